@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { listOf } from "../input/schema.ts";
+
+const word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const perMillion = z.number().nonnegative();
+
+/** An agent as written in the config. */
+export const agentSchema = z.strictObject({
+  adapter: z.string().optional().describe("How the agent is started."),
+  extends: z.string().optional().describe("Another agent to start from."),
+  model: word.optional(),
+  command: listOf(word).optional().describe("The program and its arguments."),
+  args: listOf(word).optional().describe("More arguments for the program."),
+  env: z.record(z.string(), word).optional().describe("Variables to set. ${NAME} reads the environment."),
+  okExitCodes: listOf(z.int()).optional().describe("Exit statuses that are not an error. Default: [0]."),
+  effort: z.string().optional().describe("The reasoning effort, in the CLI's own words."),
+  subagents: z.enum(["allow", "forbid", "require"]).optional(),
+  promptSuffix: z.string().optional().describe("Text added to every prompt."),
+  price: z
+    .strictObject({ input: perMillion, output: perMillion, cached: perMillion.optional() })
+    .optional()
+    .describe("US dollars per million tokens, for an agent that reports tokens but no cost."),
+  expose: listOf(z.string()).optional().describe("Paths that the sandbox must show."),
+});
+
+export type AgentEntry = z.output<typeof agentSchema>;
+export type AgentOptions = Omit<AgentEntry, "extends" | "adapter"> & { adapter: string };

@@ -1,0 +1,32 @@
+/** One thing wrong with what the user gave. The message holds the cause and the remedy. */
+export interface Problem {
+  file?: string;
+  line?: number;
+  message: string;
+}
+
+/** Bad usage or input. The CLI prints its message with no stack trace and exits with status 2. */
+export class InputError extends Error {
+  readonly problems: Problem[];
+
+  constructor(problems: string | Problem | Problem[]) {
+    const list = typeof problems === "string" ? [{ message: problems }] : [problems].flat();
+    super(list.map(formatProblem).join("\n"));
+    this.name = "InputError";
+    this.problems = list;
+  }
+}
+
+export function formatProblem({ file, line, message }: Problem): string {
+  if (file === undefined) return message;
+  return `${file}${line === undefined ? "" : `:${line}`}: ${message}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
