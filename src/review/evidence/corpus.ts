@@ -1,0 +1,84 @@
+import type { Corpus } from "../types.ts";
+
+/** Every in-scope line has a position: its offset in `lines`, where the files lie end to end. */
+export interface CorpusIndex {
+  /** In-scope paths first, then the others. A file is known by its offset here. */
+  paths: string[];
+  scopeSize: number;
+  /** Without trailing whitespace, which many tools drop. */
+  lines: string[];
+  fileAt: Int32Array;
+  /** The position of each in-scope file's first line, and one more for the end. */
+  starts: Int32Array;
+  /** Ascending positions of each non-blank text, without its indentation. */
+  positions: Map<string, number[]>;
+  byPath: Map<string, number>;
+  byName: Map<string, number[]>;
+  /** The files at any depth under each folder; "" is the workspace. */
+  byFolder: Map<string, number[]>;
+}
+
+export function indexCorpus(corpus: Corpus): CorpusIndex {
+  const paths = [...corpus.scope.map((file) => file.path), ...corpus.others];
+  const index: CorpusIndex = {
+    paths,
+    scopeSize: corpus.scope.length,
+    lines: [],
+    fileAt: new Int32Array(corpus.scope.reduce((sum, file) => sum + file.lines.length, 0)),
+    starts: new Int32Array(corpus.scope.length + 1),
+    positions: new Map(),
+    byPath: new Map(),
+    byName: new Map(),
+    byFolder: new Map([["", []]]),
+  };
+  corpus.scope.forEach(({ lines }, file) => {
+    for (const line of lines) {
+      const text = line.trim();
+      if (text !== "") append(index.positions, text, index.lines.length);
+      index.fileAt[index.lines.length] = file;
+      index.lines.push(line.trimEnd());
+    }
+    index.starts[file + 1] = index.lines.length;
+  });
+  paths.forEach((path, file) => {
+    const parts = path.normalize().split("/");
+    index.byPath.set(parts.join("/"), file);
+    append(index.byName, parts.at(-1) ?? "", file);
+    for (let depth = 0; depth < parts.length; depth++) append(index.byFolder, parts.slice(0, depth).join("/"), file);
+  });
+  return index;
+}
+
+export function startOf(index: CorpusIndex, file: number): number {
+  return index.starts[file] ?? index.lines.length;
+}
+
+/** One past the last line. A file that is out of scope has no lines. */
+export function endOf(index: CorpusIndex, file: number): number {
+  return startOf(index, file + 1);
+}
+
+export function fileOf(index: CorpusIndex, position: number): number {
+  return index.fileAt[position] ?? -1;
+}
+
+/** The part of an ascending list of positions that lies in one file. */
+export function within(index: CorpusIndex, positions: number[], file: number): number[] {
+  return positions.slice(lowerBound(positions, startOf(index, file)), lowerBound(positions, endOf(index, file)));
+}
+
+export function lowerBound(sorted: number[], value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? value) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function append(map: Map<string, number[]>, key: string, value: number): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
