@@ -24,7 +24,7 @@ export function markdownText(text: string): string {
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;")
       // Links, mentions, issue numbers and emoji are found after escapes are undone, so only a character between stops them.
-      .replace(/@|(?<!&)#(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|\bwww(?=\.)|\bgh(?=-\d)/gi, `$&${WORD_JOINER}`)
+      .replace(/@|(?<!&)#(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|www(?=\.)|\bgh(?=-\d)/gi, `$&${WORD_JOINER}`)
       .replace(/^[#+=-]/, "\\$&")
       .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
   );
