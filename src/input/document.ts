@@ -1,0 +1,167 @@
+import { readFileSync, statSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import * as yaml from "yaml";
+import { codeOf, InputError, messageOf, type Problem } from "./error.ts";
+import { decodeText } from "./text.ts";
+
+export { checkDocument, parseDocument } from "./check.ts";
+export { nearest } from "./nearest.ts";
+
+export const MAX_DOCUMENT_BYTES = 1024 * 1024;
+
+/** The keys and indexes that lead to a value. */
+export type Path = (string | number)[];
+
+/** A YAML or JSON file that remembers where each value stands. */
+export interface Document {
+  /** As shown to users. */
+  file: string;
+  /** Absolute. */
+  path: string;
+  value: unknown;
+  /** Placed at the deepest part of `at` that the file has. */
+  problem(at: Path, message: string): Problem;
+  /** A single value as it was typed: `1.50` where `value` has 1.5. */
+  typed(at: Path): string | undefined;
+}
+
+export function readDocument(given: string): Document {
+  const path = resolve(given);
+  const file = shownPath(path);
+  const lines = new yaml.LineCounter();
+  const text = tidy(readText(path, file));
+  const tree = yaml.parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, logLevel: "error" });
+  const lineAt = (offset: number): number => lines.linePos(Math.min(offset, text.trimEnd().length)).line;
+  // An unknown tag is only a warning to YAML, but `find: !ready && open` would silently lose a word.
+  const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  const problems = [
+    ...faults.map((fault) => ({ file, line: lineAt(fault.pos[0]), message: explainFault(fault, text) })),
+    ...aliasFaults(tree).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
+  ];
+  if (problems.length > 0) {
+    const firstOfLine = new Map(problems.reverse().map((problem) => [problem.line, problem]));
+    throw new InputError([...firstOfLine.values()].sort((a, b) => a.line - b.line).slice(0, 20));
+  }
+  return {
+    file,
+    path,
+    value: valueIn(tree, file),
+    problem: (at, message) => ({ file, line: lineAt(locate(tree, at).offset), message }),
+    typed: (at) => {
+      const { node } = locate(tree, at);
+      return yaml.isScalar(node) ? node.source : undefined;
+    },
+  };
+}
+
+/** A path relative to the current folder if it lies inside, else absolute. */
+export function shownPath(path: string): string {
+  const inside = relative(process.cwd(), path);
+  return inside.split(sep)[0] === ".." || isAbsolute(inside) ? resolve(path) : inside || ".";
+}
+
+function readText(path: string, file: string): string {
+  let message: string;
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) message = "is not a file. Give a YAML or JSON file.";
+    else if (stats.size > MAX_DOCUMENT_BYTES) message = "is larger than the limit of 1 MB. Split it or shorten it.";
+    else {
+      const text = decodeText(readFileSync(path));
+      if (!text.includes("\0")) return text;
+      message = "is not text. Save it as YAML or JSON, in UTF-8.";
+    }
+  } catch (error) {
+    message = codeOf(error) === "ENOENT" ? "no such file. Check the path." : `cannot be read: ${messageOf(error)}`;
+  }
+  throw new InputError({ file, message });
+}
+
+/** JSON is read as YAML, which has no `//` comments and dislikes tabs. Line numbers stay as they are. */
+function tidy(raw: string): string {
+  const text = raw
+    .replace(/^\uFEFF+/, "")
+    .replace(/\r+\n?/g, (ending) => (ending.endsWith("\n") ? "\n" : "\n".repeat(ending.length)));
+  const json = text.replace(/^[ \t]*\/\/.*$/gm, "").replace(/^[ \t]+/gm, " ");
+  return json.trimStart().startsWith("{") ? json : text;
+}
+
+function explainFault({ code, message, pos }: yaml.YAMLError, text: string): string {
+  const quote = "If this is code or other text, put it in single quotes.";
+  switch (code) {
+    case "DUPLICATE_KEY":
+      return `the key "${/^["']?([^:"'\n]*)/.exec(text.slice(pos[0], pos[0] + 80))?.[1]}" is given twice. Keep one.`;
+    case "TAB_AS_INDENT":
+      return "is indented with a tab, which YAML forbids. Use spaces.";
+    case "BAD_DQ_ESCAPE":
+      return `${message}. Double the backslash, or in YAML use single quotes.`;
+    case "MULTIPLE_DOCS":
+      return "a second document starts here. Give each its own file.";
+    case "TAG_RESOLVE_FAILED":
+      return 'a value that starts with "!" needs quotes.';
+    case "BLOCK_AS_IMPLICIT_KEY":
+      return `cannot be read: check the indentation, and put quotes around any value that holds ": ".`;
+    default:
+      return `cannot be read: ${message.slice(0, 200)}. ${quote}`;
+  }
+}
+
+function aliasFaults(tree: yaml.Document): { offset: number; message: string }[] {
+  const faults: { offset: number; message: string }[] = [];
+  const anchors = new Map<string, unknown>();
+  yaml.visit(tree, {
+    Node(_key, node, ancestors): void {
+      if (node.anchor) anchors.set(node.anchor, node);
+      if (!yaml.isAlias(node)) return;
+      const offset = node.range?.[0] ?? 0;
+      const target = anchors.get(node.source);
+      if (!target) faults.push({ offset, message: `a value that starts with "*" needs quotes: "*${node.source}".` });
+      else if (ancestors.some((ancestor) => ancestor === target)) {
+        faults.push({ offset, message: `the alias *${node.source} refers to itself. Write the value out.` });
+      }
+    },
+  });
+  return faults;
+}
+
+function valueIn(tree: yaml.Document, file: string): unknown {
+  try {
+    return tree.toJS({ maxAliasCount: 1000 });
+  } catch (error) {
+    const message = /alias count/i.test(messageOf(error))
+      ? "its aliases expand past the limit of 1,000 copies. Write the values out."
+      : `cannot be read: ${messageOf(error)}.`;
+    throw new InputError({ file, message });
+  }
+}
+
+function locate(tree: yaml.Document, at: Path): { node: unknown; offset: number } {
+  let node: unknown = tree.contents;
+  let offset = tree.contents?.range?.[0] ?? 0;
+  for (const step of at) {
+    // A list may be written as its only item.
+    if (step === 0 && !yaml.isSeq(node)) continue;
+    const pair = pairIn(tree, node, String(step));
+    const marker = yaml.isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!yaml.isNode(marker)) return { node: undefined, offset };
+    offset = marker.range?.[0] ?? offset;
+    node = follow(tree, pair ? pair.value : marker);
+  }
+  return { node, offset };
+}
+
+function pairIn(tree: yaml.Document, node: unknown, key: string): yaml.Pair | undefined {
+  if (!yaml.isMap(node)) return undefined;
+  const named = (name: string): yaml.Pair | undefined =>
+    node.items.find((pair) => yaml.isScalar(pair.key) && pair.key.source === name);
+  const own = named(key);
+  if (own) return own;
+  const merged = follow(tree, named("<<")?.value);
+  return (yaml.isSeq(merged) ? merged.items : [merged])
+    .map((source) => pairIn(tree, follow(tree, source), key))
+    .find((pair) => pair !== undefined);
+}
+
+function follow(tree: yaml.Document, node: unknown): unknown {
+  return yaml.isAlias(node) ? node.resolve(tree) : node;
+}

@@ -1,0 +1,26 @@
+import { distance } from "fastest-levenshtein";
+
+/** The known word that `word` is most likely a slip for, if any is close. */
+export function nearest(word: string, known: readonly string[]): string | undefined {
+  const typed = fold(word);
+  let best: string | undefined;
+  let least = Math.max(1, Math.round(typed.length / 3)) + 1;
+  for (const candidate of known) {
+    const other = fold(candidate);
+    const cost = Math.min(distance(typed, other), isSwap(typed, other) ? 1 : Number.POSITIVE_INFINITY);
+    if (cost < least && cost < other.length) [best, least] = [candidate, cost];
+  }
+  return best ?? known.find((other) => isStart(typed, fold(other)) || isStart(fold(other), typed));
+}
+
+function fold(word: string): string {
+  return word.toLowerCase().replace(/[-_ ]/g, "");
+}
+
+function isSwap(a: string, b: string): boolean {
+  return a.length === b.length && distance(a, b) === 2 && [...a].sort().join("") === [...b].sort().join("");
+}
+
+function isStart(start: string, word: string): boolean {
+  return start.length >= 4 && word.startsWith(start);
+}

@@ -1,0 +1,36 @@
+import { spawn } from "node:child_process";
+import { devNull } from "node:os";
+import { Readable } from "node:stream";
+import { codeOf, InputError } from "../input/error.ts";
+
+/** Runs git with none of the user's configuration, hooks or variables, and gives its output. */
+export function git(cwd: string, args: string[], input: Iterable<string | Buffer> = []): Promise<string> {
+  const settings = ["core.fsmonitor=false", `core.hooksPath=${devNull}`, "safe.directory=*"];
+  const child = spawn("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: devNull, LC_ALL: "C" },
+  });
+  return new Promise((resolve, reject) => {
+    const output: Buffer[] = [];
+    let errors = "";
+    child.stdout.on("data", (chunk: Buffer) => output.push(chunk));
+    child.stderr.on("data", (chunk: Buffer) => {
+      errors += chunk;
+    });
+    // A git that stops reading says why when it exits.
+    child.stdin.on("error", () => {});
+    child.on("error", (error) =>
+      reject(codeOf(error) === "ENOENT" ? new InputError("git was not found. Install it and put it on PATH.") : error),
+    );
+    child.on("close", (status) => {
+      if (status === 0) resolve(Buffer.concat(output).toString());
+      else reject(new Error(`git ${args.join(" ")} failed: ${errors.trim()}`));
+    });
+    Readable.from(input, { highWaterMark: 1 })
+      .on("error", (error) => {
+        child.kill();
+        reject(error);
+      })
+      .pipe(child.stdin);
+  });
+}

@@ -1,0 +1,34 @@
+import { parse } from "yaml";
+import { isRecord } from "../input/check.ts";
+import { MAX_DOCUMENT_BYTES } from "../input/document.ts";
+
+const SPEC_KEYS = ["id", "fixture", "prompt", "defects"];
+
+export function isConfigName(name: string): boolean {
+  return /^overclaim\.config\.(ya?ml|json)$/i.test(name);
+}
+
+/** Lenient, so that a spec with a mistake in it is reported and not passed over. */
+export function mayBeSpec(text: string): boolean {
+  return specKeysIn(text).length >= 2;
+}
+
+/** Strict, so that a fixture does not lose data that happens to have an `id` and a `prompt`. */
+export function isSpec(text: string): boolean {
+  if (!text.includes("fixture") && !text.includes("defects")) return false;
+  return specKeysIn(text).filter((key) => key !== "id").length >= 2;
+}
+
+function specKeysIn(text: string): string[] {
+  if (SPEC_KEYS.filter((key) => text.includes(key)).length < 2) return [];
+  try {
+    const isJson = text.trimStart().startsWith("{");
+    if (isJson || text.length <= MAX_DOCUMENT_BYTES) {
+      const value: unknown = isJson ? JSON.parse(text) : parse(text, { merge: true, logLevel: "error" });
+      return isRecord(value) ? SPEC_KEYS.filter((key) => key in value) : [];
+    }
+  } catch {
+    // A file that does not parse is judged by its looks.
+  }
+  return SPEC_KEYS.filter((key) => new RegExp(`^${key} ?:|"${key}" ?:`, "m").test(text));
+}
