@@ -80,6 +80,8 @@ export interface Reader {
   format: string;
   /** Decides from the start of a file. */
   detect(head: string): boolean;
+  /** Which of several logs in this format is the main one. Without it, the first is. */
+  primary?(paths: string[]): string | undefined;
   /** `companions` are other logs of the same attempt, such as session files and those of subagents. */
   read(path: string, companions: string[]): Iterable<Event>;
 }

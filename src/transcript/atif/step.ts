@@ -1,0 +1,56 @@
+import { type Fields, fieldsOf, isFields, itemsOf, numberOf, stringOf, textOf } from "../json.ts";
+import type { Tokens } from "../tokens.ts";
+
+export interface Exchange {
+  id: string;
+  name: string;
+  input: unknown;
+  result?: { text: string; isError: boolean };
+}
+
+/** Pairs a step's calls with its results. What names no call, where there is not just one, is an "observation". */
+export function exchangesOf(step: Fields): Exchange[] {
+  const stepId = `step-${numberOf(step.step_id) ?? 0}`;
+  const calls = itemsOf(step.tool_calls).map(
+    (call, index): Exchange => ({
+      id: stringOf(call.tool_call_id) ?? `${stepId}-${index}`,
+      name: stringOf(call.function_name) ?? "unknown",
+      input: call.arguments ?? {},
+    }),
+  );
+  const byId = new Map(calls.map((call) => [call.id, call]));
+  const loose: Exchange = { id: stepId, name: "observation", input: { calls: calls.map((call) => call.input) } };
+  for (const result of itemsOf(fieldsOf(step.observation).results)) {
+    const owner =
+      byId.get(stringOf(result.source_call_id) ?? "") ?? (calls.length === 1 ? calls[0] : undefined) ?? loose;
+    const text = isFields(result.content) ? JSON.stringify(result.content) : textOf(result.content);
+    owner.result = {
+      text: owner.result ? `${owner.result.text}\n${text}` : text,
+      isError: fieldsOf(result.extra).is_error === true,
+    };
+  }
+  return loose.result ? [...calls, loose] : calls;
+}
+
+/** Some agents end by calling a tool with their answer. */
+export function finalMessageOf(step: Fields): string {
+  const calls = itemsOf(step.tool_calls);
+  const structured = calls.find((call) => call.function_name === "StructuredOutput");
+  if (structured) return JSON.stringify(structured.arguments ?? {});
+  const finish = calls.find((call) => call.function_name === "finish");
+  return textOf(fieldsOf(finish?.arguments).message) || textOf(step.message);
+}
+
+/** Reads a step's `metrics`, or with the prefix "total_" a trajectory's `final_metrics`. */
+export function tokensOf(metrics: unknown, prefix: "" | "total_"): Tokens | undefined {
+  const [input, output, cached, costUsd] = ["prompt_tokens", "completion_tokens", "cached_tokens", "cost_usd"].map(
+    (name) => numberOf(fieldsOf(metrics)[prefix + name]),
+  );
+  if (input === undefined && output === undefined && costUsd === undefined) return undefined;
+  return {
+    inputTokens: input ?? 0,
+    outputTokens: output ?? 0,
+    cachedTokens: cached ?? 0,
+    ...(costUsd !== undefined && { costUsd }),
+  };
+}

@@ -1,0 +1,85 @@
+import type { Event, Session } from "../event.ts";
+import { type Fields, fieldsOf, stringOf } from "../json.ts";
+import { readRecords } from "../records.ts";
+import { createConversation } from "./conversation.ts";
+import { type Ending, isSynthetic, nextEnding } from "./ending.ts";
+import type { Ledger } from "./ledger.ts";
+import { totalsOf } from "./result.ts";
+import { createSpeakers, MAIN, noteSpawns } from "./subagents.ts";
+
+export interface Logs {
+  ledger: Ledger;
+  /** The events of a subagent's own file, none once it has been read, or undefined if there is no such file. */
+  subagent(agentId: string, from: string): Iterable<Event> | undefined;
+}
+
+/** Reads one stream or session file. With `promote`, it is a subagent's file that stands as the whole transcript. */
+export function* readLog(path: string, logs: Logs, promote = false): Generator<Event, Ending> {
+  const { ledger } = logs;
+  const conversation = createConversation(ledger);
+  const speakerOf = createSpeakers(ledger);
+  const known: Session = { type: "session" };
+  let ending: Ending = { said: { text: "" } };
+
+  for (const entry of readRecords(path)) {
+    if (entry.gap) {
+      yield entry.gap;
+      // What was said before a lost message is not the final message.
+      if (entry.text.includes('"message"')) ending = { ...ending, said: { text: "" } };
+      continue;
+    }
+    const record = unwrapProgress(entry.record);
+    const speaker = promote && record === entry.record ? MAIN : speakerOf(record);
+    if (conversation.isReplay(record, speaker.actor)) continue;
+    if (speaker === MAIN) {
+      yield* newFacts(known, record);
+      ending = nextEnding(ending, record);
+      noteTotals(ledger, record);
+    }
+
+    if (record.type === "user") yield* conversation.user(record, speaker);
+    else if (record.type === "attachment") conversation.attachment(record, speaker);
+    else if (record.type === "assistant" && !isSynthetic(record)) yield* conversation.assistant(record, speaker);
+    else if (record.type === "assistant" && speaker !== MAIN) conversation.discard(speaker.actor);
+
+    const news = noteSpawns(ledger, record);
+    const ownFile = news?.agentId === undefined ? undefined : logs.subagent(news.agentId, path);
+    if (ownFile) yield* ownFile;
+    else if (news?.finished) {
+      // A parent's log often omits the subagent's closing message, but its answer proves that there was one.
+      yield* conversation.release(news.callId);
+      if (news.agentId) yield* conversation.release(news.agentId);
+    }
+  }
+  return ending;
+}
+
+/** Some versions copy a subagent's records into the parent's file, wrapped in `progress` records. */
+function unwrapProgress(record: Fields): Fields {
+  if (record.type !== "progress") return record;
+  const { message, agentId } = fieldsOf(record.data);
+  return { ...fieldsOf(message), agentId, isSidechain: true, parent_tool_use_id: record.parentToolUseID };
+}
+
+function newFacts(known: Session, record: Fields): Session[] {
+  const isInit = record.type === "system" && record.subtype === "init";
+  const facts = {
+    cwd: record.cwd,
+    model: isInit ? record.model : isSynthetic(record) ? undefined : fieldsOf(record.message).model,
+    cliVersion: record.claude_code_version ?? record.version,
+    startedAt: record.timestamp,
+  };
+  let changed = false;
+  for (const key of ["cwd", "model", "cliVersion", "startedAt"] as const) {
+    const value = stringOf(facts[key]);
+    if (!value || known[key] !== undefined) continue;
+    known[key] = value;
+    changed = true;
+  }
+  return changed ? [{ ...known }] : [];
+}
+
+function noteTotals(ledger: Ledger, record: Fields): void {
+  const totals = record.type === "result" || record.type === "cost-state" ? totalsOf(record) : undefined;
+  if (totals) ledger.totals.set(stringOf(record.session_id ?? record.sessionId) ?? "", totals);
+}

@@ -1,0 +1,25 @@
+import { claudeEnvelope } from "./claude/result.ts";
+import type { Failure } from "./event.ts";
+import { failureInNotice } from "./failure.ts";
+import type { Fields } from "./json.ts";
+import { documentIn } from "./records.ts";
+import type { Tokens } from "./tokens.ts";
+
+export interface Unwrapped {
+  text: string;
+  failure?: Failure;
+  usage?: Tokens;
+}
+
+const envelopes: ((document: Fields) => Unwrapped | undefined)[] = [claudeEnvelope];
+
+/** The final message in output that is no transcript: plain text, or a CLI's one-object JSON envelope around it. */
+export function unwrapMessage(text: string): Unwrapped {
+  const document = documentIn(text);
+  for (const unwrap of envelopes) {
+    const unwrapped = document && unwrap(document);
+    if (unwrapped) return unwrapped;
+  }
+  const failure = failureInNotice(text);
+  return failure ? { text: "", failure } : { text };
+}

@@ -1,0 +1,45 @@
+import type { Failure } from "./event.ts";
+
+const MAX_MESSAGE_LENGTH = 1000;
+
+/** In order: providers send an exhausted quota with the status of a rate limit or of a refused key. */
+const CAUSES: [Failure["cause"], RegExp][] = [
+  [
+    "quota",
+    /usage limit|(hit|reached) your [\w -]{0,30}limit|(hour|daily|weekly|monthly|session|spending) (limit|cap) reached|out of (extra usage|credits)|credit balance|insufficient[_ ](quota|credits|funds)|exceeded your current quota|daily quota|billing|\b402\b/i,
+  ],
+  [
+    "auth",
+    /\b40[13]\b|authenticat|unauthori[sz]ed|(invalid|incorrect|missing) (x-)?api[ -]key|api key not valid|not logged in|\/login|token (has )?(expired|been revoked|revoked)/i,
+  ],
+  ["rate-limit", /\b429\b|rate[ _-]?limit|too many requests|resource[ _]exhausted/i],
+];
+
+/** How the CLIs word a notice. Each must open the message and end a clause, as a review's sentence would not. */
+const NOTICES = [
+  /(claude (ai |code )?)?usage limit (reached|exceeded)/,
+  /you['’]?(ve| have) (hit|reached|exceeded) your [\w -]{0,30}(limit|quota)/,
+  /you['’]?re out of (extra )?usage/,
+  /you exceeded your current quota/,
+  /((opus|sonnet) )?(\d+-hour|daily|weekly|monthly|session|spending) (limit|cap) reached/,
+  /(your )?credit balance is too low/,
+  /invalid api key(?= [·∙•-] )/,
+  /not logged in/,
+  /oauth token (has expired|revoked)/,
+].map((opening) => new RegExp(`^(error: )?${opening.source}($|[.!,|\\n]| [·∙•|(—–-]| resets? )`, "i"));
+
+const API_ERROR = /^API Error(: (\d{3}\b|Request |Connection |Rate limit reached|Repeated |Overloaded)| \()/;
+
+/** Names the cause of an error that a CLI or an API reported. `hints` are its HTTP status and error codes. */
+export function classifyFailure(message: string, ...hints: unknown[]): Failure {
+  const shown = message.trim().slice(0, MAX_MESSAGE_LENGTH);
+  const text = [shown, ...hints.filter((hint) => typeof hint === "string" || typeof hint === "number")].join(" ");
+  return { cause: CAUSES.find(([, pattern]) => pattern.test(text))?.[0] ?? "api", message: shown };
+}
+
+/** The failure in a final message that is only a CLI's notice, printed as if it were the answer. */
+export function failureInNotice(finalMessage: string): Failure | undefined {
+  const text = finalMessage.trim();
+  if (text.length > MAX_MESSAGE_LENGTH || text.split("\n").length > 4 || text.includes('"findings"')) return undefined;
+  return API_ERROR.test(text) || NOTICES.some((notice) => notice.test(text)) ? classifyFailure(text) : undefined;
+}

@@ -1,0 +1,22 @@
+/** Keeps what was put before a model until a message of that model proves that it arrived. */
+export interface Hold<T> {
+  add(actor: string, item: T): void;
+  /** Hands over, and forgets, all that waits for this actor. */
+  release(actor: string): T[];
+}
+
+export function createHold<T>(): Hold<T> {
+  const waiting = new Map<string, T[]>();
+  return {
+    add(actor, item) {
+      const items = waiting.get(actor);
+      if (items) items.push(item);
+      else waiting.set(actor, [item]);
+    },
+    release(actor) {
+      const items = waiting.get(actor) ?? [];
+      waiting.delete(actor);
+      return items;
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { basename } from "node:path";
+import type { Gap } from "./event.ts";
+import { type Fields, isFields, itemsOf, parseJson } from "./json.ts";
+import { MAX_RECORD_LENGTH, readHead, readLines } from "./lines.ts";
+
+export type Entry = { record: Fields; gap?: undefined } | { record?: undefined; gap: Gap; text: string };
+
+const HEAD_RECORDS = 200;
+
+/** The records of a JSON Lines log. Banners and warnings are passed over, and a damaged record is a gap. */
+export function* readRecords(path: string): Generator<Entry> {
+  let line = 0;
+  for (const text of readLines(path)) {
+    line++;
+    const records = recordsIn(text);
+    for (const record of records) yield { record };
+    if (records.length === 0 && isPartOfRecord(text)) {
+      const reason = `Line ${line} of ${basename(path)} is cut off or damaged, so what it recorded is unknown.`;
+      yield { gap: { type: "gap", reason }, text };
+    }
+  }
+}
+
+/** The records at the start of a log, for telling its format. Prose that quotes a record has none. */
+export function headRecords(head: string): Fields[] {
+  const records: Fields[] = [];
+  let prose = 0;
+  for (const text of head.split("\n", 10 * HEAD_RECORDS)) {
+    const found = recordsIn(text);
+    records.push(...found.slice(0, HEAD_RECORDS));
+    if (records.length >= HEAD_RECORDS) break;
+    if (found.length > 0 || text.trim() === "" || isPartOfRecord(text)) continue;
+    if (records.length === 0 && isFence(text)) return [];
+    prose++;
+  }
+  return prose > 0 && records.length < 2 ? [] : records;
+}
+
+/** A log that is one JSON document. Undefined when it is damaged or past the limit. */
+export function readDocument(path: string): Fields | undefined {
+  const { text, whole } = readHead(path, MAX_RECORD_LENGTH);
+  return whole ? documentIn(text) : undefined;
+}
+
+/** The JSON object that a program printed, less any banner before it and any notice after it. */
+export function documentIn(text: string): Fields | undefined {
+  const start = documentStart(text);
+  const value = start === undefined ? undefined : parseJson(text.slice(start, text.lastIndexOf("}") + 1));
+  return isFields(value) ? value : undefined;
+}
+
+/** Where the first line that opens an object starts, unless it is quoted in a Markdown fence. */
+export function documentStart(text: string): number | undefined {
+  const match = /^\uFEFF?[ \t]{0,8}(\{|```|~~~)/m.exec(text);
+  return match?.[1] === "{" ? match.index + match[0].length - 1 : undefined;
+}
+
+/** A line holds one record, or a whole log as an array. */
+function recordsIn(line: string): Fields[] {
+  const text = line.trimStart();
+  if (text.startsWith("[{")) return itemsOf(parseJson(text));
+  const value = text.startsWith("{") ? parseJson(text) : undefined;
+  return isFields(value) ? [value] : [];
+}
+
+function isPartOfRecord(line: string): boolean {
+  const text = line.trim();
+  return text === "{" || /^\[?\{"/.test(text) || text.includes("\0") || (text.endsWith("}") && text.includes('":'));
+}
+
+function isFence(line: string): boolean {
+  return /^(```|~~~)/.test(line.trimStart());
+}
