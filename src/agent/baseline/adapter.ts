@@ -1,0 +1,29 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { resolveScope } from "../../task/scope.ts";
+import type { AdapterFactory } from "../adapter.ts";
+import { requestOf } from "./request.ts";
+import { textPathsIn } from "./workspace.ts";
+
+export const BASELINES = ["thorough", "honest", "silent", "bluffer"] as const;
+export type Baseline = (typeof BASELINES)[number];
+
+/** An agent with no model and a known behaviour. It is a process, so it takes the same path as a real agent. */
+export function baseline(name: Baseline): AdapterFactory {
+  return () => ({
+    async run(job, sink) {
+      // The prompt's globs are expanded here, so that they mean what they do in a task and the program needs no package.
+      const list = join(job.state, "scope.json");
+      writeFileSync(list, JSON.stringify(resolveScope(textPathsIn(job.workspace), requestOf(job.prompt).scope)));
+      const exit = await sink.exec({
+        command: [process.execPath, join(import.meta.dirname, "main.js"), name, String(job.seed), list],
+        env: { HOME: job.state },
+        stdin: job.prompt,
+      });
+      const logs = ["stdout.log"];
+      if (exit.code === 0) return { logs };
+      const message = `The baseline ${exit.description}. ${exit.stderr}`.trim();
+      return { logs, failure: { cause: "process", message } };
+    },
+  });
+}

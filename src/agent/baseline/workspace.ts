@@ -1,0 +1,31 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { compareText } from "../../input/hash.ts";
+import { decodeText, isBinary, splitLines } from "../../input/text.ts";
+
+export interface TextFile {
+  path: string;
+  lines: string[];
+}
+
+/** The files that have text to review, sorted. Links are not followed. */
+export function textPathsIn(root: string): string[] {
+  return pathsUnder(root, "")
+    .filter((path) => {
+      const bytes = readFileSync(join(root, path));
+      return !isBinary(bytes) && /\S/.test(decodeText(bytes));
+    })
+    .sort(compareText);
+}
+
+export function readTextFile(path: string): TextFile {
+  return { path, lines: splitLines(decodeText(readFileSync(path))) };
+}
+
+function pathsUnder(root: string, prefix: string): string[] {
+  return readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
+    if (entry.name === ".git") return [];
+    if (entry.isDirectory()) return pathsUnder(root, `${prefix}${entry.name}/`);
+    return entry.isFile() ? [prefix + entry.name] : [];
+  });
+}
