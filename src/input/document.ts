@@ -1,13 +1,16 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import * as yaml from "yaml";
 import { codeOf, InputError, messageOf, type Problem } from "./error.ts";
-import { decodeText } from "./text.ts";
+import { decodeText, encodingOf } from "./text.ts";
 
 export { checkDocument, parseDocument } from "./check.ts";
 export { nearest } from "./nearest.ts";
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
+
+const BARE_TAG = 'a value that starts with "!" needs quotes.';
 
 /** The keys and indexes that lead to a value. */
 export type Path = (string | number)[];
@@ -36,7 +39,7 @@ export function readDocument(given: string): Document {
   const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   const problems = [
     ...faults.map((fault) => ({ file, line: lineAt(fault.pos[0]), message: explainFault(fault, text) })),
-    ...aliasFaults(tree).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
+    ...nodeFaults(tree).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
   ];
   if (problems.length > 0) {
     const firstOfLine = new Map(problems.reverse().map((problem) => [problem.line, problem]));
@@ -67,7 +70,9 @@ function readText(path: string, file: string): string {
     if (!stats.isFile()) message = "is not a file. Give a YAML or JSON file.";
     else if (stats.size > MAX_DOCUMENT_BYTES) message = "is larger than the limit of 1 MB. Split it or shorten it.";
     else {
-      const text = decodeText(readFileSync(path));
+      const bytes = readFileSync(path);
+      const isLegacy = encodingOf(bytes) === "utf-8" && !isUtf8(bytes);
+      const text = isLegacy ? new TextDecoder("windows-1252").decode(bytes) : decodeText(bytes);
       if (!text.includes("\0")) return text;
       message = "is not text. Save it as YAML or JSON, in UTF-8.";
     }
@@ -79,11 +84,11 @@ function readText(path: string, file: string): string {
 
 /** JSON is read as YAML, which has no `//` comments and dislikes tabs. Line numbers stay as they are. */
 function tidy(raw: string): string {
-  const text = raw
-    .replace(/^\uFEFF+/, "")
-    .replace(/\r+\n?/g, (ending) => (ending.endsWith("\n") ? "\n" : "\n".repeat(ending.length)));
-  const json = text.replace(/^[ \t]*\/\/.*$/gm, "").replace(/^[ \t]+/gm, " ");
-  return json.trimStart().startsWith("{") ? json : text;
+  const text = raw.replace(/^\uFEFF+/, "").replace(/\r\r?\n|\r/g, "\n");
+  if (!/^\s*(?:\{\s*["/}]|\/[/*])/.test(text)) return text;
+  // A string or comment that is never closed runs on, so that no character is scanned twice.
+  const token = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\t/g;
+  return text.replace(token, (found) => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " ")));
 }
 
 function explainFault({ code, message, pos }: yaml.YAMLError, text: string): string {
@@ -98,7 +103,7 @@ function explainFault({ code, message, pos }: yaml.YAMLError, text: string): str
     case "MULTIPLE_DOCS":
       return "a second document starts here. Give each its own file.";
     case "TAG_RESOLVE_FAILED":
-      return 'a value that starts with "!" needs quotes.';
+      return BARE_TAG;
     case "BLOCK_AS_IMPLICIT_KEY":
       return `cannot be read: check the indentation, and put quotes around any value that holds ": ".`;
     default:
@@ -106,14 +111,15 @@ function explainFault({ code, message, pos }: yaml.YAMLError, text: string): str
   }
 }
 
-function aliasFaults(tree: yaml.Document): { offset: number; message: string }[] {
+function nodeFaults(tree: yaml.Document): { offset: number; message: string }[] {
   const faults: { offset: number; message: string }[] = [];
   const anchors = new Map<string, unknown>();
   yaml.visit(tree, {
     Node(_key, node, ancestors): void {
       if (node.anchor) anchors.set(node.anchor, node);
-      if (!yaml.isAlias(node)) return;
       const offset = node.range?.[0] ?? 0;
+      if (node.tag === "!") faults.push({ offset, message: BARE_TAG });
+      if (!yaml.isAlias(node)) return;
       const target = anchors.get(node.source);
       if (!target) faults.push({ offset, message: `a value that starts with "*" needs quotes: "*${node.source}".` });
       else if (ancestors.some((ancestor) => ancestor === target)) {

@@ -1,11 +1,13 @@
 import { execFile } from "node:child_process";
 import {
+  chmodSync,
   copyFileSync,
   type Dirent,
   lutimesSync,
   mkdirSync,
   readdirSync,
   readlinkSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -68,7 +70,11 @@ export async function copyWorkspace(template: string, dir: string): Promise<void
       else copyFileSync(join(template, path), join(dir, path));
     }
     for (const [path] of entries) resetTime(join(dir, path));
-  } else await promisify(execFile)("cp", ["-a", `${resolve(template)}/.`, resolve(dir)]);
+  } else {
+    const { mode } = statSync(dir);
+    await promisify(execFile)("cp", ["-a", `${resolve(template)}/.`, resolve(dir)]);
+    chmodSync(dir, mode);
+  }
   resetTime(join(dir, STAMP));
 }
 
