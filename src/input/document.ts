@@ -87,7 +87,7 @@ function tidy(raw: string): string {
   const text = raw.replace(/^\uFEFF+/, "").replace(/\r\r?\n|\r/g, "\n");
   if (!/^\s*(?:\{\s*["/}]|\/[/*])/.test(text)) return text;
   // A string or comment that is never closed runs on, so that no character is scanned twice.
-  const token = /"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\t/g;
+  const token = /"(?:[^"\\\n]|\\.)*"?|(?<![\w*.:'])(?:\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|\t/g;
   return text.replace(token, (found) => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " ")));
 }
 
