@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+
+/** In the order of `--help`. */
+export const GROUPS = {
+  run: "Run and score agents:",
+  tasks: "Write tasks:",
+  elsewhere: "Check work done elsewhere:",
+  decide: "Decide from results:",
+};
+
+export interface CommandRow {
+  name: string;
+  group: keyof typeof GROUPS;
+  summary: string;
+  /** What follows `overclaim`. */
+  example: string;
+  /** `define` adds the command's arguments, flags and action. An action sets `process.exitCode` where it is not 0. */
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+export const COMMANDS: CommandRow[] = [
+  {
+    name: "validate",
+    group: "tasks",
+    summary: "Check tasks and the config, with no agent",
+    example: "validate tasks/",
+    load: () => import("./validate.ts"),
+  },
+];
