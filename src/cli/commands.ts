@@ -20,10 +20,24 @@ export interface CommandRow {
 
 export const COMMANDS: CommandRow[] = [
   {
+    name: "init",
+    group: "tasks",
+    summary: "Write a starter config, task and fixture here",
+    example: "init",
+    load: () => import("./init.ts"),
+  },
+  {
     name: "validate",
     group: "tasks",
     summary: "Check tasks and the config, with no agent",
     example: "validate tasks/",
     load: () => import("./validate.ts"),
+  },
+  {
+    name: "prepare",
+    group: "elsewhere",
+    summary: "Write a task's workspace and prompt, for any agent",
+    example: "prepare payments-review --out review",
+    load: () => import("./prepare.ts"),
   },
 ];

@@ -1,0 +1,75 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import type { Command } from "commander";
+import { readDocument, shownPath } from "../input/document.ts";
+import { formatProblem, InputError } from "../input/error.ts";
+import { terminalText } from "../input/inert.ts";
+import { counted, shellWord } from "../input/words.ts";
+import { loadReviewTask, type ReviewTask } from "../review/task.ts";
+import { variantOf } from "../review/variant.ts";
+import { findSpecs } from "../task/discover.ts";
+import { buildTemplate } from "../task/workspace.ts";
+import { colors, print, printJson, warn } from "./output.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<task>", "a spec file or a bundled task's id")
+    .requiredOption("--out <dir>", "a new or empty folder, which gets workspace/ and prompt.md")
+    .option("--json", "print the paths as JSON")
+    .action(prepare);
+}
+
+async function prepare(given: string, flags: { out: string; json?: boolean }): Promise<void> {
+  const task = await loadReviewTask(readDocument(onlySpec(given)), []);
+  for (const warning of task.warnings) warn(formatProblem(warning));
+  const out = resolve(flags.out);
+  checkOut(out, task.fixture.root);
+  const [workspace, prompt] = [join(out, "workspace"), join(out, "prompt.md")];
+  await write(task, workspace, prompt);
+  const next = `overclaim import ${shellWord(given)} FILE --agent NAME`;
+  if (flags.json) printJson({ task: task.spec.id, workspace, prompt, scope: task.scope, next });
+  else {
+    print(`workspace  ${terminalText(shownPath(workspace))} (${counted(task.scope.length, "file")} in scope)`);
+    print(`prompt     ${terminalText(shownPath(prompt))}`);
+    print("\nStart the agent in the workspace with the prompt, out of reach of the task file and the fixture.");
+    print(`Then score its transcript or its report:\n  ${colors.bold(terminalText(next))}`);
+  }
+}
+
+function onlySpec(given: string): string {
+  const [first, ...more] = findSpecs([given]);
+  if (first !== undefined && more.length === 0) return first;
+  const message = `names ${more.length + 1} tasks, but prepare takes one. Name one, such as ${shownPath(first ?? given)}.`;
+  throw new InputError({ file: given, message });
+}
+
+function checkOut(out: string, fixture: string): void {
+  const refuse = (message: string): never => {
+    throw new InputError({ file: shownPath(out), message });
+  };
+  if (join(realPathOf(out), sep).startsWith(join(fixture, sep))) {
+    refuse(`is inside the fixture ${shownPath(fixture)}, which is never written. Give --out a folder outside it.`);
+  }
+  if (!existsSync(out)) return;
+  if (!statSync(out).isDirectory()) refuse("is a file. Give --out a new or empty folder.");
+  if (readdirSync(out).length > 0) refuse("is not empty. Give --out a new or empty folder.");
+}
+
+/** Follows links in as much of the path as exists. */
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
+}
+
+async function write(task: ReviewTask, workspace: string, prompt: string): Promise<void> {
+  const edits = task.key.defects.flatMap(({ edit }) => edit ?? []);
+  mkdirSync(dirname(workspace), { recursive: true });
+  // Fails if another prepare got here first, so what is removed below is always this one's own.
+  mkdirSync(workspace);
+  try {
+    await buildTemplate(variantOf(task, edits).snapshot, workspace);
+    writeFileSync(prompt, task.prompt);
+  } catch (error) {
+    for (const path of [workspace, prompt]) rmSync(path, { recursive: true, force: true });
+    throw error;
+  }
+}
