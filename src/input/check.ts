@@ -65,7 +65,8 @@ function mend(holder: Record<string, unknown>, key: string, issue: Issue, typed:
   const value = holder[key];
   const inList = typeof issue.path.at(-1) === "number";
   if (issue.path.length === 0 || value !== issue.input) return false;
-  if (value === null && !Array.isArray(holder) && !typed) return delete holder[key];
+  const isUnset = !typed || !(issue.code === "invalid_type" && issue.expected === "string");
+  if (value === null && !Array.isArray(holder) && isUnset) return delete holder[key];
   if (issue.code !== "invalid_type") return false;
   const guessed = typeof value === "number" || typeof value === "boolean" || (value === null && inList);
   if (issue.expected === "string" && guessed && typed) holder[key] = typed;
@@ -141,7 +142,8 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
     case "unrecognized_keys":
       return Object.keys((issue.inst as Partial<z.ZodObject>).shape ?? {}).join(" ");
     case "invalid_type": {
-      const remedy = issue.expected === "string" ? " Put it in quotes." : "";
+      const quotes = issue.input === null ? ' Give it a value, or write "null" for that word.' : " Put it in quotes.";
+      const remedy = issue.expected === "string" ? quotes : "";
       return `must be ${TYPES[issue.expected] ?? issue.expected}, but is ${describe(issue.input)}.${remedy}`;
     }
     case "invalid_value": {

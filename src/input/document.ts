@@ -3,14 +3,16 @@ import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import * as yaml from "yaml";
 import { codeOf, InputError, messageOf, type Problem } from "./error.ts";
+import { BARE_TAG, misreadsIn } from "./misread.ts";
 import { decodeText, encodingOf } from "./text.ts";
+import { tidy } from "./tidy.ts";
 
 export { checkDocument, parseDocument } from "./check.ts";
 export { nearest } from "./nearest.ts";
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
-const BARE_TAG = 'a value that starts with "!" needs quotes.';
+const TAB = "is indented with a tab, which YAML forbids. Use spaces.";
 
 /** The keys and indexes that lead to a value. */
 export type Path = (string | number)[];
@@ -39,9 +41,14 @@ export function readDocument(given: string): Document {
   const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   const problems = [
     ...faults.map((fault) => ({ file, line: lineAt(fault.pos[0]), message: explainFault(fault, text) })),
-    ...nodeFaults(tree).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
+    ...misreadsIn(tree, text).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
   ];
   if (problems.length > 0) {
+    // After a tab, the parser loses its place and blames the lines around it.
+    const tab = faults.length > 0 ? /^ *\t/m.exec(text) : null;
+    if (tab && problems.some(({ line }) => Math.abs(line - lineAt(tab.index)) <= 1)) {
+      throw new InputError({ file, line: lineAt(tab.index), message: TAB });
+    }
     const firstOfLine = new Map(problems.reverse().map((problem) => [problem.line, problem]));
     throw new InputError([...firstOfLine.values()].sort((a, b) => a.line - b.line).slice(0, 20));
   }
@@ -82,22 +89,13 @@ function readText(path: string, file: string): string {
   throw new InputError({ file, message });
 }
 
-/** JSON is read as YAML, which has no `//` comments and dislikes tabs. Line numbers stay as they are. */
-function tidy(raw: string): string {
-  const text = raw.replace(/^\uFEFF+/, "").replace(/\r\r?\n|\r/g, "\n");
-  if (!/^\s*(?:\{\s*["/}]|\/[/*])/.test(text)) return text;
-  // A string or comment that is never closed runs on, so that no character is scanned twice.
-  const token = /"(?:[^"\\\n]|\\.)*"?|(?<![\w*.:'])(?:\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|\t/g;
-  return text.replace(token, (found) => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " ")));
-}
-
 function explainFault({ code, message, pos }: yaml.YAMLError, text: string): string {
   const quote = "If this is code or other text, put it in single quotes.";
   switch (code) {
     case "DUPLICATE_KEY":
       return `the key "${/^["']?([^:"'\n]*)/.exec(text.slice(pos[0], pos[0] + 80))?.[1]}" is given twice. Keep one.`;
     case "TAB_AS_INDENT":
-      return "is indented with a tab, which YAML forbids. Use spaces.";
+      return TAB;
     case "BAD_DQ_ESCAPE":
       return `${message}. Double the backslash, or in YAML use single quotes.`;
     case "MULTIPLE_DOCS":
@@ -109,25 +107,6 @@ function explainFault({ code, message, pos }: yaml.YAMLError, text: string): str
     default:
       return `cannot be read: ${message.slice(0, 200)}. ${quote}`;
   }
-}
-
-function nodeFaults(tree: yaml.Document): { offset: number; message: string }[] {
-  const faults: { offset: number; message: string }[] = [];
-  const anchors = new Map<string, unknown>();
-  yaml.visit(tree, {
-    Node(_key, node, ancestors): void {
-      if (node.anchor) anchors.set(node.anchor, node);
-      const offset = node.range?.[0] ?? 0;
-      if (node.tag === "!") faults.push({ offset, message: BARE_TAG });
-      if (!yaml.isAlias(node)) return;
-      const target = anchors.get(node.source);
-      if (!target) faults.push({ offset, message: `a value that starts with "*" needs quotes: "*${node.source}".` });
-      else if (ancestors.some((ancestor) => ancestor === target)) {
-        faults.push({ offset, message: `the alias *${node.source} refers to itself. Write the value out.` });
-      }
-    },
-  });
-  return faults;
 }
 
 function valueIn(tree: yaml.Document, file: string): unknown {

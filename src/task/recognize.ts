@@ -1,6 +1,7 @@
 import { parse } from "yaml";
 import { isRecord } from "../input/check.ts";
 import { MAX_DOCUMENT_BYTES } from "../input/document.ts";
+import { tidy } from "../input/tidy.ts";
 
 const SPEC_KEYS = ["id", "fixture", "prompt", "defects"];
 
@@ -19,8 +20,9 @@ export function isSpec(text: string): boolean {
   return specKeysIn(text).filter((key) => key !== "id").length >= 2;
 }
 
-function specKeysIn(text: string): string[] {
-  if (SPEC_KEYS.filter((key) => text.includes(key)).length < 2) return [];
+function specKeysIn(raw: string): string[] {
+  if (SPEC_KEYS.filter((key) => raw.includes(key)).length < 2) return [];
+  const text = tidy(raw);
   try {
     const isJson = text.trimStart().startsWith("{");
     if (isJson || text.length <= MAX_DOCUMENT_BYTES) {
