@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { createReadStream, statSync } from "node:fs";
+import { basename, isAbsolute, sep } from "node:path";
+import { canonicalJson, hashOf } from "../input/hash.ts";
+import { type Environment, expand, partsOf, type Resolved } from "./resolve.ts";
+import { isSecret, MASK, secretsOf } from "./secrets.ts";
+
+/** They say where things lie on this machine, not what the agent is. */
+const PLACES = ["PATH", "HOME", "PWD", "TMPDIR"];
+
+/** A hash of what decides how an agent behaves. Moving the project or rotating a secret leaves it as it is. */
+export async function identityOf({ agent, written }: Resolved, dir: string, env: Environment): Promise<string> {
+  const { price: _price, expose: _expose, command = [], args = [], env: variables = {}, ...rest } = written;
+  const secrets = secretsOf(agent.options.env ?? {});
+  const portable = (text: string): string => {
+    const masked = secrets.reduce((left, secret) => left.replaceAll(secret, MASK), text);
+    return masked === dir ? "." : masked.replaceAll(dir + sep, "./");
+  };
+  const describe = (words: string[], resolved: string[] = []): Promise<unknown[]> =>
+    Promise.all(
+      words.map(async (word, index) => {
+        const [option, path] = partsOf(resolved[index] ?? word);
+        const content = await contentOf(path);
+        return content ? { option, file: basename(path), content } : portable(word);
+      }),
+    );
+  const settings = Object.entries(variables).map(([name, text]) => {
+    if (isSecret(name, agent.env[name] ?? "")) return [name, MASK];
+    const value = expand(text, (variable, fallback = "") => {
+      const found = env[variable] || fallback;
+      return isSecret(variable, found) ? MASK : PLACES.includes(variable) ? `$${variable}` : found;
+    });
+    return [name, portable(value)];
+  });
+  return hashOf(
+    canonicalJson({
+      ...rest,
+      command: await describe(command, agent.options.command),
+      args: await describe(args, agent.options.args),
+      env: Object.fromEntries(settings),
+    }),
+  );
+}
+
+/** Undefined for a word that is not the path of a readable file. */
+async function contentOf(path: string): Promise<string | undefined> {
+  try {
+    if (!isAbsolute(path) || path.startsWith("/dev/") || !statSync(path).isFile()) return undefined;
+    const hash = createHash("sha256");
+    for await (const chunk of createReadStream(path, { highWaterMark: 1024 * 1024 })) hash.update(chunk);
+    return hash.digest("hex");
+  } catch {
+    return undefined;
+  }
+}

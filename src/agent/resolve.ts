@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { InputError, messageOf, type Problem } from "../input/error.ts";
+import { splitWords } from "../input/words.ts";
+import type { Agent } from "./adapter.ts";
+import { adapterOf, type Layer, problemIn, type Roster } from "./lineage.ts";
+import type { AgentEntry, AgentOptions } from "./options.ts";
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Resolved {
+  agent: Agent;
+  /** The options with `extends` applied and strings split into words, but paths and variables as written. */
+  written: AgentOptions;
+  /** Variables that are not set. The agent is good only for finding more problems. */
+  problems: Problem[];
+}
+
+export function resolveAgent(name: string, layers: Layer[], roster: Roster, env: Environment): Resolved {
+  const { extends: _parent, ...merged } = layers
+    .map((layer) => inWords(layer, roster))
+    .reduce((base, entry) => ({ ...base, ...entry, ...(entry.env && { env: { ...base.env, ...entry.env } }) }));
+  const written = { ...merged, adapter: adapterOf(layers, roster) };
+  const problems: Problem[] = [];
+  const own = Object.entries(written.env ?? {}).map(([key, text]) => [
+    key,
+    expand(text, (variable, fallback) => {
+      const value = fallback === undefined ? env[variable] : env[variable] || fallback;
+      if (typeof value === "string") return value;
+      const owner = layers.findLast(({ entry }) => entry.env?.[key] !== undefined)?.name ?? name;
+      const message = `${key} needs the variable ${variable}, which is not set. Export it before the run.`;
+      problems.push(problemIn(roster, owner, ["env", key], message));
+      return "";
+    }),
+  ]);
+  const { command, args, expose } = written;
+  const options: AgentOptions = {
+    ...written,
+    ...(command && { command: command.map((word) => anchored(word, roster.dir)) }),
+    ...(args && { args: args.map((word) => anchored(word, roster.dir)) }),
+    ...(expose && { expose: expose.map((path) => exposed(path, roster.dir, env)) }),
+    ...(written.env && { env: Object.fromEntries(own) }),
+  };
+  const inherited = Object.entries(env).filter(([, value]) => value !== undefined);
+  return { agent: { name, options, env: Object.fromEntries([...inherited, ...own]) }, written, problems };
+}
+
+/** Replaces `${NAME}` and `${NAME:-default}`. `$${` stands for `${` itself. */
+export function expand(text: string, read: (name: string, fallback?: string) => string): string {
+  return text.replace(/\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g, (_all, name?: string, fallback?: string) =>
+    name === undefined ? "${" : read(name, fallback),
+  );
+}
+
+/** A word as an option's name, if it has the form `--name=value`, and the rest. */
+export function partsOf(word: string): [option: string, value: string] {
+  const option = /^--?[\w.-]+=/.exec(word)?.[0] ?? "";
+  return [option, word.slice(option.length)];
+}
+
+function anchored(word: string, dir: string): string {
+  const [option, value] = partsOf(word);
+  return /^\.\.?[\\/]/.test(value) ? option + join(dir, value.replaceAll("\\", "/")) : word;
+}
+
+function exposed(path: string, dir: string, env: Environment): string {
+  return resolve(
+    dir,
+    path.replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => env.HOME ?? homedir()),
+  );
+}
+
+/** One string is a command line, unless all of it is the path of a file. A list of one argument is that argument. */
+function inWords({ name, entry }: Layer, roster: Roster): AgentEntry {
+  const split = { ...entry };
+  for (const key of ["command", "args"] as const) {
+    const [line, ...more] = entry[key] ?? [];
+    if (line === undefined || more.length > 0) continue;
+    if (key === "args" && roster.document?.typed(["agents", name, key]) === undefined) continue;
+    if (/[\\/]/.test(line) && existsSync(anchored(line, roster.dir))) continue;
+    try {
+      // A shell would take the backslashes out of .\bot\review.mjs.
+      split[key] = splitWords(line.replace(/(?<=^|[\s"'=])\.\.?\\[^\s"']*/g, (path) => path.replaceAll("\\", "/")));
+    } catch (error) {
+      throw new InputError(problemIn(roster, name, [key], `"${key}": ${messageOf(error)}`));
+    }
+  }
+  return split;
+}

@@ -1,0 +1,96 @@
+import { InputError, type Problem } from "../input/error.ts";
+import type { Adapter, Agent } from "./adapter.ts";
+import { ADAPTERS } from "./adapters.ts";
+import { identityOf } from "./identity.ts";
+import { adapterOf, distinct, lineageOf, lineageProblems, type Roster } from "./lineage.ts";
+import { type Environment, resolveAgent } from "./resolve.ts";
+import { maskText, secretsOf } from "./secrets.ts";
+
+export interface ReadyAgent {
+  agent: Agent;
+  adapter: Adapter;
+  /** Changes when the agent does. */
+  identity: string;
+  baseline: boolean;
+  version?: string;
+  secrets: string[];
+  /** The options as written, with no secret. */
+  shown: Record<string, unknown>;
+}
+
+/** The agents named, else the config's, else the baselines, each checked. Throws one InputError with every problem. */
+export async function selectAgents(names: string[], config: Roster, env: Environment): Promise<ReadyAgent[]> {
+  const wanted = names.length > 0 ? [...new Set(names)] : defaultsOf(config);
+  const problems = [...lineageProblems(config, true), ...collisionsOf(wanted)];
+  const ready: ReadyAgent[] = [];
+  for (const result of await Promise.allSettled(wanted.map((name) => prepare(name, config, env)))) {
+    if (result.status === "fulfilled") ready.push(result.value);
+    else if (result.reason instanceof InputError) problems.push(...result.reason.problems);
+    else throw result.reason;
+  }
+  if (problems.length > 0) throw new InputError(distinct(problems));
+  return ready;
+}
+
+export function promptFor({ options }: Agent, prompt: string): string {
+  const suffix = options.promptSuffix?.trim();
+  return suffix ? `${prompt.trimEnd()}\n\n${suffix}\n` : prompt;
+}
+
+function defaultsOf(config: Roster): string[] {
+  const names = Object.keys(config.agents);
+  if (names.length === 0) return [...ADAPTERS].filter(([, { baseline }]) => baseline).map(([name]) => name);
+  // An entry with no adapter only holds settings for those that extend it. Any other fault is reported for all entries.
+  return names.filter((name) => {
+    try {
+      return adapterOf(lineageOf(name, config), config);
+    } catch {
+      return false;
+    }
+  });
+}
+
+function collisionsOf(names: string[]): Problem[] {
+  return names.flatMap((name) => {
+    const first = names.find((other) => other.toLowerCase() === name.toLowerCase());
+    return first === name ? [] : [{ message: `agents "${first}" and "${name}" differ only in letter case. Use one.` }];
+  });
+}
+
+async function prepare(name: string, config: Roster, env: Environment): Promise<ReadyAgent> {
+  const layers = lineageOf(name, config);
+  const resolved = resolveAgent(name, layers, config, env);
+  const { agent, written, problems } = resolved;
+  const entry = ADAPTERS.get(agent.options.adapter);
+  if (!entry) throw new Error(`The adapter "${agent.options.adapter}" passed the check but is not in the table.`);
+  const secrets = [...new Set([...secretsOf(env), ...secretsOf(agent.env)])];
+  try {
+    const adapter = await (await entry.load())(agent);
+    const version = (await adapter.check?.())?.version;
+    if (problems.length === 0) {
+      const shown = JSON.parse(JSON.stringify(written), (key, value) =>
+        typeof value === "string" && key !== "adapter" ? maskText(value, secrets) : value,
+      );
+      const identity = await identityOf(resolved, config.dir, env);
+      return {
+        agent,
+        adapter,
+        identity,
+        baseline: entry.baseline ?? false,
+        secrets,
+        shown,
+        ...(version && { version }),
+      };
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const configured = layers.filter((layer) => Object.hasOwn(config.agents, layer.name));
+    const owner = configured.findLast((layer) => layer.entry.command) ?? configured.at(-1);
+    for (const problem of error.problems) {
+      const message = maskText(problem.message, secrets);
+      const placed = owner && !problem.file && config.document?.problem(["agents", owner.name, "command"], message);
+      problems.push(placed || { ...problem, message });
+    }
+  }
+  throw new InputError(problems);
+}

@@ -1,0 +1,167 @@
+import { closeSync, constants, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import type { Sink } from "../agent/adapter.ts";
+import { type Masker, maskText, openMasker } from "../agent/secrets.ts";
+import { runProcess } from "../sandbox/process.ts";
+
+/** For all the raw output of one attempt. */
+export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
+
+const STORE_NAMES = ["attempt.json", "score.json", "prompt.md", "written", "tries"];
+const TAIL_BYTES = 2000;
+const TAIL_LINES = 10;
+
+export interface SinkOptions {
+  dir: string;
+  workspace: string;
+  secrets: string[];
+  signal: AbortSignal;
+  /** Called once. Nothing more is written, and the caller is expected to abort `signal`. */
+  onOverflow(): void;
+  /** Called once, likewise. */
+  onWriteError(error: Error): void;
+  maxBytes?: number;
+}
+
+export interface OpenSink extends Sink {
+  mask(text: string): string;
+  /** Writes what the maskers still hold. Later writes are dropped, so a finished attempt keeps its bytes. */
+  close(): void;
+}
+
+export function openSink(options: SinkOptions): OpenSink {
+  const { dir, secrets } = options;
+  const files = new Map<string, { fd: number; masker: Masker }>();
+  const mask = (text: string): string => maskText(text, secrets);
+  let room = options.maxBytes ?? MAX_OUTPUT_BYTES;
+  let state: "open" | "full" | "broken" | "closed" = "open";
+
+  function guarded(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (state === "broken") return;
+      state = "broken";
+      options.onWriteError(error as Error);
+    }
+  }
+
+  function put(fd: number, bytes: Buffer): void {
+    if (state !== "open") return;
+    writeFileSync(fd, bytes.subarray(0, room));
+    room -= bytes.length;
+    if (room >= 0) return;
+    state = "full";
+    options.onOverflow();
+  }
+
+  function append(path: string, data: string | Uint8Array): void {
+    if (state === "closed" || state === "broken") return;
+    guarded(() => {
+      let file = files.get(path);
+      if (!file) {
+        mkdirSync(dirname(path), { recursive: true });
+        file = { fd: openSync(path, "a"), masker: openMasker(secrets) };
+        files.set(path, file);
+      }
+      if (state === "open") put(file.fd, file.masker.push(typeof data === "string" ? Buffer.from(data) : data));
+    });
+  }
+
+  function finish(path: string): void {
+    const file = files.get(path);
+    if (!file) return;
+    files.delete(path);
+    guarded(() => put(file.fd, file.masker.end()));
+    guarded(() => closeSync(file.fd));
+  }
+
+  return {
+    mask,
+    write: (name, data) => append(placeOf(dir, name), data),
+    keep(name, source) {
+      const path = placeOf(dir, name);
+      guarded(() => {
+        for (const chunk of chunksOf(source)) {
+          append(path, chunk);
+          if (state !== "open") break;
+        }
+      });
+      finish(path);
+    },
+    pathOf(name) {
+      const path = placeOf(dir, name);
+      finish(path);
+      return path;
+    },
+    async exec({ command, env, stdin, stdout = "stdout.log" }) {
+      const [out, err] = [placeOf(dir, stdout), placeOf(dir, "stderr.log")];
+      const paths = [out, err, placeOf(dir, "stdout.log")];
+      for (const path of paths) append(path, "");
+      const tail = openTail(secrets);
+      const { code, description } = await runProcess({
+        command,
+        env,
+        stdin,
+        cwd: options.workspace,
+        signal: options.signal,
+        onStdout: (chunk) => append(out, chunk),
+        onStderr(chunk) {
+          append(err, chunk);
+          tail.push(chunk);
+        },
+      });
+      for (const path of paths) finish(path);
+      return { code, description: mask(description), stderr: tail.end() };
+    },
+    close() {
+      for (const path of files.keys()) finish(path);
+      state = "closed";
+    },
+  };
+}
+
+function placeOf(dir: string, name: string): string {
+  const inside = relative(dir, resolve(dir, name));
+  const top = (inside.split(sep)[0] ?? "").toLowerCase();
+  if (isAbsolute(name) || isAbsolute(inside) || ["", "..", ...STORE_NAMES].includes(top)) {
+    throw new Error(`"${name}" cannot name raw output: it leaves the attempt's folder or belongs to the store.`);
+  }
+  return resolve(dir, inside);
+}
+
+/** Nothing for a link, a pipe, a device or a missing file, and at least one chunk for a regular file. */
+function* chunksOf(path: string): Generator<Buffer> {
+  let fd: number;
+  try {
+    fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  } catch {
+    return;
+  }
+  try {
+    if (!fstatSync(fd).isFile()) return;
+    const buffer = Buffer.allocUnsafe(64 * 1024);
+    for (let length = 1; length > 0; ) {
+      length = readSync(fd, buffer);
+      yield buffer.subarray(0, length);
+    }
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Masks before it cuts, because a cut could leave half of a secret. */
+function openTail(secrets: string[]): { push(chunk: Buffer): void; end(): string } {
+  const masker = openMasker(secrets);
+  let tail = Buffer.alloc(0);
+  const add = (bytes: Buffer): void => {
+    tail = Buffer.concat([tail, bytes.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+  };
+  return {
+    push: (chunk) => add(masker.push(chunk)),
+    end() {
+      add(masker.end());
+      return tail.toString().trimEnd().split(/\r?\n/).slice(-TAIL_LINES).join("\n");
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf, messageOf } from "../input/error.ts";
+import { newMarker, type Tree, treeOf } from "./tree.ts";
+
+export interface Launch {
+  command: string[];
+  cwd: string;
+  /** The whole environment, but for the variable that marks descendants. */
+  env: Record<string, string>;
+  stdin?: string;
+  signal?: AbortSignal;
+  /** The time between SIGTERM and SIGKILL. */
+  graceMs?: number;
+  onStdout?(chunk: Buffer): void;
+  onStderr?(chunk: Buffer): void;
+}
+
+export interface Ending {
+  /** Null when the program was ended by a signal or never started. */
+  code: number | null;
+  /** Follows the program's name in a sentence: "exited with status 2". */
+  description: string;
+}
+
+const GRACE_MS = 2000;
+/** How long output may stay open after the program's exit, as when a `tee` is still writing. */
+const DRAIN_MS = 250;
+const POLL_MS = 20;
+
+const running = new Set<Tree>();
+process.on("exit", () => {
+  for (const tree of running) tree.signal("SIGKILL");
+});
+
+/** Runs a program to its end and then ends all that it started. It never rejects. */
+export async function runProcess(launch: Launch): Promise<Ending> {
+  if (launch.signal?.aborted) return { code: null, description: "was stopped before it started" };
+  const [file = "", ...args] = launch.command;
+  const marker = newMarker();
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    const env = { ...launch.env, [marker]: "1" };
+    child = spawn(file, args, { cwd: launch.cwd, env, detached: process.platform !== "win32" });
+  } catch (error) {
+    return unstarted(file, error);
+  }
+  const failed = new Promise((resolve) => child.on("error", resolve));
+  if (child.pid === undefined) return unstarted(file, await failed);
+
+  const tree = treeOf(child.pid, marker);
+  running.add(tree);
+  const exited = new Promise<Ending>((resolve) => {
+    child.once("exit", (code, signal) => {
+      resolve({ code, description: code === null ? `was ended by ${signal}` : `exited with status ${code}` });
+    });
+  });
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  const streams = [child.stdin, child.stdout, child.stderr];
+  // A program need not read its input, and a broken pipe says nothing that its exit does not.
+  for (const stream of streams) stream.on("error", () => {});
+  child.stdout.on("data", (chunk: Buffer) => launch.onStdout?.(chunk));
+  child.stderr.on("data", (chunk: Buffer) => launch.onStderr?.(chunk));
+  child.stdin.end(launch.stdin);
+
+  if (await abortsFirst(launch.signal, exited)) {
+    tree.signal("SIGTERM");
+    await signalUntilGone(tree, 0, launch.graceMs ?? GRACE_MS);
+  } else await atMost(DRAIN_MS, closed);
+  await signalUntilGone(tree, "SIGKILL", GRACE_MS);
+  running.delete(tree);
+  await atMost(DRAIN_MS, closed);
+  for (const stream of streams) stream.destroy();
+  return (await atMost(GRACE_MS, exited)) ?? { code: null, description: "could not be ended" };
+}
+
+function unstarted(file: string, error: unknown): Ending {
+  const causes: Record<string, string> = {
+    ENOENT: `"${file}" or its interpreter was not found`,
+    EACCES: `"${file}" is not executable`,
+  };
+  return { code: null, description: `could not be started: ${causes[codeOf(error) ?? ""] ?? messageOf(error)}` };
+}
+
+function abortsFirst(signal: AbortSignal | undefined, exited: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const onAbort = (): void => resolve(true);
+    signal?.addEventListener("abort", onAbort, { once: true });
+    void exited.then(() => {
+      signal?.removeEventListener("abort", onAbort);
+      resolve(false);
+    });
+  });
+}
+
+async function signalUntilGone(tree: Tree, signal: NodeJS.Signals | 0, ms: number): Promise<void> {
+  const deadline = performance.now() + ms;
+  while (tree.signal(signal) && performance.now() < deadline) await sleep(POLL_MS);
+}
+
+/** The event loop polls once more after the timer, so output that waited behind other work is not cut off. */
+function atMost<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => setImmediate(resolve, undefined), ms);
+    void promise.then((value) => {
+      clearTimeout(timer);
+      resolve(value);
+    });
+  });
+}

@@ -1,0 +1,95 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+
+/** A process, started as the leader of its own session, with all that it started. */
+export interface Tree {
+  /** Signals every living member and says whether there was one. Signal 0 only asks. */
+  signal(signal: NodeJS.Signals | 0): boolean;
+}
+
+interface Entry {
+  pid: number;
+  parent: number;
+  group: number;
+  session: number;
+  /** Clock ticks since boot. With the id, it tells a process from a later one that reuses the id. */
+  started: number;
+  dead: boolean;
+}
+
+/** The name of a variable that descendants inherit. Each tree has its own name, so trees can nest. */
+export function newMarker(): string {
+  return `OVERCLAIM_TREE_${randomBytes(8).toString("hex")}`;
+}
+
+/** Call it in the same tick as the spawn, while the root cannot have been reaped. */
+export function treeOf(root: number, marker: string): Tree {
+  const since = process.platform === "linux" ? entryOf(root)?.started : undefined;
+  if (since === undefined) return { signal: (signal) => send(process.platform === "win32" ? root : -root, signal) };
+  // Members are remembered, because one that cleared its environment is known only by a parent, which may die first.
+  const known = new Map<number, number>();
+  const belongs = ({ pid, session, started }: Entry): boolean =>
+    session === root || known.get(pid) === started || isMarked(pid, marker);
+  return {
+    signal(signal) {
+      const young = entries().filter(({ started }) => started >= since);
+      const members = new Set(young.filter(belongs));
+      for (const member of members) {
+        known.set(member.pid, member.started);
+        for (const entry of young) if (entry.parent === member.pid) members.add(entry);
+      }
+      // The group is signalled as one, which also reaches a child forked since the scan.
+      send(-root, signal);
+      const living = [...members].filter(({ dead }) => !dead);
+      return living.filter(({ pid, group }) => send(pid, group === root ? 0 : signal)).length > 0;
+    },
+  };
+}
+
+function send(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+function entries(): Entry[] {
+  try {
+    return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && entryOf(Number(name))) || []);
+  } catch {
+    return [];
+  }
+}
+
+const line = Buffer.allocUnsafe(1024);
+
+function entryOf(pid: number): Entry | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(`/proc/${pid}/stat`, "r");
+    const text = line.toString("latin1", 0, readSync(fd, line));
+    // The program's name comes before these fields, and may itself hold spaces and brackets.
+    const fields = text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
+    return {
+      pid,
+      parent: Number(fields[1]),
+      group: Number(fields[2]),
+      session: Number(fields[3]),
+      started: Number(fields[19]),
+      dead: fields[0] === "Z" && Number(fields[17]) <= 1,
+    };
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+function isMarked(pid: number, marker: string): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/environ`).includes(`${marker}=`);
+  } catch {
+    return false;
+  }
+}
