@@ -7,6 +7,8 @@ import type { Agent } from "./adapter.ts";
 import { adapterOf, type Layer, problemIn, type Roster } from "./lineage.ts";
 import type { AgentEntry, AgentOptions } from "./options.ts";
 
+const OPERATOR = /^(?:\|\|?|&&?|;|<|\d?>\S*)$/;
+
 export type Environment = Record<string, string | undefined>;
 
 export interface Resolved {
@@ -18,9 +20,9 @@ export interface Resolved {
 }
 
 export function resolveAgent(name: string, layers: Layer[], roster: Roster, env: Environment): Resolved {
-  const { extends: _parent, ...merged } = layers
-    .map((layer) => inWords(layer, roster))
-    .reduce((base, entry) => ({ ...base, ...entry, ...(entry.env && { env: { ...base.env, ...entry.env } }) }));
+  const entries = layers.map((layer) => inWords(layer, roster));
+  const { extends: _parent, ...merged }: AgentEntry = Object.assign({}, ...entries);
+  if (merged.env) merged.env = Object.assign({}, ...entries.map((entry) => entry.env));
   const written = { ...merged, adapter: adapterOf(layers, roster) };
   const problems: Problem[] = [];
   const own = Object.entries(written.env ?? {}).map(([key, text]) => [
@@ -84,6 +86,11 @@ function inWords({ name, entry }: Layer, roster: Roster): AgentEntry {
       split[key] = splitWords(line.replace(/(?<=^|[\s"'=])\.\.?\\[^\s"']*/g, (path) => path.replaceAll("\\", "/")));
     } catch (error) {
       throw new InputError(problemIn(roster, name, [key], `"${key}": ${messageOf(error)}`));
+    }
+    const operator = split[key]?.find((word) => OPERATOR.test(word) && ` ${line} `.includes(` ${word} `));
+    if (operator) {
+      const message = `"${key}" holds ${operator}, but no shell runs it. Write command: [sh, -c, "…"], or use a script.`;
+      throw new InputError(problemIn(roster, name, [key], message));
     }
   }
   return split;
