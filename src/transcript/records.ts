@@ -1,17 +1,17 @@
 import { basename } from "node:path";
 import type { Gap } from "./event.ts";
+import { joinIndented } from "./indented.ts";
 import { type Fields, isFields, itemsOf, parseJson } from "./json.ts";
 import { MAX_RECORD_LENGTH, readHead, readLines } from "./lines.ts";
 
 export type Entry = { record: Fields; gap?: undefined } | { record?: undefined; gap: Gap; text: string };
 
 const HEAD_RECORDS = 200;
+const HEAD_LINES = 20_000;
 
 /** The records of a JSON Lines log. Banners and warnings are passed over, and a damaged record is a gap. */
 export function* readRecords(path: string): Generator<Entry> {
-  let line = 0;
-  for (const text of readLines(path)) {
-    line++;
+  for (const { line, text } of joinIndented(readLines(path))) {
     const records = recordsIn(text);
     for (const record of records) yield { record };
     if (records.length === 0 && isPartOfRecord(text)) {
@@ -25,7 +25,7 @@ export function* readRecords(path: string): Generator<Entry> {
 export function headRecords(head: string): Fields[] {
   const records: Fields[] = [];
   let prose = 0;
-  for (const text of head.split("\n", 10 * HEAD_RECORDS)) {
+  for (const { text } of joinIndented(head.split("\n", HEAD_LINES))) {
     const found = recordsIn(text);
     records.push(...found.slice(0, HEAD_RECORDS));
     if (records.length >= HEAD_RECORDS) break;

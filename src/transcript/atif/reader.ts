@@ -8,7 +8,7 @@ import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../json.ts";
 import { MAX_RECORD_LENGTH, sizeOf } from "../lines.ts";
 import { documentStart, readDocument } from "../records.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
-import { type Exchange, exchangesOf, finalMessageOf, tokensOf } from "./step.ts";
+import { ANSWERING_TOOLS, type Exchange, exchangesOf, finalMessageOf, tokensOf } from "./step.ts";
 
 /** The Agent Trajectory Interchange Format, v1.0 to v1.8. */
 export const atif: Reader = {
@@ -30,7 +30,7 @@ interface Walk {
   companions: string[];
   /** Files and embedded trajectories already entered: links may repeat or form a cycle. */
   entered: Set<string | Fields>;
-  hold: Hold<Result>;
+  hold: Hold<Result | Gap>;
   /** Hashes of the exchanges so far, for recognising their copies. */
   exchanges: Set<string>;
   subagents: number;
@@ -116,7 +116,10 @@ function* readStep(walk: Walk, step: Fields, actor: string): Generator<Event> {
     if (text !== "" && step.source !== "system")
       yield { type: "message", actor, role: byAgent ? "agent" : "user", text };
   }
-  for (const exchange of exchangesOf(step)) {
+  const exchanges = exchangesOf(step);
+  // One result that names no call answers them all.
+  const pooled = exchanges.length > itemsOf(step.tool_calls).length;
+  for (const exchange of exchanges) {
     const key = keyOf(exchange);
     // A copy counts only when its original is not at hand.
     if (copied && walk.exchanges.has(key)) continue;
@@ -124,6 +127,9 @@ function* readStep(walk: Walk, step: Fields, actor: string): Generator<Event> {
     const { id, name, input, result } = exchange;
     yield { type: "call", actor, id, name, input };
     if (result) walk.hold.add(actor, { type: "result", actor, id, ...result });
+    else if (!pooled && !copied && !ANSWERING_TOOLS.has(name)) {
+      walk.hold.add(actor, { ...gap(`The log lacks the result of the ${name} call ${id}.`), call: { actor, id } });
+    }
   }
 }
 

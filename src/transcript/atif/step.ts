@@ -1,6 +1,9 @@
 import { type Fields, fieldsOf, isFields, itemsOf, numberOf, stringOf, textOf } from "../json.ts";
 import type { Tokens } from "../tokens.ts";
 
+/** Some agents end by calling a tool with their answer. It has no result to lose. */
+export const ANSWERING_TOOLS = new Set(["StructuredOutput", "finish"]);
+
 export interface Exchange {
   id: string;
   name: string;
@@ -32,7 +35,6 @@ export function exchangesOf(step: Fields): Exchange[] {
   return loose.result ? [...calls, loose] : calls;
 }
 
-/** Some agents end by calling a tool with their answer. */
 export function finalMessageOf(step: Fields): string {
   const calls = itemsOf(step.tool_calls);
   const structured = calls.find((call) => call.function_name === "StructuredOutput");

@@ -22,6 +22,8 @@ export interface Conversation {
   /** Emits all that was waiting for this actor's model to answer. */
   release(actor: string): Event[];
   discard(actor: string): void;
+  /** The actors whose last block was text under the id of the response before it. */
+  undecided(): string[];
 }
 
 type Held = { call: CallState; text?: string; isError?: boolean } | { key: string; path: string; text: string };
@@ -30,6 +32,7 @@ export function createConversation(ledger: Ledger): Conversation {
   const hold = createHold<Held>();
   const seen = new Set<string>();
   const open = new Map<string, CallState>();
+  const undecided = new Set<string>();
   const lastResponse = new Map<string, string | undefined>();
 
   function release(actor: string): Event[] {
@@ -54,8 +57,10 @@ export function createConversation(ledger: Ledger): Conversation {
     const message = fieldsOf(record.message);
     const responseId = stringOf(message.id);
     const uses = itemsOf(message.content).filter((block) => block.type === "tool_use");
-    // Tools start while a response still streams, so its later calls can be logged after its first results.
-    const sameResponse = responseId !== undefined && lastResponse.get(actor) === responseId && uses.length > 0;
+    // Tools start while a response still streams, so its later blocks can be logged after its first results.
+    const sameResponse = responseId !== undefined && lastResponse.get(actor) === responseId;
+    if (sameResponse && uses.length === 0) undecided.add(actor);
+    else undecided.delete(actor);
     lastResponse.set(actor, responseId);
     const events = sameResponse ? [] : release(actor);
 
@@ -113,6 +118,7 @@ export function createConversation(ledger: Ledger): Conversation {
     assistant,
     user,
     release,
+    undecided: () => [...undecided],
     discard: (actor) => void hold.release(actor),
     attachment(record, { actor }) {
       for (const { path, text } of attachedFiles(fieldsOf(record.attachment))) {

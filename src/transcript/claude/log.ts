@@ -51,6 +51,9 @@ export function* readLog(path: string, logs: Logs, promote = false): Generator<E
       if (news.agentId) yield* conversation.release(news.agentId);
     }
   }
+  // Some gateways give every response one id. If no failure came after such text, it was a new response.
+  const failed = (ending.result ?? ending.said).failure !== undefined;
+  for (const actor of conversation.undecided()) if (actor !== "" || !failed) yield* conversation.release(actor);
   return ending;
 }
 
