@@ -13,6 +13,15 @@ const STREAM = "stdout.log";
 /** Nobody is there to approve a tool, and the flag that skips approval is refused to root, so they are listed. */
 const TOOLS = "Read,Grep,Glob,Bash,Edit,Write,Agent";
 
+/** Findings filed through this tool reach no final message, so they would be lost to the report. */
+const RIVAL_REPORT = "ReportFindings";
+
+const SPAWNING_TOOLS = ["Agent", "Workflow"];
+
+/** The CLI's own advice, to log in, cannot help in a fresh HOME. */
+const LOGIN_REMEDY =
+  '(Attempts do not use your saved login. Set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from "claude setup-token".)';
+
 /** Set by a Claude Code session that this run was started from. They would tie the agent to it. */
 const PARENT_SESSION = ["CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SSE_PORT"];
 
@@ -35,11 +44,13 @@ export const claudeCode: AdapterFactory = (agent) => {
 };
 
 function argumentsOf({ options }: Agent): string[] {
+  const denied = [RIVAL_REPORT, ...(options.subagents === "forbid" ? SPAWNING_TOOLS : [])];
   return [
     "--print",
     ...["--output-format", "stream-json", "--verbose", "--forward-subagent-text"],
-    ...["--allowedTools", TOOLS, "--permission-mode", "dontAsk"],
+    ...["--allowedTools", TOOLS, "--disallowedTools", denied.join(), "--permission-mode", "dontAsk"],
     ...(options.model === undefined ? [] : ["--model", options.model]),
+    ...(options.effort === undefined ? [] : ["--effort", options.effort]),
     ...(options.args ?? []),
   ];
 }
@@ -71,6 +82,7 @@ function keepSessions(config: string, sink: Sink): string[] {
 function failureOf({ options }: Agent, exit: Exit, sink: Sink): Failure | undefined {
   if (exit.code !== null && (options.okExitCodes ?? [0]).includes(exit.code)) return undefined;
   const recorded = outlineOf(openTranscript([sink.pathOf(STREAM)])?.events() ?? []).failure;
+  if (recorded?.cause === "auth") return { cause: "auth", message: `${recorded.message} ${LOGIN_REMEDY}` };
   if (recorded && recorded.cause !== "process") return recorded;
   return {
     cause: "process",
