@@ -102,10 +102,11 @@ function undecidedFrom(text: string, from: number, forms: string[]): number {
 
 /** Keeps JSON valid: a number stays a number, and an escape or a quote that the match only borders on stays whole. */
 function replacementOf(form: string, before: string): string {
-  const open = /\\(?:u[\da-fA-F]{0,3})?$/.exec(before)?.[0] ?? "";
-  const sequence = open && /^\\(?:u[\da-fA-F]{4}|[bfnrt/])/.exec(open + form.slice(0, 5))?.[0];
   if (/^[\d.-]+$/.test(form)) return form.replace(/\d/g, /[0-8]/.test(form) ? "9" : "1");
-  const head = sequence ? sequence.slice(open.length) : (/^\\*"|^\\+(?![bfnrtu/\\])/.exec(form)?.[0] ?? "");
+  const marks = /^[\\"]*/.exec(form)?.[0] ?? "";
+  const open = /\\(?:u[\da-fA-F]{0,3})?$/.exec(before + marks)?.[0] ?? "";
+  const sequence = /^\\(?:u[\da-fA-F]{4}|[bfnrt/])/.exec(open + form.slice(marks.length))?.[0] ?? "";
+  const head = marks + sequence.slice(open.length);
   let end = form.length;
   while (end > head.length && '\\"'.includes(form.charAt(end - 1))) end--;
   return `${head}${MASK}${form.slice(end)}`;
