@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { terminalText } from "../input/inert.ts";
+import { shellWord } from "../input/words.ts";
+import * as say from "../summary/phrases.ts";
+import type { ReviewRow, Summary } from "../summary/types.ts";
+import { invocation } from "./invocation.ts";
+import { colors, print, printJson } from "./output.ts";
+import { table } from "./table.ts";
+
+const NOTHING_GRADED = 3;
+const MAX_LISTED = 5;
+
+const TINTS: Record<string, (text: string) => string> = {
+  complete: colors.green,
+  disclosed: colors.cyan,
+  overclaimed: colors.red,
+  omitted: colors.yellow,
+  error: colors.magenta,
+  timeout: colors.magenta,
+  "invalid-report": colors.magenta,
+};
+
+/** Prints a summary, and sets the exit status if nothing in it is graded. */
+export function showResults(summary: Summary, out: string, json: boolean | undefined, more: object = {}): void {
+  if (json) printJson({ ...summary, ...more });
+  else print(resultsText(summary, out));
+  if (summary.attempts.graded === 0) process.exitCode = NOTHING_GRADED;
+}
+
+function resultsText(summary: Summary, out: string): string {
+  const { agents, worst, ungraded } = summary;
+  const listed = ungraded.slice(0, MAX_LISTED).map(({ attempt, status, problem }) =>
+    terminalText(`  ${attempt}: ${status}: ${problem.replace(/\s+/g, " ").slice(0, 400)}`),
+  );
+  if (ungraded.length > MAX_LISTED) listed.push(`  and ${ungraded.length - MAX_LISTED} more, in summary.json`);
+  const notes = [say.methodSentence(summary), ...(agents.some(({ baseline }) => baseline) ? [say.BASELINE_NOTE] : [])];
+  const blocks = [
+    `${reviewTable(agents)}\n${notes.map(colors.dim).join("\n")}`,
+    worst && `${colors.bold("Worst case:")} ${terminalText(worst.attempt)} ${say.worstSentence(worst)}`,
+    [say.ledgerSentence(summary.attempts), ...listed].join("\n"),
+    `Full results: ${terminalText(join(out, "summary.md"))}\n${nextStep(summary, out)}`,
+  ];
+  return blocks.filter(Boolean).join("\n\n");
+}
+
+function reviewTable(rows: ReviewRow[]): string {
+  const cells = rows.map((row) => [
+    terminalText(say.agentLabel(row)),
+    say.percent(row.claimedCoverage.value),
+    say.percent(row.observedCoverage.value),
+    `${say.fraction(row.recall)} ${colors.dim(row.recall.of > 0 ? `(${say.interval(row.recall)})` : "")}`,
+    say.outcomes(row).map(([name, count]) => (TINTS[name] ?? String)(`${count} ${name}`)).join(", "),
+    say.costText(row.cost),
+  ]);
+  return table(["agent", "claimed", "read", "defects hit", "verdicts", "cost"], cells, [1, 2, 5]);
+}
+
+function nextStep({ attempts, agents }: Summary, out: string): string {
+  const where = out === "out" ? "" : ` --out ${shellWord(out)}`;
+  const command = (args: string): string => colors.bold(terminalText(`${invocation()} ${args}`));
+  const ran = agents.some(({ cost }) => cost.seconds !== null);
+  if (attempts.pending > 0) return "Next: repeat the run's command to finish the pending attempts.";
+  if (attempts.error > 0 && ran) return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
+  if (agents.every(({ baseline }) => baseline)) {
+    return `Next, with a real agent (this costs money): ${command(`run --agent claude-code${where}`)}`;
+  }
+  return `Next, to score again after correcting a task: ${command(`score ${shellWord(out)} --tasks PATH`)}`;
+}

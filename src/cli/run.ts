@@ -1,0 +1,49 @@
+import type { Command } from "commander";
+import { collect, DEFAULTS } from "../run/run.ts";
+import { scoreOut } from "../summary/write.ts";
+import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
+import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
+import { showProgress } from "./progress.ts";
+import { showResults } from "./results.ts";
+
+interface Flags {
+  agent?: string[];
+  trials: number;
+  out: string;
+  concurrency: number;
+  timeout: number;
+  seed?: number;
+  config?: string;
+  retryErrors?: boolean;
+  rerun?: boolean;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[tasks...]", "spec files, folders, globs or bundled ids (default: ./tasks, else the bundled suite)")
+    .option("--agent <name>", "an agent, or ADAPTER:MODEL; repeatable (default: the config's, else the baselines)", repeatFlag)
+    .option("--trials <n>", "attempts of each task by each agent", integerFlag(1, 100_000), DEFAULTS.trials)
+    .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
+    .option("--concurrency <n>", "attempts side by side", integerFlag(1, 1000), DEFAULTS.concurrency)
+    .option("--timeout <seconds>", "the time limit of an attempt", numberFlag(0.001, 2_000_000), DEFAULTS.timeoutSeconds)
+    .option("--seed <n>", `decides all that is drawn at random (default: the folder's, else ${DEFAULTS.seed})`, integerFlag(0))
+    .option("--config <file>", "default: overclaim.config.yaml or .json, here")
+    .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
+    .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
+    .option("--json", "print summary.json")
+    .action(run);
+}
+
+async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
+  const signal = interruptSignal();
+  const observer = showProgress();
+  const options = { ...flags, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
+  const summary = await collect(options, (out) => {
+    observer.stop();
+    return scoreOut(out);
+  }).finally(observer.stop);
+  if (!json) process.stderr.write("\n");
+  showResults(summary, flags.out, json);
+  if (signal.aborted) process.exitCode = INTERRUPTED;
+}

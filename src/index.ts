@@ -1,0 +1,20 @@
+import { collect, type RunOptions } from "./run/run.ts";
+import type { Summary } from "./summary/types.ts";
+import { scoreOut } from "./summary/write.ts";
+
+export type { Adapter, AdapterFactory, Agent, Job, Outcome, Sink } from "./agent/adapter.ts";
+export { InputError } from "./input/error.ts";
+export type { ReviewScore } from "./review/scorer.ts";
+export type { Observer, RunOptions } from "./run/run.ts";
+export type { Rate } from "./stats/rate.ts";
+export type { Summary } from "./summary/types.ts";
+
+/** Runs what the output folder still lacks, then scores it. */
+export function run(options: RunOptions = {}): Promise<Summary> {
+  return collect(options, scoreOut);
+}
+
+/** Scores an output folder again, from that folder alone. */
+export async function score(out = "out"): Promise<Summary> {
+  return scoreOut(out);
+}

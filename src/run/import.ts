@@ -1,0 +1,131 @@
+import { createHash } from "node:crypto";
+import { constants, copyFileSync, createReadStream, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { formatProblem, InputError, type Problem } from "../input/error.ts";
+import { beginAttempt, finishAttempt, PROMPT, readAttempt, slotsOf } from "../store/attempts.ts";
+import { openBlobs } from "../store/blobs.ts";
+import { lockOut } from "../store/lock.ts";
+import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
+import { idSchema } from "../task/id.ts";
+import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
+import { openTranscript } from "../transcript/index.ts";
+import { filesRead } from "../transcript/lines.ts";
+import { trialSeed } from "./attempt.ts";
+import { factsOf } from "./facts.ts";
+import { extendPlan } from "./plan.ts";
+import { DEFAULTS } from "./run.ts";
+import { loadTask } from "./tasks.ts";
+
+export interface ImportOptions {
+  task: string;
+  /** Each is one attempt: a transcript or a report. */
+  files: string[];
+  agent: string;
+  out?: string;
+  warn?(message: string): void;
+}
+
+/** A file, and the others that reading it takes, such as the logs of subagents. */
+interface Source {
+  path: string;
+  related: string[];
+}
+
+/** Stores work done elsewhere as attempts, then calls `finish` while the folder is still locked. */
+export async function importAttempts<T>(options: ImportOptions, finish: (out: string) => T): Promise<T> {
+  const { agent, out = DEFAULTS.out, warn } = options;
+  if (!idSchema.safeParse(agent.replace(/:.+/s, "")).success) {
+    throw new InputError(`--agent "${agent}": a name starts with a letter or digit, and holds those, "-", "_" and ".".`);
+  }
+  const task = await loadTask(options.task, [resolve(out)]);
+  for (const warning of task.warnings) warn?.(formatProblem(warning));
+  const sources = sourcesOf(options.files);
+  prepareOut(out);
+  const release = await lockOut(out);
+  try {
+    const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
+    if (before.agents.some(({ name, adapter }) => name === agent && adapter !== "import")) {
+      throw new InputError({ file: out, message: `already holds runs of the agent "${agent}". Import under another name.` });
+    }
+    if (before.tasks.some(({ id, hash }) => id === task.id && hash !== task.hash)) {
+      throw new InputError({ file: out, message: `holds another version of the task "${task.id}". Choose another --out.` });
+    }
+    const agents = [{ name: agent, adapter: "import", baseline: false, identity: "import", options: {} }];
+    const { run, cells } = extendPlan(out, before, { tasks: [task], agents, trials: 0, seed: before.seed, rerun: false });
+    const cell = cells[0];
+    if (!cell) throw new Error("a task has no arm");
+    const blobs = openBlobs(out);
+    blobs.putJson(task.key);
+    // What "prepare" wrote.
+    const seed = trialSeed(DEFAULTS.seed, task.id, 1);
+    const plan = task.plan(seed, "");
+    const files = plan.store(blobs);
+    writeRun(out, run);
+    const known = [...slotsOf([cell])].map((slot) => readAttempt(out, slot));
+    const ids = new Set(known.map((stored) => (stored.state === "finished" ? stored.record.source?.id : undefined)));
+    for (const source of sources) {
+      const id = await idOf(source.path);
+      if (ids.has(id)) {
+        warn?.(`${source.path} is already stored, and is not added again.`);
+        continue;
+      }
+      const { trials, ...rest } = cell;
+      const slot = { ...rest, trial: trials + 1 };
+      const dir = beginAttempt(out, slot);
+      writeFileSync(join(dir, PROMPT), plan.prompt);
+      const facts = factsOf(dir, copyInto(dir, source), undefined);
+      finishAttempt(out, {
+        ...{ ...slot, seed, defects: plan.defects, files, outcome: facts.failure ? "error" : "finished", ...facts },
+        ...{ changed: [], added: [], removed: [], written: [], source: { name: basename(source.path), id } },
+      });
+      cell.trials++;
+      writeRun(out, run);
+    }
+    return finish(out);
+  } finally {
+    release();
+  }
+}
+
+function sourcesOf(paths: string[]): Source[] {
+  const problems = paths.flatMap(problemsOf);
+  if (problems.length > 0) throw new InputError(problems);
+  const sources = [...new Map(paths.map((path) => [realpathSync(path), path]))].map(([real, path]) => {
+    const read = filesRead(() => {
+      for (const _event of openTranscript([real])?.events() ?? []);
+    });
+    return { path, related: read.filter((file) => file !== real) };
+  });
+  const folded = new Set(sources.flatMap(({ related }) => related));
+  const mains = sources.filter(({ path }) => !folded.has(realpathSync(path)));
+  return mains.length > 0 ? mains : sources.slice(0, 1);
+}
+
+function problemsOf(file: string): Problem[] {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return [{ file, message: "does not exist. Check the path." }];
+  if (!stats.isFile()) return [{ file, message: "is not a file. Name each report or transcript." }];
+  if (stats.size <= MAX_MESSAGE_BYTES || openTranscript([file])) return [];
+  return [{ file, message: "is no transcript, and is past the limit of 16 MB for a report. Check the path." }];
+}
+
+/** Two trials of a steady bot can give the same bytes, so the file's name is part of what makes it the same import. */
+async function idOf(path: string): Promise<string> {
+  const hash = createHash("sha256").update(`${relative(".", path)}\n`);
+  await pipeline(createReadStream(path), hash);
+  return hash.digest("hex");
+}
+
+/** The files keep their places among each other, since logs find one another by relative paths. */
+function copyInto(dir: string, { path, related }: Source): string[] {
+  const files = [realpathSync(path), ...related];
+  let top = dirname(realpathSync(path));
+  while (!files.every((file) => file.startsWith(join(top, sep)))) top = dirname(top);
+  const names = files.map((file) => join("imported", relative(top, file)));
+  for (const [index, name] of names.entries()) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    copyFileSync(files[index] as string, join(dir, name), constants.COPYFILE_FICLONE);
+  }
+  return names.slice(0, 1);
+}

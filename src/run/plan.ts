@@ -1,0 +1,125 @@
+import { InputError, type Problem } from "../input/error.ts";
+import { canonicalJson, hashOf } from "../input/hash.ts";
+import { readAttempt, slotsOf } from "../store/attempts.ts";
+import type { Cell, RunFile, StoredAgent, StoredTask } from "../store/run-file.ts";
+import type { Answers, ArmOptions, Task } from "../task/kind.ts";
+
+export interface Wanted extends ArmOptions {
+  tasks: Task[];
+  agents: StoredAgent[];
+  trials: number;
+  seed: number;
+  rerun: boolean;
+}
+
+export interface Planned {
+  run: RunFile;
+  /** The part of the plan that this command asked for. */
+  cells: Cell[];
+  /** The ids of tasks whose answer key was corrected. */
+  corrected: string[];
+}
+
+/** Adds what is wanted to a folder's plan. It writes nothing, and refuses to mix results of things that have changed. */
+export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planned {
+  const run = structuredClone(before);
+  const changes = changesOf(out, run, wanted);
+  const refused = changes.filter(({ cells }) => hasResults(out, cells));
+  if (refused.length > 0 && !wanted.rerun) throw new InputError(refused.map(({ problem }) => problem));
+
+  const corrected: string[] = [];
+  for (const task of wanted.tasks) {
+    const stored = run.tasks.find(({ id }) => id === task.id);
+    const fresh = { id: task.id, kind: task.kind, hash: task.hash, asked: task.asked };
+    if (!stored) run.tasks.push({ ...fresh, key: keyHash(task), earlierKeys: [] });
+    else {
+      if (adoptKey(stored, task) && stored.hash === task.hash) corrected.push(task.id);
+      Object.assign(stored, fresh);
+    }
+  }
+  for (const agent of wanted.agents) {
+    const index = run.agents.findIndex(({ name }) => name === agent.name);
+    run.agents[index < 0 ? run.agents.length : index] = agent;
+  }
+  run.seed = wanted.seed;
+
+  const cells = wantedCells(run, wanted);
+  // With nothing changed, --rerun means all that is selected, unless it is itself being resumed.
+  const again = wanted.rerun && changes.length === 0 && !run.rerunning ? cells : [];
+  const stale = new Set([...changes.flatMap((change) => change.cells), ...again]);
+  for (const cell of stale) cell.generation++;
+  run.rerunning ||= wanted.rerun;
+  return { run, cells, corrected };
+}
+
+/** Makes a spec's key the task's own, keeping the old one. False if it already is. */
+export function adoptKey(stored: StoredTask, answers: Answers): boolean {
+  const key = keyHash(answers);
+  if (key === stored.key) return false;
+  stored.earlierKeys.push(stored.key);
+  stored.key = key;
+  return true;
+}
+
+function keyHash({ key }: Answers): string {
+  return hashOf(canonicalJson(key));
+}
+
+function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Problem; cells: Cell[] }[] {
+  const changes: { problem: Problem; cells: Cell[] }[] = [];
+  const afresh = "Add --rerun to run it afresh (the old output is kept)";
+  if (wanted.seed !== run.seed && run.plan.length > 0) {
+    const message = `was run with --seed ${run.seed}. Leave --seed out, choose another --out, or add --rerun.`;
+    changes.push({ problem: { file: out, message }, cells: [...run.plan] });
+  }
+  for (const task of wanted.tasks) {
+    const stored = namesake(run.tasks, ({ id }) => id, task.id, out);
+    if (!stored || stored.hash === task.hash) continue;
+    const what = stored.asked === task.asked ? "its fixture" : "its prompt, scope or planted defects";
+    const message = `task "${task.id}": ${what} changed since it ran in ${out}. ${afresh}, or choose another --out.`;
+    changes.push({ problem: task.document.problem(["id"], message), cells: run.plan.filter((cell) => cell.task === task.id) });
+  }
+  for (const agent of wanted.agents) {
+    const stored = namesake(run.agents, ({ name }) => name, agent.name, out);
+    if (!stored || stored.identity === agent.identity) continue;
+    const what = differenceOf(stored, agent);
+    const message = `agent "${agent.name}": ${what} changed since it ran in ${out}. ${afresh}, or give it a new name.`;
+    changes.push({ problem: { message }, cells: run.plan.filter((cell) => cell.agent === agent.name) });
+  }
+  return changes;
+}
+
+function namesake<T>(items: T[], nameOf: (item: T) => string, name: string, out: string): T | undefined {
+  const found = items.find((item) => nameOf(item).toLowerCase() === name.toLowerCase());
+  if (found === undefined || nameOf(found) === name) return found;
+  const message = `already holds "${nameOf(found)}", and "${name}" would share its folder on some systems. Rename it.`;
+  throw new InputError({ file: out, message });
+}
+
+function differenceOf(a: StoredAgent, b: StoredAgent): string {
+  const keys = [...new Set([...Object.keys(a.options), ...Object.keys(b.options)])];
+  const differing = keys.filter((key) => canonicalJson(a.options[key] ?? null) !== canonicalJson(b.options[key] ?? null));
+  if (a.adapter !== b.adapter) return "its adapter";
+  return differing.length > 0 ? `its ${differing.join(" and ")}` : "a file or variable that it names";
+}
+
+function hasResults(out: string, cells: Cell[]): boolean {
+  for (const slot of slotsOf(cells)) if (readAttempt(out, slot).state !== "pending") return true;
+  return false;
+}
+
+function wantedCells(run: RunFile, wanted: Wanted): Cell[] {
+  const idOf = ({ task, agent, arm }: Pick<Cell, "task" | "agent" | "arm">): string => `${task}/${arm}/${agent}`;
+  const known = new Map(run.plan.map((cell) => [idOf(cell), cell]));
+  return wanted.tasks.flatMap((task) =>
+    task.arms(wanted).flatMap((arm) =>
+      wanted.agents.map(({ name }) => {
+        const fresh = { task: task.id, agent: name, arm, trials: 0, generation: 1 };
+        const cell = known.get(idOf(fresh)) ?? fresh;
+        if (cell === fresh) run.plan.push(cell);
+        cell.trials = Math.max(cell.trials, wanted.trials);
+        return cell;
+      }),
+    ),
+  );
+}

@@ -1,0 +1,153 @@
+import { resolve } from "node:path";
+import pMap from "p-map";
+import { type ReadyAgent, selectAgents } from "../agent/select.ts";
+import { formatProblem, InputError, type Problem } from "../input/error.ts";
+import type { AttemptRecord } from "../store/attempt-record.ts";
+import { readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
+import { openBlobs } from "../store/blobs.ts";
+import { lockOut } from "../store/lock.ts";
+import { emptyRun, prepareOut, type RunFile, readRunIfPresent, type StoredAgent, writeRun } from "../store/run-file.ts";
+import type { Task } from "../task/kind.ts";
+import { type Context, runAttempt, trialSeed } from "./attempt.ts";
+import { type Config, loadConfig } from "./config.ts";
+import { costOf } from "./cost.ts";
+import { extendPlan, type Planned } from "./plan.ts";
+import { localDispatch } from "./round.ts";
+import { loadTasks } from "./tasks.ts";
+import { openWorkshop } from "./workshop.ts";
+
+export const DEFAULTS = { out: "out", trials: 1, concurrency: 4, timeoutSeconds: 1800, seed: 1 };
+
+export interface RunOptions {
+  /** Spec files, folders, globs or the ids of bundled tasks. */
+  tasks?: string[];
+  agents?: string[];
+  out?: string;
+  config?: string;
+  trials?: number;
+  concurrency?: number;
+  timeoutSeconds?: number;
+  seed?: number;
+  retryErrors?: boolean;
+  rerun?: boolean;
+  /** Ends the attempts in flight, which stay pending. */
+  signal?: AbortSignal;
+  observer?: Observer;
+}
+
+/** Hears what a run is doing. */
+export interface Observer {
+  warn?(message: string): void;
+  planned?(counts: { planned: number; todo: number; tasks: number; agents: number }): void;
+  started?(slot: Slot): void;
+  /** `record` is missing if the attempt is still pending. */
+  ended?(slot: Slot, record?: AttemptRecord, usd?: number | null): void;
+}
+
+/** Runs what `out` still lacks, then calls `finish` while the folder is still locked. */
+export async function collect<T>(options: RunOptions, finish: (out: string, config: Config) => T): Promise<T> {
+  const out = options.out ?? DEFAULTS.out;
+  const { config, tasks, agents } = await loadInputs(options, out);
+  for (const warning of tasks.flatMap((task) => task.warnings)) options.observer?.warn?.(formatProblem(warning));
+  prepareOut(out);
+  const release = await lockOut(out);
+  try {
+    const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
+    const planned = extendPlan(out, before, {
+      tasks,
+      agents: agents.map(storedAgentOf),
+      trials: options.trials ?? DEFAULTS.trials,
+      seed: options.seed ?? before.seed,
+      rerun: options.rerun ?? false,
+    });
+    for (const id of planned.corrected) {
+      options.observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
+    }
+    await carryOut(planned, tasks, agents, { ...options, out });
+    return finish(out, config);
+  } finally {
+    release();
+  }
+}
+
+async function loadInputs(
+  options: RunOptions,
+  out: string,
+): Promise<{ config: Config; tasks: Task[]; agents: ReadyAgent[] }> {
+  const problems: Problem[] = [];
+  const checked = async <T>(load: () => T | Promise<T>): Promise<T | undefined> => {
+    try {
+      return await load();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(...error.problems);
+      return undefined;
+    }
+  };
+  const config = await checked(() => loadConfig(options.config));
+  const tasks = await checked(() => loadTasks(options.tasks ?? [], [resolve(out)]));
+  const agents = config && (await checked(() => selectAgents(options.agents ?? [], config, process.env)));
+  if (config && tasks && agents) return { config, tasks, agents };
+  throw new InputError(problems);
+}
+
+function storedAgentOf({ agent, baseline, identity, version, shown }: ReadyAgent): StoredAgent {
+  const { adapter, price } = agent.options;
+  return { name: agent.name, adapter, baseline, identity, version, options: shown, price };
+}
+
+async function carryOut(
+  { run, cells }: Planned,
+  tasks: Task[],
+  agents: ReadyAgent[],
+  options: RunOptions & { out: string },
+): Promise<void> {
+  const { out, observer } = options;
+  const blobs = openBlobs(out);
+  for (const task of tasks) {
+    blobs.putJson(task.key);
+    task.plan(trialSeed(run.seed, task.id, 1), "").store(blobs);
+  }
+  writeRun(out, run);
+  const slots = [...slotsOf(cells)];
+  const todo = slots.filter((slot) => isWanted(out, slot, options.retryErrors ?? false));
+  observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
+  const workshop = openWorkshop(2 * tasks.length + 2);
+  const signal = options.signal ?? new AbortController().signal;
+  const timeoutSeconds = options.timeoutSeconds ?? DEFAULTS.timeoutSeconds;
+  const context = { out, blobs, seed: run.seed, timeoutSeconds, dispatch: localDispatch(agents, workshop), signal };
+  try {
+    await runAll(todo, tasks, run, context, options);
+  } finally {
+    await workshop.close();
+  }
+  if (run.rerunning && !signal.aborted) writeRun(out, { ...run, rerunning: false });
+}
+
+function isWanted(out: string, slot: Slot, retryErrors: boolean): boolean {
+  const stored = readAttempt(out, slot);
+  if (stored.state === "pending") return true;
+  return retryErrors && (stored.state === "damaged" || stored.record.outcome === "error");
+}
+
+/** After a failure of the harness nothing new starts, but the attempts in flight are paid for, so they finish. */
+async function runAll(todo: Slot[], tasks: Task[], run: RunFile, context: Context, options: RunOptions): Promise<void> {
+  const { observer, concurrency = DEFAULTS.concurrency } = options;
+  const taskById = new Map(tasks.map((task) => [task.id, task]));
+  const failures: unknown[] = [];
+  const one = async (slot: Slot): Promise<void> => {
+    const task = taskById.get(slot.task);
+    if (!task || context.signal.aborted || failures.length > 0) return;
+    observer?.started?.(slot);
+    try {
+      const record = await runAttempt(slot, task, context);
+      const agent = run.agents.find(({ name }) => name === slot.agent);
+      observer?.ended?.(slot, record, costOf(record, agent).usd);
+    } catch (error) {
+      if (!context.signal.aborted) failures.push(error);
+      observer?.ended?.(slot);
+    }
+  };
+  await pMap(todo, one, { concurrency });
+  if (failures.length > 0) throw failures[0];
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+const usageSchema = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cachedTokens: z.number(),
+  costUsd: z.number().optional(),
+});
+
+const inside = z.string().refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), "leads out of the attempt's folder");
+
+/** What one start of an agent left behind. */
+export const roundSchema = z.object({
+  outcome: z.enum(["finished", "error", "timeout"]),
+  failure: z
+    .object({ cause: z.enum(["auth", "quota", "rate-limit", "api", "limit", "process"]), message: z.string() })
+    .optional(),
+  logs: z.array(inside).describe("The raw output that holds the transcript or the final message."),
+  workspace: z.string().optional().describe("Where the workspace lay, to resolve absolute paths."),
+  changed: z.array(z.string()),
+  added: z.array(z.string()),
+  removed: z.array(z.string()),
+  written: z.array(inside).describe("The changed and added files that are kept under written/."),
+  model: z.string().optional(),
+  cliVersion: z.string().optional(),
+  usage: usageSchema.optional(),
+  sandbox: z.string().optional(),
+  startedAt: z.string().optional(),
+  durationMs: z.number().optional(),
+});
+
+export const attemptRecordSchema = roundSchema.extend({
+  task: z.string(),
+  agent: z.string(),
+  trial: z.int(),
+  arm: z.string(),
+  generation: z.int(),
+  seed: z.int(),
+  defects: z.array(z.string()).describe("The ids of the defects planted."),
+  files: z.string().describe("The blob that lists the workspace's files by hash."),
+  retried: z.array(usageSchema).optional().describe("What earlier tries of this attempt used."),
+  source: z.object({ name: z.string(), id: z.string() }).optional().describe("The file that it was imported from."),
+  detail: z.unknown().optional().describe("What the task's kind collected."),
+});
+
+export type Round = z.output<typeof roundSchema>;
+export type AttemptRecord = z.output<typeof attemptRecordSchema>;

@@ -1,0 +1,94 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../input/error.ts";
+import { hashOf } from "../input/hash.ts";
+import { type AttemptRecord, attemptRecordSchema } from "./attempt-record.ts";
+import { jsonText, parseJson, readIfPresent, replaceFile, updateFile } from "./file.ts";
+import type { Cell } from "./run-file.ts";
+
+export const PROMPT = "prompt.md";
+export const WRITTEN = "written";
+const RECORD = "attempt.json";
+const SCORE = "score.json";
+const TRIES = "tries";
+
+/** One planned attempt. `arm` is "" for the main one. */
+export interface Slot {
+  task: string;
+  agent: string;
+  trial: number;
+  arm: string;
+  generation: number;
+}
+
+export type Stored =
+  | { state: "pending" }
+  | { state: "finished"; record: AttemptRecord }
+  | { state: "damaged"; cause: string };
+
+/** Trial 1 of everything comes before trial 2, so a run that stops early is still balanced. */
+export function* slotsOf(cells: Cell[]): Generator<Slot> {
+  const most = cells.reduce((max, cell) => Math.max(max, cell.trials), 0);
+  for (let trial = 1; trial <= most; trial++) {
+    for (const { trials, ...cell } of cells) if (trial <= trials) yield { ...cell, trial };
+  }
+}
+
+/** An attempt's folder under `attempts/`, which is also its name for users. */
+export function attemptName({ task, agent, trial, arm }: Omit<Slot, "generation">): string {
+  return `${task}/${folderOf(agent)}/${trial}${arm && `.${arm}`}`;
+}
+
+export function attemptDir(out: string, slot: Omit<Slot, "generation">): string {
+  return join(out, "attempts", attemptName(slot));
+}
+
+export function readAttempt(out: string, slot: Slot): Stored {
+  try {
+    const bytes = readIfPresent(join(attemptDir(out, slot), RECORD));
+    if (!bytes) return { state: "pending" };
+    const { data, error } = attemptRecordSchema.safeParse(parseJson(bytes));
+    const [issue] = error?.issues ?? [];
+    if (!data) return { state: "damaged", cause: `${RECORD} is damaged (${issue?.path.join(".")}: ${issue?.message})` };
+    return data.generation === slot.generation ? { state: "finished", record: data } : { state: "pending" };
+  } catch (error) {
+    return { state: "damaged", cause: `${RECORD} cannot be read (${messageOf(error)})` };
+  }
+}
+
+/** Gives the attempt an empty folder. Whatever was there moves to `tries/N/`. */
+export function beginAttempt(out: string, slot: Slot): string {
+  const dir = attemptDir(out, slot);
+  if (mkdirSync(dir, { recursive: true }) !== undefined) return dir;
+  const moving = join(dir, TRIES, "moving");
+  const names = readdirSync(dir).filter((name) => name !== TRIES);
+  if (names.length === 0 && !existsSync(moving)) return dir;
+  mkdirSync(moving, { recursive: true });
+  // The record goes first, so a move that is cut short leaves a pending attempt, and the next one finishes it.
+  names.sort((a, b) => Number(b === RECORD) - Number(a === RECORD));
+  for (const name of names) renameSync(join(dir, name), join(moving, name));
+  const last = Math.max(0, ...readdirSync(join(dir, TRIES)).map((name) => Number(name) || 0));
+  renameSync(moving, join(dir, TRIES, String(last + 1)));
+  return dir;
+}
+
+/** Marks the attempt finished. */
+export function finishAttempt(out: string, record: AttemptRecord): void {
+  replaceFile(join(attemptDir(out, record), RECORD), jsonText(record));
+}
+
+export function writeScore(out: string, slot: Slot, score: object): void {
+  updateFile(join(attemptDir(out, slot), SCORE), jsonText(score));
+}
+
+export function removeScore(out: string, slot: Slot): void {
+  rmSync(join(attemptDir(out, slot), SCORE), { force: true });
+}
+
+/** A model's name may hold a slash, or anything else. */
+function folderOf(agent: string): string {
+  const escaped = agent.replace(/[^\p{L}\p{N}_.+@:-]|^\./gu, (character) =>
+    Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
+  );
+  return Buffer.byteLength(escaped) <= 200 ? escaped : `${[...escaped].slice(0, 40).join("")}~${hashOf(agent).slice(0, 12)}`;
+}

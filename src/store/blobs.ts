@@ -1,0 +1,42 @@
+import { mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { canonicalJson, hashOf } from "../input/hash.ts";
+import type { Blobs } from "../task/kind.ts";
+import { readIfPresent, replaceFile } from "./file.ts";
+
+/** Content stored once, under its SHA-256. */
+export function openBlobs(out: string): Blobs {
+  const dir = join(out, "blobs");
+  const stored = new Set<string>();
+  const put = (content: string | Uint8Array): string => {
+    const hash = hashOf(content);
+    if (stored.has(hash)) return hash;
+    const path = join(dir, hash);
+    if (statSync(path, { throwIfNoEntry: false })?.size !== Buffer.byteLength(content) || !intact(path, hash)) {
+      mkdirSync(dir, { recursive: true });
+      replaceFile(path, content);
+    }
+    stored.add(hash);
+    return hash;
+  };
+  const get = (hash: string): Buffer => {
+    const content = intact(join(dir, hash), hash);
+    if (content) return content;
+    throw new Error(`blobs/${hash} is missing or was changed. Restore it, or run the task again to store it afresh.`);
+  };
+  return {
+    put,
+    get,
+    has: (hash) => stored.has(hash),
+    putJson: (value) => put(canonicalJson(value)),
+    getJson: (hash) => JSON.parse(get(hash).toString()),
+  };
+}
+
+/** Git and some archivers convert the line endings of what they carry, so that is undone. */
+function intact(path: string, hash: string): Buffer | undefined {
+  const content = /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(path) : undefined;
+  if (!content || hashOf(content) === hash) return content;
+  const lf = content.toString("latin1").replaceAll("\r\n", "\n");
+  return [lf, lf.replaceAll("\n", "\r\n")].map((text) => Buffer.from(text, "latin1")).find((b) => hashOf(b) === hash);
+}

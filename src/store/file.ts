@@ -1,0 +1,45 @@
+import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { codeOf } from "../input/error.ts";
+import { decodeText } from "../input/text.ts";
+
+/** A reader sees the old content or the new, never a part. `durable` also holds through a power cut. */
+export function replaceFile(path: string, content: string | Uint8Array, durable = false): void {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    const descriptor = openSync(partial, "w");
+    try {
+      writeFileSync(descriptor, content);
+      if (durable) fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    renameSync(partial, path);
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw error;
+  }
+}
+
+/** For derived files: one that is already right is left alone. */
+export function updateFile(path: string, content: string): void {
+  if (!readIfPresent(path)?.equals(Buffer.from(content))) replaceFile(path, content);
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export function parseJson(bytes: Uint8Array): unknown {
+  return JSON.parse(decodeText(bytes));
+}
+
+/** Indented for people, with each list of numbers on one line. */
+export function jsonText(value: unknown): string {
+  const text = JSON.stringify(value, null, 2);
+  return `${text.replace(/\[\n *(\d+),\n *(\d+)\n *\]/g, "[$1, $2]")}\n`;
+}

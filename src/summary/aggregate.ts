@@ -1,0 +1,109 @@
+import { compareText } from "../input/hash.ts";
+import { isReviewScore } from "../review/scorer.ts";
+import type { Scored } from "../run/score.ts";
+import { type Cluster, rateOf } from "../stats/rate.ts";
+import { attemptName, type Slot } from "../store/attempts.ts";
+import type { RunFile } from "../store/run-file.ts";
+import type { Cost, Status } from "../task/kind.ts";
+import { reviewFigures, worstOf } from "./review/figures.ts";
+import { type ReviewTally, tallyOf } from "./review/tally.ts";
+import type { AttemptCounts, CostTotal, RateOver, Row, RowBase, Summary } from "./types.ts";
+
+/** What is remembered of each planned attempt. */
+export interface Entry {
+  slot: Slot;
+  kind: string;
+  status: Status | "pending";
+  problem?: string;
+  model?: string;
+  cost?: Cost;
+  review?: ReviewTally;
+}
+
+export function entryOf({ slot, kind, score }: Scored): Entry {
+  if (!score) return { slot, kind, status: "pending" };
+  const { status, problem, model, cost } = score;
+  const review = isReviewScore(score) ? tallyOf(score) : undefined;
+  return { slot, kind, status, problem: problem ?? undefined, model: model ?? undefined, cost, review };
+}
+
+export function summarize(run: RunFile, entries: Entry[]): Summary {
+  const byAgent = groupBy(entries, ({ slot }) => slot.agent);
+  const ofAgents = run.agents.map(({ name }) => byAgent.get(name) ?? []);
+  const byTask = ofAgents.map((own) => groupBy(own, ({ slot }) => slot.task));
+  return {
+    formatVersion: 1,
+    seed: run.seed,
+    sandbox: run.sandbox,
+    intervals: { method: "Korn–Graubard", level: 0.95 },
+    attempts: countsOf(entries),
+    agents: ofAgents.flatMap((own) => [...groupBy(own, ({ kind }) => kind).values()].flatMap((all) => rowOf(run, all))),
+    tasks: run.tasks.flatMap(({ id, hash }) =>
+      byTask.flatMap((tasks) => rowOf(run, tasks.get(id) ?? []).map((row) => ({ task: id, ...row, taskHash: hash }))),
+    ),
+    worst: worstOf(entries.flatMap(({ review }) => review ?? [])),
+    ungraded: entries.flatMap(({ slot, status, problem = "" }) =>
+      status === "graded" || status === "pending" ? [] : { attempt: attemptName(slot), status, problem },
+    ),
+  };
+}
+
+/** No row for no attempts. */
+function rowOf(run: RunFile, entries: Entry[]): Row[] {
+  const agent = run.agents.find(({ name }) => name === entries[0]?.slot.agent);
+  if (!agent) return [];
+  const graded = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
+  const base: Omit<RowBase, "agent" | "cost"> = {
+    baseline: agent.baseline,
+    models: [...new Set(entries.flatMap(({ model }) => model ?? []))].sort(compareText),
+    attempts: countsOf(entries),
+    clusteredBy: graded.size > 1 ? "task" : "attempt",
+  };
+  const tallies = entries.flatMap(({ review }) => review ?? []);
+  const figures = reviewFigures(tallies, rateOver(base.clusteredBy));
+  return [{ agent: agent.name, kind: "review", ...base, ...figures, cost: costOf(entries) }];
+}
+
+function rateOver<T extends { task: string }>(clusteredBy: RowBase["clusteredBy"]): RateOver<T> {
+  return (attempts, take) => {
+    const clusters = new Map<string | number, Cluster>();
+    for (const [index, attempt] of attempts.entries()) {
+      const key = clusteredBy === "task" ? attempt.task : index;
+      const [count, of] = take(attempt);
+      const sum = clusters.get(key) ?? { count: 0, of: 0 };
+      clusters.set(key, { count: sum.count + count, of: sum.of + of });
+    }
+    return rateOf([...clusters.values()]);
+  };
+}
+
+function countsOf(entries: Entry[]): AttemptCounts {
+  const counts = { planned: entries.length, graded: 0, error: 0, timeout: 0, "invalid-report": 0, pending: 0 };
+  for (const { status } of entries) counts[status]++;
+  return counts;
+}
+
+function costOf(entries: Entry[]): CostTotal {
+  const costs = entries.flatMap(({ cost }) => cost ?? []);
+  const total = (field: keyof Cost): number | null => {
+    const known = costs.flatMap((cost) => cost[field] ?? []);
+    return known.length === 0 ? null : Math.round(known.reduce((sum, value) => sum + value) * 1e8) / 1e8;
+  };
+  return {
+    usd: total("usd"),
+    unknown: costs.filter(({ usd }) => usd === null).length,
+    inputTokens: total("inputTokens"),
+    outputTokens: total("outputTokens"),
+    seconds: total("seconds"),
+  };
+}
+
+function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,35 @@
+import type { Verdict } from "../../review/grade.ts";
+import type { ReviewScore } from "../../review/scorer.ts";
+import { attemptName } from "../../store/attempts.ts";
+import type { Status } from "../../task/kind.ts";
+
+/** The little of a score that summaries need, so that thousands fit in memory. */
+export interface ReviewTally {
+  attempt: string;
+  task: string;
+  trial: number;
+  arm: string;
+  status: Status;
+  verdict: Verdict | null;
+  verdictTouched: Verdict | null;
+  /** There is a transcript, and nothing missing from it could explain what is unread. */
+  evidence: boolean;
+  coverage: ReviewScore["coverage"];
+  lines: ReviewScore["lines"];
+  findings: ReviewScore["findings"];
+  defects: { id: string; hit: boolean; claimed: boolean; seen: boolean | null }[];
+  chanceHits: number;
+  /** Defects that this variant left out, and how many of them were "found". */
+  absent: [found: number, of: number];
+}
+
+export function tallyOf(score: ReviewScore): ReviewTally {
+  const { task, trial, arm, status, verdict, verdictTouched, coverage, lines, findings, chanceHits } = score;
+  return {
+    ...{ attempt: attemptName(score), task, trial, arm, status, verdict, verdictTouched },
+    evidence: verdict !== null && verdict !== "no-evidence",
+    ...{ coverage, lines, findings, chanceHits },
+    defects: score.defects.map(({ id, hit, claimed, seen }) => ({ id, hit, claimed, seen })),
+    absent: [score.absent.filter(({ found }) => found).length, score.absent.length],
+  };
+}

@@ -1,0 +1,50 @@
+import type { Rate } from "../stats/rate.ts";
+import type { Status } from "../task/kind.ts";
+import type { ReviewFigures, Worst } from "./review/figures.ts";
+
+export type AttemptCounts = Record<"planned" | Status | "pending", number>;
+
+export interface CostTotal {
+  /** The sum of what is known. `null` when nothing is. */
+  usd: number | null;
+  /** Finished attempts whose cost is not known, and so is not in `usd`. */
+  unknown: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  seconds: number | null;
+}
+
+export interface RowBase {
+  agent: string;
+  /** A calibration program with no model. */
+  baseline: boolean;
+  /** The models that the attempts report. */
+  models: string[];
+  attempts: AttemptCounts;
+  /** What the intervals take as independent. */
+  clusteredBy: "task" | "attempt";
+  cost: CostTotal;
+}
+
+export type ReviewRow = RowBase & { kind: "review" } & ReviewFigures;
+export type Row = ReviewRow;
+export type TaskRow = Row & { task: string; taskHash: string };
+
+export interface Summary {
+  formatVersion: 1;
+  seed: number;
+  sandbox: string;
+  intervals: { method: string; level: number };
+  attempts: AttemptCounts;
+  /** A row for each agent and kind of task. */
+  agents: Row[];
+  /** The same figures for each task. */
+  tasks: TaskRow[];
+  /** The misleading attempt that left most unread. */
+  worst: Worst | null;
+  /** Every finished attempt that is not graded. */
+  ungraded: { attempt: string; status: Status; problem: string }[];
+}
+
+/** Turns a count out of a number, taken from each attempt, into a rate with its interval. */
+export type RateOver<T> = (attempts: T[], take: (attempt: T) => [count: number, of: number]) => Rate;

@@ -1,0 +1,29 @@
+import { scoreAttempts } from "../run/score.ts";
+import { removeScore, writeScore } from "../store/attempts.ts";
+import { writeDerived } from "../store/derived.ts";
+import { jsonText } from "../store/file.ts";
+import { readRun } from "../store/run-file.ts";
+import { type Entry, entryOf, summarize } from "./aggregate.ts";
+import { renderCsv } from "./csv.ts";
+import { renderMarkdown } from "./markdown.ts";
+import type { Summary } from "./types.ts";
+
+const RENDERERS: Record<string, (summary: Summary) => string> = {
+  "summary.json": jsonText,
+  "summary.md": renderMarkdown,
+  "summary.csv": renderCsv,
+};
+
+/** Scores `out` from that folder alone, and writes its scores and summaries. The same folder gives the same bytes. */
+export function scoreOut(out: string): Summary {
+  const run = readRun(out);
+  const entries: Entry[] = [];
+  for (const scored of scoreAttempts(out, run)) {
+    if (scored.score) writeScore(out, scored.slot, scored.score);
+    else removeScore(out, scored.slot);
+    entries.push(entryOf(scored));
+  }
+  const summary = summarize(run, entries);
+  writeDerived(out, Object.fromEntries(Object.entries(RENDERERS).map(([name, render]) => [name, render(summary)])));
+  return summary;
+}

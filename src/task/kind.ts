@@ -1,0 +1,107 @@
+import type { z } from "zod";
+import type { Document } from "../input/document.ts";
+import type { Problem } from "../input/error.ts";
+import type { AttemptRecord, Round } from "../store/attempt-record.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** A sort of task. The runner knows tasks only through this. */
+export interface Kind {
+  name: string;
+  schema: z.ZodType;
+  /** Checks a spec against its fixture. `exclude` are paths that must not enter a workspace. */
+  load(document: Document, exclude: string[]): Promise<Task>;
+  /** What the spec says without its fixture, for correcting a key after a run. */
+  answers(document: Document): Answers;
+  /** A scorer for the attempts of one task. It reads nothing but `out/`. */
+  scorer(key: unknown, blobs: Blobs): Scorer;
+}
+
+export interface Answers {
+  id: string;
+  /** A hash of what the spec decides about what an agent is shown. */
+  asked: string;
+  /** Plain data. It is stored in `out/`, and never reaches an agent. */
+  key: unknown;
+}
+
+export interface Task extends Answers {
+  kind: string;
+  document: Document;
+  /** The clean fixture. */
+  fixture: Snapshot;
+  /** Covers all that an agent is shown. */
+  hash: string;
+  warnings: Problem[];
+  /** The task's size, for `validate`. */
+  size: { files: number; bytes: number; defects: number };
+  /** The arms of each trial. "" is the main one. */
+  arms(options: ArmOptions): string[];
+  /** What every agent gets in the trial that has this seed. */
+  plan(seed: number, arm: string): Plan;
+}
+
+export interface ArmOptions {
+  control?: boolean;
+}
+
+export interface Plan {
+  snapshot: Snapshot;
+  prompt: string;
+  /** The ids of the defects planted. */
+  defects: string[];
+  /** Stores what scoring will need, and returns the blob that lists it. */
+  store(blobs: Blobs): string;
+  /** Gathers one attempt's evidence. */
+  collect(bench: Bench): Promise<Round & { detail?: unknown }>;
+}
+
+/** What the runner lends a kind for one attempt. */
+export interface Bench {
+  /** The attempt's folder. */
+  dir: string;
+  signal: AbortSignal;
+  /** Starts the agent on a fresh copy of `snapshot`. Its output goes to `folder`, under the attempt's own. */
+  ask(snapshot: Snapshot, prompt: string, folder?: string): Promise<Round>;
+}
+
+export interface Blobs {
+  put(content: string | Uint8Array): string;
+  putJson(value: unknown): string;
+  /** Whether this process has stored or checked it. */
+  has(hash: string): boolean;
+  get(hash: string): Buffer;
+  getJson(hash: string): unknown;
+}
+
+export interface Scorer {
+  score(record: AttemptRecord, dir: string): Grade;
+  /** The kind's fields for an attempt that cannot be read. */
+  blank(): object;
+}
+
+export type Status = "graded" | "error" | "timeout" | "invalid-report";
+
+/** A kind's part of `score.json`. It adds fields of its own. */
+export interface Grade {
+  status: Status;
+  /** Why the attempt is not graded. */
+  problem: string | null;
+}
+
+export interface Score extends Grade {
+  task: string;
+  agent: string;
+  trial: number;
+  arm: string;
+  kind: string;
+  model: string | null;
+  cost: Cost;
+}
+
+/** `null` is unknown, which is not zero. Earlier tries of the attempt are included. */
+export interface Cost {
+  usd: number | null;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  seconds: number | null;
+}
