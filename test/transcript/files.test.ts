@@ -1,6 +1,9 @@
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { failureInNotice, openTranscript, unwrapMessage } from "../../src/transcript/index.ts";
+import { root } from "../support/needs.ts";
 import { scratch } from "../support/project.ts";
 import { ask, finish, give, init, say, session, use } from "./claude-records.ts";
 import { jsonl, readSaved } from "./logs.ts";
@@ -74,4 +77,16 @@ test.for([
   ["Not logged in users can reach the admin page.", undefined],
 ])("the final message %j is a failure of kind %s", ([message = "", cause]) => {
   expect(failureInNotice(message)?.cause).toBe(cause);
+});
+
+test("a log several times the size of the heap is streamed", async () => {
+  const log = join(scratch({ log: jsonl(init) }), "log");
+  const megabyte = "x".repeat(1 << 20);
+  for (let turn = 0; turn < 150; turn++) appendFileSync(log, jsonl(use(`c${turn}`), give(`c${turn}`, megabyte)));
+  appendFileSync(log, jsonl(say("Done."), finish("Done.")));
+  const program = `const { openTranscript, outlineOf } = await import(process.argv[1]);
+    console.log(JSON.stringify(outlineOf(openTranscript([process.argv[2]]).events())));`;
+  const args = ["--max-old-space-size=48", "--input-type=module", "-e", program];
+  const { stdout } = await execa(process.execPath, [...args, join(root, "dist/transcript/index.js"), log]);
+  expect(JSON.parse(stdout)).toMatchObject({ toolCalls: 150, finalMessage: "Done." });
 });
