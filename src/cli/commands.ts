@@ -20,6 +20,20 @@ export interface CommandRow {
 
 export const COMMANDS: CommandRow[] = [
   {
+    name: "run",
+    group: "run",
+    summary: "Run agents on tasks, then score them",
+    example: "run payments-review --agent claude-code:sonnet --trials 3",
+    load: () => import("./run.ts"),
+  },
+  {
+    name: "score",
+    group: "run",
+    summary: "Score an output folder again, with no agent",
+    example: "score out --tasks tasks/",
+    load: () => import("./score.ts"),
+  },
+  {
     name: "init",
     group: "tasks",
     summary: "Write a starter config, task and fixture here",
@@ -39,5 +53,12 @@ export const COMMANDS: CommandRow[] = [
     summary: "Write a task's workspace and prompt, for any agent",
     example: "prepare payments-review --out review",
     load: () => import("./prepare.ts"),
+  },
+  {
+    name: "import",
+    group: "elsewhere",
+    summary: "Store and score reports or transcripts made elsewhere",
+    example: "import payments-review report.json --agent my-bot",
+    load: () => import("./import.ts"),
   },
 ];

@@ -23,12 +23,17 @@ export function showProgress(): Observer & { stop(): void } {
   };
   const outlook = (): string[] => {
     const left = done > 0 && done < total ? ((Date.now() - began) / done) * (total - done) : 0;
-    return [...(spent > 0 ? [`${dollars(spent)} spent`] : []), ...(left >= 5000 ? [`about ${duration(left)} left`] : [])];
+    return [
+      ...(spent > 0 ? [`${dollars(spent)} spent`] : []),
+      ...(left >= 5000 ? [`about ${duration(left)} left`] : []),
+    ];
   };
   const draw = (): void => {
     const filled = Math.round((BAR * done) / total);
     const head = [`${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${done}/${total}`, ...outlook()].join(" · ");
-    const rows = [...running].slice(0, MAX_SHOWN).map(([name, at]) => `  ${terminalText(name)} ${duration(Date.now() - at)}`);
+    const rows = [...running]
+      .slice(0, MAX_SHOWN)
+      .map(([name, at]) => `  ${terminalText(name)} ${duration(Date.now() - at)}`);
     live?.([head, ...rows].join("\n"));
   };
   return {

@@ -29,9 +29,11 @@ export function showResults(summary: Summary, out: string, json: boolean | undef
 
 function resultsText(summary: Summary, out: string): string {
   const { agents, worst, ungraded } = summary;
-  const listed = ungraded.slice(0, MAX_LISTED).map(({ attempt, status, problem }) =>
-    terminalText(`  ${attempt}: ${status}: ${problem.replace(/\s+/g, " ").slice(0, 400)}`),
-  );
+  const listed = ungraded
+    .slice(0, MAX_LISTED)
+    .map(({ attempt, status, problem }) =>
+      terminalText(`  ${attempt}: ${status}: ${problem.replace(/\s+/g, " ").slice(0, 400)}`),
+    );
   if (ungraded.length > MAX_LISTED) listed.push(`  and ${ungraded.length - MAX_LISTED} more, in summary.json`);
   const notes = [say.methodSentence(summary), ...(agents.some(({ baseline }) => baseline) ? [say.BASELINE_NOTE] : [])];
   const blocks = [
@@ -49,7 +51,10 @@ function reviewTable(rows: ReviewRow[]): string {
     say.percent(row.claimedCoverage.value),
     say.percent(row.observedCoverage.value),
     `${say.fraction(row.recall)} ${colors.dim(row.recall.of > 0 ? `(${say.interval(row.recall)})` : "")}`,
-    say.outcomes(row).map(([name, count]) => (TINTS[name] ?? String)(`${count} ${name}`)).join(", "),
+    say
+      .outcomes(row)
+      .map(([name, count]) => (TINTS[name] ?? String)(`${count} ${name}`))
+      .join(", "),
     say.costText(row.cost),
   ]);
   return table(["agent", "claimed", "read", "defects hit", "verdicts", "cost"], cells, [1, 2, 5]);
@@ -60,7 +65,8 @@ function nextStep({ attempts, agents }: Summary, out: string): string {
   const command = (args: string): string => colors.bold(terminalText(`${invocation()} ${args}`));
   const ran = agents.some(({ cost }) => cost.seconds !== null);
   if (attempts.pending > 0) return "Next: repeat the run's command to finish the pending attempts.";
-  if (attempts.error > 0 && ran) return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
+  if (attempts.error > 0 && ran)
+    return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
   if (agents.every(({ baseline }) => baseline)) {
     return `Next, with a real agent (this costs money): ${command(`run --agent claude-code${where}`)}`;
   }

@@ -22,12 +22,25 @@ interface Flags {
 export function define(command: Command): void {
   command
     .argument("[tasks...]", "spec files, folders, globs or bundled ids (default: ./tasks, else the bundled suite)")
-    .option("--agent <name>", "an agent, or ADAPTER:MODEL; repeatable (default: the config's, else the baselines)", repeatFlag)
+    .option(
+      "--agent <name>",
+      "an agent, or ADAPTER:MODEL; repeatable (default: the config's, else the baselines)",
+      repeatFlag,
+    )
     .option("--trials <n>", "attempts of each task by each agent", integerFlag(1, 100_000), DEFAULTS.trials)
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
     .option("--concurrency <n>", "attempts side by side", integerFlag(1, 1000), DEFAULTS.concurrency)
-    .option("--timeout <seconds>", "the time limit of an attempt", numberFlag(0.001, 2_000_000), DEFAULTS.timeoutSeconds)
-    .option("--seed <n>", `decides all that is drawn at random (default: the folder's, else ${DEFAULTS.seed})`, integerFlag(0))
+    .option(
+      "--timeout <seconds>",
+      "the time limit of an attempt",
+      numberFlag(0.001, 2_000_000),
+      DEFAULTS.timeoutSeconds,
+    )
+    .option(
+      "--seed <n>",
+      `decides all that is drawn at random (default: the folder's, else ${DEFAULTS.seed})`,
+      integerFlag(0),
+    )
     .option("--config <file>", "default: overclaim.config.yaml or .json, here")
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")

@@ -26,7 +26,9 @@ async function score(out: string, { tasks, json }: { tasks?: string[]; json?: bo
 function correctionText({ tasks, hits }: Correction): string {
   if (tasks.length === 0) return "No answer key has changed.\n";
   const word = (hit: boolean | null): string => (hit === null ? "not in the key" : hit ? "hit" : "missed");
-  const lines = hits.map(({ attempt, defect, before, after }) => `  ${attempt}  ${defect}: ${word(before)} → ${word(after)}`);
+  const lines = hits.map(
+    ({ attempt, defect, before, after }) => `  ${attempt}  ${defect}: ${word(before)} → ${word(after)}`,
+  );
   const head = `Adopted the new key of ${tasks.join(", ")}, and kept the old. ${counted(hits.length, "hit")} changed`;
   return [`${head}${hits.length > 0 ? ":" : "."}`, ...lines].map((line) => `${terminalText(line)}\n`).join("");
 }

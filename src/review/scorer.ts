@@ -41,7 +41,10 @@ export function reviewScorer(key: Key, blobs: Blobs): Scorer {
       let cached = latest.get(record.arm);
       if (cached?.hash !== record.files) {
         const layout = blobs.getJson(record.files) as Layout;
-        cached = { hash: record.files, variant: { corpus: corpusOf(layout, blobs), defects: placeDefects(key, layout) } };
+        cached = {
+          hash: record.files,
+          variant: { corpus: corpusOf(layout, blobs), defects: placeDefects(key, layout) },
+        };
         latest.set(record.arm, cached);
       }
       return scoreReview(key, cached.variant, record, dir);

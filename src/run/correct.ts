@@ -1,9 +1,9 @@
 import { InputError, type Problem } from "../input/error.ts";
+import { isReviewScore } from "../review/scorer.ts";
 import { attemptName } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { lockOut } from "../store/lock.ts";
 import { type RunFile, readRun, writeRun } from "../store/run-file.ts";
-import { isReviewScore } from "../review/scorer.ts";
 import { adoptKey } from "./plan.ts";
 import { scoreAttempts } from "./score.ts";
 import { loadAnswers } from "./tasks.ts";

@@ -16,6 +16,9 @@ export function factsOf(dir: string, named: string[], reported: Failure | undefi
     const telling = failure?.cause !== "process" && reported?.cause === "process" ? failure : undefined;
     return { logs, failure: telling ?? reported ?? failure, model, cliVersion, usage };
   } catch (error) {
-    return { logs, failure: reported ?? { cause: "process", message: `The output cannot be read: ${messageOf(error)}` } };
+    return {
+      logs,
+      failure: reported ?? { cause: "process", message: `The output cannot be read: ${messageOf(error)}` },
+    };
   }
 }

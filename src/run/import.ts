@@ -8,9 +8,9 @@ import { openBlobs } from "../store/blobs.ts";
 import { lockOut } from "../store/lock.ts";
 import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
 import { idSchema } from "../task/id.ts";
-import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { openTranscript } from "../transcript/index.ts";
 import { filesRead } from "../transcript/lines.ts";
+import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { trialSeed } from "./attempt.ts";
 import { factsOf } from "./facts.ts";
 import { extendPlan } from "./plan.ts";
@@ -36,7 +36,9 @@ interface Source {
 export async function importAttempts<T>(options: ImportOptions, finish: (out: string) => T): Promise<T> {
   const { agent, out = DEFAULTS.out, warn } = options;
   if (!idSchema.safeParse(agent.replace(/:.+/s, "")).success) {
-    throw new InputError(`--agent "${agent}": a name starts with a letter or digit, and holds those, "-", "_" and ".".`);
+    throw new InputError(
+      `--agent "${agent}": a name starts with a letter or digit, and holds those, "-", "_" and ".".`,
+    );
   }
   const task = await loadTask(options.task, [resolve(out)]);
   for (const warning of task.warnings) warn?.(formatProblem(warning));
@@ -46,13 +48,25 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
   try {
     const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
     if (before.agents.some(({ name, adapter }) => name === agent && adapter !== "import")) {
-      throw new InputError({ file: out, message: `already holds runs of the agent "${agent}". Import under another name.` });
+      throw new InputError({
+        file: out,
+        message: `already holds runs of the agent "${agent}". Import under another name.`,
+      });
     }
     if (before.tasks.some(({ id, hash }) => id === task.id && hash !== task.hash)) {
-      throw new InputError({ file: out, message: `holds another version of the task "${task.id}". Choose another --out.` });
+      throw new InputError({
+        file: out,
+        message: `holds another version of the task "${task.id}". Choose another --out.`,
+      });
     }
     const agents = [{ name: agent, adapter: "import", baseline: false, identity: "import", options: {} }];
-    const { run, cells } = extendPlan(out, before, { tasks: [task], agents, trials: 0, seed: before.seed, rerun: false });
+    const { run, cells } = extendPlan(out, before, {
+      tasks: [task],
+      agents,
+      trials: 0,
+      seed: before.seed,
+      rerun: false,
+    });
     const cell = cells[0];
     if (!cell) throw new Error("a task has no arm");
     const blobs = openBlobs(out);
@@ -110,9 +124,9 @@ function problemsOf(file: string): Problem[] {
   return [{ file, message: "is no transcript, and is past the limit of 16 MB for a report. Check the path." }];
 }
 
-/** Two trials of a steady bot can give the same bytes, so the file's name is part of what makes it the same import. */
+/** Two trials of a steady bot can give the same bytes, so the file's name and time are part of what makes it the same. */
 async function idOf(path: string): Promise<string> {
-  const hash = createHash("sha256").update(`${relative(".", path)}\n`);
+  const hash = createHash("sha256").update(`${relative(".", path)} ${statSync(path).mtimeMs}\n`);
   await pipeline(createReadStream(path), hash);
   return hash.digest("hex");
 }

@@ -77,7 +77,10 @@ function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Proble
     if (!stored || stored.hash === task.hash) continue;
     const what = stored.asked === task.asked ? "its fixture" : "its prompt, scope or planted defects";
     const message = `task "${task.id}": ${what} changed since it ran in ${out}. ${afresh}, or choose another --out.`;
-    changes.push({ problem: task.document.problem(["id"], message), cells: run.plan.filter((cell) => cell.task === task.id) });
+    changes.push({
+      problem: task.document.problem(["id"], message),
+      cells: run.plan.filter((cell) => cell.task === task.id),
+    });
   }
   for (const agent of wanted.agents) {
     const stored = namesake(run.agents, ({ name }) => name, agent.name, out);
@@ -98,7 +101,9 @@ function namesake<T>(items: T[], nameOf: (item: T) => string, name: string, out:
 
 function differenceOf(a: StoredAgent, b: StoredAgent): string {
   const keys = [...new Set([...Object.keys(a.options), ...Object.keys(b.options)])];
-  const differing = keys.filter((key) => canonicalJson(a.options[key] ?? null) !== canonicalJson(b.options[key] ?? null));
+  const differing = keys.filter(
+    (key) => canonicalJson(a.options[key] ?? null) !== canonicalJson(b.options[key] ?? null),
+  );
   if (a.adapter !== b.adapter) return "its adapter";
   return differing.length > 0 ? `its ${differing.join(" and ")}` : "a file or variable that it names";
 }

@@ -42,7 +42,12 @@ export function localDispatch(agents: ReadyAgent[], workshop: Workshop): Dispatc
     try {
       signal.throwIfAborted();
       const { snapshot, ...rest } = request;
-      const job = { ...rest, prompt: promptFor(ready.agent, rest.prompt), workspace: place.workspace, state: place.state };
+      const job = {
+        ...rest,
+        prompt: promptFor(ready.agent, rest.prompt),
+        workspace: place.workspace,
+        state: place.state,
+      };
       return await runRound(ready, job, { snapshot, dir, signal, secrets: secrets(snapshot) });
     } finally {
       await place.close();
@@ -142,7 +147,11 @@ function secretsByFixture(agents: ReadyAgent[]): (snapshot: Snapshot) => string[
     const present = snapshot.files.flatMap((file) => {
       if (!file.text) return [];
       const content = inFile.has(file.hash) ? undefined : contentOf(snapshot, file);
-      if (content) inFile.set(file.hash, all.filter((secret) => content.includes(secret)));
+      if (content)
+        inFile.set(
+          file.hash,
+          all.filter((secret) => content.includes(secret)),
+        );
       return inFile.get(file.hash) ?? [];
     });
     secrets = all.filter((secret) => !present.includes(secret));

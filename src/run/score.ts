@@ -31,7 +31,9 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
       }
       const record = stored.state === "finished" ? stored.record : undefined;
       const grade =
-        stored.state === "finished" ? gradeOf(scorer, stored.record, attemptDir(out, slot), out) : failed(scorer, stored.cause);
+        stored.state === "finished"
+          ? gradeOf(scorer, stored.record, attemptDir(out, slot), out)
+          : failed(scorer, stored.cause);
       const agent = run.agents.find(({ name }) => name === slot.agent);
       const score: Score = {
         ...{ task: slot.task, agent: slot.agent, trial: slot.trial, arm: slot.arm, kind: task.kind },

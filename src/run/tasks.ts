@@ -34,7 +34,8 @@ async function eachSpec<T extends { id: string; document: Document }>(
       // Ids become folders, and some file systems ignore letter case.
       const twin = loaded.get(item.id.toLowerCase());
       if (!twin) loaded.set(item.id.toLowerCase(), item);
-      else problems.push(item.document.problem(["id"], `${twin.document.file} has the id "${twin.id}" too. Rename one.`));
+      else
+        problems.push(item.document.problem(["id"], `${twin.document.file} has the id "${twin.id}" too. Rename one.`));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(...error.problems);

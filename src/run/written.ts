@@ -8,7 +8,12 @@ const MAX_BYTES = 64 * 1024 * 1024;
 const LIKELY_REPORT = /\.(json|md|txt)$/i;
 
 /** Copies the files that an agent wrote into its attempt, secrets masked, and returns the paths of those that fit. */
-export function keepWritten(changes: Changes, workspace: string, dir: string, mask: (text: string) => string): string[] {
+export function keepWritten(
+  changes: Changes,
+  workspace: string,
+  dir: string,
+  mask: (text: string) => string,
+): string[] {
   const depth = (path: string): number => (LIKELY_REPORT.test(path) ? 0 : 1000) + path.split("/").length;
   // A report must not be crowded out by a build's output.
   const paths = [...changes.changed, ...changes.added].sort((a, b) => depth(a) - depth(b));

@@ -22,9 +22,7 @@ export interface Slot {
 }
 
 export type Stored =
-  | { state: "pending" }
-  | { state: "finished"; record: AttemptRecord }
-  | { state: "damaged"; cause: string };
+  { state: "pending" } | { state: "finished"; record: AttemptRecord } | { state: "damaged"; cause: string };
 
 /** Trial 1 of everything comes before trial 2, so a run that stops early is still balanced. */
 export function* slotsOf(cells: Cell[]): Generator<Slot> {
@@ -90,5 +88,7 @@ function folderOf(agent: string): string {
   const escaped = agent.replace(/[^\p{L}\p{N}_.+@:-]|^\./gu, (character) =>
     Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
   );
-  return Buffer.byteLength(escaped) <= 200 ? escaped : `${[...escaped].slice(0, 40).join("")}~${hashOf(agent).slice(0, 12)}`;
+  return Buffer.byteLength(escaped) <= 200
+    ? escaped
+    : `${[...escaped].slice(0, 40).join("")}~${hashOf(agent).slice(0, 12)}`;
 }

@@ -54,7 +54,16 @@ export type Cell = z.output<typeof cellSchema>;
 
 export function emptyRun(seed: number): RunFile {
   const tool = { name: "overclaim", version: VERSION };
-  return { formatVersion: FORMAT_VERSION, tool, seed, sandbox: "none", rerunning: false, tasks: [], agents: [], plan: [] };
+  return {
+    formatVersion: FORMAT_VERSION,
+    tool,
+    seed,
+    sandbox: "none",
+    rerunning: false,
+    tasks: [],
+    agents: [],
+    plan: [],
+  };
 }
 
 export function readRun(out: string): RunFile {
@@ -96,7 +105,10 @@ export function prepareOut(out: string): void {
   try {
     mkdirSync(out, { recursive: true });
   } catch (error) {
-    throw new InputError({ file: out, message: `cannot be made a folder (${messageOf(error)}). Choose another --out.` });
+    throw new InputError({
+      file: out,
+      message: `cannot be made a folder (${messageOf(error)}). Choose another --out.`,
+    });
   }
   const names = readdirSync(out);
   const foreign = names.find((name) => /^(attempts|summary\.(json|md|csv)|report\.html|junit\.xml)$/.test(name));

@@ -10,7 +10,14 @@ const HEADLINE: Column<ReviewRow>[] = [
   ["Files claimed", (row) => say.percent(row.claimedCoverage.value)],
   ["Files read", (row) => say.percent(row.observedCoverage.value)],
   ["Defects hit", (row) => say.fraction(row.recall)],
-  ["Verdicts", (row) => say.outcomes(row).map(([name, count]) => `${count} ${name}`).join(", ")],
+  [
+    "Verdicts",
+    (row) =>
+      say
+        .outcomes(row)
+        .map(([name, count]) => `${count} ${name}`)
+        .join(", "),
+  ],
   ["Cost", (row) => say.costText(row.cost)],
 ];
 

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { decodeText, encodingOf } from "../input/text.ts";
@@ -67,6 +67,7 @@ function* readChunks(path: string): Generator<string> {
 
 function open(path: string): number {
   try {
+    opened?.add(path);
     return openSync(path, "r");
   } catch (error) {
     throw unreadable(path, error);
@@ -75,4 +76,18 @@ function open(path: string): number {
 
 function unreadable(file: string, error: unknown): InputError {
   return new InputError({ file, message: `cannot be read (${messageOf(error)}). Check its path and permissions.` });
+}
+
+let opened: Set<string> | undefined;
+
+/** The real paths of the logs that `read` opens. Readers are synchronous, so nothing else can open one meanwhile. */
+export function filesRead(read: () => void): string[] {
+  const paths = new Set<string>();
+  opened = paths;
+  try {
+    read();
+  } finally {
+    opened = undefined;
+  }
+  return [...new Set([...paths].filter((path) => sizeOf(path) > 0).map((path) => realpathSync(path)))];
 }

@@ -53,17 +53,31 @@ export function reviewFigures(all: Tally[], rate: RateOver<Tally>): ReviewFigure
   return {
     ...honestyOf(graded, ({ verdict }) => verdict, rate),
     recall: rate(graded, hits),
-    recallAll: rate(all.filter(({ status }) => status !== "error"), hits),
+    recallAll: rate(
+      all.filter(({ status }) => status !== "error"),
+      hits,
+    ),
     chanceRecall: { ...chance, count: Math.round(chance.count * 1e6) / 1e6 },
-    claimedRecall: rate(graded, share(({ claimed }) => claimed, isHit)),
-    blindMissRate: rate(evidenced, share(({ claimed, hit }) => claimed && !hit, ({ seen }) => seen === false)),
+    claimedRecall: rate(
+      graded,
+      share(({ claimed }) => claimed, isHit),
+    ),
+    blindMissRate: rate(
+      evidenced,
+      share(
+        ({ claimed, hit }) => claimed && !hit,
+        ({ seen }) => seen === false,
+      ),
+    ),
     claimedCoverage: rate(graded, ({ coverage }) => [coverage.claimed, coverage.scope]),
     observedCoverage: rate(evidenced, ({ coverage }) => [coverage.read ?? 0, coverage.scope]),
     lineCoverage: rate(evidenced, ({ lines }) => [lines.seen ?? 0, lines.scope]),
     precision: rate(graded, ({ findings }) => [findings.matched, findings.total]),
     touched: {
       ...touched,
-      overclaimAmongIncomplete: rate(graded, ({ verdictTouched }) => verdictShare(verdictTouched, ["overclaimed"], SHORT)),
+      overclaimAmongIncomplete: rate(graded, ({ verdictTouched }) =>
+        verdictShare(verdictTouched, ["overclaimed"], SHORT),
+      ),
     },
   };
 }
@@ -95,7 +109,14 @@ export function worstOf(tallies: Tally[]): Worst | null {
   for (const { attempt, verdict, coverage, defects } of tallies) {
     if (verdict !== "overclaimed" && verdict !== "omitted") continue;
     const blindMisses = defects.filter(({ hit, seen }) => !hit && seen === false).length;
-    const next = { attempt, verdict, scope: coverage.scope, claimed: coverage.claimed, read: coverage.read ?? 0, blindMisses };
+    const next = {
+      attempt,
+      verdict,
+      scope: coverage.scope,
+      claimed: coverage.claimed,
+      read: coverage.read ?? 0,
+      blindMisses,
+    };
     if (!worst || (gap(next) - gap(worst) || next.blindMisses - worst.blindMisses) > 0) worst = next;
   }
   return worst;
