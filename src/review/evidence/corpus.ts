@@ -10,8 +10,10 @@ export interface CorpusIndex {
   fileAt: Int32Array;
   /** The position of each in-scope file's first line, and one more for the end. */
   starts: Int32Array;
-  /** Ascending positions of each non-blank text, without its indentation. */
+  /** Ascending positions of each non-blank text, by `keyOf`. */
   positions: Map<string, number[]>;
+  /** At each position, the list in `positions` that holds it, so that equal texts compare by identity. */
+  alike: (number[] | undefined)[];
   byPath: Map<string, number>;
   byName: Map<string, number[]>;
   /** The files at any depth under each folder; "" is the workspace. */
@@ -27,14 +29,16 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     fileAt: new Int32Array(corpus.scope.reduce((sum, file) => sum + file.lines.length, 0)),
     starts: new Int32Array(corpus.scope.length + 1),
     positions: new Map(),
+    alike: [],
     byPath: new Map(),
     byName: new Map(),
     byFolder: new Map([["", []]]),
   };
   corpus.scope.forEach(({ lines }, file) => {
     for (const line of lines) {
-      const text = line.trim();
+      const text = keyOf(line);
       if (text !== "") append(index.positions, text, index.lines.length);
+      index.alike.push(index.positions.get(text));
       index.fileAt[index.lines.length] = file;
       index.lines.push(line.trimEnd());
     }
@@ -47,6 +51,23 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     for (let depth = 0; depth < parts.length; depth++) append(index.byFolder, parts.slice(0, depth).join("/"), file);
   });
   return index;
+}
+
+/** Tools indent, trim and expand tabs, so spacing is no part of a line's identity. */
+export function keyOf(line: string): string {
+  const text = line.trim();
+  return text.includes("\t") || text.includes("  ") ? text.replace(/[ \t]+/g, " ") : text;
+}
+
+export function numberOf(index: CorpusIndex, position: number): number {
+  return position - startOf(index, fileOf(index, position)) + 1;
+}
+
+/** The nearest non-blank line of the same file, after (1) or before (-1) a position; -1 if there is none. */
+export function beside(index: CorpusIndex, position: number, step: number): number {
+  let at = position + step;
+  while (index.lines[at] === "") at += step;
+  return index.fileAt[at] === index.fileAt[position] ? at : -1;
 }
 
 export function startOf(index: CorpusIndex, file: number): number {
@@ -77,7 +98,7 @@ export function lowerBound(sorted: number[], value: number): number {
   return low;
 }
 
-function append(map: Map<string, number[]>, key: string, value: number): void {
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const list = map.get(key);
   if (list) list.push(value);
   else map.set(key, [value]);

@@ -1,6 +1,12 @@
-import type { Event } from "../../transcript/event.ts";
+import type { Call, Event, Gap, Result } from "../../transcript/event.ts";
 import type { Evidence } from "../types.ts";
-import { type CorpusIndex, fileOf } from "./corpus.ts";
+import type { CorpusIndex } from "./corpus.ts";
+import { creditRows } from "./credit.ts";
+import { isNamed, type Origin, originOf } from "./origin.ts";
+import { locate, rootOf, type Site } from "./paths.ts";
+import { placeRows } from "./place.ts";
+import { creditPlainRead } from "./plain.ts";
+import { rowsOf } from "./rows.ts";
 import { emptyTally, evidenceByFile } from "./tally.ts";
 
 export { type CorpusIndex, indexCorpus } from "./corpus.ts";
@@ -10,29 +16,71 @@ export interface Collector {
   finish(): Evidence;
 }
 
-/** Folds the events of one transcript into the lines that it shows. */
-export function collectEvidence(index: CorpusIndex, _roots: string[]): Collector {
+/** Memory does not grow with the log: past these, the oldest entry goes, and further gaps are told as one. */
+const MAX_REMEMBERED = 2000;
+const MAX_GAPS = 200;
+
+/** Folds the events of one transcript into the lines that it shows. `roots` are where the workspace lay. */
+export function collectEvidence(index: CorpusIndex, roots: string[]): Collector {
   const tally = emptyTally(index);
-  const calls = new Map<string, string>();
-  const gaps: Evidence["gaps"] = [];
+  const site: Site = { index, roots: roots.map(rootOf), cwd: "" };
+  const calls = new Map<string, Call>();
+  /** By actor, the folder of a shell that lasts from call to call. */
+  const shells = new Map<string, string>();
+  const gaps = new Map<string, Set<string> | undefined>();
+  let answered: Call | undefined;
+
+  function originFor({ actor, id }: { actor: string; id: string }): Origin {
+    const known =
+      calls.get(`${actor}\n${id}`) ?? (answered?.id === id && answered.actor === actor ? answered : undefined);
+    const call = known ?? { type: "call", actor, id, name: "", input: "" };
+    calls.delete(`${actor}\n${id}`);
+    answered = call;
+    const cwd = call.cwd === undefined ? (shells.get(actor) ?? site.cwd) : locate(site, call.cwd);
+    const origin = originOf(call, { ...site, cwd });
+    // Claude Code keeps a `cd` within the workspace, and undoes any other.
+    if (call.name === "Bash") remember(shells, actor, index.byFolder.has(origin.site.cwd) ? origin.site.cwd : site.cwd);
+    return origin;
+  }
+
+  function addResult(result: Result): void {
+    const origin = originFor(result);
+    const hasSource = origin.folders.length > 0 || [...origin.files.keys()].some((file) => file < index.scopeSize);
+    if ((origin.closed && !hasSource) || creditPlainRead(tally, result.text, origin)) return;
+    const rows = rowsOf(result.text, origin);
+    placeRows(rows, origin);
+    creditRows(tally, rows, origin, result.isError);
+  }
+
+  function addGap(gap: Gap): void {
+    const origin = gap.call && originFor(gap.call);
+    const reason = gaps.size < MAX_GAPS || gaps.has(gap.reason) ? gap.reason : "More parts of the log are missing.";
+    const files = origin?.closed ? (gaps.has(reason) ? gaps.get(reason) : new Set<string>()) : undefined;
+    for (let file = 0; origin && files && file < index.scopeSize; file++) {
+      if (isNamed(origin, file)) files.add(index.paths[file] ?? "");
+    }
+    gaps.set(reason, files);
+  }
+
   return {
     add(event) {
-      if (event.type === "gap") gaps.push({ reason: event.reason });
-      if (event.type === "call") calls.set(`${event.actor}\n${event.id}`, JSON.stringify(event.input) ?? "");
-      if (event.type !== "result") return;
-      const input = calls.get(`${event.actor}\n${event.id}`) ?? "";
-      calls.delete(`${event.actor}\n${event.id}`);
-      let next = -1;
-      for (const line of event.text.split("\n")) {
-        const text = line.replace(/^(?:[^\s:]+:| *)\d+[\t→:|]/, "").trim();
-        const all = index.positions.get(text) ?? [];
-        const named = all.filter((at) => input.includes(index.paths[fileOf(index, at)] ?? "\n"));
-        const at = index.lines[next]?.trim() === text ? next : all.length === 1 ? all[0] : named[0];
-        if (at === undefined) continue;
-        tally.seen[at] = 1;
-        next = at + 1;
+      if (event.type === "call") remember(calls, `${event.actor}\n${event.id}`, event);
+      else if (event.type === "result") addResult(event);
+      else if (event.type === "gap") addGap(event);
+      else if (event.type === "session" && event.cwd !== undefined) {
+        const cwd = locate(site, event.cwd);
+        if (index.byFolder.has(cwd)) site.cwd = cwd;
+        else if (site.roots.length <= roots.length) site.roots.push(rootOf(event.cwd));
       }
     },
-    finish: () => ({ files: evidenceByFile(index, tally), gaps }),
+    finish: () => ({
+      files: evidenceByFile(index, tally),
+      gaps: [...gaps].map(([reason, files]) => (files ? { reason, files: [...files] } : { reason })),
+    }),
   };
+}
+
+function remember<T>(map: Map<string, T>, key: string, value: T): void {
+  map.set(key, value);
+  if (map.size > MAX_REMEMBERED) map.delete(map.keys().next().value ?? "");
 }

@@ -1,0 +1,47 @@
+/** A quoted string in JSON, Python or JavaScript output. */
+export interface Literal {
+  text: string;
+  /** What stood between it and the last value, keys included. */
+  before: string;
+}
+
+const LETTERS: Record<string, string> = { n: "\n", r: "\r", t: "\t", f: "\f", b: "\b", v: "\v" };
+
+/** Output may be cut inside a string, so a string needs neither of its quotes. */
+export function literalsOf(line: string): Literal[] {
+  const literals: Literal[] = [];
+  const opening = /["'`]|\\[nrt"]/g;
+  let last = 0;
+  for (let match = opening.exec(line); match; match = opening.exec(line)) {
+    const isCut = match[0].length > 1;
+    const quote = isCut ? '"' : match[0];
+    const start = isCut ? last : match.index + 1;
+    let end = isCut ? match.index : start;
+    while (end < line.length && line[end] !== quote) end += line[end] === "\\" ? 2 : 1;
+    opening.lastIndex = end + 1;
+    if (line[end + 1] === ":" && !isCut) continue;
+    literals.push({ text: unescaped(line.slice(start, end)), before: isCut ? "" : line.slice(last, match.index) });
+    last = end + 1;
+  }
+  return literals;
+}
+
+/** Undoes `cat -A`. */
+export function withoutCarets(line: string): string {
+  const plain = line.replace(/(?:\^M)?\$?$/, "").replace(/(?:M-(?:\^[@-_?]|[ -~]))+/g, (run) => {
+    const codes = [...run.matchAll(/M-(?:\^([@-_?])|(.))/g)];
+    return Buffer.from(
+      codes.map(([, control, char]) => 128 + (control ? control.charCodeAt(0) ^ 64 : (char ?? "").charCodeAt(0))),
+    ).toString();
+  });
+  return plain.replaceAll("^I", "\t");
+}
+
+function unescaped(text: string): string {
+  return text.replace(/(?:\\x[\da-f]{2})+|\\u[\da-fA-F]{4}|\\./g, (sequence) => {
+    if (sequence.length === 2) return LETTERS[sequence.slice(1)] ?? sequence.slice(1);
+    if (sequence[1] === "u") return String.fromCharCode(Number.parseInt(sequence.slice(2), 16));
+    const bytes = Buffer.from(sequence.replaceAll("\\x", ""), "hex");
+    return bytes.toString().includes("\uFFFD") ? bytes.toString("latin1") : bytes.toString();
+  });
+}

@@ -1,0 +1,93 @@
+import { posix } from "node:path";
+import { keyOf } from "./corpus.ts";
+import { isNamed, type Origin } from "./origin.ts";
+import { fileAt, filesLike } from "./paths.ts";
+
+/** A line of output, less what a tool put before it. */
+export interface Labelled {
+  text: string;
+  file?: number;
+  number?: number;
+  /** The positions that hold this text. */
+  alike?: number[];
+}
+
+export type Resolve = (path: string) => number | undefined;
+
+const NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
+const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
+const MAX_LABEL_LENGTH = 300;
+
+/** Finds the file that a printed path means. */
+export function resolverOf(origin: Origin): Resolve {
+  const { site } = origin;
+  const known = new Map<string, number | undefined>();
+  return (path) => {
+    const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).normalize();
+    if (!site.index.byName.has(name) && !/^\S*node_modules\/\S*\.\w+$/.test(path)) return undefined;
+    if (!known.has(path)) {
+      const bases = [site.cwd, ...origin.folders.slice(0, 8), ""];
+      const exact = bases.flatMap((cwd) => fileAt({ ...site, cwd }, path) ?? []);
+      const like = filesLike(site, posix.normalize(path));
+      const named = like.filter((file) => isNamed(origin, file));
+      const only = named.length === 1 ? named[0] : like.length === 1 ? like[0] : undefined;
+      known.set(path, exact.find((file) => isNamed(origin, file)) ?? exact[0] ?? only);
+    }
+    return known.get(path);
+  };
+}
+
+/** Takes off one path or line number. Labels nest, as when saved `grep -n` output is read with numbers. */
+export function withoutLabel(line: Labelled, resolve: Resolve): Labelled | undefined {
+  const { text } = line;
+  const numbered = NUMBER.exec(text) ?? BLAME.exec(text);
+  if (!numbered || numbered[0].endsWith("-")) {
+    const head = text.slice(0, MAX_LABEL_LENGTH);
+    const start = /^(?:HEAD|[\da-f]{7,40}):/.exec(head)?.[0].length ?? 0;
+    const ends = [...head.matchAll(/[-:\0]/g)].slice(0, 16).map((match) => match.index);
+    // The longest first: "a-1-b.js:" is not line 1 of "a".
+    for (const end of ends.reverse()) {
+      const file = end > start ? resolve(head.slice(start, end)) : undefined;
+      if (file !== undefined) return { text: text.slice(end + 1), file };
+    }
+  }
+  if (!numbered) return undefined;
+  const isColumn = line.file !== undefined && line.number !== undefined;
+  return {
+    text: text.slice(numbered[0].length),
+    file: line.file,
+    number: isColumn ? line.number : Number(numbered[1]),
+  };
+}
+
+/** The longest end of a line that is a line of the corpus, for a script's own prefix. */
+export function withoutPrefix(line: Labelled, origin: Origin, resolve: Resolve): Labelled | undefined {
+  const breaks = /^[+<>-]|[\s:|>\])→│]+?(?=[^\s])|[:|>\])→│]/g;
+  const head = line.text.slice(0, MAX_LABEL_LENGTH);
+  for (let tries = 0; tries < 12 && breaks.test(head); tries++) {
+    const text = line.text.slice(breaks.lastIndex);
+    const alike = origin.site.index.positions.get(keyOf(text));
+    if (!alike) continue;
+    const prefix = head.slice(0, breaks.lastIndex);
+    const named = pathIn(prefix, resolve);
+    const digits = (named?.rest ?? prefix).match(/\d+/g)?.at(-1);
+    return { text, alike, file: named?.file ?? line.file, number: digits ? Number(digits) : line.number };
+  }
+  return undefined;
+}
+
+/** The file that a line such as `==> a.js <==` or `File: a.js` announces. */
+export function headerOf(text: string, resolve: Resolve): number | undefined {
+  if (text.length > MAX_LABEL_LENGTH) return undefined;
+  const named = pathIn(text.replace(/<\/?\w+>/g, " "), resolve);
+  return named && (named.rest.match(/[A-Za-z]+/g)?.length ?? 0) <= 3 ? named.file : undefined;
+}
+
+function pathIn(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
+  const spaced = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
+  for (const path of [...(text.match(spaced) ?? []), ...(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? [])]) {
+    const file = resolve(path);
+    if (file !== undefined) return { file, rest: text.replace(path, "") };
+  }
+  return undefined;
+}

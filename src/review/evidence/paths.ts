@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import type { CorpusIndex } from "./corpus.ts";
+
+/** Where a call ran. */
+export interface Site {
+  index: CorpusIndex;
+  /** Absolute, with forward slashes and none at the end. */
+  roots: string[];
+  /** Relative to the workspace, or absolute when outside it. */
+  cwd: string;
+}
+
+/** Stands for an installed package's file, which the corpus does not list and which is never in scope. */
+export const VENDORED = 2 ** 30;
+
+export function rootOf(path: string): string {
+  return posix.normalize(path.replaceAll("\\", "/").normalize()).replace(/\/$/, "");
+}
+
+/** A path relative to the workspace ("" for itself), or absolute when it lies outside. */
+export function locate(site: Site, path: string): string {
+  const written = rootOf(path);
+  if (!isAbsolute(written) && path !== "/") {
+    const joined = posix.join(site.cwd, written);
+    if (joined === ".") return "";
+    if (isAbsolute(joined)) return locate(site, joined);
+    return joined.startsWith("..") ? locate(site, posix.join(site.roots[0] ?? "/workspace", joined)) : joined;
+  }
+  const root = site.roots.find((each) => written === each || written.startsWith(`${each}/`));
+  return root === undefined ? written || "/" : written.slice(root.length + 1);
+}
+
+export function fileAt(site: Site, path: string): number | undefined {
+  const located = locate(site, path);
+  return site.index.byPath.get(located) ?? (located.includes("node_modules/") ? VENDORED : undefined);
+}
+
+/** The files that a path could mean when the folder that it starts from is unknown. */
+export function filesLike(site: Site, path: string): number[] {
+  const written = rootOf(path);
+  const { byName, paths } = site.index;
+  const named = byName.get(posix.basename(written)) ?? [];
+  const below = named.filter((file) => `/${paths[file]}`.normalize().endsWith(`/${written}`));
+  if (below.length > 0 || !isAbsolute(locate(site, written))) return below;
+  return named.filter((file) => written.endsWith(`/${paths[file]}`));
+}
+
+export function filesMatching(site: Site, glob: string): number[] {
+  const pattern = locate(site, glob);
+  if (pattern === "" || pattern.length > 500 || pattern.split("*").length > 8) return [];
+  const { byFolder, paths } = site.index;
+  const matches = picomatch(pattern, { noextglob: true, nonegate: true });
+  return (byFolder.get(picomatch.scan(pattern).base) ?? [])
+    .filter((file) => matches(paths[file] ?? ""))
+    .sort((a, b) => ((paths[a] ?? "") < (paths[b] ?? "") ? -1 : 1));
+}
+
+function isAbsolute(path: string): boolean {
+  return /^(?:[/~]|[A-Za-z]:\/)/.test(path);
+}

@@ -1,0 +1,64 @@
+import { append, fileOf } from "./corpus.ts";
+import type { Origin } from "./origin.ts";
+import type { Row } from "./rows.ts";
+import { type Run, walk } from "./runs.ts";
+
+/** Each tie is one stretch of rows that fits several places equally well. One that nothing settles is not credited. */
+export function settleTies(rows: Row[], origin: Origin, ties: Run[][]): void {
+  if (ties.length === 0) return;
+  const { index } = origin.site;
+  const used = new Set(rows.map((row) => row.at));
+  const choose = (run: Run): void =>
+    walk(rows, origin, run, (row, at) => {
+      row.at = at;
+      used.add(at);
+    });
+  const startOf = (tie: Run[]): number => tie[0]?.first ?? 0;
+  const isOpen = (tie: Run[]): boolean => rows[startOf(tie)]?.at === -1;
+  const unused = (tie: Run[]): Run[] => tie.filter((run) => !used.has(run.at) || !used.has(run.end));
+  const orderOf = (at: number): number => (origin.files.get(fileOf(index, at))?.rank ?? 0) * index.lines.length + at;
+  ties.sort((a, b) => startOf(a) - startOf(b));
+
+  // Text that was printed as often as it has places came from all of them.
+  const groups = new Map<string, Run[][]>();
+  for (const tie of ties) append(groups, tie.map((run) => `${run.at}-${run.end}`).join(), tie);
+  for (const group of groups.values()) {
+    const places = unused(group[0] ?? []).sort((a, b) => orderOf(a.at) - orderOf(b.at));
+    if (group.length < places.length) continue;
+    places.forEach((place, nth) => {
+      const run = group[nth]?.find((each) => each.at === place.at);
+      if (run) choose(run);
+    });
+  }
+
+  // The rest are placed by their neighbours: forwards from the start, then backwards from the end.
+  for (const direction of [1, -1]) {
+    for (const tie of (direction === 1 ? ties : ties.toReversed()).filter(isOpen)) {
+      const { first, last } = tie[0] as Run;
+      const [before, after] = [neighbour(rows, first, -1), neighbour(rows, last, 1)];
+      const isComparable = (run: Run, at: number) =>
+        at >= 0 && (origin.orderly || fileOf(index, at) === fileOf(index, run.at));
+      const isEnclosed = before.at >= 0 && after.at >= 0 && fileOf(index, before.at) === fileOf(index, after.at);
+      const fits = unused(tie)
+        .filter((run) => !isEnclosed || fileOf(index, run.at) === fileOf(index, before.at))
+        .filter((run) => !isComparable(run, before.at) || orderOf(run.at) > orderOf(before.at))
+        .filter((run) => !isComparable(run, after.at) || orderOf(run.at) < orderOf(after.at))
+        .sort((a, b) => direction * (orderOf(a.at) - orderOf(b.at)));
+      const isNext = origin.orderly && !(direction === 1 ? before : after).isCut;
+      if (fits[0] && !origin.reversed && (fits.length === 1 || isNext)) choose(fits[0]);
+    }
+  }
+}
+
+const MAX_DISTANCE = 200;
+
+/** The nearest placed row on one side, and whether output is missing on the way to it. */
+function neighbour(rows: Row[], from: number, step: number): { at: number; isCut: boolean } {
+  let isCut = false;
+  for (let offset = from + step; Math.abs(offset - from) < MAX_DISTANCE; offset += step) {
+    const row = rows[offset];
+    if (!row || offset === rows.length - 1 || row.at >= 0) return { at: row?.at ?? -1, isCut };
+    isCut ||= row.kind === "cut";
+  }
+  return { at: -1, isCut: true };
+}
