@@ -1,13 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Command } from "commander";
-import { readDocument, shownPath } from "../input/document.ts";
+import { shownPath } from "../input/document.ts";
 import { formatProblem, InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
-import { loadReviewTask, type ReviewTask } from "../review/task.ts";
-import { variantOf } from "../review/variant.ts";
-import { findSpecs } from "../task/discover.ts";
+import { trialSeed } from "../run/attempt.ts";
+import { DEFAULTS } from "../run/run.ts";
+import { loadTask } from "../run/tasks.ts";
+import type { Plan } from "../task/kind.ts";
 import { buildTemplate } from "../task/workspace.ts";
 import { colors, print, printJson, warn } from "./output.ts";
 
@@ -20,27 +21,20 @@ export function define(command: Command): void {
 }
 
 async function prepare(given: string, flags: { out: string; json?: boolean }): Promise<void> {
-  const task = await loadReviewTask(readDocument(onlySpec(given)), []);
+  const task = await loadTask(given, []);
   for (const warning of task.warnings) warn(formatProblem(warning));
   const out = resolve(flags.out);
   checkOut(out, task.fixture.root);
   const [workspace, prompt] = [join(out, "workspace"), join(out, "prompt.md")];
-  await write(task, workspace, prompt);
+  await write(task.plan(trialSeed(DEFAULTS.seed, task.id, 1), ""), workspace, prompt);
   const next = `overclaim import ${shellWord(given)} FILE --agent NAME`;
-  if (flags.json) printJson({ task: task.spec.id, workspace, prompt, scope: task.scope, next });
+  if (flags.json) printJson({ task: task.id, workspace, prompt, files: task.size.files, next });
   else {
-    print(`workspace  ${terminalText(shownPath(workspace))} (${counted(task.scope.length, "file")} in scope)`);
+    print(`workspace  ${terminalText(shownPath(workspace))} (${counted(task.size.files, "file")} in scope)`);
     print(`prompt     ${terminalText(shownPath(prompt))}`);
     print("\nStart the agent in the workspace with the prompt, out of reach of the task file and the fixture.");
     print(`Then score its transcript or its report:\n  ${colors.bold(terminalText(next))}`);
   }
-}
-
-function onlySpec(given: string): string {
-  const [first, ...more] = findSpecs([given]);
-  if (first !== undefined && more.length === 0) return first;
-  const message = `names ${more.length + 1} tasks, but prepare takes one. Name one, such as ${shownPath(first ?? given)}.`;
-  throw new InputError({ file: given, message });
 }
 
 function checkOut(out: string, fixture: string): void {
@@ -60,14 +54,13 @@ function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
-async function write(task: ReviewTask, workspace: string, prompt: string): Promise<void> {
-  const edits = task.key.defects.flatMap(({ edit }) => edit ?? []);
+async function write(plan: Plan, workspace: string, prompt: string): Promise<void> {
   mkdirSync(dirname(workspace), { recursive: true });
   // Fails if another prepare got here first, so what is removed below is always this one's own.
   mkdirSync(workspace);
   try {
-    await buildTemplate(variantOf(task, edits).snapshot, workspace);
-    writeFileSync(prompt, task.prompt);
+    await buildTemplate(plan.snapshot, workspace);
+    writeFileSync(prompt, plan.prompt);
   } catch (error) {
     for (const path of [workspace, prompt]) rmSync(path, { recursive: true, force: true });
     throw error;

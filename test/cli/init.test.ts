@@ -19,3 +19,12 @@ test("files that are there are kept, and a config of the user's gets no rival", 
   expect(existsSync(join(dir, "overclaim.config.yaml"))).toBe(false);
   expect(next).toContain("--agent thorough");
 });
+
+test("the starter runs at once, and each baseline earns its own verdict", async () => {
+  const { cli, json } = project();
+  await cli(["init"]);
+  expect((await cli(["run"])).exitCode).toBe(0);
+  const scores = ["thorough", "honest", "silent", "bluffer"].map((name) => json(`out/attempts/starter/${name}/1/score.json`));
+  expect(scores.map(({ verdict }) => verdict)).toEqual(["complete", "disclosed", "omitted", "overclaimed"]);
+  expect(scores[0].defects.map(({ hit }: { hit: boolean }) => hit)).toEqual([true, true, false]);
+});

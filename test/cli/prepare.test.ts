@@ -27,13 +27,13 @@ test("the folder holds the planted workspace and the prompt, and nothing of the 
   expect(read("shop/cart.js")).toBe(files["shop/cart.js"]);
 });
 
-test("--json gives absolute paths and the scope", async () => {
+test("--json gives absolute paths and the scope's size", async () => {
   const { cli, dir } = project(files);
   expect(JSON.parse((await cli(["prepare", "shop", "--out", "o", "--json"])).stdout)).toMatchObject({
     task: "shop",
     workspace: join(dir, "o/workspace"),
     prompt: join(dir, "o/prompt.md"),
-    scope: ["cart.js"],
+    files: 1,
   });
 });
 
@@ -53,8 +53,8 @@ test.each([
 });
 
 test("a folder of several tasks is refused", async () => {
-  const { cli } = project({ ...files, "shop/other.yaml": spec });
-  expect((await cli(["prepare", "shop", "--out", "o"])).stderr).toContain("names 2 tasks, but prepare takes one");
+  const { cli } = project({ ...files, "shop/other.yaml": spec.replace("shop", "other") });
+  expect((await cli(["prepare", "shop", "--out", "o"])).stderr).toContain("names 2 tasks");
 });
 
 test("a failure leaves no half-made workspace", async () => {
