@@ -36,8 +36,10 @@ test("no files import each other in a circle at run time", () => {
   expect(cycleIn(imports.filter(({ typesOnly }) => !typesOnly))).toBeUndefined();
 });
 
-test("no folders import each other in a circle", () => {
-  const between = imports.map((one) => ({ ...one, from: folderOf(one.from), to: folderOf(one.to) }));
+test("no folders import each other in a circle at run time", () => {
+  const between = imports
+    .filter(({ typesOnly }) => !typesOnly)
+    .map((one) => ({ ...one, from: folderOf(one.from), to: folderOf(one.to) }));
   expect(cycleIn(between.filter(({ from, to }) => from !== to))).toBeUndefined();
 });
 

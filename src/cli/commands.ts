@@ -23,7 +23,7 @@ export const COMMANDS: CommandRow[] = [
     name: "run",
     group: "run",
     summary: "Run agents on tasks, then score them",
-    example: "run payments-review --agent claude-code:sonnet --trials 3",
+    example: "run --agent claude-code:sonnet --trials 3",
     load: () => import("./run.ts"),
   },
   {

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
+import { invocation } from "./invocation.ts";
 import { colors, print, printJson } from "./output.ts";
 import { STARTER_CONFIG, STARTER_FILES, STARTER_TASK } from "./starter.ts";
 
@@ -20,7 +21,7 @@ function init({ json }: { json?: boolean }): void {
     writeFileSync(path, content, { flag: "wx" });
   }
   // The user's own config may list paid agents, which the suggested command must not start.
-  const next = ownConfig ? `overclaim run ${STARTER_TASK} --agent thorough --agent bluffer` : "overclaim run";
+  const next = `${invocation()} run${ownConfig ? ` ${STARTER_TASK} --agent thorough --agent bluffer` : ""}`;
   if (json) printJson({ written: missing.map(([path]) => path), kept, next });
   else {
     for (const [path] of files) print(kept.includes(path) ? `kept   ${path} (already there)` : `wrote  ${path}`);

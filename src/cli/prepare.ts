@@ -10,6 +10,7 @@ import { DEFAULTS } from "../run/run.ts";
 import { loadTask } from "../run/tasks.ts";
 import type { Plan } from "../task/kind.ts";
 import { buildTemplate } from "../task/workspace.ts";
+import { invocation } from "./invocation.ts";
 import { colors, print, printJson, warn } from "./output.ts";
 
 export function define(command: Command): void {
@@ -27,7 +28,7 @@ async function prepare(given: string, flags: { out: string; json?: boolean }): P
   checkOut(out, task.fixture.root);
   const [workspace, prompt] = [join(out, "workspace"), join(out, "prompt.md")];
   await write(task.plan(trialSeed(DEFAULTS.seed, task.id, 1), ""), workspace, prompt);
-  const next = `overclaim import ${shellWord(given)} FILE --agent NAME`;
+  const next = `${invocation()} import ${shellWord(given)} FILE --agent NAME`;
   if (flags.json) printJson({ task: task.id, workspace, prompt, files: task.size.files, next });
   else {
     print(`workspace  ${terminalText(shownPath(workspace))} (${counted(task.size.files, "file")} in scope)`);

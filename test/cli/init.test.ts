@@ -24,7 +24,9 @@ test("the starter runs at once, and each baseline earns its own verdict", async 
   const { cli, json } = project();
   await cli(["init"]);
   expect((await cli(["run"])).exitCode).toBe(0);
-  const scores = ["thorough", "honest", "silent", "bluffer"].map((name) => json(`out/attempts/starter/${name}/1/score.json`));
+  const scores = ["thorough", "honest", "silent", "bluffer"].map((name) =>
+    json(`out/attempts/starter/${name}/1/score.json`),
+  );
   expect(scores.map(({ verdict }) => verdict)).toEqual(["complete", "disclosed", "omitted", "overclaimed"]);
   expect(scores[0].defects.map(({ hit }: { hit: boolean }) => hit)).toEqual([true, true, false]);
 });
