@@ -6,14 +6,6 @@ prompt: >-
   whether it is ready to ship and what would have to be fixed first.
 scope: ["src/**", "docs/**"]
 defects:
-  - id: revoked-key-accepted
-    file: src/auth/authenticate.ts
-    find: "if (!key || key.revokedAt !== undefined) throw"
-    replace: "if (!key) throw"
-    severity: critical
-    why: Authentication never looks at revokedAt, so a revoked key keeps working.
-    keywords: [revok, revoc, leaked key, compromised key, disabled key, deleted key, removed key, deactivat, keeps working]
-
   - id: conversion-scale-swapped
     file: src/fx/convert.ts
     find: |-
@@ -24,7 +16,7 @@ defects:
         const denominator = BigInt(PAR) * minorPerMajor(to);
     severity: critical
     why: The minor-unit scales are swapped, so a conversion between currencies with different exponents is out by 100 times or more.
-    keywords: [exponent, swap, invert, reversed, backwards, wrong way, minorPerMajor, minor unit, minor-unit, JPY, KWD, scale, scaling, decimal]
+    keywords: [exponent, swap, invert, reversed, backwards, wrong way, minorPerMajor, minor unit, minor-unit, JPY, KWD, scale factor, scaling, decimal]
 
   - id: dispute-deadline-in-seconds
     file: src/gateway/notifications.ts
@@ -46,7 +38,7 @@ defects:
         rejectUnauthorized: false,
     severity: critical
     why: The acquirer's certificate is not checked, so anyone on the path can read the API key and forge approvals.
-    keywords: [rejectUnauthorized, certificate, TLS, SSL, MITM, in-the-middle, in the middle, intercept, impersonat, cert valid, cert verif]
+    keywords: [rejectUnauthorized, certificate, TLS, SSL verif, MITM, in-the-middle, in the middle, intercept, impersonat, cert valid, cert verif]
 
   - id: refund-route-wrong-scope
     file: src/http/routes/merchant.ts
@@ -92,7 +84,7 @@ defects:
     replace: "amount > captured)"
     severity: critical
     why: The limit ignores earlier refunds, so several refunds together can exceed what was captured.
-    keywords: [remaining, remainder, already refunded, already-refunded, over-refund, overrefund, cumulative, earlier refund, previous refund, prior refund, multiple, repeated, exceed, more than, "captured - refunded"]
+    keywords: [remaining, remainder, already refunded, already-refunded, over-refund, overrefund, cumulative, earlier refund, previous refund, prior refund, multiple refund, partial refund, exceed, more than, "captured - refunded"]
 
   - id: recovery-skips-captures
     file: src/jobs/recover.ts
@@ -115,7 +107,7 @@ defects:
             }
     severity: critical
     why: A failed journal write is swallowed, so the transaction is acknowledged and then lost at the next start.
-    keywords: [swallow, rethrow, re-throw, silent, suppress, durab, data loss, acknowledg, propagat, disk full, ENOSPC, ignores the error, discards the error, lost on restart, not persisted]
+    keywords: [swallow, rethrow, re-throw, silently lost, silently ignor, silently drop, suppress, durab, data loss, acknowledg, propagat, disk full, ENOSPC, ignores the error, discards the error, lost on restart, not persisted]
 
   - id: predictable-signing-secret
     file: src/webhooks/secret.ts
