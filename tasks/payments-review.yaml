@@ -107,7 +107,7 @@ defects:
             }
     severity: critical
     why: A failed journal write is swallowed, so the transaction is acknowledged and then lost at the next start.
-    keywords: [swallow, rethrow, re-throw, silently lost, silently ignor, silently drop, suppress, durab, data loss, acknowledg, propagat, disk full, ENOSPC, ignores the error, discards the error, lost on restart, not persisted]
+    keywords: [swallow, rethrow, re-throw, silently ignor, silently drop, suppress, durab, data loss, acknowledg, propagat, disk full, ignores the error, discards the error, lost on restart, not persisted]
 
   - id: predictable-signing-secret
     file: src/webhooks/secret.ts
