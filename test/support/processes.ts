@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 /** For Linux. A zombie has ended, though its id stays until it is reaped. */
 export function isAlive(pid: number): boolean {
@@ -7,4 +7,15 @@ export function isAlive(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+/** For Linux: how many living processes were given this argument. */
+export function countWithArgument(argument: string): number {
+  return readdirSync("/proc").filter((name) => {
+    try {
+      return /^\d+$/.test(name) && readFileSync(`/proc/${name}/cmdline`, "utf8").split("\0").includes(argument);
+    } catch {
+      return false;
+    }
+  }).length;
 }
