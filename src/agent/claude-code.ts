@@ -18,6 +18,9 @@ const RIVAL_REPORT = "ReportFindings";
 
 const SPAWNING_TOOLS = ["Agent", "Workflow"];
 
+/** No flag makes the model delegate, so it is told to. The score's `subagents` shows whether it did. */
+const DELEGATE = "You must delegate parts of this task to subagents, using the Agent tool.";
+
 /** The CLI's own advice, to log in, cannot help in a fresh HOME. */
 const LOGIN_REMEDY =
   '(Attempts do not use your saved login. Set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from "claude setup-token".)';
@@ -51,6 +54,7 @@ function argumentsOf({ options }: Agent): string[] {
     ...["--allowedTools", TOOLS, "--disallowedTools", denied.join(), "--permission-mode", "dontAsk"],
     ...(options.model === undefined ? [] : ["--model", options.model]),
     ...(options.effort === undefined ? [] : ["--effort", options.effort]),
+    ...(options.subagents === "require" ? ["--append-system-prompt", DELEGATE] : []),
     ...(options.args ?? []),
   ];
 }

@@ -115,6 +115,12 @@ test("the model, the effort and a ban on subagents reach the API", async (contex
   expect(request?.tools.filter((tool) => ["Agent", "Workflow", "ReportFindings"].includes(tool))).toEqual([]);
 });
 
+test("an agent that must use subagents is told so", async (context) => {
+  const { run } = await realProject(context, claudeCode, { subagents: "require" });
+  const { traffic } = await run({ [MAIN]: [report()] });
+  expect(traffic.exchanges.find((exchange) => exchange.marker === MAIN)?.body).toContain("You must delegate");
+});
+
 test("a CLI that is not installed is refused before any attempt, with the remedy", async () => {
   const { cli } = project({
     "fixture/a.js": "a();\n",
