@@ -20,6 +20,8 @@ export function creditRows(tally: Tally, rows: Row[], origin: Origin, isError: b
     const row = rows[offset] as Row;
     following[offset] = row.at >= 0 || row.kind !== "text" ? row.at : (following[offset + 1] ?? -1);
   }
+  // Claude Code appends notes of its own, which may hold numbered lists.
+  const notes = rows.findIndex((row) => row.at < 0 && row.number === undefined && row.text === "<system-reminder>");
   let previous = -1;
   rows.forEach((row, offset) => {
     const [before, after] = [rows[offset - 1], rows[offset + 1]];
@@ -33,6 +35,7 @@ export function creditRows(tally: Tally, rows: Row[], origin: Origin, isError: b
     if (row.kind === "cut" || creditJoined(tally, origin, row, before?.at ?? -1, after?.at ?? -1)) return;
     if (row.kind !== "text" || isError || before?.kind === "cut" || (after?.kind === "cut" && offset + 2 < rows.length))
       return;
+    if (notes >= 0 && offset > notes) return;
     const isEnclosed = previous >= 0 && fileOf(index, previous) === fileOf(index, following[offset] ?? -1);
     const isOwn = origin.verbatim && (row.number !== undefined || isEnclosed || (isUnlike && !REMARK.test(row.text)));
     const labelled = row.number !== undefined && !origin.altered ? row.file : undefined;

@@ -64,7 +64,7 @@ export function withoutLabel(line: Labelled, resolve: Resolve): Labelled | undef
 export function withoutPrefix(line: Labelled, origin: Origin, resolve: Resolve): Labelled | undefined {
   const breaks = /^[+<>-]|[\s:|>\])→│]+?(?=[^\s])|[:|>\])→│]/g;
   const head = line.text.slice(0, MAX_LABEL_LENGTH);
-  for (let tries = 0; tries < 12 && breaks.test(head); tries++) {
+  for (let tries = 0; tries < 16 && breaks.test(head); tries++) {
     const text = line.text.slice(breaks.lastIndex);
     const alike = origin.site.index.positions.get(keyOf(text));
     if (!alike) continue;
@@ -85,7 +85,8 @@ export function headerOf(text: string, resolve: Resolve): number | undefined {
 
 function pathIn(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
   const spaced = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
-  for (const path of [...(text.match(spaced) ?? []), ...(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? [])]) {
+  const phrases = (text.match(spaced) ?? []).flatMap((phrase) => [phrase, phrase.replace(/ (?:\d+|\(.*)$/, "")]);
+  for (const path of [...phrases, ...(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? [])]) {
     const file = resolve(path);
     if (file !== undefined) return { file, rest: text.replace(path, "") };
   }

@@ -20,6 +20,7 @@ export interface Origin {
   verbatim: boolean;
   /** As in `Reading`, for the whole call. */
   orderly: boolean;
+  sieve: boolean;
   reversed: boolean;
   /** A program may have rewritten lines after they were labelled with a path and a number. */
   altered: boolean;
@@ -37,6 +38,7 @@ export function originOf(call: Call, site: Site): Origin {
     closed: true,
     verbatim: true,
     orderly: true,
+    sieve: true,
     reversed: false,
     altered: false,
   };
@@ -47,6 +49,7 @@ export function originOf(call: Call, site: Site): Origin {
   const command = input.command ?? input.cmd;
   if (paths.length > 0 && /read|view|open|attachment|edit|write/i.test(call.name)) {
     origin.verbatim = !/edit|write/i.test(call.name);
+    origin.sieve = false;
     const windows = windowsAsked(input);
     for (const path of paths) name(origin, path, windows && (() => windows));
   } else if (typeof command === "string") followShell(origin, command);
@@ -68,7 +71,7 @@ export function isNamed(origin: Origin, file: number): boolean {
   );
 }
 
-/** A line either side, since tools differ on whether an offset starts at 0 or 1. */
+/** One line too long, since tools differ on whether an offset starts at 0 or 1. */
 function windowsAsked(input: Record<string, unknown>): Range[] | undefined {
   const [from, to] = Array.isArray(input.view_range) ? input.view_range : [input.start_line, input.end_line];
   if (typeof from === "number") return [[from, typeof to === "number" && to > 0 ? to : Infinity]];
@@ -148,6 +151,7 @@ function followReadings(origin: Origin, readings: Reading[]): void {
     select,
   );
   origin.verbatim &&= readings.every((reading) => reading.verbatim);
+  origin.sieve &&= readings.some((reading) => reading.sieve);
   const keepsStart = filters.every((filter) => (filter.select?.(1e9)[0]?.[0] ?? 1) === 1);
   origin.orderly &&= readings.every((reading) => reading.orderly) && (keepsStart || (isSingle && !!narrowed));
   for (const operand of operands.length === 0 && recursive ? ["."] : operands)

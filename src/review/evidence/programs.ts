@@ -14,6 +14,8 @@ export interface Reading {
   orderly: boolean;
   /** With no operand it searches the current folder. */
   recursive?: boolean;
+  /** It picks lines by their text alone, so neighbours in its output need not be neighbours in the file. */
+  sieve?: boolean;
 }
 
 /** Programs that print no file's text. */
@@ -70,6 +72,7 @@ export function readingOf(program: string, args: string[]): Reading | undefined 
         operands: has(/^-[a-zA-Z]*[ef]$|^--regexp|^--files$/) ? words : words.slice(1),
         verbatim: false,
         orderly: !has(/^-[a-zA-Z]*[ABC\d]|context/) && program !== "rg",
+        sieve: !has(/^-[a-zA-Z]*[ABCo\d]|context|^--only/),
         recursive: program === "rg" || has(/^-[a-zA-Z]*[rR]|^--recursive/),
       };
     }

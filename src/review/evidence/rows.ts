@@ -58,7 +58,10 @@ function readLine(sheet: Sheet, text: string, depth: number): void {
     return;
   }
   const { origin, resolve } = sheet;
-  if (depth < MAX_NESTING) {
+  const loose = origin.verbatim ? undefined : withoutPrefix(line, origin, resolve);
+  // Escapes and cut marks inside a line of the corpus are that line's own.
+  const isOwn = loose && /\\n|truncated|omitted/.test(loose.text) && !text.startsWith("Output: ");
+  if (depth < MAX_NESTING && !isOwn) {
     if (readSearchRecord(sheet, text) || readLiterals(sheet, line, depth)) return;
     const cut = CUT.exec(text);
     if (cut) {
@@ -78,7 +81,6 @@ function readLine(sheet: Sheet, text: string, depth: number): void {
     push(sheet, visible, "text");
     return;
   }
-  const loose = origin.verbatim ? undefined : withoutPrefix(line, origin, resolve);
   const header = loose || (line.number !== undefined && line.file !== undefined) ? undefined : headerOf(text, resolve);
   if (loose) push(sheet, loose, "loose");
   else if (header !== undefined && (!origin.verbatim || line.number === undefined)) announce(sheet, header, text);
@@ -162,7 +164,8 @@ function readLiterals(sheet: Sheet, line: Labelled, depth: number): boolean {
   // Otherwise it is code that holds a string, not a string that holds code.
   if (!hasBreaks && !/^[\s\d[({,:]{0,40}b?["'`]/.test(line.text)) return false;
   const [length, { blanks, under, isListed }] = [rows.length, sheet];
-  for (const { text, before } of literalsOf(line.text)) {
+  const literals = literalsOf(line.text);
+  for (const { text, before } of literals) {
     const from = rows.length;
     readText(sheet, text || "\n", depth + 1);
     const only = rows.length === from + 1 ? rows[from] : undefined;
@@ -173,6 +176,7 @@ function readLiterals(sheet: Sheet, line: Labelled, depth: number): boolean {
     if (!only.alike && !text.includes("\n")) rows.pop();
   }
   if (rows.slice(length).some((row) => row.alike || row.kind === "header")) return true;
+  if (literals.length > 0 && literals.every(({ text }) => text.trim() === "")) return true;
   rows.length = length;
   Object.assign(sheet, { blanks, under, isListed });
   return false;

@@ -20,15 +20,19 @@ export function settleTies(rows: Row[], origin: Origin, ties: Run[][]): void {
   ties.sort((a, b) => startOf(a) - startOf(b));
 
   // Text that was printed as often as it has places came from all of them.
-  const groups = new Map<string, Run[][]>();
-  for (const tie of ties) append(groups, tie.map((run) => `${run.at}-${run.end}`).join(), tie);
-  for (const group of groups.values()) {
-    const places = unused(group[0] ?? []).sort((a, b) => orderOf(a.at) - orderOf(b.at));
-    if (group.length < places.length) continue;
-    places.forEach((place, nth) => {
-      const run = group[nth]?.find((each) => each.at === place.at);
-      if (run) choose(run);
-    });
+  // The second pass allows for copies whose first or last line ran into other text.
+  for (const keyOf of [exactKey, alignedKey]) {
+    const groups = new Map<string, Run[][]>();
+    for (const tie of ties.filter(isOpen)) append(groups, keyOf(tie), tie);
+    for (const group of groups.values()) {
+      const [model = []] = group;
+      const places = unused(model).sort((a, b) => orderOf(a.at) - orderOf(b.at));
+      if (group.length < places.length || !overlap(group.flatMap((tie) => tie.slice(0, 1)))) continue;
+      places.forEach((place, nth) => {
+        const run = group[nth]?.[model.indexOf(place)];
+        if (run) choose(run);
+      });
+    }
   }
 
   // The rest are placed by their neighbours: forwards from the start, then backwards from the end.
@@ -48,6 +52,20 @@ export function settleTies(rows: Row[], origin: Origin, ties: Run[][]): void {
       if (fits[0] && !origin.reversed && (fits.length === 1 || isNext)) choose(fits[0]);
     }
   }
+}
+
+function exactKey(tie: Run[]): string {
+  return tie.map((run) => `${run.at}-${run.end}`).join();
+}
+
+function alignedKey(tie: Run[]): string {
+  return tie.map((run) => run.at - (tie[0]?.at ?? 0)).join();
+}
+
+/** Every run holds the middle line of the first. */
+function overlap(runs: Run[]): boolean {
+  const middle = ((runs[0]?.at ?? 0) + (runs[0]?.end ?? 0)) / 2;
+  return runs.every((run) => Math.min(run.at, run.end) <= middle && middle <= Math.max(run.at, run.end));
 }
 
 const MAX_DISTANCE = 200;
