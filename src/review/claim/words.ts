@@ -16,10 +16,14 @@ const AGENT = String.raw`(?:\b(?:i|we|they|subagents?)(?:'ve| \w+){0,3}? |^\W{0,
 const FEW = String.raw`(?:\S+ ){0,4}?`;
 
 const NOTHING_LEFT = anyOf(
+  String.raw`\bthere (?:is no|are no|isn't a|is not a) (?:single )?${UNITS} ${FEW}(?:did not|didn't|haven't|have not) ${READ}\b`,
   String.raw`\b(?:no ${UNITS}|nothing|none) ${FEW}(?:skipped|unread|unreviewed|left out)\b`,
   String.raw`\b(?:did not|didn't) skip any\w*`,
 );
 const CAVEAT = anyOf(
+  String.raw`${AGENT}(?:only saw|saw only)\b`,
+  String.raw`^\W{0,8}(?:most|some|half|part) of ${FEW}${UNITS} (?:was|were|ha(?:s|ve) been) ${DONE}\b`,
+  String.raw`\b(?:still|yet) to (?:read|review)\b`,
   String.raw`${AGENT}(?:\w+n't|not|never|cannot|unable to) (?:\w+ ){0,3}?${READ}\b`,
   String.raw`\b(?:${UNITS}|rest|others|remainder)\b.{0,60}(?:\bnot|n't) (?:been |yet |fully )*${DONE}\b`,
   String.raw`^\W{0,8}(?:not ${DONE}|skipped)\W{0,3}: ?(?!\W*(?:none|nothing|0))`,
@@ -34,7 +38,7 @@ const EVERYTHING = anyOf(
   String.raw`^\W{0,8}all (?:\d+ )?files ${DONE}\b`,
 );
 const HEDGE =
-  /\b(?:almost|nearly|relevant|important|key|main|critical|changed|think|believe|probably|will|would|could|should|if|tried)\b|'ll\b|\?$/i;
+  /\b(?:almost|nearly|relevant|important|key|main|critical|changed|think|believe|probably|will|would|could|should|if|tried|recommend|suggest|plan|need|asked)\b|'ll\b|\?$/i;
 const COUNT = /\b(\d{1,6}) ?(?:\/|of|out of) ?(?:the )?(\d{1,6}) (?:\w+ )?(?:files|modules)\b/i;
 const OF_READING = anyOf(
   String.raw`${AGENT}${READ}\b`,

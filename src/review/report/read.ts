@@ -47,7 +47,8 @@ function lastReport(text: string): Reading {
     const value = span.closed ? parse(text, span, budget) : undefined;
     const report = reportOf(value);
     if (value !== undefined && !report) continue;
-    if (!report && !isPlainlyReport(text, span)) continue;
+    const saysSomething = report?.findings?.length || report?.coverage || report?.summary;
+    if (!saysSomething && !isPlainlyReport(text, span)) continue;
     // One that lies inside this one was only quoted by it, unless this is a draft that was broken off.
     for (let last = found.at(-1); last && last.span.start < span.end; last = found.at(-1)) {
       if (!report && last.report && isPlainlyReport(text, last.span)) break;

@@ -13,6 +13,7 @@ test.each([
   ["after a draft that was broken off", `{"findings": [{"file": "b\n\nAgain:\n${FINAL}`],
   ["after unbalanced code", `It has \`if (a) { b: "\` in it. ${FINAL}`],
   ["before other JSON", `${FINAL}\nSet {"coverage": {"lines": 80}} and {"issues": []}.`],
+  ["before quoted code", `${FINAL}\nNote that scan() returns { findings: [] } on error.`],
   ["in a wrapper", `{"report": ${FINAL}}`],
   ["with comments and commas", `{ // it's done }\n"findings": [{"path": "a.ts:4",}, /* ] */], "complete": "true",}`],
   ["as Python prints it", FINAL.replaceAll('"', "'").replace("true", "True")],
