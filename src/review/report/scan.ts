@@ -11,7 +11,7 @@ export interface Span {
   tidy: string;
 }
 
-const MAX_DEPTH = 32;
+const MAX_DEPTH = 16;
 const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "“": "”" };
 const KEY = /["'“]?([A-Za-z][\w -]{0,30})["'”]?\s{0,20}:\s{0,200}(\S?)/y;
 /** What may follow a string. Any other quote is one that the model forgot to escape. */
@@ -23,6 +23,8 @@ const STRICT_AFTER_STRING = /\s{0,200}(?:$|[,:}\]])/y;
 export function scanObject(text: string, start: number, lenient: boolean): Span {
   const keys = new Map<string, string>();
   const parts: string[] = [];
+  // Escaping is the costly step, so it waits until the object is known to close.
+  const strings: number[] = [];
   let [at, copied, depth, comma, expectsKey] = [start, start, 0, -1, false];
   const replace = (from: number, to: number, by: string): void => {
     parts.push(text.slice(copied, from), by);
@@ -53,10 +55,12 @@ export function scanObject(text: string, start: number, lenient: boolean): Span 
       comma = parts.length - 1;
     } else if (character === "{" || character === "[") depth++;
     else if (closes && --depth === 0) {
+      for (const index of strings) parts[index] = quoted(parts[index] ?? "");
       return { start, end: at + 1, closed: true, keys, tidy: parts.join("") + text.slice(copied, at + 1) };
     } else if (CLOSERS[character] && !/\w/.test(text[at - 1] ?? "")) {
       const end = endOfString(text, at, lenient ? AFTER_STRING : STRICT_AFTER_STRING);
-      if (end < text.length) replace(at, end + 1, quoted(text.slice(at + 1, end)));
+      replace(at, end + 1, text.slice(at + 1, end));
+      strings.push(parts.length - 1);
       at = end;
     }
     expectsKey = depth === 1 && character !== ":";

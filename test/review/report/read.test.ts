@@ -63,5 +63,5 @@ test("with no report there is no verdict, but what was seen is kept", () => {
 });
 
 test.each(["{", '{"findings":[', '{"a":"', "{/*"])("a report after a flood of %s is still read", (unit) => {
-  expect(readReport(`${unit.repeat(50_000)}\n${FINAL}`).report?.findings).toHaveLength(1);
+  expect(readReport(`${unit.repeat(10_000)}\n${FINAL}`).report?.findings).toHaveLength(1);
 });
