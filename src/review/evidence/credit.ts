@@ -22,6 +22,7 @@ export function creditRows(tally: Tally, rows: Row[], origin: Origin, isError: b
   }
   // Claude Code appends notes of its own, which may hold numbered lists.
   const notes = rows.findIndex((row) => row.at < 0 && row.number === undefined && row.text === "<system-reminder>");
+  const isMixed = [...origin.files.keys()].some((file) => file >= index.scopeSize);
   let previous = -1;
   rows.forEach((row, offset) => {
     const [before, after] = [rows[offset - 1], rows[offset + 1]];
@@ -36,7 +37,7 @@ export function creditRows(tally: Tally, rows: Row[], origin: Origin, isError: b
     if (row.kind !== "text" || isError || before?.kind === "cut" || (after?.kind === "cut" && offset + 2 < rows.length))
       return;
     if (notes >= 0 && offset > notes) return;
-    const isEnclosed = previous >= 0 && fileOf(index, previous) === fileOf(index, following[offset] ?? -1);
+    const isEnclosed = !isMixed && previous >= 0 && fileOf(index, previous) === fileOf(index, following[offset] ?? -1);
     const isOwn = origin.verbatim && (row.number !== undefined || isEnclosed || (isUnlike && !REMARK.test(row.text)));
     const labelled = row.number !== undefined && !origin.altered ? row.file : undefined;
     const file = labelled ?? (isOwn ? (only ?? (isEnclosed ? fileOf(index, previous) : undefined)) : undefined);

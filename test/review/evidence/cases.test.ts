@@ -90,6 +90,14 @@ test.for<[string, Event[], Record<string, string>]>([
     read("src/pay.js", "3\t  check(sum);\n\n<system-reminder>\n1. [pending] Review\n</system-reminder>"),
     { "src/pay.js": "3-3" },
   ],
+  [
+    "another named file's text is not foreign",
+    shell(
+      "head -2 src/pay.js; cat dump.py; tail -2 src/pay.js",
+      "// Licensed to all\nfunction pay(sum) {\nimport os\n  undo(sum);\n}\n",
+    ),
+    { "src/pay.js": "1-2 7-8" },
+  ],
   ["a linter's message is not foreign", shell("npx lint src", "src/pay.js:3:5: unknown name\n"), {}],
   [
     "a diff shows the lines that it removes",
