@@ -12,6 +12,8 @@ export interface Job {
   state: string;
   seed: number;
   timeoutSeconds: number;
+  /** Programs that the sink starts are confined, so a CLI need not confine itself. */
+  sandboxed: boolean;
 }
 
 /** The way out to the machine. It masks secrets, bounds output and isolates processes, so that no adapter has to. */
@@ -56,6 +58,8 @@ export interface Adapter {
   run(job: Job, sink: Sink, signal: AbortSignal): Promise<Outcome>;
   /** Called once before any attempt. Throws an InputError if the agent cannot run here. */
   check?(): Promise<{ version?: string }>;
+  /** Values to mask besides those in the environment, such as the tokens of a saved login. */
+  secrets?(): string[];
 }
 
 /** A configured agent, with `extends`, variables and `./` paths resolved. */

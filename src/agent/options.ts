@@ -15,6 +15,7 @@ export const agentSchema = z.strictObject({
   okExitCodes: listOf(z.int()).optional().describe("Exit statuses that are not an error. Default: [0]."),
   effort: z.string().optional().describe("The reasoning effort, in the CLI's own words."),
   subagents: z.enum(["allow", "forbid", "require"]).optional(),
+  userConfig: z.boolean().optional().describe("Give a CLI your own instructions, settings, hooks and MCP servers."),
   promptSuffix: z.string().optional().describe("Text added to every prompt."),
   price: z
     .strictObject({ input: perMillion, output: perMillion, cached: perMillion.optional() })

@@ -47,8 +47,14 @@ export function localDispatch(agents: ReadyAgent[], workshop: Workshop): Dispatc
         prompt: promptFor(ready.agent, rest.prompt),
         workspace: place.workspace,
         state: place.state,
+        sandboxed: false,
       };
-      return await runRound(ready, job, { snapshot, dir, signal, secrets: secrets(snapshot) });
+      return await runRound(ready, job, {
+        snapshot,
+        dir,
+        signal,
+        secrets: [...secrets(snapshot), ...(ready.adapter.secrets?.() ?? [])],
+      });
     } finally {
       await place.close();
     }
