@@ -2,13 +2,14 @@ import { atif } from "./atif/reader.ts";
 import { claudeSession, claudeStream } from "./claude/readers.ts";
 import type { Reader, Transcript } from "./event.ts";
 import { readHead } from "./lines.ts";
+import { opencodeExport, opencodeStream } from "./opencode/readers.ts";
 
 export { unwrapMessage } from "./envelope.ts";
 export { classifyFailure, failureInNotice } from "./failure.ts";
 export { collectOutline, type Outline, outlineOf } from "./outline.ts";
 
 /** Of an attempt's logs, the one whose format comes first here is the primary. */
-const readers: Reader[] = [claudeStream, claudeSession, atif];
+const readers: Reader[] = [claudeStream, claudeSession, opencodeStream, opencodeExport, atif];
 
 /** The larger head is for a log that opens with one huge record. */
 const HEAD_BYTES = [64 << 10, 16 << 20];

@@ -66,3 +66,19 @@ test.for(["codex", "gemini", "opencode"])("reads the raw tool output of %s witho
   expect(total.missed.filter((line) => !line.includes("twin"))).toEqual([]);
   expect(total.right).toBeGreaterThan(100);
 });
+
+test.for(["stream.jsonl", "session/*.json", "{stream.jsonl,session/*.json}"])(
+  "credits exactly the lines that opencode sent to the model, from %s",
+  (pattern, context) => {
+    needSamples(context);
+    const { corpus, scenarios } = load("opencode");
+    const total: Comparison = { right: 0, extra: [], missed: [] };
+    for (const { name, folder, truth } of scenarios) {
+      const logs = fastGlob.sync(pattern, { cwd: folder, absolute: true });
+      compare(total, name, corpus, evidenceOf(corpus, openTranscript(logs)?.events() ?? [], "/tmp/ws"), truth);
+    }
+    if (process.env.FIGURES) console.log(scenarios.length, total);
+    expect(total).toMatchObject({ extra: [], missed: [] });
+    expect(total.right).toBeGreaterThan(200);
+  },
+);

@@ -1,0 +1,99 @@
+import type { Event, Usage } from "../event.ts";
+import { createHold } from "../hold.ts";
+import { type Fields, fieldsOf, numberOf, parseJson, stringOf } from "../json.ts";
+import { SESSION_ID } from "./files.ts";
+
+/** Turns the parts of one session into events. Its stream and its export hold the same parts, and each counts once. */
+export interface Conversation {
+  assistant(part: Fields, cwd?: string): Event[];
+  user(parts: Fields[]): Event[];
+}
+
+const ATTACHED = "Called the Read tool with the following input: ";
+
+export function createConversation(actor: string): Conversation {
+  const hold = createHold<Event>();
+  const seen = new Set<unknown>();
+  const isReplay = ({ id }: Fields) => typeof id === "string" && seen.size === seen.add(id).size;
+  let answering = false;
+
+  function call(part: Fields, cwd?: string): Event {
+    const id = stringOf(part.callID ?? part.id) ?? "";
+    const name = stringOf(part.tool) ?? "unknown";
+    const state = fieldsOf(part.state);
+    const text = shownText(state);
+    if (text === undefined || text.startsWith("[redacted:")) {
+      const reason = `The log lacks the result of the ${name} call ${id}. "opencode export" without --sanitize has it.`;
+      hold.add(actor, { type: "gap", reason, call: { actor, id } });
+    } else hold.add(actor, { type: "result", actor, id, text, isError: state.status === "error" });
+    return { type: "call", actor, id, name, input: state.input, ...(cwd && { cwd }) };
+  }
+
+  return {
+    assistant(part, cwd) {
+      if (isReplay(part)) return [];
+      const events: Event[] = [];
+      if (part.type === "step-start") answering = true;
+      else if (answering && isFromModel(part)) {
+        answering = false;
+        events.push(...hold.release(actor));
+      }
+      const text = stringOf(part.text);
+      if (part.type === "text" && text) events.push({ type: "message", actor, role: "agent", text });
+      if (part.type === "tool") events.push(call(part, cwd));
+      if (part.type === "step-finish") events.push(usageOf(part));
+      return events;
+    },
+    user(parts) {
+      const events: Event[] = [];
+      let path: string | undefined;
+      for (const part of parts) {
+        const text = stringOf(part.text);
+        if (part.type !== "text" || !text || part.ignored === true || isReplay(part)) continue;
+        if (part.synthetic !== true) events.push({ type: "message", actor, role: "user", text });
+        else if (path !== undefined) {
+          const id = `attachment-${seen.size}`;
+          hold.add(actor, { type: "call", actor, id, name: "attachment", input: { path } });
+          hold.add(actor, { type: "result", actor, id, text, isError: false });
+        }
+        // An attached file is two parts: a made-up call, then its result.
+        path = stringOf(text.startsWith(ATTACHED) && fieldsOf(parseJson(text.slice(ATTACHED.length))).filePath);
+      }
+      return events;
+    },
+  };
+}
+
+/** The session of the subagent that a part started. A call that was refused started none. */
+export function subagentOf(part: Fields): string | undefined {
+  if (part.type !== "tool" || part.tool !== "task") return undefined;
+  const { metadata, output, error } = fieldsOf(part.state);
+  const named = /(?:<task id="|task_id: |session_id: )(ses_\w+)/.exec(stringOf(output ?? error) ?? "")?.[1];
+  return [stringOf(fieldsOf(metadata).sessionId), named].find((id) => SESSION_ID.test(id ?? ""));
+}
+
+/** `metadata` holds copies made for the screen. The model gets one only from a command that was interrupted. */
+function shownText({ status, output, error, metadata }: Fields): string | undefined {
+  if (status === "completed") return stringOf(output);
+  if (status !== "error") return "";
+  const { interrupted, output: partial } = fieldsOf(metadata);
+  return (interrupted === true ? stringOf(partial) : undefined) ?? stringOf(error);
+}
+
+/** A step can start and finish on a response that holds only an error. */
+function isFromModel({ type, reason, tokens }: Fields): boolean {
+  if (type === "step-finish") return reason === "stop" || Boolean(numberOf(fieldsOf(tokens).output));
+  return type === "text" || type === "reasoning" || type === "tool";
+}
+
+function usageOf(step: Fields): Usage {
+  const { input, output, reasoning, total, cache } = fieldsOf(step.tokens);
+  const count = (value: unknown) => numberOf(value) ?? 0;
+  const cachedTokens = count(fieldsOf(cache).read);
+  const inputTokens = count(input) + count(fieldsOf(cache).write) + cachedTokens;
+  // Versions differ in whether `output` includes reasoning, and the total tells.
+  const outputTokens = count(output) + (total === inputTokens + count(output) ? 0 : count(reasoning));
+  // A model whose price opencode does not know costs 0, which must not hide the agent's own `price`.
+  const costUsd = numberOf(step.cost);
+  return { type: "usage", inputTokens, outputTokens, cachedTokens, ...(costUsd ? { costUsd } : {}) };
+}

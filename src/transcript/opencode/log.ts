@@ -1,0 +1,84 @@
+import { basename } from "node:path";
+import type { Event, Session } from "../event.ts";
+import { type Fields, fieldsOf, isFields, itemsOf, numberOf, stringOf } from "../json.ts";
+import { readDocument, readRecords } from "../records.ts";
+import { type Conversation, subagentOf } from "./conversation.ts";
+import { afterError, afterPart, type Ending, UNFINISHED } from "./ending.ts";
+
+/** The events of a subagent's session, or none once it has been read. */
+export type Subagent = (id: string) => Iterable<Event>;
+
+export function* readStream(path: string, conversation: Conversation, subagent: Subagent): Generator<Event, Ending> {
+  let ending = UNFINISHED;
+  let started = false;
+  for (const { record, gap } of readRecords(path)) {
+    if (gap) {
+      yield gap;
+      // What was said before a lost record is not the final message.
+      ending = { ...UNFINISHED, called: true };
+      continue;
+    }
+    if (!started) yield { type: "session", startedAt: timeOf(record.timestamp) };
+    started = true;
+    if (record.type === "error") ending = afterError(record.error);
+    if (!isFields(record.part)) continue;
+    ending = afterPart(ending, record.part);
+    yield* readPart(record.part, conversation, subagent);
+  }
+  return ending;
+}
+
+/** Returns nothing for a document that cannot be read. */
+export function* readExport(
+  path: string,
+  conversation: Conversation,
+  subagent: Subagent,
+): Generator<Event, Ending | undefined> {
+  const document = readDocument(path);
+  if (!Array.isArray(document?.messages)) return undefined;
+  const messages = itemsOf(document.messages);
+  yield factsOf(fieldsOf(document.info), messages);
+  let ending = UNFINISHED;
+  for (const message of messages) {
+    const info = fieldsOf(message.info);
+    const parts = itemsOf(message.parts);
+    if (info.role === "user") {
+      yield* conversation.user(parts);
+      continue;
+    }
+    let own = UNFINISHED;
+    for (const part of parts) {
+      own = afterPart(own, part);
+      yield* readPart(part, conversation, subagent, stringOf(fieldsOf(info.path).cwd));
+    }
+    // A summary is written for compaction, not for the user.
+    if (info.summary !== true || (info.error && !ending.finished)) ending = info.error ? afterError(info.error) : own;
+  }
+  return ending;
+}
+
+export function damaged(path: string, id: string): Event {
+  const reason = `${basename(path)} is cut off, damaged or past 256 MB. "opencode export ${id} > FILE" saves it again.`;
+  return { type: "gap", reason };
+}
+
+function* readPart(part: Fields, conversation: Conversation, subagent: Subagent, cwd?: string): Generator<Event> {
+  yield* conversation.assistant(part, cwd);
+  const id = subagentOf(part);
+  if (id) yield* subagent(id);
+}
+
+function factsOf(info: Fields, messages: Fields[]): Session {
+  const answer = messages.map((message) => fieldsOf(message.info)).find(({ role }) => role === "assistant");
+  return {
+    type: "session",
+    cwd: stringOf(info.directory ?? fieldsOf(answer?.path).cwd),
+    model: stringOf(answer?.modelID),
+    cliVersion: stringOf(info.version),
+    startedAt: timeOf(fieldsOf(info.time).created),
+  };
+}
+
+function timeOf(milliseconds: unknown): string | undefined {
+  return new Date(numberOf(milliseconds) ?? Number.NaN).toJSON() ?? undefined;
+}

@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { filesRead } from "../../src/transcript/lines.ts";
+import { opencodeExport, opencodeStream } from "../../src/transcript/opencode/readers.ts";
+import { scratch } from "../support/project.ts";
+import { jsonl, readLogs, readSaved } from "./logs.ts";
+
+type Part = Record<string, unknown>;
+let parts = 0;
+
+const tokens = { input: 7, output: 3, reasoning: 2, cache: { read: 20, write: 100 } };
+const step = (...inner: Part[]): Part[] =>
+  [{ type: "step-start" }, ...inner, { type: "step-finish", tokens, cost: 0.25 }].map((part) => ({
+    ...part,
+    id: `prt_${++parts}`,
+  }));
+const say = (text: string) => ({ type: "text", text });
+const tool = (name: string, output: string, metadata = {}) => ({
+  type: "tool",
+  tool: name,
+  callID: `call_${++parts}`,
+  state: { status: "completed", input: {}, output, metadata },
+});
+const task = (sessionId: string) => tool("task", `from ${sessionId}`, { sessionId });
+const stream = (steps: Part[][], ...more: object[]) =>
+  jsonl(
+    ...[...steps.flat().map((part) => ({ type: part.type, part })), ...more].map((r) => ({ ...r, sessionID: "ses_a" })),
+  );
+const exported = (id: string, parentID: string | undefined, steps: (Part[] | { info: Part; parts: Part[] })[]) => {
+  const messages = steps.map((s) => (Array.isArray(s) ? { info: { role: "assistant", modelID: "m" }, parts: s } : s));
+  return JSON.stringify({ info: { id, parentID, directory: `/${id}`, version: "1.2.3" }, messages }, null, 2);
+};
+
+const main = [step(tool("read", "one", { preview: "more" }), task("ses_b")), step(say("Done."))];
+const family = {
+  "c.json": exported("ses_c", "ses_b", [step(tool("read", "three")), step(say("c"))]),
+  "b.json": exported("ses_b", "ses_a", [step(tool("read", "two"), task("ses_c")), step(say("b"))]),
+  "a.json": exported("ses_a", undefined, main),
+  "other.json": exported("ses_y", "ses_x", [step(tool("read", "foreign")), step(say("y"))]),
+  "out.log": stream(main),
+};
+
+test.for([[["out.log"]], [["a.json"]], [["c.json", "b.json", "a.json"]], [Object.keys(family)]])(
+  "nested subagents are folded in once, given %j",
+  ([given]) => {
+    const log = readSaved(family, given);
+    expect(log.shown.toSorted()).toEqual(["from ses_b", "from ses_c", "one", "three", "two"]);
+    expect(log).toMatchObject({ finalMessage: "Done.", subagents: 2, toolCalls: 5, gaps: [] });
+    expect(log.usage).toEqual({ inputTokens: 6 * 127, outputTokens: 6 * 5, cachedTokens: 6 * 20, costUsd: 1.5 });
+    expect(log.cwd).toBe(given?.includes("a.json") ? "/ses_a" : undefined);
+  },
+);
+
+test("logs name their session and parent, and other sessions' files are not taken along", () => {
+  const dir = scratch(family);
+  expect(opencodeStream.identify?.(join(dir, "out.log"))).toEqual({ id: "ses_a" });
+  expect(opencodeExport.identify?.(join(dir, "c.json"))).toEqual({ id: "ses_c", parent: "ses_b" });
+  const taken = filesRead(() => readLogs([join(dir, "a.json")]));
+  expect(taken.toSorted()).toEqual(["a.json", "b.json", "c.json"].map((name) => join(dir, name)));
+});
+
+test.for([{}, { "b.json": family["b.json"].slice(0, 300) }])("a lost subagent log is a gap with a remedy", (more) => {
+  const { gaps, finalMessage } = readSaved({ "out.log": stream(main), ...(more as object) });
+  expect(gaps).toMatchObject([{ reason: expect.stringContaining("opencode export ses_b") }]);
+  expect(finalMessage).toBe("Done.");
+});
+
+test("a result that only an error followed was not shown", () => {
+  const error = { name: "APIError", data: { message: "Slow down", statusCode: 429 } };
+  const log = readSaved({
+    log: stream([step(tool("read", "one")), [{ type: "step-start" }]], { type: "error", error }),
+  });
+  expect(log).toMatchObject({ shown: [], finalMessage: "", failure: { cause: "rate-limit", message: "Slow down" } });
+});
+
+test("a stream that stops early has no final message, unless the export has", () => {
+  const steps = [step(say("Let me look."), tool("read", "one")), step(say("Done."))];
+  const log = stream(steps.slice(0, 1));
+  expect(readSaved({ log })).toMatchObject({ finalMessage: "", failure: { cause: "process" } });
+  const both = readSaved({ log, "a.json": exported("ses_a", undefined, steps) });
+  expect(both).toMatchObject({ finalMessage: "Done.", shown: ["one"] });
+});
+
+test("an attached file is shown, and a sanitized result is a gap", () => {
+  const attached = ['Called the Read tool with the following input: {"filePath":"/w/a.js"}', "1: a();"];
+  const user = { info: { role: "user" }, parts: attached.map((text) => ({ ...say(text), synthetic: true })) };
+  const steps = [user, step(tool("read", "[redacted:tool-output:prt_1]")), step(say("Done."))];
+  const log = readSaved({ "a.json": exported("ses_a", undefined, steps) });
+  expect(log).toMatchObject({ shown: ["1: a();"], gaps: [{ call: { actor: "" } }] });
+  expect(log.calls[0]).toMatchObject({ name: "attachment", input: { path: "/w/a.js" } });
+});
+
+test("an export saved by PowerShell, after the CLI's banner, reads the same", () => {
+  const text = `\uFEFFExporting session: ses_c\n${family["c.json"]}\n`.replaceAll("\n", "\r\n");
+  expect(readSaved({ "c.json": Buffer.from(text, "utf16le") })).toMatchObject({ shown: ["three"], finalMessage: "c" });
+});
