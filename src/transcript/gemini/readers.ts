@@ -1,0 +1,72 @@
+import type { Event, Reader } from "../event.ts";
+import { type Fields, stringOf } from "../json.ts";
+import { readHead } from "../lines.ts";
+import { headRecords } from "../records.ts";
+import { sumTokens } from "../tokens.ts";
+import { describe, isSession, parentOf, type SessionFile, sessionFiles, subagentsBeside } from "./files.ts";
+import { createLedger, missingSubagents } from "./ledger.ts";
+import type { Answer } from "./result.ts";
+import { readSession } from "./session.ts";
+import { readStream } from "./stream.ts";
+
+/** What `gemini --output-format stream-json` prints. */
+export const geminiStream: Reader = {
+  format: "gemini-stream",
+  detect: (head) => headRecords(head).some(isStreamRecord),
+  identify(path) {
+    const id = stringOf(headRecords(readHead(path).text).find(isStreamRecord)?.session_id);
+    return id === undefined ? undefined : { id };
+  },
+  read(path, companions) {
+    const files = sessionFiles(companions);
+    const sessions = files.filter((file) => !file.isSubagent);
+    return readAttempt(sessions, files, path);
+  },
+};
+
+/** What Gemini CLI keeps under `~/.gemini/tmp/<project>/chats`. */
+export const geminiSession: Reader = {
+  format: "gemini-chat",
+  detect: isSession,
+  primary: (paths) => sessionFiles(paths).findLast((file) => !file.isSubagent)?.path,
+  identify(path) {
+    const file = describe(path);
+    const parent = parentOf(file);
+    return { id: file.id, ...(parent !== undefined && { parent }) };
+  },
+  read(path, companions) {
+    const files = sessionFiles(companions);
+    return readAttempt([...files.filter((file) => !file.isSubagent), describe(path)], files);
+  },
+};
+
+/** Session files hold what the model saw, so they come first. The stream adds what they lack, and how the run ended. */
+function* readAttempt(sessions: SessionFile[], given: SessionFile[], stream?: string): Generator<Event> {
+  const ledger = createLedger();
+  let said: Answer = { text: "" };
+  for (const { path } of sessions) said = yield* readSession(path, ledger, "");
+  const printed = stream === undefined ? undefined : yield* readStream(stream, ledger, sessions.length > 0);
+
+  const subagents = [...given.filter((file) => file.isSubagent), ...sessions.flatMap(subagentsBeside)];
+  for (const file of subagents) {
+    if (ledger.subagents.has(file.id)) continue;
+    yield* readSession(file.path, ledger, file.id);
+    subagents.push(...subagentsBeside(file));
+  }
+  yield* missingSubagents(ledger);
+
+  const usage = printed?.usage ?? sumTokens(ledger.messages.values());
+  if (usage) yield { type: "usage", ...usage };
+  const { text, failure } = printed ? fuller(printed.answer, said) : said;
+  yield { type: "end", finalMessage: text, ...(failure && { failure }) };
+}
+
+/** The stream also has the pieces of a response that broke off and was asked for again, and may have lost a piece. */
+function fuller(printed: Answer, said: Answer): Answer {
+  return printed.failure || said.text === "" ? printed : said;
+}
+
+function isStreamRecord({ type, session_id, model, tool_id, tool_name }: Fields): boolean {
+  if (type === "init") return typeof session_id === "string" && typeof model === "string";
+  return type === "tool_use" && typeof tool_id === "string" && typeof tool_name === "string";
+}
