@@ -1,6 +1,7 @@
 import { claudeEnvelope } from "./claude/result.ts";
 import type { Failure } from "./event.ts";
 import { failureInNotice } from "./failure.ts";
+import { geminiEnvelope } from "./gemini/result.ts";
 import type { Fields } from "./json.ts";
 import { documentIn } from "./records.ts";
 import type { Tokens } from "./tokens.ts";
@@ -11,7 +12,7 @@ export interface Unwrapped {
   usage?: Tokens;
 }
 
-const envelopes: ((document: Fields) => Unwrapped | undefined)[] = [claudeEnvelope];
+const envelopes: ((document: Fields) => Unwrapped | undefined)[] = [claudeEnvelope, geminiEnvelope];
 
 /** The final message in output that is no transcript: plain text, or a CLI's one-object JSON envelope around it. */
 export function unwrapMessage(text: string): Unwrapped {

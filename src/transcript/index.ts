@@ -1,6 +1,7 @@
 import { atif } from "./atif/reader.ts";
 import { claudeSession, claudeStream } from "./claude/readers.ts";
 import type { Reader, Transcript } from "./event.ts";
+import { geminiSession, geminiStream } from "./gemini/readers.ts";
 import { readHead } from "./lines.ts";
 import { opencodeExport, opencodeStream } from "./opencode/readers.ts";
 
@@ -9,7 +10,15 @@ export { classifyFailure, failureInNotice } from "./failure.ts";
 export { collectOutline, type Outline, outlineOf } from "./outline.ts";
 
 /** Of an attempt's logs, the one whose format comes first here is the primary. */
-const readers: Reader[] = [claudeStream, claudeSession, opencodeStream, opencodeExport, atif];
+const readers: Reader[] = [
+  claudeStream,
+  claudeSession,
+  opencodeStream,
+  opencodeExport,
+  geminiStream,
+  geminiSession,
+  atif,
+];
 
 /** The larger head is for a log that opens with one huge record. */
 const HEAD_BYTES = [64 << 10, 16 << 20];
