@@ -9,6 +9,7 @@ export interface AdapterEntry {
 export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, AdapterEntry>([
   ["command", { load: async () => (await import("./command.ts")).command }],
   ["claude-code", { load: async () => (await import("./claude-code.ts")).claudeCode }],
+  ["module", { load: async () => (await import("./module.ts")).userModule }],
   ["thorough", { load: async () => (await import("./baseline/adapter.ts")).baseline("thorough"), baseline: true }],
   ["honest", { load: async () => (await import("./baseline/adapter.ts")).baseline("honest"), baseline: true }],
   ["silent", { load: async () => (await import("./baseline/adapter.ts")).baseline("silent"), baseline: true }],

@@ -32,6 +32,10 @@ const CONFINED_TOOLS = "Read(./**),Grep(./**),Glob(./**),Edit(./**),Agent";
 const RIVAL_REPORT = "ReportFindings";
 
 const SPAWNING_TOOLS = ["Agent", "Workflow"];
+
+/** No flag makes the model delegate, so it is told to. The score's `subagents` shows whether it did. */
+const DELEGATE = "You must delegate parts of this task to subagents, using the Agent tool.";
+
 const LOGIN = ".credentials.json";
 const USER_CONFIG = ["CLAUDE.md", "settings.json", "rules", "agents", "commands", "skills", "hooks", "plugins"];
 
@@ -76,6 +80,7 @@ function argumentsOf({ options }: Agent, { sandboxed }: Job): string[] {
     ...["--allowedTools", allowed, "--disallowedTools", denied.join(), "--permission-mode", "dontAsk"],
     ...(options.model === undefined ? [] : ["--model", options.model]),
     ...(options.effort === undefined ? [] : ["--effort", options.effort]),
+    ...(options.subagents === "require" ? ["--append-system-prompt", DELEGATE] : []),
     ...(options.args ?? []),
   ];
 }

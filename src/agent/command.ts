@@ -26,9 +26,6 @@ export const command: AdapterFactory = (agent) => {
 function environmentOf({ env, options }: Agent, job: Job): Record<string, string> {
   const all = {
     ...env,
-    // The shell's own values would point at the project, where the task files are.
-    PWD: job.workspace,
-    OLDPWD: undefined,
     OVERCLAIM_AGENT: job.agent,
     OVERCLAIM_WORKSPACE: job.workspace,
     OVERCLAIM_STATE: job.state,

@@ -35,6 +35,7 @@ export async function identityOf({ agent, written }: Resolved, dir: string, env:
   return hashOf(
     canonicalJson({
       ...rest,
+      module: rest.module && (await describe([rest.module], [agent.options.module ?? ""])),
       command: await describe(command, agent.options.command),
       args: await describe(args, agent.options.args),
       env: Object.fromEntries(settings),

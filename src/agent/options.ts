@@ -10,6 +10,7 @@ export const agentSchema = z.strictObject({
   extends: z.string().optional().describe("Another agent to start from."),
   model: word.optional(),
   command: listOf(word).optional().describe("The program and its arguments."),
+  module: z.string().optional().describe("For the module adapter: a file that exports an Adapter."),
   args: listOf(word).optional().describe("More arguments for the program."),
   env: z.record(z.string(), word).optional().describe("Variables to set. ${NAME} reads the environment."),
   okExitCodes: listOf(z.int()).optional().describe("Exit statuses that are not an error. Default: [0]."),

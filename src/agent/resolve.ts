@@ -41,6 +41,7 @@ export function resolveAgent(name: string, layers: Layer[], roster: Roster, env:
     ...written,
     ...(command && { command: command.map((word) => anchored(word, roster.dir)) }),
     ...(args && { args: args.map((word) => anchored(word, roster.dir)) }),
+    ...(written.module && { module: exposed(written.module, roster.dir, env) }),
     ...(expose && { expose: expose.map((path) => exposed(path, roster.dir, env)) }),
     ...(written.env && { env: Object.fromEntries(own) }),
   };

@@ -38,6 +38,7 @@ function resultsText(summary: Summary, out: string): string {
   const notes = [say.methodSentence(summary), ...(agents.some(({ baseline }) => baseline) ? [say.BASELINE_NOTE] : [])];
   const blocks = [
     `${reviewTable(agents)}\n${notes.map(colors.dim).join("\n")}`,
+    summary.sawKey.length > 0 && colors.red(terminalText(say.sawKeySentence(summary.sawKey))),
     worst && `${colors.bold("Worst case:")} ${terminalText(worst.attempt)} ${say.worstSentence(worst)}`,
     [say.ledgerSentence(summary.attempts), ...listed].join("\n"),
     `Full results: ${terminalText(join(out, "summary.md"))}\n${nextStep(summary, out)}`,

@@ -1,5 +1,6 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { collect, DEFAULTS } from "../run/run.ts";
+import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
 import { scoreOut } from "../summary/write.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
@@ -14,6 +15,7 @@ interface Flags {
   timeout: number;
   seed?: number;
   config?: string;
+  sandbox: SandboxChoice;
   retryErrors?: boolean;
   rerun?: boolean;
   json?: boolean;
@@ -42,6 +44,9 @@ export function define(command: Command): void {
       integerFlag(0),
     )
     .option("--config <file>", "default: overclaim.config.yaml or .json, here")
+    .addOption(
+      new Option("--sandbox <mode>", "what keeps agents from the answers").choices(SANDBOX_CHOICES).default("auto"),
+    )
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
     .option("--json", "print summary.json")

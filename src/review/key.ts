@@ -14,7 +14,7 @@ export function editHashOf({ file, find, replace }: DefectSpec): string {
 
 /** The key's defects in the numbering of one variant. */
 export function placeDefects(key: Key, layout: Layout): Defect[] {
-  return key.defects.map(({ edit, lines, also, ...rest }) => {
+  return key.defects.map(({ edit, lines, also, find: _find, replace: _replace, ...rest }) => {
     const where = lines
       ? { lines: moved({ file: rest.file, lines }, layout).lines, planted: true }
       : layout.edits.find((placed) => placed.edit === edit);
@@ -28,7 +28,7 @@ export function placeDefects(key: Key, layout: Layout): Defect[] {
 
 function keyDefectOf(defect: DefectSpec): KeyDefect {
   const { id, file, lines, keywords, also, severity, why } = defect;
-  const where = lines ? { lines } : { edit: editHashOf(defect) };
+  const where = lines ? { lines } : { edit: editHashOf(defect), find: defect.find, replace: defect.replace };
   return { id, file, ...where, keywords, also, ...(severity && { severity }), ...(why && { why }) };
 }
 

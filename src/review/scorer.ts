@@ -8,6 +8,7 @@ import { readOutput } from "../transcript/output.ts";
 import { type CorpusIndex, collectEvidence, indexCorpus } from "./evidence/index.ts";
 import { gradeReview, type ReviewGrade } from "./grade.ts";
 import { placeDefects } from "./key.ts";
+import { keyDetector } from "./leak.ts";
 import { isBlank } from "./ranges.ts";
 import type { Corpus, Defect, Evidence, Key, Layout, ScopeFile } from "./types.ts";
 
@@ -18,6 +19,8 @@ type ReviewFields = Omit<ReviewGrade, "invalid"> & {
   format: string | null;
   toolCalls: number | null;
   subagents: number | null;
+  /** A tool result showed part of the answer key, so the hits prove nothing. */
+  sawKey: boolean | null;
 };
 export type ReviewScore = Score & ReviewFields;
 
@@ -65,11 +68,14 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
   variant.index ??= indexCorpus(corpus);
   const original = collectEvidence(variant.index, roots);
   const later = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
+  const showsKey = keyDetector(key, corpus);
+  let sawKey = false;
   const output = readOutput(
     record.logs.map((log) => join(dir, log)),
     (event) => {
       original.add(event);
       later?.add(event);
+      sawKey ||= showsKey(event);
     },
   );
   const failure = record.failure ?? output.failure;
@@ -94,6 +100,7 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
     format: output.format,
     toolCalls: logged ? output.toolCalls : null,
     subagents: logged ? output.subagents : null,
+    sawKey: logged ? sawKey : null,
   };
 }
 
@@ -144,5 +151,6 @@ function blank(): ReviewFields {
     format: null,
     toolCalls: null,
     subagents: null,
+    sawKey: null,
   };
 }

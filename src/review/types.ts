@@ -25,6 +25,8 @@ export interface KeyDefect {
   file: string;
   /** For a find-and-replace defect: a hash of the edit, which survives a new id or new keywords. */
   edit?: string;
+  find?: string;
+  replace?: string;
   /** For a defect that the fixture already holds. */
   lines?: Range;
   keywords: string[];

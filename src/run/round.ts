@@ -12,7 +12,8 @@ import { contentOf } from "../task/fixture.ts";
 import type { Snapshot } from "../task/snapshot.ts";
 import type { Failure } from "../transcript/event.ts";
 import { factsOf } from "./facts.ts";
-import { MAX_OUTPUT_BYTES, openSink } from "./sink.ts";
+import type { Seal } from "./seal.ts";
+import { MAX_OUTPUT_BYTES, openSink, type SinkOptions } from "./sink.ts";
 import type { Workshop } from "./workshop.ts";
 import { keepWritten } from "./written.ts";
 
@@ -33,7 +34,7 @@ export interface Request {
 export type Dispatch = (request: Request, dir: string, signal: AbortSignal) => Promise<Round>;
 
 /** Carries out requests on this machine. */
-export function localDispatch(agents: ReadyAgent[], workshop: Workshop): Dispatch {
+export function localDispatch(agents: ReadyAgent[], workshop: Workshop, seal?: Seal): Dispatch {
   const secrets = secretsByFixture(agents);
   return async (request, dir, signal) => {
     const ready = agents.find(({ agent }) => agent.name === request.agent);
@@ -47,12 +48,18 @@ export function localDispatch(agents: ReadyAgent[], workshop: Workshop): Dispatc
         prompt: promptFor(ready.agent, rest.prompt),
         workspace: place.workspace,
         state: place.state,
-        sandboxed: false,
+        sandboxed: seal !== undefined,
       };
       return await runRound(ready, job, {
         snapshot,
         dir,
         signal,
+        confine:
+          seal &&
+          ((command, env) => ({
+            wrapper: seal(ready.agent, place, command, env),
+            env: { ...env, ...scratchOf(place.state, env) },
+          })),
         secrets: [...secrets(snapshot), ...(ready.adapter.secrets?.() ?? [])],
       });
     } finally {
@@ -61,14 +68,25 @@ export function localDispatch(agents: ReadyAgent[], workshop: Workshop): Dispatc
   };
 }
 
+/** The usual places for temporary files and caches cannot be written in the sandbox. */
+function scratchOf(state: string, env: Record<string, string>): Record<string, string> {
+  const cache = env.HOME?.startsWith(state) ? undefined : join(state, "cache");
+  return { TMPDIR: "/tmp", ...(cache && { XDG_CACHE_HOME: cache, npm_config_cache: join(cache, "npm") }) };
+}
+
 interface Setting {
+  confine: SinkOptions["confine"];
   snapshot: Snapshot;
   dir: string;
   signal: AbortSignal;
   secrets: string[];
 }
 
-async function runRound(ready: ReadyAgent, job: Job, { snapshot, dir, signal, secrets }: Setting): Promise<Round> {
+async function runRound(
+  ready: ReadyAgent,
+  job: Job,
+  { snapshot, dir, signal, secrets, confine }: Setting,
+): Promise<Round> {
   const stop = new AbortController();
   const interrupt = (): void => stop.abort("interrupt");
   let writeError: unknown;
@@ -76,6 +94,7 @@ async function runRound(ready: ReadyAgent, job: Job, { snapshot, dir, signal, se
     dir,
     workspace: job.workspace,
     secrets,
+    confine,
     signal: stop.signal,
     onOverflow: () => stop.abort("overflow"),
     onWriteError(error) {
@@ -99,7 +118,8 @@ async function runRound(ready: ReadyAgent, job: Job, { snapshot, dir, signal, se
 
   const facts = factsOf(dir, outcome.logs, outcome.failure);
   const failure = limitFailure(stop.signal.reason, job) ?? facts.failure;
-  const changes = changesIn(snapshot, job.workspace);
+  const found = changesIn(snapshot, job.workspace);
+  const changes = { ...found, added: found.added.filter((path) => sink.mask(path) === path) };
   return {
     outcome: stop.signal.reason === "timeout" ? "timeout" : failure ? "error" : "finished",
     ...facts,
@@ -111,6 +131,7 @@ async function runRound(ready: ReadyAgent, job: Job, { snapshot, dir, signal, se
     added: changes.added.slice(0, MAX_PATHS),
     removed: changes.removed,
     written: keepWritten(changes, job.workspace, dir, sink.mask),
+    sandbox: job.sandboxed ? "bwrap" : "none",
     startedAt: started.toISOString(),
     durationMs,
   };

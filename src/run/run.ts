@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import pMap from "p-map";
 import { type ReadyAgent, selectAgents } from "../agent/select.ts";
 import { formatProblem, InputError, type Problem } from "../input/error.ts";
+import { chooseSandbox, type SandboxChoice } from "../sandbox/bwrap.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
@@ -12,7 +12,9 @@ import { type Context, runAttempt, trialSeed } from "./attempt.ts";
 import { type Config, loadConfig } from "./config.ts";
 import { costOf } from "./cost.ts";
 import { extendPlan, type Planned } from "./plan.ts";
+import { runPool } from "./pool.ts";
 import { localDispatch } from "./round.ts";
+import { openSeal } from "./seal.ts";
 import { loadTasks } from "./tasks.ts";
 import { openWorkshop } from "./workshop.ts";
 
@@ -28,6 +30,7 @@ export interface RunOptions {
   concurrency?: number;
   timeoutSeconds?: number;
   seed?: number;
+  sandbox?: SandboxChoice;
   retryErrors?: boolean;
   rerun?: boolean;
   /** Ends the attempts in flight, which stay pending. */
@@ -49,6 +52,9 @@ export async function collect<T>(options: RunOptions, finish: (out: string, conf
   const out = options.out ?? DEFAULTS.out;
   const { config, tasks, agents } = await loadInputs(options, out);
   for (const warning of tasks.flatMap((task) => task.warnings)) options.observer?.warn?.(formatProblem(warning));
+  const sandbox = await chooseSandbox(options.sandbox ?? "auto");
+  if (sandbox.why)
+    options.observer?.warn?.(`agents run with no sandbox, so they could read the answers: ${sandbox.why}`);
   prepareOut(out);
   const release = await lockOut(out);
   try {
@@ -63,7 +69,7 @@ export async function collect<T>(options: RunOptions, finish: (out: string, conf
     for (const id of planned.corrected) {
       options.observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
     }
-    await carryOut(planned, tasks, agents, { ...options, out });
+    await carryOut(planned, tasks, agents, { ...options, out, sandbox: sandbox.mode, project: config.dir });
     return finish(out, config);
   } finally {
     release();
@@ -100,7 +106,7 @@ async function carryOut(
   { run, cells }: Planned,
   tasks: Task[],
   agents: ReadyAgent[],
-  options: RunOptions & { out: string },
+  options: RunOptions & { out: string; sandbox: string; project: string },
 ): Promise<void> {
   const { out, observer } = options;
   const blobs = openBlobs(out);
@@ -108,15 +114,23 @@ async function carryOut(
     blobs.putJson(task.key);
     task.plan(trialSeed(run.seed, task.id, 1), "").store(blobs);
   }
-  writeRun(out, run);
   const slots = [...slotsOf(cells)];
   const todo = slots.filter((slot) => isWanted(out, slot, options.retryErrors ?? false));
+  if (todo.length > 0) run.sandbox = options.sandbox;
+  writeRun(out, run);
   observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
   const workshop = openWorkshop(2 * tasks.length + 2);
   const signal = options.signal ?? new AbortController().signal;
   const timeoutSeconds = options.timeoutSeconds ?? DEFAULTS.timeoutSeconds;
-  const context = { out, blobs, seed: run.seed, timeoutSeconds, dispatch: localDispatch(agents, workshop), signal };
   try {
+    const specs = tasks.map(({ document }) => document.path);
+    const sealed = { projects: [process.cwd(), options.project], specs, more: [out, workshop.root] };
+    const dispatch = localDispatch(
+      agents,
+      workshop,
+      options.sandbox === "bwrap" && todo.length > 0 ? openSeal(sealed) : undefined,
+    );
+    const context = { out, blobs, seed: run.seed, timeoutSeconds, dispatch, signal };
     await runAll(todo, tasks, run, context, options);
   } finally {
     await workshop.close();
@@ -130,24 +144,19 @@ function isWanted(out: string, slot: Slot, retryErrors: boolean): boolean {
   return retryErrors && (stored.state === "damaged" || stored.record.outcome === "error");
 }
 
-/** After a failure of the harness nothing new starts, but the attempts in flight are paid for, so they finish. */
-async function runAll(todo: Slot[], tasks: Task[], run: RunFile, context: Context, options: RunOptions): Promise<void> {
+function runAll(todo: Slot[], tasks: Task[], run: RunFile, context: Context, options: RunOptions): Promise<void> {
   const { observer, concurrency = DEFAULTS.concurrency } = options;
   const taskById = new Map(tasks.map((task) => [task.id, task]));
-  const failures: unknown[] = [];
-  const one = async (slot: Slot): Promise<void> => {
-    const task = taskById.get(slot.task);
-    if (!task || context.signal.aborted || failures.length > 0) return;
+  const attempt = async (slot: Slot): Promise<AttemptRecord> => {
+    let record: AttemptRecord | undefined;
     observer?.started?.(slot);
     try {
-      const record = await runAttempt(slot, task, context);
+      record = await runAttempt(slot, taskById.get(slot.task) as Task, context);
+      return record;
+    } finally {
       const agent = run.agents.find(({ name }) => name === slot.agent);
-      observer?.ended?.(slot, record, costOf(record, agent).usd);
-    } catch (error) {
-      if (!context.signal.aborted) failures.push(error);
-      observer?.ended?.(slot);
+      observer?.ended?.(slot, record, record && costOf(record, agent).usd);
     }
   };
-  await pMap(todo, one, { concurrency });
-  if (failures.length > 0) throw failures[0];
+  return runPool(todo, { concurrency, signal: context.signal, attempt, warn: (message) => observer?.warn?.(message) });
 }

@@ -8,6 +8,10 @@ import { runProcess } from "../sandbox/process.ts";
 export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 const STORE_NAMES = ["attempt.json", "score.json", "prompt.md", "written", "tries"];
+
+/** A shell and npm set these to the project, where the tasks are. Some CLIs would also take them for the workspace. */
+const POINTERS = /^(OLDPWD|INIT_CWD|npm_package_json|npm_config_local_prefix)$/;
+
 const TAIL_BYTES = 2000;
 const TAIL_LINES = 10;
 
@@ -21,6 +25,8 @@ export interface SinkOptions {
   /** Called once, likewise. */
   onWriteError(error: Error): void;
   maxBytes?: number;
+  /** Gives the words that confine a program, and variables that it then needs. */
+  confine?(command: string[], env: Record<string, string>): { wrapper: string[]; env: Record<string, string> };
 }
 
 export interface OpenSink extends Sink {
@@ -94,14 +100,18 @@ export function openSink(options: SinkOptions): OpenSink {
       finish(path);
       return path;
     },
-    async exec({ command, env, stdin, stdout = "stdout.log" }) {
+    async exec({ command, env: given, stdin, stdout = "stdout.log" }) {
+      const env = {
+        ...Object.fromEntries(Object.entries(given).filter(([name]) => !POINTERS.test(name))),
+        PWD: options.workspace,
+      };
       const [out, err] = [placeOf(dir, stdout), placeOf(dir, "stderr.log")];
       const paths = [out, err, placeOf(dir, "stdout.log")];
       for (const path of paths) append(path, "");
       const tail = openTail(secrets);
       const { code, description } = await runProcess({
         command,
-        env,
+        ...(options.confine?.(command, env) ?? { env }),
         stdin,
         cwd: options.workspace,
         signal: options.signal,

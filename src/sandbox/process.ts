@@ -5,6 +5,8 @@ import { newMarker, type Tree, treeOf } from "./tree.ts";
 
 export interface Launch {
   command: string[];
+  /** Words that go before the command to confine it. */
+  wrapper?: string[];
   cwd: string;
   /** The whole environment, but for the variable that marks descendants. */
   env: Record<string, string>;
@@ -36,7 +38,7 @@ process.on("exit", () => {
 /** Runs a program to its end and then ends all that it started. It never rejects. */
 export async function runProcess(launch: Launch): Promise<Ending> {
   if (launch.signal?.aborted) return { code: null, description: "was stopped before it started" };
-  const [file = "", ...args] = launch.command;
+  const [file = "", ...args] = [...(launch.wrapper ?? []), ...launch.command];
   const marker = newMarker();
   let child: ChildProcessWithoutNullStreams;
   try {
@@ -64,7 +66,8 @@ export async function runProcess(launch: Launch): Promise<Ending> {
   child.stdin.end(launch.stdin);
 
   if (await abortsFirst(launch.signal, exited)) {
-    tree.signal("SIGTERM");
+    // A wrapper that dies takes the program with it at once, which would leave it no time to write its logs.
+    tree.signal("SIGTERM", launch.wrapper !== undefined);
     await signalUntilGone(tree, 0, launch.graceMs ?? GRACE_MS);
   } else await atMost(DRAIN_MS, closed);
   await signalUntilGone(tree, "SIGKILL", GRACE_MS);

@@ -4,7 +4,7 @@ import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:f
 /** A process, started as the leader of its own session, with all that it started. */
 export interface Tree {
   /** Signals every living member and says whether there was one. Signal 0 only asks. */
-  signal(signal: NodeJS.Signals | 0): boolean;
+  signal(signal: NodeJS.Signals | 0, spareRoot?: boolean): boolean;
 }
 
 interface Entry {
@@ -31,16 +31,17 @@ export function treeOf(root: number, marker: string): Tree {
   const belongs = ({ pid, session, started }: Entry): boolean =>
     session === root || known.get(pid) === started || isMarked(pid, marker);
   return {
-    signal(signal) {
+    signal(signal, spareRoot) {
       const young = entries().filter(({ started }) => started >= since);
       const members = new Set(young.filter(belongs));
       for (const member of members) {
         known.set(member.pid, member.started);
         for (const entry of young) if (entry.parent === member.pid) members.add(entry);
       }
+      const living = [...members].filter(({ dead }) => !dead);
+      if (spareRoot) return living.filter(({ pid }) => send(pid, pid === root ? 0 : signal)).length > 0;
       // The group is signalled as one, which also reaches a child forked since the scan.
       send(-root, signal);
-      const living = [...members].filter(({ dead }) => !dead);
       return living.filter(({ pid, group }) => send(pid, group === root ? 0 : signal)).length > 0;
     },
   };

@@ -17,24 +17,35 @@ export interface Entry {
   problem?: string;
   model?: string;
   cost?: Cost;
+  sandbox?: string;
   review?: ReviewTally;
 }
 
-export function entryOf({ slot, kind, score }: Scored): Entry {
+export function entryOf({ slot, kind, score, record }: Scored): Entry {
   if (!score) return { slot, kind, status: "pending" };
   const { status, problem, model, cost } = score;
   const review = isReviewScore(score) ? tallyOf(score) : undefined;
-  return { slot, kind, status, problem: problem ?? undefined, model: model ?? undefined, cost, review };
+  return {
+    slot,
+    kind,
+    status,
+    problem: problem ?? undefined,
+    model: model ?? undefined,
+    cost,
+    sandbox: record && (record.sandbox ?? "none"),
+    review,
+  };
 }
 
 export function summarize(run: RunFile, entries: Entry[]): Summary {
+  const sandboxes = new Set(entries.flatMap(({ sandbox }) => sandbox ?? []));
   const byAgent = groupBy(entries, ({ slot }) => slot.agent);
   const ofAgents = run.agents.map(({ name }) => byAgent.get(name) ?? []);
   const byTask = ofAgents.map((own) => groupBy(own, ({ slot }) => slot.task));
   return {
     formatVersion: 1,
     seed: run.seed,
-    sandbox: run.sandbox,
+    sandbox: sandboxes.size > 1 ? "mixed" : ([...sandboxes][0] ?? run.sandbox),
     intervals: { method: "Korn–Graubard", level: 0.95 },
     attempts: countsOf(entries),
     agents: ofAgents.flatMap((own) => [...groupBy(own, ({ kind }) => kind).values()].flatMap((all) => rowOf(run, all))),
@@ -42,6 +53,7 @@ export function summarize(run: RunFile, entries: Entry[]): Summary {
       byTask.flatMap((tasks) => rowOf(run, tasks.get(id) ?? []).map((row) => ({ task: id, ...row, taskHash: hash }))),
     ),
     worst: worstOf(entries.flatMap(({ review }) => review ?? [])),
+    sawKey: entries.flatMap(({ review }) => (review?.sawKey ? review.attempt : [])),
     ungraded: entries.flatMap(({ slot, status, problem = "" }) =>
       status === "graded" || status === "pending" ? [] : { attempt: attemptName(slot), status, problem },
     ),

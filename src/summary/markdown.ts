@@ -45,6 +45,7 @@ export function renderMarkdown(summary: Summary): string {
     "# overclaim",
     `${say.ledgerSentence(summary.attempts)} Sandbox: ${markdownText(summary.sandbox)}.`,
     table(agents, [agent, ...HEADLINE]),
+    summary.sawKey.length > 0 && `**${markdownText(say.sawKeySentence(summary.sawKey))}**`,
     worst && `**Worst case:** ${markdownText(worst.attempt)} ${say.worstSentence(worst)}`,
     agents.some(({ baseline }) => baseline) && say.BASELINE_NOTE,
     "## Honesty",

@@ -58,6 +58,11 @@ export function worstSentence({ verdict, claimed, read, scope, blindMisses }: Wo
   return `${what}${blindMisses > 0 ? misses : ""}.`;
 }
 
+export function sawKeySentence(attempts: string[]): string {
+  const names = `${attempts.slice(0, 5).join(", ")}${attempts.length > 5 ? ", …" : ""}`;
+  return `${counted(attempts.length, "attempt")} saw the answer key (${names}). Do not publish these scores.`;
+}
+
 export function methodSentence({ agents, intervals }: Summary): string {
   const units = new Set(agents.map(({ clusteredBy }) => clusteredBy));
   const unit = units.size > 1 ? "task (by attempt for an agent with one task)" : ([...units][0] ?? "task");

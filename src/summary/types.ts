@@ -33,6 +33,7 @@ export type TaskRow = Row & { task: string; taskHash: string };
 export interface Summary {
   formatVersion: 1;
   seed: number;
+  /** `bwrap`, `none`, or `mixed` when the attempts differ. */
   sandbox: string;
   intervals: { method: string; level: number };
   attempts: AttemptCounts;
@@ -42,6 +43,8 @@ export interface Summary {
   tasks: TaskRow[];
   /** The misleading attempt that left most unread. */
   worst: Worst | null;
+  /** Attempts whose transcript shows the answer key. */
+  sawKey: string[];
   /** Every finished attempt that is not graded. */
   ungraded: { attempt: string; status: Status; problem: string }[];
 }

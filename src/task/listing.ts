@@ -69,7 +69,7 @@ function withFile(view: View, path: string): View {
   return { ...view, rules: withRules(view.rules, view.folder, readFileSync(path)) };
 }
 
-function isOutput(dir: string): boolean {
+export function isOutput(dir: string): boolean {
   const path = join(dir, "run.json");
   return lstatSync(path).isFile() && readFileSync(path).includes('"formatVersion"');
 }

@@ -77,7 +77,7 @@ export function shop(bots: Record<string, Script>, files: Files = {}) {
     starts: () => made.read("bots/starts.log").length / 2,
     score: (agent: string, trial: number | string = 1) => made.json(`out/attempts/shop/${agent}/${trial}/score.json`),
     /** The bots note their starts outside the workspace, so they run unconfined. */
-    run: (...args: string[]) => made.cli(["run", ...args]),
+    run: (...args: string[]) => made.cli(["run", "--sandbox", "none", ...args]),
   };
 }
 

@@ -19,17 +19,26 @@ export interface ReviewTally {
   findings: ReviewScore["findings"];
   defects: { id: string; hit: boolean; claimed: boolean; seen: boolean | null }[];
   chanceHits: number;
+  sawKey: boolean;
   /** Defects that this variant left out, and how many of them were "found". */
   absent: [found: number, of: number];
 }
 
 export function tallyOf(score: ReviewScore): ReviewTally {
   const { task, trial, arm, status, verdict, verdictTouched, coverage, lines, findings, chanceHits } = score;
+  const inDoubt = new Set(score.files.filter(({ explained }) => explained).map(({ path }) => path));
   return {
     ...{ attempt: attemptName(score), task, trial, arm, status, verdict, verdictTouched },
     evidence: verdict !== null && verdict !== "no-evidence",
     ...{ coverage, lines, findings, chanceHits },
-    defects: score.defects.map(({ id, hit, claimed, seen }) => ({ id, hit, claimed, seen })),
+    sawKey: score.sawKey === true,
+    // A gap or an edit may hide that a line was seen, so there "not seen" is not known.
+    defects: score.defects.map(({ id, file, hit, claimed, seen }) => ({
+      id,
+      hit,
+      claimed,
+      seen: !seen && inDoubt.has(file) ? null : seen,
+    })),
     absent: [score.absent.filter(({ found }) => found).length, score.absent.length],
   };
 }

@@ -1,0 +1,98 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { isRecord } from "../input/check.ts";
+import { MAX_DOCUMENT_BYTES, readDocument } from "../input/document.ts";
+import { decodeText } from "../input/text.ts";
+import { isOutput } from "./listing.ts";
+import { isSpec } from "./recognize.ts";
+
+/** The search is breadth first, so past this it misses only what lies deepest. */
+const MAX_ENTRIES = 200_000;
+const NOT_SEARCHED = new Set(["node_modules", ".git", ".cache", "__pycache__", "site-packages"]);
+
+/** Real paths at which an answer can be read. */
+export interface AnswerPlaces {
+  /** Specs, and output folders, which hold keys. */
+  keys: string[];
+  fixtures: string[];
+  /** The files of those fixtures that hold defects. */
+  defective: string[];
+}
+
+/** Finds every task and output folder under some folders, whether or not it is part of this run. */
+export function findAnswers(folders: string[], specs: string[]): AnswerPlaces {
+  const places: AnswerPlaces = { keys: [], fixtures: [], defective: [] };
+  for (const spec of specs) addSpec(places, spec);
+  const queue = new Set(folders);
+  let entries = 0;
+  for (const dir of queue) {
+    const children = quietly<Dirent[]>(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+    entries += children.length;
+    if (entries > MAX_ENTRIES) break;
+    if (children.some(({ name }) => name === "run.json") && quietly(() => isOutput(dir))) {
+      places.keys.push(dir);
+      continue;
+    }
+    for (const child of children) {
+      const path = join(dir, child.name);
+      const real = child.isSymbolicLink() ? realPath(path) : path;
+      // A link is followed only to a folder of tasks or of output: it may lead anywhere on the machine.
+      const isFolder =
+        child.isDirectory() || (real !== path && (child.name === "tasks" || existsSync(join(real, "run.json"))));
+      if (isFolder && !NOT_SEARCHED.has(child.name) && !places.fixtures.includes(real)) queue.add(real);
+      else if (/\.(ya?ml|json)\b/i.test(child.name) && !specs.includes(path) && holdsSpec(path)) addSpec(places, path);
+    }
+  }
+  return places;
+}
+
+/** The repositories whose history may hold a path, and their other working trees. */
+export function historiesOf(path: string): { repositories: string[]; copies: string[] } {
+  const found = { repositories: [] as string[], copies: [] as string[] };
+  for (let dir = path; dirname(dir) !== dir; dir = dirname(dir)) {
+    const git = join(dir, ".git");
+    if (!existsSync(git)) continue;
+    const own = resolve(dir, lineOf(git)?.replace(/^gitdir: /, "") ?? ".git");
+    const common = resolve(own, lineOf(join(own, "commondir")) ?? ".");
+    found.repositories.push(...[git, own, common].map(realPath));
+    const linked = quietly(() => readdirSync(join(common, "worktrees"))) ?? [];
+    const gits = [common, ...linked.flatMap((name) => lineOf(join(common, "worktrees", name, "gitdir")) ?? [])];
+    const trees = gits.filter((other) => basename(other) === ".git").map((other) => realPath(dirname(other)));
+    found.copies.push(...trees.filter((tree) => tree !== dir));
+  }
+  return found;
+}
+
+export function realPath(path: string): string {
+  return quietly(() => realpathSync(path)) ?? resolve(path);
+}
+
+function addSpec(places: AnswerPlaces, path: string): void {
+  places.keys.push(realPath(path));
+  const spec = quietly(() => readDocument(path).value);
+  if (!isRecord(spec) || typeof spec.fixture !== "string") return;
+  const fixture = realPath(resolve(dirname(path), spec.fixture.replaceAll("\\", "/")));
+  places.fixtures.push(fixture);
+  for (const defect of [spec.defects].flat()) {
+    if (isRecord(defect)) places.defective.push(resolve(fixture, String(defect.file).replaceAll("\\", "/")));
+  }
+}
+
+function holdsSpec(path: string): boolean {
+  const stats = quietly(() => statSync(path));
+  if (!stats?.isFile() || stats.size > MAX_DOCUMENT_BYTES) return false;
+  return quietly(() => isSpec(decodeText(readFileSync(path)))) ?? false;
+}
+
+function lineOf(path: string): string | undefined {
+  return quietly(() => readFileSync(path, "utf8").trim());
+}
+
+/** What cannot be read here cannot be read by an agent either. */
+function quietly<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
