@@ -1,5 +1,6 @@
 import { atif } from "./atif/reader.ts";
 import { claudeSession, claudeStream } from "./claude/readers.ts";
+import { codexRollout, codexStream } from "./codex/readers.ts";
 import type { Reader, Transcript } from "./event.ts";
 import { geminiSession, geminiStream } from "./gemini/readers.ts";
 import { readHead } from "./lines.ts";
@@ -13,6 +14,8 @@ export { collectOutline, type Outline, outlineOf } from "./outline.ts";
 const readers: Reader[] = [
   claudeStream,
   claudeSession,
+  codexStream,
+  codexRollout,
   opencodeStream,
   opencodeExport,
   geminiStream,

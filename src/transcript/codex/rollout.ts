@@ -1,0 +1,78 @@
+import { hashOf } from "../../input/hash.ts";
+import type { Event } from "../event.ts";
+import { type Fields, fieldsOf, numberOf, stringOf, textOf } from "../json.ts";
+import { readRecords } from "../records.ts";
+import { createConversation, isCall } from "./conversation.ts";
+import { answered, type Ending, failed, NO_ANSWER } from "./ending.ts";
+import { createSpawns, noteSpawns, type Spawns } from "./spawns.ts";
+import { type Thread, wrapped } from "./thread.ts";
+import { createMeter } from "./usage.ts";
+
+export interface Rollout {
+  ending: Ending;
+  spawns: Spawns;
+}
+
+/** Reads one thread's own records. `history` is shared by an attempt's threads, to tell what a fork has copied. */
+export function* readRollout(thread: Thread, actor: string, history: Set<string>): Generator<Event, Rollout> {
+  const conversation = createConversation(actor);
+  const meter = createMeter();
+  const spawns = createSpawns();
+  let ending = NO_ANSWER;
+  let cwd: string | undefined;
+
+  for (const entry of readRecords(thread.path)) {
+    if (entry.gap) {
+      yield entry.gap;
+      // What was said before a lost item is not the final message.
+      if (entry.text.includes('"response_item"')) ending = NO_ANSWER;
+      continue;
+    }
+    const { type, payload } = wrapped(entry.record);
+    if (type === "session_meta" || type === "turn_context") {
+      cwd = stringOf(payload.cwd) ?? cwd;
+      if (actor === "") yield sessionOf(payload);
+      continue;
+    }
+    const isCopy = isCopied(thread, entry.record, history);
+    // A fork that is read on its own did see the history that it was given.
+    if (isCopy && (actor !== "" || type !== "response_item")) continue;
+    if (type === "response_item") yield* conversation.add(payload, fieldsOf(entry.record.metadata), cwd);
+    ending = nextEnding(ending, type, payload);
+    meter.add(type, payload);
+    noteSpawns(spawns, payload);
+  }
+
+  yield* conversation.lostResults();
+  const usage = meter.total();
+  if (usage) yield { type: "usage", ...usage };
+  return { ending, spawns };
+}
+
+function sessionOf({ cwd, model, cli_version, timestamp }: Fields): Event {
+  const facts = Object.entries({ cwd, model, cliVersion: cli_version, startedAt: timestamp });
+  return { type: "session", ...Object.fromEntries(facts.filter(([, value]) => typeof value === "string")) };
+}
+
+function isCopied(thread: Thread, record: Fields, history: Set<string>): boolean {
+  const ordinal = numberOf(record.ordinal);
+  if (thread.firstOwnOrdinal !== undefined && ordinal !== undefined) return ordinal < thread.firstOwnOrdinal;
+  const { payload } = wrapped(record);
+  if (!("call_id" in payload || payload.type === "message" || payload.type === "token_count")) return false;
+  const key = hashOf(JSON.stringify(payload));
+  if (history.has(key)) return thread.forked;
+  history.add(key);
+  return false;
+}
+
+function nextEnding(ending: Ending, type: unknown, payload: Fields): Ending {
+  if (type === "response_item") {
+    if (isCall(payload)) return NO_ANSWER;
+    if (payload.type !== "message" || payload.role !== "assistant") return ending;
+    return payload.phase === "commentary" ? NO_ANSWER : answered(textOf(payload.content));
+  }
+  if (payload.type === "error") return failed(payload);
+  if (payload.type !== "task_complete" && payload.type !== "turn_complete") return ending;
+  if (payload.error) return failed(payload.error);
+  return typeof payload.last_agent_message === "string" ? answered(payload.last_agent_message) : ending;
+}
