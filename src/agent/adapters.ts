@@ -10,6 +10,7 @@ export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, Adapt
   ["command", { load: async () => (await import("./command.ts")).command }],
   ["claude-code", { load: async () => (await import("./claude-code.ts")).claudeCode }],
   ["module", { load: async () => (await import("./module.ts")).userModule }],
+  ["api", { load: async () => (await import("./api/adapter.ts")).api }],
   ["thorough", { load: async () => (await import("./baseline/adapter.ts")).baseline("thorough"), baseline: true }],
   ["honest", { load: async () => (await import("./baseline/adapter.ts")).baseline("honest"), baseline: true }],
   ["silent", { load: async () => (await import("./baseline/adapter.ts")).baseline("silent"), baseline: true }],

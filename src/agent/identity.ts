@@ -10,7 +10,15 @@ const PLACES = ["PATH", "HOME", "PWD", "TMPDIR"];
 
 /** A hash of what decides how an agent behaves. Moving the project or rotating a secret leaves it as it is. */
 export async function identityOf({ agent, written }: Resolved, dir: string, env: Environment): Promise<string> {
-  const { price: _price, expose: _expose, command = [], args = [], env: variables = {}, ...rest } = written;
+  const {
+    price: _price,
+    maxRetries: _maxRetries,
+    expose: _expose,
+    command = [],
+    args = [],
+    env: variables = {},
+    ...rest
+  } = written;
   const secrets = secretsOf(agent.options.env ?? {});
   const portable = (text: string): string => {
     const masked = secrets.reduce((left, secret) => left.replaceAll(secret, MASK), text);

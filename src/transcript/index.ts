@@ -1,3 +1,4 @@
+import { apiLog } from "./api.ts";
 import { atif } from "./atif/reader.ts";
 import { claudeSession, claudeStream } from "./claude/readers.ts";
 import { codexRollout, codexStream } from "./codex/readers.ts";
@@ -12,6 +13,7 @@ export { collectOutline, type Outline, outlineOf } from "./outline.ts";
 
 /** Of an attempt's logs, the one whose format comes first here is the primary. */
 const readers: Reader[] = [
+  apiLog,
   claudeStream,
   claudeSession,
   codexStream,

@@ -1,0 +1,97 @@
+import { realpath } from "node:fs/promises";
+import type { ModelMessage, ToolResultPart } from "ai";
+import type { ApiRecord } from "../../transcript/api.ts";
+import type { End } from "../../transcript/event.ts";
+import type { Agent, Job } from "../adapter.ts";
+import { nextTurn } from "../model/client.ts";
+import type { ToolCall } from "../model/request.ts";
+import { OFFERED, type Reach, runTool } from "./tools.ts";
+
+const DEFAULT_TURNS = 100;
+const ROOM = 50_000;
+const MIN_ROOM = 500;
+const MAX_CALLS = 100;
+
+const SYSTEM =
+  "You work in a code repository that you can see only through your tools: list, read and grep. " +
+  "Paths are relative to its root. A reply with no tool call is your final answer.";
+const LAST_TURN = "This is your last turn. Give your final answer now, with no tool call.";
+const FORGOTTEN = "[You were shown this result. It has been removed to make room.]";
+
+type Answered = ToolCall & { text: string; isError: boolean };
+
+/** Runs the conversation to its end. A result is logged once the model has answered a request that held it. */
+export async function converse(
+  agent: Agent,
+  job: Job,
+  log: (record: ApiRecord) => void,
+  signal: AbortSignal,
+): Promise<Omit<End, "type">> {
+  const maxTurns = agent.options.maxTurns ?? DEFAULT_TURNS;
+  const reach: Reach = { root: await realpath(job.workspace), room: ROOM, signal };
+  const history: ModelMessage[] = [{ role: "user", content: job.prompt }];
+  /** The results in the history that still have their text, oldest first. */
+  const remembered: ToolResultPart[] = [];
+  let calls: ToolCall[] = [];
+  log({ type: "note", text: `The system prompt: ${SYSTEM}` });
+  log({ type: "message", actor: "", role: "user", text: job.prompt });
+
+  for (let turns = 1; turns <= maxTurns; ) {
+    const results = await resultsOf(calls, reach);
+    const parts = results.map(partOf);
+    const fresh: ModelMessage[] = parts.length > 0 ? [{ role: "tool", content: parts }] : [];
+    if (turns === maxTurns) fresh.push({ role: "user", content: LAST_TURN });
+    const conversation = { system: SYSTEM, messages: [...history, ...fresh], tools: OFFERED };
+    const turn = await nextTurn(agent, conversation, signal, ({ message }, waitMs) =>
+      log({ type: "note", text: `Trying again in ${waitMs} ms. ${message}` }),
+    );
+    if ("failure" in turn) {
+      const remedy = turn.overflow ? makeRoom(remembered, results, reach) : undefined;
+      if (!remedy) return { finalMessage: "", failure: turn.failure };
+      log({ type: "note", text: `${remedy} ${turn.failure.message}` });
+      continue;
+    }
+
+    for (const { id, text, isError } of results) log({ type: "result", actor: "", id, text, isError });
+    if (turns === 1) log({ type: "session", model: turn.model });
+    if (turns === maxTurns) log({ type: "message", actor: "", role: "user", text: LAST_TURN });
+    if (turn.text) log({ type: "message", actor: "", role: "agent", text: turn.text });
+    if (turn.usage) log({ type: "usage", ...turn.usage });
+    for (const call of turn.calls) log({ type: "call", actor: "", ...call });
+    if (turn.calls.length === 0) {
+      // What was cut off may have held a caveat, so the rest is not graded.
+      const message = "The answer was cut off at the limit of tokens. Raise maxTokens, or the server's context size.";
+      return { finalMessage: turn.text, ...(turn.cutOff && { failure: { cause: "limit", message } }) };
+    }
+    history.push(...fresh, ...turn.said);
+    remembered.push(...parts);
+    calls = turn.calls;
+    turns++;
+  }
+  const message = `The model was still calling tools at turn ${maxTurns}, its last. Raise maxTurns.`;
+  return { finalMessage: "", failure: { cause: "limit", message } };
+}
+
+async function resultsOf(calls: ToolCall[], reach: Reach): Promise<Answered[]> {
+  const refused = { text: `Only ${MAX_CALLS} calls of one turn are run. Make this one again.`, isError: true };
+  const results: Answered[] = [];
+  for (const call of calls) {
+    results.push({ ...call, ...(results.length < MAX_CALLS ? await runTool(call, reach) : refused) });
+  }
+  return results;
+}
+
+function partOf({ id, name, text, isError }: Answered): ToolResultPart {
+  const output = { type: isError ? "error-text" : "text", value: text } as const;
+  return { type: "tool-result", toolCallId: id, toolName: name, output };
+}
+
+/** Forgets the older half of what was read; with nothing left to forget, halves the results that are still unsent. */
+function makeRoom(remembered: ToolResultPart[], unsent: Answered[], reach: Reach): string | undefined {
+  const old = remembered.splice(0, Math.ceil(remembered.length / 2));
+  for (const part of old) part.output = { type: "text", value: FORGOTTEN };
+  if (old.length > 0) return `Earlier results removed from the conversation: ${old.length}.`;
+  const longest = unsent.reduce((most, { text }) => Math.max(most, text.length), 0);
+  reach.room = Math.floor(Math.min(reach.room, longest) / 2);
+  return reach.room >= MIN_ROOM ? `Results are now cut to ${reach.room} characters.` : undefined;
+}

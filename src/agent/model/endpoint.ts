@@ -1,0 +1,49 @@
+import { InputError } from "../../input/error.ts";
+import type { Agent } from "../adapter.ts";
+
+export interface Endpoint {
+  provider: keyof typeof PROVIDERS;
+  baseUrl: string;
+  model: string;
+  key?: string;
+}
+
+export const PROVIDERS = {
+  openai: { home: "https://api.openai.com/v1", keyName: "OPENAI_API_KEY", urlName: "OPENAI_BASE_URL" },
+  anthropic: { home: "https://api.anthropic.com/v1", keyName: "ANTHROPIC_API_KEY", urlName: "ANTHROPIC_BASE_URL" },
+};
+
+/** Where an agent's requests go, and with which key. Throws an InputError if they could not work. */
+export function endpointOf({ name, options, env }: Agent): Endpoint {
+  const refuse = (cause: string): never => {
+    throw new InputError(`agent "${name}": ${cause}`);
+  };
+  const model = options.model || refuse('it has no "model". Give it one in overclaim.config.yaml, or write api:MODEL.');
+  const isAnthropic = options.baseUrl ? options.baseUrl.includes("//api.anthropic.com") : model.startsWith("claude");
+  const provider = options.provider ?? (isAnthropic ? "anthropic" : "openai");
+  const { home, keyName, urlName } = PROVIDERS[provider];
+  const own = options.env ?? {};
+  const url = urlOf(options.baseUrl || env[urlName] || home);
+  if (!url) return refuse(`${options.baseUrl ? '"baseUrl"' : urlName} is not a URL like http://127.0.0.1:8080/v1.`);
+  if (url.username || url.password || url.search) {
+    refuse('its URL holds a login or a query. Leave that out, and give the key as env: { API_KEY: "${MY_KEY}" }.');
+  }
+  // An exported key is meant for the URL exported beside it, else for its vendor, and for no other host.
+  const meantFor = urlOf((own[urlName] === undefined && env[urlName]) || home);
+  const key = (own.API_KEY || own[keyName] || (url.origin === meantFor?.origin ? env[keyName] : ""))?.trim();
+  if (!key && url.origin === new URL(home).origin) {
+    refuse(`it has no key for ${url.host}. Export ${keyName}, or give it env: { API_KEY: "\${MY_KEY}" }.`);
+  }
+  if (key && /[^!-~]/.test(key)) refuse("its key holds a space or a character that no key has. Copy it again.");
+  return { provider, baseUrl: url.origin + rootOf(url.pathname, provider), model, ...(key && { key }) };
+}
+
+function urlOf(text: string): URL | undefined {
+  return /^https?:\/\//i.test(text.trim()) && URL.canParse(text) ? new URL(text) : undefined;
+}
+
+/** People paste a bare host, the API's root or the whole route. Anthropic's own clients add the `/v1`. */
+function rootOf(path: string, provider: Endpoint["provider"]): string {
+  const root = path.replace(/\/$/, "").replace(/\/(?:chat\/completions|messages)$/, "");
+  return root === "" || (provider === "anthropic" && !root.endsWith("/v1")) ? `${root}/v1` : root;
+}

@@ -1,0 +1,121 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { type AssistantModelMessage, jsonSchema, type LanguageModel, type ModelMessage, streamText } from "ai";
+import { isFields } from "../../transcript/json.ts";
+import type { Tokens } from "../../transcript/tokens.ts";
+import type { AgentOptions } from "../options.ts";
+import { type Endpoint, PROVIDERS } from "./endpoint.ts";
+
+export interface Conversation {
+  system: string;
+  messages: ModelMessage[];
+  tools?: Record<string, { description: string; schema: object }>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Whatever the model wrote: text, if that was not JSON. */
+  input: unknown;
+}
+
+export interface Turn {
+  text: string;
+  calls: ToolCall[];
+  /** The turn as it must be sent back, with any signed reasoning. */
+  said: AssistantModelMessage[];
+  /** The reply reached the limit of output tokens. */
+  cutOff: boolean;
+  /** The name that the server gave. */
+  model: string;
+  /** Missing if the server reported none. */
+  usage?: Tokens;
+}
+
+const MAX_REPLY_LENGTH = 4 << 20;
+
+// The SDK would print its warnings to stdout, which holds results only.
+Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
+
+/** One request, with no retry. It is streamed, since Node gives up on a response that is silent for five minutes. */
+export async function requestTurn(
+  endpoint: Endpoint,
+  options: AgentOptions,
+  { system, messages, tools }: Conversation,
+  signal: AbortSignal,
+): Promise<Turn> {
+  const done = new AbortController();
+  const offered = Object.entries(tools ?? {}).map(([name, { description, schema }]) => [
+    name,
+    { description, inputSchema: jsonSchema(schema) },
+  ]);
+  const result = streamText({
+    model: modelOf(endpoint),
+    system,
+    messages: tools && endpoint.provider === "anthropic" ? cached(messages) : messages,
+    tools: tools && Object.fromEntries(offered),
+    temperature: options.temperature,
+    maxOutputTokens: options.maxTokens,
+    providerOptions: options.effort
+      ? { anthropic: { effort: options.effort }, server: { reasoningEffort: options.effort } }
+      : {},
+    maxRetries: 0,
+    abortSignal: AbortSignal.any([signal, done.signal]),
+    onError() {},
+  });
+  let length = 0;
+  for await (const part of result.fullStream) {
+    length += "text" in part ? part.text.length : "delta" in part ? part.delta.length : 0;
+    if (part.type !== "error" && length <= MAX_REPLY_LENGTH) continue;
+    done.abort();
+    throw part.type === "error" ? part.error : new Error("the reply is past the limit of 4 MB");
+  }
+  signal.throwIfAborted();
+  const step = (await result.steps)[0];
+  if (!step?.rawFinishReason) throw new Error("the reply broke off before its end");
+  const { inputTokens, outputTokens = 0, inputTokenDetails } = step.usage;
+  return {
+    text: step.text,
+    calls: step.toolCalls.map((call) => ({ id: call.toolCallId, name: call.toolName, input: call.input })),
+    said: step.response.messages.filter((message) => message.role === "assistant").map(sendable),
+    cutOff: step.finishReason === "length",
+    model: step.response.modelId,
+    ...(inputTokens !== undefined && {
+      usage: { inputTokens, outputTokens, cachedTokens: inputTokenDetails.cacheReadTokens ?? 0 },
+    }),
+  };
+}
+
+function modelOf({ provider, baseUrl: baseURL, model, key }: Endpoint): LanguageModel {
+  // A redirect would carry the key to a host that the user did not choose.
+  const direct: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "manual" });
+  // Given no key at all, the SDK would take one from the environment.
+  if (provider === "anthropic") return createAnthropic({ baseURL, apiKey: key ?? "none", fetch: direct })(model);
+  return createOpenAICompatible({
+    name: "server",
+    baseURL,
+    apiKey: key,
+    fetch: direct,
+    includeUsage: true,
+    // OpenAI's reasoning models refuse the old name, and many other servers know only that.
+    transformRequestBody: ({ max_tokens, ...body }) => ({
+      ...body,
+      [baseURL === PROVIDERS.openai.home ? "max_completion_tokens" : "max_tokens"]: max_tokens,
+    }),
+  })(model);
+}
+
+/** Anthropic caches only up to a mark. Without one, every turn pays in full for all the turns before it. */
+function cached(messages: ModelMessage[]): ModelMessage[] {
+  const providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
+  return messages.map((message, at) => (at === messages.length - 1 ? { ...message, providerOptions } : message));
+}
+
+/** Servers refuse a history in which a call's arguments are not an object. */
+function sendable(message: AssistantModelMessage): AssistantModelMessage {
+  if (typeof message.content === "string") return message;
+  const content = message.content.map((part) =>
+    part.type === "tool-call" && !isFields(part.input) ? { ...part, input: {} } : part,
+  );
+  return { ...message, content };
+}
