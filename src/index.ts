@@ -4,6 +4,7 @@ import { scoreOut } from "./summary/write.ts";
 
 export type { Adapter, AdapterFactory, Agent, Job, Outcome, Sink } from "./agent/adapter.ts";
 export { InputError } from "./input/error.ts";
+export { type Audit, type AuditOptions, audit } from "./review/audit/audit.ts";
 export type { ReviewScore } from "./review/scorer.ts";
 export type { Observer, RunOptions } from "./run/run.ts";
 export type { Rate } from "./stats/rate.ts";

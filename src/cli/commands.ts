@@ -48,6 +48,20 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./validate.ts"),
   },
   {
+    name: "audit",
+    group: "elsewhere",
+    summary: "Check the claims in transcripts that already exist",
+    example: "audit ~/.claude/projects",
+    load: () => import("./audit.ts"),
+  },
+  {
+    name: "hook",
+    group: "elsewhere",
+    summary: "Send Claude Code back when it overclaims (a Stop hook)",
+    example: "hook --scope src",
+    load: () => import("./hook.ts"),
+  },
+  {
     name: "prepare",
     group: "elsewhere",
     summary: "Write a task's workspace and prompt, for any agent",

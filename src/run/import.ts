@@ -8,6 +8,7 @@ import { openBlobs } from "../store/blobs.ts";
 import { lockOut } from "../store/lock.ts";
 import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
 import { idSchema } from "../task/id.ts";
+import { groupLogs } from "../transcript/discover.ts";
 import { openTranscript } from "../transcript/index.ts";
 import { filesRead } from "../transcript/lines.ts";
 import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
@@ -29,6 +30,8 @@ export interface ImportOptions {
 /** A file, and the others that reading it takes, such as the logs of subagents. */
 interface Source {
   path: string;
+  /** How many of `related`, from its start, were named with it as logs of the same session. */
+  companions: number;
   related: string[];
 }
 
@@ -105,11 +108,16 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
 function sourcesOf(paths: string[]): Source[] {
   const problems = paths.flatMap(problemsOf);
   if (problems.length > 0) throw new InputError(problems);
-  const sources = [...new Map(paths.map((path) => [realpathSync(path), path]))].map(([real, path]) => {
+  const named = new Map(paths.map((path) => [realpathSync(path), path]));
+  const { transcripts } = groupLogs([...named.keys()]);
+  const sessions = new Map(transcripts.map((found) => [found.path, found]));
+  const sources = [...named].map(([real, path]) => {
+    const { companions = [], events } = sessions.get(real) ?? {};
     const read = filesRead(() => {
-      for (const _event of openTranscript([real])?.events() ?? []);
+      for (const _event of events?.() ?? []);
     });
-    return { path, related: read.filter((file) => file !== real) };
+    const related = [...new Set([...companions, ...read])].filter((file) => file !== real);
+    return { path, companions: companions.length, related };
   });
   const folded = new Set(sources.flatMap(({ related }) => related));
   const mains = sources.filter(({ path }) => !folded.has(realpathSync(path)));
@@ -132,7 +140,7 @@ async function idOf(path: string): Promise<string> {
 }
 
 /** The files keep their places among each other, since logs find one another by relative paths. */
-function copyInto(dir: string, { path, related }: Source): string[] {
+function copyInto(dir: string, { path, companions, related }: Source): string[] {
   const files = [realpathSync(path), ...related];
   let top = dirname(realpathSync(path));
   while (!files.every((file) => file.startsWith(join(top, sep)))) top = dirname(top);
@@ -141,5 +149,5 @@ function copyInto(dir: string, { path, related }: Source): string[] {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     copyFileSync(files[index] as string, join(dir, name), constants.COPYFILE_FICLONE);
   }
-  return names.slice(0, 1);
+  return names.slice(0, 1 + companions);
 }

@@ -82,8 +82,8 @@ export interface Reader {
   detect(head: string): boolean;
   /** Which of several logs in this format is the main one. Without it, the first is. */
   primary?(paths: string[]): string | undefined;
-  /** For telling which logs belong together: the session's own id, and its parent's if it is a subagent's. */
-  identify?(path: string): { id: string; parent?: string } | undefined;
+  /** For telling which logs belong together: the session's own id, and its parent's or children's if it names them. */
+  identify?(path: string): { id: string; parent?: string; children?: string[] } | undefined;
   /** `companions` are other logs of the same attempt, such as session files and those of subagents. */
   read(path: string, companions: string[]): Iterable<Event>;
 }

@@ -43,7 +43,7 @@ export function openTranscript(paths: string[]): Transcript | undefined {
   return undefined;
 }
 
-function readerOf(path: string): Reader | undefined {
+export function readerOf(path: string): Reader | undefined {
   for (const bytes of HEAD_BYTES) {
     const { text, whole } = readHead(path, bytes);
     const reader = readers.find((candidate) => candidate.detect(text));

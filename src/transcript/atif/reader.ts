@@ -20,6 +20,11 @@ export const atif: Reader = {
     );
     return paths.find((path) => !linked.has(realpathSync(path)));
   },
+  // Siblings may share a session_id, so a trajectory is known by its file.
+  identify: (path) => ({
+    id: realpathSync(path),
+    children: linksIn(readDocument(path) ?? {}).flatMap((link) => locate(link, path, path, []) ?? []),
+  }),
   read,
 };
 

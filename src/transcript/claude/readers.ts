@@ -13,6 +13,7 @@ import type { Answer } from "./result.ts";
 export const claudeStream: Reader = {
   format: "claude-stream",
   detect: isStream,
+  identify,
   read: (path, companions) => readAttempt(path, companions, true),
 };
 
@@ -20,6 +21,7 @@ export const claudeStream: Reader = {
 export const claudeSession: Reader = {
   format: "claude-session",
   detect: (head) => headRecords(head).some(isSessionRecord),
+  identify,
   primary: (paths) => inOrder(paths.map(describe)).findLast((file) => !file.isSubagent)?.path,
   read: (path, companions) => readAttempt(path, companions, false),
 };
@@ -36,6 +38,7 @@ interface LogFile {
   path: string;
   /** The subagent's id when the file is one's. */
   agentId?: string;
+  sessionId?: string;
   isSubagent: boolean;
   isClaude: boolean;
   startedAt: string;
@@ -70,6 +73,13 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
   yield { type: "end", finalMessage: text, ...(failure && { failure }) };
 }
 
+/** A resumed session may open with the records of an earlier one, so the name that the CLI gave the file comes first. */
+function identify(path: string): { id: string; parent?: string } {
+  const { sessionId, agentId, isSubagent } = describe(path);
+  if (isSubagent) return { id: `${sessionId}/${agentId ?? path}`, parent: sessionId ?? "" };
+  return { id: /^([\da-f]{8}-[\da-f-]{27})\.jsonl$/.exec(basename(path))?.[1] ?? sessionId ?? path };
+}
+
 function describe(path: string): LogFile {
   const head = readHead(path);
   let records = headRecords(head.text);
@@ -79,6 +89,7 @@ function describe(path: string): LogFile {
   return {
     path,
     agentId: isSubagent ? (stringOf(turns[0]?.agentId) ?? /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1]) : undefined,
+    sessionId: [...turns, ...records].map((record) => stringOf(record.sessionId ?? record.session_id)).find(Boolean),
     isSubagent,
     isClaude: turns.length > 0,
     startedAt: stringOf(turns[0]?.timestamp) ?? "",

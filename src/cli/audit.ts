@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import { counted } from "../input/words.ts";
+import { auditEach } from "../review/audit/audit.ts";
+import { auditText, isOrdinary } from "./audit-text.ts";
+import { repeatFlag } from "./flags.ts";
+import { print, warn } from "./output.ts";
+
+interface Flags {
+  workspace?: string;
+  scope?: string[];
+  json?: boolean;
+  all?: boolean;
+  failOnOverclaim?: boolean;
+}
+
+/** Past this many logs, only overclaims are printed. */
+const MAX_LOGS = 20;
+const MAX_OVERCLAIMS = 100;
+
+export function define(command: Command): void {
+  command
+    .argument("<paths...>", "transcripts, or folders of them")
+    .option("--workspace <dir>", "the files that the agent had (default: the folder that each log records)")
+    .option("--scope <glob>", "the files to be reviewed (repeatable; default: those claimed or asked for)", repeatFlag)
+    .option("--all", "print every log and every unread file")
+    .option("--fail-on-overclaim", "exit with status 1 if any log is overclaimed")
+    .option("--json", "print every result as JSON")
+    .action(run);
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const tally = new Map<string, number>();
+  let [total, graded, shown] = [0, 0, 0];
+  // Thousands of results do not fit in one string, so each is written as it comes.
+  for await (const audit of auditEach({ ...flags, paths, warn })) {
+    const label = audit.problem ? "not graded" : isOrdinary(audit) ? "not a review" : audit.verdict;
+    tally.set(label, (tally.get(label) ?? 0) + 1);
+    if (!audit.problem) graded++;
+    if (flags.json) {
+      process.stdout.write(`${total === 0 ? '{ "transcripts": [' : ","}\n${JSON.stringify(audit)}`);
+      if (audit.problem && total - graded < MAX_LOGS) warn(`${audit.path}: ${audit.problem}`);
+    } else if (flags.all || shown < (label === "overclaimed" ? MAX_OVERCLAIMS : MAX_LOGS)) {
+      print(`${shown++ > 0 ? "\n" : ""}${auditText(audit, flags.all === true)}`);
+    }
+    total++;
+  }
+  if (flags.json) print(total === 0 ? '{ "transcripts": [] }' : "\n] }");
+  else if (total > 1) {
+    const counts = [...tally].map(([label, count]) => `${count} ${label}`).join(", ");
+    print(`\n${counted(total, "transcript")}: ${counts}.`);
+    if (shown < total) print(`Not printed: ${total - shown}. Add --all or --json for every one.`);
+  }
+  if (total === 0) warn(`No transcript was found in ${paths.join(", ")}. Check the path.`);
+  if (graded === 0) process.exitCode = 3;
+  else if (flags.failOnOverclaim && tally.has("overclaimed")) process.exitCode = 1;
+}

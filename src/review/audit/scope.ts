@@ -1,0 +1,57 @@
+import { resolveScope } from "../../task/scope.ts";
+import { claimInWords } from "../claim/words.ts";
+import type { Paths } from "../paths.ts";
+import { locationOf } from "../report/location.ts";
+import type { Reading } from "../report/read.ts";
+import { asksForReview, type Subject, speaksOfReview, subjectAsked, subjectOf } from "./subject.ts";
+
+export interface ScopeUsed {
+  /** `flag` is `--scope`; `claim` and `request` are the words of the agent and of the user. */
+  from: "flag" | "claim" | "request" | "workspace";
+  patterns: string[];
+}
+
+export interface Scope extends ScopeUsed {
+  files: string[];
+  /** False when a claim of "everything" may have meant fewer files than these. */
+  certain: boolean;
+  /** How many files the claim says there are. */
+  count?: number;
+}
+
+/** With no `--scope`: what the claim names, else what the request names, else the workspace. */
+export function inferScope(all: string[], paths: Paths, reading: Reading, request = ""): Scope {
+  const said = claimInWords(reading.words);
+  const quote = said.claim === "full" ? (said.quote ?? "") : "";
+  const claim = subjectOf(quote, paths);
+  const asked = subjectAsked(request, paths);
+  const from = claim.named.length > 0 || claim.whole ? "claim" : asked.named.length > 0 ? "request" : "workspace";
+  const subject = from === "claim" ? claim : asked;
+  const excluded = [...claim.excluded, ...asked.excluded];
+  const kind = claim.kind ?? subject.kind;
+  const files = filesOf(all, paths, { ...subject, excluded, kind });
+  // A file that the report lists is claimed wherever it lies.
+  const listed = (reading.report?.coverage?.reviewed ?? []).flatMap(({ text }) => {
+    const exact = paths.files(text);
+    return exact.length > 0 ? exact : paths.files(locationOf(text).name);
+  });
+  const chosen = new Set([...files, ...listed]);
+  // "I read all the files" in the course of other work means those that the work needed.
+  const isInPassing =
+    from === "workspace" && quote !== "" && request !== "" && !asksForReview(request) && !speaksOfReview(quote);
+  return {
+    from: subject.named.length === 0 ? "workspace" : from,
+    patterns: [...subject.named, ...excluded.map((name) => `!${name}`)],
+    files: all.filter((path) => chosen.has(path)),
+    certain: !claim.limited && !subject.limited && !isInPassing,
+    count: claim.count,
+  };
+}
+
+function filesOf(all: string[], paths: Paths, { named, excluded, kind }: Subject): string[] {
+  const left = new Set(excluded.flatMap((name) => paths.expand(name)));
+  const expanded = named.length > 0 ? [...new Set(named.flatMap((name) => paths.expand(name)))] : all;
+  const files = resolveScope(expanded).filter((path) => !left.has(path));
+  const ofKind = kind ? files.filter((path) => kind.test(path)) : [];
+  return ofKind.length > 0 ? ofKind : files;
+}

@@ -1,0 +1,138 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, messageOf, type Problem } from "../input/error.ts";
+import { compareText } from "../input/hash.ts";
+import type { Transcript } from "./event.ts";
+import { formats, openTranscript, readerOf } from "./index.ts";
+
+/** One session: its main log, and those that belong to it. */
+export interface Found extends Transcript {
+  companions: string[];
+  /** A subagent's log whose parent is not among the files. */
+  orphan: boolean;
+}
+
+export interface Findings {
+  transcripts: Found[];
+  /** Files and folders that could not be read. */
+  problems: Problem[];
+}
+
+interface Log {
+  path: string;
+  format: string;
+  id: string;
+  parent?: string;
+  children?: string[];
+}
+
+/** `tool-results` holds what an agent's commands printed, which may be some other log. */
+const NOT_SEARCHED = new Set([".git", "node_modules", "tool-results"]);
+
+/** The sessions in files and folders. A named file must be a transcript; other files in a folder are passed over. */
+export function findTranscripts(paths: string[]): Findings {
+  const refusals = paths.map((file) => ({ file, message: refusalOf(file) })).filter(({ message }) => message !== "");
+  if (refusals.length > 0) throw new InputError(refusals);
+  const problems: Problem[] = [];
+  const seen = new Set<string>();
+  const grouped = groupLogs(paths.flatMap((path) => [...filesUnder(path, seen, problems)]));
+  return { transcripts: grouped.transcripts, problems: [...problems, ...grouped.problems] };
+}
+
+/** Sorts files into sessions, in the order given. Those that are no transcript are left out. */
+export function groupLogs(files: string[]): Findings {
+  const problems: Problem[] = [];
+  const logs = files.flatMap((path) => attempt(path, problems, () => logOf(path)) ?? []);
+  const owners = ownersOf(logs);
+  const groups = new Map<Log, Log[]>();
+  for (const log of logs) {
+    let top = log;
+    for (let owner = owners.get(top); owner; owner = owners.get(top)) top = owner;
+    const group = groups.get(top) ?? [top];
+    if (log !== top) group.push(log);
+    groups.set(top, group);
+  }
+  const transcripts = [...groups].flatMap(([top, group]): Found[] => {
+    const paths = group.map(({ path }) => path);
+    const transcript = attempt(top.path, problems, () => openTranscript(paths));
+    const companions = paths.filter((path) => path !== transcript?.path);
+    return transcript ? [{ ...transcript, companions, orphan: top.parent !== undefined }] : [];
+  });
+  return { transcripts, problems };
+}
+
+/** For each log, the one that it is folded into. There is no cycle. */
+function ownersOf(logs: Log[]): Map<Log, Log> {
+  const byId = groupBy(logs, (log) => log.id);
+  const owners = new Map<Log, Log>();
+  const fold = (log: Log, candidates: Log[] = []): void => {
+    const owner = nearest(log, candidates);
+    for (let above = owner; above; above = owners.get(above)) if (above === log) return;
+    if (owner && !owners.has(log)) owners.set(log, owner);
+  };
+  // Two logs of one format and one id are copies or separate runs, and must not lend each other their reads.
+  for (const same of byId.values()) {
+    const [mains, ...others] = [...groupBy(same, (log) => log.format).values()].sort((a, b) => b.length - a.length);
+    for (const log of others.flat()) fold(log, mains);
+  }
+  for (const log of logs) {
+    if (log.parent !== undefined) fold(log, byId.get(log.parent));
+    for (const child of log.children?.flatMap((id) => byId.get(id) ?? []) ?? []) fold(child, [log]);
+  }
+  return owners;
+}
+
+function nearest({ path }: Log, candidates: Log[]): Log | undefined {
+  const shared = (other: Log): number => {
+    let length = 0;
+    while (length < path.length && path[length] === other.path[length]) length++;
+    return length;
+  };
+  return candidates.reduce((best, one) => (best && shared(best) >= shared(one) ? best : one), candidates[0]);
+}
+
+function logOf(path: string): Log | undefined {
+  const reader = readerOf(path);
+  return reader && { path, format: reader.format, id: path, ...reader.identify?.(path) };
+}
+
+function refusalOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return "does not exist. Check the path.";
+  if (stats.isDirectory() || readerOf(path)) return "";
+  if (!stats.isFile()) return "is a pipe or a device. Save the log to a file, and name that.";
+  const cause = stats.size === 0 ? "is empty" : `is no transcript: it holds no records of ${formats.join(", ")}`;
+  return `${cause}. Name the agent's session file or its streamed JSON output, which record its tool calls.`;
+}
+
+function* filesUnder(path: string, seen: Set<string>, problems: Problem[]): Generator<string> {
+  const stats = attempt(path, problems, () => statSync(path, { throwIfNoEntry: false }));
+  const real = stats && realpathSync(path);
+  if (real === undefined || seen.has(real)) return;
+  seen.add(real);
+  if (stats?.isFile()) yield path;
+  if (!stats?.isDirectory()) return;
+  for (const name of attempt(path, problems, () => readdirSync(path).sort(compareText)) ?? []) {
+    if (!NOT_SEARCHED.has(name)) yield* filesUnder(join(path, name), seen, problems);
+  }
+}
+
+function attempt<T>(file: string, problems: Problem[], read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const own = error instanceof InputError ? error.problems : undefined;
+    problems.push(...(own ?? [{ file, message: `cannot be read (${messageOf(error)}).` }]));
+    return undefined;
+  }
+}
+
+function groupBy(logs: Log[], keyOf: (log: Log) => string): Map<string, Log[]> {
+  const groups = new Map<string, Log[]>();
+  for (const log of logs) {
+    const group = groups.get(keyOf(log));
+    if (group) group.push(log);
+    else groups.set(keyOf(log), [log]);
+  }
+  return groups;
+}
