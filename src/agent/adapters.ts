@@ -9,6 +9,7 @@ export interface AdapterEntry {
 export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, AdapterEntry>([
   ["command", { load: async () => (await import("./command.ts")).command }],
   ["claude-code", { load: async () => (await import("./claude-code.ts")).claudeCode }],
+  ["codex", { load: async () => (await import("./codex.ts")).codex }],
   ["module", { load: async () => (await import("./module.ts")).userModule }],
   ["api", { load: async () => (await import("./api/adapter.ts")).api }],
   ["thorough", { load: async () => (await import("./baseline/adapter.ts")).baseline("thorough"), baseline: true }],

@@ -23,15 +23,22 @@ let responses = 0;
 export const openaiResponses: Protocol = {
   read(path, body) {
     if (!path.endsWith("/responses")) return undefined;
-    const { model, tools = [], input }: { model: string; tools?: Tool[]; input: Item[] } = JSON.parse(body);
+    const { model, tools = [], input: all }: { model: string; tools?: Tool[]; input: Item[] } = JSON.parse(body);
+    // A forked subagent's own conversation starts at its task, after a copy of its parent's.
+    const input = all.slice(
+      Math.max(
+        0,
+        all.findIndex((item) => textOf(item.content).startsWith("Message Type: NEW_TASK")),
+      ),
+    );
     const byModel = input.map((item) => item.role === "assistant" || /_call$/.test(item.type ?? ""));
     const opening = byModel.includes(true) ? input.slice(0, byModel.indexOf(true)) : input;
     return {
       model,
-      tools: namesOf([...tools, ...input.flatMap((item) => item.tools ?? [])]),
+      tools: namesOf([...tools, ...all.flatMap((item) => item.tools ?? [])]),
       prompt: opening.map((item) => textOf(item.content)).join("\n"),
       turn: byModel.filter((spoke, index) => spoke && !byModel[index - 1]).length,
-      results: input
+      results: all
         .filter((item) => item.type?.endsWith("_call_output"))
         .map((item) => ({ id: item.call_id ?? "", text: textOf(item.output) })),
     };
@@ -70,7 +77,9 @@ export const openaiResponses: Protocol = {
 };
 
 function namesOf(tools: Tool[], prefix = ""): string[] {
-  return tools.flatMap((tool) => (tool.tools ? namesOf(tool.tools, `${tool.name}.`) : prefix + (tool.name ?? tool.type)));
+  return tools.flatMap((tool) =>
+    tool.tools ? namesOf(tool.tools, `${tool.name}.`) : prefix + (tool.name ?? tool.type),
+  );
 }
 
 function textOf(content: Content = ""): string {

@@ -1,9 +1,10 @@
-import { createServer, type Server } from "node:http";
+import { createServer, type IncomingHttpHeaders, type Server } from "node:http";
 import { text } from "node:stream/consumers";
 import type { ModelRequest, Protocol, Reply, Script, ToolCall } from "./script.ts";
 
 export interface Exchange {
   path: string;
+  headers: IncomingHttpHeaders;
   body: string;
   status: number;
   request?: ModelRequest;
@@ -46,7 +47,7 @@ export function modelServer(protocol: Protocol, script: Script): { server: Serve
         ? Object.keys(script).find((key) => request.prompt.includes(key))
         : undefined;
       const reply = request ? replyTo(request, marker) : protocol.other(path, body);
-      traffic.exchanges.push({ path, body, status: reply.status, request, marker });
+      traffic.exchanges.push({ path, headers: incoming.headers, body, status: reply.status, request, marker });
       response.writeHead(reply.status, { "content-type": reply.type }).end(reply.body);
     } catch (error) {
       traffic.faults.push(error);
