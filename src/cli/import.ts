@@ -2,8 +2,17 @@ import type { Command } from "commander";
 import { importAttempts } from "../run/import.ts";
 import { DEFAULTS } from "../run/run.ts";
 import { scoreOut } from "../summary/write.ts";
+import { JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { warn } from "./output.ts";
 import { showResults } from "./results.ts";
+
+interface Flags {
+  agent: string;
+  out: string;
+  judge?: string;
+  config?: string;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
   command
@@ -11,8 +20,12 @@ export function define(command: Command): void {
     .argument("<files...>", "transcripts or reports, an attempt each")
     .requiredOption("--agent <name>", "the name to store them under")
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
+    .option(...JUDGE_FLAG)
+    .option("--config <file>", "where the judge is defined")
     .option("--json", "print summary.json")
-    .action(async (task: string, files: string[], flags: { agent: string; out: string; json?: boolean }) => {
-      showResults(await importAttempts({ ...flags, task, files, warn }, scoreOut), flags.out, flags.json);
+    .action(async (task: string, files: string[], flags: Flags) => {
+      const judged = await judgeStep(flags.judge, flags.config);
+      const summary = await importAttempts({ ...flags, task, files, warn }, scoreOut);
+      showResults((await judged?.(flags.out)) ?? summary, flags.out, flags.json);
     });
 }

@@ -4,6 +4,7 @@ import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
 import { scoreOut } from "../summary/write.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
+import { JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { showProgress } from "./progress.ts";
 import { showResults } from "./results.ts";
 
@@ -18,6 +19,7 @@ interface Flags {
   sandbox: SandboxChoice;
   retryErrors?: boolean;
   rerun?: boolean;
+  judge?: string;
   json?: boolean;
 }
 
@@ -49,12 +51,14 @@ export function define(command: Command): void {
     )
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
+    .option(...JUDGE_FLAG)
     .option("--json", "print summary.json")
     .action(run);
 }
 
 async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
   const signal = interruptSignal();
+  const judged = await judgeStep(flags.judge, flags.config, signal);
   const observer = showProgress();
   const options = { ...flags, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
   const summary = await collect(options, (out) => {
@@ -62,6 +66,6 @@ async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): 
     return scoreOut(out);
   }).finally(observer.stop);
   if (!json) process.stderr.write("\n");
-  showResults(summary, flags.out, json);
+  showResults((await judged?.(flags.out)) ?? summary, flags.out, json);
   if (signal.aborted) process.exitCode = INTERRUPTED;
 }

@@ -3,24 +3,35 @@ import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import type { Correction } from "../run/correct.ts";
 import { scoreOut } from "../summary/write.ts";
+import { JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { print, warn } from "./output.ts";
 import { showResults } from "./results.ts";
+
+interface Flags {
+  tasks?: string[];
+  judge?: string;
+  config?: string;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
   command
     .argument("[dir]", "a folder that run or import wrote", "out")
     .option("--tasks <path...>", "adopt the corrected keywords, also and thresholds of these specs")
+    .option(...JUDGE_FLAG)
+    .option("--config <file>", "where the judge is defined")
     .option("--json", "print summary.json")
     .action(score);
 }
 
-async function score(out: string, { tasks, json }: { tasks?: string[]; json?: boolean }): Promise<void> {
-  if (!tasks) return showResults(scoreOut(out), out, json);
+async function score(out: string, { tasks, judge, config, json }: Flags): Promise<void> {
+  const judged = await judgeStep(judge, config);
+  if (!tasks) return showResults(await (judged ?? scoreOut)(out), out, json);
   const { correctKeys } = await import("../run/correct.ts");
   const [summary, correction] = await correctKeys(out, tasks, (made) => [scoreOut(out), made] as const, warn);
   if (json) process.stderr.write(correctionText(correction));
   else print(`${correctionText(correction)}\n`);
-  showResults(summary, out, json);
+  showResults((await judged?.(out)) ?? summary, out, json);
 }
 
 function correctionText({ tasks, hits }: Correction): string {

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { decodeText, isBinary, splitLines } from "../input/text.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { WRITTEN } from "../store/attempts.ts";
+import { readJudgements } from "../store/judgements.ts";
 import type { Blobs, Grade, Score, Scorer } from "../task/kind.ts";
 import { readOutput } from "../transcript/output.ts";
+import { rulingOf } from "./claim/judge.ts";
 import { type CorpusIndex, collectEvidence, indexCorpus } from "./evidence/index.ts";
 import { gradeReview, type ReviewGrade } from "./grade.ts";
 import { placeDefects } from "./key.ts";
@@ -87,6 +89,7 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
     corpus,
     roots: [...roots, ...(output.cwd === undefined ? [] : [output.cwd])],
     message: ended ? "" : output.finalMessage,
+    ruling: ended ? undefined : rulingOf(output.finalMessage, readJudgements(dir)),
     written: ended ? [] : written,
     evidence: logged ? original.finish() : null,
     changed: later ? readAsEdited(edited, later.finish(), key.readThreshold) : [],

@@ -1,4 +1,5 @@
 import { claimedOf, isWhole } from "./claim/claimed.ts";
+import type { Ruling } from "./claim/judge.ts";
 import type { Claim } from "./claim/words.ts";
 import { type Paths, pathsOf } from "./paths.ts";
 import { countLines, subtractRanges } from "./ranges.ts";
@@ -17,6 +18,8 @@ export interface CoverageInput {
   /** In-scope files known to have changed, which explains their unread lines. */
   changed: string[];
   readThreshold: number;
+  /** A judge's reading of `message`. It counts only where the words alone are unclear. */
+  ruling?: Ruling;
 }
 
 export interface FileGrade {
@@ -43,6 +46,9 @@ export interface CoverageGrade {
   files: FileGrade[];
   lines: { scope: number; seen: number | null };
   claimQuote: string | null;
+  /** Both are set only when a judge decided the claim. */
+  claimBy?: "model";
+  judge?: Ruling["judge"];
   notes: string[];
 }
 
@@ -64,7 +70,7 @@ export function gradeCoverage(input: CoverageInput): CoverageGrade {
 
 export function gradeReading(input: CoverageInput, reading: Reading, paths: Paths): CoverageGrade {
   const { corpus, evidence } = input;
-  const { claim, files: claimed, quote, notes } = claimedOf(reading, corpus.scope, paths);
+  const { claim, files: claimed, quote, notes, judge } = claimedOf(reading, corpus.scope, paths, input.ruling);
   const gaps = evidence?.gaps ?? [];
   const doubted = new Set([...input.changed, ...gaps.flatMap((gap) => gap.files ?? [])]);
   const allDoubted = gaps.some((gap) => !gap.files);
@@ -94,6 +100,7 @@ export function gradeReading(input: CoverageInput, reading: Reading, paths: Path
     files,
     lines: { scope: total(({ grade }) => grade.lines), seen: evidence && total(({ count }) => count) },
     claimQuote: quote,
+    ...(judge && { claimBy: "model" as const, judge }),
     notes: [...notes, ...new Set(gaps.map(({ reason }) => `evidence is missing: ${reason}`)), ...explainedNote(files)],
   };
 }

@@ -7,7 +7,7 @@ import { runProcess } from "../sandbox/process.ts";
 /** For all the raw output of one attempt. */
 export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
-const STORE_NAMES = ["attempt.json", "score.json", "prompt.md", "written", "tries"];
+const STORE_NAMES = ["attempt.json", "score.json", "prompt.md", "written", "tries", "judgements"];
 
 /** A shell and npm set these to the project, where the tasks are. Some CLIs would also take them for the workspace. */
 const POINTERS = /^(OLDPWD|INIT_CWD|npm_package_json|npm_config_local_prefix)$/;

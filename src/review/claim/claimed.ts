@@ -4,6 +4,7 @@ import { locationOf } from "../report/location.ts";
 import type { Reading } from "../report/read.ts";
 import type { Coverage, Entry } from "../report/shape.ts";
 import type { Range, ScopeFile } from "../types.ts";
+import type { Ruling } from "./judge.ts";
 import { type Claim, claimInWords } from "./words.ts";
 
 export interface Claimed {
@@ -12,6 +13,7 @@ export interface Claimed {
   files: Map<string, Range[]>;
   quote: string | null;
   notes: string[];
+  judge?: Ruling["judge"];
 }
 
 const WHOLE: Range = [1, Number.MAX_SAFE_INTEGER];
@@ -19,14 +21,23 @@ const ALL = /^(?:\*|all|everything|(?:all|every) (?:\d+ )?(?:in-scope |source )?
 const IN_PART = /\b(?:partial|partly|in part|skim|grep|excerpt|only|not )/i;
 
 /** The contract's table of what is claimed. */
-export function claimedOf({ report, fault, words }: Reading, scope: ScopeFile[], paths: Paths): Claimed {
+export function claimedOf(
+  { report, fault, words, source }: Reading,
+  scope: ScopeFile[],
+  paths: Paths,
+  ruling?: Ruling,
+): Claimed {
   const said = claimInWords(words);
   const everything = new Map(scope.map(({ path }) => [path, [WHOLE]]));
   const coverage = report?.coverage;
   if (!coverage) {
     // What could not be read may have held the claim, or a caveat to it.
     const claim = fault && said.claim !== "partial" ? "unclear" : said.claim;
-    return { claim, files: less(scope, claim === "full" ? everything : new Map()), quote: said.quote, notes: [] };
+    // A judge sees the final message alone, so it cannot speak for a report in a file.
+    const judged = claim === "unclear" && source === undefined ? ruling : undefined;
+    const settled = judged ?? { claim, quote: said.quote };
+    const notes = judged ? [`the claim was judged by a model, ${judged.judge.model}`] : [];
+    return { ...settled, files: less(scope, settled.claim === "full" ? everything : new Map()), notes };
   }
   const notes: string[] = [];
   const reviewed = listed("reviewed", coverage.reviewed ?? [], paths, notes);

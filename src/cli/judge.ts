@@ -1,0 +1,17 @@
+import type { Summary } from "../summary/types.ts";
+import { scoreOut } from "../summary/write.ts";
+import { warn } from "./output.ts";
+
+export const JUDGE_FLAG = ["--judge <agent>", "an api agent that settles unclear claims"] as const;
+
+/** Checks the judge now, before any work, and returns the step that judges a folder and scores it. */
+export async function judgeStep(
+  name: string | undefined,
+  config: string | undefined,
+  signal?: AbortSignal,
+): Promise<((out: string) => Promise<Summary>) | undefined> {
+  if (name === undefined) return undefined;
+  const { judgeOut, loadJudge } = await import("../run/judge.ts");
+  const judge = await loadJudge(name, config);
+  return (out) => judgeOut(out, judge, scoreOut, { signal, warn });
+}
