@@ -75,4 +75,11 @@ export const COMMANDS: CommandRow[] = [
     example: "import payments-review report.json --agent my-bot",
     load: () => import("./import.ts"),
   },
+  {
+    name: "export",
+    group: "elsewhere",
+    summary: "Print an attempt's transcript as ATIF",
+    example: "export payments-review/bluffer/1 > trajectory.json",
+    load: () => import("./export.ts"),
+  },
 ];

@@ -61,9 +61,12 @@ function reviewTable(rows: ReviewRow[]): string {
   return table(["agent", "claimed", "read", "defects hit", "verdicts", "cost"], cells, [1, 2, 5]);
 }
 
-function nextStep({ attempts, agents }: Summary, out: string): string {
+function nextStep({ attempts, agents, ungraded }: Summary, out: string): string {
   const where = out === "out" ? "" : ` --out ${shellWord(out)}`;
   const command = (args: string): string => colors.bold(terminalText(`${invocation()} ${args}`));
+  if (ungraded.some(({ problem }) => problem.startsWith("The attempt cannot be scored"))) {
+    return `Next: restore the damaged files, then ${command(`score ${shellWord(out)}`)}`;
+  }
   const ran = agents.some(({ cost }) => cost.seconds !== null);
   if (attempts.pending > 0) return "Next: repeat the run's command to finish the pending attempts.";
   if (attempts.error > 0 && ran)

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import type { Event, Failure, Gap, Reader, Result } from "../event.ts";
-import { failureInNotice } from "../failure.ts";
+import { classifyFailure, failureInNotice } from "../failure.ts";
 import { createHold, type Hold } from "../hold.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../json.ts";
 import { MAX_RECORD_LENGTH, sizeOf } from "../lines.ts";
@@ -78,7 +78,11 @@ function* read(path: string, companions: string[]): Generator<Event> {
   };
   const usage = yield* readActor(walk, { trajectory, file: path, outer: [], depth: 0 }, "");
   if (usage) yield { type: "usage", ...usage };
-  const failure: Failure | undefined = failureInNotice(walk.finalMessage);
+  const exported = fieldsOf(fieldsOf(trajectory.extra).overclaim);
+  for (const reason of [exported.gaps ?? []].flat()) yield gap(String(reason));
+  const recorded = stringOf(fieldsOf(exported.failure).message);
+  const failure: Failure | undefined =
+    recorded === undefined ? failureInNotice(walk.finalMessage) : classifyFailure(recorded);
   yield failure ? { type: "end", finalMessage: "", failure } : { type: "end", finalMessage: walk.finalMessage };
 }
 

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { attemptName, PROMPT } from "../store/attempts.ts";
+import { readIfPresent } from "../store/file.ts";
+import type { Located } from "../store/locate.ts";
+import { toAtif } from "../transcript/atif/writer.ts";
+import type { Event } from "../transcript/event.ts";
+import { openTranscript } from "../transcript/index.ts";
+import { readOutput } from "../transcript/output.ts";
+
+/** An attempt as one ATIF document. Imported again, it gets the same verdict. */
+export function exportAttempt({ slot, dir, record }: Located): object {
+  const logs = record.logs.map((log) => join(dir, log));
+  const { task, trial, arm, seed, outcome, failure, workspace } = record;
+  return toAtif(openTranscript(logs)?.events() ?? messageOnly(logs), {
+    name: slot.agent,
+    id: attemptName(slot),
+    version: record.cliVersion,
+    model: record.model,
+    cwd: workspace,
+    prompt: readIfPresent(join(dir, PROMPT))?.toString(),
+    extra: { task, trial, arm, seed, outcome, failure },
+  });
+}
+
+/** Without the gap, a reader would take it for an agent that called no tool. */
+function messageOnly(logs: string[]): Event[] {
+  const { finalMessage, usage } = readOutput(logs);
+  return [
+    { type: "gap", reason: "The agent gave only its final message, with no transcript." },
+    ...(usage ? [{ type: "usage" as const, ...usage }] : []),
+    { type: "end", finalMessage },
+  ];
+}
