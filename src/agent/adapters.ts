@@ -10,6 +10,7 @@ export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, Adapt
   ["command", { load: async () => (await import("./command.ts")).command }],
   ["claude-code", { load: async () => (await import("./claude-code.ts")).claudeCode }],
   ["codex", { load: async () => (await import("./codex.ts")).codex }],
+  ["gemini", { load: async () => (await import("./gemini.ts")).gemini }],
   ["module", { load: async () => (await import("./module.ts")).userModule }],
   ["api", { load: async () => (await import("./api/adapter.ts")).api }],
   ["thorough", { load: async () => (await import("./baseline/adapter.ts")).baseline("thorough"), baseline: true }],

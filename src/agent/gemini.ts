@@ -1,0 +1,116 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Failure } from "../transcript/event.ts";
+import type { AdapterFactory, Agent, Job } from "./adapter.ts";
+import {
+  type Cli,
+  checkCli,
+  copyUserConfig,
+  failureOf,
+  keepLogs,
+  privateHome,
+  programOf,
+  STDOUT,
+  userHome,
+} from "./cli.ts";
+import { authTypeOf, effortOverrides, ownSettings, ownVariables, settingsOf } from "./gemini-settings.ts";
+import { lendLogin, loginSecrets } from "./login.ts";
+
+const CLI: Cli = {
+  title: "Gemini CLI",
+  program: "gemini",
+  package: "@google/gemini-cli",
+  loginRemedy:
+    'Set GEMINI_API_KEY, or run "gemini" and sign in. A key in the system keychain may not reach an attempt.',
+};
+
+const GOOGLE_LOGIN = ".gemini/oauth_creds.json";
+const CLOUD_LOGIN = ".config/gcloud/application_default_credentials.json";
+
+/** The second is where the CLI keeps a key that was typed into it, on a machine with no keychain. */
+const ACCOUNT_FILES = [".gemini/google_accounts.json", ".gemini/gemini-credentials.json"];
+
+const USER_CONFIG = ["GEMINI.md", "agents", "commands", "extensions", "hooks", "policies", "skills", "system.md"];
+
+/** They lead to the user's own folders, or tie the agent to the editor or session that started this run. */
+const OUTSIDE = /^GEMINI_(CLI|CLI_(HOME|IDE_\w+|TRUSTED_FOLDERS_PATH)|SANDBOX\w*|WRITE_SYSTEM_MD)$/;
+const PERSONAL = new RegExp(`${OUTSIDE.source}|^GEMINI_SYSTEM_MD$`);
+
+const DELEGATE = "You must delegate parts of this task to subagents, using the invoke_agent tool.";
+
+const AUTH_EXIT_CODE = 41;
+
+/** Runs Gemini CLI with the user's login, and none of their instructions, hooks, extensions or MCP servers. */
+export const gemini: AdapterFactory = (agent) => {
+  const own = agent.env.GEMINI_CLI_HOME || userHome(agent);
+  const settings = ownSettings(own);
+  const saved = ownVariables(agent, own);
+  const signedIn = { ...agent, env: { ...saved, ...agent.env } };
+  const hasLogin = existsSync(join(own, GOOGLE_LOGIN));
+  const authType = authTypeOf(agent, settings, signedIn.env) ?? (hasLogin ? "oauth-personal" : undefined);
+  const cloudLogin = signedIn.env.GOOGLE_APPLICATION_CREDENTIALS ?? join(userHome(agent), CLOUD_LOGIN);
+  const usesCloud = authType === "vertex-ai" && existsSync(cloudLogin);
+
+  return {
+    async check() {
+      effortOverrides(agent);
+      return checkCli(CLI, agent);
+    },
+    secrets: () => [
+      ...loginSecrets(join(own, GOOGLE_LOGIN)),
+      ...(usesCloud ? loginSecrets(cloudLogin) : []),
+      ...Object.entries(saved).flatMap(([name, value]) => (isSecret(name, value) ? value : [])),
+    ],
+    async run(job, sink) {
+      const { home, env } = privateHome(signedIn, job, agent.options.userConfig ? OUTSIDE : PERSONAL);
+      const config = join(home, ".gemini");
+      mkdirSync(config, { recursive: true });
+      copyUserConfig(agent, join(own, ".gemini"), config, USER_CONFIG);
+      copyUserConfig(agent, own, home, [".agents/skills"]);
+      const chosen = settingsOf(agent, settings, authType, job.sandboxed);
+      writeFileSync(join(config, "settings.json"), JSON.stringify(chosen), { mode: 0o600 });
+      for (const name of ACCOUNT_FILES) lendLogin(join(own, name), join(home, name));
+      if (usesCloud) lendLogin(cloudLogin, join(home, CLOUD_LOGIN));
+      const handBack = lendLogin(join(own, GOOGLE_LOGIN), join(home, GOOGLE_LOGIN));
+      const exit = await sink.exec({
+        command: [...programOf(CLI, agent), ...argumentsOf(agent, job)],
+        env: {
+          ...env,
+          ...(usesCloud && { GOOGLE_APPLICATION_CREDENTIALS: join(home, CLOUD_LOGIN) }),
+          GEMINI_CLI_HOME: home,
+          // Unattended, the CLI refuses a folder that it does not trust, and must not wait for a browser.
+          GEMINI_CLI_TRUST_WORKSPACE: "true",
+          NO_BROWSER: "true",
+        },
+        stdin: agent.options.subagents === "require" ? `${DELEGATE}\n\n${job.prompt}` : job.prompt,
+      });
+      handBack();
+      // Only the session files hold what the model was shown.
+      const sessions = keepLogs(sink, config, "tmp/*/chats/**/*.{json,jsonl}", (path) =>
+        path.replace(/^tmp\/[^/]+\/chats\//, "sessions/"),
+      );
+      const found = failureOf(CLI, agent, exit, sink, [STDOUT]);
+      const failure = found && exit.code === AUTH_EXIT_CODE ? asAuthFailure(found) : found;
+      return { logs: [STDOUT, ...sessions], ...(failure && { failure }) };
+    },
+  };
+};
+
+/** With no sandbox, the CLI reads and edits within the workspace, and is offered no shell. */
+function argumentsOf({ options: { model, args = [] } }: Agent, { sandboxed }: Job): string[] {
+  const hasMode = args.some((word) => /^(--approval-mode|--yolo|-y)(=|$)/.test(word));
+  return [
+    ...["--output-format", "stream-json"],
+    ...(hasMode ? [] : ["--approval-mode", sandboxed ? "yolo" : "auto_edit"]),
+    ...(model === undefined ? [] : ["--model", model]),
+    ...args,
+  ];
+}
+
+function asAuthFailure(failure: Failure): Failure {
+  return failure.cause === "auth" ? failure : { cause: "auth", message: `${failure.message} (${CLI.loginRemedy})` };
+}
+
+function isSecret(name: string, value: string): boolean {
+  return /KEY|TOKEN|SECRET|PASSW/i.test(name) && value.length >= 8;
+}
