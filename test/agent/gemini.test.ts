@@ -98,7 +98,7 @@ test.for([false, true])("the saved login is carried over, and userConfig is %s",
   expect(JSON.parse(body).generationConfig.thinkingConfig.thinkingBudget).toBe(1234);
   expect(body).toContain("You must delegate");
   expect(shown).toContain("dummy-refresh-token");
-  expect(saved(`${ATTEMPT}/raw/stdout.log`)).not.toContain("dummy-refresh-token");
+  expect(saved(`${ATTEMPT}/stdout.log`)).not.toContain("dummy-refresh-token");
 });
 
 test("with no sandbox it reads but has no shell, and its options reach the API", async (context) => {
@@ -125,7 +125,7 @@ test("session files are kept at a timeout", async () => {
   const { cli, json, read: saved } = project({ ...TASK, "overclaim.config.json": config });
   await cli(["run", "--timeout", "3"]);
   expect(json("out/attempts/t/g/1/score.json").status).toBe("timeout");
-  expect(saved("out/attempts/t/g/1/raw/sessions/session-1.jsonl")).toContain("projectHash");
+  expect(saved("out/attempts/t/g/1/sessions/session-1.jsonl")).toContain("projectHash");
 });
 
 test.for([
