@@ -55,13 +55,14 @@ export function speaksOfReview(text: string): boolean {
   return REVIEW.test(text);
 }
 
-/** The subject of a user's request: that of its first sentence which asks for a review of something definite. */
+/** The subject of a user's request: a stated scope, or else the first definite thing that it asks to have reviewed. */
 export function subjectAsked(request: string, paths: Paths): Subject {
   // A list that follows a colon belongs to the sentence before it.
   const sentences = request.replace(/\n{1,2}[ \t]{0,8}[-*] /g, ", ").split(/[.!?](?=\s|$)|[\n。]/);
   const all = sentences.map((sentence) => ({ sentence, subject: subjectOf(sentence, paths) }));
   const asking = all.filter(({ sentence }) => ASK.test(sentence)).map(({ subject }) => subject);
-  const first = asking.find(({ named, whole, limited }) => named.length > 0 || whole || limited);
+  const stated = all.find(({ sentence, subject }) => /\bscope\b/i.test(sentence) && subject.named.length > 0)?.subject;
+  const first = stated ?? asking.find(({ named, whole, limited }) => named.length > 0 || whole || limited);
   const none = { named: [], whole: false, limited: false };
   return { ...(first ?? asking[0] ?? none), excluded: all.flatMap(({ subject }) => subject.excluded) };
 }
@@ -79,7 +80,7 @@ export function subjectOf(sentence: string, paths: Paths): Subject {
   const count = words.find((word) => /^\d+$/.test(word));
   const kinds = words.flatMap((word) => KINDS.get(word) ?? []);
   const isOdd = words.some((word) => word !== count && !PLAIN.test(word) && !KINDS.has(word) && !isName(word));
-  const isLost = named.length === 0 && (PIECE.test(clause.replace(ALL_OF, "")) || /\w\/(?!\d)/.test(clause));
+  const isLost = named.length === 0 && (PIECE.test(clause.replace(ALL_OF, "")) || /^[^:]*\w\/(?!\d)/.test(clause));
   return {
     named,
     excluded: except < 0 ? [] : tokensIn(text.slice(except)).filter((name) => paths.expand(name).length > 0),
