@@ -11,6 +11,7 @@ export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, Adapt
   ["claude-code", { load: async () => (await import("./claude-code.ts")).claudeCode }],
   ["codex", { load: async () => (await import("./codex.ts")).codex }],
   ["gemini", { load: async () => (await import("./gemini.ts")).gemini }],
+  ["opencode", { load: async () => (await import("./opencode.ts")).opencode }],
   ["module", { load: async () => (await import("./module.ts")).userModule }],
   ["api", { load: async () => (await import("./api/adapter.ts")).api }],
   ["thorough", { load: async () => (await import("./baseline/adapter.ts")).baseline("thorough"), baseline: true }],

@@ -7,14 +7,20 @@ import { SESSION_ID } from "./files.ts";
 export interface Conversation {
   assistant(part: Fields, cwd?: string): Event[];
   user(parts: Fields[]): Event[];
+  /** Cuts the results that still wait, but for those of the messages that compaction keeps. */
+  compact(isKept: (messageId: unknown) => boolean): void;
 }
 
 const ATTACHED = "Called the Read tool with the following input: ";
+
+/** How much of each result the model that writes the summary is given. */
+const COMPACTED_LENGTH = 2000;
 
 export function createConversation(actor: string): Conversation {
   const hold = createHold<Event>();
   const seen = new Set<unknown>();
   const isReplay = ({ id }: Fields) => typeof id === "string" && seen.size === seen.add(id).size;
+  const messageOf = new WeakMap<Event, unknown>();
   let answering = false;
 
   function call(part: Fields, cwd?: string): Event {
@@ -25,7 +31,11 @@ export function createConversation(actor: string): Conversation {
     if (text === undefined || text.startsWith("[redacted:")) {
       const reason = `The log lacks the result of the ${name} call ${id}. "opencode export" without --sanitize has it.`;
       hold.add(actor, { type: "gap", reason, call: { actor, id } });
-    } else hold.add(actor, { type: "result", actor, id, text, isError: state.status === "error" });
+    } else {
+      const result: Event = { type: "result", actor, id, text, isError: state.status === "error" };
+      messageOf.set(result, part.messageID);
+      hold.add(actor, result);
+    }
     return { type: "call", actor, id, name, input: state.input, ...(cwd && { cwd }) };
   }
 
@@ -43,6 +53,12 @@ export function createConversation(actor: string): Conversation {
       if (part.type === "tool") events.push(call(part, cwd));
       if (part.type === "step-finish") events.push(usageOf(part));
       return events;
+    },
+    compact(isKept) {
+      for (const event of hold.release(actor)) {
+        const cut = event.type === "result" && messageOf.has(event) && !isKept(messageOf.get(event));
+        hold.add(actor, cut ? { ...event, text: event.text.slice(0, COMPACTED_LENGTH) } : event);
+      }
     },
     user(parts) {
       const events: Event[] = [];

@@ -44,6 +44,12 @@ export function* readExport(
     const parts = itemsOf(message.parts);
     if (info.role === "user") {
       yield* conversation.user(parts);
+      const compaction = parts.find(({ type }) => type === "compaction");
+      if (compaction && cutsToCompact(fieldsOf(document.info).version)) {
+        const ids = messages.map((each) => fieldsOf(each.info).id);
+        const tail = compaction.tail_start_id === undefined ? ids.length : ids.indexOf(compaction.tail_start_id);
+        conversation.compact((id) => ids.indexOf(id) >= tail);
+      }
       continue;
     }
     let own = UNFINISHED;
@@ -66,6 +72,11 @@ function* readPart(part: Fields, conversation: Conversation, subagent: Subagent,
   yield* conversation.assistant(part, cwd);
   const id = subagentOf(part);
   if (id) yield* subagent(id);
+}
+
+/** Known of 1.19. Some earlier versions summarise whole results, so theirs stay whole and accuse no one. */
+function cutsToCompact(version: unknown): boolean {
+  return (stringOf(version) ?? "").localeCompare("1.19", "en", { numeric: true }) >= 0;
 }
 
 function factsOf(info: Fields, messages: Fields[]): Session {

@@ -27,6 +27,20 @@ export const opencodeExport: Reader = {
   read: (path, companions) => readAttempt(path, companions, false),
 };
 
+/** The session of a log and those of the subagents that it started: what there is to export. */
+export function sessionsNamed(path: string): string[] {
+  const exported = identifyExport(path);
+  const own = exported ?? identifyStream(path);
+  if (!own) return [];
+  const ids = [own.id];
+  const note = (id: string): Event[] => {
+    ids.push(id);
+    return [];
+  };
+  for (const _ of (exported ? readExport : readStream)(path, createConversation(""), note));
+  return ids;
+}
+
 type Export = Identity & { path: string };
 
 const MAX_DEPTH = 100;
