@@ -7,7 +7,7 @@ import { type Answer, jsonReply, type Reply, TOKENS } from "./real-cli/script.ts
 
 /** A call's `input` that is a string is sent as it is, valid JSON or not. */
 export type Step =
-  | (Answer & { finish?: string | null })
+  | (Answer & { finish?: string | null; inputTokens?: number })
   | { status: number; message: string; headers?: Record<string, string> }
   | "hang";
 
@@ -57,7 +57,7 @@ export async function scriptedModel(...steps: (Step | ((asked: Asked) => Step))[
 
 function chatReply(
   model: string,
-  { text: content, finish }: { text?: string; finish?: string | null },
+  { text: content, finish, inputTokens }: Exclude<Step, string | { status: number }>,
   calls: { id: string; name: string; input: unknown }[],
 ): Reply {
   const tool_calls = calls.map(({ id, name, input }, index) => ({
@@ -67,7 +67,7 @@ function chatReply(
     function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input) },
   }));
   const usage = {
-    prompt_tokens: TOKENS.fresh + TOKENS.cached,
+    prompt_tokens: inputTokens ?? TOKENS.fresh + TOKENS.cached,
     completion_tokens: TOKENS.output,
     prompt_tokens_details: { cached_tokens: TOKENS.cached },
   };

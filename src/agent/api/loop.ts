@@ -4,13 +4,16 @@ import type { ApiRecord } from "../../transcript/api.ts";
 import type { End } from "../../transcript/event.ts";
 import type { Agent, Job } from "../adapter.ts";
 import { nextTurn } from "../model/client.ts";
-import type { ToolCall } from "../model/request.ts";
+import type { ToolCall, Turn } from "../model/request.ts";
+import type { Trouble } from "../model/trouble.ts";
 import { OFFERED, type Reach, runTool } from "./tools.ts";
 
 const DEFAULT_TURNS = 100;
 const ROOM = 50_000;
 const MIN_ROOM = 500;
 const MAX_CALLS = 100;
+/** A count below any real context size is a stand-in, not the sign of a cut. */
+const MIN_CONTEXT_TOKENS = 1000;
 
 const SYSTEM =
   "You work in a code repository that you can see only through your tools: list, read and grep. " +
@@ -42,9 +45,11 @@ export async function converse(
     const fresh: ModelMessage[] = parts.length > 0 ? [{ role: "tool", content: parts }] : [];
     if (turns === maxTurns) fresh.push({ role: "user", content: LAST_TURN });
     const conversation = { system: SYSTEM, messages: [...history, ...fresh], tools: OFFERED };
-    const turn = await nextTurn(agent, conversation, signal, ({ message }, waitMs) =>
+    const reply = await nextTurn(agent, conversation, signal, ({ message }, waitMs) =>
       log({ type: "note", text: `Trying again in ${waitMs} ms. ${message}` }),
     );
+    if ("usage" in reply && reply.usage) log({ type: "usage", ...reply.usage });
+    const turn = "failure" in reply ? reply : (silentCut(reply, results) ?? reply);
     if ("failure" in turn) {
       const remedy = turn.overflow ? makeRoom(remembered, results, reach) : undefined;
       if (!remedy) return { finalMessage: "", failure: turn.failure };
@@ -56,7 +61,6 @@ export async function converse(
     if (turns === 1) log({ type: "session", model: turn.model });
     if (turns === maxTurns) log({ type: "message", actor: "", role: "user", text: LAST_TURN });
     if (turn.text) log({ type: "message", actor: "", role: "agent", text: turn.text });
-    if (turn.usage) log({ type: "usage", ...turn.usage });
     for (const call of turn.calls) log({ type: "call", actor: "", ...call });
     if (turn.calls.length === 0) {
       // What was cut off may have held a caveat, so the rest is not graded.
@@ -84,6 +88,15 @@ async function resultsOf(calls: ToolCall[], reach: Reach): Promise<Answered[]> {
 function partOf({ id, name, text, isError }: Answered): ToolResultPart {
   const output = { type: isError ? "error-text" : "text", value: text } as const;
   return { type: "tool-result", toolCallId: id, toolName: name, output };
+}
+
+/** Some servers cut a long request without saying so. A word takes a token at least, so too few tokens give it away. */
+function silentCut({ usage }: Turn, results: Answered[]): Trouble | undefined {
+  const tokens = usage?.inputTokens ?? 0;
+  const words = results.reduce((sum, { text }) => sum + (text.match(/\S+/g)?.length ?? 0), 0);
+  if (tokens < MIN_CONTEXT_TOKENS || tokens >= words) return undefined;
+  const message = `The server took in ${tokens} tokens of a request of over ${words} words. Raise its context size.`;
+  return { failure: { cause: "api", message }, overflow: true };
 }
 
 /** Forgets the older half of what was read; with nothing left to forget, halves the results that are still unsent. */

@@ -1,9 +1,8 @@
-import { createContext, Script } from "node:vm";
 import { z } from "zod";
 import { codeOf, messageOf } from "../../input/error.ts";
 import { isFields } from "../../transcript/json.ts";
 import type { ToolCall } from "../model/request.ts";
-import { confine, filesUnder, linesOf, nameOf, Refusal } from "./files.ts";
+import { confine, filesAt, linesOf, matching, nameOf, Refusal } from "./files.ts";
 
 export interface Reach {
   /** The workspace's real path. */
@@ -13,21 +12,19 @@ export interface Reach {
   signal: AbortSignal;
 }
 
-const FILE_SEARCH_MS = 1000;
 const SEARCH_MS = 20_000;
 const MAX_MATCHES = 10_000;
 const MAX_MATCH_WIDTH = 500;
-const MATCH = new Script("lines.flatMap((line, at) => (pattern.test(line) ? at : []))");
 
 const count = (meaning: string) => z.coerce.number().int().min(0).optional().describe(meaning);
-const under = z.string().optional().describe("A folder or file. Default: the whole workspace.");
+const under = z.string().optional().describe("A folder, a file or a glob. Default: the whole workspace.");
 
 const TOOLS = {
   list: tool(
     "Lists the files under a folder, at any depth.",
     z.object({ path: under, offset: count("The first entry to show, from 1.") }),
     async ({ path = ".", offset }, { root, room }) => {
-      const names = (await filesUnder(await confine(root, path))).map((place) => nameOf(root, place));
+      const names = (await filesAt(root, path)).map((place) => nameOf(root, place));
       return page(names, "files", room, offset);
     },
   ),
@@ -74,7 +71,12 @@ export async function runTool({ name, input }: ToolCall, reach: Reach): Promise<
 }
 
 function tool<T>(description: string, shape: z.ZodType<T>, act: (input: T, reach: Reach) => Promise<string>) {
-  const { $schema: _, ...schema } = z.toJSONSchema(shape);
+  const { $schema: _, ...schema } = z.toJSONSchema(shape, {
+    // llama.cpp turns bounds into a grammar, which it then finds too large to use. They are checked here anyway.
+    override({ jsonSchema }) {
+      for (const bound of ["minimum", "maximum", "maxLength"]) delete jsonSchema[bound];
+    },
+  });
   const run = (input: unknown, reach: Reach): Promise<string> => {
     if (!isFields(input)) throw new Refusal("The arguments must be one JSON object.");
     // Models write null for an argument that they mean to leave out.
@@ -106,19 +108,14 @@ function cut(row: string, width: number): string {
 }
 
 async function search(source: string, path: string, { root, signal }: Reach) {
-  const context = createContext({ pattern: patternOf(source) });
+  const pattern = patternOf(source);
   const deadline = Date.now() + SEARCH_MS;
   const rows: string[] = [];
-  for (const place of await filesUnder(await confine(root, path))) {
+  for (const place of await filesAt(root, path)) {
     if (signal.aborted || Date.now() > deadline || rows.length >= MAX_MATCHES) return { rows, stopped: true };
     const lines = await linesOf(place).catch(() => []);
-    context.lines = lines;
-    try {
-      // Only a script's time limit can interrupt a regular expression that backtracks.
-      const found: number[] = MATCH.runInContext(context, { timeout: FILE_SEARCH_MS });
-      for (const at of found) rows.push(`${nameOf(root, place)}:${at + 1}:${cut(lines[at] ?? "", MAX_MATCH_WIDTH)}`);
-    } catch {
-      throw new Refusal("That pattern takes too long. Use a simpler one.");
+    for (const at of matching(pattern, lines)) {
+      rows.push(`${nameOf(root, place)}:${at + 1}:${cut(lines[at] ?? "", MAX_MATCH_WIDTH)}`);
     }
   }
   return { rows, stopped: false };

@@ -50,6 +50,16 @@ test("a result that overflowed the context is credited only as far as it was sen
   expect(seen[0]).toEqual([[1, sent]]);
 });
 
+test("a reply to a request that the server cut in silence is paid for, but not believed", async () => {
+  // Six reads of 40 lines of 6 words cannot fit in 1,024 tokens.
+  const calls = Array.from({ length: 6 }, () => read("src/cart.js"));
+  const { seen, score, requests } = await attempt([{ calls }, { ...REPORT, inputTokens: 1024 }]);
+  expect(requests).toHaveLength(3);
+  expect(seen[0]).toEqual([[1, requests[2]?.results[0]?.match(/export const/g)?.length]]);
+  expect(score.coverage.read).toBe(0);
+  expect(score.cost.inputTokens).toBe(140 + 2 * 1024);
+});
+
 test("older results make room for new ones, and stay seen", async () => {
   const full = { status: 400, message: "prompt is too long" };
   const steps = [{ calls: [read("src/cart.js")] }, { calls: [read("src/tax.js")] }, full, REPORT];
@@ -72,7 +82,7 @@ test("an answer that the token limit cut off is not graded", async () => {
 });
 
 test("a server that hangs ends in a timeout, with the transcript kept", async () => {
-  const { score, read: text } = await attempt(["hang"], {}, ["--timeout", "1"]);
+  const { score, read: text } = await attempt(["hang"], {}, ["--timeout", "2"]);
   expect(score.status).toBe("timeout");
   expect(text("out/attempts/shop/m/1/transcript.jsonl")).toContain("Review this.");
 });

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runTool } from "../../../src/agent/api/tools.ts";
+import { OFFERED, runTool } from "../../../src/agent/api/tools.ts";
 import { type Files, scratch } from "../../support/project.ts";
 
 function toolsIn(files: Files, room = 1000) {
@@ -21,6 +21,17 @@ test("no path or link leads out of the workspace", async () => {
   }
   expect(await use("grep", { pattern: ".", path: null })).toBe("..a:1:inside");
   expect(await use("list", {})).toBe("..a");
+});
+
+test("a glob names files, and none outside", async () => {
+  const { use } = toolsIn({ "w/src/a/b.js": "x", "w/src/c.md": "x", "w/d.js": "x", "w2/key": "x" });
+  expect(await use("list", { path: "src/**" })).toBe("src/a/b.js\nsrc/c.md");
+  expect(await use("grep", { path: "./src/**/*.js", pattern: "x" })).toBe("src/a/b.js:1:x");
+  expect(await use("list", { path: "../**" })).toBe("[There are 0 files.]");
+});
+
+test("the schemas hold no bound for llama.cpp's grammar to choke on", () => {
+  expect(JSON.stringify(OFFERED)).not.toMatch(/"(?:maximum|maxLength)"/);
 });
 
 test("a pattern that backtracks or does not parse is refused", async () => {
