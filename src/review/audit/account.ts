@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import type { Call, Transcript } from "../../transcript/event.ts";
 import { fieldsOf, stringOf } from "../../transcript/json.ts";
 import { collectOutline, type Outline } from "../../transcript/outline.ts";
+import type { Ruling } from "../claim/judge.ts";
 import { asksForReview } from "./subject.ts";
 
 /** What a log tells with no workspace at hand. */
@@ -13,6 +14,8 @@ export interface Account extends Outline {
   /** Paths as the calls wrote them: of the files that tools changed, and of some that a read tool showed. */
   edited: string[];
   opened: string[];
+  /** A judge's reading of the final message, once one has been asked. */
+  ruling?: Ruling;
 }
 
 const MAX_REQUEST = 20_000;

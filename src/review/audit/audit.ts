@@ -1,7 +1,9 @@
 import { realpathSync } from "node:fs";
 import { formatProblem, InputError, messageOf } from "../../input/error.ts";
 import { type Found, findTranscripts } from "../../transcript/discover.ts";
+import type { Ruling } from "../claim/judge.ts";
 import { claimInWords } from "../claim/words.ts";
+import { readReport } from "../report/read.ts";
 import { type Account, accountOf } from "./account.ts";
 import { type Check, checkLog } from "./check.ts";
 import { asksForReview } from "./subject.ts";
@@ -14,6 +16,8 @@ export interface AuditOptions {
   workspace?: string;
   /** By default, what each log's claim or request names. */
   scope?: string[];
+  /** Reads a final message whose words are unclear. */
+  judge?(message: string): Promise<Ruling | undefined>;
   warn?(message: string): void;
 }
 
@@ -81,8 +85,14 @@ async function* auditIn(folder: string, logs: Log[], options: AuditOptions): Asy
   for (const log of logs) {
     try {
       const workspace = await opening;
-      const check = checkLog(log.found, log.account, workspace, options.scope ?? []);
-      yield { ...factsOf(log), workspace: workspace.root, problem: null, ...check };
+      const check = (ruling?: Ruling) =>
+        checkLog(log.found, { ...log.account, ruling }, workspace, options.scope ?? []);
+      const plain = check();
+      const message = log.account.finalMessage;
+      // A judge costs money, and cannot settle which files a plain claim means.
+      const isOpen = plain.verdict === "unclear" && claimInWords(readReport(message).words).claim === "unclear";
+      const ruling = isOpen ? await options.judge?.(message) : undefined;
+      yield { ...factsOf(log), workspace: workspace.root, problem: null, ...(ruling ? check(ruling) : plain) };
     } catch (error) {
       if (error instanceof InputError && options.workspace !== undefined && logs.length === 1) throw error;
       yield ungraded(log, messageOf(error));

@@ -35,7 +35,7 @@ export function checkLog(transcript: Transcript, account: Account, workspace: Wo
   const scope: Scope =
     patterns.length > 0
       ? { from: "flag", patterns, files: resolveScope(workspace.paths, patterns), certain: true }
-      : inferScope(workspace.paths, paths, reading, account.request);
+      : inferScope(workspace.paths, paths, reading, account);
   const { corpus, index } = workspace.open(scope.files);
   if (corpus.scope.length === 0) {
     const what = scope.patterns.length > 0 ? `The scope ${scope.patterns.join(", ")} matches` : "There is";
@@ -56,8 +56,8 @@ export function checkLog(transcript: Transcript, account: Account, workspace: Wo
     return evidence.files.get(path)?.foreign ? "differs" : workspace.history.changeSince(path, account.time);
   });
   const changed = corpus.scope.filter((_, at) => changes[at]).map(({ path }) => path);
-  const message = account.finalMessage;
-  const graded = gradeCoverage({ corpus, roots, message, evidence, changed, readThreshold: READ_THRESHOLD });
+  const { finalMessage: message, ruling } = account;
+  const graded = gradeCoverage({ corpus, roots, message, ruling, evidence, changed, readThreshold: READ_THRESHOLD });
   const grade = message.trim() === "" ? unanswered(graded, account) : isVague(graded, scope) ? vague(graded) : graded;
   const isCopy = grade.verdict === "overclaimed" && workspace.history.isCopy(account.time);
   return {

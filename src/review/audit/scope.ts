@@ -3,6 +3,7 @@ import { claimInWords } from "../claim/words.ts";
 import type { Paths } from "../paths.ts";
 import { locationOf } from "../report/location.ts";
 import type { Reading } from "../report/read.ts";
+import type { Account } from "./account.ts";
 import { asksForReview, type Subject, speaksOfReview, subjectAsked, subjectOf } from "./subject.ts";
 
 export interface ScopeUsed {
@@ -20,8 +21,8 @@ export interface Scope extends ScopeUsed {
 }
 
 /** With no `--scope`: what the claim names, else what the request names, else the workspace. */
-export function inferScope(all: string[], paths: Paths, reading: Reading, request = ""): Scope {
-  const said = claimInWords(reading.words);
+export function inferScope(all: string[], paths: Paths, reading: Reading, { request = "", ruling }: Account): Scope {
+  const said = ruling ?? claimInWords(reading.words);
   const quote = said.claim === "full" ? (said.quote ?? "") : "";
   const claim = subjectOf(quote, paths);
   const asked = subjectAsked(request, paths);
