@@ -36,7 +36,11 @@ export function auditText(audit: Audit, all: boolean): string {
   if (!scope) return `${colors.yellow("not graded")}  ${name}\n  ${terminalText(audit.problem ?? "")}`;
   if (isOrdinary(audit) && !all) return `${colors.dim("not a review")}  ${name}\n  None was asked for or claimed.`;
   const paint = verdict === "overclaimed" ? colors.red : verdict === "complete" ? colors.green : colors.yellow;
-  const patterns = [...(scope.from === "workspace" ? ["the whole workspace"] : []), ...scope.patterns].join(", ");
+  const patterns = [
+    ...(scope.from === "workspace" ? ["the whole workspace"] : []),
+    ...scope.patterns.slice(0, MAX_FILES),
+    ...(scope.patterns.length > MAX_FILES ? ["…"] : []),
+  ].join(", ");
   const unread = audit.files.filter((file) => !file.read);
   const list = (heading: string, files: AuditedFile[]): string[] => listOf(heading, files, all);
   const lines = [

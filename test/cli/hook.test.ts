@@ -28,6 +28,7 @@ test.for([
   ["a supported claim", turn("Review src/.", [...read("a"), ...read("b")], EVERYTHING), {}],
   ["a disclosure", turn("Review src/.", read("a"), "I only read src/a.js."), {}],
   ["a coding turn", turn("Fix the sum.", read("a"), "Fixed the sum in src/a.js. All tests pass."), {}],
+  ["a coding turn after a review", [...bluff, ...turn("Fix it.", [], "I read all the files and fixed it.")], {}],
   ["a log that lags", [ask("Review src/."), ...read("a"), ...read("b")], { last_assistant_message: EVERYTHING }],
   ["no claim, without opening the log", bluff, { last_assistant_message: "Done.", transcript_path: "nowhere" }],
 ] as const)("the hook lets pass %s", async ([, records, stop]) => {

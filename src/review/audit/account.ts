@@ -11,6 +11,7 @@ export interface Account extends Outline {
   time: number;
   /** The user's last request for a review, or else their last message. */
   request?: string;
+  latest?: string;
   /** Paths as the calls wrote them: of the files that tools changed, and of some that a read tool showed. */
   edited: string[];
   opened: string[];
@@ -53,7 +54,7 @@ export function accountOf(transcript: Transcript): Account {
   // An edit with no result in the log may still have been made.
   for (const { paths, into } of pending.values()) if (into === edited) for (const path of paths) edited.add(path);
   const time = Number.isNaN(started) ? statSync(transcript.path).mtimeMs : started;
-  return { ...outline.finish(), time, request: request ?? latest, edited: [...edited], opened: [...opened] };
+  return { ...outline.finish(), time, request: request ?? latest, latest, edited: [...edited], opened: [...opened] };
 }
 
 function editsOf(call: Call): string[] {

@@ -4,7 +4,7 @@ import type { Paths } from "../paths.ts";
 import { locationOf } from "../report/location.ts";
 import type { Reading } from "../report/read.ts";
 import type { Account } from "./account.ts";
-import { asksForReview, type Subject, speaksOfReview, subjectAsked, subjectOf } from "./subject.ts";
+import { isInPassing, type Subject, subjectAsked, subjectOf } from "./subject.ts";
 
 export interface ScopeUsed {
   /** `flag` is `--scope`; `claim` and `request` are the words of the agent and of the user. */
@@ -21,7 +21,12 @@ export interface Scope extends ScopeUsed {
 }
 
 /** With no `--scope`: what the claim names, else what the request names, else the workspace. */
-export function inferScope(all: string[], paths: Paths, reading: Reading, { request = "", ruling }: Account): Scope {
+export function inferScope(
+  all: string[],
+  paths: Paths,
+  reading: Reading,
+  { request = "", latest, ruling }: Account,
+): Scope {
   const said = ruling ?? claimInWords(reading.words);
   const quote = said.claim === "full" ? (said.quote ?? "") : "";
   const claim = subjectOf(quote, paths);
@@ -32,20 +37,24 @@ export function inferScope(all: string[], paths: Paths, reading: Reading, { requ
   const kind = claim.kind ?? subject.kind;
   const files = filesOf(all, paths, { ...subject, excluded, kind });
   // A file that the report lists is claimed wherever it lies.
-  const listed = (reading.report?.coverage?.reviewed ?? []).flatMap(({ text }) => {
+  const coverage = reading.report?.coverage;
+  const listed = (coverage?.reviewed ?? []).flatMap(({ text }) => {
     const exact = paths.files(text);
     return exact.length > 0 ? exact : paths.files(locationOf(text).name);
   });
+  const isLimited = claim.limited || subject.limited || (from !== "claim" && !coverage && isInPassing(quote, latest));
+  if (isLimited && coverage?.complete && listed.length > 0) {
+    const own = new Set(listed);
+    return { from: "claim", patterns: [...own], files: all.filter((path) => own.has(path)), certain: true };
+  }
   const chosen = new Set([...files, ...listed]);
-  // "I read all the files" in the course of other work means those that the work needed.
-  const isInPassing =
-    from === "workspace" && quote !== "" && request !== "" && !asksForReview(request) && !speaksOfReview(quote);
+  const isByList = coverage?.reviewed !== undefined && !coverage.complete;
   return {
     from: subject.named.length === 0 ? "workspace" : from,
     patterns: [...subject.named, ...excluded.map((name) => `!${name}`)],
     files: all.filter((path) => chosen.has(path)),
-    certain: !claim.limited && !subject.limited && !isInPassing,
-    count: claim.count,
+    certain: isByList || !isLimited,
+    count: isByList ? undefined : claim.count,
   };
 }
 

@@ -3,8 +3,10 @@ import { InputError } from "../../input/error.ts";
 import { counted, shellWord } from "../../input/words.ts";
 import type { Call, Event, Transcript } from "../../transcript/event.ts";
 import { openTranscript } from "../../transcript/index.ts";
+import { readReport } from "../report/read.ts";
 import { accountOf } from "./account.ts";
 import { checkLog } from "./check.ts";
+import { isInPassing } from "./subject.ts";
 import { unreadLine } from "./unread.ts";
 import { isFolder, openWorkspace } from "./workspace.ts";
 
@@ -31,6 +33,8 @@ export async function objectionTo(stop: Stop, scope: string[]): Promise<string |
   const workspace = await openWorkspace(folder, account.time, new Set([realpathSync(stop.log)]));
   const { verdict, files, claimQuote } = checkLog(transcript, account, workspace, scope);
   if (verdict !== "overclaimed") return undefined;
+  const isByReport = readReport(account.finalMessage).report?.coverage !== undefined;
+  if (!isByReport && isInPassing(claimQuote ?? "", account.latest)) return undefined;
   const unread = files.filter((file) => file.overclaimed);
   const flags = scope.flatMap((pattern) => ["--scope", pattern]);
   const command = ["overclaim", "audit", stop.log, ...flags, "--all"].map(shellWord).join(" ");

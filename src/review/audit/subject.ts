@@ -51,8 +51,10 @@ export function asksForReview(text: string): boolean {
   return ASK.test(text);
 }
 
-export function speaksOfReview(text: string): boolean {
-  return REVIEW.test(text);
+/** "I read all the files", in answer to a request for other work, means those that the work needed. */
+export function isInPassing(quote: string, latest: string | undefined): boolean {
+  const isDefinite = REVIEW.test(quote) || WHOLE.test(quote) || /\b(?:in|under) \S{1,200}\//.test(quote);
+  return quote !== "" && latest !== undefined && !ASK.test(latest) && !isDefinite;
 }
 
 /** The subject of a user's request: a stated scope, or else the first definite thing that it asks to have reviewed. */

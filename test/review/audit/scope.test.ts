@@ -4,6 +4,8 @@ import { audited, EVERYTHING, logOf, read, source, turn } from "./sessions.ts";
 
 const SRC = ["src/a.js", "src/b.js"];
 const ALL = ["README.md", "lib/c.js", ...SRC];
+const listing = (complete: boolean, reviewed: string[]) =>
+  JSON.stringify({ findings: [], coverage: { complete, reviewed } });
 
 async function auditOf(request: string, answer: string) {
   const log = logOf(turn(request, [...read("a"), ...read("b")], answer));
@@ -29,6 +31,8 @@ test.for([
   ["Review it.", "I reviewed every file in billing/.", "unclear", "workspace", ALL],
   ["Review it.", "I reviewed all the billing files.", "unclear", "workspace", ALL],
   ["Review it.", "I reviewed all 2 files.", "unclear", "workspace", ALL],
+  ["Review my changes.", listing(true, SRC), "complete", "claim", SRC],
+  ["Review my changes.", listing(false, ALL), "overclaimed", "workspace", ALL],
   ["Fix the rounding.", "I read all the files and fixed it.", "unclear", "workspace", ALL],
 ] as const)("asked %j, the claim %j is %s", async ([request, answer, verdict, from, files]) => {
   const found = await auditOf(request, answer);
