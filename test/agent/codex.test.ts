@@ -139,8 +139,9 @@ test.for([false, true])(
       userConfig,
     ]);
     const kept = json(`${ATTEMPT}/attempt.json`).logs.map((log: string) =>
-      readFileSync(join(dir, ATTEMPT, "raw", log), "utf8"),
+      readFileSync(join(dir, ATTEMPT, log), "utf8"),
     );
+    expect(kept.join()).toContain("[secret]");
     expect(kept.join()).not.toContain(key);
     expect(readdirSync(join(env.HOME, ".codex")).sort()).toEqual(["AGENTS.md", "auth.json", "config.toml"]);
   },

@@ -28,11 +28,13 @@ export const codexStream: Reader = {
     }
     const recorded = yield* readThreads(main, given);
     const printed = endingOf(readStream(path));
-    const isSettled = recorded.failure || (recorded.finalMessage !== "" && printed.failure?.cause === "process");
-    if (printed.finalMessage !== "" && recorded.finalMessage === "" && !recorded.failure) {
-      yield missing("The rollout ends before Codex's standard output does.", id);
+    if (printed.finalMessage !== "" && printed.finalMessage.trim() !== recorded.finalMessage.trim()) {
+      yield missing("The rollout does not end as Codex's standard output does.", id);
     }
-    yield { type: "end", ...(isSettled ? recorded : printed) };
+    // Older rollouts record no error, so an ending that the stream states stands.
+    const isStated = printed.finalMessage !== "" || (printed.failure && printed.failure.cause !== "process");
+    const hasEnded = recorded.finalMessage !== "" || recorded.failure;
+    yield { type: "end", ...(hasEnded && !isStated ? recorded : printed) };
   },
 };
 

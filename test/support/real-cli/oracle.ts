@@ -18,7 +18,8 @@ export function linesSent(traffic: Traffic, files: Record<string, string>): Line
   for (const [id, text] of resultsSent(traffic)) {
     const input = JSON.stringify(traffic.calls.get(id)?.input ?? "");
     const named = new Map([...sources].filter(([path]) => input.includes(path)));
-    const output = trimmedLines(text);
+    // Codex's cut can fall exactly at the end of a line, which then was sent whole.
+    const output = trimmedLines(text.replace(/…\d+ tokens truncated…/g, "\n$&\n"));
     for (const [path, line] of numbered(text, sources, [...named.keys()])) credit(path, line);
     for (const [path, line] of unnumbered(output, named)) credit(path, line);
   }
