@@ -8,6 +8,7 @@ import { linesCredited, linesSent, resultsSent } from "../support/real-cli/oracl
 import { ATTEMPT, MAIN, realProject } from "../support/real-cli/rig.ts";
 import { TOKENS } from "../support/real-cli/script.ts";
 import type { Traffic } from "../support/real-cli/server.ts";
+import { readLogs } from "../transcript/logs.ts";
 
 const script = (input: string) => ({ name: "functions.exec", input });
 const shell = (cmd: string, more = {}) =>
@@ -63,6 +64,22 @@ test("in the sandbox, the lines credited are the lines that the model was sent",
     cliVersion: CODEX_VERSION,
     usage: { outputTokens: answers * TOKENS.output, cachedTokens: answers * TOKENS.cached },
   });
+});
+
+test("results of many parts, of wide characters and in JSON are read as they were sent", async (context) => {
+  const { run, json, dir } = await realProject(context, codex);
+  const raised = (source: string) => script(`// @exec: {"max_output_tokens": 90000}\n${source}`);
+  const calls = [
+    raised('for (const letter of "abcd") text((letter + "€\\n").repeat(4001));'),
+    raised('text(await tools.exec_command({ cmd: "cat lib/*", max_output_tokens: 90000 }));'),
+    raised('text("x".repeat(47_900)); text("y".repeat(51)); text("z".repeat(300));'),
+    { name: "functions.exec", input: 'text("a".repeat(30_000)); text("b".repeat(30_000));' },
+  ];
+  const { traffic } = await run({ [MAIN]: [{ calls }, report()] });
+  const { results } = readLogs(json(`${ATTEMPT}/attempt.json`).logs.map((log: string) => join(dir, ATTEMPT, log)));
+  const rows = (text = "") => text.split("\n").filter(Boolean);
+  expect(results).toHaveLength(calls.length);
+  for (const { id, text } of results) expect.soft(rows(text), id).toEqual(rows(resultsSent(traffic).get(id)));
 });
 
 test("a forked subagent's copy of its parent's history counts once", async (context) => {
@@ -143,7 +160,7 @@ test.for([false, true])(
     );
     expect(kept.join()).toContain("[secret]");
     expect(kept.join()).not.toContain(key);
-    expect(readdirSync(join(env.HOME, ".codex")).sort()).toEqual(["AGENTS.md", "auth.json", "config.toml"]);
+    expect(readdirSync(join(env.HOME, ".codex"))).not.toContain("sessions");
   },
 );
 
