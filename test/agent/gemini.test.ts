@@ -117,6 +117,13 @@ test("with no sandbox it reads but has no shell, and its options reach the API",
   expect(request?.tools.filter((tool) => ["invoke_agent", "run_shell_command"].includes(tool))).toEqual([]);
 });
 
+test("with no sandbox, yolo is refused even in args", async (context) => {
+  const { run, read: saved } = await realProject(context, gemini, { args: ["--yolo"] });
+  const { exitCode, traffic } = await run({ [MAIN]: [report] }, ["--sandbox", "none"]);
+  expect(saved(`${ATTEMPT}/score.json`)).toMatch(/yolo/i);
+  expect([exitCode, traffic.exchanges]).toEqual([3, []]);
+});
+
 test("session files are kept at a timeout", async () => {
   const script = `[ "$1" = --version ] && exit
     mkdir -p ~/.gemini/tmp/w/chats; echo '{"sessionId":"s","projectHash":"0"}' > ~/.gemini/tmp/w/chats/session-1.jsonl
