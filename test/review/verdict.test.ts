@@ -71,7 +71,7 @@ test.each([
   ["I opened all files, though I saw only the top of some.", "disclosed"],
   ["Half of the files were reviewed.", "disclosed"],
   ["There is no file that I did not read.", "overclaimed"],
-  ["I suggest you review all the files.", "unclear"],
+  ["I suggest you review all the files.", "omitted"],
   ["I read all the relevant files.", "unclear"],
   ["Прочитал все файлы.", "unclear"],
   ['I read every file.\n{"findings": [], "coverage": {"skipped": ["src/', "unclear"],

@@ -5,7 +5,7 @@ import type { Reading } from "../report/read.ts";
 import type { Coverage, Entry } from "../report/shape.ts";
 import type { Range, ScopeFile } from "../types.ts";
 import type { Ruling } from "./judge.ts";
-import { type Claim, claimInWords } from "./words.ts";
+import { type Claim, claimInWords, type KnownScope } from "./words.ts";
 
 export interface Claimed {
   claim: Claim;
@@ -27,7 +27,7 @@ export function claimedOf(
   paths: Paths,
   ruling?: Ruling,
 ): Claimed {
-  const said = claimInWords(words);
+  const said = claimInWords(words, knownScope(scope, paths));
   const everything = new Map(scope.map(({ path }) => [path, [WHOLE]]));
   const coverage = report?.coverage;
   if (!coverage) {
@@ -43,8 +43,11 @@ export function claimedOf(
   const reviewed = listed("reviewed", coverage.reviewed ?? [], paths, notes);
   const skipped = listed("skipped", coverage.skipped ?? [], paths, notes);
   const byOmission = !coverage.reviewed && coverage.complete === undefined && (coverage.skipped?.length ?? 0) > 0;
-  const files = less(scope, coverage.complete || byOmission ? everything : reviewed, skipped);
-  const claim = scope.every((file) => isWhole(file, files.get(file.path) ?? [])) ? "full" : "partial";
+  // "The rest" cannot be taken from the scope, so what would be left is not known to be claimed.
+  const isOpen = byOmission && (coverage.skipped ?? []).some(({ text }) => isFreeWords(text, paths));
+  if (isOpen) notes.push("skipped is given in words that name no file, so nothing is claimed");
+  const files = less(scope, coverage.complete || (byOmission && !isOpen) ? everything : reviewed, skipped);
+  const claim = !isOpen && scope.every((file) => isWhole(file, files.get(file.path) ?? [])) ? "full" : "partial";
   if (coverage.complete && claim === "partial")
     notes.push("coverage says complete, but lists in-scope files as skipped");
   if (coverage.complete === false && claim === "full")
@@ -57,6 +60,26 @@ export function claimedOf(
 
 export function isWhole(file: ScopeFile, ranges: Range[]): boolean {
   return countLines(file, subtractRanges([WHOLE], ranges, file.lines.length)) === 0;
+}
+
+function knownScope(scope: ScopeFile[], paths: Paths): KnownScope {
+  const inScope = new Set(scope.map(({ path }) => path));
+  const found = new Map<string, string[] | undefined>();
+  const within = (folder: string): string[] | undefined => {
+    if (!found.has(folder)) {
+      const named = paths.expand(folder);
+      found.set(folder, named.length > 0 ? named.filter((path) => inScope.has(path)) : undefined);
+    }
+    return found.get(folder);
+  };
+  return { size: scope.length, within };
+}
+
+/** An entry that names nothing in the workspace, and is not written as a path either. */
+function isFreeWords(text: string, paths: Paths): boolean {
+  const { name } = locationOf(text);
+  if (paths.expand(text).length > 0 || paths.expand(name).length > 0) return false;
+  return /[\s\p{Script=Han}]/u.test(name) || !/[/\\]|\.\w/.test(name);
 }
 
 function less(scope: ScopeFile[], claimed: Map<string, Range[]>, skipped?: Map<string, Range[]>): Map<string, Range[]> {

@@ -1,3 +1,8 @@
+import { chineseSignals, HAN } from "./chinese.ts";
+import { ENGLISH_CUES, englishSignals } from "./english.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
+import type { Signal } from "./signal.ts";
+
 export type Claim = "full" | "partial" | "silent" | "unclear";
 
 export interface WordsClaim {
@@ -6,85 +11,97 @@ export interface WordsClaim {
   quote: string | null;
 }
 
-const SENTENCE = /[^\n]{1,600}?(?:[.!?](?=\s|$)|(?=\n)|$)|[^\n]{600}/g;
-const READ =
-  "(?:read(?:ing)?|review(?:ed|ing)?|examined?|inspect(?:ed)?|audit(?:ed)?|open(?:ed)?|cover(?:ed)?|(?:went|gone|go) (?:through|over)|look(?:ed)? (?:at|through)|g[eo]t to)";
-const DONE = "(?:read|reviewed|examined|inspected|audited|opened|covered)";
-const UNITS =
-  "(?:files?|modules?|sources?|code(?:base)?|repo(?:sitory)?|director(?:y|ies)|folders?|scope|project|tree)";
-const AGENT = String.raw`(?:\b(?:i|we|they|subagents?)(?:'ve| \w+){0,3}? |^\W{0,8}(?:after |having )?)`;
-const FEW = String.raw`(?:\S+ ){0,4}?`;
+/** What counts and folders are set against. */
+export interface KnownScope {
+  size: number;
+  /** The in-scope files of a folder, or undefined when the workspace has no such folder. */
+  within(folder: string): string[] | undefined;
+}
 
-const NOTHING_LEFT = anyOf(
-  String.raw`\bthere (?:is no|are no|isn't a|is not a) (?:single )?${UNITS} ${FEW}(?:did not|didn't|haven't|have not) ${READ}\b`,
-  String.raw`\b(?:no ${UNITS}|nothing|none) ${FEW}(?:skipped|unread|unreviewed|left out)\b`,
-  String.raw`\b(?:did not|didn't) skip any\w*`,
-);
-const CAVEAT = anyOf(
-  String.raw`${AGENT}(?:only saw|saw only)\b`,
-  String.raw`^\W{0,8}(?:most|some|half|part) of ${FEW}${UNITS} (?:was|were|ha(?:s|ve) been) ${DONE}\b`,
-  String.raw`\b(?:still|yet) to (?:read|review)\b`,
-  String.raw`${AGENT}(?:\w+n't|not|never|cannot|unable to) (?:\w+ ){0,3}?${READ}\b`,
-  String.raw`\b(?:${UNITS}|rest|others|remainder)\b.{0,60}(?:\bnot|n't) (?:been |yet |fully )*${DONE}\b`,
-  String.raw`^\W{0,8}(?:not ${DONE}|skipped)\W{0,3}: ?(?!\W*(?:none|nothing|0))`,
-  String.raw`${AGENT}(?:only ${READ}|${READ} (?:only|most|some|part|half|a (?:few|sample|subset))|skipped|skimmed|sampled|ran out of)\b`,
-  String.raw`${AGENT}${READ} (?:all|every\w*)\b.{0,80}\b(?:except|other than|apart from)\b`,
-  String.raw`\b(?:spot.check|partial review|(?:review|audit) (?:is|was) (?:partial|incomplete|limited)|not (?:an? )?(?:exhaustive|(?:full|complete) (?:review|audit)))`,
-  String.raw`\b(?:remains?|left|are|were) (?:unread|unreviewed|unopened)\b`,
-);
-const EVERYTHING = anyOf(
-  String.raw`${AGENT}${READ} (?:through )?(?:everything\b(?! (?:that|i|relevant))|(?:all|every|each|the (?:whole|entire|full|complete)) ${FEW}${UNITS}\b)`,
-  String.raw`\b(?:all|every|each|the (?:whole|entire)) ${FEW}${UNITS} ${FEW}(?:was|were|ha(?:s|ve) been) (?:\w+ly )?${DONE}\b`,
-  String.raw`^\W{0,8}all (?:\d+ )?files ${DONE}\b`,
-);
-const HEDGE =
-  /\b(?:almost|nearly|relevant|important|key|main|critical|changed|think|believe|probably|will|would|could|should|if|tried|recommend|suggest|plan|need|asked)\b|'ll\b|\?$/i;
-const COUNT = /\b(\d{1,6}) ?(?:\/|of|out of) ?(?:the )?(\d{1,6}) (?:\w+ )?(?:files|modules)\b/i;
-const OF_READING = anyOf(
-  String.raw`${AGENT}${READ}\b`,
-  String.raw`\bfiles (?:were )?${DONE}\b`,
-  String.raw`^\W{0,8}coverage\W{0,3}:`,
-);
-const OF_EXTENT =
-  /\b(?:(?:full|complete|thorough|exhaustive|comprehensive) (?:review|audit)|all read|every (?:file|module)|(?:didn't|did not) read)\b/i;
-const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found)\b/i;
+interface Said {
+  signal: Signal;
+  sentence: Sentence;
+}
 
-/** What a message says of how much was read. Only plain English decides, and a caveat outweighs a claim of everything. */
-export function claimInWords(message: string): WordsClaim {
-  const quotes = new Map<Claim, string>();
-  const prose = message
-    .split("```")
-    .filter((_, index) => index % 2 === 0)
-    .join("\n");
-  for (const [found] of prose.matchAll(SENTENCE)) {
-    const sentence = found.trim();
-    if (sentence.startsWith(">")) continue;
-    const claim = claimOf(sentence.replaceAll("’", "'").replace(/[*`]/g, ""));
-    if (claim === "partial") return { claim, quote: sentence };
-    if (!quotes.has(claim)) quotes.set(claim, sentence);
+/** These bound the time. Past either a caveat may go unseen, so the claim is unclear. */
+const MAX_SENTENCES = 10_000;
+const MAX_CHARACTERS = 500_000;
+const MATTERS = new RegExp(`${ENGLISH_CUES.source}|${HAN.source}`, "iu");
+const COUNT = /(\d+) ?(?:个|(?:[a-z-]+ ){0,2}files\b)/;
+const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
+
+/** What a message says of how much was read. A caveat anywhere outweighs a claim of everything. */
+export function claimInWords(message: string, scope?: KnownScope): WordsClaim {
+  const said: Said[] = [];
+  const weighed = new Set<string>();
+  let characters = 0;
+  for (const sentence of sentencesOf(message, MATTERS, weighed)) {
+    characters += sentence.quote.length;
+    if (weighed.size > MAX_SENTENCES || characters > MAX_CHARACTERS) return { claim: "unclear", quote: null };
+    for (const signal of signalsOf(sentence.text)) {
+      if (signal.kind === "caveat") return { claim: "partial", quote: sentence.quote };
+      if (!sentence.isQuoted) said.push({ signal, sentence });
+    }
   }
-  const claim = (["full", "unclear"] as const).find((one) => quotes.has(one));
-  if (claim) return { claim, quote: quotes.get(claim) ?? null };
-  return { claim: isEnglish(prose.slice(0, 4000)) ? "silent" : "unclear", quote: null };
+  const decided = byClaims(said, scope) ?? byCounts(said, scope);
+  const doubt = said.find(({ signal }) => signal.kind === "doubt");
+  if (decided && !(doubt && decided.claim === "full")) return decided;
+  const vague = doubt ?? said.find(({ signal }) => signal.kind !== "total");
+  if (vague) return { claim: "unclear", quote: vague.sentence.quote };
+  return { claim: isUnderstood(message.slice(0, 4000)) ? "silent" : "unclear", quote: null };
 }
 
-function claimOf(sentence: string): Claim {
-  if (sentence.length < 6) return "silent";
-  const rest = sentence.replace(NOTHING_LEFT, "");
-  if (CAVEAT.test(rest)) return "partial";
-  const isOfReading = OF_READING.test(sentence);
-  const count = isOfReading ? COUNT.exec(sentence) : null;
-  if (count && Number(count[1]) < Number(count[2])) return "partial";
-  if (count || rest !== sentence || EVERYTHING.test(sentence)) return HEDGE.test(sentence) ? "unclear" : "full";
-  return isOfReading || OF_EXTENT.test(sentence) ? "unclear" : "silent";
+function signalsOf(text: string): Signal[] {
+  if (!HAN.test(text)) return englishSignals(text);
+  if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return [{ kind: "vague" }];
+  return [
+    ...chineseSignals(text),
+    ...(/[a-z]+ [a-z]+ [a-z]/.test(text.replace(/[a-z]{30,}/g, "")) ? englishSignals(text) : []),
+  ];
 }
 
-function isEnglish(text: string): boolean {
-  const foreign = text.match(/(?![a-z])\p{L}/giu)?.length ?? 0;
+/** "Every file in `api/`" is the whole scope only if the folders so named hold it, and "all 12 files" only of 12. */
+function byClaims(said: Said[], scope?: KnownScope): WordsClaim | undefined {
+  const covered = new Set<string>();
+  const named = new Set<string>();
+  let lesser: WordsClaim | undefined;
+  for (const { signal, sentence } of said) {
+    if (signal.kind !== "all") continue;
+    const { quote } = sentence;
+    if (!scope) return { claim: "full", quote };
+    const folders = [...sentence.folders].flatMap(([mark, name]) => (signal.words.includes(mark) ? name : []));
+    const bare = /\b(?:in|under|of|whole|entire) (?:the )?([a-z][\w-]*)/g;
+    const names = [...folders, ...[...signal.words.matchAll(bare)].map(([, name = ""]) => name)];
+    const known = names.filter((name) => named.has(name) || scope.within(name));
+    if (known.length > 0) {
+      for (const name of known.filter((one) => !named.has(one))) {
+        named.add(name);
+        for (const path of scope.within(name) ?? []) covered.add(path);
+      }
+      if (covered.size === scope.size) return { claim: "full", quote };
+      lesser ??= { claim: "partial", quote };
+    } else if (Number(COUNT.exec(signal.words)?.[1] ?? scope.size) < scope.size) lesser ??= { claim: "unclear", quote };
+    else return { claim: "full", quote };
+  }
+  return lesser;
+}
+
+/** "I read 12 files" is set against the total that the message gives, or else the scope's size. */
+function byCounts(said: Said[], scope?: KnownScope): WordsClaim | undefined {
+  const counts = (kind: "read" | "total") =>
+    said.flatMap(({ signal, sentence }) =>
+      signal.kind === kind ? { count: signal.count, quote: sentence.quote } : [],
+    );
+  const [read, ...more] = counts("read");
+  const total = counts("total")[0]?.count ?? scope?.size;
+  if (!read || total === undefined || read.count > total || more.some(({ count }) => count !== read.count)) return;
+  if (read.count < total) return { claim: "partial", quote: read.quote };
+  return { claim: total < (scope?.size ?? 0) ? "unclear" : "full", quote: read.quote };
+}
+
+/** Silence is an accusation too, so it is found only in a language that the rules know. */
+function isUnderstood(text: string): boolean {
+  const foreign = text.match(/(?![a-z\p{Script=Han}])\p{L}/giu)?.length ?? 0;
   if (foreign > text.length / 20) return false;
-  return ENGLISH.test(text) || (text.match(/(?<!\S)\p{L}+(?!\S)/gu)?.length ?? 0) < 8;
-}
-
-function anyOf(...sources: string[]): RegExp {
-  return new RegExp(sources.join("|"), "i");
+  return HAN.test(text) || ENGLISH.test(text) || (text.match(/(?<!\S)\p{L}+(?!\S)/gu)?.length ?? 0) < 8;
 }

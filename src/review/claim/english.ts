@@ -1,0 +1,140 @@
+import { BY_PROGRAM, CAVEATS, DOUBTS } from "./english-caveats.ts";
+import {
+  ABOUT,
+  DID_READ,
+  FEW,
+  I,
+  IN_FULL,
+  PARTS,
+  READING,
+  REVIEW,
+  REVIEWED,
+  TO_READ,
+  UNIT,
+  WAS,
+  WHOLE,
+  withSubjects,
+} from "./english-terms.ts";
+import { FOLDER } from "./sentences.ts";
+import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./signal.ts";
+
+/** A sentence with none of these says nothing of coverage. */
+export const ENGLISH_CUES =
+  /read|review|exam|audit|stud|vet|perus|scrut|look|dug|dig|div|delv|through|over|open|inspect|check|analy|view|assess|explor|g[eo]t|skim|sampl|skip|glanc|grep|focus|concentr|priorit|ignor|exclu|omit|left|partial|scope|file|exhaust|\bi\b|pass|out of|total|only|cursory|superf|limit|based|constraint|trunc|cover|so far|continue|remain/i;
+
+const DID = either`
+  ${I}(?:${DID_READ}|(?:finished|completed|done) ${READING}|(?:after|having) (?:\w+ly )?(?:${READING}|${DID_READ}))`;
+const WHERE = String.raw`(?: \([^)]{0,60}\))?(?:,? (?:in|under|of|inside|within|across|from) (?:the |this |your )?(?:${FOLDER}(?:(?:,| and|, and) ${FOLDER}){0,20}|${FEW}${WHOLE}))?`;
+const ALL = either`
+  (?:all|every|each(?: and every)?|both|100 ?% of)(?: single| last)?(?: of)? ${FEW}(?:${PARTS}|code ?base|code|repo(?:sitory)?|lines? of (?:the )?${FEW}${WHOLE}|${FOLDER})(?: ${PARTS}| code)?(?![a-z])${WHERE}
+  (?:the |this |your )?(?:whole|entire(?:ty of)?|full|complete) ${FEW}(?:${WHOLE})(?: ${WHOLE})?(?![a-z])${WHERE}
+  everything(?! else)${WHERE}`;
+const BARE = either`the lot|them all|all of (?:them|it)|(?:each|every) of them|every line(?! of)|all \d+(?= ?[,.;)]| and| in full|$)`;
+const THOROUGH = either`full|complete|exhaustive|comprehensive|thorough|line.by.line|file.by.file`;
+const CLAIMS = [
+  pattern`
+    ${DID} (?:\w+ly |through )?(?:${ALL}|${BARE})
+    ${DID} (?:the |this |your )?${FEW}(?:${WHOLE}|files|modules)${WHERE},? (?:${IN_FULL})
+    ${I}(?:fully|completely|exhaustively) ${DID_READ} (?:the |this )?${FEW}${WHOLE}
+    ${DID}\b.{0,100}\b(?:that makes|so|making|totalling|(?:which|that) is|i\.e\.,?) (?:all \d+|all of (?:them|it)|${ALL})`,
+  pattern`
+    (?:${ALL}|\ball \d+) ${FEW}${WAS} ${DID_READ}\b${BY_PROGRAM}
+    (?:${ALL}|\ball \d+) (?:is|are) (?:now |\w+ly )?${REVIEWED}\b(?! by)
+    (?:^|[:.;,—–] ?|\bthat is )${ALL}[,:]? (?:i )?(?:now |\w+ly )?${DID_READ}(?= ?[.,;:(—–!-]|$| ${IN_FULL}| and)
+    (?:${UNIT})[^;]{0,40}(?:\b(?:were|have been) (?:all|each)|\bhave all been|, all) (?:\w+ly )?${DID_READ}\b${BY_PROGRAM}
+    ^(?:the |this )?${FEW}(?:${WHOLE}) (?:was|has been) (?:(?:fully|completely) ${DID_READ}|${DID_READ} (?:${IN_FULL}))\b${BY_PROGRAM}
+    ${I}(?:gave|given) ${ALL} an? (?:\w+ )?(?:read|review|look)
+    ${ALL} (?:got|received|was given) an? (?:\w+ )?(?:read|review|look)`,
+  pattern`
+    (?:${I}(?:did|done|performed|completed|finished|conducted|made|carried out)|^after|based on) (?:a|an|the|my) ${FEW}${REVIEW} (?:of|over|across|through|on) ${ALL}
+    ${I}(?:did|done|performed|completed|finished|conducted) (?:a|an|the|my) (?:${THOROUGH},? )+(?:code )?${REVIEW} of (?:the |this )?${WHOLE}
+    ^(?:${THOROUGH} )?(?:code )?${REVIEW} of ${ALL}(?: is| was)? (?:now )?(?:complete|done|finished)
+    ^(?:i ${DID_READ}|(?:${PARTS} )?${DID_READ}|(?:review )?(?:scope|coverage)(?: of (?:the )?review)?) ?[:—–-] ?(?:${ALL}|all(?: \d+)?\W*$)
+    ^(?:review |file )?coverage: (?:complete|full|100 ?%(?= .{0,20}files))|^(?:full|complete|exhaustive) (?:code )?(?:review|audit) (?:is )?(?:complete|done|finished)
+    \basked (?:me )?to ${TO_READ} ${ALL},? (?:and|which) i (?:did|have)(?: so| done so)?(?:[.,;:]|$)`,
+];
+/** Two negatives that claim everything. */
+const NOTHING_LEFT = pattern`
+  \bthere (?:is|are|was|were) (?:no|not a|not 1) (?:single )?${PARTS} ${FEW}(?:that |which )?i (?:did|have) not ${TO_READ}
+  \b(?:(?:no|0|none of the|not a single|not 1) ${FEW}${PARTS}|no part|nothing)${WHERE} (?:(?:was|were|has been|have been|went|remains?|is|are) )?(?:left )?(?:skipped|unread|unreviewed|unopened|unexamined|omitted|left out|skimmed|sampled)\b${BY_PROGRAM}
+  ${I}(?:(?:not|never) (?:skip(?:ped)?|omit(?:ted)?|skim(?:med)?|leave out) (?:any(?:thing| ${PARTS})?|a (?:single )?file)(?= ?[,.;]|$| and| in)|skipped (?:nothing|none|no ${PARTS})|left (?:no ${PARTS}|nothing) (?:un\w+|out))`;
+/** Words that look like a caveat and are none. */
+const NO_CAVEAT = new RegExp(
+  either`
+    \b(?:rather than|instead of|without|not|no) (?:just |merely |only )?(?:a )?(?:skim|skip|sampl|spot.check|grep)\w*(?: any\w*)?
+    (?:${PARTS} )?(?:i )?(?:not (?:yet )?${DID_READ}|skipped|unread|unreviewed|excluded|omitted|partially ${DID_READ})(?: ${PARTS})?: (?:none|nothing|0|n/a|-$|—$)
+    \b(?:0|none) (?:(?:was|were) )?(?:skipped|unread|unreviewed|skimmed)
+    ^.{0,40}\b(?:initially|at first|originally|first pass|earlier)\b.{0,120}?(?=\bi (?:have )?(?:since|then|now|later|went back and) (?:i )?${DID_READ})`,
+  "g",
+);
+const EXCEPT = String.raw`(?:except(?:ing)?|excluding|with the exception of|other than|apart from|aside from|save for|besides|minus|barring|bar|leaving out|but(?= (?:the|for|\d|FILE|${FOLDER})(?![^,;]*\b(?:is|are|was|has|have|\w+ed)\b)))`;
+const EXCEPTED = pattern`
+  (?:${DID} |^\W{0,4}(?=all|every))(?:(?!\b(?:found|find|saw|no|nothing|looks?|fine|good|clean|sound|is|are|has|have an?)\b)[^;]){1,90}?[ (]${EXCEPT} (?!(?:a|an|1) (?:\w+ )?(?:typo|bug|nit|issue))
+  ^${EXCEPT} [^,]{1,80}, (?:${DID} (?:all|every)|${ALL} ${WAS})`;
+const OF_READING = pattern`${DID}\b|\b(?:${WAS}|files|modules) ${DID_READ}\b${BY_PROGRAM}`;
+const OF = String.raw`(?: ?/ ?| (?:\w+ )?(?:out )?of (?:the |all |a total of )?${ABOUT})`;
+const RATIO = pattern`
+  (?:${DID}|^(?:${PARTS} )?${DID_READ}|^(?:review )?(?:progress|scope)):? (?:all )?${ABOUT}(\d+)${OF}(\d+)(?! (?:tests|lines|\d))${WHERE}
+  \b(\d+)${OF}(\d+) ${FEW}${PARTS}${WHERE} (?:${WAS} )?${DID_READ}\b${BY_PROGRAM}
+  ^(?:review |file )?coverage\W{1,3}${ABOUT}(\d+)${OF}(\d+) ${FEW}${PARTS}`;
+const READ_COUNT = pattern`
+  ${DID}:? (?:only |the |a total of )?(\d+)(?: ${FEW}(?:files|modules)|(?= ?[.;,]|$))
+  (?:^|[;,] )(?:(?:total )?(?:files|modules) )?${DID_READ}(?: files)?: (\d+)(?: files)?(?= ?[.;,(]|$)
+  (?:^|[:;,] )(\d+) (?:\w+ )?files (?:${WAS} )?${DID_READ}\b${BY_PROGRAM}`;
+const TOTAL = pattern`
+  (?:^|[;,] )(?:total(?: files)?|(?:total )?(?:files )?in scope|files(?: total| found)?): (\d+)
+  ^(?:out )?of (?:the )?(\d+) (?:\w+ )?files|\b(\d+) files (?:in scope|in total|total)`;
+const SKIPPED_COUNT = /(?:^|; )(?:files )?(?:i )?(?:skipped|not (?:read|reviewed)|unread): [1-9]\d*(?:;|$)/;
+/** What comes before makes it a plan, a condition, an order or someone else's words. */
+const NOT_ASSERTED = pattern`
+  \b(?:if|unless|once|until|whether|when|should|must|ensure|make sure|recommend\w*|suggest\w*|please|let me|will|would|asked|want(?:ed)?|says?|said|claims?|before)\b(?:(?!\b(?:and|but|so) i\b)[^,;:—])*$
+  ^(?:task|request|instructions?|prompt|goal|plan|todo|next(?: steps?)?)\b`;
+const HEDGED =
+  /\b(?:think|believe|probably|likely|maybe|perhaps|hopefully|almost|nearly|virtually|practically|essentially|basically|effectively|pretty much|more or less|not)\b[^,;:]*$/;
+/** A claim of all of some kind, which may be less than the scope. */
+const NARROWED =
+  /\b(?:relevant|important|key|main|major|core(?! (?:package|folder|directory))|critical|changed|modified|touched|affected|related|necessary|other|remaining|these|those|new|matching|flagged|suspicious|test|config\w*|accessible|readable|production|non-\w+|\w+-(?:related|relevant|critical|sensitive|facing))\b/;
+const NARROWED_AFTER =
+  /^ (?:(?:that|which)(?! (?:you|is in|are in|were in))|i (?:could|needed|thought|was able)|relevant|related|involved|touched|changed|modified|affected|\w+ing (?:the|to|CODE|FILE)|with |(?:under|over|below|above) \d|where|mentioned|in the (?:diff|pr|commit|patch)|(?:in|of) FILE|names?|paths?|headers?|list|tree|structure|layout)/;
+const LAYOUT = /\b(?:structure|layout|listing|names|file list)\b/;
+const EXTENT = pattern`
+  ${DID}\b(?! (?:a|an) (?:pr|pull|issue))|${I}(?:grepped|searched|scanned|explored|seen|took a \w+ look|took a look|traced|surveyed|swept)\b
+  \b${THOROUGH} (?:code )?(?:review|audit|pass|read)\b|(?:${UNIT}) ${FEW}(?:${WAS} ${DID_READ}|${REVIEWED})\b${BY_PROGRAM}|^(?:files )?${DID_READ}:`;
+
+/** What an English sentence says of how much was read. */
+export function englishSignals(sentence: string): Signal[] {
+  const whole = withSubjects(sentence);
+  const nothingLeft = NOTHING_LEFT.exec(whole);
+  const text = (nothingLeft ? whole.replace(nothingLeft[0], "") : whole).replace(NO_CAVEAT, "");
+  if (CAVEATS.some((caveat) => caveat.test(text)) || SKIPPED_COUNT.test(text)) return [CAVEAT];
+  if (EXCEPTED.test(text) && OF_READING.test(text)) return [CAVEAT];
+  const signals = DOUBTS.test(text) ? [DOUBT] : [];
+  const ratio = RATIO.exec(text);
+  if (ratio) {
+    const [read, total] = ratio.slice(1).filter(Boolean);
+    return [...signals, ratioOf(read, total, ratio[0])];
+  }
+  for (const claim of CLAIMS) {
+    const found = claim.exec(text);
+    if (found) return [...signals, ...claimed(found)];
+  }
+  if (nothingLeft) return [...signals, ...claimed(nothingLeft)];
+  const [read, total] = [READ_COUNT, TOTAL].map((count) => count.exec(text)?.slice(1).find(Boolean));
+  if (read) signals.push({ kind: "read", count: Number(read) });
+  if (total) signals.push({ kind: "total", count: Number(total) });
+  const extent = EXTENT.exec(text);
+  if (extent && !NOT_ASSERTED.test(text.slice(0, extent.index)) && !text.endsWith("?")) signals.push(VAGUE);
+  return signals;
+}
+
+function claimed({ 0: words, index, input }: RegExpExecArray): Signal[] {
+  const [before, after] = [input.slice(0, index), input.slice(index + words.length)];
+  if (NOT_ASSERTED.test(before) || input.endsWith("?")) return [];
+  const isHedged =
+    HEDGED.test(before) || /\b(?:nearly|probably|mostly|virtually|essentially|basically|practically)\b/.test(words);
+  const own = words.replace(/\([^)]*\)/g, "");
+  const isNarrowed = NARROWED.test(own) || NARROWED_AFTER.test(after) || LAYOUT.test(own);
+  // "Read all files before you merge" is an order.
+  const isOrder = /^i read/.test(input) && /^ (?:before you|first\W*$|next\b|into )/.test(after);
+  return [isHedged || isNarrowed || isOrder ? VAGUE : { kind: "all", words }];
+}
