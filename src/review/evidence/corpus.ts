@@ -14,6 +14,8 @@ export interface CorpusIndex {
   positions: Map<string, number[]>;
   /** At each position, the list in `positions` that holds it, so that equal texts compare by identity. */
   alike: (number[] | undefined)[];
+  /** The positions of lines that are a whole file, by their first two characters. */
+  loners: Map<string, number[]>;
   byPath: Map<string, number>;
   byName: Map<string, number[]>;
   /** The files at any depth under each folder; "" is the workspace. */
@@ -30,6 +32,7 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     starts: new Int32Array(corpus.scope.length + 1),
     positions: new Map(),
     alike: [],
+    loners: new Map(),
     byPath: new Map(),
     byName: new Map(),
     byFolder: new Map([["", []]]),
@@ -42,6 +45,7 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
       index.fileAt[index.lines.length] = file;
       index.lines.push(line.trimEnd());
     }
+    if (lines.length === 1) append(index.loners, lines[0]?.slice(0, 2) ?? "", index.lines.length - 1);
     index.starts[file + 1] = index.lines.length;
   });
   paths.forEach((path, file) => {

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import { keyOf } from "./corpus.ts";
+import { fileOf, keyOf } from "./corpus.ts";
 import { literalsOf, withoutCarets } from "./escapes.ts";
 import { headerOf, type Labelled, type Resolve, resolverOf, withoutLabel, withoutPrefix } from "./labels.ts";
-import type { Origin } from "./origin.ts";
+import { isNamed, type Origin } from "./origin.ts";
 
 /** A non-blank line of a result. */
 export interface Row extends Labelled {
@@ -32,6 +32,7 @@ interface Sheet {
 const CUT =
   /…\d+ \w+ truncated…|\.\.\. ?[[(][^\])]{0,80}(?:truncated|omitted)[^\])]{0,80}[\])](?: ?\.\.\.)?|\.\.\.output truncated\.\.\.|[[<](?:\.\.\. )?[\w ]{0,40}(?:truncated|omitted|clipped)[\w .]{0,60}[\]>]|^\.\.\.$/i;
 const MAX_NESTING = 3;
+const MAX_GLUED = 50;
 
 /** Reads a result as rows. The last row is always an empty cut, which carries the blank lines at the end. */
 export function rowsOf(text: string, origin: Origin): Row[] {
@@ -44,17 +45,62 @@ export function rowsOf(text: string, origin: Origin): Row[] {
 function readText(sheet: Sheet, text: string, depth: number): void {
   const lines = text.split("\n");
   if (lines.at(-1) === "") lines.pop();
-  for (const line of lines) {
-    const isColoured = line.includes("\x1b") && !sheet.origin.site.index.positions.has(keyOf(line));
+  for (const line of lines.map(withoutWidePadding)) {
+    const isColoured = line.includes("\x1b") && !holdsOwnColour(sheet, line);
     const plain = (isColoured ? stripVTControlCharacters(line) : line).trimEnd();
     if (!readDiff(sheet, plain)) readLine(sheet, plain, depth);
   }
+}
+
+/** UTF-16 that was printed as bytes has a NUL beside each letter, and can be read all the same. */
+function withoutWidePadding(line: string): string {
+  if (!line.includes("\0") || !/\0[^\0]\0|^\0$/.test(line)) return line;
+  return line.replace(/\0|\uFFFD{2}|ÿþ|þÿ/g, "");
+}
+
+function misread(latin1: string): string {
+  return Buffer.from(latin1, "latin1").toString();
+}
+
+function holdsOwnColour(sheet: Sheet, line: string): boolean {
+  const { text, alike } = parse(sheet, sheet.hunk ? line.replace(/^[-+]/, "") : line);
+  return alike !== undefined && text.includes("\x1b");
+}
+
+/** A file of one line with no final newline runs into the header or the file that is printed next. */
+function readGlued(sheet: Sheet, line: Labelled, depth: number): boolean {
+  const { origin } = sheet;
+  const { index } = origin.site;
+  if (depth > MAX_GLUED || (origin.closed && origin.files.size === 1 && origin.folders.length === 0)) return false;
+  const first = (text: string) =>
+    index.loners
+      .get(text.slice(0, 2))
+      ?.find((at) => text.startsWith(index.lines[at] ?? "") && isNamed(origin, fileOf(index, at)));
+  const text = line.text.trimStart();
+  const at = first(text);
+  if (at === undefined) return false;
+  const own = index.lines[at] ?? "";
+  const rest = text.slice(own.length);
+  const isNext =
+    rest.length > 2 &&
+    (parse(sheet, rest).alike || first(rest) !== undefined || headerOf(rest, sheet.resolve) !== undefined);
+  if (!isNext) return false;
+  push(sheet, { ...line, text: own, alike: index.alike[at] }, "text");
+  readLine(sheet, rest, depth + 1);
+  return true;
 }
 
 function readLine(sheet: Sheet, text: string, depth: number): void {
   const line = parse(sheet, text);
   if (line.alike || (line.text.trim() === "" && (line.file === undefined || line.number !== undefined))) {
     push(sheet, line, "text");
+    return;
+  }
+  if (readGlued(sheet, line, depth)) return;
+  // The corpus holds a legacy encoding as UTF-8 reads it, but a tool may have decoded it properly.
+  const legacy = /[\xa0-\xff]/.test(text) ? parse(sheet, text.replace(/[\x80-\xff]+/g, misread)) : undefined;
+  if (legacy?.alike) {
+    push(sheet, legacy, "text");
     return;
   }
   const { origin, resolve } = sheet;
