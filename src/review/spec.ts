@@ -8,6 +8,15 @@ const text = z.string().trim().min(1);
 const path = text.overwrite((value) => (value === "" ? value : cleanPath(value)));
 const code = z.string().overwrite((value) => value.replaceAll("\r\n", "\n"));
 
+// YAML reads `keywords: a, b` as one string, which no finding would hold. A comma within brackets is code.
+const keywords = z.preprocess(
+  (value) =>
+    typeof value === "string" && value.includes(",")
+      ? value.split(/,(?![^()[\]]{0,200}[)\]])/).filter((word) => word.trim())
+      : value,
+  listOf(text),
+);
+
 const LINES = 'must be a line or a first and last line, counted from 1: 14, [14, 15] or "14-15".';
 const lines = z
   .union([z.number(), z.string(), z.array(z.union([z.number(), z.string()]))], {
@@ -27,7 +36,7 @@ export const defectSchema = z
     find: code.min(1).optional().describe("Text that occurs exactly once in the clean file."),
     replace: code.optional().describe("What the agent's copy has in its place."),
     lines: lines.optional().describe("The first and last line of a defect that the fixture already holds."),
-    keywords: listOf(text).default([]).describe("A finding must hold one of these, in any letter case."),
+    keywords: keywords.default([]).describe("A finding must hold one of these, in any letter case."),
     also: listOf(z.strictObject({ file: path, lines }))
       .default([])
       .describe("Other places where reporting it counts, in the fixture's numbering."),
