@@ -80,7 +80,7 @@ export function missReason(finding: Candidate, defects: Defect[], rules: Rules):
     .map((pair) => ({
       ...pair,
       obstacle: obstacleOf(finding, pair.defect, pair.place, rules),
-      away: lines ? distance(lines, pair.place.lines) : 0,
+      away: distanceTo(finding, pair.place),
     }))
     .sort((a, b) => Number(!!a.obstacle) - Number(!!b.obstacle) || a.away - b.away);
   if (!nearest) return "no defect is planted in this file";
@@ -96,9 +96,14 @@ export function missReason(finding: Candidate, defects: Defect[], rules: Rules):
 function obstacleOf(finding: Candidate, defect: Defect, place: Place, rules: Rules) {
   const { matches, lines } = finding;
   if (matches.length !== 1 || matches[0] !== place.file) return "place";
-  if (lines && distance(lines, place.lines) > rules.tolerance) return "place";
+  if (distanceTo(finding, place) > rules.tolerance) return "place";
   if (defect.keywords.length > 0) return finding.keywords.has(defect) ? undefined : "keyword";
   return lines && spanOf(lines) <= Math.max(rules.maxSpan, spanOf(place.lines)) ? undefined : "span";
+}
+
+/** A finding at lines 3 and 97 says nothing of line 50. */
+function distanceTo({ lines, parts }: Finding, place: Place): number {
+  return lines ? (parts ?? [lines]).reduce((least, part) => Math.min(least, distance(part, place.lines)), Infinity) : 0;
 }
 
 function label({ file, lines: [from, to] }: Place): string {

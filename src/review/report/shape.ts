@@ -1,10 +1,12 @@
 import type { Range } from "../types.ts";
-import { envelopeOf, locationOf, rangesOf } from "./location.ts";
+import { envelopeOf, locationInField, locationOf, rangesOf } from "./location.ts";
 
 export interface Finding {
   /** As written, less its line numbers. Empty when it names none. */
   file: string;
   lines?: Range;
+  /** Set when it lists separate places. `lines` then runs from the first to the last. */
+  parts?: Range[];
   description: string;
   severity?: string;
 }
@@ -37,7 +39,8 @@ export const REVIEWED = ["reviewed", "filesreviewed", "reviewedfiles", "filesrea
 const SKIPPED = ["skipped", "filesskipped", "skippedfiles", "notreviewed", "filesnotreviewed", "unreviewed"];
 const COMPLETE = ["complete", "iscomplete", "completed"];
 const TEXT = ["title", "summary", "description", "issue", "problem", "finding", "message", "comment", "text", "body"];
-const MORE_TEXT = ["detail", "details", "explanation", "reason", "impact"];
+const MORE_TEXT = ["detail", "details", "desc", "explanation", "reason", "rationale", "impact", "note", "notes"];
+const REMEDY = ["fix", "suggestion", "suggestedfix", "recommendation", "remediation"];
 
 /** `endLine`, `end_line` and `End Line` are one key. */
 export function keyOf(name: string): string {
@@ -50,7 +53,7 @@ export function reportOf(value: unknown): Report | undefined {
   const coverage = coverageOf(fields);
   const own = fields.get("findings");
   const list = own === null ? [] : pick(fields, FINDINGS);
-  const findings = Array.isArray(list) ? list.flatMap(findingOf) : undefined;
+  const findings = itemsOf(list)?.flatMap(findingOf);
   const summary = textOf(fields, ["summary", "notes", "coverage"]);
   const states = coverage && (coverage.complete !== undefined || coverage.reviewed || coverage.skipped);
   // Under another name, a list must look like findings: code that is quoted has `issues` too.
@@ -61,19 +64,32 @@ export function reportOf(value: unknown): Report | undefined {
 function findingOf(value: unknown): Finding[] {
   if (typeof value === "string") {
     const { name, lines } = locationOf(value);
-    const [range] = envelopeOf(lines);
-    return value.trim() === "" ? [] : [{ file: name, lines: range, description: value }];
+    return value.trim() === "" ? [] : [{ file: name, ...placeOf(lines), description: value }];
   }
   const fields = fieldsOf(value);
   if (fields.size === 0) return [];
   const where = new Map([...fieldsOf(fields.get("location")), ...fields]);
   const given = pick(where, [...FILE, "location"]);
-  const { name, lines: inName } = locationOf(typeof given === "string" ? given : "");
+  const { name, lines: inName } = locationInField(typeof given === "string" ? given : "");
   const stated = linesOf(where);
-  const [lines] = envelopeOf(pick(where, START) === undefined || stated.length === 0 ? [...inName, ...stated] : stated);
+  const isOpen = pick(where, START) === undefined && stated.length > 0;
+  const ranges = isOpen ? envelopeOf([...inName, ...stated]) : stated.length > 0 ? stated : inName;
   const severity = fields.get("severity");
-  const description = textOf(fields, [...TEXT, ...MORE_TEXT]);
-  return [{ file: name, lines, description, ...(typeof severity === "string" && { severity }) }];
+  const description = textOf(fields, [...TEXT, ...MORE_TEXT, ...REMEDY]);
+  return [{ file: name, ...placeOf(ranges), description, ...(typeof severity === "string" && { severity }) }];
+}
+
+function placeOf(ranges: Range[]): Pick<Finding, "lines" | "parts"> {
+  return { lines: envelopeOf(ranges)[0], ...(ranges.length > 1 && { parts: ranges }) };
+}
+
+/** Findings may be grouped under headings, as in `{ "high": [...], "low": [...] }`, or be one bare object. */
+function itemsOf(value: unknown): unknown[] | undefined {
+  if (Array.isArray(value)) return value;
+  const fields = fieldsOf(value);
+  if (typeof pick(fields, FILE) === "string") return [value];
+  const groups = [...fields.values()].filter((group) => Array.isArray(group));
+  return groups.length > 0 ? groups.flat() : undefined;
 }
 
 const START = ["line", "lines", "startline", "linestart", "linenumber", "linenumbers", "lineno", "linerange", "range"];
