@@ -1,0 +1,149 @@
+import { seededRandom } from "./random.ts";
+import type { Cluster } from "./rate.ts";
+
+/** One task: the attempts of each side. */
+export interface Stratum {
+  a: readonly Cluster[];
+  b: readonly Cluster[];
+}
+
+export interface Permutation {
+  /** B's rate less A's, averaged over tasks. 0, with a `p` of 1, when no task has data on both sides. */
+  difference: number;
+  /** Two-sided. */
+  p: number;
+  /** The least `p` that these numbers of attempts could give. */
+  minP: number;
+}
+
+/** Each difference, in units of 1/SCALE, with its probability. */
+type Distribution = Map<number, number>;
+
+/** A multiple of 1 to 16, so that the usual fractions are whole and equal sums merge. */
+const SCALE = 720720 * 4096;
+const MAX_SPLITS = 20_000;
+const MAX_PRODUCTS = 500_000;
+const DRAWS = 19_999;
+
+/** Permutes attempts within tasks: exactly while that is cheap, else by draws from `seed`. */
+export function permutationTest(strata: readonly Stratum[], seed: number): Permutation {
+  const used = pairedStrata(strata);
+  if (used.length === 0) return { difference: 0, p: 1, minP: 1 };
+  const total = used.reduce((sum, { a, b }) => sum + ratioOf(b) - ratioOf(a), 0);
+  // The slack covers rounding, so that a tie counts as a tie.
+  const bar = Math.abs(total) * SCALE - used.length;
+  const minP = leastP(used.map(({ a, b }) => [a.length, b.length]));
+  const p = bar <= 0 ? 1 : (exactP(used, bar) ?? sampledP(used, bar, seed));
+  return { difference: bar <= 0 ? 0 : total / used.length, p: Math.max(minP, Math.min(1, tidy(p))), minP };
+}
+
+/** The least two-sided p for tasks with these numbers of attempts a side. */
+export function leastP(sizes: readonly (readonly [number, number])[]): number {
+  // With equal sides, the mirror image of the most extreme split is just as extreme.
+  const extremes = sizes.every(([a, b]) => a === b) ? 2 : 1;
+  return Math.min(1, tidy(sizes.reduce((p, [a, b]) => p * Math.exp(-logChoose(a + b, a)), extremes)));
+}
+
+/** Leaves out attempts that count nothing, and then tasks that lack a side. */
+export function pairedStrata(strata: readonly Stratum[]): Stratum[] {
+  return strata
+    .map(({ a, b }) => ({ a: a.filter(({ of }) => of > 0), b: b.filter(({ of }) => of > 0) }))
+    .filter(({ a, b }) => a.length > 0 && b.length > 0);
+}
+
+export function pooled(clusters: readonly Cluster[]): Cluster {
+  const sum = { count: 0, of: 0 };
+  for (const { count, of } of clusters) {
+    sum.count += count;
+    sum.of += of;
+  }
+  return sum;
+}
+
+export function ratioOf(clusters: readonly Cluster[]): number {
+  const { count, of } = pooled(clusters);
+  return count / of;
+}
+
+function exactP(strata: Stratum[], bar: number): number | undefined {
+  let sums: Distribution = new Map([[0, 1]]);
+  let products = 0;
+  for (const stratum of strata) {
+    const splits = splitsOf(stratum);
+    products += sums.size * (splits?.size ?? 0);
+    if (!splits || products > MAX_PRODUCTS) return undefined;
+    const next: Distribution = new Map();
+    for (const [sum, p] of sums) for (const [value, q] of splits) add(next, sum + value, p * q);
+    sums = next;
+  }
+  return [...sums].reduce((tail, [sum, p]) => (Math.abs(sum) >= bar ? tail + p : tail), 0);
+}
+
+/** Equal attempts are interchangeable, so only how many of each go to A matters. */
+function splitsOf({ a, b }: Stratum): Distribution | undefined {
+  const all = [...a, ...b];
+  const alike = new Map<string, Cluster & { times: number }>();
+  for (const { count, of } of all) {
+    const key = `${count}/${of}`;
+    alike.set(key, { count, of, times: (alike.get(key)?.times ?? 0) + 1 });
+  }
+  const groups = [...alike.values()];
+  if (groups.length > 200) return undefined;
+  const total = pooled(all);
+  const splits: Distribution = new Map();
+  let visited = 0;
+  const deal = (index: number, wanted: number, left: number, count: number, of: number, logP: number): void => {
+    const group = groups[index];
+    if (!group) {
+      visited++;
+      add(splits, Math.round(((total.count - count) / (total.of - of) - count / of) * SCALE), Math.exp(logP));
+      return;
+    }
+    const rest = left - group.times;
+    for (let n = Math.max(0, wanted - rest); n <= Math.min(wanted, group.times) && visited <= MAX_SPLITS; n++) {
+      deal(index + 1, wanted - n, rest, count + n * group.count, of + n * group.of, logP + logChoose(group.times, n));
+    }
+  };
+  deal(0, a.length, all.length, 0, 0, -logChoose(all.length, a.length));
+  return visited <= MAX_SPLITS ? splits : undefined;
+}
+
+function sampledP(strata: Stratum[], bar: number, seed: number): number {
+  const random = seededRandom(seed);
+  const decks = strata.map(({ a, b }) => ({ deck: [...a, ...b], size: a.length, total: pooled([...a, ...b]) }));
+  let extreme = 0;
+  for (let draw = 0; draw < DRAWS; draw++) {
+    let sum = 0;
+    for (const { deck, size, total } of decks) {
+      let count = 0;
+      let of = 0;
+      for (let i = 0; i < size; i++) {
+        const j = i + Math.floor(random() * (deck.length - i));
+        const drawn = deck[j] as Cluster;
+        deck[j] = deck[i] as Cluster;
+        deck[i] = drawn;
+        count += drawn.count;
+        of += drawn.of;
+      }
+      sum += (total.count - count) / (total.of - of) - count / of;
+    }
+    if (Math.abs(sum) * SCALE >= bar) extreme++;
+  }
+  // The observed split counts as a draw, which keeps the test valid.
+  return (extreme + 1) / (DRAWS + 1);
+}
+
+function add(distribution: Distribution, value: number, p: number): void {
+  distribution.set(value, (distribution.get(value) ?? 0) + p);
+}
+
+function logChoose(n: number, k: number): number {
+  let sum = 0;
+  for (let i = 1; i <= Math.min(k, n - k); i++) sum += Math.log((n - i + 1) / i);
+  return sum;
+}
+
+/** Drops rounding noise, so that an exact 0.05 is not just above 0.05. */
+function tidy(p: number): number {
+  return Number(p.toPrecision(10));
+}
