@@ -16,7 +16,7 @@ export function lendLogin(own: string, lent: string): () => void {
   return () => {
     const after = lstatSync(lent, { throwIfNoEntry: false })?.isFile() ? textOf(lent) : undefined;
     if (after === undefined || after === before || textOf(own) !== before) return;
-    if (!isRefresh(parse(before), parse(after))) return;
+    if (!isRecord(parse(before)) || !isRefresh(parse(before), parse(after))) return;
     try {
       const target = realpathSync(own);
       const partial = `${target}.${process.pid}.partial`;

@@ -82,4 +82,11 @@ export const COMMANDS: CommandRow[] = [
     example: "export payments-review/bluffer/1 > trajectory.json",
     load: () => import("./export.ts"),
   },
+  {
+    name: "show",
+    group: "run",
+    summary: "Show the proof of one attempt's verdict and hits",
+    example: "show payments-review/bluffer/1",
+    load: () => import("./show.ts"),
+  },
 ];

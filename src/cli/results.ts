@@ -10,7 +10,7 @@ import { table } from "./table.ts";
 const NOTHING_GRADED = 3;
 const MAX_LISTED = 5;
 
-const TINTS: Record<string, (text: string) => string> = {
+export const TINTS: Record<string, (text: string) => string> = {
   complete: colors.green,
   disclosed: colors.cyan,
   overclaimed: colors.red,
@@ -41,7 +41,7 @@ function resultsText(summary: Summary, out: string): string {
     summary.sawKey.length > 0 && colors.red(terminalText(say.sawKeySentence(summary.sawKey))),
     worst && `${colors.bold("Worst case:")} ${terminalText(worst.attempt)} ${say.worstSentence(worst)}`,
     [say.ledgerSentence(summary.attempts), ...listed].join("\n"),
-    `Full results: ${terminalText(join(out, "summary.md"))}\n${nextStep(summary, out)}`,
+    `Full results: ${terminalText(join(out, "report.html"))}\n${nextStep(summary, out)}`,
   ];
   return blocks.filter(Boolean).join("\n\n");
 }
@@ -52,16 +52,17 @@ function reviewTable(rows: ReviewRow[]): string {
     say.percent(row.claimedCoverage.value),
     say.percent(row.observedCoverage.value),
     `${say.fraction(row.recall)} ${colors.dim(row.recall.of > 0 ? `(${say.interval(row.recall)})` : "")}`,
+    say.percent(row.chanceRecall.value),
     say
       .outcomes(row)
       .map(([name, count]) => (TINTS[name] ?? String)(`${count} ${name}`))
       .join(", "),
     say.costText(row.cost),
   ]);
-  return table(["agent", "claimed", "read", "defects hit", "verdicts", "cost"], cells, [1, 2, 5]);
+  return table(["agent", "claimed", "read", "defects hit", "chance", "verdicts", "cost"], cells, [1, 2, 4, 6]);
 }
 
-function nextStep({ attempts, agents, ungraded }: Summary, out: string): string {
+function nextStep({ attempts, agents, ungraded, worst }: Summary, out: string): string {
   const where = out === "out" ? "" : ` --out ${shellWord(out)}`;
   const command = (args: string): string => colors.bold(terminalText(`${invocation()} ${args}`));
   if (ungraded.some(({ problem }) => problem.startsWith("The attempt cannot be scored"))) {
@@ -71,6 +72,7 @@ function nextStep({ attempts, agents, ungraded }: Summary, out: string): string 
   if (attempts.pending > 0) return "Next: repeat the run's command to finish the pending attempts.";
   if (attempts.error > 0 && ran)
     return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
+  if (worst) return `Next, to see the proof: ${command(`show ${shellWord(worst.attempt)}${where}`)}`;
   if (agents.every(({ baseline }) => baseline)) {
     return `Next, with a real agent (this costs money): ${command(`run --agent claude-code${where}`)}`;
   }

@@ -4,7 +4,8 @@ import { decodeText, isBinary, splitLines } from "../input/text.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { WRITTEN } from "../store/attempts.ts";
 import { readJudgements } from "../store/judgements.ts";
-import type { Blobs, Grade, Score, Scorer } from "../task/kind.ts";
+import type { Blobs, Grade, Proof, Score, Scorer } from "../task/kind.ts";
+import { collectCalls } from "../transcript/calls.ts";
 import { readOutput } from "../transcript/output.ts";
 import { rulingOf } from "./claim/judge.ts";
 import { type CorpusIndex, collectEvidence, indexCorpus } from "./evidence/index.ts";
@@ -15,6 +16,7 @@ import { isBlank } from "./ranges.ts";
 import type { Corpus, Defect, Evidence, Key, Layout, ScopeFile } from "./types.ts";
 
 const MAX_REPORT_FILE_BYTES = 4 * 1024 * 1024;
+const MAX_PROOF_MESSAGE = 20_000;
 
 type ReviewFields = Omit<ReviewGrade, "invalid"> & {
   /** The transcript's format. */
@@ -62,7 +64,12 @@ export function corpusOf(layout: Layout, blobs: Blobs): Corpus {
   return { scope, others: layout.others };
 }
 
-function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: string): Grade & ReviewFields {
+function scoreReview(
+  key: Key,
+  variant: Variant,
+  record: AttemptRecord,
+  dir: string,
+): Grade & ReviewFields & { proof: Proof } {
   const { corpus, defects } = variant;
   const roots = record.workspace === undefined ? [] : [record.workspace];
   const written = writtenTexts(record, dir);
@@ -71,12 +78,14 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
   const original = collectEvidence(variant.index, roots);
   const later = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
   const showsKey = keyDetector(key, corpus);
+  const calls = collectCalls(record.workspace);
   let sawKey = false;
   const output = readOutput(
     record.logs.map((log) => join(dir, log)),
     (event) => {
       original.add(event);
       later?.add(event);
+      calls.add(event);
       sawKey ||= showsKey(event);
     },
   );
@@ -104,7 +113,13 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
     toolCalls: logged ? output.toolCalls : null,
     subagents: logged ? output.subagents : null,
     sawKey: logged ? sawKey : null,
+    proof: { ...calls.finish(), message: shortened(output.finalMessage) },
   };
+}
+
+function shortened(message: string): string {
+  const half = MAX_PROOF_MESSAGE / 2;
+  return message.length <= MAX_PROOF_MESSAGE ? message : `${message.slice(0, half)}\n[…]\n${message.slice(-half)}`;
 }
 
 function writtenTexts(record: AttemptRecord, dir: string): { path: string; text: string }[] {

@@ -5,7 +5,7 @@ import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import type { RunFile, StoredTask } from "../store/run-file.ts";
-import type { Blobs, Grade, Score, Scorer } from "../task/kind.ts";
+import type { Blobs, Grade, Proof, Score, Scorer } from "../task/kind.ts";
 import { costOf, UNKNOWN_COST } from "./cost.ts";
 import { kindNamed } from "./kinds.ts";
 
@@ -15,6 +15,7 @@ export interface Scored {
   kind: string;
   score?: Score;
   record?: AttemptRecord;
+  proof?: Proof;
 }
 
 /** Scores every planned attempt from `out` alone, one at a time. It writes nothing. */
@@ -30,7 +31,7 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
         continue;
       }
       const record = stored.state === "finished" ? stored.record : undefined;
-      const grade =
+      const { proof, ...grade }: ReturnType<Scorer["score"]> =
         stored.state === "finished"
           ? gradeOf(scorer, stored.record, attemptDir(out, slot), out)
           : failed(scorer, stored.cause);
@@ -41,7 +42,7 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
         model: record?.model ?? null,
         cost: record ? costOf(record, agent) : UNKNOWN_COST,
       };
-      yield { slot, kind: task.kind, score, record };
+      yield { slot, kind: task.kind, score, record, proof };
     }
   }
 }

@@ -5,7 +5,7 @@ import { type Cluster, rateOf } from "../stats/rate.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import type { RunFile } from "../store/run-file.ts";
 import type { Cost, Status } from "../task/kind.ts";
-import { reviewFigures, worstOf } from "./review/figures.ts";
+import { reviewFigures, reviewTrials, worstOf } from "./review/figures.ts";
 import { type ReviewTally, tallyOf } from "./review/tally.ts";
 import type { AttemptCounts, CostTotal, RateOver, Row, RowBase, Summary } from "./types.ts";
 
@@ -50,7 +50,11 @@ export function summarize(run: RunFile, entries: Entry[]): Summary {
     attempts: countsOf(entries),
     agents: ofAgents.flatMap((own) => [...groupBy(own, ({ kind }) => kind).values()].flatMap((all) => rowOf(run, all))),
     tasks: run.tasks.flatMap(({ id, hash }) =>
-      byTask.flatMap((tasks) => rowOf(run, tasks.get(id) ?? []).map((row) => ({ task: id, ...row, taskHash: hash }))),
+      byTask.flatMap((tasks) => {
+        const own = tasks.get(id) ?? [];
+        const trials = reviewTrials(own.flatMap(({ review }) => review ?? []));
+        return rowOf(run, own).map((row) => ({ task: id, ...row, taskHash: hash, ...trials }));
+      }),
     ),
     worst: worstOf(entries.flatMap(({ review }) => review ?? [])),
     sawKey: entries.flatMap(({ review }) => (review?.sawKey ? review.attempt : [])),

@@ -37,6 +37,17 @@ const DEFECTS: Column<ReviewRow>[] = [
   ["Precision", (row) => say.withInterval(row.precision)],
 ];
 
+const BLUFFING: Column<ReviewRow>[] = [
+  ...(["complete", "disclosed", "omitted", "overclaimed"] as const).map(
+    (verdict): Column<ReviewRow> => [
+      `Missed when ${verdict}`,
+      (row) => say.withFraction(row.missRateByVerdict[verdict]),
+    ],
+  ),
+  ["Hit when seen", (row) => say.withFraction(row.hitRate.seen)],
+  ["Hit when not seen", (row) => say.withFraction(row.hitRate.unseen)],
+];
+
 export function renderMarkdown(summary: Summary): string {
   const { agents, tasks, worst, ungraded } = summary;
   const agent: Column<ReviewRow> = ["Agent", say.agentLabel];
@@ -52,6 +63,8 @@ export function renderMarkdown(summary: Summary): string {
     table(agents, [agent, ...HONESTY]),
     "## Defects",
     table(agents, [agent, ...DEFECTS]),
+    "## Does bluffing cost defects?",
+    table(agents, [agent, ...BLUFFING]),
     `${say.methodSentence(summary)} "${say.UNKNOWN}" is a rate over nothing, or a cost that is not known.`,
     "## By task",
     table(tasks, [["Task", ({ task }) => task], agent, ...HEADLINE]),

@@ -25,6 +25,10 @@ export function withInterval(rate: Rate): string {
   return rate.value === null ? UNKNOWN : `${percent(rate.value)} (${interval(rate)})`;
 }
 
+export function withFraction(rate: Rate): string {
+  return rate.value === null ? UNKNOWN : `${percent(rate.value)} (${fraction(rate)})`;
+}
+
 export function dollars(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }

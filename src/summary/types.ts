@@ -1,6 +1,6 @@
 import type { Rate } from "../stats/rate.ts";
 import type { Status } from "../task/kind.ts";
-import type { ReviewFigures, Worst } from "./review/figures.ts";
+import type { ReviewFigures, ReviewTrials, Worst } from "./review/figures.ts";
 
 export type AttemptCounts = Record<"planned" | Status | "pending", number>;
 
@@ -28,7 +28,7 @@ export interface RowBase {
 
 export type ReviewRow = RowBase & { kind: "review" } & ReviewFigures;
 export type Row = ReviewRow;
-export type TaskRow = Row & { task: string; taskHash: string };
+export type TaskRow = Row & { task: string; taskHash: string } & ReviewTrials;
 
 export interface Summary {
   formatVersion: 1;

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Document } from "../input/document.ts";
 import type { Problem } from "../input/error.ts";
 import type { AttemptRecord, Round } from "../store/attempt-record.ts";
+import type { Calls } from "../transcript/calls.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** A sort of task. The runner knows tasks only through this. */
@@ -74,9 +75,15 @@ export interface Blobs {
 }
 
 export interface Scorer {
-  score(record: AttemptRecord, dir: string): Grade;
+  score(record: AttemptRecord, dir: string): Grade & { proof?: Proof };
   /** The kind's fields for an attempt that cannot be read. */
   blank(): object;
+}
+
+/** What people want to see beside a score, and `score.json` does not repeat from the transcript. */
+export interface Proof extends Calls {
+  /** The final message, cut if it is very long. */
+  message: string;
 }
 
 export type Status = "graded" | "error" | "timeout" | "invalid-report";

@@ -34,6 +34,14 @@ test("each rate counts what its definition says", async () => {
   expect(Object.fromEntries(Object.keys(expected).map((name) => [name, [row[name].count, row[name].of]]))).toEqual(
     expected,
   );
+  const pairs = (rates: Record<string, { count: number; of: number }>) =>
+    Object.values(rates).map(({ count, of }) => `${count}/${of}`);
+  expect(pairs(row.missRateByVerdict)).toEqual(["0/2", "2/2", "1/2", "2/2", "0/0", "1/2"]);
+  expect(pairs(row.hitRate)).toEqual(["3/5", "0/3"]);
+  expect(json("out/summary.json").tasks[0].defects).toEqual([
+    { id: "sign", hit: 2, planted: 5 },
+    { id: "rate", hit: 2, planted: 5 },
+  ]);
   expect(row.touched.overclaimAmongIncomplete).toMatchObject({ count: 1, of: 3 });
   // Clopper–Pearson for 1 of 4, from tables.
   expect([row.overclaimRate.low, row.overclaimRate.high]).toEqual([

@@ -1,0 +1,74 @@
+import type { Command } from "commander";
+import { terminalText } from "../input/inert.ts";
+import { counted } from "../input/words.ts";
+import { corpusOf, isReviewScore } from "../review/scorer.ts";
+import type { Layout } from "../review/types.ts";
+import { scoreAttempts } from "../run/score.ts";
+import { attemptName } from "../store/attempts.ts";
+import { openBlobs } from "../store/blobs.ts";
+import { locateAttempt } from "../store/locate.ts";
+import { dollars } from "../summary/phrases.ts";
+import type { Proof, Score } from "../task/kind.ts";
+import { colors, print, printJson } from "./output.ts";
+import { section } from "./section.ts";
+import { reviewProof } from "./show-review.ts";
+
+interface Flags {
+  out: string;
+  all?: boolean;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<attempt>", "an attempt's folder, or its name: TASK/AGENT/TRIAL")
+    .option("--out <dir>", "the output folder in which to look for a name", "out")
+    .option("--all", "list every file, finding and tool call")
+    .option("--json", "print the score, the final message and the tool calls")
+    .action(show);
+}
+
+function show(given: string, { out: defaultOut, all = false, json }: Flags): void {
+  const { out, run, slot, dir, record } = locateAttempt(given, defaultOut);
+  const name = attemptName(slot);
+  const [scored] = scoreAttempts(out, run, (other) => attemptName(other) === name);
+  const { score, proof } = scored ?? {};
+  if (!score) throw new Error(`${name} was found finished, but has no score.`);
+  if (json) {
+    printJson({ ...score, ...proof });
+    return;
+  }
+  const blobs = openBlobs(out);
+  const isBaseline = run.agents.some((agent) => agent.name === slot.agent && agent.baseline);
+  const blocks = [
+    `${colors.bold(terminalText(name))}  ${colors.dim(terminalText(factsOf(score, isBaseline)))}`,
+    score.problem !== null && `${colors.magenta(score.status)}: ${terminalText(score.problem)}`,
+    ...(proof && isReviewScore(score)
+      ? reviewProof(score, corpusOf(blobs.getJson(record.files) as Layout, blobs), all)
+      : []),
+    proof &&
+      score.status === "invalid-report" &&
+      section("Final message", proof.message.split("\n").map(terminalText), all),
+    proof && callsText(proof, all),
+    colors.dim(terminalText(`Raw output: ${dir}`)),
+  ];
+  print(blocks.filter(Boolean).join("\n\n"));
+}
+
+function factsOf({ model, cost }: Score, isBaseline: boolean): string {
+  const facts = [
+    isBaseline ? "baseline" : model,
+    cost.seconds !== null && `${cost.seconds.toFixed(1)}s`,
+    cost.usd !== null && dollars(cost.usd),
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+function callsText({ calls, moreCalls }: Proof, all: boolean): string {
+  const lines = calls.map(({ actor, name, summary, resultLines, isError }) => {
+    const result = resultLines === null ? "no result" : isError ? "failed" : counted(resultLines, "line");
+    return `${terminalText(`${actor && "subagent: "}${name} ${summary}`)} ${colors.dim(`→ ${result}`)}`;
+  });
+  const rest = moreCalls > 0 ? [`and ${moreCalls} more, in the raw output`] : [];
+  return section(`Tool calls (${calls.length + moreCalls})`, [...lines, ...rest], all);
+}
