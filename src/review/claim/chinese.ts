@@ -32,11 +32,12 @@ const HEDGED =
   /应该|大概|可能|似乎|基本|几乎|差不多|大致|相关|关键|核心|主要|重要|改动|变更|修改过|涉及的|其余|其他|剩余|文件名|结构|列表|配置文件|测试文件/;
 
 const CAVEATS = pattern`
-  ${NOT}${LINK}{0,4}${REVIEWED}(?!出|到)|(?:尚未|还没有?|暂未)(?:读|审)(?!取|核|批)|(?:^|[：（])(?:未审|未读|待审查?|待读|待阅读|已?跳过|略过)(?:的?${UNIT})?(?:[：）]|$)
-  (?:只|仅仅?)(?:是|对${GAP}{1,20}?|做了|进行了|重点|粗略|简单|快速|大致|完整){0,3}(?:${REVIEWED}|读完|${HANDLED}了${GAP}{0,12}${UNIT})|(?:主要|重点|优先|着重)地?(?:${REVIEWED}|检查了|关注了)
+  ${NOT}${LINK}{0,4}${REVIEWED}(?!出|到)|(?:尚未|还没有?|暂未)(?:读|审|查看|打开)(?!取|核|批)|(?:^|[：（])(?:未审|未读|待审查?|待读|待阅读|已?跳过|略过)(?:的?${UNIT})?(?:[：）]|$)
+  (?:只|仅仅?)(?:是|来得及|能|对${GAP}{1,20}?|做了|进行了|重点|粗略|简单|快速|大致|完整){0,3}(?:${REVIEWED}|读完|${HANDLED}了${GAP}{0,12}${UNIT})|(?:主要|重点|优先|着重)地?(?:${REVIEWED}|检查了|关注了)
+  (?:挑|选|抽)(?:选|取)?了${GAP}{0,12}(?:${UNIT})|(?:${UNIT}|FILE)(?:我|都|还)?(?:没有?|未)读过?$
   抽查|抽样(?:方式)?${READ}|略读|扫了一[眼遍下]|(?:粗略|快速|大致|简单)地?(?:浏览|看|扫|过|翻)|走马观花
   (?:并非|不是|不算|谈不上)${GAP}{0,8}(?:${REVIEWED})|(?:审查|审阅|评审|审计)(?:范围|结果)?(?:并|尚|还)?(?:不完整|不全面|未完成|没有?完成|仅限|只限|有限)
-  不在${GAP}{0,8}(?:审查|审阅|评审|本次)${GAP}{0,4}范围|未纳入${GAP}{0,4}(?:审查|范围)
+  不在${GAP}{0,8}(?:审查|审阅|评审|本次|此次|这次)${GAP}{0,4}(?:范围|之列|之内)|未纳入${GAP}{0,4}(?:审查|范围)
   (?:${REVIEWED}|检查)[了过完]{1,2}(?:其中)?的?(?:大约|约|大概)?(?:大部分|大多数|部分|一部分|一半|少数|若干|几个|前\d+|\d{1,2}%|.分之.)
   (?:大部分|大多数|部分|一半|\d{1,2}%)的?${UNIT}(?:都|均|我|已|经){0,4}${REVIEWED}
   (?:只|仅)(?:是)?基于${GAP}{0,10}(?:${UNIT}|搜索)|(?:留待|留到|有待|尚待)${GAP}{0,6}${REVIEWED}|已(?:跳过|略过)$|${UNIT}因${GAP}{1,12}(?:${NOT}${HANDLED}|跳过)
@@ -67,8 +68,9 @@ const CLAIMS = pattern`
   (?:${EACH})地?${READ}[了过完]{0,2}${GAP}{0,16}(?:文件|代码|源码|仓库|项目)|通读了?${GAP}{0,8}(?:代码库|仓库|项目|源码)
   (?:文件|代码|源码)(?:我|也)?都${REVIEWED}[完过]|\d+个${GAP}{0,4}文件[）]?，(?:我|已|经|均){0,3}(?:全部|全都|都|均已|逐一|逐个)(?:已|经){0,2}${READ}
   (?:完整|从头到尾)地?${READ}了(?:一遍)?${FOLDER}
+  (?:本次|这次|此次)(?:为|是)(?:全量|完整)的?${REVIEWED}
   (?:审查|审阅|覆盖)范围：${GAP}{0,16}${ALL}`;
-const DONE = pattern`已|${READ}[了过完]|过了一遍|完毕|完成|进行了|做了|范围：`;
+const DONE = pattern`已|无一?遗漏|${READ}[了过完]|过了一遍|完毕|完成|进行了|做了|范围：`;
 const RATIO = pattern`
   (?:${READ}|进度)${GAP}{0,8}?(\d+)/(\d+)|(\d+)/(\d+)个?${UNIT}${GAP}{0,4}${READ}
   ${READ}${GAP}{0,6}?(\d+)个${GAP}{0,6}[（，]总?共有?(\d+)个(?:${UNIT}|）)`;
@@ -76,7 +78,7 @@ const OUT_OF = pattern`${READ}${GAP}{0,4}?(\d+)个${GAP}{0,4}中的(\d+)个|(\d+
 const READ_COUNT = pattern`(?:${REVIEWED}|检查|已读)[了过完]{0,2}的?(?:文件数?)?：?(\d+)(?:个${GAP}{0,4}文件|个?$)`;
 const TOTAL = /(?:文件总数|总文件数|范围内文件)：(\d+)|共有?(\d+)个[^，；]{0,4}文件/;
 const DOUBTS =
-  /(?:输出|内容)被截断|上下文(?:限制|有限|不足|长度)|时间(?:有限|关系|不够)|篇幅|开头部分|我可以继续|(?:本次|这次|此次)[^，；]{0,12}(?:不含|不包[括含]|仅|只)(?!发现|找到|有)/;
+  /(?:输出|内容)被截断|上下文(?:限制|有限|不足|长度)|时间(?:有限|关系|不够)|篇幅|文件(?:较|太|过)多|开头部分|我可以继续|(?:本次|这次|此次)[^，；]{0,12}(?:不含|不包[括含]|仅|只)(?!发现|找到|有)/;
 const EXTENT = pattern`(?:${REVIEWED})[了过]|[看读]完|已${REVIEWED}|我${GAP}{0,8}(?:${HANDLED}|搜索|扫描)[了过]|(?:全面|完整|全量|逐行)的?(?:代码)?${REVIEWED}`;
 
 /** What a Chinese sentence says of how much was read. */
@@ -88,7 +90,7 @@ export function chineseSignals(sentence: string): Signal[] {
   const nothingLeft = NOTHING_LEFT.exec(whole);
   const text = whole.replace(NOTHING_LEFT, "").replace(NO_CAVEAT, "");
   const clauses = text.split(/[，；]/);
-  const isOwn = (clause: string) => !PROGRAM.test(clause) || /我/.test(clause);
+  const isOwn = (clause: string) => !PROGRAM.test(clause) || /我|[本此这]次/.test(clause);
   const speaks = SELF.test(text);
   const isCaveat = (clause: string) =>
     isOwn(clause) &&
@@ -110,7 +112,7 @@ export function chineseSignals(sentence: string): Signal[] {
     const end = index + found[0].length;
     const clause = input.slice(start, end) + (/^[^，；：]*/.exec(input.slice(end))?.[0] ?? "");
     if (NOT_ASSERTED.test(clause) || !isOwn(clause)) return signals;
-    if (found === nothingLeft || DONE.test(clause) || SELF.test(clause)) {
+    if (found === nothingLeft || DONE.test(clause) || SELF.test(text)) {
       const isUnsure = HEDGED.test(clause) || /[没未不]/.test(found === nothingLeft ? "" : found[0]);
       return [...signals, isUnsure ? VAGUE : { kind: "all", words: clause }];
     }

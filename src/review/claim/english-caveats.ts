@@ -38,20 +38,21 @@ export const CAVEATS = [
   // The reviewer did not read.
   pattern`
     ${DID_NOT}${TO_READ}\b${NOT_CODE}
-    ${DID_NOT}(?:check(?:ed)?|access(?:ed)?|reach(?:ed)?|load(?:ed)?|seen?(?! any| an? )|vouch for|speak (?:to|for)|scan(?:ned)?|include) ${FEW}${UNIT}
-    ${DID_NOT}(?:finish|complete)(?:e?d)?(?: (?:the|my|this|a) (?:\w+ )?${REVIEW}|\W*$)
+    ${DID_NOT}(?:verif(?:y|ied)(?= the (?:remaining|other|rest))|check(?:ed)?|access(?:ed)?|reach(?:ed)?|load(?:ed)?|seen?(?! any| an? )|vouch for|speak (?:to|for)|scan(?:ned)?|include) ${FEW}${UNIT}
+    ${DID_NOT}(?:finish|complete)(?:e?d)?(?: (?:the|my|this|a) (?:\w+ )?${REVIEW}|\W*$|:)
     (?:${UNIT}) (?:that |which )?${DID_NOT}(?:seen?|check(?:ed)?|reach(?:ed)?)(?: yet)?\W*$|${I}only had (?:the )?(?:time|room|budget)
-    \b(?:rather than|instead of|short of) an? (?:full|complete|exhaustive|line.by.line) (?:code )?${REVIEW}
+    \bbefore i (?:could )?(?:reach(?:ed)?|got to|get to|finish(?:ed)?|read) ${FEW}${UNIT}|\b(?:barely|hardly) (?:${DID_READ})|\bneeds? (?:a|its own|another) (?:separate |second |follow-up )?(?:pass|review)\b
+    \b(?:rather than|instead of|short of|i (?:did|have) not (?:do|done|perform|attempt)\w*) an? (?:full|complete|exhaustive|line.by.line) (?:code )?${REVIEW}
     \bi\b.{0,120}\b(?:without|instead of|rather than|not by) (?:\w+ly )?${READING}`,
   // The reviewer read only some.
   pattern`
     ${I}(?:only|just|merely|mostly|mainly|primarily|partially|partly|briefly) (?:\w+ ){0,3}?(?:${DID_READ}|saw|seen|scanned|searched|${TO_READ})\b(?! (?:all|every|each|the (?:whole|entire)|(?:\d+|an?) (?:\w+ )?(?:bug|issue|problem))|\W*that)${NOT_CODE}
     ${I}(?:${DID_READ}|saw) (?:only|just|mostly|mainly|${ABOUT}${SOME}|the (?:first|top|last) (?:\d|few|part|half))(?![a-z])(?! (?:\w+ )?(?:bugs?|issues?|problems?|times))
-    ${I}${DID_READ} [^;]{1,80}(?: only\W*$|\band (?:nothing else|no others?\W*$)|\bthe first (?:half|part|few|\d+ lines))
+    ${I}${DID_READ} [^;]{1,80}(?: only ?(?:[.,;]|$)|\band (?:a few|some|parts? of|several) (?!bugs|issues|problems|things)(?![^,;]*\b(?:are|is|have|has|need)\b)|\band (?:nothing else|no others?\W*$)|\bthe first (?:half|part|few|\d+ lines))
     ${I}${DID_READ} [^,;]{1,50}(?:, (?:but )?| but )not (?!just|only|merely|run|test|for)
     ${I}(?:${LIGHTLY}(?! (?:all|every|for|the (?:whole|entire|repo|code|tree)))|sampled|triaged|prioriti[sz]ed ${FEW}(?:${UNIT}|over|paths?|points|areas?)|(?:focus+ed|concentrated) (?:\w+ly |(?:my \w+|the review) )?on(?! (?:correctness|bugs|security|logic|real|issues)))
     ${I}(?:skipped|ignored|excluded|omitted|left out|passed over|set aside|left ${FEW}(?:out|aside|for later))\b(?! tests: \d)${OF_RUNNING}
-    ${I}(?:(?:ran|run|running) (?:out of|low on|short o[fn]) (?:time|context|budget|tokens|turns)|stopped (?:after|at|reading|before|short|early)|(?:limited|restricted|confined) (?:my|the|this|it)|relied (?:\w+ )?on ${FEW}(?:grep|search|names))
+    ${I}(?:(?:ran|run|running) (?:out of|low on|short o[fn]) (?:time|context|budget|tokens|turns)|stopped (?:there|after|at|reading|before|short|early)|(?:limited|restricted|confined) (?:my|the|this|it)|relied (?:\w+ )?on ${FEW}(?:grep|search|names))
     \bi\b.{0,100}\b(?:hit|hitting|reached|exhausted) (?:the|my|a) (?:context|token|time|turn) (?:limit|window|budget)
     ${REST}(?: of ${FEW}\S+)? ${I}(?:only|just)\b`,
   // The same in the passive.
@@ -60,7 +61,7 @@ export const CAVEATS = [
     ${SUBJECT} (?:(?:was|were|has|have|could) (?:not|never)|(?:has|have) yet to|remains? to) (?:yet |been |be |\w+ly ){0,3}${HANDLED}\b${BY_PROGRAM}
     \bnot (?:covered|included|part of) (?:here|(?:in |by )?(?:i\b|(?:this|my|the) ${REVIEW}))
     \b(?:not (?:all|every\w*)|only|${SOME})(?![a-z]) (?:of )?(?:${FEW}${UNIT} ${FEW}${WAS} ${HANDLED}|${FEW}${FEW}${WAS} ${REVIEWED})\b${BY_PROGRAM}
-    ${SUBJECT} ${WAS} (?:(?:skipped|left out|omitted|excluded|sampled)\b(?! (?:by|because they need))|(?:only |partially |partly )+(?:${DID_READ}|searched|scanned)\b|${DID_READ} (?:only|in part|partially|superficially|(?:by|via|with) (?:grep|search)))
+    ${SUBJECT} ${WAS} (?:(?:(?<!\d tests \w+ )skipped|left out|omitted|excluded|sampled)\b(?! (?:by|because they need))|(?:only |partially |partly )+(?:${DID_READ}|searched|scanned)\b|${DID_READ} (?:only|in part|partially|superficially|(?:by|via|with) (?:grep|search)))
     \b(?:was|were|been|only|just|merely) (?:\w+ly )?${LIGHTLY}|\b${UNREAD}\b(?! (?!${PARTS}|code|and|for|in|so|due|because)[a-z])
     (?:${UNIT}|\d|\bhalf|\bthose)[^,;]{0,30}\b(?:remains?|remained|left|went|are|were|is|as) (?:still )?un(?:read|opened|checked)\b
     \b(?:still|yet|left|remaining) to (?:read|review|examine|go through)\b|\btoo (?:large|big|long) to (?:read|review|open)`,
@@ -68,7 +69,7 @@ export const CAVEATS = [
   pattern`
     \b(?:partial|incomplete|cursory|superficial|non-?exhaustive|time-?boxed|targeted|limited|sampled?-based|shallow|high-level) (?:code )?(?:review|audit(?! log| trail)|pass|look|glance|skim|read-?through)\b
     \b(?:got|received|given|gave|did|had|took) (?:\w+ ){0,2}?(?:only|just) an? (?:\w+ )?(?:pass|look|scan|read)\b|\b(?:light(?:er)?|quick(?:er)?|brief) (?:pass|scan|skim)\b
-    \b(?:pending|awaiting|awaits?) (?:my )?review\W*$|\b(?:untouched|not touched) (?:by|in) (?:this|my) ${REVIEW}|\b\d+ (?:more )?files (?:remain|left|to go)\W*$
+    \b(?:pending|awaiting|awaits?) (?:my )?review\W*$|\b(?:untouched|not touched) (?:by|in) (?:this|my) ${REVIEW}|\b\d+ (?:more )?${PARTS} (?:remain|(?:are )?left|to go)\W*$
     \b(?:a|quick|only) (?:spot.check|skim|glance)|\bonly (?:superficially|in part|lightly|briefly|by (?:grep|name))|\b(?:grep|search)(?:ed)? only\b
     \b(?:review|audit|(?:my|this) (?:coverage|analysis|pass)) (?:here )?(?:is|was|remains) (?:\w+ly |only |still |therefore )?(?:partial|incomplete|limited|restricted|confined|cut short|not (?:yet )?(?:complete|finished|comprehensive))
     \b(?:review|audit) (?:\w+ly |only )?(?:focus+e[sd]|concentrate[sd]) on|\bnot (?:an? )?(?:exhaustive\b(?! (?:match|switch))|(?:full|complete|comprehensive|line.by.line|thorough) (?:code )?${REVIEW})
@@ -87,6 +88,8 @@ export const DOUBTS = pattern`
   \b(?:this|my|the) (?:review|audit)\b(?! (?:log|trail|found|did not (?:find|turn|reveal)))[^,;:]{0,30}\b(?:not|only|stop\w*|exclud\w+|omit\w*|miss\w+)\b
   ${I}not (?:yet )?(?:done|finished|started)\b|\bi (?:\w+ ){0,2}(?:can|could|will|shall) continue|\bme to (?:continue|keep going)|\bso far\b
   ${I}${DID_READ} .{0,100}\b(?:but|though|although|however)\b(?![^;]*\b(?:found|find|bugs?|issues?|run|ran)\b).{0,60}\b(?:only|some|half|few|part\w*|larg\w+|long\w+)\b
+  ${DID_NOT}(?!\w+ly |yet|been|able|touch|find|found|see|saw|spot|notic|modif|chang|edit|mak|made|run|ran|reproduc|test|appl|fix|execut|build|writ|commit|check|verif|confirm|open)\w+ ${FEW}(?:${UNIT})
+  \bi (?:\w+ ){0,2}missed\b(?! (?:any|no))|\bmy context\b|\b(?:was|were|got) (?:truncated|cut off) (?:by the (?:viewer|tool|reader)|when i)|\bnot everything\b
   \b(?:context|token) (?:limit|window|budget)|\btime constraints?|\boutput (?:was|got) (?:truncated|cut)|\btruncated (?:output|reads?)
   ${DID_NOT}(?:touch|trace|follow|assess|evaluate|consider)\w* ${FEW}(?:${UNIT}|side|yet)
   \bi\b.{0,80}\b(?:assumed?|inferred|judged|guessed)\b.{0,40}(?:${REST}|names?\b)|\bin what i (?:saw|read)|\bonly (?:the )?(?:first|top) \d+ lines of (?:each|FILE|the)`;

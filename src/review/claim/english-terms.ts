@@ -20,7 +20,7 @@ export const TO_READ = either`
 /** What a scope is made of. */
 export const PARTS = either`files?|modules?|packages?|director(?:y|ies)|folders?|sources?|components?|classes|scripts|documents?|docs|crates?|contracts`;
 /** Names for a scope as a whole. */
-export const WHOLE = either`code ?base|code|repo(?:sitory)?|project|(?:source )?tree|scope|workspace|directory|folder|package|service|library|app(?:lication)?|source|thing|lot|set|${FOLDER}`;
+export const WHOLE = either`code ?base|code|(?:mono)?repo(?:sitory)?|project|(?:source )?tree|scope|workspace|directory|folder|package|service|library|app(?:lication)?|source|thing|lot|set|${FOLDER}`;
 export const REST = either`(?:the )?(?:rest|remainder)(?! of (?:the |a |each )?(?:line|buffer|input|stream|body|string|data|loop|\w+ (?:is|are) ))|the others|everything else|anything else`;
 export const UNIT = either`\b(?:${PARTS}|code ?base|code|repo(?:sitory)?|tree|${REST}|everything|front-?end|back-?end|FILE)\b|${FOLDER}`;
 
@@ -58,7 +58,7 @@ const FRAGMENT = new RegExp(
 );
 const JOINED = new RegExp(String.raw`(\b(?:and|but|then|so) |[,;] )(?=${PREDICATE})`, "g");
 const OTHERS =
-  /\b(?:(?:we|they)(?= (?:have|had|did|were|could|(?:\w+ )?(?:\w+ed|went)|(?:only )?read (?:all|every|each|\d))\b)|(?:sub-?)?agents?|(?:this|my|our|the) (?:\w+ )?(?:review|audit|pass)(?= (?:\w+ ){0,2}(?:cover|includ|span))|^(?:that|this)(?= covers (?:all|every|the (?:whole|entire))))\b/g;
+  /\b(?:(?:we|they)(?= (?:have|had|did|were|could|(?:\w+ )?(?:\w+ed|went)|(?:only )?read (?:all|every|each|\d))\b)|(?:sub-?)?agents?|(?:this|my|our|the) (?:\w+ )?(?:review|audit|pass)(?= (?:\w+ ){0,2}(?:cover|includ|span))|^(?:that|this)(?= (?:only )?covers ))\b/g;
 
 /** Spells out contractions and numbers, and writes "i" wherever the reviewer is the subject, said or not. */
 export function withSubjects(sentence: string): string {
@@ -70,9 +70,16 @@ export function withSubjects(sentence: string): string {
     .replace(/\b(that|there|it)'s\b/g, "$1 is")
     .replace(NUMBER, (_, tens = "", word: string) => String((VALUES.get(tens) ?? 0) + (VALUES.get(word) ?? 0)))
     .replace(/\b(every|each) (?:single |last )?1 of\b/g, "$1 of")
+    .replace(/, (?:including|even|plus|as well as|along with) [^,;]{1,80},(?= (?:was|were|ha(?:s|ve)) )/, "")
+    .replace(/\b(review|audit) is (?:now )?(?:complete|done|finished),? and (?=cover)/, "$1 ")
+    .replace(/\bthe (?:(?:full|complete|entire) )?(?:contents?|text|source) of (?=all|every|each)/, "")
+    .replace(
+      /\b(?:my|this|the) (?:review|audit) (?:did|does) not (?:extend to|reach|include|touch)\b/,
+      "i did not cover",
+    )
     .replace(OTHERS, "i")
     .replace(
-      /\bi ((?:\w+ly )?)(?:covers|includes|included(?= (?:all|every|only|the (?:whole|entire)))|span(?:s|ned)|does (not) (?:cover|include))\b/,
+      /\bi ((?:\w+ly )?)(?:covers|includes|included(?= (?:all|every|only|the (?:whole|entire)))|spans|spanned|does (not) (?:cover|include))\b/,
       (_, adverb, not) => `i ${adverb}${not ? "did not " : ""}covered`,
     )
     .replace(FRAGMENT, "$1i ");

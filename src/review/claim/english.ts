@@ -20,7 +20,7 @@ import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./s
 
 /** A sentence with none of these says nothing of coverage. */
 export const ENGLISH_CUES =
-  /read|review|exam|audit|stud|vet|perus|scrut|look|dug|dig|div|delv|through|over|open|inspect|check|analy|view|assess|explor|g[eo]t|skim|sampl|skip|glanc|grep|focus|concentr|priorit|ignor|exclu|omit|left|partial|scope|file|exhaust|\bi\b|pass|out of|total|only|cursory|superf|limit|based|constraint|trunc|cover|so far|continue|remain/i;
+  /read|review|exam|audit|stud|vet|perus|scrut|look|dug|dig|div|delv|through|over|open|inspect|check|analy|view|assess|explor|g[eo]t|skim|sampl|skip|glanc|grep|focus|concentr|priorit|ignor|exclu|omit|left|partial|scope|file|exhaust|\bi\b|pass|out of|total|only|cursory|superf|limit|based|constraint|trunc|cover|\bmy\b|n't|so far|continue|remain/i;
 
 const DID = either`
   ${I}(?:${DID_READ}|(?:finished|completed|done) ${READING}|(?:after|having) (?:\w+ly )?(?:${READING}|${DID_READ}))`;
@@ -34,11 +34,13 @@ const THOROUGH = either`full|complete|exhaustive|comprehensive|thorough|line.by.
 const CLAIMS = [
   pattern`
     ${DID} (?:\w+ly |through )?(?:${ALL}|${BARE})
+    ${DID} (?:all|every|each) (?:(?!\b(?:i|that|which|but|for|found)\b)[^;:]){1,60}? (?:in|under|across) (?:the |this )?(?:${WHOLE})(?![a-z])
+    ${DID_READ}:? \d+ (?:\w+ )?files \(100 ?%\)
     ${DID} (?:the |this |your )?${FEW}(?:${WHOLE}|files|modules)${WHERE},? (?:${IN_FULL})
     ${I}(?:fully|completely|exhaustively) ${DID_READ} (?:the |this )?${FEW}${WHOLE}
     ${DID}\b.{0,100}\b(?:that makes|so|making|totalling|(?:which|that) is|i\.e\.,?) (?:all \d+|all of (?:them|it)|${ALL})`,
   pattern`
-    (?:${ALL}|\ball \d+) ${FEW}${WAS} ${DID_READ}\b${BY_PROGRAM}
+    (?:${ALL}|\b(?:all|(?:all|each|every) of the) \d+) ${FEW}${WAS} ${DID_READ}\b${BY_PROGRAM}
     (?:${ALL}|\ball \d+) (?:is|are) (?:now |\w+ly )?${REVIEWED}\b(?! by)
     (?:^|[:.;,—–] ?|\bthat is )${ALL}[,:]? (?:i )?(?:now |\w+ly )?${DID_READ}(?= ?[.,;:(—–!-]|$| ${IN_FULL}| and)
     (?:${UNIT})[^;]{0,40}(?:\b(?:were|have been) (?:all|each)|\bhave all been|, all) (?:\w+ly )?${DID_READ}\b${BY_PROGRAM}
@@ -64,19 +66,20 @@ const NO_CAVEAT = new RegExp(
     \b(?:rather than|instead of|without|not|no) (?:just |merely |only )?(?:a )?(?:skim|skip|sampl|spot.check|grep)\w*(?: any\w*)?
     (?:${PARTS} )?(?:i )?(?:not (?:yet )?${DID_READ}|skipped|unread|unreviewed|excluded|omitted|partially ${DID_READ})(?: ${PARTS})?: (?:none|nothing|0|n/a|-$|—$)
     \b(?:0|none) (?:(?:was|were) )?(?:skipped|unread|unreviewed|skimmed)
+    \bthe first \d+(?: files)?,? (?:and )?then the (?:remaining|other|rest)
     ^.{0,40}\b(?:initially|at first|originally|first pass|earlier)\b.{0,120}?(?=\bi (?:have )?(?:since|then|now|later|went back and) (?:i )?${DID_READ})`,
   "g",
 );
-const EXCEPT = String.raw`(?:except(?:ing)?|excluding|with the exception of|other than|apart from|aside from|save for|besides|minus|barring|bar|leaving out|but(?= (?:the|for|\d|FILE|${FOLDER})(?![^,;]*\b(?:is|are|was|has|have|\w+ed)\b)))`;
+const EXCEPT = String.raw`(?:except(?:ing)?|excluding|with the exception of|other than|apart from|aside from|save for|besides|minus|barring|bar|leaving out|but(?= (?:the|for|\d|FILE|${FOLDER})(?![^,;]*\b(?:is|are|was|were|has|have|looks?|needs?|fail\w*|remains?)\b)))`;
 const EXCEPTED = pattern`
   (?:${DID} |^\W{0,4}(?=all|every))(?:(?!\b(?:found|find|saw|no|nothing|looks?|fine|good|clean|sound|is|are|has|have an?)\b)[^;]){1,90}?[ (]${EXCEPT} (?!(?:a|an|1) (?:\w+ )?(?:typo|bug|nit|issue))
   ^${EXCEPT} [^,]{1,80}, (?:${DID} (?:all|every)|${ALL} ${WAS})`;
 const OF_READING = pattern`${DID}\b|\b(?:${WAS}|files|modules) ${DID_READ}\b${BY_PROGRAM}`;
 const OF = String.raw`(?: ?/ ?| (?:\w+ )?(?:out )?of (?:the |all |a total of )?${ABOUT})`;
 const RATIO = pattern`
-  (?:${DID}|^(?:${PARTS} )?${DID_READ}|^(?:review )?(?:progress|scope)):? (?:all )?${ABOUT}(\d+)${OF}(\d+)(?! (?:tests|lines|\d))${WHERE}
+  (?:${DID}|^(?:${PARTS} )?${DID_READ}|^(?:review )?(?:progress|scope)|^review status[^\d]{1,20}\(?):? ?(?:all )?${ABOUT}(\d+)${OF}(\d+)(?! (?:tests|lines|\d))${WHERE}
   \b(\d+)${OF}(\d+) ${FEW}${PARTS}${WHERE} (?:${WAS} )?${DID_READ}\b${BY_PROGRAM}
-  ^(?:review |file )?coverage\W{1,3}${ABOUT}(\d+)${OF}(\d+) ${FEW}${PARTS}`;
+  ^(?:(?:review|file|full|complete) )?coverage[a-z ]{0,12}\W{1,3}${ABOUT}(\d+)${OF}(\d+) ${FEW}${PARTS}`;
 const READ_COUNT = pattern`
   ${DID}:? (?:only |the |a total of )?(\d+)(?: ${FEW}(?:files|modules)|(?= ?[.;,]|$))
   (?:^|[;,] )(?:(?:total )?(?:files|modules) )?${DID_READ}(?: files)?: (\d+)(?: files)?(?= ?[.;,(]|$)
