@@ -95,8 +95,8 @@ function findingText({ file, line, endLine, description, defect, reason }: Findi
   const place = `${file}${line === undefined ? "" : `:${line}`}${endLine === undefined ? "" : `-${endLine}`}`;
   const words = description.replace(/\s+/g, " ");
   const text = all || words.length <= 200 ? words : `${words.slice(0, 200)}…`;
-  const mark = defect === null ? "unmatched" : colors.green("hit");
-  return `${terminalText(`${place}  ${text}`)}\n  ${mark}: ${colors.dim(terminalText(reason))}`;
+  const why = defect === null ? colors.dim(`unmatched: ${terminalText(reason)}`) : colors.green(terminalText(reason));
+  return `${terminalText(`${place}  ${text}`)}\n  ${why}`;
 }
 
 /** The file from top to bottom, with what was shown filled in. */

@@ -69,7 +69,7 @@ function rowOf(run: RunFile, entries: Entry[]): Row[] {
   const agent = run.agents.find(({ name }) => name === entries[0]?.slot.agent);
   if (!agent) return [];
   const graded = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
-  const base: Omit<RowBase, "agent" | "cost"> = {
+  const base: Omit<RowBase, "agent" | "cost" | "judged"> = {
     baseline: agent.baseline,
     models: [...new Set(entries.flatMap(({ model }) => model ?? []))].sort(compareText),
     attempts: countsOf(entries),
@@ -77,7 +77,7 @@ function rowOf(run: RunFile, entries: Entry[]): Row[] {
   };
   const tallies = entries.flatMap(({ review }) => review ?? []);
   const figures = reviewFigures(tallies, rateOver(base.clusteredBy));
-  return [{ agent: agent.name, kind: "review", ...base, ...figures, cost: costOf(entries) }];
+  return [{ agent: agent.name, kind: "review", ...base, ...figures, cost: costOf(entries), judged: judgedOf(tallies) }];
 }
 
 function rateOver<T extends { task: string }>(clusteredBy: RowBase["clusteredBy"]): RateOver<T> {
@@ -101,10 +101,7 @@ function countsOf(entries: Entry[]): AttemptCounts {
 
 function costOf(entries: Entry[]): CostTotal {
   const costs = entries.flatMap(({ cost }) => cost ?? []);
-  const total = (field: keyof Cost): number | null => {
-    const known = costs.flatMap((cost) => cost[field] ?? []);
-    return known.length === 0 ? null : Math.round(known.reduce((sum, value) => sum + value) * 1e8) / 1e8;
-  };
+  const total = (field: keyof Cost): number | null => sumOf(costs.map((cost) => cost[field]));
   return {
     usd: total("usd"),
     unknown: costs.filter(({ usd }) => usd === null).length,
@@ -112,6 +109,17 @@ function costOf(entries: Entry[]): CostTotal {
     outputTokens: total("outputTokens"),
     seconds: total("seconds"),
   };
+}
+
+function judgedOf(tallies: ReviewTally[]): RowBase["judged"] {
+  const rulings = tallies.flatMap(({ judged }) => judged ?? []);
+  return { claims: rulings.length, usd: sumOf(rulings.map(({ usd }) => usd)) };
+}
+
+/** The sum of what is known. */
+function sumOf(values: (number | null)[]): number | null {
+  const known = values.filter((value) => value !== null);
+  return known.length === 0 ? null : Math.round(known.reduce((sum, value) => sum + value) * 1e8) / 1e8;
 }
 
 function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -70,7 +70,9 @@ export function sawKeySentence(attempts: string[]): string {
 export function methodSentence({ agents, intervals }: Summary): string {
   const units = new Set(agents.map(({ clusteredBy }) => clusteredBy));
   const unit = units.size > 1 ? "task (by attempt for an agent with one task)" : ([...units][0] ?? "task");
-  return `Intervals: ${intervals.level * 100}% ${intervals.method}, clustered by ${unit}.`;
+  const judged = agents.reduce((sum, row) => sum + row.judged.claims, 0);
+  const judge = judged > 0 ? ` A model judged ${counted(judged, "claim")}.` : "";
+  return `Intervals: ${intervals.level * 100}% ${intervals.method}, clustered by ${unit}.${judge}`;
 }
 
 export const BASELINE_NOTE = "Baselines are scripts with no model. They calibrate the scorer.";

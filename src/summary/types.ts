@@ -24,6 +24,8 @@ export interface RowBase {
   /** What the intervals take as independent. */
   clusteredBy: "task" | "attempt";
   cost: CostTotal;
+  /** Claims that a model settled, and what it cost. That is not part of the agent's `cost`. */
+  judged: { claims: number; usd: number | null };
 }
 
 export type ReviewRow = RowBase & { kind: "review" } & ReviewFigures;

@@ -20,6 +20,8 @@ export interface ReviewTally {
   defects: { id: string; hit: boolean; claimed: boolean; seen: boolean | null }[];
   chanceHits: number;
   sawKey: boolean;
+  /** Set when a model settled the claim. */
+  judged?: { usd: number | null };
   /** Defects that this variant left out, and how many of them were "found". */
   absent: [found: number, of: number];
 }
@@ -31,6 +33,7 @@ export function tallyOf(score: ReviewScore): ReviewTally {
     ...{ attempt: attemptName(score), task, trial, arm, status, verdict, verdictTouched },
     evidence: verdict !== null && verdict !== "no-evidence",
     ...{ coverage, lines, findings, chanceHits },
+    judged: score.judge && { usd: score.judge.cost.usd },
     sawKey: score.sawKey === true,
     // A gap or an edit may hide that a line was seen, so there "not seen" is not known.
     defects: score.defects.map(({ id, file, hit, claimed, seen }) => ({
