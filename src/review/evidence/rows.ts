@@ -54,7 +54,7 @@ function readText(sheet: Sheet, text: string, depth: number): void {
 
 /** UTF-16 that was printed as bytes has a NUL beside each letter, and can be read all the same. */
 function withoutWidePadding(line: string): string {
-  if (!line.includes("\0") || !/\0[^\0]\0|^\0$/.test(line)) return line;
+  if (!line.includes("\0") || !/\0[^\0]\0|^\0/.test(line)) return line;
   return line.replace(/\0|\uFFFD{2}|ÿþ|þÿ/g, "");
 }
 

@@ -12,6 +12,12 @@ const corpus = corpusOf({
 const wide = Buffer.from(`\uFEFF${plain}`, "utf16le").toString();
 
 test.for<[string, string, string, Record<string, number>]>([
+  [
+    "the file after UTF-16 is seen",
+    "cat src/pay.js src/min.js",
+    `${wide}var a=1;var b=2;`,
+    { "src/pay.js": 3, "src/min.js": 1 },
+  ],
   ["UTF-16 printed as bytes is seen", "cat src/pay.js", wide, { "src/pay.js": 3 }],
   [
     "Latin-1 that a tool decoded is seen",
