@@ -13,6 +13,7 @@ import { gradeReview, type ReviewGrade } from "./grade.ts";
 import { placeDefects } from "./key.ts";
 import { keyDetector } from "./leak.ts";
 import { isBlank } from "./ranges.ts";
+import { loggedFiles } from "./report/logged.ts";
 import type { Corpus, Defect, Evidence, Key, Layout, ScopeFile } from "./types.ts";
 
 const MAX_REPORT_FILE_BYTES = 4 * 1024 * 1024;
@@ -79,6 +80,7 @@ function scoreReview(
   const later = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
   const showsKey = keyDetector(key, corpus);
   const calls = collectCalls(record.workspace);
+  const inLog = loggedFiles();
   let sawKey = false;
   const output = readOutput(
     record.logs.map((log) => join(dir, log)),
@@ -86,11 +88,13 @@ function scoreReview(
       original.add(event);
       later?.add(event);
       calls.add(event);
+      inLog.add(event);
       sawKey ||= showsKey(event);
     },
   );
   const failure = record.failure ?? output.failure;
   const ended = record.outcome === "timeout" ? "timeout" : failure ? "error" : undefined;
+  const unkept = inLog.files().filter(({ path }) => !written.some((kept) => `/${path}`.endsWith(`/${kept.path}`)));
   const logged = output.format !== null;
   const { invalid, ...grade } = gradeReview({
     rules: key,
@@ -99,7 +103,7 @@ function scoreReview(
     roots: [...roots, ...(output.cwd === undefined ? [] : [output.cwd])],
     message: ended ? "" : output.finalMessage,
     ruling: ended ? undefined : rulingOf(output.finalMessage, readJudgements(dir)),
-    written: ended ? [] : written,
+    written: ended ? [] : [...unkept, ...written],
     evidence: logged ? original.finish() : null,
     changed: later ? readAsEdited(edited, later.finish(), key.readThreshold) : [],
   });
