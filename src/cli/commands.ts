@@ -89,4 +89,11 @@ export const COMMANDS: CommandRow[] = [
     example: "show payments-review/bluffer/1",
     load: () => import("./show.ts"),
   },
+  {
+    name: "gate",
+    group: "decide",
+    summary: "Pass or fail an output folder by a release policy",
+    example: "gate --max-overclaim 0 --min-recall 0.6",
+    load: () => import("./gate.ts"),
+  },
 ];

@@ -7,7 +7,8 @@ import { invocation } from "./invocation.ts";
 import { colors, print, printJson } from "./output.ts";
 import { table } from "./table.ts";
 
-const NOTHING_GRADED = 3;
+export const POLICY_FAILED = 1;
+export const NOTHING_GRADED = 3;
 const MAX_LISTED = 5;
 
 export const TINTS: Record<string, (text: string) => string> = {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { lineageProblems } from "../agent/lineage.ts";
 import { type AgentEntry, agentSchema } from "../agent/options.ts";
@@ -7,12 +7,14 @@ import { isRecord } from "../input/check.ts";
 import { checkDocument, type Document, type Path, readDocument } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
 import { idSchema } from "../task/id.ts";
+import { type Policy, policySchema } from "./policy.ts";
 
 export const CONFIG_FILES = ["overclaim.config.yaml", "overclaim.config.yml", "overclaim.config.json"];
 
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   agents: z.record(idSchema, agentSchema).optional().describe("The agents, by name."),
+  gate: policySchema.optional().describe("The release policy that `run` and `gate` apply."),
 });
 
 export interface Config {
@@ -21,6 +23,7 @@ export interface Config {
   /** The folder that `./` paths start from. */
   dir: string;
   agents: Record<string, AgentEntry>;
+  gate?: Policy;
 }
 
 /** The config at `path`, else the one in the current folder, else an empty one. */
@@ -36,7 +39,8 @@ export function loadConfig(path: string | undefined = findConfig()): Config {
   const all = [...problems, ...collisionsOf(Object.keys(written), document), ...links];
   if (all.length > 0) throw new InputError(all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   const agents = Object.entries(value?.agents ?? {}).map(([name, entry]) => [name, asTyped(name, entry, document)]);
-  return { document, dir, agents: Object.fromEntries(agents) };
+  const gate = value?.gate?.baseline ? { ...value.gate, baseline: resolve(dir, value.gate.baseline) } : value?.gate;
+  return { document, dir, gate, agents: Object.fromEntries(agents) };
 }
 
 function findConfig(): string | undefined {

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# upload-artifact leaves out hidden files and refuses names with ":" and the like, so the folder goes as an archive.
+set -euo pipefail
+out=${INPUT_OUT:-out}
+[[ -f $out/run.json ]] || exit 0
+
+folder=$(mktemp -d "$RUNNER_TEMP/overclaim.XXXXXX")
+echo "folder=$folder" >>"$GITHUB_OUTPUT"
+for name in summary.json summary.md summary.csv report.html junit.xml; do
+  [[ ! -f $out/$name ]] || cp -- "$out/$name" "$folder/"
+done
+# Status 1 means that a file changed while it was read, as when the job is cancelled. The rest is still worth keeping.
+tar -czf "$folder/out.tar.gz" -C "$out" . || (($? == 1))

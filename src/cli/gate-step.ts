@@ -1,0 +1,31 @@
+import { InputError } from "../input/error.ts";
+import { loadConfig } from "../run/config.ts";
+import type { Policy } from "../run/policy.ts";
+import type { Summary } from "../summary/types.ts";
+import { print } from "./output.ts";
+import { POLICY_FAILED, showResults } from "./results.ts";
+
+/** Checks the config's `gate` block now, before any work, and returns `showResults` with that gate added. */
+export async function gateStep(config: string | undefined): Promise<typeof showResults> {
+  const policy = policyIn(config);
+  if (!policy) return showResults;
+  const [{ openGate }, { gateText }] = await Promise.all([import("../summary/gate/gate.ts"), import("./gate-text.ts")]);
+  const apply = openGate(policy);
+  return (summary: Summary, out, json, more) => {
+    const gate = apply(summary);
+    if (!gate.passed) process.exitCode = POLICY_FAILED;
+    showResults(summary, out, json, { ...more, gate });
+    if (!json) print(`\n${gateText(gate)}`);
+    else process.stderr.write(`${gate.passed ? "Gate passed." : 'Gate failed. "gate" in the JSON says why.'}\n`);
+  };
+}
+
+function policyIn(config: string | undefined): Policy | undefined {
+  try {
+    return loadConfig(config).gate;
+  } catch (error) {
+    // The run loads the config too, and reports its faults together with those of the tasks.
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
