@@ -31,13 +31,20 @@ export function gateText({ passed, checks, newlyMissed, notes }: GateResult): st
 
 function cellsOf({ outcome, rule, agent, task, detail, noise }: Check): string[] {
   const subject = task === undefined ? (agent ?? "the run") : `${agent} on ${task}`;
-  return [MARKS[outcome], rule, terminalText(subject), terminalText(noise ? `${detail}. ${noiseSentence(noise)}` : detail)];
+  return [
+    MARKS[outcome],
+    rule,
+    terminalText(subject),
+    terminalText(noise ? `${detail}. ${noiseSentence(noise)}` : detail),
+  ];
 }
 
 function missedText(missed: NewlyMissed[]): string {
-  const lines = missed.slice(0, MAX_LISTED).map(({ agent, task, defect, before, now }) =>
-    terminalText(`  ${agent} on ${task}: ${defect} (hit ${before.hit}/${before.planted} → 0/${now.planted})`),
-  );
+  const lines = missed
+    .slice(0, MAX_LISTED)
+    .map(({ agent, task, defect, before, now }) =>
+      terminalText(`  ${agent} on ${task}: ${defect} (hit ${before.hit}/${before.planted} → 0/${now.planted})`),
+    );
   if (missed.length > MAX_LISTED) lines.push(`  and ${missed.length - MAX_LISTED} more, with --json`);
   return [colors.bold("Defects newly missed:"), ...lines].join("\n");
 }

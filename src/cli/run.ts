@@ -3,6 +3,7 @@ import { collect, DEFAULTS } from "../run/run.ts";
 import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
 import { scoreOut } from "../summary/write.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
+import { gateStep } from "./gate-step.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { showProgress } from "./progress.ts";
@@ -20,6 +21,7 @@ interface Flags {
   retryErrors?: boolean;
   rerun?: boolean;
   judge?: string;
+  gate: boolean;
   json?: boolean;
 }
 
@@ -52,6 +54,7 @@ export function define(command: Command): void {
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
     .option(...JUDGE_FLAG)
+    .option("--no-gate", "do not apply the config's gate block")
     .option("--json", "print summary.json")
     .action(run);
 }
@@ -59,6 +62,7 @@ export function define(command: Command): void {
 async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
   const signal = interruptSignal();
   const judged = await judgeStep(flags.judge, flags.config, signal);
+  const show = flags.gate ? await gateStep(flags.config) : showResults;
   const observer = showProgress();
   const options = { ...flags, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
   const summary = await collect(options, (out) => {
@@ -66,6 +70,6 @@ async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): 
     return scoreOut(out);
   }).finally(observer.stop);
   if (!json) process.stderr.write("\n");
-  showResults((await judged?.(flags.out)) ?? summary, flags.out, json);
+  show((await judged?.(flags.out)) ?? summary, flags.out, json);
   if (signal.aborted) process.exitCode = INTERRUPTED;
 }

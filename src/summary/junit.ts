@@ -89,7 +89,13 @@ function listed(heading: string, items: string[]): string[] {
 function totalsOf(cases: JunitCase[]) {
   const marked = (tag: Mark["tag"]): number => cases.filter(({ mark }) => mark?.tag === tag).length;
   const time = cases.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3);
-  return { tests: cases.length, failures: marked("failure"), errors: marked("error"), skipped: marked("skipped"), time };
+  return {
+    tests: cases.length,
+    failures: marked("failure"),
+    errors: marked("error"),
+    skipped: marked("skipped"),
+    time,
+  };
 }
 
 function caseLines({ task, name, seconds, mark, output }: JunitCase): string[] {
