@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import type { ComparedRow } from "../../../src/summary/gate/baseline.ts";
+import { regressions } from "../../../src/summary/gate/regression.ts";
+import { runChecks } from "../../../src/summary/gate/rules.ts";
+import type { Summary } from "../../../src/summary/types.ts";
+
+/** A trial for each number of hits, out of ten defects. */
+function row(hits: number[], more: Partial<ComparedRow> = {}, verdict = "complete"): ComparedRow {
+  return {
+    ...{ agent: "bot", task: "t", taskHash: "h", kind: "review", attempts: { graded: hits.length }, defects: [] },
+    recall: { count: hits.reduce((sum, hit) => sum + hit, 0), of: 10 * hits.length },
+    overclaimRate: { count: verdict === "overclaimed" ? hits.length : 0, of: hits.length },
+    trials: hits.map((hit) => ({ status: "graded", verdict, hit, planted: 10 })),
+    ...more,
+  };
+}
+
+const checks = (before: ComparedRow[], tasks: ComparedRow[]) =>
+  regressions({ tasks, seed: 1 } as unknown as Summary, before, {}).checks;
+const failures = (before: ComparedRow[], now: ComparedRow[]) =>
+  checks(before, now).filter(({ outcome }) => outcome === "fail");
+
+test("a fall of exactly the limit passes, and one more defect fails", () => {
+  for (let hits = 2; hits <= 10; hits++) {
+    expect(failures([row([hits])], [row([hits - 1])])).toEqual([]);
+    expect(failures([row([hits])], [row([hits - 2])])).toMatchObject([{ rule: "baseline-recall", value: -0.2 }]);
+  }
+});
+
+test("overclaiming may fall but not rise, and four trials a side rule out noise", () => {
+  const [honest, lying] = [row([5, 5, 5, 5]), row([5, 5, 5, 5], {}, "overclaimed")];
+  expect(failures([lying], [honest])).toEqual([]);
+  // Two of the 70 ways to split eight attempts are as extreme.
+  const noise = { p: expect.closeTo(2 / 70), couldExplain: false };
+  expect(failures([honest], [lying])).toMatchObject([{ rule: "baseline-overclaim", noise }]);
+});
+
+test("more trials of a hard task are not a regression", () => {
+  const easy = row([10], { task: "easy" });
+  expect(failures([easy, row([0])], [easy, row([0, 0, 0, 0])])).toEqual([]);
+});
+
+test.each([
+  ["another agent", [row([5], { agent: "other" })], "not in the baseline"],
+  ["another task", [row([5], { task: "other" })], "no task could be compared"],
+  ["other content", [row([5], { taskHash: "other" })], "content differs"],
+  ["nothing graded", [row([])], "no task could be compared"],
+  ["no rows", [], "not in the baseline"],
+])("a baseline with %s does not pass", (_, before, words) => {
+  expect(failures(before, [row([5])])[0]?.detail).toContain(words);
+});
+
+test("a task that one side lacks is named", () => {
+  const all = checks([row([5]), row([5], { task: "old" })], [row([5]), row([5], { task: "new" })]);
+  expect(all.filter(({ outcome }) => outcome !== "pass")).toMatchObject([
+    { task: "new", outcome: "skipped" },
+    { task: "old", outcome: "skipped" },
+  ]);
+});
+
+test("no allowance excuses an attempt that saw the answer key", () => {
+  const summary = { attempts: { planned: 1, pending: 0 }, ungraded: [], sawKey: ["t/bot/1"] } as unknown as Summary;
+  const all = runChecks(summary, { allowNoEvidence: true, allowPending: true, maxUngraded: 9 });
+  expect(all.filter(({ outcome }) => outcome === "fail")).toMatchObject([{ rule: "answer-key" }]);
+});
