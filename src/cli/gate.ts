@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { loadConfig } from "../run/config.ts";
 import { type Policy, parseRate, RATE_REMEDY } from "../run/policy.ts";
@@ -6,7 +7,7 @@ import { DEFAULT_MAX_DROP } from "../summary/gate/regression.ts";
 import { scoreOut } from "../summary/write.ts";
 import { integerFlag } from "./flags.ts";
 import { gateText } from "./gate-text.ts";
-import { print, printJson } from "./output.ts";
+import { print, printJson, warn } from "./output.ts";
 import { NOTHING_GRADED, POLICY_FAILED } from "./results.ts";
 
 type Flags = Policy & { config?: string; dryRun?: boolean; json?: boolean };
@@ -38,6 +39,9 @@ function gate(out: string, { config, json, dryRun, ...flags }: Flags): void {
     if (json) printJson({ policy });
     else print("The policy is valid.");
     return;
+  }
+  if (policy.baseline && [resolve(out), resolve(out, "summary.json")].includes(resolve(policy.baseline))) {
+    warn("the baseline is the folder being gated, so it can show no regression. Give a copy of an earlier run.");
   }
   const summary = scoreOut(out);
   const result = apply(summary);

@@ -89,9 +89,13 @@ function pairUp(agent: string, current: ComparedRow[], baseline: ComparedRow[]):
       else pairs.push({ before, now });
     }
     for (const task of earlier.keys()) note("skipped", "this task is in the baseline, but not in this run", task);
-    if (pairs.length === 0) note("fail", "no task could be compared with the baseline");
+    if (!pairs.some(hasSharedRate)) note("fail", "no task could be compared with the baseline");
   }
   return { pairs, unpaired };
+}
+
+function hasSharedRate({ before, now }: Pair): boolean {
+  return MEASURES.some(({ rate }) => before[rate].of > 0 && now[rate].of > 0);
 }
 
 function unpairedCheck(outcome: Check["outcome"], detail: string): Check {

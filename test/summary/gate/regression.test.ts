@@ -45,6 +45,7 @@ test.each([
   ["another task", [row([5], { task: "other" })], "no task could be compared"],
   ["other content", [row([5], { taskHash: "other" })], "content differs"],
   ["nothing graded", [row([])], "no task could be compared"],
+  ["only null rates", [row([], { attempts: { graded: 1 } })], "no task could be compared"],
   ["no rows", [], "not in the baseline"],
 ])("a baseline with %s does not pass", (_, before, words) => {
   expect(failures(before, [row([5])])[0]?.detail).toContain(words);
