@@ -1,8 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "rolldown";
 
 const root = join(import.meta.dirname, "..");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc")], { cwd: root, stdio: ["ignore", 2, 2] });
 chmodSync(join(root, "dist/cli/main.js"), 0o755);
+
+// The report inlines these two files.
+const [browser, assets] = [join(root, "src/summary/html/browser"), join(root, "dist/summary/html/assets")];
+await build({
+  input: join(browser, "main.ts"),
+  output: { file: join(assets, "page.js"), format: "iife", minify: true },
+});
+const styles = ["theme", "plots", "attempts"].map((name) => readFileSync(join(browser, `${name}.css`), "utf8"));
+writeFileSync(join(assets, "page.css"), styles.join("").replace(/\r?\n\s*/g, " "));

@@ -5,6 +5,7 @@ import { jsonText } from "../store/file.ts";
 import { readRun } from "../store/run-file.ts";
 import { type Entry, entryOf, summarize } from "./aggregate.ts";
 import { renderCsv } from "./csv.ts";
+import { writeReport } from "./html/report.ts";
 import { type JunitCase, junitCase, renderJunit } from "./junit.ts";
 import { renderMarkdown } from "./markdown.ts";
 import type { Summary } from "./types.ts";
@@ -20,13 +21,16 @@ export function scoreOut(out: string): Summary {
   const run = readRun(out);
   const entries: Entry[] = [];
   const cases: JunitCase[] = [];
-  for (const scored of scoreAttempts(out, run)) {
-    if (scored.score) writeScore(out, scored.slot, scored.score);
-    else removeScore(out, scored.slot);
-    entries.push(entryOf(scored));
-    cases.push(junitCase(scored));
-  }
-  const summary = summarize(run, entries);
+  const summary = writeReport(out, run, (addToReport) => {
+    for (const scored of scoreAttempts(out, run)) {
+      if (scored.score) writeScore(out, scored.slot, scored.score);
+      else removeScore(out, scored.slot);
+      entries.push(entryOf(scored));
+      cases.push(junitCase(scored));
+      addToReport(scored);
+    }
+    return summarize(run, entries);
+  });
   writeDerived(out, Object.fromEntries(Object.entries(RENDERERS).map(([name, render]) => [name, render(summary)])));
   writeDerived(out, { "junit.xml": renderJunit(cases) });
   return summary;

@@ -1,0 +1,16 @@
+import { readAttempts } from "./attempts.ts";
+import { byId } from "./dom.ts";
+import { startList } from "./list.ts";
+import { moveInMap } from "./map.ts";
+import { startRoutes } from "./route.ts";
+import { startTheme } from "./theme.ts";
+
+startTheme(byId("theme"));
+
+// Other pages share the shell and have no attempts.
+if (document.getElementById("list")) {
+  const attempts = readAttempts();
+  startList(attempts);
+  startRoutes(attempts);
+  byId("attempt").addEventListener("keydown", moveInMap);
+}
