@@ -96,4 +96,11 @@ export const COMMANDS: CommandRow[] = [
     example: "gate --max-overclaim 0 --min-recall 0.6",
     load: () => import("./gate.ts"),
   },
+  {
+    name: "compare",
+    group: "decide",
+    summary: "Tell whether two agents or two runs really differ",
+    example: "compare out:thorough out:bluffer",
+    load: () => import("./compare.ts"),
+  },
 ];

@@ -93,7 +93,7 @@ function rateOver<T extends { task: string }>(clusteredBy: RowBase["clusteredBy"
   };
 }
 
-function countsOf(entries: Entry[]): AttemptCounts {
+export function countsOf(entries: Entry[]): AttemptCounts {
   const counts = { planned: entries.length, graded: 0, error: 0, timeout: 0, "invalid-report": 0, pending: 0 };
   for (const { status } of entries) counts[status]++;
   return counts;

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { betaQuantile, tQuantile } from "../../src/stats/distributions.ts";
-import { type Random, seededRandom } from "../../src/stats/random.ts";
+import { seededRandom } from "../../src/stats/random.ts";
 import { rateOf } from "../../src/stats/rate.ts";
+import { drawBeta, drawCluster, figure } from "../support/draws.ts";
 
 // Expected quantiles and bounds come from scipy.stats (beta.ppf, t.ppf, binomtest).
 test.each([
@@ -66,24 +67,16 @@ test.each([
   const random = seededRandom(1);
   const truth = a / (a + b);
   const runs = 2000;
-  let covered = 0;
-  for (let run = 0; run < runs; run++) {
-    const clusters = Array.from({ length: tasks }, () => {
-      const rate = drawBeta(random, a, b);
-      const of = 1 + Math.floor(random() * 10);
-      return { count: Array.from({ length: of }, random).filter((draw) => draw < rate).length, of };
-    });
-    const { low, high } = rateOf(clusters);
-    if (low !== null && high !== null && low <= truth && truth <= high) covered++;
+  for (const trials of [1, 3, 10, "1 to 10"] as const) {
+    let covered = 0;
+    for (let run = 0; run < runs; run++) {
+      const clusters = Array.from({ length: tasks }, () =>
+        drawCluster(random, drawBeta(random, a, b), trials === "1 to 10" ? 1 + Math.floor(random() * 10) : trials),
+      );
+      const { low, high } = rateOf(clusters);
+      if (low !== null && high !== null && low <= truth && truth <= high) covered++;
+    }
+    const name = `rate covered, ${tasks} tasks, ${trials} trials, Beta(${a}, ${b})`;
+    expect.soft(figure(name, covered / runs), name).toBeGreaterThanOrEqual(0.92);
   }
-  expect(covered / runs).toBeGreaterThanOrEqual(0.92);
 });
-
-/** Jöhnk's method, which shares nothing with the quantiles under test. */
-function drawBeta(random: Random, a: number, b: number): number {
-  for (;;) {
-    const x = random() ** (1 / a);
-    const y = random() ** (1 / b);
-    if (x + y <= 1) return x / (x + y);
-  }
-}

@@ -1,0 +1,84 @@
+import type { Command } from "commander";
+import { terminalText } from "../input/inert.ts";
+import { counted } from "../input/words.ts";
+import { compare } from "../summary/compare/compare.ts";
+import { adviceOf, cautionsOf, closingOf } from "../summary/compare/notes.ts";
+import type { Contender, MetricDifference, Pair } from "../summary/compare/types.ts";
+import { agentLabel, ledgerSentence, percent, UNKNOWN } from "../summary/phrases.ts";
+import { colors, print, printJson, warn } from "./output.ts";
+import { table } from "./table.ts";
+
+export function define(command: Command): void {
+  command
+    .argument("<a>", "a folder that run or import wrote, or one of its agents as DIR:agent")
+    .argument("<b>", "the same for the other side; differences are B less A")
+    .option("--json", "print the comparison as JSON")
+    .action((a: string, b: string, { json }: { json?: boolean }) => {
+      const comparison = compare(a, b);
+      if (json) {
+        printJson(comparison);
+        for (const caution of new Set(comparison.pairs.flatMap(cautionsOf))) warn(caution);
+      } else print([...comparison.pairs.map(pairText), lines(closingOf(comparison), colors.dim)].join("\n\n"));
+      if (comparison.methods.comparisons > 0) return;
+      warn("nothing could be compared: no task has a graded attempt on both sides.");
+      process.exitCode = 3;
+    });
+}
+
+function pairText(pair: Pair): string {
+  const side = (letter: string, contender: Contender): string => {
+    const name = terminalText(`${contender.out}:${agentLabel(contender)}`);
+    return `${colors.bold(`${letter}  ${name}`)}  ${ledgerSentence(contender.attempts)}`;
+  };
+  const headings = ["", "tasks", "A", "B", "B − A", "95% interval", "p", ""];
+  const measured = pair.metrics.filter(({ tasks }) => tasks.length > 0);
+  return [
+    `${side("A", pair.a)}\n${side("B", pair.b)}`,
+    lines(cautionsOf(pair), colors.yellow),
+    pair.metrics.length > 0 && table(headings, pair.metrics.map(metricRow), [1, 2, 3, 4, 5, 6]),
+    measured.length > 0 && taskTable(pair.tasks.paired, measured),
+    lines(adviceOf(pair), String),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function metricRow(metric: MetricDifference): string[] {
+  const { label, tasks, a, b, difference, low, high, adjustedP } = metric;
+  const interval = low === null ? UNKNOWN : `${points(low)} to ${points(high)}`;
+  const figures = [percent(a), percent(b), points(difference), interval, pText(adjustedP)];
+  return [label, String(tasks.length), ...figures, outcomeText(metric)];
+}
+
+function outcomeText({ outcome, better }: MetricDifference): string {
+  if (outcome === "no-data") return colors.dim("no task has it on both sides");
+  if (outcome === "too-little-data") return colors.yellow("too little data to tell");
+  if (outcome === "not-detected") return "not detected";
+  return outcome === better ? colors.green("B is better") : colors.red("B is worse");
+}
+
+function taskTable(paired: string[], metrics: MetricDifference[]): string {
+  const cell = (task: string, { tasks }: MetricDifference): string =>
+    points(tasks.find((row) => row.task === task)?.difference ?? null);
+  return table(
+    [`B − A in points, ${counted(paired.length, "task")}`, ...metrics.map(({ label }) => label)],
+    paired.map((task) => [terminalText(task), ...metrics.map((metric) => cell(task, metric))]),
+    metrics.map((_, index) => index + 1),
+  );
+}
+
+/** Only nothing is shown as 0, so an interval that leaves out 0 looks so. */
+function points(value: number | null): string {
+  if (value === null) return UNKNOWN;
+  const size = Math.abs(value) * 100;
+  return size < 1e-9 ? "0" : `${value > 0 ? "+" : "-"}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)}`;
+}
+
+/** Rounded up, so that a p just above 0.05 is not shown as 0.050. */
+function pText(p: number | null): string {
+  return p === null ? UNKNOWN : p < 0.001 ? "<0.001" : (Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3);
+}
+
+function lines(sentences: string[], paint: (text: string) => string): string {
+  return sentences.map((sentence) => paint(terminalText(sentence))).join("\n");
+}

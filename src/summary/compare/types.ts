@@ -1,0 +1,56 @@
+import type { Difference } from "../../stats/difference.ts";
+import type { Cluster } from "../../stats/rate.ts";
+import type { AttemptCounts } from "../types.ts";
+
+/** What `compare --json` prints. Every difference is B less A. */
+export interface Comparison {
+  formatVersion: 1;
+  methods: { test: string; correction: string; interval: string; level: number; comparisons: number };
+  pairs: Pair[];
+  /** Agents with no namesake on the other side. */
+  unpairedAgents: { a: string[]; b: string[] };
+}
+
+export interface Pair {
+  a: Contender;
+  b: Contender;
+  tasks: Pairing;
+  metrics: MetricDifference[];
+}
+
+export interface Contender {
+  out: string;
+  agent: string;
+  baseline: boolean;
+  /** On the paired tasks. Only the graded ones are compared. */
+  attempts: AttemptCounts;
+  /** Attempts whose transcript shows the answer key. */
+  sawKey: string[];
+}
+
+export interface Pairing {
+  paired: string[];
+  /** Left out: the same id, but the agents were shown different things. */
+  contentDiffers: string[];
+  /** Paired, but scored by different answer keys. */
+  keyDiffers: string[];
+  onlyA: string[];
+  onlyB: string[];
+}
+
+export interface MetricDifference extends Difference {
+  kind: string;
+  metric: string;
+  label: string;
+  better: "higher" | "lower";
+  /** Each side's rate, averaged over `tasks`. */
+  a: number | null;
+  b: number | null;
+  /** The paired tasks where both sides have this rate. */
+  tasks: { task: string; a: TaskRate; b: TaskRate; difference: number }[];
+}
+
+export interface TaskRate extends Cluster {
+  value: number;
+  attempts: number;
+}
