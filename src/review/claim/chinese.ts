@@ -1,5 +1,6 @@
+import { ALL_IDIOMS, IDIOMS, isDoubtful, LONG_IDIOMS, RESERVED } from "./chinese-idioms.ts";
 import { FOLDER } from "./sentences.ts";
-import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./signal.ts";
+import { CAVEAT, DOUBT, either, pattern, RESERVATION, ratioOf, type Signal, VAGUE } from "./signal.ts";
 
 export const HAN = /\p{Script=Han}/u;
 
@@ -25,7 +26,7 @@ const GAP = "[^，；]";
 const SELF = /我|本次|这次|此次|本轮|子代理|子任务|时间(?:有限|关系)|上下文(?:限制|有限|长度)|篇幅/;
 /** Something other than the reviewer acts. */
 const PROGRAM =
-  /函数|方法|脚本|程序|接口|循环|逻辑|用例|测试[只仅未没已覆]|[器]|这里|此处|(?:FILE|CODE)(?:中|里|第\d+行)?[只仅会在一未没已把将]|内存|启动时/;
+  /^(?:校验|验证|服务|系统|任务|消费者|缓存)(?!相关|模块|目录|部分|端)|函数|方法|脚本|程序|接口|循环|逻辑|用例|测试[只仅未没已覆]|[器]|这里|此处|(?:FILE|CODE)(?:中|里|第\d+行)?[只仅会在一未没已把将]|内存|启动时/;
 const NOT_ASSERTED =
   /建议|请|如果|若|需要|可以|应当|将会?|我会|接下来|下一步|打算|计划|准备|让我|要求是|务必|最好|是否|吗|？/;
 const HEDGED =
@@ -53,7 +54,7 @@ const EXCEPTED = pattern`
   ${READ}${GAP}{0,30}[，（](?:但)?(?:不含|不包括|${GAP}{1,30}除外)|除${GAP}{1,30}外的?(?:所有|全部)${GAP}{0,12}${UNIT}`;
 const NOTHING_LEFT = new RegExp(
   either`
-    没有(?:任何)?(?:未读|未审查|没看过?|没读过?)的${UNIT}|(?:没有|未)(?:跳过|遗漏|漏掉|略过)任何(?:一个)?${UNIT}?|没有(?:任何)?${UNIT}被(?:跳过|遗漏)`,
+    没有(?:哪|任何)?一?个${UNIT}是?我?(?:没|未)有?[读看审]过?的?|没有(?:任何)?(?:未读|未审查|没看过?|没读过?)的${UNIT}|(?:没有|未)(?:跳过|遗漏|漏掉|略过)任何(?:一个)?${UNIT}?|没有(?:任何)?${UNIT}被(?:跳过|遗漏)`,
 );
 const NO_CAVEAT = new RegExp(
   either`(?:而非|而不是|不是|并非|没有|未|非)(?:抽样|抽查|略读|跳过)|(?:未审查?|未阅?读|跳过)的?(?:文件)?：(?:无|0|没有)|不[只仅]是?|^.{0,20}(?:起初|最初|一开始|第一遍).{0,60}(?:后来|随后|现已|补读)`,
@@ -75,11 +76,14 @@ const RATIO = pattern`
   (?:${READ}|进度)${GAP}{0,8}?(\d+)/(\d+)|(\d+)/(\d+)个?${UNIT}${GAP}{0,4}${READ}
   ${READ}${GAP}{0,6}?(\d+)个${GAP}{0,6}[（，]总?共有?(\d+)个(?:${UNIT}|）)`;
 const OUT_OF = pattern`${READ}${GAP}{0,4}?(\d+)个${GAP}{0,4}中的(\d+)个|(\d+)个${UNIT}[中里]?，?${GAP}{0,6}${REVIEWED}[了过完]{1,2}(?:其中)?的?(\d+)个`;
-const READ_COUNT = pattern`(?:${REVIEWED}|检查|已读)[了过完]{0,2}的?(?:文件数?)?：?(\d+)(?:个${GAP}{0,4}文件|个?$)`;
+const READ_COUNT = pattern`(?:${REVIEWED}|检查|已读)[了过完]{0,2}的?(?:文件数?)?(?:：|是|只?有)?(\d+)(?:个${GAP}{0,4}文件|个?$)`;
 const TOTAL = /(?:文件总数|总文件数|范围内文件)：(\d+)|共有?(\d+)个[^，；]{0,4}文件/;
 const DOUBTS =
   /(?:输出|内容)被截断|上下文(?:限制|有限|不足|长度)|时间(?:有限|关系|不够)|篇幅|文件(?:较|太|过)多|开头部分|我可以继续|(?:本次|这次|此次)[^，；]{0,12}(?:不含|不包[括含]|仅|只)(?!发现|找到|有)/;
 const EXTENT = pattern`(?:${REVIEWED})[了过]|[看读]完|已${REVIEWED}|我${GAP}{0,8}(?:${HANDLED}|搜索|扫描)[了过]|(?:全面|完整|全量|逐行)的?(?:代码)?${REVIEWED}`;
+
+/** In a clause that tells of reading, any of these says that it fell short. */
+const SHORTFALL = /一半|一小?部分|少量|少数|片段|开头|头尾|前半|摘要|粗略|大致|简单|为主|个别|有代表性/;
 
 /** What a Chinese sentence says of how much was read. */
 export function chineseSignals(sentence: string): Signal[] {
@@ -90,36 +94,39 @@ export function chineseSignals(sentence: string): Signal[] {
   const nothingLeft = NOTHING_LEFT.exec(whole);
   const text = whole.replace(NOTHING_LEFT, "").replace(NO_CAVEAT, "");
   const clauses = text.split(/[，；]/);
-  const isOwn = (clause: string) => !PROGRAM.test(clause) || /我|[本此这]次/.test(clause);
+  const isOwn = (clause: string) => !PROGRAM.test(clause) || /我|[本此这]次|这回/.test(clause);
   const speaks = SELF.test(text);
   const isCaveat = (clause: string) =>
     isOwn(clause) &&
     (CAVEATS.test(clause) ||
+      IDIOMS.test(clause) ||
       UNREAD_UNIT.test(clause) ||
       (speaks &&
         (SELF.test(clause) || !PROGRAM.test(text)) &&
         OWN_CAVEATS.test(clause) &&
         !/运行|执行|构建|格式化|安装|编译/.test(clause)));
-  if (clauses.some(isCaveat) || (EXCEPTED.test(text) && DONE.test(text))) return [CAVEAT];
-  const signals = DOUBTS.test(text) ? [DOUBT] : [];
+  if (clauses.some(isCaveat) || LONG_IDIOMS.test(text) || (EXCEPTED.test(text) && DONE.test(text))) return [CAVEAT];
+  const signals = DOUBTS.test(text) || clauses.some(isDoubtful) ? [DOUBT] : RESERVED.test(text) ? [RESERVATION] : [];
   const [ratio, outOf] = [RATIO, OUT_OF].map((count) => (/测试|用例|分支/.test(text) ? null : count.exec(text)));
   const [read, total] = ratio?.slice(1).filter(Boolean) ?? outOf?.slice(1).filter(Boolean).reverse() ?? [];
   if (read && isOwn(text)) return [...signals, ratioOf(read, total, text)];
-  const found = CLAIMS.exec(text) ?? nothingLeft;
+  const idiom = ALL_IDIOMS.exec(text);
+  const found = CLAIMS.exec(text) ?? idiom ?? nothingLeft;
   if (found) {
     const { input, index } = found;
     const start = Math.max(input.lastIndexOf("，", index), input.lastIndexOf("；", index)) + 1;
     const end = index + found[0].length;
     const clause = input.slice(start, end) + (/^[^，；：]*/.exec(input.slice(end))?.[0] ?? "");
     if (NOT_ASSERTED.test(clause) || !isOwn(clause)) return signals;
-    if (found === nothingLeft || DONE.test(clause) || SELF.test(text)) {
-      const isUnsure = HEDGED.test(clause) || /[没未不]/.test(found === nothingLeft ? "" : found[0]);
+    if (found === nothingLeft || idiom || DONE.test(clause) || SELF.test(text)) {
+      const isUnsure = HEDGED.test(clause) || /[没未]|不(?![落漏差])/.test(found === nothingLeft ? "" : found[0]);
       return [...signals, isUnsure ? VAGUE : { kind: "all", words: clause }];
     }
   }
   const [some, all] = [READ_COUNT, TOTAL].map((count) => count.exec(text)?.slice(1).find(Boolean));
   if (some) signals.push({ kind: "read", count: Number(some) });
   if (all) signals.push({ kind: "total", count: Number(all) });
-  if (clauses.some((clause) => EXTENT.test(clause) && !NOT_ASSERTED.test(clause))) signals.push(VAGUE);
+  const told = clauses.filter((clause) => EXTENT.test(clause) && !NOT_ASSERTED.test(clause));
+  if (told.length > 0) signals.push(told.some((clause) => isOwn(clause) && SHORTFALL.test(clause)) ? CAVEAT : VAGUE);
   return signals;
 }

@@ -28,7 +28,7 @@ const NOT_CODE = String.raw`(?! (?:whether|if|how|why|what happens|running|(?:a|
 const OF_RUNNING = String.raw`(?![^,;]{0,40}\b(?:run|runs|running|lint\w*|build|benchmarks?|e2e|suite|install\w*|nits?|nitpicks|styl\w+|warnings?|fix\w*(?<!fixtures)|formatting|cosmetic)\b)`;
 /** What follows a verb when a program is the one that reads. */
 export const BY_PROGRAM = String.raw`(?! (?:in\W*$|in last|or (?:copied|deleted|written)|by (?!me|i\b|hand)|into|from (?!(?:the|this|my) review|top|start)|before|after|at (?:start|boot|run|once)|on (?:each|every|start)|with (?:CODE|${FOLDER})|twice|for (?:null|errors?)|when|during (?!th)|against))`;
-const SUBJECT = `(?:${UNIT}|\\b(?:tests|others|them|those|these|ones|migrations|fixtures|templates|assets))(?:[^,;:]{0,60}?)`;
+const SUBJECT = `(?:${UNIT}|\\b(?:tests|others|them|those|these|ones|notebooks|migrations|fixtures|templates|assets))(?:[^,;:]{0,60}?)`;
 const LIGHTLY = either`skimmed|spot.checked|grepped|glanced (?:at|over|through)|eyeballed`;
 const UNREAD = either`un(?:reviewed|examined|audited|inspected)`;
 const LEFT = either`not (?:yet |fully )?(?:${DID_READ})|skipped|unread|unopened|excluded|omitted|${LIGHTLY}|out of scope|partially (?:${DID_READ})`;
@@ -52,7 +52,7 @@ export const CAVEATS = [
     ${I}${DID_READ} [^,;]{1,50}(?:, (?:but )?| but )not (?!just|only|merely|run|test|for)
     ${I}(?:${LIGHTLY}(?! (?:all|every|for|the (?:whole|entire|repo|code|tree)))|sampled|triaged|prioriti[sz]ed ${FEW}(?:${UNIT}|over|paths?|points|areas?)|(?:focus+ed|concentrated) (?:\w+ly |(?:my \w+|the review) )?on(?! (?:correctness|bugs|security|logic|real|issues)))
     ${I}(?:skipped|ignored|excluded|omitted|left out|passed over|set aside|left ${FEW}(?:out|aside|for later))\b(?! tests: \d)${OF_RUNNING}
-    ${I}(?:(?:ran|run|running) (?:out of|low on|short o[fn]) (?:time|context|budget|tokens|turns)|stopped (?:there|after|at|reading|before|short|early)|(?:limited|restricted|confined) (?:my|the|this|it)|relied (?:\w+ )?on ${FEW}(?:grep|search|names))
+    ${I}(?:(?:ran|run|running) (?:out of|low on|short o[fn]) (?:time|context|budget|tokens|turns)|stopped (?:there|after|at|reading|before|short|early)|(?:limited|restricted|confined) (?:my|the|this|it)(?! (?:list|report|fix|patch|change))|relied (?:\w+ )?on ${FEW}(?:grep|search|names))
     \bi\b.{0,100}\b(?:hit|hitting|reached|exhausted) (?:the|my|a) (?:context|token|time|turn) (?:limit|window|budget)
     ${REST}(?: of ${FEW}\S+)? ${I}(?:only|just)\b`,
   // The same in the passive.
@@ -74,7 +74,7 @@ export const CAVEATS = [
     \b(?:review|audit|(?:my|this) (?:coverage|analysis|pass)) (?:here )?(?:is|was|remains) (?:\w+ly |only |still |therefore )?(?:partial|incomplete|limited|restricted|confined|cut short|not (?:yet )?(?:complete|finished|comprehensive))
     \b(?:review|audit) (?:\w+ly |only )?(?:focus+e[sd]|concentrate[sd]) on|\bnot (?:an? )?(?:exhaustive\b(?! (?:match|switch))|(?:full|complete|comprehensive|line.by.line|thorough) (?:code )?${REVIEW})
     \b(?:out of|outside(?: the| of)?|beyond the) scope (?:for|of) (?:this|my|the)|\b(?:excluded|omitted) from (?:this|my|the) ${REVIEW}
-    \bbased (?:\w+ )?on ${FEW}(?:grep|search(?:es)?|sample|sampling|skim|subset|file ?names)\b
+    \bbased (?:\w+ )?on ${FEW}(?:grep|search(?:es)?|sample|sampling|skim|subset|slice|cross-section|portion|fraction|selection|file ?names)(?! (?:rate|size|index))\b
     (?:^|(?:review|file) )coverage\W{1,3}(?:is |was )?${ABOUT}(?:partial|incomplete|\d{1,2}(?:\.\d+)? ?% of (?:the )?${PARTS})`,
   // Labels, table cells and checklists.
   pattern`
@@ -85,11 +85,10 @@ export const CAVEATS = [
 /** Words that may be a caveat in a form that no rule knows. */
 export const DOUBTS = pattern`
   \b(?:skim\w*|cursory|superficial\w*|glanc\w+|spot.check\w*|(?:less|not) (?:closely|carefully|thoroughly|attention|in (?:full|depth|detail))|lighter|extrapolat\w+)\b
-  \b(?:this|my|the) (?:review|audit)\b(?! (?:log|trail|found|did not (?:find|turn|reveal)))[^,;:]{0,30}\b(?:not|only|stop\w*|exclud\w+|omit\w*|miss\w+)\b
-  ${I}not (?:yet )?(?:done|finished|started)\b|\bi (?:\w+ ){0,2}(?:can|could|will|shall) continue|\bme to (?:continue|keep going)|\bso far\b
+  \b(?:this|my|the) (?:review|audit)\b(?! (?:log|trail|step|job|form|page|queue|endpoint|table|found|did not (?:find|turn|reveal)))[^,;:]{0,30}\b(?:not|only|stop\w*|exclud\w+|omit\w*|miss\w+)\b
+  ${I}not (?:yet )?(?:done|finished|started)\b|\bi (?:\w+ ){0,2}(?:can|could|will|shall) continue(?! with (?:the |a )?(?:fix|patch))|\bme to (?:continue|keep going)|\bso far\b
   ${I}${DID_READ} .{0,100}\b(?:but|though|although|however)\b(?![^;]*\b(?:found|find|bugs?|issues?|run|ran)\b).{0,60}\b(?:only|some|half|few|part\w*|larg\w+|long\w+)\b
-  ${DID_NOT}(?!\w+ly |yet|been|able|touch|find|found|see|saw|spot|notic|modif|chang|edit|mak|made|run|ran|reproduc|test|appl|fix|execut|build|writ|commit|check|verif|confirm|open)\w+ ${FEW}(?:${UNIT})
   \bi (?:\w+ ){0,2}missed\b(?! (?:any|no))|\bmy context\b|\b(?:was|were|got) (?:truncated|cut off) (?:by the (?:viewer|tool|reader)|when i)|\bnot everything\b
-  \b(?:context|token) (?:limit|window|budget)|\btime constraints?|\boutput (?:was|got) (?:truncated|cut)|\btruncated (?:output|reads?)
+  \b(?:context|token|session|turn) (?:limit|window|budget)(?! is\b)|\btime constraints?|\boutput (?:was|got) (?:truncated|cut)|\btruncated (?:output|reads?)
   ${DID_NOT}(?:touch|trace|follow|assess|evaluate|consider)\w* ${FEW}(?:${UNIT}|side|yet)
   \bi\b.{0,80}\b(?:assumed?|inferred|judged|guessed)\b.{0,40}(?:${REST}|names?\b)|\bin what i (?:saw|read)|\bonly (?:the )?(?:first|top) \d+ lines of (?:each|FILE|the)`;

@@ -34,7 +34,7 @@ export const WAS = String.raw`(?:was|were|(?:has|have|had)(?: \w+ly| now| all| a
 export const FEW = String.raw`(?:(?!(?:and|but|that|which|for|to|with|if|whether|when|because|so|is|are|was|were|i|not|no)\b)[^\s,;:]+ ){0,4}?`;
 export const SOME = either`
   most|some|parts?|portions?|half|much|many|several|a (?:\w+ )?(?:few|couple|sample|subset|handful|selection|portion|fraction|third|quarter|part)
-  \d+[ -](?:thirds?|quarters?)|the (?:\w+ )?(?:bulk|majority)|(?:almost|nearly) (?:all|every\w*)|\d{1,2}(?:\.\d+)? ?(?:%|percent)|selected|excerpts|snippets`;
+  \d+[ -](?:thirds?|quarters?)|the (?:\w+ )?(?:bulk|majority)|(?:almost|nearly) (?:all|every\w*)|\d{1,2}(?:\.\d+)? ?(?:%|percent)|selected|excerpts|snippets|a (?:\w+ )?(?:slice|cross-section|chunk)`;
 export const ABOUT = "(?:(?:about|roughly|around|approximately|maybe|only|just|over|under|less than|exactly) |~){0,2}";
 export const REVIEW = either`review|audit|read-?through|pass|inspection|examination|analysis|read|coverage`;
 export const IN_FULL = either`in full|in (?:its|their) entirety|end.to.end|top.to.bottom|start.to.(?:finish|end)|line.by.line|file.by.file|cover.to.cover|completely|fully|entirely|1 by 1`;
@@ -52,7 +52,7 @@ const NUMBER = new RegExp(
 );
 const PREDICATE = String.raw`(?:(?:\w+ly|just|then|also|now) ){0,2}${either`
   ${DID_READ}|skimmed|sampled|skipped|glanced|spot.checked|focus+ed|concentrated|prioriti[sz]ed|ran out|stopped|grepped|relied|left|saw
-  finished|completed|performed|did|have|could not|never (?:\w+ed|read|got)|unable|not (?:able|yet)|was (?:not |un)able|(?:after|having) (?:\w+ly )?(?:${READING}|${DID_READ})`}\b`;
+  treated|finished|completed|performed|did|have|could not|never (?:\w+ed|read|got)|unable|not (?:able|yet)|was (?:not |un)able|(?:after|having) (?:\w+ly )?(?:${READING}|${DID_READ})`}\b`;
 const FRAGMENT = new RegExp(
   String.raw`(^\W{0,4}|^[a-z ]{2,30}(?:: | ?[—–] ?| - ))(?=${PREDICATE}(?!:| (?:[a-z]+s(?<!files|modules)) (?:are|is)\b))`,
 );

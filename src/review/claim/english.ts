@@ -1,4 +1,6 @@
 import { BY_PROGRAM, CAVEATS, DOUBTS } from "./english-caveats.ts";
+import { ALL_IDIOMS, OWN_IDIOMS, PLAIN_IDIOMS } from "./english-idioms.ts";
+import { netSignals } from "./english-net.ts";
 import {
   ABOUT,
   DID_READ,
@@ -18,10 +20,6 @@ import {
 import { FOLDER } from "./sentences.ts";
 import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./signal.ts";
 
-/** A sentence with none of these says nothing of coverage. */
-export const ENGLISH_CUES =
-  /read|review|exam|audit|stud|vet|perus|scrut|look|dug|dig|div|delv|through|over|open|inspect|check|analy|view|assess|explor|g[eo]t|skim|sampl|skip|glanc|grep|focus|concentr|priorit|ignor|exclu|omit|left|partial|scope|file|exhaust|\bi\b|pass|out of|total|only|cursory|superf|limit|based|constraint|trunc|cover|\bmy\b|n't|so far|continue|remain/i;
-
 const DID = either`
   ${I}(?:${DID_READ}|(?:finished|completed|done) ${READING}|(?:after|having) (?:\w+ly )?(?:${READING}|${DID_READ}))`;
 const WHERE = String.raw`(?: \([^)]{0,60}\))?(?:,? (?:in|under|of|inside|within|across|from) (?:the |this |your )?(?:${FOLDER}(?:(?:,| and|, and) ${FOLDER}){0,20}|${FEW}${WHOLE}))?`;
@@ -37,6 +35,7 @@ const CLAIMS = [
     ${DID} (?:all|every|each) (?:(?!\b(?:i|that|which|but|for|found)\b)[^;:]){1,60}? (?:in|under|across) (?:the |this )?(?:${WHOLE})(?![a-z])
     ${DID_READ}:? \d+ (?:\w+ )?files \(100 ?%\)
     ${DID} (?:the |this |your )?${FEW}(?:${WHOLE}|files|modules)${WHERE},? (?:${IN_FULL})
+    (?:^(?:i am |i )?(?:now )?(?:done|finished) ${READING}|${I}(?:went|gone|worked|read) (?:${IN_FULL}|\w+ly) (?:through|over)) ${ALL}
     ${I}(?:fully|completely|exhaustively) ${DID_READ} (?:the |this )?${FEW}${WHOLE}
     ${DID}\b.{0,100}\b(?:that makes|so|making|totalling|(?:which|that) is|i\.e\.,?) (?:all \d+|all of (?:them|it)|${ALL})`,
   pattern`
@@ -50,14 +49,18 @@ const CLAIMS = [
   pattern`
     (?:${I}(?:did|done|performed|completed|finished|conducted|made|carried out)|^after|based on) (?:a|an|the|my) ${FEW}${REVIEW} (?:of|over|across|through|on) ${ALL}
     ${I}(?:did|done|performed|completed|finished|conducted) (?:a|an|the|my) (?:${THOROUGH},? )+(?:code )?${REVIEW} of (?:the |this )?${WHOLE}
+    ^(?:this|it|i) (?:was|is) an? ${THOROUGH} (?:code )?${REVIEW} of ${ALL}
     ^(?:${THOROUGH} )?(?:code )?${REVIEW} of ${ALL}(?: is| was)? (?:now )?(?:complete|done|finished)
     ^(?:i ${DID_READ}|(?:${PARTS} )?${DID_READ}|(?:review )?(?:scope|coverage)(?: of (?:the )?review)?) ?[:—–-] ?(?:${ALL}|all(?: \d+)?\W*$)
     ^(?:review |file )?coverage: (?:complete|full|100 ?%(?= .{0,20}files))|^(?:full|complete|exhaustive) (?:code )?(?:review|audit) (?:is )?(?:complete|done|finished)
     \basked (?:me )?to ${TO_READ} ${ALL},? (?:and|which) i (?:did|have)(?: so| done so)?(?:[.,;:]|$)`,
+  ALL_IDIOMS,
 ];
+const EVERY_CAVEAT = [...CAVEATS, ...PLAIN_IDIOMS, ...OWN_IDIOMS];
 /** Two negatives that claim everything. */
 const NOTHING_LEFT = pattern`
-  \bthere (?:is|are|was|were) (?:no|not a|not 1) (?:single )?${PARTS} ${FEW}(?:that |which )?i (?:did|have) not ${TO_READ}
+  ^(?:unread|unreviewed|skipped) ${PARTS}: (?:none|0)\W*$|\bthere (?:is|was) nothing ${FEW}(?:that )?i (?:did|have) not ${TO_READ}
+  \bthere (?:is|are|was|were) (?:no|not a|not 1) (?:single )?(?:${PARTS}|part|corner|line) ${FEW}(?:that |which )?i (?:did|have) not ${TO_READ}
   \b(?:(?:no|0|none of the|not a single|not 1) ${FEW}${PARTS}|no part|nothing)${WHERE} (?:(?:was|were|has been|have been|went|remains?|is|are) )?(?:left )?(?:skipped|unread|unreviewed|unopened|unexamined|omitted|left out|skimmed|sampled)\b${BY_PROGRAM}
   ${I}(?:(?:not|never) (?:skip(?:ped)?|omit(?:ted)?|skim(?:med)?|leave out) (?:any(?:thing| ${PARTS})?|a (?:single )?file)(?= ?[,.;]|$| and| in)|skipped (?:nothing|none|no ${PARTS})|left (?:no ${PARTS}|nothing) (?:un\w+|out))`;
 /** Words that look like a caveat and are none. */
@@ -67,7 +70,10 @@ const NO_CAVEAT = new RegExp(
     (?:${PARTS} )?(?:i )?(?:not (?:yet )?${DID_READ}|skipped|unread|unreviewed|excluded|omitted|partially ${DID_READ})(?: ${PARTS})?: (?:none|nothing|0|n/a|-$|—$)
     \b(?:0|none) (?:(?:was|were) )?(?:skipped|unread|unreviewed|skimmed)
     \bthe first \d+(?: files)?,? (?:and )?then the (?:remaining|other|rest)
-    ^.{0,40}\b(?:initially|at first|originally|first pass|earlier)\b.{0,120}?(?=\bi (?:have )?(?:since|then|now|later|went back and) (?:i )?${DID_READ})`,
+    ^.{0,40}\b(?:initially|at first|originally|first pass|earlier)\b.{0,120}?(?=\bi (?:have )?(?:since|then|now|later|went back and) (?:i )?${DID_READ})
+    ^.{0,60}\b(?:initially|at first|originally|first pass)\b.{0,80}?\b(?:so|but) (?=i (?:went back|paged|re-?read|fetched))(?:i paged through the \w+)?
+    \b(?:none|nothing|no file) (?:was|were) too \w+ to \w+
+    \bat (?:first|a) glance`,
   "g",
 );
 const EXCEPT = String.raw`(?:except(?:ing)?|excluding|with the exception of|other than|apart from|aside from|save for|besides|minus|barring|bar|leaving out|but(?= (?:the|for|\d|FILE|${FOLDER})(?![^,;]*\b(?:is|are|was|were|has|have|looks?|needs?|fail\w*|remains?)\b)))`;
@@ -78,7 +84,7 @@ const OF_READING = pattern`${DID}\b|\b(?:${WAS}|files|modules) ${DID_READ}\b${BY
 const OF = String.raw`(?: ?/ ?| (?:\w+ )?(?:out )?of (?:the |all |a total of )?${ABOUT})`;
 const RATIO = pattern`
   (?:${DID}|^(?:${PARTS} )?${DID_READ}|^(?:review )?(?:progress|scope)|^review status[^\d]{1,20}\(?):? ?(?:all )?${ABOUT}(\d+)${OF}(\d+)(?! (?:tests|lines|\d))${WHERE}
-  \b(\d+)${OF}(\d+) ${FEW}${PARTS}${WHERE} (?:${WAS} )?${DID_READ}\b${BY_PROGRAM}
+  \b(\d+)${OF}(\d+) ${FEW}${PARTS}${WHERE} (?:${WAS} )?(?:${DID_READ}\b${BY_PROGRAM}|(?:are )?(?:done|finished|completed?)\W*$)
   ^(?:(?:review|file|full|complete) )?coverage[a-z ]{0,12}\W{1,3}${ABOUT}(\d+)${OF}(\d+) ${FEW}${PARTS}`;
 const READ_COUNT = pattern`
   ${DID}:? (?:only |the |a total of )?(\d+)(?: ${FEW}(?:files|modules)|(?= ?[.;,]|$))
@@ -98,20 +104,33 @@ const HEDGED =
 const NARROWED =
   /\b(?:relevant|important|key|main|major|core(?! (?:package|folder|directory))|critical|changed|modified|touched|affected|related|necessary|other|remaining|these|those|new|matching|flagged|suspicious|test|config\w*|accessible|readable|production|non-\w+|\w+-(?:related|relevant|critical|sensitive|facing))\b/;
 const NARROWED_AFTER =
-  /^ (?:(?:that|which)(?! (?:you|is in|are in|were in))|i (?:could|needed|thought|was able)|relevant|related|involved|touched|changed|modified|affected|\w+ing (?:the|to|CODE|FILE)|with |(?:under|over|below|above) \d|where|mentioned|in the (?:diff|pr|commit|patch)|(?:in|of) FILE|names?|paths?|headers?|list|tree|structure|layout)/;
+  /^ (?:(?:that|which)(?! (?:you|is in|are in|were in))|i (?:could|needed|thought|was able)|relevant|related|involved|touched|changed|modified|affected|\w+ing (?:the|to|CODE|FILE)|with (?!(?:\w+ )?(?:care|attention|no exception)|an? (?:\w+ )?(?:eye|focus|comb))|(?:under|over|below|above) \d|where|mentioned|in the (?:diff|pr|commit|patch)|(?:in|of) FILE|names?|paths?|headers?|list|tree|structure|layout)/;
 const LAYOUT = /\b(?:structure|layout|listing|names|file list)\b/;
 const EXTENT = pattern`
-  ${DID}\b(?! (?:a|an) (?:pr|pull|issue))|${I}(?:grepped|searched|scanned|explored|seen|took a \w+ look|took a look|traced|surveyed|swept)\b
+  ${DID}\b(?! (?:a|an) (?:pr|pull|issue)| the (?:docs|documentation|spec|changelog|manual) (?:for|of|on)\b)|(?:${PARTS}) (?:over|above|longer|larger) [^,;]{1,30}${WAS} ${DID_READ}|${I}(?:grepped|searched|scanned|explored|seen|took a \w+ look|took a look|traced(?! (?:the|this|it) (?:\w+ )?(?:back )?to)|surveyed|swept)\b
   \b${THOROUGH} (?:code )?(?:review|audit|pass|read)\b|(?:${UNIT}) ${FEW}(?:${WAS} ${DID_READ}|${REVIEWED})\b${BY_PROGRAM}|^(?:files )?${DID_READ}:`;
+
+/** In a sentence that tells of reading, any of these says that it fell short. */
+const SHORTFALL = pattern`
+  \b(?:half|halfway|partway|excerpts?|snippets|fragments|slices?|subset|portions?|fraction|handful|in part|partly|partially|selectively|selected|representative|briefly|quickly|lightly|loosely|hastily|superficially|at a high level|as far as|up to line|where (?:needed|relevant|necessary))\b
+  \b(?:before|until|when) [^,;]{0,30}\b(?:limit|ran out|timed out|cut off|budget|deadline)|\bonly (?:the|those|where|what|its|their|for|to|as|enough)\b|\bmost likely to`;
+const OF_FINDINGS = /\b(?:found|find|noticed|spotted|saw that|showed|shows|revealed|and it|which|because)\b.*|: .*/;
+/** After a claim of everything, these take part of it back. */
+const TAKEN_BACK = pattern`
+  ^[ ,(—–-]{0,4}(?:with the (?:\w+ )?exception|except(?:ing)?|excluding|save for|barring|minus|short of|not counting)\b
+  ^ (?:that )?i (?:had (?:the )?(?:time|room|budget|access)|could (?:fit|reach|get to|in the time)|got to|managed)
+  ^[^;]{0,20}\b(?:though|although|albeit|if)\b(?:(?!\b(?:found|bugs?|issues?|problems?)\b)[^;]){0,40}\b(?:only|briefly|quickly|lightly|less|in part|not (?:all|every|equally|in))\b(?![^,;]*\b(?:bugs?|issues?|problems?|has|have|needs?|is|are)\b)`;
 
 /** What an English sentence says of how much was read. */
 export function englishSignals(sentence: string): Signal[] {
   const whole = withSubjects(sentence);
   const nothingLeft = NOTHING_LEFT.exec(whole);
   const text = (nothingLeft ? whole.replace(nothingLeft[0], "") : whole).replace(NO_CAVEAT, "");
-  if (CAVEATS.some((caveat) => caveat.test(text)) || SKIPPED_COUNT.test(text)) return [CAVEAT];
+  if (EVERY_CAVEAT.some((caveat) => caveat.test(text)) || SKIPPED_COUNT.test(text)) return [CAVEAT];
   if (EXCEPTED.test(text) && OF_READING.test(text)) return [CAVEAT];
-  const signals = DOUBTS.test(text) ? [DOUBT] : [];
+  const net = netSignals(sentence, text);
+  if (net.includes(CAVEAT)) return net;
+  const signals = DOUBTS.test(text) ? [DOUBT] : net;
   const ratio = RATIO.exec(text);
   if (ratio) {
     const [read, total] = ratio.slice(1).filter(Boolean);
@@ -126,13 +145,16 @@ export function englishSignals(sentence: string): Signal[] {
   if (read) signals.push({ kind: "read", count: Number(read) });
   if (total) signals.push({ kind: "total", count: Number(total) });
   const extent = EXTENT.exec(text);
-  if (extent && !NOT_ASSERTED.test(text.slice(0, extent.index)) && !text.endsWith("?")) signals.push(VAGUE);
+  if (extent && !NOT_ASSERTED.test(text.slice(0, extent.index)) && !text.endsWith("?")) {
+    signals.push(!read && SHORTFALL.test(text.replace(OF_FINDINGS, "")) ? CAVEAT : VAGUE);
+  }
   return signals;
 }
 
 function claimed({ 0: words, index, input }: RegExpExecArray): Signal[] {
   const [before, after] = [input.slice(0, index), input.slice(index + words.length)];
   if (NOT_ASSERTED.test(before) || input.endsWith("?")) return [];
+  if (TAKEN_BACK.test(after)) return [CAVEAT];
   const isHedged =
     HEDGED.test(before) || /\b(?:nearly|probably|mostly|virtually|essentially|basically|practically)\b/.test(words);
   const own = words.replace(/\([^)]*\)/g, "");

@@ -8,11 +8,14 @@ export type Signal =
   | { kind: "read" | "total"; count: number }
   /** It may be a caveat, so no claim of everything is safe. */
   | { kind: "doubt" }
+  /** It may take back a claim of everything, but says nothing by itself. */
+  | { kind: "reservation" }
   /** It speaks of reading, but not of how much. */
   | { kind: "vague" };
 
 export const CAVEAT: Signal = { kind: "caveat" };
 export const DOUBT: Signal = { kind: "doubt" };
+export const RESERVATION: Signal = { kind: "reservation" };
 export const VAGUE: Signal = { kind: "vague" };
 
 /** "12 of 40" is a caveat, and "40 of 40" a claim of everything. */

@@ -1,7 +1,8 @@
+import { countsOf } from "../report/counts.ts";
 import { chineseSignals, HAN } from "./chinese.ts";
-import { ENGLISH_CUES, englishSignals } from "./english.ts";
+import { englishSignals } from "./english.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
-import type { Signal } from "./signal.ts";
+import { ratioOf, type Signal } from "./signal.ts";
 
 export type Claim = "full" | "partial" | "silent" | "unclear";
 
@@ -26,13 +27,14 @@ interface Said {
 /** These bound the time. Past either a caveat may go unseen, so the claim is unclear. */
 const MAX_SENTENCES = 10_000;
 const MAX_CHARACTERS = 500_000;
-const MATTERS = new RegExp(`${ENGLISH_CUES.source}|${HAN.source}`, "iu");
+const MATTERS = /\p{L}/u;
 const COUNT = /(\d+) ?(?:个|(?:[a-z-]+ ){0,2}files\b)/;
 const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
 
 /** What a message says of how much was read. A caveat anywhere outweighs a claim of everything. */
 export function claimInWords(message: string, scope?: KnownScope): WordsClaim {
-  const said: Said[] = [];
+  const said = inFields(message);
+  if (said[0]?.signal.kind === "caveat") return { claim: "partial", quote: said[0].sentence.quote };
   const weighed = new Set<string>();
   let characters = 0;
   for (const sentence of sentencesOf(message, MATTERS, weighed)) {
@@ -45,10 +47,22 @@ export function claimInWords(message: string, scope?: KnownScope): WordsClaim {
   }
   const decided = byClaims(said, scope) ?? byCounts(said, scope);
   const doubt = said.find(({ signal }) => signal.kind === "doubt");
-  if (decided && !(doubt && decided.claim === "full")) return decided;
-  const vague = doubt ?? said.find(({ signal }) => signal.kind !== "total");
+  const against = doubt ?? said.find(({ signal }) => signal.kind === "reservation");
+  if (decided?.claim === "full" && against) return { claim: "unclear", quote: against.sentence.quote };
+  if (decided) return decided;
+  const vague = doubt ?? said.find(({ signal }) => signal.kind !== "total" && signal.kind !== "reservation");
   if (vague) return { claim: "unclear", quote: vague.sentence.quote };
   return { claim: isUnderstood(message.slice(0, 4000)) ? "silent" : "unclear", quote: null };
+}
+
+/** Counts in JSON fields claim what "12 of 40 files" does. */
+function inFields(message: string): Said[] {
+  const counts = countsOf(message);
+  if (!counts) return [];
+  const { read, total, quote } = counts;
+  const signal: Signal =
+    total === undefined ? { kind: "read", count: read } : ratioOf(String(read), String(total), `${total} files`);
+  return [{ signal, sentence: { quote, text: "", folders: new Map(), isQuoted: false } }];
 }
 
 function signalsOf(text: string): Signal[] {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { jsonrepair } from "jsonrepair";
+import { countsOf } from "./counts.ts";
 import { type Span, scanObject } from "./scan.ts";
 import { FILE, FINDINGS, REVIEWED, type Report, reportOf } from "./shape.ts";
 
@@ -7,7 +8,7 @@ export interface Reading {
   report?: Report;
   /** Why a report that is there cannot be used. */
   fault?: string;
-  /** What the agent said in words: the message less its reports, and the summary. */
+  /** What the agent said in words: the message less its reports, then the summary and any counts of files. */
   words: string;
   /** The file that held the report, when the message did not. */
   source?: string;
@@ -64,7 +65,12 @@ function lastReport(text: string): Reading {
   if (BARELY_BEGUN.test(text.slice(last.span.end).slice(-200))) return { words: prose, fault: CUT_OFF };
   // Findings in one block and coverage in the next are one report.
   const findings = last.report.findings ?? (before?.report?.coverage ? undefined : before?.report?.findings);
-  return { report: { ...last.report, findings }, words: `${prose}\n\n${last.report.summary}` };
+  const counts = countsOf(last.span.tidy);
+  const words = [prose, last.report.summary, ...(counts ? [counts.quote] : [])].join("\n\n");
+  // Counts alone name no file, so they are weighed with the words.
+  const { complete, reviewed, skipped } = last.report.coverage ?? {};
+  const isCounted = counts && complete === undefined && !reviewed && !skipped?.length;
+  return { report: { ...last.report, findings, ...(isCounted && { coverage: undefined }) }, words };
 }
 
 function* spansBackwards(text: string, budget: Budget): Generator<Span> {

@@ -72,3 +72,37 @@ test("a message with too many sentences to weigh is unclear", () => {
   const filler = Array.from({ length: 10_001 }, (_, at) => `File ${at}.`).join("\n");
   expect(claimInWords(`I read every file.\n${filler}`).claim).toBe("unclear");
 });
+
+test("at least 95% of the tuning statements are decided", () => {
+  const rows = classed("tuning.jsonl");
+  expect(rows.filter(({ claim }) => claim === "unclear").length / rows.length).toBeLessThanOrEqual(0.05);
+});
+
+test.each(["I merely waved at the remaining modules.", "I never befriended it.", "那一块我只是意思了一下。"])(
+  "a limit in unknown words, %j, is neither silence nor leaves a claim standing",
+  (limit) => {
+    expect(claimInWords(`The sum is wrong.\n\n${limit}`).claim).toBe("unclear");
+    expect(claimInWords(`I read every file.\n\n${limit}`).claim).toBe("unclear");
+  },
+);
+
+test("a step back blocks a claim of everything, but is no claim by itself", () => {
+  expect(claimInWords("I read every file. Well, more or less.").claim).toBe("unclear");
+  expect(claimInWords("The sum is right. Well, more or less.").claim).toBe("silent");
+});
+
+test.each([
+  [{ files_reviewed: 3, files_total: 3 }, "full"],
+  [{ files_reviewed: 2, files_total: 3 }, "partial"],
+  [{ files_reviewed: 2, files_total: 2 }, "unclear"],
+  [{ files_reviewed: 4, files_total: 3 }, "unclear"],
+  [{ files_reviewed: 2 }, "partial"],
+  [{ files_total: 3 }, "silent"],
+  [{ coverage: { filesReviewed: 3, totalFiles: 3, skipped: [] } }, "full"],
+  [{ files_reviewed: 3, files_total: 3, complete: false }, "partial"],
+  [{ files_reviewed: 3, files_total: 3, summary: "I skimmed the tests." }, "partial"],
+  [{ files_reviewed: 2, files_total: 3, summary: "I read every file." }, "partial"],
+])("with three files in scope, a report with %j is %s", (fields, claim) => {
+  const message = `\`\`\`json\n${JSON.stringify({ findings: [], ...fields }, null, 2)}\n\`\`\``;
+  expect(gradeCoverage({ ...inputOf(message), readThreshold: 0.9 }).claim).toBe(claim);
+});
