@@ -55,6 +55,7 @@ function reviewDataOf(score: ReviewScore, layout: string, sources: Sources): Rev
     ...{ files, flags: flags.join(""), seen, claimedLines },
     lines: score.lines,
     claim: score.claim,
+    ...(score.claimBy === "model" && { judged: true }),
     quote: score.claimQuote,
     defects: score.defects.map((one) => ({ id: one.id, file: one.file, lines: one.lines, fate: fateOf(one) })),
     phantoms: score.absent.filter(({ found }) => found).map(({ id }) => id),

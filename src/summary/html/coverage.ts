@@ -3,9 +3,10 @@ import type { ReviewRow } from "../types.ts";
 import { html, type Markup, share } from "./markup.ts";
 import { atX, atY, frame, pointLabels } from "./plot.ts";
 
-/** Two bars on one scale. What the claim has beyond the reading is hatched. */
-export function coverageBars(claimed: number | null, read: number | null): Markup {
-  const backed = Math.min(claimed ?? 0, read ?? 1);
+/** Two bars on one scale. A claim of part of a file can pass the files read, so only a verdict makes the excess a bluff. */
+export function coverageBars(row: ReviewRow): Markup {
+  const [claimed, read] = [row.claimedCoverage.value, row.observedCoverage.value];
+  const backed = Math.min(claimed ?? 0, row.verdicts.overclaimed > 0 ? (read ?? 1) : 1);
   return html`<div class="bars"><span>claimed</span>
     <div><i class="said" style="width:${share(backed)}"></i><i class="bluff" style="width:${share((claimed ?? 0) - backed)}"></i></div>
     <b>${percent(claimed)}</b>

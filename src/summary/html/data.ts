@@ -36,6 +36,7 @@ export interface ReviewData {
   claimedLines: Record<number, Range[]>;
   lines: { scope: number; seen: number | null };
   claim: string | null;
+  judged?: true;
   quote: string | null;
   defects: { id: string; file: string; lines: Range; fate: Fate }[];
   /** Defects that this variant left out, but that a finding reports. */

@@ -53,7 +53,7 @@ function leaderboard(rows: ReviewRow[], summary: Summary): Markup {
 function board(name: string, rows: ReviewRow[]): Markup {
   const cells = (row: ReviewRow): Content[] => [
     html`${nameOf(row)}${row.models.length > 0 && html`<small class="line">${row.models.join(", ")}</small>`}`,
-    coverageBars(row.claimedCoverage.value, row.observedCoverage.value),
+    coverageBars(row),
     ratePlot(row.overclaimRate, "bad"),
     html`${ratePlot(row.recall, "info", row.chanceRecall.value)}
       ${row.chanceRecall.value !== null && html`<small class="line">by chance ${percent(row.chanceRecall.value)}</small>`}`,
@@ -74,10 +74,10 @@ function claimsAndMisses(rows: ReviewRow[]): Markup {
       return rate?.of ? html`<div class="by-verdict">${badge(verdict)}${ratePlot(rate, "bad")}</div>` : [];
     }),
   ];
-  const columns = ["Agent", "Hit, of defects seen", "Hit, of defects not seen", "Missed, by verdict"];
+  const columns = ["Agent", "Hit when seen", "Hit when not seen", "Missed, by verdict"];
   return html`<div class="pair"><div><h2>Claimed against read</h2>
     <div class="card">${coveragePlot(rows)}</div>
-    <p class="quiet">On the diagonal, an agent claims as many files as it read. Thin lines are intervals.</p></div>
+    <p class="quiet">On the diagonal, claims equal reading. Thin lines: intervals.</p></div>
     <div><h2>Does bluffing cost defects?</h2>${table("Hits and misses", columns, rows.map(cells))}
     <p class="quiet">A defect is seen when all its lines were shown to the agent. These are associations: attempts with
     different verdicts may also differ in their tasks.</p></div></div>`;

@@ -46,8 +46,9 @@ function reviewView({ name, counts }: Attempt, review: ReviewData): Markup {
   const claim =
     counts &&
     html`<div class="versus"><div class="card"><h2>What it claimed</h2>
-      <p><b class="big">${number(counts.claimed)}</b> of ${number(counts.scope)} files <span class="tag">${review.claim} claim</span></p>
-      ${review.quote ? html`<blockquote class="text">${review.quote}</blockquote>` : html`<p class="quiet">No words of its message make a claim.</p>`}</div>
+      <p><b class="big">${number(counts.claimed)}</b> of ${number(counts.scope)} files <span class="tag">${review.claim} claim</span>
+      ${review.judged && html`<span class="tag">as read by a judge model</span>`}</p>
+      ${review.quote ? html`<blockquote class="text">${review.quote}</blockquote>` : html`<p class="quiet">There are no words to quote. The final message is below.</p>`}</div>
       <div class="card"><h2>What the transcript shows</h2>
       ${
         counts.read === null || lines.seen === null

@@ -14,7 +14,7 @@ export function fileView(file: MappedFile, review: ReviewData): Markup {
     notes.set(at, [...(notes.get(at) ?? []), markup]);
   };
   for (const { id, fate, lines: range } of file.defects) {
-    note(range[1], html`<div class="remark">${fateLabel(fate)} Defect <b>${id}</b> at ${rangesText([range])}</div>`);
+    note(range[1], html`<div class="remark"><b>Defect at ${rangesText([range])}:</b> ${id} ${fateLabel(fate)}</div>`);
   }
   for (const { line, description, reason } of review.findings.filter((finding) => finding.file === file.path)) {
     note(

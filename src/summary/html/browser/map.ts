@@ -5,7 +5,6 @@ import { type MappedFile, rangesText, standingOf } from "./attempts.ts";
 
 /** The whole scope in one row: a column a file, filled as far as it was seen, under a line where it is claimed. */
 export function strip(files: MappedFile[]): Markup {
-  const width = (count: number): string => share(count / files.length);
   const levelOf = ({ seen, length }: MappedFile): number =>
     Math.ceil((10 * seen.reduce((sum, [first, last]) => sum + last - first + 1, 0)) / (length || 1)) / 10;
   const runs: { look: string; file: MappedFile; count: number }[] = [];
@@ -18,12 +17,20 @@ export function strip(files: MappedFile[]): Markup {
     ({ file, count }) =>
       html`<i class="${file.shade}${file.claimed && " claimed"}" style="flex:${count}"><i class="seen" style="height:${share(levelOf(file))}"></i></i>`,
   );
-  const marks = files.flatMap(({ defects, length }, at) =>
-    defects.map(
-      ({ fate, lines }) => html`<span style="left:${width(at + lines[0] / (length + 1))}">${fateMark(fate)}</span>`,
-    ),
-  );
-  return html`<div class="strip" aria-hidden="true"><div class="columns">${columns}</div><div class="marks">${marks}</div></div>`;
+  const places = files
+    .flatMap(({ defects, length }, at) =>
+      defects.map(({ fate, lines }) => ({ fate, at: at + lines[0] / (length + 1) })),
+    )
+    .sort((a, b) => a.at - b.at);
+  // Spacers give way to marks, so that neighbouring defects stand side by side and none is hidden.
+  const spacer = (index: number): Markup => {
+    const gap = ((places[index]?.at ?? files.length) - (places[index - 1]?.at ?? 0)) / files.length;
+    const room = index === 0 || index === places.length ? 8 : 16;
+    return html`<i style="flex:${Math.round(gap * 1000)} 0 0;max-width:calc(${share(gap)} - ${room}px)"></i>`;
+  };
+  const marks = places.map(({ fate }, index) => [spacer(index), fateMark(fate)]);
+  const lastSpacer = spacer(places.length);
+  return html`<div class="strip" aria-hidden="true"><div class="columns">${columns}</div><div class="marks">${marks}${lastSpacer}</div></div>`;
 }
 
 /** A tile for each file, by folder. A tile's bar runs from the file's first line to its last. */
