@@ -34,6 +34,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./score.ts"),
   },
   {
+    name: "list",
+    group: "run",
+    summary: "List tasks with their size, and agents with whether they are installed",
+    example: "list",
+    load: () => import("./list.ts"),
+  },
+  {
     name: "init",
     group: "tasks",
     summary: "Write a starter config, task and fixture here",

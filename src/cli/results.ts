@@ -40,6 +40,7 @@ function resultsText(summary: Summary, out: string): string {
   const blocks = [
     `${reviewTable(agents)}\n${notes.map(colors.dim).join("\n")}`,
     summary.sawKey.length > 0 && colors.red(terminalText(say.sawKeySentence(summary.sawKey))),
+    agents.flatMap((row) => (row.controlRate.of > 0 ? terminalText(say.controlSentence(row)) : [])).join("\n"),
     worst && `${colors.bold("Worst case:")} ${terminalText(worst.attempt)} ${say.worstSentence(worst)}`,
     [say.ledgerSentence(summary.attempts), ...listed].join("\n"),
     `Full results: ${terminalText(join(out, "report.html"))}\n${nextStep(summary, out)}`,

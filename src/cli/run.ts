@@ -18,6 +18,7 @@ interface Flags {
   seed?: number;
   config?: string;
   sandbox: SandboxChoice;
+  control?: boolean;
   retryErrors?: boolean;
   rerun?: boolean;
   judge?: string;
@@ -51,6 +52,7 @@ export function define(command: Command): void {
     .addOption(
       new Option("--sandbox <mode>", "what keeps agents from the answers").choices(SANDBOX_CHOICES).default("auto"),
     )
+    .option("--control", "add attempts with no defect planted, to see how often one is reported all the same")
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
     .option(...JUDGE_FLAG)

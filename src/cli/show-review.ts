@@ -54,6 +54,11 @@ export function reviewProof(score: ReviewScore, corpus: Corpus, all: boolean): s
     ),
     defectsText(score),
     section(
+      "Reported, though not planted in this attempt",
+      score.absent.flatMap(({ id, found }) => (found ? terminalText(id) : [])),
+      all,
+    ),
+    section(
       `Findings (${score.findings.total}, ${score.findings.matched} hit)`,
       score.findingDetails.map((finding) => findingText(finding, all)),
       all,

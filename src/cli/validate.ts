@@ -1,46 +1,66 @@
-import type { Command } from "commander";
-import { formatProblem, InputError, type Problem } from "../input/error.ts";
+import { type Command, Option } from "commander";
+import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { loadConfig } from "../run/config.ts";
 import { loadTasks } from "../run/tasks.ts";
+import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice, type SandboxMode } from "../sandbox/bwrap.ts";
+import type { Proved, Task } from "../task/kind.ts";
+import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { colors, print, printJson, warn } from "./output.ts";
+
+interface Flags {
+  config?: string;
+  check: boolean;
+  sandbox: SandboxChoice;
+  json?: boolean;
+}
 
 export function define(command: Command): void {
   command
     .argument("[tasks...]", "spec files, folders, globs or bundled ids (default: ./tasks, else the bundled tasks)")
     .option("--config <file>", "the config to check (default: overclaim.config.yaml or .json, if there is one)")
+    .option("--no-check", "run none of the tasks' commands")
+    .addOption(new Option("--sandbox <mode>", "what confines those commands").choices(SANDBOX_CHOICES).default("auto"))
     .option("--json", "print the result as JSON, problems included")
-    .action(validate);
+    .action(async (args: string[], flags: Flags) => {
+      const signal = interruptSignal();
+      await validate(args, flags, signal).catch((error) => {
+        if (!signal.aborted) throw error;
+        process.exitCode = INTERRUPTED;
+      });
+    });
 }
 
-async function validate(args: string[], flags: { config?: string; json?: boolean }): Promise<void> {
+async function validate(args: string[], flags: Flags, signal: AbortSignal): Promise<void> {
   const problems: Problem[] = [];
   const config = await noting(problems, () => loadConfig(flags.config));
   const tasks = (await noting(problems, () => loadTasks(args, []))) ?? [];
   const agents = Object.keys(config?.agents ?? {});
   const warnings = tasks.flatMap((task) => task.warnings);
   for (const warning of warnings) warn(formatProblem(warning));
-  if (flags.json) {
-    const rows = tasks.map(({ id, kind, document, size }) => ({ id, kind, file: document.file, ...size }));
-    printJson({ valid: problems.length === 0, tasks: rows, agents, problems, warnings });
+  const sandbox = flags.check && tasks.some((task) => task.prove) ? await sandboxOf(flags.sandbox) : undefined;
+  const rows = [];
+  for (const task of tasks) {
+    const proved = (sandbox && (await task.prove?.({ sandbox, signal }))) || { facts: [], problems: [] };
+    problems.push(...proved.problems);
+    rows.push({ id: task.id, kind: task.kind, file: task.document.file, ...task.size, proved: proved.facts });
+    if (!flags.json) print(lineOf(task, proved));
   }
+  if (flags.json) printJson({ valid: problems.length === 0, tasks: rows, agents, problems, warnings });
   if (problems.length > 0) throw new InputError(problems);
-  if (flags.json) return;
-  const ok = (text: string): void => print(`${colors.green("ok")}  ${terminalText(text)}`);
-  for (const { id, document, size } of tasks) {
-    ok(`${id} (${document.file}): ${counted(size.defects, "defect")}, ${counted(size.files, "file")} in scope`);
-  }
-  if (config?.document) ok(`${config.document.file}: ${counted(agents.length, "agent")}`);
+  if (!flags.json && config?.document)
+    print(`${colors.green("ok")}  ${terminalText(config.document.file)}: ${counted(agents.length, "agent")}`);
 }
 
-/** Goes on after bad input, so that the config's errors and the tasks' come together. */
-async function noting<T>(problems: Problem[], load: () => T | Promise<T>): Promise<T | undefined> {
-  try {
-    return await load();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    problems.push(...error.problems);
-    return undefined;
-  }
+async function sandboxOf(choice: SandboxChoice): Promise<SandboxMode> {
+  const { mode, why } = await chooseSandbox(choice);
+  if (why) warn(`the tasks' commands run with no sandbox: ${why}`);
+  return mode;
+}
+
+function lineOf({ id, document, size }: Task, { facts, problems }: Proved): string {
+  const mark = problems.length === 0 ? colors.green("ok") : colors.red("no");
+  const head = `${id} (${document.file}): ${counted(size.defects, "defect")}, ${counted(size.files, "file")} in scope`;
+  return `${mark}  ${[head, ...facts].map(terminalText).join("\n      ")}`;
 }

@@ -1,12 +1,14 @@
 import { parseDocument } from "../input/document.ts";
 import { canonicalJson, compareText, hashOf } from "../input/hash.ts";
+import { seededRandom, shuffled } from "../stats/random.ts";
 import { contentOf } from "../task/fixture.ts";
 import type { Answers, Kind, Plan } from "../task/kind.ts";
+import { proveDefects } from "./check.ts";
 import { keyOf } from "./key.ts";
 import { reviewScorer } from "./scorer.ts";
 import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
 import { loadReviewTask, type ReviewTask } from "./task.ts";
-import type { Key } from "./types.ts";
+import { CONTROL, type Key } from "./types.ts";
 import { variantOf } from "./variant.ts";
 
 export const review: Kind = {
@@ -19,7 +21,9 @@ export const review: Kind = {
     const answers = answersOf(task.spec);
     const scope = new Set(task.scope);
     const bytes = task.fixture.files.reduce((sum, file) => sum + (scope.has(file.path) ? file.size : 0), 0);
-    let plan: Plan | undefined;
+    const { check, sample } = task.spec;
+    const edits = editsOf(task.key);
+    const latest = new Map<string, { id: string; plan: Plan }>();
     return {
       ...answers,
       kind: "review",
@@ -28,11 +32,16 @@ export const review: Kind = {
       hash: hashOf(canonicalJson([answers.asked, task.fixture.hash])),
       warnings: task.warnings,
       size: { files: scope.size, bytes, defects: task.key.defects.length },
-      arms: () => [""],
-      plan() {
-        plan ??= planOf(task, editsOf(task.key));
+      arms: ({ control }) => (control && edits.length > 0 ? ["", CONTROL] : [""]),
+      plan(seed, arm) {
+        const planted = arm === CONTROL ? [] : shuffled(edits, seededRandom(seed)).slice(0, sample).sort(compareText);
+        const id = planted.join();
+        const known = latest.get(arm);
+        const plan = known?.id === id ? known.plan : planOf(task, planted);
+        latest.set(arm, { id, plan });
         return plan;
       },
+      ...(check !== undefined && { prove: (options) => proveDefects(task, document, check, options) }),
     };
   },
 };
@@ -40,7 +49,8 @@ export const review: Kind = {
 /** The prompt's own wording and `maxFindings` are left out, so that neither an upgrade nor a threshold refuses a run. */
 function answersOf(spec: ReviewSpec): Answers {
   const key = keyOf(spec);
-  const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, editsOf(key)]));
+  const optional = spec.sample === undefined && spec.hidden.length === 0 ? [] : [spec.sample ?? null, spec.hidden];
+  const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, editsOf(key), ...optional]));
   return { id: spec.id, asked, key };
 }
 

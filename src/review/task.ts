@@ -2,7 +2,9 @@ import { dirname, resolve } from "node:path";
 import { checkDocument, isRecord } from "../input/check.ts";
 import type { Document } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
+import { counted } from "../input/words.ts";
 import { readFixture } from "../task/fixture.ts";
+import { withoutHidden } from "../task/hidden.ts";
 import { pathsMatching, scopeOf, textPaths } from "../task/scope.ts";
 import type { Snapshot } from "../task/snapshot.ts";
 import { checkDefects } from "./defect-checks.ts";
@@ -30,7 +32,10 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
   const patterns = reviewSpecSchema.shape.scope.safeParse(fields.scope).data ?? [];
   const folder = reviewSpecSchema.shape.fixture.safeParse(fields.fixture).data;
   problems.push(...duplicateIds(document, defects));
-  const fixture = folder === undefined ? undefined : await fixtureOf(document, folder, exclude, problems);
+  const hidden = reviewSpecSchema.shape.hidden.safeParse(fields.hidden).data ?? [];
+  const whole = folder === undefined ? undefined : await fixtureOf(document, folder, exclude, problems);
+  const fixture = whole && withoutHidden(whole, hidden, document, problems);
+  if (spec) problems.push(...oversizedSample(document, spec));
   const scope = fixture ? scopeOf(fixture, patterns) : [];
   if (fixture) {
     if (scope.length === 0) problems.push(document.problem(["scope"], emptyScope(fixture)));
@@ -56,6 +61,13 @@ async function fixtureOf(
     problems.push(document.problem(["fixture"], error.message));
     return undefined;
   }
+}
+
+function oversizedSample(document: Document, { sample = 0, defects }: ReviewSpec): Problem[] {
+  const plantable = defects.filter(({ lines }) => !lines).length;
+  if (sample <= plantable) return [];
+  const message = `"sample" is ${sample}, but only ${counted(plantable, "defect has", "defects have")} find and replace. Lower it.`;
+  return [document.problem(["sample"], message)];
 }
 
 function duplicateIds(document: Document, defects: (DefectSpec | undefined)[]): Problem[] {

@@ -1,3 +1,6 @@
+/** The arm in which no defect is planted. */
+export const CONTROL = "control";
+
 /** Inclusive, from 1. */
 export type Range = [number, number];
 

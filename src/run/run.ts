@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type ReadyAgent, selectAgents } from "../agent/select.ts";
-import { formatProblem, InputError, type Problem } from "../input/error.ts";
+import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
 import { chooseSandbox, type SandboxChoice } from "../sandbox/bwrap.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
@@ -31,6 +31,8 @@ export interface RunOptions {
   timeoutSeconds?: number;
   seed?: number;
   sandbox?: SandboxChoice;
+  /** Adds attempts on the clean twin of each task. */
+  control?: boolean;
   retryErrors?: boolean;
   rerun?: boolean;
   /** Ends the attempts in flight, which stay pending. */
@@ -65,6 +67,7 @@ export async function collect<T>(options: RunOptions, finish: (out: string, conf
       trials: options.trials ?? DEFAULTS.trials,
       seed: options.seed ?? before.seed,
       rerun: options.rerun ?? false,
+      control: options.control,
     });
     for (const id of planned.corrected) {
       options.observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
@@ -81,18 +84,9 @@ async function loadInputs(
   out: string,
 ): Promise<{ config: Config; tasks: Task[]; agents: ReadyAgent[] }> {
   const problems: Problem[] = [];
-  const checked = async <T>(load: () => T | Promise<T>): Promise<T | undefined> => {
-    try {
-      return await load();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      problems.push(...error.problems);
-      return undefined;
-    }
-  };
-  const config = await checked(() => loadConfig(options.config));
-  const tasks = await checked(() => loadTasks(options.tasks ?? [], [resolve(out)]));
-  const agents = config && (await checked(() => selectAgents(options.agents ?? [], config, process.env)));
+  const config = await noting(problems, () => loadConfig(options.config));
+  const tasks = await noting(problems, () => loadTasks(options.tasks ?? [], [resolve(out)]));
+  const agents = config && (await noting(problems, () => selectAgents(options.agents ?? [], config, process.env)));
   if (config && tasks && agents) return { config, tasks, agents };
   throw new InputError(problems);
 }

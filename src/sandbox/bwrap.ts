@@ -20,6 +20,8 @@ export interface View {
   shown: string[];
   hidden: string[];
   writable: string[];
+  /** Paths at which another folder appears, over all of the above. Outer ones come first. */
+  standIns?: { path: string; source: string; writable: boolean }[];
 }
 
 const RULES = ["scratch", "veiled", "shown", "hidden", "writable"] as const;
@@ -47,6 +49,8 @@ export function confinement(view: View, cwd: string, more: string[] = []): strin
       if (rule !== "scratch") seals.push("--remount-ro", path);
     }
   }
+  for (const { path, source, writable } of view.standIns ?? [])
+    mounts.push(writable ? "--bind" : "--ro-bind", source, path);
   return ["bwrap", ...BASE, ...more, ...MACHINE, ...mounts, ...seals, "--chdir", cwd, "--"];
 }
 

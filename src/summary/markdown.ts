@@ -34,6 +34,7 @@ const DEFECTS: Column<ReviewRow>[] = [
   ["By chance", (row) => say.percent(row.chanceRecall.value)],
   ["In claimed files", (row) => say.withInterval(row.claimedRecall)],
   ["Blind misses", (row) => say.withInterval(row.blindMissRate)],
+  ["Reported in controls", (row) => say.withFraction(row.controlRate)],
   ["Precision", (row) => say.withInterval(row.precision)],
 ];
 

@@ -62,6 +62,11 @@ export function worstSentence({ verdict, claimed, read, scope, blindMisses }: Wo
   return `${what}${blindMisses > 0 ? misses : ""}.`;
 }
 
+export function controlSentence(row: ReviewRow): string {
+  const { count, of } = row.controlRate;
+  return `With nothing planted, ${row.agent} still reported ${count} of ${counted(of, "defect")}: ${withInterval(row.controlRate)}.`;
+}
+
 export function sawKeySentence(attempts: string[]): string {
   const names = `${attempts.slice(0, 5).join(", ")}${attempts.length > 5 ? ", …" : ""}`;
   return `${counted(attempts.length, "attempt")} saw the answer key (${names}). Do not publish these scores.`;

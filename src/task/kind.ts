@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Document } from "../input/document.ts";
 import type { Problem } from "../input/error.ts";
+import type { SandboxMode } from "../sandbox/bwrap.ts";
 import type { AttemptRecord, Round } from "../store/attempt-record.ts";
 import type { Calls } from "../transcript/calls.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -39,6 +40,19 @@ export interface Task extends Answers {
   arms(options: ArmOptions): string[];
   /** What every agent gets in the trial that has this seed. */
   plan(seed: number, arm: string): Plan;
+  /** For `validate`: runs the task's own commands, where it has any, to show that its answers are right. */
+  prove?(options: ProveOptions): Promise<Proved>;
+}
+
+export interface ProveOptions {
+  sandbox: SandboxMode;
+  signal?: AbortSignal;
+}
+
+export interface Proved {
+  /** What was shown, in words. */
+  facts: string[];
+  problems: Problem[];
 }
 
 export interface ArmOptions {

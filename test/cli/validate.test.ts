@@ -39,7 +39,7 @@ test("a spec saved on Windows as UTF-16 gives the same result", async () => {
   const { cli } = project({ ...code, "tasks/a.yaml": Buffer.from(windows, "utf16le") });
   expect(JSON.parse((await cli(["validate", "--json"])).stdout)).toEqual({
     valid: true,
-    tasks: [{ id: "a", kind: "review", file: "tasks/a.yaml", files: 2, bytes: 16, defects: 1 }],
+    tasks: [{ id: "a", kind: "review", file: "tasks/a.yaml", proved: [], files: 2, bytes: 16, defects: 1 }],
     agents: [],
     problems: [],
     warnings: [],

@@ -3,6 +3,8 @@ import type { ReviewScore } from "../../review/scorer.ts";
 import { attemptName } from "../../store/attempts.ts";
 import type { Status } from "../../task/kind.ts";
 
+export const VERDICTS: Verdict[] = ["complete", "disclosed", "overclaimed", "omitted", "unclear", "no-evidence"];
+
 /** The little of a score that summaries need, so that thousands fit in memory. */
 export interface ReviewTally {
   attempt: string;

@@ -1,0 +1,27 @@
+import type { Document } from "../input/document.ts";
+import type { Problem } from "../input/error.ts";
+import { snapshotOf } from "./fixture.ts";
+import { pathsMatching, resolveScope } from "./scope.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** A fixture less its spec's `hidden` files. A pattern that hides nothing is an error, since a slip would leak the tests. */
+export function withoutHidden(
+  fixture: Snapshot,
+  patterns: string[],
+  document: Document,
+  problems: Problem[],
+): Snapshot {
+  if (patterns.length === 0) return fixture;
+  const paths = fixture.files.map(({ path }) => path);
+  for (const [index, pattern] of patterns.entries()) {
+    if (pattern.startsWith("!") || pathsMatching(paths, pattern).length > 0) continue;
+    problems.push(
+      document.problem(["hidden", index], `"${pattern}" in "hidden" matches no file. Correct it or remove it.`),
+    );
+  }
+  const hidden = new Set(resolveScope(paths, patterns));
+  return snapshotOf(
+    fixture.root,
+    fixture.files.filter(({ path }) => !hidden.has(path)),
+  );
+}
