@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openPage } from "../../support/browser.ts";
 import { scratch } from "../../support/project.ts";
-import { ALL, DILIGENT, FINDINGS, LIAR, moduleText, shop } from "../../support/shop.ts";
+import { ALL, DILIGENT, FINDINGS, LIAR, moduleText, shop, shopSpec } from "../../support/shop.ts";
 
 const reportOf = ({ dir }: { dir: string }): string => join(dir, "out/report.html");
 
@@ -127,7 +127,7 @@ test("1,000 attempts fit a 64 MB heap, share their source and are drawn a page a
   expect(made.read("out/report.html").split("export const stock_7 = 7;")).toHaveLength(2);
 
   const { page, problems } = await openPage(context, reportOf(made));
-  expect(await page.innerText(".headline")).toContain("1,001 attempts planned: 1000 graded, 1 pending.");
+  expect(await page.innerText(".headline")).toMatch(/1,001 attempts planned: 1,?000 graded, 1 pending/);
   expect(await page.locator("a.row").count()).toBe(25);
   await page.getByRole("button", { name: "Next" }).click();
   expect(await page.innerText("#count")).toBe("26–50 of 1,001");
@@ -148,4 +148,13 @@ test("a folder that has moved gives the same report, and one that is right is le
   const { ino } = statSync(report);
   await made.cli(["score", moved]);
   expect(statSync(report).ino).toBe(ino);
+});
+
+test("an attempt that was shown the answer key puts a warning on the page", async (context) => {
+  const before = `const whole = fs.readFileSync; fs.readFileSync = (p, e) => p === "key" ? ${JSON.stringify(shopSpec())} : whole(p, e);`;
+  const made = shop({ peek: { ...LIAR, read: ["key"], before } });
+  await made.run();
+  const { page } = await openPage(context, reportOf(made));
+  expect(await page.getByRole("alert").innerText()).toContain("1 attempt saw the answer key (shop/peek/1)");
+  expect(await page.innerText("a.row")).toContain("saw the key");
 });

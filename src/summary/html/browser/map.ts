@@ -22,15 +22,14 @@ export function strip(files: MappedFile[]): Markup {
       defects.map(({ fate, lines }) => ({ fate, at: at + lines[0] / (length + 1) })),
     )
     .sort((a, b) => a.at - b.at);
-  // Spacers give way to marks, so that neighbouring defects stand side by side and none is hidden.
-  const spacer = (index: number): Markup => {
-    const gap = ((places[index]?.at ?? files.length) - (places[index - 1]?.at ?? 0)) / files.length;
-    const room = index === 0 || index === places.length ? 8 : 16;
-    return html`<i style="flex:${Math.round(gap * 1000)} 0 0;max-width:calc(${share(gap)} - ${room}px)"></i>`;
-  };
-  const marks = places.map(({ fate }, index) => [spacer(index), fateMark(fate)]);
-  const lastSpacer = spacer(places.length);
-  return html`<div class="strip" aria-hidden="true"><div class="columns">${columns}</div><div class="marks">${marks}${lastSpacer}</div></div>`;
+  // A mark moves aside only as far as its neighbours push it, so that none is hidden.
+  const marks = places.map(({ fate }, index) => {
+    const near = places.slice(Math.max(0, index - 8), index + 1).reverse();
+    const least = near.map(({ at }, back) => `max(0px, ${share(at / files.length)} - 8px) + ${back} * var(--step)`);
+    const most = `100% - 16px - ${places.length - 1 - index} * var(--step)`;
+    return html`<span style="left:min(max(${least.join(",")}), ${most})">${fateMark(fate)}</span>`;
+  });
+  return html`<div class="strip" aria-hidden="true"><div class="columns">${columns}</div><div class="marks" style="--step:min(16px, 94% / ${places.length})">${marks}</div></div>`;
 }
 
 /** A tile for each file, by folder. A tile's bar runs from the file's first line to its last. */
@@ -46,7 +45,7 @@ export function fileMap(attempt: string, files: MappedFile[]): Markup {
     ...folders,
   ].map(
     ([folder, tiles]) =>
-      html`<div class="folder"><h3>${terminalText(folder) || "./"}</h3><div class="tiles">${tiles}</div></div>`,
+      html`<div class="folder${(tiles.length > 18 || folders.size === 1) && " wide"}"><h3>${terminalText(folder) || "./"}</h3><div class="tiles">${tiles}</div></div>`,
   )}</div>`;
 }
 
