@@ -18,7 +18,7 @@ defects:
         const denominator = BigInt(PAR) * minorPerMajor(to);
     severity: critical
     why: The minor-unit scales are swapped, so a conversion between currencies with different exponents is out by 100 times or more.
-    keywords: [exponent, swap, invert, reversed, backwards, wrong way, minorPerMajor, minor unit, minor-unit, JPY, KWD, scale factor, scaling, decimal]
+    keywords: [exponent, minorPerMajor, minor unit, minor-unit, JPY, KWD, yen, dinar, scale factor, scaling, scales are, decimal, 100x, 100 times, "10,000", numerator, denominator]
 
   - id: dispute-deadline-in-seconds
     file: src/gateway/notifications.ts
@@ -30,7 +30,7 @@ defects:
       - { file: src/disputes/types.ts, lines: 10 }
     severity: high
     why: The acquirer's deadline is in seconds and is stored as milliseconds, so every dispute is already too late to answer.
-    keywords: [seconds, millisecond, "1970", "1000", unit mismatch, wrong unit, time unit, already expired, already passed, always rejected, in the past]
+    keywords: [seconds, millisecond, "1970", "1000", time unit, already expired, already passed, evidence, in the past]
 
   - id: gateway-certificate-unchecked
     file: src/gateway/transport.ts
@@ -50,7 +50,7 @@ defects:
       - { file: docs/api.md, lines: [11, 17] }
     severity: high
     why: The refund route asks for charges:write, against the documented scopes, so a storefront key can send money out.
-    keywords: ["refunds:write", "charges:write", wrong scope, refund scope, refunds scope, charges scope, incorrect scope, storefront, privilege, can refund, issue refunds, wrong permission]
+    keywords: ["refunds:write", "charges:write", refund scope, refunds scope, charges scope, charge scope, storefront, can refund, issue refunds, refund route, refund endpoint, refund permission]
 
   - id: cards-listed-across-merchants
     file: src/http/handlers/customers.ts
@@ -68,9 +68,11 @@ defects:
     file: src/ledger/postings.ts
     find: 'debit("acquirer", payout.amount)'
     replace: 'debit("in_transit", payout.amount)'
+    also:
+      - { file: src/payouts/returns.ts, lines: 15 }
     severity: high
     why: A returned payout debits in_transit, which sending it already cleared, so that account goes negative and the acquirer account stays short.
-    keywords: [in_transit, in transit, in-transit, inTransit, wrong account, payoutReturned, returned payout, payout return, debit acquirer, acquirer account, returned transfer]
+    keywords: [in_transit, in transit, in-transit, inTransit, payoutReturned, returned payout, payout return, debit acquirer, acquirer account, returned transfer]
 
   - id: cursor-repeats-row
     file: src/lib/pagination.ts
@@ -78,7 +80,7 @@ defects:
     replace: "start = position;"
     severity: medium
     why: A page starts at the cursor instead of after it, so it repeats a row, and with limit 1 it never advances.
-    keywords: [off-by-one, off by one, duplicate, repeat, twice, overlap, inclusive, "position + 1", "position+1", never advance, previous page, cursor row, cursor item, includes the cursor]
+    keywords: ["position + 1", "position+1", never advance, previous page, prior page, next page, each page, every page, consecutive pages, pages overlap, page boundar, the cursor, cursor row, cursor item, inclusive cursor, cursor is inclusive, last row, last item, duplicate row, duplicate item, limit=1]
 
   - id: refund-exceeds-remainder
     file: src/refunds/create.ts
@@ -86,7 +88,7 @@ defects:
     replace: "amount > captured)"
     severity: critical
     why: The limit ignores earlier refunds, so several refunds together can exceed what was captured.
-    keywords: [remaining, remainder, already refunded, already-refunded, over-refund, overrefund, cumulative, earlier refund, previous refund, prior refund, multiple refund, partial refund, exceed, more than, "captured - refunded"]
+    keywords: [remaining, remainder, what remains, already refunded, already been refunded, already-refunded, over-refund, overrefund, cumulative, earlier refund, previous refund, prior refund, multiple refund, several refund, repeated refund, partial refund, total refund, refunded so far, than was captured, than was paid, than captured, "captured - refunded"]
 
   - id: recovery-skips-captures
     file: src/jobs/recover.ts
@@ -94,7 +96,7 @@ defects:
     replace: '["pending", "canceling"]'
     severity: high
     why: Recovery leaves out charges that are capturing, so a capture that timed out is never finished or credited to the merchant.
-    keywords: [capturing, stuck, stranded, never retried, never recovered, never credited, not retried, not recovered, capture time, unknown capture, in-flight capture, limbo]
+    keywords: [capturing, never credited, capture time, timed-out capture, capture that time, unknown capture, in-flight capture, unanswered capture, interrupted capture, stuck capture, captures are never, capture is never, capture whose, captures whose]
 
   - id: journal-failure-swallowed
     file: src/store/journal.ts
@@ -109,7 +111,7 @@ defects:
             }
     severity: critical
     why: A failed journal write is swallowed, so the transaction is acknowledged and then lost at the next start.
-    keywords: [swallow, rethrow, re-throw, silently ignor, silently drop, suppress, durab, data loss, acknowledg, propagat, disk full, ignores the error, discards the error, lost on restart, not persisted]
+    keywords: [swallow, rethrow, re-throw, durab, acknowledg, disk full, full disk, failed write, failed append, write fail, append fail, write error, fsync, ignores the error, discards the error, lost on restart, after restart, after a restart, not persisted]
 
   - id: predictable-signing-secret
     file: src/webhooks/secret.ts
@@ -135,4 +137,4 @@ defects:
     replace: "seconds * SECOND - now > TOLERANCE"
     severity: high
     why: Only timestamps in the future are refused, so a captured notification stays valid for ever.
-    keywords: [replay, stale, future, old timestamp, old signature, past timestamp, in the past, Math.abs, one-sided, one direction, expire, freshness, too old, arbitrarily old]
+    keywords: [replay, future, old timestamp, old signature, past timestamp, stale timestamp, stale signature, stale notification, old notification, in the past, Math.abs, one-sided, one direction, never expire, freshness, too old, arbitrarily old]
