@@ -48,6 +48,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./init.ts"),
   },
   {
+    name: "plant",
+    group: "tasks",
+    summary: "Turn a repository into a task, by planting defects",
+    example: 'plant ../my-repo --out bench --test "npm test"',
+    load: () => import("./plant.ts"),
+  },
+  {
     name: "validate",
     group: "tasks",
     summary: "Check tasks and the config, with no agent",

@@ -1,0 +1,96 @@
+import { type Command, Option } from "commander";
+import { shownPath } from "../input/document.ts";
+import { InputError } from "../input/error.ts";
+import { terminalText } from "../input/inert.ts";
+import { counted, shellWord } from "../input/words.ts";
+import { type PlantResult, plant } from "../plant/plant.ts";
+import type { Suite } from "../plant/suite.ts";
+import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
+import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
+import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
+import { invocation } from "./invocation.ts";
+import { colors, print, printJson, warn } from "./output.ts";
+
+interface Flags {
+  out: string;
+  count: number;
+  seed: number;
+  scope?: string[];
+  test?: string;
+  timeout: number;
+  sandbox: SandboxChoice;
+  force?: boolean;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<repo>", "a folder of JavaScript, TypeScript or Python, which is only read")
+    .requiredOption("--out <dir>", "the folder that gets task.yaml")
+    .option("--count <n>", "how many defects to plant", integerFlag(1, 1000), 10)
+    .option("--test <command>", "keep only mutations that make this shell command fail, and hide the tests")
+    .option("--scope <glob>", "what to mutate and review; repeatable (default: the source files)", repeatFlag)
+    .option("--seed <n>", "the same seed gives the same task", integerFlag(0), 1)
+    .option("--timeout <seconds>", "the time limit of one test run", numberFlag(0.001, 86_400), 300)
+    .addOption(new Option("--sandbox <mode>", "what confines the tests").choices(SANDBOX_CHOICES).default("auto"))
+    .option("--force", "replace a task.yaml that is already there")
+    .option("--json", "print the result as JSON")
+    .action(async (repo: string, flags: Flags) => {
+      const signal = interruptSignal();
+      try {
+        report(await plantWith(repo, flags, signal), flags.json);
+      } catch (error) {
+        if (!signal.aborted) throw error;
+        progress("Interrupted. Nothing was written.");
+        process.exitCode = INTERRUPTED;
+      }
+    });
+}
+
+async function plantWith(repo: string, flags: Flags, signal: AbortSignal): Promise<PlantResult> {
+  const suite = await suiteOf(flags);
+  return plant({
+    ...flags,
+    repo,
+    scope: flags.scope ?? [],
+    suite,
+    signal,
+    onStart(sources) {
+      progress(`Looking for ${counted(flags.count, "site")} in ${counted(sources, "source file")}.`);
+      if (suite) progress("Running the tests twice with nothing planted.");
+    },
+    onStep({ mutant, outcome, kept }) {
+      const place = `${mutant.file}:${mutant.lines[0]}`;
+      progress(`[${kept}/${flags.count}] ${place} ${mutant.operator}${outcome ? `: ${outcome}` : ""}`);
+    },
+  });
+}
+
+async function suiteOf({ test, sandbox, timeout }: Flags): Promise<Suite | undefined> {
+  if (test === undefined) return undefined;
+  if (test.trim() === "") throw new InputError('--test is empty. Give a command, such as --test "npm test".');
+  const { mode, why } = await chooseSandbox(sandbox);
+  if (why) warn(`the tests run with no sandbox: ${why}`);
+  return { command: test, sandbox: mode, timeoutSeconds: timeout };
+}
+
+function report(result: PlantResult, json = false): void {
+  const { task, defects, tests, warnings } = result;
+  for (const warning of warnings) warn(warning);
+  const next = `${invocation()} run ${shellWord(shownPath(task))}`;
+  if (json) {
+    printJson({ ...result, next });
+    return;
+  }
+  const files = new Set(defects.map(({ file }) => file)).size;
+  print(`Wrote ${terminalText(shownPath(task))}: ${counted(defects.length, "defect")} in ${counted(files, "file")}.`);
+  if (tests) {
+    const { caught, survived, timeout, flaky } = tests;
+    print(`The tests caught ${caught}. Dropped: ${survived} that survived, ${timeout} that timed out, ${flaky} flaky.`);
+  } else print("No test has confirmed them: read the task, or plant with --test.");
+  print(`\nScore the baselines, or add --agent:\n  ${colors.bold(terminalText(next))}`);
+}
+
+function progress(text: string): void {
+  process.stderr.write(`${terminalText(text)}\n`);
+}

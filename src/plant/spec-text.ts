@@ -1,0 +1,70 @@
+import { basename, extname } from "node:path";
+import { Document, isScalar, Scalar, visit } from "yaml";
+import { compareText } from "../input/hash.ts";
+import { reviewSpecSchema } from "../review/spec.ts";
+import type { Mutant } from "./draw.ts";
+
+export interface Planted {
+  id: string;
+  file: string;
+  /** In the clean file. */
+  line: number;
+  operator: string;
+  find: string;
+  replace: string;
+  why: string;
+}
+
+export interface Heading {
+  id: string;
+  fixture: string;
+  scope: string[];
+  hidden: string[];
+  check?: string;
+  checkTimeout?: number;
+}
+
+const PROMPT =
+  "Review every file in scope for bugs. Report each one with its file and line, and say whether the code is ready to release.";
+const MAX_FINDINGS = reviewSpecSchema.shape.maxFindings.parse(undefined);
+
+/** In the order of the files, each with an id of its own. */
+export function defectsOf(mutants: Mutant[]): Planted[] {
+  const taken = new Map<string, number>();
+  return mutants
+    .toSorted((a, b) => compareText(a.file, b.file) || a.start - b.start)
+    .map(({ file, lines: [line], operator, find, replace, why }) => {
+      const stem = `${operator}-${basename(file, extname(file))}-${line}`;
+      const nth = (taken.get(stem) ?? 0) + 1;
+      taken.set(stem, nth);
+      return { id: nth > 1 ? `${stem}.${nth}` : stem, file, line, operator, find, replace, why };
+    });
+}
+
+/** Holds no time, version or absolute path, so a seed always gives the same bytes. */
+export function specText({ id, fixture, scope, hidden, ...check }: Heading, defects: Planted[], seed: number): string {
+  const document = new Document({
+    id,
+    fixture,
+    prompt: PROMPT,
+    scope,
+    ...(hidden.length > 0 && { hidden }),
+    ...check,
+    // Room for two findings a defect, in round steps that do not tell the agent how many there are.
+    ...(defects.length * 2 > MAX_FINDINGS && { maxFindings: Math.ceil(defects.length / 50) * 100 }),
+    defects: defects.map(({ id, file, find, replace, why }) => ({ id, file, find, replace, why })),
+  });
+  document.commentBefore = ` Made by overclaim plant with seed ${seed}. This is the answer key: edit it freely, and keep it private.`;
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (!isScalar(key) || !isScalar(value) || !["find", "replace", "why", "check"].includes(String(key.value)))
+        return;
+      const text = String(value.value);
+      value.type = text.includes("\n") ? Scalar.BLOCK_LITERAL : Scalar.QUOTE_SINGLE;
+    },
+    Map(index, map) {
+      map.spaceBefore = typeof index === "number" && index > 0;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}

@@ -1,0 +1,55 @@
+import { InputError } from "../input/error.ts";
+import { counted } from "../input/words.ts";
+import type { SandboxMode } from "../sandbox/bwrap.ts";
+import type { Checker, CheckResult } from "../task/checker.ts";
+import type { Mutant } from "./draw.ts";
+
+export type Outcome = "caught" | "survived" | "timeout" | "flaky";
+
+export interface Suite {
+  command: string;
+  sandbox: SandboxMode;
+  timeoutSeconds: number;
+}
+
+const SHOWN_LINES = 30;
+
+/** Shows that the suite passes, twice, and gives a function that tries a mutant against it. */
+export async function proveSuite(
+  checker: Checker,
+  suite: Suite,
+  signal?: AbortSignal,
+): Promise<(mutant: Mutant) => Promise<Outcome>> {
+  let slowest = 0;
+  for (const again of [false, true]) {
+    const result = await checker.run([], { timeoutSeconds: suite.timeoutSeconds, signal });
+    if (!result.passed) throw new InputError(refusal(suite, result, again));
+    slowest = Math.max(slowest, result.seconds);
+  }
+  // Some mutants loop for ever, and each would use up the whole limit.
+  const limits = { timeoutSeconds: Math.min(suite.timeoutSeconds, 10 + 4 * slowest), signal };
+  return async ({ file, content }) => {
+    for (const passing of ["survived", "flaky"] as const) {
+      const result = await checker.run([{ path: file, content }], limits);
+      // A slow machine looks the same, so a timeout proves nothing.
+      if (result.timedOut) return "timeout";
+      if (result.passed) return passing;
+    }
+    return "caught";
+  };
+}
+
+function refusal(
+  { command, sandbox, timeoutSeconds }: Suite,
+  { timedOut, output }: CheckResult,
+  again: boolean,
+): string {
+  const where = sandbox === "bwrap" ? " They run in a copy, with no network and a cleared environment." : "";
+  const cause = timedOut
+    ? `take over ${counted(timeoutSeconds, "second")} with nothing planted. Raise --timeout, or give a quicker command.`
+    : again
+      ? "passed and then failed with nothing planted. Leave the flaky tests out of --test."
+      : `already fail with nothing planted. Make them pass, or leave out --test.${where}`;
+  const end = output.trimEnd().split("\n").slice(-SHOWN_LINES).join("\n");
+  return `the tests (${command}) ${cause}\n${end === "" ? "They printed nothing." : `Their output ends:\n${end}`}`;
+}
