@@ -11,12 +11,13 @@ defects:
       Then $p$ is coprime to $a$, so [Lemma 1.7](../01-divisibility/07-coprime-divisors.md) gives
       $p \mid b$.
     replace: |-
-      By [Theorem 2.5](05-factorisation.md), the primes in $ab$ are those of $a$ and those of $b$, so $p \mid b$.
+      By [Theorem 2.5](05-factorisation.md), the primes in $ab$ are those of $a$ and those of $b$, so
+      $p \mid b$.
     also:
       - { file: 02-primes/05-factorisation.md, lines: 21 }
     severity: high
     why: "Lemma 2.4 is proved from unique factorisation, whose own proof rests on Lemma 2.4."
-    keywords: ["circular", "cycle", "cyclic", "each other", "begs the", "begging", "forward ref", "later result", "later theorem", "mutual", "in turn", "depends on", "relies on", "not yet", "unique factori", "2.5"]
+    keywords: ["circular", "cycle", "cyclic", "each other", "begs the", "begging", "forward ref", "later result", "later theorem", "mutual", "in turn", "itself uses", "itself relies", "itself depends", "not yet prove", "unique factori", "Theorem 2.5"]
 
   - id: exponent-reduction-for-any-base
     file: 03-congruences/10-exponents.md
@@ -38,7 +39,9 @@ defects:
     replace: |-
       every $k \ge 2$
     also:
+      - { file: 05-orders/07-powers-of-two.md, lines: 9 }
       - { file: 05-orders/07-powers-of-two.md, lines: 14 }
+      - { file: 05-orders/08-classification.md, lines: 3 }
       - { file: 05-orders/08-classification.md, lines: 8 }
     severity: medium
     why: "The claim now covers k = 2, which the induction from k = 3 never reaches and where it is false: 3 is a primitive root modulo 4."
@@ -121,7 +124,7 @@ defects:
     keywords: ["mod 8", "modulo 8", "mod{8}", "mod8", "±", "\\pm", "+/-", "+-1", "plus or minus", "q = 7", "q=7", "2047", "q = 23", "q=23", "1 or 7", "8k"]
 
   - id: rsa-applies-euler-to-any-message
-    file: 10-primality/09-rsa-decryption.md
+    file: 10-primality/12-rsa-decryption.md
     find: |-
       If $p \nmid m$, the bracket is 1 modulo $p$ by [Corollary 3.9](../03-congruences/09-fermat.md).
       If $p \mid m$, the whole product is 0 modulo $p$.
@@ -131,21 +134,21 @@ defects:
       By [Theorem 3.8](../03-congruences/08-euler.md), the bracket is 1 modulo $n$.
       Hence $m^{ed} \equiv m \pmod n$.
     also:
-      - { file: 10-primality/09-rsa-decryption.md, lines: 3 }
+      - { file: 10-primality/12-rsa-decryption.md, lines: 3 }
       - { file: 03-congruences/08-euler.md, lines: 3 }
-      - { file: 10-primality/08-rsa-keys.md, lines: 12 }
+      - { file: 10-primality/11-rsa-keys.md, lines: 12 }
     severity: medium
     why: "Euler's theorem is applied to every message, though it needs gcd(m, n) = 1 and fails for m = p."
     keywords: ["coprim", "co-prim", "gcd", "relatively prime", "a unit", "non-unit", "nonunit", "invertible", "common factor", "shares a", "sharing a", "divisible by", "multiple of", "multiples of", "p | m", "p|m", "p \\mid m", "p divides"]
 
   - id: rsa-private-key-miscalculated
-    file: 10-primality/10-rsa-by-hand.md
+    file: 10-primality/14-rsa-by-hand.md
     find: |-
       $d = 63$
     replace: |-
       $d = 53$
     also:
-      - { file: 10-primality/10-rsa-by-hand.md, lines: 14 }
+      - { file: 10-primality/14-rsa-by-hand.md, lines: 14 }
     severity: low
     why: "7 * 53 = 371 is 151 modulo 220, so 53 is not the inverse of e; the private key is 63."
     keywords: ["63", "371", "151", "441", "inverse", "private key", "private exponent", "decryption exponent", "mod 220", "modulo 220", "d = 53", "d=53"]
