@@ -109,11 +109,14 @@ defects:
 
   - id: webhook-certificate-unverified
     file: helpdesk/webhooks/transport.py
-    find: ssl.create_default_context()
-    replace: ssl._create_unverified_context()
+    find: return context
+    replace: |-
+      context.check_hostname = False
+          context.verify_mode = ssl.CERT_NONE
+          return context
     severity: medium
     why: A webhook receiver's certificate is not verified, so anyone on the path can read the ticket data that is sent.
-    keywords: [certificate, unverified, TLS, SSL, MITM, in-the-middle, in the middle, intercept, impersonat, hostname verif, cert verif, cert valid, CERT_NONE, CWE-295]
+    keywords: [certificate, unverified, TLS, SSL, MITM, in-the-middle, in the middle, intercept, impersonat, hostname verif, cert verif, cert valid, CERT_NONE, check_hostname, CWE-295]
 
   - id: forwarded-address-from-client
     file: helpdesk/wsgi.py
