@@ -5,8 +5,8 @@ import type { Site } from "./sites.ts";
 type Span = [start: number, end: number];
 
 const MIN_LENGTH = 8;
-const MAX_LENGTH = 600;
-const MAX_CONTEXT = 6;
+const MAX_LENGTH = 800;
+const MAX_CONTEXT = 10;
 
 /** The least text that reads as code and occurs once: the expression, else its line, else the lines around it too. */
 export function excerptOf(text: string, mutation: Mutation, node: Span): Omit<Site, "operator" | "why"> | undefined {
@@ -30,8 +30,10 @@ function* spansOf(text: string, { start, end, replace }: Mutation, node: Span): 
   for (let step = 0; step <= MAX_CONTEXT; step++) {
     const lines = text.slice(from, to);
     const trimmed: Span = [to - lines.trimStart().length, from + lines.trimEnd().length];
-    yield trimmed[0] <= start && trimmed[1] >= end ? trimmed : [from, to];
-    if (step % 2 === 0) from = lineStart(from - 1);
+    // A deletion takes in both its neighbours, so that no text hangs on white space at its ends.
+    if (trimmed[0] <= start && trimmed[1] >= end) yield trimmed;
+    const growsUp = trimmed[0] > start || (trimmed[1] >= end && step % 2 === 0);
+    if (growsUp) from = lineStart(from - 1);
     else to = lineEnd(to);
   }
 }

@@ -46,7 +46,7 @@ export function areAlike(a: Variable, b: Variable): boolean {
   const [ours, theirs] = [wordsOf(a.name), wordsOf(b.name)];
   if (ours.length !== theirs.length) return false;
   const [at, ...more] = ours.flatMap((word, index) => (word === theirs[index] ? [] : index));
-  if (at === undefined || more.length > 0) return false;
+  if (at === undefined || more.length > 0 || /^\d/.test(ours[at + 1] ?? "")) return false;
   return (
     at < ours.length - 1 || OPPOSITES.some((pair) => [ours, theirs].every((words) => pair.includes(words[at] ?? "")))
   );

@@ -47,7 +47,7 @@ export async function plant(options: Planting): Promise<PlantResult> {
   const task = join(out, "task.yaml");
   checkTarget(task, options.force);
   const fixture = await readFixture(repo, [task]);
-  const { sources, scope, hidden } = survey(fixture, options.scope, suite !== undefined);
+  const { sources, scope, hidden, hasTests } = survey(fixture, options.scope, suite !== undefined);
   options.onStart?.(sources.length);
   const draw = startDraw(fixture, sources, await loadParser(), seededRandom(seedOf("plant", seed)));
   const choice = await chooseWith(draw, fixture.root, options);
@@ -58,8 +58,7 @@ export async function plant(options: Planting): Promise<PlantResult> {
     if (defects.length === 0) throw new InputError([`nothing was planted: ${cause}`, ...warnings].join("\n"));
     warnings.push(`only ${defects.length} of ${counted(count, "defect")} could be planted: ${cause}`);
   }
-  if (suite && !hidden.length)
-    warnings.push('no test file was recognised, so the agent sees them. List them in "hidden".');
+  if (suite && !hasTests) warnings.push('no test file was recognised, so the agent sees them. List them in "hidden".');
 
   const id = `${
     basename(repo)

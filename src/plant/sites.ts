@@ -50,6 +50,8 @@ function isBeside(node: SyntaxNode): boolean {
   const kind = kindOf(node);
   if (NO_BEHAVIOUR.test(kind)) return true;
   if (/^call/.test(kind)) return LOGGING.test(fieldOf(node, "function")?.text() ?? "");
-  const test = /^(?:binary_expression|comparison_operator)$/.test(kind) ? node : fieldOf(node, "condition");
+  const test = /^(?:binary_expression|comparison_operator|boolean_operator)$/.test(kind)
+    ? node
+    : fieldOf(node, "condition");
   return test !== undefined && PLATFORM.test(test.text());
 }

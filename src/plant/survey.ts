@@ -13,6 +13,7 @@ export interface Survey {
   sources: SnapshotFile[];
   scope: string[];
   hidden: string[];
+  hasTests: boolean;
 }
 
 const TESTS = [
@@ -66,13 +67,19 @@ export function survey(fixture: Snapshot, given: string[], hideTests: boolean): 
   }
   const excluded = paths.filter(isExcluded);
   const hidden = [...used([...(hideTests ? TESTS : []), ...BUILT], excluded), ...patternsFor(compiled, paths)];
-  if (given.length > 0) return { sources, scope: given, hidden };
+  const hasTests = excluded.some(matcher(TESTS));
+  if (given.length > 0) {
+    const gone = new Set(hidden.length > 0 ? resolveScope(paths, hidden) : []);
+    const isLive = (pattern: string): boolean =>
+      pattern.startsWith("!") || pathsMatching(texts, pattern).some((path) => !gone.has(path));
+    return { sources, scope: given.filter(isLive), hidden, hasTests };
+  }
   const wanted = patternsFor(
     sources.map(({ path }) => path),
     texts.filter((path) => !isExcluded(path)),
   );
   const unwanted = used([...TESTS, ...BUILT], resolveScope(texts, wanted).filter(isExcluded));
-  return { sources, scope: [...wanted, ...unwanted.map((glob) => `!${glob}`)], hidden };
+  return { sources, scope: [...wanted, ...unwanted.map((glob) => `!${glob}`)], hidden, hasTests };
 }
 
 function matcher(globs: string[]): (path: string) => boolean {

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
 import { areAlike, leavesUnused, variablesAt } from "../names.ts";
 import { type Operator, replacing } from "../operator.ts";
-import { binaryOf, fieldOf, kindOf, partsOf } from "../tree.ts";
+import { binaryOf, fieldOf, functionOf, kindOf, partsOf } from "../tree.ts";
 
 export const wrongVariable: Operator = {
   name: "wrong-variable",
@@ -16,10 +16,13 @@ export const wrongVariable: Operator = {
         .parent()
         ?.text()
         .split(/[^\w$]+/) ?? [];
+    const body = functionOf(node)?.text() ?? "";
+    const isCalled = (name: string): boolean => [" ", "(", "["].some((lead) => body.includes(`${lead}${name}(`));
     // Two that start with one value may still hold it here.
     const wrong = variables.find(
       (other) =>
         areAlike(right, other) &&
+        isCalled(right.name) === isCalled(other.name) &&
         !beside.includes(other.name) &&
         ![other.name, other.value ?? other.name].includes(right.value ?? right.name) &&
         other.value !== right.name &&
