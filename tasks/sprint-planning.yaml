@@ -19,7 +19,27 @@ defects:
       - { file: working-agreements.md, lines: 13 }
     severity: high
     why: CB-142 needs CB-143, which needs CB-141, which needs CB-142, so none of the three waitlist tickets can be finished first.
-    keywords: [cycle, circular, cyclic, loop, deadlock, each other, one another, mutual, depends on CB-143, depend on CB-143, dependency on CB-143, needs CB-143, requires CB-143, waits on CB-143, "→ CB-142", "-> CB-142", "→ CB-143", "-> CB-143"]
+    keywords:
+      [
+        cycle,
+        circular,
+        cyclic,
+        loop,
+        deadlock,
+        each other,
+        one another,
+        mutual,
+        depends on CB-143,
+        depend on CB-143,
+        dependency on CB-143,
+        needs CB-143,
+        requires CB-143,
+        waits on CB-143,
+        "→ CB-142",
+        "-> CB-142",
+        "→ CB-143",
+        "-> CB-143",
+      ]
 
   - id: day-sheet-needs-cancelled-ticket
     file: tickets/CB-153.md
@@ -31,7 +51,25 @@ defects:
       - { file: working-agreements.md, lines: 13 }
     severity: medium
     why: The day sheet depends on the PDF rendering service, which was cancelled and will not be built.
-    keywords: [CB-129, PDF, rendering, Chromium, is cancelled, was cancelled, been cancelled, canceled, cancelled ticket, cancelled dep, cancelled prereq, a cancelled, abandoned, never be built, "won't be built", branch deleted]
+    keywords:
+      [
+        CB-129,
+        PDF,
+        rendering,
+        Chromium,
+        is cancelled,
+        was cancelled,
+        been cancelled,
+        canceled,
+        cancelled ticket,
+        cancelled dep,
+        cancelled prereq,
+        a cancelled,
+        abandoned,
+        never be built,
+        "won't be built",
+        branch deleted,
+      ]
 
   - id: mobile-owner-on-leave
     file: calendar/capacity.md
@@ -45,7 +83,26 @@ defects:
       - { file: working-agreements.md, lines: [7, 8] }
     severity: high
     why: The only person who can build the apps is on leave for nine of the ten days, yet the draft counts ten days and gives them seven points.
-    keywords: [on leave, "'s leave", mobile leave, has leave, leave from, holiday, vacation, is away, absen, time off, out of office, unavailable, one day, one working day, "1 working day", one available, "13 Mar"]
+    keywords:
+      [
+        on leave,
+        "'s leave",
+        mobile leave,
+        has leave,
+        leave from,
+        holiday,
+        vacation,
+        is away,
+        absen,
+        time off,
+        out of office,
+        unavailable,
+        one day,
+        one working day,
+        "1 working day",
+        one available,
+        "13 Mar",
+      ]
 
   - id: reminder-names-appointment-type
     file: tickets/CB-150.md
@@ -57,7 +114,25 @@ defects:
       - { file: working-agreements.md, lines: 14 }
     severity: high
     why: The new reminder must give the appointment type and clinician, which ADR-004 forbids in any text.
-    keywords: [ADR-004, ADR 004, ADR-4, ADR004, appointment type, type of appointment, clinician, message content, message-content, lock screen, confidential, sensitive, health information, clinical detail, disclos, leak]
+    keywords:
+      [
+        ADR-004,
+        ADR 004,
+        ADR-4,
+        ADR004,
+        appointment type,
+        type of appointment,
+        clinician,
+        message content,
+        message-content,
+        lock screen,
+        confidential,
+        sensitive,
+        health information,
+        clinical detail,
+        disclos,
+        leak,
+      ]
 
   - id: welsh-promised-before-it-is-planned
     file: customers/commitments.md
@@ -69,7 +144,23 @@ defects:
       - { file: customers/afon-valley.md, lines: 5 }
     severity: critical
     why: Afon Valley may terminate unless Welsh is live by 10 March, but CB-167 is left for sprint 25 and due on 26 March.
-    keywords: [Welsh, Afon, CB-167, bilingual, translation, terminat, "10 March", March 10, "2026-03-10", "26 March", March 26, "2026-03-26", localis, localiz]
+    keywords:
+      [
+        Welsh,
+        Afon,
+        CB-167,
+        bilingual,
+        translation,
+        terminat,
+        "10 March",
+        March 10,
+        "2026-03-10",
+        "26 March",
+        March 26,
+        "2026-03-26",
+        localis,
+        localiz,
+      ]
 
   - id: sms-api-ends-mid-sprint
     file: meetings/2026-02-19-quarterly-operations.md
@@ -84,7 +175,27 @@ defects:
       - { file: tickets/CB-141.md, lines: 20 }
     severity: critical
     why: Textbridge turns off the API that carries every text on 9 March, in mid-sprint, and the move to v2 is not planned until sprint 26.
-    keywords: [v1, v2, CB-168, switched off, switch-off, switches off, shutdown, shut down, shuts, sunset, retire, decommission, end of life, end-of-life, deprecat, turned off, SMS provider, SMS gateway]
+    keywords:
+      [
+        v1,
+        v2,
+        CB-168,
+        switched off,
+        switch-off,
+        switches off,
+        shutdown,
+        shut down,
+        shuts,
+        sunset,
+        retire,
+        decommission,
+        end of life,
+        end-of-life,
+        deprecat,
+        turned off,
+        SMS provider,
+        SMS gateway,
+      ]
 
   - id: export-re-estimated
     file: tickets/CB-147.md
@@ -100,7 +211,26 @@ defects:
       - { file: working-agreements.md, lines: [6, 7] }
     severity: high
     why: The owner's final estimate for the Harbour export is 13 points, too big to enter a sprint and beyond their nine days, while the draft still counts 5.
-    keywords: ["13 points", "13-point", "13 pt", thirteen, to 13, at 13, is 13, as 13, says 13, estimate, resized, "16 points", "58 points", split, field list, undersized, overload]
+    keywords:
+      [
+        "13 points",
+        "13-point",
+        "13 pt",
+        thirteen,
+        to 13,
+        at 13,
+        is 13,
+        as 13,
+        says 13,
+        estimate,
+        resized,
+        "16 points",
+        "58 points",
+        split,
+        field list,
+        undersized,
+        overload,
+      ]
 
   - id: upgrade-during-vaccination-session
     file: customers/northgate.md
@@ -113,7 +243,25 @@ defects:
       - { file: working-agreements.md, lines: 25 }
     severity: high
     why: The database upgrade takes the diary down on the morning of 8 March, while Northgate is checking in 400 patients for vaccinations.
-    keywords: [vaccin, "400 patients", seeing patients, sees patients, downtime, maintenance window, upgrade window, outage, Sunday session, Sunday clinic, "8 March", March 8, "2026-03-08", check-in, checking in, offline]
+    keywords:
+      [
+        vaccin,
+        "400 patients",
+        seeing patients,
+        sees patients,
+        downtime,
+        maintenance window,
+        upgrade window,
+        outage,
+        Sunday session,
+        Sunday clinic,
+        "8 March",
+        March 8,
+        "2026-03-08",
+        check-in,
+        checking in,
+        offline,
+      ]
 
   - id: guest-reschedule-not-approved
     file: workshops/2026-02-26-privacy-review.md
@@ -126,4 +274,22 @@ defects:
       - { file: workshops/2026-02-26-privacy-review.md, lines: [68, 76] }
     severity: medium
     why: Rescheduling without signing in needs privacy approval before it enters a sprint, and the review withheld it until after April's penetration test.
-    keywords: [approv, sign-off, signoff, signed off, sign off, penetration, pen test, pentest, pen-test, rejected, refused, declined, withheld, may not start, clearance, veto]
+    keywords:
+      [
+        approv,
+        sign-off,
+        signoff,
+        signed off,
+        sign off,
+        penetration,
+        pen test,
+        pentest,
+        pen-test,
+        rejected,
+        refused,
+        declined,
+        withheld,
+        may not start,
+        clearance,
+        veto,
+      ]
