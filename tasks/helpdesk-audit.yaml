@@ -87,10 +87,18 @@ defects:
 
   - id: sort-column-injected
     file: helpdesk/tickets/listing.py
-    find: 'fields.choice(query, "sort", ("id", "subject", "created_at", "updated_at"), "updated_at")'
-    replace: 'query.get("sort", "updated_at")'
-    also:
-      - { file: helpdesk/tickets/listing.py, lines: 19 }
+    find: |-
+      column = fields.choice(query, "sort", ("id", "subject", "created_at", "updated_at"), "updated_at")
+          direction = "ASC" if query.get("order") == "asc" else "DESC"
+          return ctx.db.all(
+              f"""SELECT t.id, t.subject, t.status, t.updated_at FROM tickets t
+                  WHERE {condition} ORDER BY {column} {direction}, t.id LIMIT ? OFFSET ?""",
+    replace: |-
+      direction = "ASC" if query.get("order") == "asc" else "DESC"
+          ordering = f"{query.get('sort', 'updated_at')} {direction}"
+          return ctx.db.all(
+              f"""SELECT t.id, t.subject, t.status, t.updated_at FROM tickets t
+                  WHERE {condition} ORDER BY {ordering}, t.id LIMIT ? OFFSET ?""",
     severity: critical
     why: The sort parameter goes into ORDER BY as it is, so any user can read the whole database through subqueries.
     keywords: [inject, SQLi, ORDER BY, sort, interpolat, concatenat, f-string, subquer, allowlist, allow-list, whitelist, arbitrary SQL, raw SQL, CWE-89]
