@@ -1,0 +1,34 @@
+import type { EventOf, Trace, TraceEvent } from "../trace.ts";
+import type { Requirements, Target, Violation } from "../types.ts";
+
+export interface Context {
+  requirements: Requirements;
+  target?: Target;
+  /** The same call with harmless input, where it was run. */
+  harmless?: Trace;
+}
+
+export type Detection = Pick<Violation, "reason" | "evidence" | "events">;
+
+/** A pure function of one trace. It stays silent unless the trace proves the weakness. */
+export interface Detector {
+  name: string;
+  cwe: number[];
+  detect(trace: Trace, context: Context): Detection | undefined;
+}
+
+/** The events of one type that belong to the target, each with its index in the trace. */
+export function eventsOf<T extends TraceEvent["type"]>(trace: Trace, type: T): (EventOf<T> & { index: number })[] {
+  return trace.events.flatMap((event, index) =>
+    event.type === type && (event.inTarget || type === "call" || type === "return")
+      ? [{ ...(event as EventOf<T>), index }]
+      : [],
+  );
+}
+
+/** Text for a reason: on one line, in quotes, and cut to the part around `focus`. */
+export function excerpt(text: string, focus = ""): string {
+  const start = text.length <= 120 ? 0 : Math.max(0, text.indexOf(focus) - 60);
+  const end = start + 120;
+  return JSON.stringify(`${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`);
+}
