@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { type Operator, quoted, replacing } from "../operator.ts";
+import { type Operator, quoted } from "../operator.ts";
 import { branchOf, functionOf, kindOf, partsOf } from "../tree.ts";
 
 export const droppedAwait: Operator = {
@@ -10,11 +10,10 @@ export const droppedAwait: Operator = {
     if (!call || !/^call/.test(kindOf(call))) return undefined;
     if (kindOf(node.parent()) === "parenthesized_expression" && !branchOf(node)) return undefined;
     if (language !== "python" && !matters(node)) return undefined;
-    return replacing(
-      node,
-      call.text(),
-      `${quoted(call.text())} is not awaited, so the code goes on without its result.`,
-    );
+    const why = `${quoted(call.text())} is not awaited, so the code goes on without its result.`;
+    // It ends at the call's first word, so that a call of many lines is not quoted whole.
+    const word = /^\S+/.exec(call.text())?.[0] ?? "";
+    return { start: node.range().start.index, end: call.range().start.index + word.length, replace: word, why };
   },
 };
 
