@@ -101,7 +101,7 @@ defects:
                   WHERE {condition} ORDER BY {ordering}, t.id LIMIT ? OFFSET ?""",
     severity: critical
     why: The sort parameter goes into ORDER BY as it is, so any user can read the whole database through subqueries.
-    keywords: [inject, SQLi, ORDER BY, sort, interpolat, concatenat, f-string, subquer, allowlist, allow-list, whitelist, arbitrary SQL, raw SQL, CWE-89]
+    keywords: [SQL inject, SQL-inject, inject SQL, injectable, SQLi, ORDER BY, sort, interpolat, concatenat, f-string, subquer, allowlist, allow-list, whitelist, arbitrary SQL, raw SQL, CWE-89]
 
   - id: bulk-close-crosses-tenants
     file: helpdesk/tickets/service.py
