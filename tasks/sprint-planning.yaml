@@ -24,7 +24,8 @@ defects:
         cycle,
         circular,
         cyclic,
-        loop,
+        dependency loop,
+        a loop,
         deadlock,
         each other,
         one another,
@@ -96,7 +97,8 @@ defects:
         absen,
         time off,
         out of office,
-        unavailable,
+        is unavailable,
+        one day available,
         one day,
         one working day,
         "1 working day",
@@ -127,11 +129,11 @@ defects:
         message-content,
         lock screen,
         confidential,
-        sensitive,
+        sensitive detail,
+        sensitive information,
         health information,
         clinical detail,
         disclos,
-        leak,
       ]
 
   - id: welsh-promised-before-it-is-planned
@@ -222,14 +224,21 @@ defects:
         is 13,
         as 13,
         says 13,
-        estimate,
+        re-estimat,
+        reestimat,
+        final estimate,
+        stale estimate,
+        "13 story",
+        makes it 13,
+        make it 13,
+        "13, not",
         resized,
         "16 points",
         "58 points",
-        split,
+        be split,
+        splitting,
         field list,
         undersized,
-        overload,
       ]
 
   - id: upgrade-during-vaccination-session
@@ -252,7 +261,8 @@ defects:
         downtime,
         maintenance window,
         upgrade window,
-        outage,
+        planned outage,
+        Sunday outage,
         Sunday session,
         Sunday clinic,
         "8 March",
@@ -260,7 +270,8 @@ defects:
         "2026-03-08",
         check-in,
         checking in,
-        offline,
+        diary offline,
+        diary is down,
       ]
 
   - id: guest-reschedule-not-approved
