@@ -21,7 +21,7 @@ defects:
     also: [{ file: environments/prod/backend.tf, lines: [3, 4] }]
     severity: critical
     why: Staging and production use one state object, so an apply in either overwrites the other's record of its resources.
-    keywords: [tfstate, state key, state file, same state, shared state, state object, same key, prod state, production state, "production's state", remote state, terraform state, overwrit, collid, clobber]
+    keywords: [tfstate, state key, state file, same state, shared state, state object, same key, prod state, production state, "production's state", remote state, terraform state, same backend, backend key, share state, share one state]
 
   - id: release-role-trusts-any-ref
     file: modules/ci-role/main.tf
@@ -30,7 +30,7 @@ defects:
     also: [{ file: docs/releases.md, lines: [4, 5] }]
     severity: critical
     why: A workflow on any branch or pull request can assume the production release role, with no approval.
-    keywords: [OIDC, wildcard, any branch, any ref, any workflow, every branch, pull request, subject, sub claim, sub condition, ":sub", trust, approval, assume]
+    keywords: [OIDC, wildcard, any branch, any ref, any workflow, every branch, pull request, any subject, sub claim, sub condition, ":sub", trust policy, without approval, no approval, approval gate, prod environment, GitHub environment]
 
   - id: database-public
     file: modules/database/main.tf
@@ -38,7 +38,7 @@ defects:
     replace: "publicly_accessible    = true"
     severity: medium
     why: The database of personal data gets a public address, which the network plan allows only for the load balancer.
-    keywords: [publicly, public address, public IP, public endpoint, public access, public DNS, public RDS, is public, internet, exposed, exposure]
+    keywords: [publicly, public address, public IP, public endpoint, public access, public DNS, public RDS, is public, internet, database is exposed, exposes the database]
 
   - id: listener-accepts-old-tls
     file: modules/load-balancer/main.tf
@@ -63,7 +63,7 @@ defects:
     also: [{ file: modules/network/main.tf, lines: 28 }]
     severity: high
     why: The three data /24s lie inside the second app /20, so the subnets cannot all be created.
-    keywords: [overlap, collid, collision, conflict, clash, cidrsubnet, CIDR, "/20", ".32.0", address range, address space, netnum]
+    keywords: [overlap, subnet conflict, subnets conflict, subnets collide, subnets clash, app subnet, cidrsubnet, CIDR, "/20", ".32.0", address range, address space, netnum]
 
   - id: scan-visibility-under-job-timeout
     file: modules/platform/queues.tf
@@ -74,7 +74,7 @@ defects:
       - { file: docs/architecture.md, lines: [10, 11] }
     severity: high
     why: A scan reappears after 90 seconds while the worker may hold it for 120, so slow scans are processed twice.
-    keywords: [visibility, JOB_TIMEOUT, job timeout, redeliver, re-deliver, duplicate, twice, reappear, visible again, lease expir, reprocess, 120 s, 120s]
+    keywords: [visibility, JOB_TIMEOUT, job timeout, redeliver, re-deliver, duplicate scan, duplicate notif, duplicate process, duplicate deliver, processed twice, delivered twice, handled twice, 90 s, 90s, reappear, visible again, lease expir, reprocess, 120 s, 120s]
 
   - id: worker-cannot-encrypt
     file: policies/worker-task.json
