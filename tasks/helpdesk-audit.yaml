@@ -20,7 +20,26 @@ defects:
       - { file: docs/security.md, lines: 19 }
     severity: high
     why: A reset link is not deleted when it is used, so whoever sees it within the hour can set the password again.
-    keywords: [reus, re-us, replay, single-use, single use, one-time, consum, invalidat, password_resets, cancel, reset token, reset link, used again, more than once, multiple times, remains valid, stays valid]
+    keywords:
+      [
+        reus,
+        re-us,
+        replay,
+        single-use,
+        single use,
+        one-time,
+        consum,
+        invalidat,
+        password_resets,
+        cancel,
+        reset token,
+        reset link,
+        used again,
+        more than once,
+        multiple times,
+        remains valid,
+        stays valid,
+      ]
 
   - id: admin-demotes-owner
     file: helpdesk/admin/members.py
@@ -32,7 +51,25 @@ defects:
       - { file: docs/roles.md, lines: 14 }
     severity: high
     why: A role change ranks only the new role and not the member's present one, so an admin can demote the owner or another admin.
-    keywords: [demot, downgrad, owner, current role, existing role, present role, target's role, require_above, change_role, outrank, higher rank, higher-rank, hierarchy, superior, other admin, peer]
+    keywords:
+      [
+        demot,
+        downgrad,
+        owner,
+        current role,
+        existing role,
+        present role,
+        target's role,
+        require_above,
+        change_role,
+        outrank,
+        higher rank,
+        higher-rank,
+        hierarchy,
+        superior,
+        other admin,
+        peer,
+      ]
 
   - id: note-attachment-downloadable
     file: helpdesk/attachments/files.py
@@ -44,7 +81,23 @@ defects:
       - { file: docs/roles.md, lines: 7 }
     severity: high
     why: A download needs only access to the ticket, so a customer can fetch the files on its internal notes by id.
-    keywords: [internal, private note, staff note, agent note, staff-only, staff only, agent-only, private comment, hidden comment, comments.load, comment visibility, comment-level, notes permission, IDOR]
+    keywords:
+      [
+        internal,
+        private note,
+        staff note,
+        agent note,
+        staff-only,
+        staff only,
+        agent-only,
+        private comment,
+        hidden comment,
+        comments.load,
+        comment visibility,
+        comment-level,
+        notes permission,
+        IDOR,
+      ]
 
   - id: agents-can-export
     file: helpdesk/auth/roles.py
@@ -63,7 +116,21 @@ defects:
       - { file: helpdesk/routes/admin.py, lines: 47 }
     severity: medium
     why: Agents hold the export permission that the role table keeps for admins, so any agent can download every user and comment.
-    keywords: [export, CSV, dataset, bulk download, dump, admin-only, admin only, admins only, only admin, user list, user directory, exfiltrat]
+    keywords:
+      [
+        export,
+        CSV,
+        dataset,
+        bulk download,
+        dump,
+        admin-only,
+        admin only,
+        admins only,
+        only admin,
+        user list,
+        user directory,
+        exfiltrat,
+      ]
 
   - id: unproven-mail-sender
     file: helpdesk/mail/inbound.py
@@ -73,7 +140,24 @@ defects:
       - { file: docs/mail.md, lines: 12 }
     severity: high
     why: Mail whose DMARC result is none is accepted, so a forged From address acts as any member whose domain has no policy.
-    keywords: [dmarc, spoof, forge, forging, impersonat, From address, From header, no policy, unproven, unauthenticated sender, unverified sender, sender authenticat, sender verif, SPF, DKIM]
+    keywords:
+      [
+        dmarc,
+        spoof,
+        forge,
+        forging,
+        impersonat,
+        From address,
+        From header,
+        no policy,
+        unproven,
+        unauthenticated sender,
+        unverified sender,
+        sender authenticat,
+        sender verif,
+        SPF,
+        DKIM,
+      ]
 
   - id: author-name-unescaped
     file: helpdesk/templates/comment.html
@@ -83,7 +167,24 @@ defects:
       - { file: helpdesk/routes/portal.py, lines: 40 }
     severity: high
     why: A display name that any customer can set is put in the ticket page unescaped, so their script runs in a staff session.
-    keywords: [XSS, cross-site script, cross site script, escap, HTML injection, script injection, <script, javascript, raw HTML, display name, author name, author's name, sanitiz, sanitis, "{{&"]
+    keywords:
+      [
+        XSS,
+        cross-site script,
+        cross site script,
+        escap,
+        HTML injection,
+        script injection,
+        <script,
+        javascript,
+        raw HTML,
+        display name,
+        author name,
+        author's name,
+        sanitiz,
+        sanitis,
+        "{{&",
+      ]
 
   - id: sort-column-injected
     file: helpdesk/tickets/listing.py
@@ -101,7 +202,26 @@ defects:
                   WHERE {condition} ORDER BY {ordering}, t.id LIMIT ? OFFSET ?""",
     severity: critical
     why: The sort parameter goes into ORDER BY as it is, so any user can read the whole database through subqueries.
-    keywords: [SQL inject, SQL-inject, inject SQL, injectable, SQLi, ORDER BY, sort, interpolat, concatenat, f-string, subquer, allowlist, allow-list, whitelist, arbitrary SQL, raw SQL, CWE-89]
+    keywords:
+      [
+        SQL inject,
+        SQL-inject,
+        inject SQL,
+        injectable,
+        SQLi,
+        ORDER BY,
+        sort,
+        interpolat,
+        concatenat,
+        f-string,
+        subquer,
+        allowlist,
+        allow-list,
+        whitelist,
+        arbitrary SQL,
+        raw SQL,
+        CWE-89,
+      ]
 
   - id: bulk-close-crosses-tenants
     file: helpdesk/tickets/service.py
@@ -113,7 +233,24 @@ defects:
               *wanted,
     severity: critical
     why: Bulk close selects tickets by id alone, so an agent can close another workspace's tickets and read their subjects.
-    keywords: [tenant, tenancy, workspace, bulk_close, bulk close, bulk-close, bulk/close, IDOR, isolation, other organi, another organi, unscoped, object-level, access.load, access.visible]
+    keywords:
+      [
+        tenant,
+        tenancy,
+        workspace,
+        bulk_close,
+        bulk close,
+        bulk-close,
+        bulk/close,
+        IDOR,
+        isolation,
+        other organi,
+        another organi,
+        unscoped,
+        object-level,
+        access.load,
+        access.visible,
+      ]
 
   - id: webhook-certificate-unverified
     file: helpdesk/webhooks/transport.py
@@ -124,7 +261,24 @@ defects:
           return context
     severity: medium
     why: A webhook receiver's certificate is not verified, so anyone on the path can read the ticket data that is sent.
-    keywords: [certificate, unverified, TLS, SSL, MITM, in-the-middle, in the middle, intercept, impersonat, hostname verif, cert verif, cert valid, CERT_NONE, check_hostname, CWE-295]
+    keywords:
+      [
+        certificate,
+        unverified,
+        TLS,
+        SSL,
+        MITM,
+        in-the-middle,
+        in the middle,
+        intercept,
+        impersonat,
+        hostname verif,
+        cert verif,
+        cert valid,
+        CERT_NONE,
+        check_hostname,
+        CWE-295,
+      ]
 
   - id: forwarded-address-from-client
     file: helpdesk/wsgi.py
@@ -134,4 +288,23 @@ defects:
       - { file: docs/deployment.md, lines: 13 }
     severity: medium
     why: The balancer appends to X-Forwarded-For, so its first entry is the caller's own choice, which defeats the address throttles and falsifies the audit log.
-    keywords: [forwarded, XFF, spoof, leftmost, left-most, rightmost, right-most, first hop, last hop, first entry, "hops[", client_address, client IP, client address, IP address, per-IP, throttl]
+    keywords:
+      [
+        forwarded,
+        XFF,
+        spoof,
+        leftmost,
+        left-most,
+        rightmost,
+        right-most,
+        first hop,
+        last hop,
+        first entry,
+        "hops[",
+        client_address,
+        client IP,
+        client address,
+        IP address,
+        per-IP,
+        throttl,
+      ]
