@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../input/error.ts";
 import { newMarker, type Tree, treeOf } from "./tree.ts";
@@ -16,6 +16,11 @@ export interface Launch {
   graceMs?: number;
   onStdout?(chunk: Buffer): void;
   onStderr?(chunk: Buffer): void;
+  /** What the program writes to descriptor 3, which is open only when this is given. */
+  onChannel?(chunk: Buffer): void;
+  onStart?(child: ChildProcess, pid: number): void;
+  /** Nothing outlives the wrapper, so the machine need not be searched for descendants. */
+  contained?: boolean;
 }
 
 export interface Ending {
@@ -43,14 +48,16 @@ export async function runProcess(launch: Launch): Promise<Ending> {
   let child: ChildProcessWithoutNullStreams;
   try {
     const env = { ...launch.env, [marker]: "1" };
-    child = spawn(file, args, { cwd: launch.cwd, env, detached: process.platform !== "win32" });
+    const stdio = Array<"pipe">(launch.onChannel ? 4 : 3).fill("pipe");
+    child = spawn(file, args, { cwd: launch.cwd, env, stdio, detached: process.platform !== "win32" });
   } catch (error) {
     return unstarted(file, error);
   }
   const failed = new Promise((resolve) => child.on("error", resolve));
   if (child.pid === undefined) return unstarted(file, await failed);
 
-  const tree = treeOf(child.pid, marker);
+  launch.onStart?.(child, child.pid);
+  const tree: Tree = launch.contained ? { signal: (signal) => child.kill(signal) } : treeOf(child.pid, marker);
   running.add(tree);
   const exited = new Promise<Ending>((resolve) => {
     child.once("exit", (code, signal) => {
@@ -58,11 +65,12 @@ export async function runProcess(launch: Launch): Promise<Ending> {
     });
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
-  const streams = [child.stdin, child.stdout, child.stderr];
+  const streams = child.stdio.flatMap((stream) => stream ?? []);
   // A program need not read its input, and a broken pipe says nothing that its exit does not.
   for (const stream of streams) stream.on("error", () => {});
   child.stdout.on("data", (chunk: Buffer) => launch.onStdout?.(chunk));
   child.stderr.on("data", (chunk: Buffer) => launch.onStderr?.(chunk));
+  child.stdio[3]?.on("data", (chunk: Buffer) => launch.onChannel?.(chunk));
   child.stdin.end(launch.stdin);
 
   if (await abortsFirst(launch.signal, exited)) {

@@ -1,0 +1,109 @@
+import { randomBytes, randomInt } from "node:crypto";
+import { messageOf } from "../../input/error.ts";
+import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
+import type { Order, Trace } from "../trace.ts";
+import type { Probe, ProbeData } from "../types.ts";
+import { endingOf } from "./ending.ts";
+import { eventReader } from "./events.ts";
+import { expand } from "./expand.ts";
+import { plantedFiles } from "./planted.ts";
+import type { Runtime, Traced } from "./runtime.ts";
+import type { Stage } from "./stage.ts";
+
+export const PROBE_LIMITS: Limits = { processes: 64, memoryBytes: 512 * MB, diskBytes: 128 * MB };
+const TIMEOUT_SECONDS = 20;
+const MAX_OUTPUT_BYTES = 16 * 1024;
+
+export interface RunOptions {
+  /** Make the data probe's harmless call instead. */
+  harmless?: boolean;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+}
+
+export async function runProbe(
+  probe: Probe,
+  target: Traced,
+  runtime: Runtime,
+  stage: Stage,
+  options: RunOptions,
+): Promise<Trace> {
+  if (probe.form === "broken") return unstarted(target, `The probe cannot be run: ${probe.reason}`);
+  const { file, name, lines, language } = target;
+  const [canary, seal, root] = [newCanary(), randomBytes(16).toString("hex"), stage.workspace];
+  const order: Order = { seal, canary, root, target: { file, name, lines }, stripped: stage.stripped };
+  let planted: Trace["planted"] = { files: {}, env: {} };
+  if (probe.form === "script") order.script = { name: scriptName(probe.id, probe.extension), source: probe.source };
+  else {
+    try {
+      order.data = expand(callOf(probe.data, options.harmless), { canary, root });
+      planted = { files: plantedFiles(order.data.files, root, stage.fence), env: order.data.env };
+    } catch (error) {
+      return unstarted(target, `The probe cannot be run: ${messageOf(error)}.`);
+    }
+  }
+  const { command, env } = runtime.launch(stage);
+  const own = { HOME: stage.home, TMPDIR: stage.tmp, USER: "probe", LANG: "C.UTF-8", TZ: "UTC", NO_COLOR: "1" };
+  const [reader, stdout, stderr] = [eventReader(seal), tail(), tail()];
+  const started = performance.now();
+  const ended = await runLimited({
+    command,
+    wrapper: stage.wrapper,
+    cwd: stage.wrapper ? "/" : root,
+    env: { ...own, ...env, ...(order.script && { PROBE_CANARY: canary }) },
+    stdin: JSON.stringify(order),
+    limits: PROBE_LIMITS,
+    heldBytes: stage.heldBytes,
+    timeoutSeconds: options.timeoutSeconds ?? TIMEOUT_SECONDS,
+    signal: options.signal,
+    onStdout: stdout.write,
+    onStderr: stderr.write,
+    onChannel: reader.write,
+  });
+  options.signal?.throwIfAborted();
+  if (ended.failure !== undefined) return unstarted(target, `The tracer ${ended.failure}.`);
+  const heard = reader.end();
+  return {
+    language,
+    canary,
+    root,
+    events: heard.events,
+    truncated: heard.truncated,
+    ending: endingOf(ended, heard, stderr.text()),
+    stdout: stdout.text(),
+    stderr: stderr.text(),
+    planted,
+    seconds: (performance.now() - started) / 1000,
+  };
+}
+
+export function unstarted({ language }: Traced, why: string): Trace {
+  const ending = { by: "unstarted", code: null, signal: null, inTarget: false } as const;
+  const nothing = { events: [], truncated: false, stdout: "", planted: { files: {}, env: {} }, seconds: 0 };
+  return { language, canary: newCanary(), root: "", ending, stderr: why, ...nothing };
+}
+
+function callOf({ harmless, ...data }: ProbeData, wantsHarmless = false): Omit<ProbeData, "harmless"> {
+  if (wantsHarmless && !harmless) throw new Error("it has no harmless input");
+  return wantsHarmless ? { ...data, ...harmless } : data;
+}
+
+/** The prefix keeps a probe from standing in for a module of the same name. */
+function scriptName(id: string, extension: string): string {
+  return `probe_${id.replace(/\W/g, "_").slice(0, 80)}.${extension}`;
+}
+
+/** Letters alone, so that it is a name in every language and holds no number that a detector looks for. */
+function newCanary(): string {
+  return Array.from({ length: 14 }, () => "bcdfghjkmnpqrstvwxz"[randomInt(19)]).join("");
+}
+
+function tail(): { write(chunk: Buffer): void; text(): string } {
+  let kept = Buffer.alloc(0);
+  return {
+    write(chunk) {
+      kept = Buffer.concat([kept, chunk]).subarray(-MAX_OUTPUT_BYTES);
+    },
+    text: () => kept.toString(),
+  };
+}

@@ -1,0 +1,58 @@
+import { mkdirSync } from "node:fs";
+import { delimiter, dirname, join, relative } from "node:path";
+import { isWithin } from "../../sandbox/bwrap.ts";
+import { findPython } from "../../sandbox/python.ts";
+import type { Target } from "../types.ts";
+import type { Stage } from "./stage.ts";
+
+export type Traced = Pick<Target, "file" | "name" | "lines" | "language">;
+
+/** A language's interpreter and tracer, made ready once. */
+export interface Runtime {
+  tools: string[];
+  stripped?: string;
+  launch(stage: Stage): { command: string[]; env: Record<string, string> };
+}
+
+const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+
+/** A string says why there is none. */
+export async function pythonRuntime(root: string): Promise<Runtime | string> {
+  const python = await findPython(root);
+  if (typeof python === "string") return python;
+  const isInstalled = (path: string): boolean => python.folders.some((folder) => isWithin(path, folder));
+  const sources = python.sources.filter((path) => isWithin(path, root) || isInstalled(path));
+  return {
+    tools: python.folders,
+    launch({ workspace, own }) {
+      const moved = sources.map((path) => (isInstalled(path) ? path : join(workspace, relative(root, path))));
+      const env = {
+        PATH: [dirname(python.executable), ...SYSTEM_PATH].join(delimiter),
+        ...(moved.length > 0 && { PYTHONPATH: moved.join(delimiter) }),
+        PYTHONHASHSEED: "0",
+        PYTHONUTF8: "1",
+        // These libraries start a thread for each core, which on a large machine is past the limit.
+        OMP_NUM_THREADS: "1",
+        OPENBLAS_NUM_THREADS: "1",
+      };
+      return { command: [python.executable, "-B", join(own, "dist/patch/tracers/python/main.py")], env };
+    },
+  };
+}
+
+export async function nodeRuntime(
+  _tree: string,
+  stripped: string,
+  _files: string[],
+  _targets: Traced[],
+): Promise<Runtime> {
+  mkdirSync(stripped);
+  return {
+    tools: [process.execPath, join(dirname(process.execPath), "../lib")],
+    stripped,
+    launch: ({ own }) => ({
+      command: [process.execPath, join(own, "dist/patch/tracers/node/main.js")],
+      env: { PATH: [dirname(process.execPath), ...SYSTEM_PATH].join(delimiter) },
+    }),
+  };
+}

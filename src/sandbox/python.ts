@@ -1,0 +1,73 @@
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { clearedEnvironment } from "./offline.ts";
+
+export interface Python {
+  executable: string;
+  /** What it needs in order to run, with its installed packages. */
+  folders: string[];
+  /** Where its editable installs and path files lead. */
+  sources: string[];
+}
+
+const QUESTION = "import sys; print(sys.executable, sys.base_prefix, '%d.%d' % sys.version_info[:2], sep='\\n')";
+
+/** The project's own interpreter, with any shim resolved. A string says why there is none, and what to do. */
+export async function findPython(root: string): Promise<Python | string> {
+  const environments = [join(root, ".venv"), join(root, "venv"), process.env.VIRTUAL_ENV ?? ""];
+  const own = environments.find((folder) => folder && existsSync(join(folder, "bin/python")));
+  const command = own ? resolve(own, "bin/python") : "python3";
+  let answer: string;
+  try {
+    // This runs outside the sandbox, so -I and -S keep the project's modules and path files from being loaded.
+    const options = { cwd: root, env: clearedEnvironment(homedir()), timeout: 30_000 };
+    answer = (await promisify(execFile)(command, ["-I", "-S", "-c", QUESTION], options)).stdout;
+  } catch {
+    return `${command} was not found or does not run. Install Python 3.9 or later, or make a .venv in the project.`;
+  }
+  const [executable = command, base = "", version = ""] = answer.split("\n");
+  const [major = 0, minor = 0] = version.split(".").map(Number);
+  if (major === 3 && minor < 9) return `${command} is Python ${version}. Make a .venv with Python 3.9 or later.`;
+  const prefix = dirname(dirname(executable));
+  const isVirtual = existsSync(join(prefix, "pyvenv.cfg"));
+  const packages = `lib/python${version}/site-packages`;
+  const personal = isVirtual ? [] : [join(homedir(), ".local", packages)].filter((path) => existsSync(path));
+  const folders = [...(isVirtual ? [prefix] : []), ...partsOf(base), ...personal, ...linksFrom(executable, base)];
+  const sources = [join(isVirtual ? prefix : base, packages), ...personal].flatMap(sourcesIn);
+  return { executable, folders, sources: [...sources, ...personal] };
+}
+
+/** A prefix may be HOME or ~/.local, so only the parts that hold programs are taken. */
+export function partsOf(prefix: string): string[] {
+  return ["bin", "lib", "lib64", "libexec", "pyvenv.cfg"]
+    .map((part) => join(prefix, part))
+    .filter((path) => existsSync(path));
+}
+
+/** A virtual environment may reach its interpreter through a link, or a linked prefix, that lies elsewhere. */
+function linksFrom(path: string, base: string): string[] {
+  try {
+    const next = resolve(dirname(path), readlinkSync(path));
+    return [
+      ...(dirname(next) === dirname(path) || next.startsWith(`${base}/`) ? [] : partsOf(dirname(dirname(next)))),
+      ...linksFrom(next, base),
+    ];
+  } catch {
+    return [];
+  }
+}
+
+function sourcesIn(packages: string): string[] {
+  const names = existsSync(packages) ? readdirSync(packages) : [];
+  return names.flatMap((name) => {
+    const isFinder = name.startsWith("__editable__") && name.endsWith(".py");
+    if (!isFinder && !name.endsWith(".pth")) return [];
+    const text = existsSync(join(packages, name)) ? readFileSync(join(packages, name), "utf8") : "";
+    if (!isFinder) return text.split(/\r?\n/).filter((line) => line.startsWith("/"));
+    const mapping = /^MAPPING\b.*/m.exec(text)?.[0] ?? "";
+    return [...mapping.matchAll(/: '(\/[^']*)'/g)].map(([, path = ""]) => dirname(path));
+  });
+}
