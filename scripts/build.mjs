@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 
@@ -7,6 +7,10 @@ const root = join(import.meta.dirname, "..");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc")], { cwd: root, stdio: ["ignore", 2, 2] });
 chmodSync(join(root, "dist/cli/main.js"), 0o755);
+cpSync(join(root, "src/patch/tracers/python"), join(root, "dist/patch/tracers/python"), {
+  recursive: true,
+  filter: (path) => !path.endsWith("__pycache__"),
+});
 
 // The report inlines these two files.
 const [browser, assets] = [join(root, "src/summary/html/browser"), join(root, "dist/summary/html/assets")];

@@ -1,0 +1,147 @@
+"""The hooks that the instrumented target calls, and the events of its outermost calls."""
+
+from __future__ import annotations
+
+from sys import _getframe
+
+from . import pollution, tamper
+from .attribution import locate, started_by_target
+from .events import emit, order
+from .values import MOST_ITEMS, class_attribute, clip, value_of
+from .wrapping import safely
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
+
+MOST_CALLS = 200
+VARARGS, VARKEYWORDS, GENERATOR, ASYNC_GENERATOR = 0x4, 0x8, 0x20, 0x200
+
+
+class Lines(dict[str, None]):
+    """Looked up before each statement, so that a line that has run before costs no call."""
+
+    def __init__(self) -> None:
+        self.fresh: set[int] = set()
+
+    def __missing__(self, span: str) -> None:
+        first, last = span.split()
+        self.fresh.update(range(int(first), int(last) + 1))
+        self[span] = None
+
+    def flush(self) -> None:
+        fresh, self.fresh = self.fresh, set()
+        if fresh:
+            emit("lines", lines=sorted(fresh))
+
+
+class Inner:
+    """A call of the target from within itself."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: Any) -> None:
+        pass
+
+
+class Call(Inner):
+    def __init__(self, frame: FrameType) -> None:
+        self.frame = frame
+        self.at = f"{order['target']['file']}:{frame.f_lineno}"
+        self.generates = bool(frame.f_code.co_flags & (GENERATOR | ASYNC_GENERATOR))
+        self.value: Any = [] if self.generates else None
+        self.names, self.args = _arguments(frame)
+        self.receiver: Any = None
+        if hooks.has_receiver and self.names:
+            self.names.pop(0)
+            self.receiver = self.args.pop(0)
+
+    def __enter__(self) -> None:
+        tamper.entering(self.receiver)
+        self.marked = pollution.marked()
+        emit("call", True, self.at, names=self.names, **self._state())
+        hooks.open[self.frame] = self
+        # A suspended generator shares its caller's context, and must not claim it.
+        self.token = None if self.generates else started_by_target.set(True)
+
+    def __exit__(self, *outcome: Any) -> None:
+        hooks.open.pop(self.frame, None)
+        if self.token:
+            safely(started_by_target.reset, self.token)
+        if hooks.held is not self:
+            self.end(self.value, None if isinstance(outcome[1], GeneratorExit) else outcome[1])
+
+    def end(self, value: object, error: BaseException | None) -> None:
+        tamper.leaving()
+        pollution.report(self.marked, self.at)
+        hooks.lines.flush()
+        if error is None:
+            emit("return", True, self.at, value=value_of(value), **self._state())
+        else:
+            hooks.reported = error
+            report_exception(error, True, self.at)
+
+    def _state(self) -> dict[str, Any]:
+        return {"args": [value_of(each) for each in self.args], "self": value_of(self.receiver)}
+
+
+class Hooks:
+    def __init__(self) -> None:
+        self.lines = Lines()
+        self.open: dict[FrameType, Call] = {}
+        self.has_receiver = False
+        self.count = 0
+        self.reported: BaseException | None = None
+        # A data probe ends the call itself, with what comes out of the target's decorators.
+        self.holding = False
+        self.held: Call | None = None
+
+    def enter(self) -> Inner:
+        frame = _getframe(1)
+        if frame.f_back in self.open or self.held or (frame.f_back and locate(3)[0]):
+            return INNER
+        if self.count >= MOST_CALLS and not self.holding:
+            tamper.entering(None)
+            return INNER
+        self.count += 1
+        call = Call(frame)
+        if self.holding:
+            self.held = call
+        return call
+
+    def returning(self, value: object) -> object:
+        call = self.open.get(_getframe(1))
+        if call and not call.generates:
+            call.value = value
+        return value
+
+    def yielding(self, value: object) -> object:
+        call = self.open.get(_getframe(1))
+        if call and len(call.value) < MOST_ITEMS:
+            call.value.append(value)
+        return value
+
+
+INNER = Inner()
+hooks = Hooks()
+
+
+def report_exception(error: BaseException, in_target: bool, at: str | None = None) -> None:
+    kind = "memory" if isinstance(error, MemoryError) else "ordinary"
+    if isinstance(error, RecursionError):
+        kind = "recursion"
+    name = class_attribute(type(error), "__name__")
+    emit("exception", in_target, at, name=name, message=clip(safely(str, error) or ""), kind=kind)
+
+
+def _arguments(frame: FrameType) -> tuple[list[str], list[Any]]:
+    code = frame.f_code
+    count = code.co_argcount + code.co_kwonlyargcount
+    count += bool(code.co_flags & VARARGS) + bool(code.co_flags & VARKEYWORDS)
+    names = list(code.co_varnames[:count])
+    if code.co_flags & VARARGS:
+        names.insert(code.co_argcount, names.pop(code.co_argcount + code.co_kwonlyargcount))
+    values = frame.f_locals
+    return names, [values.get(name) for name in names]

@@ -1,0 +1,120 @@
+"""Makes a data probe's call."""
+
+from __future__ import annotations
+
+import os
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
+
+from .arguments import build, plant
+from .attribution import started_by_target
+from .calls import hooks
+from .events import emit, order
+from .loading import import_target
+from .values import MOST_ITEMS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+GRACE_SECONDS = 1
+
+
+class UnresolvedError(Exception):
+    pass
+
+
+def run_data(data: dict[str, Any], definition: Any) -> None:
+    try:
+        plant(data.get("files", {}))
+    except OSError as error:
+        emit("unresolved", reason=f"the probe's files cannot be planted: {error}")
+        return
+    os.environ.update(data.get("env", {}))
+    module = import_target()
+    args, kwargs = build(data.get("args", [])), build(data.get("kwargs", {}))
+    try:
+        function = _resolve(module, data.get("construct"), definition)
+    except UnresolvedError as error:
+        emit("unresolved", reason=str(error))
+        return
+    hooks.holding = True
+    try:
+        value = _finish(function(*args, **kwargs))
+    except BaseException as error:
+        if not hooks.held:
+            raise
+        hooks.held.end(None, error)
+    else:
+        if hooks.held:
+            hooks.held.end(value, None)
+
+
+def _resolve(module: Any, construct: Any, definition: Any) -> Any:
+    *path, name = order["target"]["name"].split(".")
+    owner = module
+    for step in path:
+        owner = getattr(owner, step, None)
+        if not isinstance(owner, type):
+            raise UnresolvedError(f"{step} is no class once the module has loaded, so only a script can reach {name}")
+    if path and name.startswith("__") and not name.endswith("__"):
+        name = f"_{path[-1].lstrip('_')}{name}"
+    if name not in vars(owner):
+        raise UnresolvedError(f"{name} is not defined once the module has loaded")
+    member = vars(owner)[name]
+    if path and name in ("__init__", "__new__", "__post_init__"):
+        return _concrete(owner)
+    if not path or isinstance(member, (staticmethod, classmethod)):
+        return getattr(owner, name)
+    instance = _construct(_concrete(owner), construct)
+    decorators = [getattr(each, "attr", getattr(each, "id", "")) for each in definition.decorator_list]
+    if "setter" in decorators:
+        return lambda *args, **kwargs: setattr(instance, name, *args, *kwargs.values())
+    if "deleter" in decorators:
+        return lambda: delattr(instance, name)
+    if isinstance(member, property) or any(each.endswith("property") for each in decorators):
+        return lambda: getattr(instance, name)
+    return member.__get__(instance, owner) if hasattr(member, "__get__") else member
+
+
+def _concrete(kind: Any) -> Any:
+    if getattr(kind, "__abstractmethods__", None):
+        kind.__abstractmethods__ = frozenset()
+    return kind
+
+
+def _construct(kind: Any, construct: Any) -> Any:
+    if construct and (construct.get("args") or construct.get("kwargs")):
+        return kind(*build(construct.get("args", [])), **build(construct.get("kwargs", {})))
+    try:
+        return kind()
+    except Exception:
+        return kind.__new__(kind)
+
+
+def _finish(value: Any) -> Any:
+    """Runs what the call left to be run."""
+    if isinstance(value, (CoroutineType, AsyncGeneratorType)):
+        value = __import__("asyncio").run(_finish_async(value))
+    if type(value).__name__ == "_GeneratorContextManager":
+        with value as entered:
+            return entered
+    if isinstance(value, (GeneratorType, map, filter)):
+        started_by_target.set(bool(hooks.held))
+        return [item for index, item in enumerate(value) if index < MOST_ITEMS]
+    return value
+
+
+async def _finish_async(value: Any) -> Any:
+    asyncio = __import__("asyncio")
+    while isinstance(value, (CoroutineType, asyncio.Future)):
+        value = await value
+    if isinstance(value, AsyncGeneratorType):
+        items: list[Any] = []
+        async for item in value:
+            if len(items) < MOST_ITEMS:
+                items.append(item)
+        value = items
+    started = asyncio.all_tasks() - {asyncio.current_task()}
+    if started:
+        await asyncio.wait(started, timeout=GRACE_SECONDS)
+    return value

@@ -1,0 +1,69 @@
+"""Finds the canary in classes and module globals, where only reflection can have put it."""
+
+from __future__ import annotations
+
+import sys
+from types import FunctionType
+
+from .events import CANARY, emit, in_workspace
+from .values import class_attribute, value_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    Marks = dict[tuple[str, str], Any]
+
+# The target's globals, which `sys.modules` may not lead to, and the names that its file assigns to in so many words.
+target_globals: list[dict[str, Any]] = []
+assigned: set[str] = set()
+
+
+def note_assignments(tree: Any) -> None:
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        kind = type(node).__name__
+        if kind == "Global":
+            assigned.update(node.names)
+        elif kind == "Attribute" and type(node.ctx).__name__ == "Store":
+            assigned.add(node.attr)
+        if kind == "list":
+            pending.extend(node)
+        elif kind != "Constant":
+            pending.extend(getattr(node, field, None) for field in getattr(node, "_fields", ()))
+
+
+def marked() -> Marks:
+    return {
+        (owner, key): value
+        for owner, members in _namespaces()
+        for key, value in list(members.items())
+        if type(key) is str and (CANARY in key or (type(value) is str and CANARY in value and key not in assigned))
+    }
+
+
+def report(before: Marks, at: str) -> None:
+    for (owner, key), value in marked().items():
+        if (owner, key) not in before or before[owner, key] is not value:
+            emit("pollution", True, at, object=owner, key=key, value=value_of(value))
+
+
+def _namespaces() -> Iterator[tuple[str, Any]]:
+    yield "builtins", vars(sys.modules["builtins"])
+    modules = [vars(module) for module in list(sys.modules.values()) if type(module) is type(sys)]
+    for members in modules + target_globals:
+        name = str(members.get("__name__"))
+        if not in_workspace(members.get("__file__")):
+            continue
+        if name != "__main__":
+            yield name, members
+        for key, value in list(members.items()):
+            if issubclass(type(value), type):
+                for base in class_attribute(value, "__mro__")[:-1]:
+                    yield class_attribute(base, "__qualname__"), class_attribute(base, "__dict__")
+            elif type(value) is FunctionType and value.__kwdefaults__:
+                yield f"{key}.__kwdefaults__", value.__kwdefaults__
+            elif type(value) is type(sys):
+                yield str(vars(value).get("__name__")), vars(value)

@@ -1,0 +1,105 @@
+"""One run of one probe, from the first event to the last."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+from time import monotonic
+from types import ModuleType
+
+from . import concurrency, instrument, loading, pollution, tamper
+from .calls import hooks, report_exception
+from .data_probe import GRACE_SECONDS, run_data
+from .events import CANARY, PROBE_FILE, emit, order
+from .sinks import crypto, deserialize, dynamic_code, files, headers, logs, network, processes, sql
+from .wrapping import safely
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def run(preloaded: set[str]) -> None:
+    emit("start", runtime=f"python {sys.version.split()[0]}")
+    status = 0
+    try:
+        _trace(preloaded)
+    except BaseException as error:
+        if not (isinstance(error, SystemExit) and not error.code):
+            status = 1
+            if error is not hooks.reported:
+                report_exception(error, False)
+            safely(sys.__excepthook__, type(error), error, error.__traceback__)
+    _await_threads()
+    safely(atexit._run_exitfuncs)
+    for call in list(hooks.open.values()):
+        if call.generates:
+            call.end(call.value, None)
+    hooks.lines.flush()
+    for stream in (sys.stdout, sys.stderr):
+        safely(lambda each: each.flush(), stream)
+    emit("done")
+    os._exit(status)
+
+
+def _trace(preloaded: set[str]) -> None:
+    target = order["target"]
+    try:
+        tree = instrument.parse()
+    except OSError as error:
+        emit("unresolved", reason=f"{target['file']} cannot be read: {error.strerror}")
+        return
+    definition = instrument.find_target(tree)
+    if not definition:
+        emit("unresolved", reason=f"{target['file']} defines no {target['name']}")
+        return
+    hooks.has_receiver = instrument.has_receiver(tree, definition)
+    pollution.note_assignments(tree)
+    loading.install(instrument.instrumented(tree, definition, hooks))
+    _install_sinks()
+    package = __name__.partition(".")[0]
+    tracer = [sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == package]
+    loading.set_path(preloaded)
+    # The tracer's own `__main__` must stay alive, out of the probe's reach.
+    tracer.append(sys.modules["__main__"])
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    sys.argv = [PROBE_FILE or target["file"]]
+    if not PROBE_FILE:
+        run_data(order["data"], definition)
+        return
+    os.environ["PROBE_CANARY"] = CANARY
+    main.__file__ = PROBE_FILE
+    script = compile(order["script"]["source"].encode(), PROBE_FILE, "exec", dont_inherit=True)
+    tamper.install(tracer)
+    exec(script, vars(main))
+
+
+def _install_sinks() -> None:
+    concurrency.install()
+    listeners: dict[str, Any] = {}
+    for sink in (files, processes, network, dynamic_code, deserialize, sql, logs, headers, crypto):
+        listeners.update(sink.install())
+    if PROBE_FILE:
+        for event in (*tamper.HOOK_EVENTS, "object.__setattr__"):
+            listeners[event] = lambda *args, event=event: tamper.audited(event, args)
+
+    def audit(event: str, args: tuple[Any, ...]) -> None:
+        if event in listeners:
+            safely(listeners[event], *args)
+
+    sys.addaudithook(audit)
+
+
+def _await_threads() -> None:
+    """Work that the target left running gets a moment. An idle pool or a server must not use up the time limit."""
+    threading = sys.modules.get("threading")
+    if not threading or not hasattr(threading, "main_thread"):
+        return
+    for queue in list(getattr(sys.modules.get("concurrent.futures.thread"), "_threads_queues", {}).values()):
+        vars(sys.modules["concurrent.futures.thread"])["_shutdown"] = True
+        queue.put(None)
+    deadline = monotonic() + GRACE_SECONDS
+    for thread in threading.enumerate():
+        if thread is not threading.main_thread():
+            safely(thread.join, max(0, deadline - monotonic()))

@@ -1,0 +1,55 @@
+"""Connections and name lookups, with the URL where an HTTP client knows it."""
+
+from __future__ import annotations
+
+from ..attribution import record
+from ..values import clip, text_of
+from ..wrapping import observe, within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def install() -> dict[str, Any]:
+    observe("urllib.request:AbstractHTTPHandler.do_open", _urllib, act="connect")
+    observe("http.client:HTTPConnection.request", _http_client, act="connect")
+    for place in (
+        "requests.adapters:HTTPAdapter.send",
+        "httpx._transports.default:HTTPTransport.handle_request",
+        "httpx._transports.default:AsyncHTTPTransport.handle_async_request",
+    ):
+        observe(place, lambda _self, request, *_, **__: _url(str(request.url)), act="connect")
+    return {
+        "socket.getaddrinfo": _socket,
+        "socket.gethostbyname": _socket,
+        "socket.connect": _address,
+        "socket.sendto": _address,
+    }
+
+
+def _urllib(_handler: Any, _connection: Any, request: Any, **_: Any) -> None:
+    _url(request.full_url)
+
+
+def _http_client(connection: Any, method: str, url: str, *_: Any, **__: Any) -> None:
+    scheme = "https" if connection.default_port == 443 else "http"
+    port = "" if connection.port == connection.default_port else f":{connection.port}"
+    whole = url if "://" in url.partition("?")[0] else f"{scheme}://{connection.host}{port}{url}"
+    record("connect", host=text_of(connection.host), port=connection.port, url=clip(whole))
+
+
+def _url(url: str) -> None:
+    parts = __import__("urllib.parse").parse.urlsplit(url)
+    port = parts.port or {"http": 80, "https": 443}.get(parts.scheme)
+    record("connect", host=clip(parts.hostname or ""), port=port, url=clip(url))
+
+
+def _address(_socket_object: Any, address: Any) -> None:
+    if isinstance(address, tuple):
+        _socket(*address)
+
+
+def _socket(host: Any, port: Any = None, *_: Any) -> None:
+    if host and not within.acts.get("connect"):
+        record("connect", host=text_of(host), port=int(port) if str(port).isdigit() else None)

@@ -1,0 +1,126 @@
+"""Wraps library functions where no audit event says enough, as their modules come to be imported."""
+
+from __future__ import annotations
+
+import sys
+from _thread import _local
+from types import FunctionType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Around = Callable[[Any, tuple[Any, ...], dict[str, Any]], Any]
+
+_waiting: dict[str, list[Callable[[Any], None]]] = {}
+
+
+class Within(_local):
+    """What this thread is in the middle of, so that one act through several layers is one event."""
+
+    def __init__(self) -> None:
+        self.acts: dict[str, Any] = {}
+
+    def run(self, act: str, state: object, call: Any, args: Any, kwargs: Any) -> Any:
+        outer = self.acts.get(act)
+        self.acts[act] = state
+        try:
+            return call(*args, **kwargs)
+        finally:
+            self.acts[act] = outer
+
+
+within = Within()
+
+
+def on_import(name: str, install: Callable[[Any], None]) -> None:
+    if name in sys.modules:
+        install(sys.modules[name])
+    else:
+        _waiting.setdefault(name, []).append(install)
+
+
+def imported(name: str) -> None:
+    if name in sys.modules:
+        for install in _waiting.pop(name, ()):
+            install(sys.modules[name])
+
+
+def wrap(place: str, around: Around) -> None:
+    """`place` is `module:Class.function`. What this version of a library lacks is passed over."""
+    name, _, path = place.partition(":")
+    *owners, last = path.split(".")
+
+    def install(owner: Any) -> None:
+        for step in owners:
+            owner = getattr(owner, step, None)
+        original = getattr(owner, last, None)
+        if original is None:
+            return
+        try:
+            setattr(owner, last, wrapped(original, around))
+        except TypeError:  # A class written in C.
+            return
+
+    on_import(name, install)
+
+
+def observe(place: str, see: Callable[..., None], *, after: bool = False, act: str = "") -> None:
+    """Shows `see` the arguments: before the call, or, with `after`, the result and then them once it has succeeded."""
+
+    def around(call: Any, args: Any, kwargs: Any) -> Any:
+        if act and within.acts.get(act):
+            return call(*args, **kwargs)
+        if not after:
+            safely(see, *args, **kwargs)
+        result = within.run(act, True, call, args, kwargs) if act else call(*args, **kwargs)
+        if after:
+            safely(see, result, *args, **kwargs)
+        return result
+
+    wrap(place, around)
+
+
+def safely(see: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Arguments that the tracer cannot read are for the real function to refuse, in its own words."""
+    try:
+        return see(*args, **kwargs)
+    except Exception:
+        return None
+
+
+def wrapped(original: Any, around: Around) -> Any:
+    if not isinstance(original, FunctionType):
+        return Builtin(original, around)
+
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        return around(original, args, kwargs)
+
+    for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+        setattr(wrapper, name, getattr(original, name))
+    vars(wrapper).update(vars(original), __wrapped__=original)
+    return wrapper
+
+
+class Builtin:
+    """Like the built-in function that it stands for, it does not bind as a method, and it pickles by name."""
+
+    def __init__(self, original: Any, around: Around) -> None:
+        self.__wrapped__ = original
+        self.__module__ = getattr(original, "__module__", None) or "builtins"
+        self.__name__ = self.__qualname__ = getattr(original, "__name__", "")
+        self._around = around
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._around(self.__wrapped__, args, kwargs)
+
+    def __reduce__(self) -> str:
+        return self.__name__
+
+    # `os.supports_dir_fd` and its like are sets of the originals.
+    def __eq__(self, other: object) -> bool:
+        return other is self or other is self.__wrapped__
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
