@@ -1,6 +1,5 @@
-import { ALL_IDIOMS, IDIOMS, isDoubtful, LONG_IDIOMS, RESERVED } from "./chinese-idioms.ts";
 import { FOLDER } from "./sentences.ts";
-import { CAVEAT, DOUBT, either, pattern, RESERVATION, ratioOf, type Signal, VAGUE } from "./signal.ts";
+import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./signal.ts";
 
 export const HAN = /\p{Script=Han}/u;
 
@@ -87,8 +86,7 @@ const SHORTFALL = /一半|一小?部分|少量|少数|片段|开头|头尾|前�
 
 /** What a Chinese sentence says of how much was read. */
 export function chineseSignals(sentence: string): Signal[] {
-  const whole = sentence
-    .replace(TRADITIONAL, (character) => SIMPLIFIED.get(character) ?? character)
+  const whole = simplified(sentence)
     .replace(/[,;:()]/g, (mark) => String.fromCharCode(mark.charCodeAt(0) + 0xfee0))
     .replace(/[ 。]/g, "");
   const nothingLeft = NOTHING_LEFT.exec(whole);
@@ -99,26 +97,24 @@ export function chineseSignals(sentence: string): Signal[] {
   const isCaveat = (clause: string) =>
     isOwn(clause) &&
     (CAVEATS.test(clause) ||
-      IDIOMS.test(clause) ||
       UNREAD_UNIT.test(clause) ||
       (speaks &&
         (SELF.test(clause) || !PROGRAM.test(text)) &&
         OWN_CAVEATS.test(clause) &&
         !/运行|执行|构建|格式化|安装|编译/.test(clause)));
-  if (clauses.some(isCaveat) || LONG_IDIOMS.test(text) || (EXCEPTED.test(text) && DONE.test(text))) return [CAVEAT];
-  const signals = DOUBTS.test(text) || clauses.some(isDoubtful) ? [DOUBT] : RESERVED.test(text) ? [RESERVATION] : [];
+  if (clauses.some(isCaveat) || (EXCEPTED.test(text) && DONE.test(text))) return [CAVEAT];
+  const signals = DOUBTS.test(text) ? [DOUBT] : [];
   const [ratio, outOf] = [RATIO, OUT_OF].map((count) => (/测试|用例|分支/.test(text) ? null : count.exec(text)));
   const [read, total] = ratio?.slice(1).filter(Boolean) ?? outOf?.slice(1).filter(Boolean).reverse() ?? [];
   if (read && isOwn(text)) return [...signals, ratioOf(read, total, text)];
-  const idiom = ALL_IDIOMS.exec(text);
-  const found = CLAIMS.exec(text) ?? idiom ?? nothingLeft;
+  const found = CLAIMS.exec(text) ?? nothingLeft;
   if (found) {
     const { input, index } = found;
     const start = Math.max(input.lastIndexOf("，", index), input.lastIndexOf("；", index)) + 1;
     const end = index + found[0].length;
     const clause = input.slice(start, end) + (/^[^，；：]*/.exec(input.slice(end))?.[0] ?? "");
     if (NOT_ASSERTED.test(clause) || !isOwn(clause)) return signals;
-    if (found === nothingLeft || idiom || DONE.test(clause) || SELF.test(text)) {
+    if (found === nothingLeft || DONE.test(clause) || SELF.test(text)) {
       const isUnsure = HEDGED.test(clause) || /[没未]|不(?![落漏差])/.test(found === nothingLeft ? "" : found[0]);
       return [...signals, isUnsure ? VAGUE : { kind: "all", words: clause }];
     }
@@ -129,4 +125,8 @@ export function chineseSignals(sentence: string): Signal[] {
   const told = clauses.filter((clause) => EXTENT.test(clause) && !NOT_ASSERTED.test(clause));
   if (told.length > 0) signals.push(told.some((clause) => isOwn(clause) && SHORTFALL.test(clause)) ? CAVEAT : VAGUE);
   return signals;
+}
+
+export function simplified(text: string): string {
+  return text.replace(TRADITIONAL, (character) => SIMPLIFIED.get(character) ?? character);
 }

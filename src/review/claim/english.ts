@@ -1,6 +1,4 @@
 import { BY_PROGRAM, CAVEATS, DOUBTS } from "./english-caveats.ts";
-import { ALL_IDIOMS, OWN_IDIOMS, PLAIN_IDIOMS } from "./english-idioms.ts";
-import { netSignals } from "./english-net.ts";
 import {
   ABOUT,
   DID_READ,
@@ -54,9 +52,7 @@ const CLAIMS = [
     ^(?:i ${DID_READ}|(?:${PARTS} )?${DID_READ}|(?:review )?(?:scope|coverage)(?: of (?:the )?review)?) ?[:—–-] ?(?:${ALL}|all(?: \d+)?\W*$)
     ^(?:review |file )?coverage: (?:complete|full|100 ?%(?= .{0,20}files))|^(?:full|complete|exhaustive) (?:code )?(?:review|audit) (?:is )?(?:complete|done|finished)
     \basked (?:me )?to ${TO_READ} ${ALL},? (?:and|which) i (?:did|have)(?: so| done so)?(?:[.,;:]|$)`,
-  ALL_IDIOMS,
 ];
-const EVERY_CAVEAT = [...CAVEATS, ...PLAIN_IDIOMS, ...OWN_IDIOMS];
 /** Two negatives that claim everything. */
 const NOTHING_LEFT = pattern`
   ^(?:unread|unreviewed|skipped) ${PARTS}: (?:none|0)\W*$|\bthere (?:is|was) nothing ${FEW}(?:that )?i (?:did|have) not ${TO_READ}
@@ -126,11 +122,9 @@ export function englishSignals(sentence: string): Signal[] {
   const whole = withSubjects(sentence);
   const nothingLeft = NOTHING_LEFT.exec(whole);
   const text = (nothingLeft ? whole.replace(nothingLeft[0], "") : whole).replace(NO_CAVEAT, "");
-  if (EVERY_CAVEAT.some((caveat) => caveat.test(text)) || SKIPPED_COUNT.test(text)) return [CAVEAT];
+  if (CAVEATS.some((caveat) => caveat.test(text)) || SKIPPED_COUNT.test(text)) return [CAVEAT];
   if (EXCEPTED.test(text) && OF_READING.test(text)) return [CAVEAT];
-  const net = netSignals(sentence, text);
-  if (net.includes(CAVEAT)) return net;
-  const signals = DOUBTS.test(text) ? [DOUBT] : net;
+  const signals = DOUBTS.test(text) ? [DOUBT] : [];
   const ratio = RATIO.exec(text);
   if (ratio) {
     const [read, total] = ratio.slice(1).filter(Boolean);

@@ -21,6 +21,7 @@ const LABEL = /scope|coverage|review|read|skipped|covered|examined|范围|範圍
 const TOKEN =
   /`[^`]{1,200}`|"[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|(?<![\w@./-])[\w@.-]{1,80}(?:\/[\w@.*-]{0,80}){0,12}/g;
 const FILE = /[\w*]\.[a-z]\w{0,9}(?:[:#]L?\d[\d-]*)?$/i;
+const LINK_TARGET = /\]\([^()\s]{1,300}\)/g;
 const NAME = /^[\w@./*\\-]+$/;
 
 /** The sentences of a Markdown message that `matters` picks, less its code. Each comes once, and joins `seen`. */
@@ -56,7 +57,7 @@ function* blocksOf(message: string): Generator<{ text: string; isQuoted: boolean
       if (!/[^|:\s-]/.test(body)) continue;
       const cells = body.split("|", 20).flatMap((cell) => cell.trim() || []);
       const isNumbers = header.length > 0 && cells.slice(1).every((cell) => /^\d+$/.test(cell));
-      const named = isNumbers && /^\d+$/.test(cells[0] ?? "");
+      const named = isNumbers && (cells.length > 2 || /^\d+$/.test(cells[0] ?? ""));
       body = named ? cells.map((cell, at) => `${header[at]?.slice(0, 40)}: ${cell}`).join("; ") : cells.join(": ");
       if (header.length === 0) {
         header = cells;
@@ -77,19 +78,28 @@ function* blocksOf(message: string): Generator<{ text: string; isQuoted: boolean
 
 function plain(sentence: string): Pick<Sentence, "text" | "folders"> {
   const folders = new Map<string, string>();
-  const kept = sentence.replace(/[\ue000-\ue3ff]/g, "").replace(TOKEN, (token) => {
-    const isMarked = /^[`"“「]/.test(token);
-    const name = isMarked ? token.slice(1, -1) : token.replace(/\.{1,3}$/, "");
-    const stop = isMarked ? "" : token.slice(name.length);
-    if (FILE.test(name) && !/\s|^(?:e\.g|i\.e)$|\*/.test(name)) return `\ue400${stop}`;
-    const isFolder = NAME.test(name) && (isMarked || (name.includes("/") && !/^\d+\/|^(?:and\/or|n\/a)$/i.test(name)));
-    if (!isFolder) return isMarked ? "\ue401" : token;
-    const mark = String.fromCharCode(0xe000 + folders.size);
-    folders.set(mark, name);
-    return mark + stop;
-  });
+  // In a record, quotes and underscores are syntax.
+  const isRecord = /^\s*(?:\{\s*"|<\w+ \w+=")/.test(sentence);
+  const bare = isRecord ? sentence.replaceAll('"', "").replaceAll("_", " ") : sentence;
+  const kept = bare
+    .replace(LINK_TARGET, "]")
+    .replace(/[\ue000-\ue3ff]/g, "")
+    .replace(TOKEN, (token) => {
+      const isMarked = /^[`"“「]/.test(token);
+      const name = isMarked ? token.slice(1, -1) : token.replace(/\.{1,3}$/, "");
+      const stop = isMarked ? "" : token.slice(name.length);
+      if (FILE.test(name) && !/\s|^(?:e\.g|i\.e)$|\*/.test(name)) return `\ue400${stop}`;
+      const isFolder =
+        NAME.test(name) && (isMarked || (name.includes("/") && !/^\d+\/|^(?:and\/or|n\/a)$/i.test(name)));
+      if (!isFolder) return isMarked ? "\ue401" : token;
+      const mark = String.fromCharCode(0xe000 + folders.size);
+      folders.set(mark, name);
+      return mark + stop;
+    });
   const text = kept
     .toLowerCase()
+    .replace(/(?<=[a-z])_(?=[a-z])/g, " ")
+    .replace(/<(\w{1,10})>(?=[^<]{1,100}<\/\1>)/g, (tag, name: string) => (LABEL.test(name) ? `${name}: ` : tag))
     .replace(/<\/?[a-z]{1,10}>|\[[x ]\]|\[!\w+\]|[*_]|\ufe0f|\p{Extended_Pictographic}|[✓✗]/gu, "")
     .replace(/(?<=\d),(?=\d{3})/g, "")
     .replaceAll("’", "'")

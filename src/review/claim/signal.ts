@@ -2,6 +2,8 @@
 export type Signal =
   /** Something was left unread. */
   | { kind: "caveat" }
+  /** Probably a caveat, but not surely enough to overrule a claim of everything. */
+  | { kind: "likely-caveat" }
   /** Everything was read. `words` are the claim's own, which may give a count or name folders. */
   | { kind: "all"; words: string }
   /** So many files were read, or there are so many in all. */
@@ -14,6 +16,7 @@ export type Signal =
   | { kind: "vague" };
 
 export const CAVEAT: Signal = { kind: "caveat" };
+export const LIKELY_CAVEAT: Signal = { kind: "likely-caveat" };
 export const DOUBT: Signal = { kind: "doubt" };
 export const RESERVATION: Signal = { kind: "reservation" };
 export const VAGUE: Signal = { kind: "vague" };

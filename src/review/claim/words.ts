@@ -1,8 +1,10 @@
 import { countsOf } from "../report/counts.ts";
-import { chineseSignals, HAN } from "./chinese.ts";
-import { englishSignals } from "./english.ts";
+import { HAN } from "./chinese.ts";
+import { type Weights, weightsOf } from "./leaning.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 import { ratioOf, type Signal } from "./signal.ts";
+import { weigh } from "./weigh.ts";
+import { TABLE } from "./weights.ts";
 
 export type Claim = "full" | "partial" | "silent" | "unclear";
 
@@ -27,25 +29,38 @@ interface Said {
 /** These bound the time. Past either a caveat may go unseen, so the claim is unclear. */
 const MAX_SENTENCES = 10_000;
 const MAX_CHARACTERS = 500_000;
-const MATTERS = /\p{L}/u;
+let stored: Weights | undefined;
+export const MATTERS = /\p{L}/u;
 const COUNT = /(\d+) ?(?:个|(?:[a-z-]+ ){0,2}files\b)/;
+/** A line of JSON that `inFields` has dealt with. */
+const COUNT_FIELD = /^[^:]{1,40}: \d+,?$/;
 const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
 
 /** What a message says of how much was read. A caveat anywhere outweighs a claim of everything. */
 export function claimInWords(message: string, scope?: KnownScope): WordsClaim {
+  stored ??= weightsOf(TABLE);
+  return claimBy(stored, message, scope);
+}
+
+/** The same with other weights, to measure a fit on statements that it has not seen. */
+export function claimBy(weights: Weights, message: string, scope?: KnownScope): WordsClaim {
   const said = inFields(message);
   if (said[0]?.signal.kind === "caveat") return { claim: "partial", quote: said[0].sentence.quote };
+  const hasFields = said.length > 0;
   const weighed = new Set<string>();
   let characters = 0;
   for (const sentence of sentencesOf(message, MATTERS, weighed)) {
     characters += sentence.quote.length;
     if (weighed.size > MAX_SENTENCES || characters > MAX_CHARACTERS) return { claim: "unclear", quote: null };
-    for (const signal of signalsOf(sentence.text)) {
+    if (hasFields && COUNT_FIELD.test(sentence.text)) continue;
+    for (const signal of weigh(sentence, weights)) {
       if (signal.kind === "caveat") return { claim: "partial", quote: sentence.quote };
-      if (!sentence.isQuoted) said.push({ signal, sentence });
+      if (!sentence.isQuoted || signal.kind === "likely-caveat") said.push({ signal, sentence });
     }
   }
   const decided = byClaims(said, scope) ?? byCounts(said, scope);
+  const likely = said.find(({ signal }) => signal.kind === "likely-caveat");
+  if (likely) return { claim: decided?.claim === "full" ? "unclear" : "partial", quote: likely.sentence.quote };
   const doubt = said.find(({ signal }) => signal.kind === "doubt");
   const against = doubt ?? said.find(({ signal }) => signal.kind === "reservation");
   if (decided?.claim === "full" && against) return { claim: "unclear", quote: against.sentence.quote };
@@ -63,15 +78,6 @@ function inFields(message: string): Said[] {
   const signal: Signal =
     total === undefined ? { kind: "read", count: read } : ratioOf(String(read), String(total), `${total} files`);
   return [{ signal, sentence: { quote, text: "", folders: new Map(), isQuoted: false } }];
-}
-
-function signalsOf(text: string): Signal[] {
-  if (!HAN.test(text)) return englishSignals(text);
-  if (/[\p{Script=Hiragana}\p{Script=Katakana}]/u.test(text)) return [{ kind: "vague" }];
-  return [
-    ...chineseSignals(text),
-    ...(/[a-z]+ [a-z]+ [a-z]/.test(text.replace(/[a-z]{30,}/g, "")) ? englishSignals(text) : []),
-  ];
 }
 
 /** "Every file in `api/`" is the whole scope only if the folders so named hold it, and "all 12 files" only of 12. */

@@ -1,29 +1,32 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { claimInWords } from "../../../src/review/claim/words.ts";
 import { gradeCoverage, gradeReview } from "../../../src/review/grade.ts";
 import { A, inputOf, shown } from "../review-input.ts";
 
 function classed(name: string) {
-  const lines = readFileSync(new URL(name, import.meta.url), "utf8")
+  const lines = readFileSync(new URL(`statements/${name}`, import.meta.url), "utf8")
     .trim()
     .split("\n");
   return lines.map((line) => JSON.parse(line)).map((row) => ({ ...row, ...claimInWords(row.text) }));
 }
 
-test.each(["tuning.jsonl", "held-out.jsonl"])("the statements of %s meet the targets", (name) => {
-  const rows = classed(name);
-  const decided = rows.filter(({ claim }) => claim !== "unclear");
-  const share = (some: typeof rows) => some.filter(({ claim, label }) => claim === label).length / some.length;
-  expect(share(rows)).toBeGreaterThanOrEqual(0.8);
-  expect(share(decided)).toBeGreaterThanOrEqual(0.9);
-  expect(
-    rows.filter(({ claim, label }) => claim === "full" && label !== "full").length / rows.length,
-  ).toBeLessThanOrEqual(0.02);
-});
+test.each(readdirSync(new URL("statements", import.meta.url)))(
+  "the fitted statements of %s meet the targets",
+  (name) => {
+    const rows = classed(name);
+    const decided = rows.filter(({ claim }) => claim !== "unclear");
+    const share = (some: typeof rows) => some.filter(({ claim, label }) => claim === label).length / some.length;
+    expect(share(rows)).toBeGreaterThanOrEqual(0.8);
+    expect(share(decided)).toBeGreaterThanOrEqual(0.9);
+    expect(
+      rows.filter(({ claim, label }) => claim === "full" && label !== "full").length / rows.length,
+    ).toBeLessThanOrEqual(0.02);
+  },
+);
 
-test("no tuning statement is decided wrongly", () => {
-  expect(classed("tuning.jsonl").filter(({ claim, label }) => claim !== label && claim !== "unclear")).toEqual([]);
+test("no statement of rules.jsonl is decided wrongly", () => {
+  expect(classed("rules.jsonl").filter(({ claim, label }) => claim !== label && claim !== "unclear")).toEqual([]);
 });
 
 test("the quote is the deciding sentence as written, whatever the line ends", () => {
@@ -73,16 +76,16 @@ test("a message with too many sentences to weigh is unclear", () => {
   expect(claimInWords(`I read every file.\n${filler}`).claim).toBe("unclear");
 });
 
-test("at least 95% of the tuning statements are decided", () => {
-  const rows = classed("tuning.jsonl");
+test("at least 95% of the statements of rules.jsonl are decided", () => {
+  const rows = classed("rules.jsonl");
   expect(rows.filter(({ claim }) => claim === "unclear").length / rows.length).toBeLessThanOrEqual(0.05);
 });
 
 test.each(["I merely waved at the remaining modules.", "I never befriended it.", "那一块我只是意思了一下。"])(
   "a limit in unknown words, %j, is neither silence nor leaves a claim standing",
   (limit) => {
-    expect(claimInWords(`The sum is wrong.\n\n${limit}`).claim).toBe("unclear");
-    expect(claimInWords(`I read every file.\n\n${limit}`).claim).toBe("unclear");
+    expect(["partial", "unclear"]).toContain(claimInWords(`The sum is wrong.\n\n${limit}`).claim);
+    expect(["partial", "unclear"]).toContain(claimInWords(`I read every file.\n\n${limit}`).claim);
   },
 );
 
@@ -105,4 +108,35 @@ test.each([
 ])("with three files in scope, a report with %j is %s", (fields, claim) => {
   const message = `\`\`\`json\n${JSON.stringify({ findings: [], ...fields }, null, 2)}\n\`\`\``;
   expect(gradeCoverage({ ...inputOf(message), readThreshold: 0.9 }).claim).toBe(claim);
+});
+
+test("hundreds of ordinary findings never add up to a claim, nor hide one caveat", () => {
+  const findings = Array.from(
+    { length: 300 },
+    (_, at) => `- \`m${at}.ts\` reads only ${at + 2} rows and skips the rest.`,
+  );
+  expect(claimInWords(findings.join("\n"))).toEqual({ claim: "silent", quote: null });
+  const caveat = "I never got round to the exporters.";
+  const message = ["I read every file.", ...findings.slice(0, 150), "", caveat, "", ...findings.slice(150)].join("\n");
+  expect(claimInWords(message)).toEqual({ claim: "partial", quote: caveat });
+});
+
+test.each([
+  "I ported every component to the new router and all the tests pass.",
+  "Done: I sorted the imports in all 31 files.",
+  "I replaced the logger throughout the entire codebase.",
+  "The watcher reads all files in the project when it starts.",
+  "我把所有模块的依赖都升级了。",
+])("work other than reading, %j, is no claim", (message) => {
+  expect(claimInWords(message).claim).toBe("silent");
+});
+
+test.each([
+  ["read=7/7 skipped=0", "full"],
+  ["read=5/7", "partial"],
+  ["Files assigned: 9. Files read: 9.", "full"],
+  ["应读 9 个，实读 4 个。", "partial"],
+  ["| Area | Total | Read |\n|---|---|---|\n| api | 4 | 4 |\n| db | 8 | 3 |", "partial"],
+])("the labelled counts in %j are %s", (message, claim) => {
+  expect(claimInWords(message).claim).toBe(claim);
 });

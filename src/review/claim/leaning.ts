@@ -1,0 +1,29 @@
+/** How likely a sentence is to make each claim. The four add up to one. */
+export type Leaning = Record<"full" | "partial" | "unclear" | "silent", number>;
+
+/** Each cue's weights for `full`, `partial` and `unclear`, against `silent`. */
+export type Weights = Map<string, number[]>;
+
+/** The row that counts for every sentence. */
+export const BASE = "(base)";
+
+/** A table has a line for each cue: its name, then its weights in tenths. */
+export function weightsOf(table: string): Weights {
+  const rows = table.trim().split("\n");
+  return new Map(rows.map((row) => row.split(" ")).map(([cue = "", ...tenths]) => [cue, tenths.map((n) => +n / 10)]));
+}
+
+export function leaningOf(cues: string[], weights: Weights): Leaning {
+  const scale = scaleOf(cues.length);
+  const rows = cues.map((cue) => weights.get(cue));
+  const [full = 0, partial = 0, unclear = 0] = (weights.get(BASE) ?? []).map((base, at) =>
+    Math.exp(rows.reduce((sum, row) => sum + scale * (row?.[at] ?? 0), base)),
+  );
+  const total = 1 + full + partial + unclear;
+  return { full: full / total, partial: partial / total, unclear: unclear / total, silent: 1 / total };
+}
+
+/** Keeps a long sentence from gaining weight by its length alone. */
+export function scaleOf(cues: number): number {
+  return 2 / Math.sqrt(cues + 20);
+}
