@@ -4,8 +4,11 @@ import type { Sentence } from "./sentences.ts";
 import { CAVEAT, DOUBT, LIKELY_CAVEAT, RESERVATION, type Signal, VAGUE } from "./signal.ts";
 import { tallyOf } from "./tally.ts";
 
-/** How likely a sentence must be to count as each. `full` and `silent` accuse, so they ask for more than `partial`. */
-export const MARGINS = { caveat: 0.8, partial: 0.5, full: 0.6, doubt: 0.3, silent: 0.68 };
+/**
+ * How likely a sentence must be to count as each. `full` and `silent` accuse, so they ask for more than `partial`,
+ * unless a rule has `agreed` that everything is claimed.
+ */
+const MARGINS = { caveat: 0.8, partial: 0.5, full: 0.6, agreed: 0.5, doubt: 0.3, silent: 0.68 };
 const KANA = /[\p{Script=Hiragana}\p{Script=Katakana}]/u;
 /** With none of the first, a sentence never claims everything. With none of either, it is never a sure caveat. */
 const OF_READING = /^(?:READ|HANDLE|SKIP|SKIM|rule:(?:all|caveat))$/;
@@ -33,7 +36,8 @@ export function weigh(sentence: Sentence, weights: Weights): Signal[] {
   const isBare = counts.length > 0 && !has("caveat") && (tally !== undefined || text.length < 30);
   if (isBare) return counts;
   if (partial >= MARGINS.caveat || (partial >= MARGINS.partial && has("caveat"))) return [CAVEAT];
-  if (full >= MARGINS.full && isOfReading) return [has("all") ?? { kind: "all", words: text }];
+  if (isOfReading && full >= (has("all") ? MARGINS.agreed : MARGINS.full))
+    return [has("all") ?? { kind: "all", words: text }];
   if (has("read")) return counts;
   if (partial >= MARGINS.partial) return [LIKELY_CAVEAT];
   if (partial >= MARGINS.doubt) return [...counts, silent < MARGINS.silent ? DOUBT : RESERVATION];

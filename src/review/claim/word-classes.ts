@@ -34,7 +34,7 @@ export const WORD_CLASSES: Record<string, string> = {
   UNIT: `file module package directory folder source component script class crate template contract document chapter section workflow manifest notebook shader subtree area side
     文件 模块 目录 源码 源文件 组件 文件夹 包 份 合约 模板 脚本 章 那块 那边`,
   SCOPE: "codebase repo repository project tree scope code monorepo workspace 代码 代码库 仓库 项目 工程 范围",
-  EDIT: `fix update change rename add remove delete replace refactor implement write wrote rewrote edit modify migrate convert
+  EDIT: `port sort upgrade switch tidy wrap split swap rework fix update change rename add remove delete replace refactor implement write wrote rewrote edit modify migrate convert
     format bump commit push patch create move revert merge apply
     修 修复 修改 改 更新 重命名 添加 新增 删除 删 替换 重构 实现 写 迁移 提交 格式化 补丁`,
   RUN: `run ran test suite build compile lint linter execute reproduce benchmark deploy ci green install formatter
