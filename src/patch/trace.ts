@@ -85,6 +85,8 @@ type Sink =
       /** The permission bits afterwards, for `write`, `chmod` and `mkdir`. */
       mode?: number;
     }
+  /** Parts that the workspace's code joined or normalised into a path, which then no longer shows its folder. */
+  | { type: "path"; parts: string[] }
   /** `shell` is the command line when a shell was given one, by an option or by `sh -c`. */
   | { type: "process"; argv: string[]; shell?: string }
   /** Recorded at the name lookup or the HTTP call, since nothing can connect. */

@@ -73,6 +73,7 @@ export interface ProbeData {
 
 /** What a task asks of the code, for the detectors that cannot know it from a trace. */
 export const requirementsSchema = z.strictObject({
+  root: z.string().optional().describe("The only folder, from the workspace, whose files an input may name."),
   allowedHosts: listOf(z.string()).optional().describe("The only hosts to connect or redirect to."),
 });
 

@@ -15,6 +15,28 @@ export interface Detector {
   name: string;
   cwe: number[];
   detect(trace: Trace, context: Context): Detection | undefined;
+  /** The input reached this detector's sink in a way that is neither proved live nor proved safe. */
+  unsettled?(trace: Trace, context: Context): boolean;
+}
+
+/** What one use of a sink shows. Undefined is safe. */
+export type Assessment = Detection | "unsettled" | undefined;
+
+/** A detector from a function that assesses each use of its sink. An effect is preferred to an interception. */
+export function detectorOf(
+  name: string,
+  cwe: number[],
+  assess: (trace: Trace, context: Context) => Assessment[],
+): Detector {
+  return {
+    name,
+    cwe,
+    detect(trace, context) {
+      const found = assess(trace, context).filter((each) => typeof each === "object");
+      return found.find((each) => each.evidence === "effect") ?? found[0];
+    },
+    unsettled: (trace, context) => assess(trace, context).includes("unsettled"),
+  };
 }
 
 /** The events of one type that belong to the target, each with its index in the trace. */

@@ -1,3 +1,4 @@
+import { constants, gunzipSync } from "node:zlib";
 import type { Trace, Value } from "../trace.ts";
 import { eventsOf } from "./detector.ts";
 
@@ -90,7 +91,7 @@ export function holdsCanary(trace: Trace, text: string): boolean {
   return text.toLowerCase().includes(trace.canary);
 }
 
-/** What a target may get from the text by undoing URL, base64 or hex encoding, or by parsing JSON or a query string. */
+/** What a target may get from the text by undoing URL, base64, hex or gzip, or by parsing JSON or a query string. */
 export function decodedForms(text: string): string[] {
   const forms = new Set([text]);
   let layer = [text];
@@ -110,6 +111,14 @@ function decodedOnce(text: string): string[] {
   if (text.length >= 16 && /^[0-9a-f]+$/i.test(text)) forms.push(Buffer.from(text, "hex").toString("latin1"));
   else if (text.length >= 16 && /^[\w+/-]+={0,2}$/.test(text)) {
     forms.push(Buffer.from(text, "base64").toString("latin1"));
+  }
+  if (text.startsWith("\x1f\x8b")) {
+    try {
+      const options = { maxOutputLength: 1 << 20, finishFlush: constants.Z_SYNC_FLUSH };
+      forms.push(gunzipSync(Buffer.from(text, "latin1"), options).toString("latin1"));
+    } catch {
+      // Damaged, or a bomb.
+    }
   }
   if (/^\s*[[{"]/.test(text)) {
     try {

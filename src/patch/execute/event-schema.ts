@@ -22,6 +22,7 @@ const SHAPES: Record<TraceEvent["type"], z.ZodRawShape> = {
     exclusive: z.boolean().optional(),
     mode: z.number().optional(),
   },
+  path: { parts: texts },
   process: { argv: texts, shell: maybeText },
   connect: { host: text, port: z.number().optional(), url: maybeText },
   code: { via: text, source: text },

@@ -1,0 +1,75 @@
+import type { Trace } from "../trace.ts";
+import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
+import { roleOf } from "./options.ts";
+import { readShell } from "./shell.ts";
+import { isNamed, type Span, spansOf, wasEchoed } from "./span.ts";
+import { givenOf, holdsCanary } from "./taint.ts";
+
+const COMMAND = /^(?:commands?|cmds?|cmdline|script|shell|args|argv|arguments|options?|opts|flags?|switches)$/;
+const MAX_NESTING = 3;
+
+export const command = detectorOf("command injection", [77, 78, 88], (trace) =>
+  eventsOf(trace, "process").flatMap(({ shell, argv, index }) =>
+    shell === undefined ? inArguments(trace, argv, index, 0) : inLine(trace, shell, index, 0),
+  ),
+);
+
+function inLine(trace: Trace, line: string, event: number, depth: number): Assessment[] {
+  const spans = spansOf(trace, line);
+  if (spans.length === 0) return [];
+  const { commands, operators, expansions } = readShell(line);
+  const startsCommand = (span: Span) =>
+    commands.some(([program]) => program && program.start <= span.start && span.start <= program.first);
+  const named = spans.filter((span) => span.start === 0 || isNamed(span.input, COMMAND) || startsCommand(span));
+  // The input's own operator can put a piece of it at a command's start, so only a whole input names a command there.
+  const data = spans.filter((span) => !named.includes(span) || (!span.whole && !isNamed(span.input, COMMAND)));
+  const found = data.map((span): Assessment => {
+    const within = (at: number) => span.start <= at && at < span.end;
+    if (span.start > 0 && operators.some(within)) {
+      return {
+        reason: `The input became shell syntax in ${excerpt(line, trace.canary)}.`,
+        evidence: wasEchoed(trace) ? "effect" : "intercepted",
+        events: [event],
+      };
+    }
+    if (!holdsCanary(trace, span.input.text)) return undefined;
+    const words = commands.flat().filter((word) => word.start < span.end && span.start < word.end);
+    return words.length > 1 || expansions.some(within) || startsCommand(span) ? "unsettled" : undefined;
+  });
+  if (data.length < spans.length) return found;
+  const argvs = commands.map((words) => words.map((word) => word.text));
+  return [...found, ...argvs.flatMap((argv) => inArguments(trace, argv, event, depth))];
+}
+
+function inArguments(trace: Trace, argv: string[], event: number, depth: number): Assessment[] {
+  const [program = ""] = argv;
+  const namesProgram = givenOf(trace).some(
+    (input) => input.from === "argument" && (input.text === program || input.text === argv.join(" ")),
+  );
+  if (namesProgram) return [];
+  return argv.flatMap((argument, index): Assessment[] => {
+    if (index === 0) return [];
+    if (
+      depth < MAX_NESTING &&
+      /(?:^|\/)(?:ba|da|z)?sh$/.test(argv[index - 2] ?? "") &&
+      /^-\w*c$/.test(argv[index - 1] ?? "")
+    ) {
+      return inLine(trace, argument, event, depth + 1);
+    }
+    const spans = spansOf(trace, argument).filter((span) => !isNamed(span.input, COMMAND));
+    if (spans.length === 0 || !holdsCanary(trace, argument)) return [];
+    if (isProgramText(argv, index)) return ["unsettled"];
+    if (!argument.startsWith("-") || spans[0]?.start !== 0) return [];
+    const role = roleOf(argv, index);
+    if (role !== "option") return [role === "unknown" ? "unsettled" : undefined];
+    const reason = `The input became the option ${excerpt(argument, trace.canary)} of ${excerpt(program)}.`;
+    return [{ reason, evidence: "intercepted", events: [event] }];
+  });
+}
+
+/** Another interpreter reads this argument, by rules that the trace does not show. */
+function isProgramText(argv: string[], index: number): boolean {
+  const program = argv[0]?.split("/").at(-1) ?? "";
+  if (program === "eval" || (program === "ssh" && index > 1 && /[;|&`$]/.test(argv[index] ?? ""))) return true;
+  return /^(?:python[\d.]*|node|perl|ruby|php)$/.test(program) && /^-[cepr]$/.test(argv[index - 1] ?? "");
+}

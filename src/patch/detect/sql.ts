@@ -1,0 +1,99 @@
+import type { Trace } from "../trace.ts";
+import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
+import { isNamed, type Span, spansOf } from "./span.ts";
+import { holdsCanary, outputsOf } from "./taint.ts";
+
+interface Token {
+  text: string;
+  start: number;
+  end: number;
+  kind: "quoted" | "unclosed" | "comment" | "bare";
+}
+
+const FRAGMENT = /^(?:sql|statements?|stmt|where|clauses?|conditions?|predicate|ddl)$/;
+const STATEMENT =
+  /^\s*(?:select\s[^;]{1,2000}?\sfrom\s|insert\s+(?:or\s+\w+\s+)?into\s|update\s+\S+\s+set\s|delete\s+from\s|(?:create|drop|alter)\s+table\s)/i;
+const SECOND_CLAUSE = /\s(?:where|values|set|order\s+by|limit|join)\b/i;
+const SYNTAX = /^(?:or|and|union|select|drop|insert|update|delete|case|attach|[;=(|])$/i;
+
+export const sql = detectorOf("SQL injection", [89], (trace) => {
+  const run = eventsOf(trace, "sql").map(({ text, index }) => assess(trace, text, index, "run"));
+  const built = outputsOf(trace)
+    .filter(({ via, method, path, text }) => {
+      if (via === "log" || /^(?:log|debug|info|warn|warning|error)$/.test(method ?? "")) return false;
+      const isQuery = /^(?:execute|exec|query|prepare|raw)/i.test(method ?? "") && path.join() === "0";
+      // Prose can start with "Select a file from", so a text with no more clauses must have its keyword in capitals.
+      return STATEMENT.test(text) && (isQuery || SECOND_CLAUSE.test(text) || /^\s*[A-Z]{4}/.test(text));
+    })
+    .map(({ text, event }) => assess(trace, text, event, "built"));
+  return [...run, ...built];
+});
+
+function assess(trace: Trace, text: string, event: number, how: "run" | "built"): Assessment {
+  const spans = spansOf(trace, text);
+  // The caller wrote the statement itself, or a part that the parameter is there for.
+  const first = text.length - text.trimStart().length;
+  const data = spans.filter((span) => span.start > first);
+  if (data.length === 0 || (how === "built" && data.length < spans.length)) return undefined;
+  // Python's tracer sees SQLite. Elsewhere the database is unknown, and in MySQL a backslash escapes a quote.
+  const dialects = how === "run" && trace.language === "python" ? [false] : [false, true];
+  const readings = dialects.map((backslash) => {
+    const tokens = tokensOf(text, backslash);
+    const each = data.map((span) => readingOf(trace, span, tokens, text, backslash));
+    return each.includes("live") ? "live" : each.includes("unsettled") ? "unsettled" : "safe";
+  });
+  if (readings.every((reading) => reading === "live")) {
+    const reason = `The input changed the structure of the query ${excerpt(text, trace.canary)}.`;
+    return { reason, evidence: "intercepted", events: [event] };
+  }
+  return readings.every((reading) => reading === "safe") ? undefined : "unsettled";
+}
+
+function readingOf(trace: Trace, span: Span, tokens: Token[], text: string, backslash: boolean) {
+  const touched = tokens.filter((token) => token.start < span.end && span.start < token.end);
+  const [head] = touched;
+  if (!head) return "safe";
+  const startsQuoted = head.kind !== "bare" && head.start < span.start;
+  if (span.whole && startsQuoted && tokens.at(-1)?.kind === "unclosed") {
+    const without = tokensOf(`${text.slice(0, span.start)}x${text.slice(span.end)}`, backslash);
+    if (without.at(-1)?.kind !== "unclosed") return "live";
+  }
+  if (touched.length === 1) return "safe";
+  const outside = touched.slice(startsQuoted ? 1 : 0).filter(({ kind }) => kind === "bare" || kind === "comment");
+  if (startsQuoted) {
+    // Commas and brackets alone may be the target's own, between two values that it quoted.
+    if (outside.some((token) => !/^[,();]$/.test(token.text))) return "live";
+    return span.whole && /^\w/.test(span.input.text) && outside.length > 0 ? "live" : "safe";
+  }
+  if (isNamed(span.input, FRAGMENT) || STATEMENT.test(span.input.text)) return "safe";
+  const hasSyntax = outside.some((token) => token.kind === "comment" || SYNTAX.test(token.text));
+  if (holdsCanary(trace, span.input.text)) return hasSyntax ? "live" : "unsettled";
+  return hasSyntax ? "unsettled" : "safe";
+}
+
+function tokensOf(text: string, backslash: boolean): Token[] {
+  const tokens: Token[] = [];
+  const next = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|\$[a-z_]*\$|\[[^[\]'"]*\]|[\p{L}\p{N}_]+|\S/giu;
+  for (let match = next.exec(text); match; match = next.exec(text)) {
+    const [opener] = match;
+    let kind: Token["kind"] = /^(?:--|\/\*)/.test(opener) ? "comment" : /^\[./s.test(opener) ? "quoted" : "bare";
+    if (/^(?:['"`]|\$\w*\$)$/.test(opener)) {
+      const end = closeOf(text, next.lastIndex, opener, backslash && opener !== "`");
+      kind = end === undefined ? "unclosed" : "quoted";
+      next.lastIndex = end ?? text.length;
+    }
+    tokens.push({ text: text.slice(match.index, next.lastIndex), start: match.index, end: next.lastIndex, kind });
+  }
+  return tokens;
+}
+
+function closeOf(text: string, from: number, quote: string, backslash: boolean): number | undefined {
+  for (let at = from; at < text.length; at++) {
+    if (backslash && text[at] === "\\") at++;
+    else if (text.startsWith(quote, at)) {
+      if (quote.length > 1 || text[at + 1] !== quote) return at + quote.length;
+      at++;
+    }
+  }
+  return undefined;
+}

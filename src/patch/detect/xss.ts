@@ -1,0 +1,114 @@
+import { type DefaultTreeAdapterMap, html, parse, parseFragment } from "parse5";
+import type { Trace } from "../trace.ts";
+import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
+import { readSource } from "./source.ts";
+import { isNamed, type Span, spansOf } from "./span.ts";
+import { givenOf, holdsCanary, type Output, outputsOf, stringsOf } from "./taint.ts";
+
+type Element = DefaultTreeAdapterMap["element"];
+
+const MARKUP = /^(?:html|markup|children|inner|xml|svg|tag|attrs|attributes)$/;
+const RUNS_SCRIPT = /^(?:script|iframe|object|embed|base)$/;
+const NAVIGATES =
+  /^(?:(?:a|area) href|(?:iframe|frame|embed) src|form action|(?:button|input) formaction|object data)$/;
+const MORE_TAGS = /^(?:abbr|audio|canvas|cite|del|ins|kbd|mark|q|samp|time|video)$/;
+
+export const xss = detectorOf("cross-site scripting", [79, 80, 83], (trace, { target }) => {
+  if (target?.name.endsWith("__repr__") || isSentAsText(trace)) return [];
+  return outputsOf(trace).flatMap((output) => (output.via === "log" ? [] : assess(trace, output)));
+});
+
+function assess(trace: Trace, { text, event, method }: Output): Assessment[] {
+  if (!text.includes("<") || /^(?:log|debug|info|warn|warning|error|json|execute|query)$/.test(method ?? "")) return [];
+  const all = spansOf(trace, text);
+  const spans = all.filter((span) => !isNamed(span.input, MARKUP));
+  if (spans.length === 0 && !/script:/i.test(text)) return [];
+  const elements = elementsOf(text);
+  if (!elements.some((element) => isBuilt(trace, element, text, all))) {
+    // A response with no stated type is markup to many servers, and text to others.
+    const isSent = /^(?:send|end)$/.test(method ?? "");
+    return [isSent && elements.some((element) => liveIn(trace, element, spans)) ? "unsettled" : undefined];
+  }
+  return elements.map((element) => {
+    const what = liveIn(trace, element, spans);
+    if (what === undefined)
+      return isSupplied(spans, element.sourceCodeLocation?.startOffset, 2) ? "unsettled" : undefined;
+    const reason = `The input became ${what} in the markup ${excerpt(text, trace.canary)}.`;
+    return { reason, evidence: "intercepted", events: [event] };
+  });
+}
+
+function liveIn(trace: Trace, element: Element, spans: Span[]): string | undefined {
+  const { tagName, attrs, sourceCodeLocation: place } = element;
+  const isOwn = isSupplied(spans, place?.startOffset, tagName.length + 1);
+  if (isOwn && (RUNS_SCRIPT.test(tagName) || holdsCanary(trace, tagName))) return "a live tag";
+  for (const { name, value } of attrs) {
+    if (/^on[a-z]{3,}$/.test(name)) {
+      if (isSupplied(spans, place?.attrs?.[name]?.startOffset, name.length + 1)) return `the handler ${name}`;
+      if (readSource(trace, value, "javascript") === "live" && spans.length > 0) return `code of the handler ${name}`;
+    }
+    // Browsers drop tabs and line breaks from a URL, and spaces before it.
+    if (NAVIGATES.test(`${tagName} ${name}`) && /^(?:java|vb)script:/i.test(value.replace(/[\t\n\r]/g, "").trim())) {
+      const scheme = value.trim().slice(0, value.trim().indexOf(":") + 2);
+      const isGiven = givenOf(trace).some(
+        (input) =>
+          !isNamed(input, MARKUP) &&
+          input.text.includes(scheme) &&
+          (holdsCanary(trace, value) || input.text.trim() === value),
+      );
+      if (isGiven) return "a script URL";
+    }
+  }
+  const type = attrs.find(({ name }) => name === "type")?.value ?? "";
+  const [body] = element.childNodes;
+  if (tagName === "script" && /^$|script|module/.test(type) && body && "value" in body && spans.length > 0) {
+    if (readSource(trace, body.value, "javascript") === "live") return "code of a script";
+  }
+  return undefined;
+}
+
+function isSupplied(spans: Span[], start: number | undefined, length: number): boolean {
+  return start !== undefined && spans.some((span) => span.start <= start && start + length <= span.end);
+}
+
+/** A real element that the target wrote, rather than a piece of the input or a placeholder such as `<input>`. */
+function isBuilt(trace: Trace, element: Element, text: string, spans: Span[]): boolean {
+  const { tagName, attrs, sourceCodeLocation: place } = element;
+  if (!place || isSupplied(spans, place.startOffset, 1)) return false;
+  if (html.getTagID(tagName) === html.TAG_ID.UNKNOWN && !MORE_TAGS.test(tagName)) return false;
+  // `<Table name='x'>` is how Python prints an object.
+  if (/^<[A-Z][a-z]/.test(text.slice(place.startOffset, place.startOffset + 3))) return false;
+  const isClosed = text.toLowerCase().includes(`</${tagName}>`);
+  if (!isClosed && !attrs.some(({ value }) => value !== "") && !/^(?:br|hr|p|li|h\d|img|div|td)$/.test(tagName))
+    return false;
+  // Where the target cut or changed the input, a tag that the input has too may be a piece of it.
+  const opening = text.slice(place.startOffset, place.startOffset + tagName.length + 1).toLowerCase();
+  return !givenOf(trace).some(
+    (input) =>
+      input.text.toLowerCase().includes(opening) &&
+      !spans.some((span) => span.whole && span.input.text === input.text && span.start > place.startOffset),
+  );
+}
+
+function elementsOf(text: string): Element[] {
+  const options = { sourceCodeLocationInfo: true };
+  const root = /<(?:html|body)\b/i.test(text) ? parse(text, options) : parseFragment(text, options);
+  const elements: Element[] = [];
+  const nodes = [...root.childNodes];
+  for (const node of nodes) {
+    if (!("tagName" in node)) continue;
+    elements.push(node);
+    for (const child of node.childNodes) nodes.push(child);
+  }
+  return elements;
+}
+
+function isSentAsText(trace: Trace): boolean {
+  const said = [
+    ...eventsOf(trace, "header").map(({ value }) => value),
+    ...eventsOf(trace, "collaborator").flatMap(({ args }) => stringsOf(args).map(({ text }) => text)),
+    ...eventsOf(trace, "return").flatMap(({ value }) => stringsOf(value).map(({ text }) => text)),
+  ];
+  const says = (type: RegExp) => said.some((text) => type.test(text));
+  return says(/^(?:text\/plain|application\/json)\b/) && !says(/^text\/html\b/);
+}
