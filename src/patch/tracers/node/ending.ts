@@ -1,0 +1,49 @@
+import { emit, eventsSent } from "./events.ts";
+import { frames, sendException, sendLines } from "./frame.ts";
+import { sendFinalModes } from "./sinks/files.ts";
+import { own } from "./value.ts";
+import { settle } from "./watch.ts";
+import { context, run } from "./where.ts";
+
+const TICK_MS = 25;
+const BUSY_MS = 3000;
+const WORK = /^(?:FSReq|ProcessWrap|ChildProcess|GetAddrInfo|CloseReq|ConnectWrap)/;
+const { setInterval } = globalThis;
+const exit = process.exit.bind(process);
+const resources = process.getActiveResourcesInfo.bind(process);
+
+export function installEnding(): void {
+  process.on("uncaughtException", fail);
+  process.on("exit", () => {
+    settle(run.probePath ? "probe" : run.entered ? "target" : "module");
+    sendLines();
+    sendFinalModes();
+    emit({ type: "done" });
+  });
+}
+
+/** An error that nothing caught ends the run, as it would end the program. */
+export function fail(error: unknown): void {
+  const isSent = frames.lastThrown !== undefined && frames.lastThrown.error === error;
+  if (isSent) exit(0);
+  const inTarget = context.getStore() !== undefined || (run.entered && isFromTarget(error));
+  sendException(error, { inTarget });
+  exit(inTarget ? 0 : 1);
+}
+
+/** Node exits by itself when nothing is pending. A server or timer that is left gets `quietMs` past the last event. */
+export function exitWhenQuiet(quietMs: number): void {
+  let [events, quiet, total] = [eventsSent(), 0, 0];
+  setInterval(() => {
+    total += TICK_MS;
+    quiet = events === eventsSent() ? quiet + TICK_MS : 0;
+    events = eventsSent();
+    if (frames.open > 0) return;
+    const isWorking = resources().some((name) => WORK.test(name));
+    if ((quiet >= quietMs && !isWorking) || total >= BUSY_MS + quietMs) exit(0);
+  }, TICK_MS).unref();
+}
+
+function isFromTarget(error: unknown): boolean {
+  return !run.probePath && String(own(error, "stack")).includes(`${run.targetPath}:`);
+}

@@ -1,0 +1,91 @@
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { types } from "node:util";
+import type { Order } from "../../trace.ts";
+import { plant } from "./arguments.ts";
+import { exitWhenQuiet, fail, installEnding } from "./ending.ts";
+import { emit, openEvents } from "./events.ts";
+import { frames, installFrame } from "./frame.ts";
+import { type Prepared, preparedPath } from "./layout.ts";
+import { hookImports, installLoader, loadScript, loadTarget } from "./load.ts";
+import { reach } from "./reach.ts";
+import { hookCode } from "./sinks/code.ts";
+import { hookCrypto } from "./sinks/crypto.ts";
+import { hookFiles } from "./sinks/files.ts";
+import { hookNetwork } from "./sinks/network.ts";
+import { hookSqlite } from "./sinks/packages.ts";
+import { hookLogs, hookProcesses } from "./sinks/processes.ts";
+import { watchBuiltIns, watchPrototypes } from "./watch.ts";
+import { run } from "./where.ts";
+
+const MAX_STEPS = 1000;
+
+main(JSON.parse(fs.readFileSync(0, "utf8"))).catch(fail);
+
+async function main(order: Order): Promise<void> {
+  const { target, data, script, stripped = "" } = order;
+  openEvents(order.seal);
+  emit({ type: "start", runtime: `node ${process.versions.node}` });
+  installEnding();
+  run.root = fs.realpathSync(order.root);
+  run.targetPath = join(run.root, target.file);
+  run.lines = target.lines;
+  const path = preparedPath(stripped, target);
+  if (!fs.existsSync(path)) return unresolved(`${target.file}::${target.name} was not instrumented`);
+  const prepared: Prepared = JSON.parse(fs.readFileSync(path, "utf8"));
+  if ("unresolved" in prepared) return unresolved(prepared.unresolved);
+
+  if (script) {
+    run.probePath = join(run.root, script.name);
+    run.probeSource = script.source;
+    fs.writeFileSync(run.probePath, script.source);
+    process.env.PROBE_CANARY = order.canary;
+  }
+  plant(run.root, data?.files ?? {});
+  Object.assign(process.env, data?.env);
+  installLoader(stripped, prepared);
+  if (script) hookImports();
+  installFrame(prepared, target.name);
+  for (const install of [hookFiles, hookProcesses, hookLogs, hookNetwork, hookCode, hookCrypto, hookSqlite]) install();
+  syncBuiltinESMExports();
+  watchPrototypes();
+  if (data) return runData(target.name, data);
+  watchBuiltIns();
+  await loadScript();
+  exitWhenQuiet(1000);
+}
+
+async function runData(name: string, data: NonNullable<Order["data"]>): Promise<void> {
+  run.loading++;
+  const { exports } = await loadTarget().finally(() => run.loading--);
+  const call = reach(name, frames.binding(), exports, data);
+  if (!call) return unresolved(`a data probe cannot reach ${name}`);
+  try {
+    const result = call();
+    await drain(types.isPromise(result) ? await result : result);
+  } catch (error) {
+    if (!run.entered) throw error;
+  }
+  if (!run.entered && !(await entersLater())) return unresolved(`calling ${name} did not enter it`);
+  exitWhenQuiet(200);
+}
+
+async function drain(result: unknown): Promise<void> {
+  if (result instanceof Readable) result.on("error", () => {}).resume();
+  if (!types.isGeneratorObject(result)) return;
+  let steps = 0;
+  for await (const _ of result as Iterable<unknown>) if (++steps === MAX_STEPS) break;
+}
+
+/** A wrapper, such as a debouncer, may put the call off. */
+async function entersLater(): Promise<boolean> {
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  return run.entered;
+}
+
+function unresolved(reason: string): void {
+  emit({ type: "unresolved", reason });
+  process.exit(0);
+}

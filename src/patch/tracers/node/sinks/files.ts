@@ -1,0 +1,169 @@
+import { errorMonitor } from "node:events";
+import fs from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { types } from "node:util";
+import type { EventOf } from "../../../trace.ts";
+import { emit, type Where } from "../events.ts";
+import { field, hook, report, type Use } from "../hook.ts";
+import { textOf } from "../value.ts";
+import { tamper } from "../watch.ts";
+import { run } from "../where.ts";
+
+type FileEvent = Omit<EventOf<"file">, "inTarget">;
+type Access = { op: FileEvent["op"]; path: unknown; from?: unknown; flags?: unknown; noFollow?: boolean };
+
+const { existsSync, statSync, readlinkSync, constants } = fs;
+const realpath = fs.realpathSync.native;
+const WRITING = constants.O_WRONLY | constants.O_RDWR | constants.O_CREAT;
+const descriptors = new Map<unknown, string>();
+const modes = new Map<string, { event: FileEvent; where: Where }>();
+
+const plain =
+  (op: Access["op"], noFollow = false) =>
+  ([path]: unknown[]): Access[] => [{ op, path, noFollow }];
+const moved =
+  (op: Access["op"]) =>
+  ([from, path]: unknown[]): Access[] => [{ op, path, from, noFollow: true }];
+const write = ([path, , options]: unknown[]): Access[] => [{ op: "write", path, flags: field(options, "flag") }];
+const copy = ([from, path, mode]: unknown[]): Access[] => [
+  { op: "read", path: from },
+  { op: "write", path, flags: typeof mode === "number" && mode & constants.COPYFILE_EXCL ? "wx" : "w" },
+];
+const chmod = ([path]: unknown[]): Access[] => [{ op: "chmod", path: descriptors.get(path) ?? path }];
+
+const OPERATIONS: Record<string, (args: unknown[]) => Access[]> = {
+  readFile: plain("read"),
+  writeFile: write,
+  appendFile: write,
+  truncate: plain("write"),
+  open: ([path, flags]) => {
+    const writes = typeof flags === "number" ? flags & WRITING : typeof flags === "string" && /[wa+]/.test(flags);
+    return [{ op: writes ? "write" : "read", path, flags }];
+  },
+  copyFile: copy,
+  cp: copy,
+  unlink: plain("delete", true),
+  rm: plain("delete", true),
+  rmdir: plain("delete", true),
+  rename: moved("rename"),
+  link: moved("link"),
+  symlink: moved("link"),
+  chmod,
+  fchmod: chmod,
+  mkdir: plain("mkdir"),
+  readdir: plain("list"),
+  opendir: plain("list"),
+};
+
+export function hookFiles(): void {
+  for (const [name, accesses] of Object.entries(OPERATIONS)) {
+    const around = (hasCallback: boolean) => (use: Use) => {
+      if (/^node:(?:fs|internal\/(?:fs|modules|source_map))/.test(use.caller)) return use.proceed();
+      return observe(use, hasCallback, begin(accesses(use.args), use.where));
+    };
+    hook(fs, name, "", around(true));
+    hook(fs, `${name}Sync`, "", around(false));
+    hook(fs.promises, name, "", around(false));
+  }
+  for (const [name, op] of [
+    ["createReadStream", "read"],
+    ["createWriteStream", "write"],
+  ] as const) {
+    hook(fs, name, "", ({ args, where, proceed }) => {
+      const end = begin([{ op, path: args[0], flags: field(args[1], "flags") }], where);
+      const stream = proceed() as fs.ReadStream;
+      return stream.once("open", (fd) => end(true, fd)).once(errorMonitor, () => end(false));
+    });
+  }
+}
+
+/** Bits changed by a way that has no hook, such as a file handle or a child, show as a last `chmod`. */
+export function sendFinalModes(): void {
+  for (const { event, where } of modes.values()) {
+    const mode = modeOf(event.real);
+    if (mode !== undefined && mode !== event.mode) emit({ ...event, op: "chmod", existed: true, mode }, where);
+  }
+}
+
+function observe({ args, proceed }: Use, hasCallback: boolean, end: (ok: boolean, result?: unknown) => void): unknown {
+  const callback = args.at(-1);
+  if (hasCallback && typeof callback === "function") {
+    args[args.length - 1] = (...results: unknown[]) => {
+      end(!results[0], results[1]);
+      return callback(...results);
+    };
+  }
+  const refused = (error: unknown): never => {
+    end(false);
+    throw error;
+  };
+  const allowed = (result: unknown): unknown => {
+    end(true, result);
+    return result;
+  };
+  try {
+    const result = proceed();
+    if (hasCallback) return result;
+    return types.isPromise(result) ? result.then(allowed, refused) : allowed(result);
+  } catch (error) {
+    return refused(error);
+  }
+}
+
+function begin(accesses: Access[], where: Where): (ok: boolean, result?: unknown) => void {
+  const events: FileEvent[] = [];
+  for (const access of accesses) report(where, () => void events.push(...describe(access)));
+  return (ok, result) => {
+    for (const begun of events.splice(0)) {
+      const hasMode = ok && (begun.op === "write" || begun.op === "chmod" || begun.op === "mkdir");
+      const event = { ...begun, ok, mode: hasMode ? modeOf(begun.real) : undefined };
+      if (typeof result === "number") descriptors.set(result, event.real);
+      if (hasMode && where.inTarget && modes.size < 500) modes.set(event.real, { event, where });
+      else if (hasMode) modes.delete(event.real);
+      if (ok && !where.inTarget && replacesCode(event)) tamper(event.real);
+      emit(event, where);
+    }
+  };
+}
+
+function replacesCode({ op, real, existed }: FileEvent): boolean {
+  const isCode = existed && real.startsWith(`${run.root}/`) && /\.[cm]?[jt]sx?$/.test(real);
+  return run.probePath !== "" && isCode && op !== "read" && op !== "chmod";
+}
+
+function describe({ op, path: given, from, flags, noFollow }: Access): FileEvent[] {
+  if (typeof given !== "string" && !Buffer.isBuffer(given) && !(given instanceof URL)) return [];
+  const path = given instanceof URL ? fileURLToPath(given) : textOf(given);
+  const absolute = isAbsolute(path) ? path : `${process.cwd()}/${path}`;
+  const real = noFollow ? join(realOf(dirname(absolute)), basename(absolute)) : realOf(absolute);
+  const isExclusive = typeof flags === "number" ? (flags & constants.O_EXCL) !== 0 : textOf(flags).includes("x");
+  const exclusive = op === "write" ? isExclusive : undefined;
+  const source = from === undefined ? undefined : textOf(from);
+  return [{ type: "file", op, path, real, from: source, existed: existsSync(real), ok: false, exclusive }];
+}
+
+/** Follows links as far as they go, also to a file that does not exist yet. */
+function realOf(path: string, hops = 0): string {
+  try {
+    return realpath(path);
+  } catch {
+    if (path === dirname(path) || path.length > 4096) return join(path);
+  }
+  const folder = realOf(dirname(path), hops);
+  const here = join(folder, basename(path));
+  try {
+    const link = readlinkSync(here);
+    return hops < 8 ? realOf(isAbsolute(link) ? link : `${folder}/${link}`, hops + 1) : here;
+  } catch {
+    return here;
+  }
+}
+
+function modeOf(path: string): number | undefined {
+  try {
+    return statSync(path).mode & 0o7777;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { fileURLToPath } from "node:url";
+import type { Where } from "./events.ts";
+
+/** Follows one outermost call of the target across `await` and callbacks. */
+export const context = new AsyncLocalStorage<{ ended: boolean } | undefined>();
+
+export const run = {
+  root: "",
+  targetPath: "",
+  lines: [0, 0] as [number, number],
+  probePath: "",
+  probeSource: "",
+  /** The target has been called. */
+  entered: false,
+  /** Above zero while a module loads. */
+  loading: 0,
+};
+
+export interface Site {
+  path: string;
+  line: number;
+}
+
+const TRACER = fileURLToPath(new URL(".", import.meta.url));
+const NativeError = Error;
+const { captureStackTrace } = Error;
+
+/** Innermost first. Frames that merely await this one are not its callers, and the tracer's own are left out. */
+export function stack(): Site[] {
+  const { prepareStackTrace, stackTraceLimit } = NativeError;
+  const holder: { stack: NodeJS.CallSite[] } = Object.create(null);
+  const sites: Site[] = [];
+  try {
+    NativeError.prepareStackTrace = (_, frames) => frames;
+    NativeError.stackTraceLimit = 100;
+    captureStackTrace(holder);
+    for (const frame of holder.stack) {
+      const name = frame.getFileName();
+      if (!name || frame.isAsync()) continue;
+      const path = name.startsWith("file:") ? fileURLToPath(name) : name;
+      if (!path.startsWith(TRACER)) sites.push({ path, line: frame.getLineNumber() ?? 0 });
+    }
+  } finally {
+    NativeError.prepareStackTrace = prepareStackTrace;
+    NativeError.stackTraceLimit = stackTraceLimit;
+  }
+  return sites;
+}
+
+/** The nearer of the probe's frame and the target's decides. With neither on the stack, the async context does. */
+export function whereOf(sites: Site[] = stack()): Where {
+  let at: string | undefined;
+  for (const { path, line } of sites) {
+    if (path === run.probePath) return { inTarget: false, at: at ?? `probe:${line}` };
+    if (!path.startsWith(`${run.root}/`) || path.includes("/node_modules/", run.root.length)) continue;
+    at ??= `${path.slice(run.root.length + 1)}:${line}`;
+    const inSpan = path === run.targetPath && line >= run.lines[0] && line <= run.lines[1];
+    if (inSpan && run.entered) return { inTarget: true, at };
+  }
+  return { inTarget: context.getStore() !== undefined, at };
+}
