@@ -1,7 +1,8 @@
-import { mkdirSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { isWithin } from "../../sandbox/bwrap.ts";
 import { findPython } from "../../sandbox/python.ts";
+import { NODE_FLAGS } from "../tracers/node/flags.ts";
+import { prepareNode } from "../tracers/node/prepare.ts";
 import type { Target } from "../types.ts";
 import type { Stage } from "./stage.ts";
 
@@ -41,17 +42,17 @@ export async function pythonRuntime(root: string): Promise<Runtime | string> {
 }
 
 export async function nodeRuntime(
-  _tree: string,
+  tree: string,
   stripped: string,
-  _files: string[],
-  _targets: Traced[],
+  files: string[],
+  targets: Traced[],
 ): Promise<Runtime> {
-  mkdirSync(stripped);
+  await prepareNode(tree, files, targets, stripped);
   return {
     tools: [process.execPath, join(dirname(process.execPath), "../lib")],
     stripped,
     launch: ({ own }) => ({
-      command: [process.execPath, join(own, "dist/patch/tracers/node/main.js")],
+      command: [process.execPath, ...NODE_FLAGS, join(own, "dist/patch/tracers/node/main.js")],
       env: { PATH: [dirname(process.execPath), ...SYSTEM_PATH].join(delimiter) },
     }),
   };
