@@ -13,6 +13,8 @@ export interface Cell {
   workspace: string;
   /** Read-only. */
   shown: { source: string; path: string }[];
+  /** Folders within those that are to look empty. */
+  hidden?: string[];
   links: { target: string; path: string }[];
   /** How much a run may write. */
   diskBytes: number;
@@ -90,7 +92,8 @@ function overlaid(cell: Cell, tmpfs: Tmpfs, asRoot: boolean): string[] {
   const folders = ["root", "upper", "work", "from"].flatMap((name) => ["--perms", "0777", "--dir", `/tmp/${name}`]);
   const disk = tmpfs("/tmp", cell.diskBytes + SPARE_DISK_BYTES);
   const outer = [...BASE, "--dev-bind", "/", "/", "--proc", "/proc", ...disk, ...folders, ...handed, "--chdir", "/"];
-  const between = asRoot ? [...MAY_CHANGE_USER, "--", ...becoming(NOBODY)] : ["--"];
+  // The inner one may mount /proc only while a whole one is in view, and root's new one is partly covered.
+  const between = asRoot ? ["--bind", "/proc", "/tmp/proc", ...MAY_CHANGE_USER, "--", ...becoming(NOBODY)] : ["--"];
   return [...outer, ...between, ...BASE, ...APART, "--bind", "/tmp/root", "/", ...inside, "--"];
 }
 
@@ -115,11 +118,18 @@ function layout(cell: Cell, sourceOf: (source: string) => string, tmpfs: Tmpfs, 
       words.push("--ro-bind", sourceOf(source), path);
     }
   };
+  const hidden = (cell.hidden ?? []).filter((path) => path !== cell.workspace);
+  const hide = (inWorkspace: boolean): void => {
+    for (const path of hidden) if (isWithin(path, cell.workspace) === inWorkspace) words.push("--tmpfs", path);
+  };
   show(false);
+  hide(false);
   makeFolder(cell.workspace);
   const covered = isSystem(cell.workspace) || cell.shown.some(({ path }) => isWithin(cell.workspace, path));
   words.push(...(covered && overlay.length === 0 ? tmpfs(cell.workspace, cell.diskBytes) : overlay));
   show(true);
+  hide(true);
+  for (const path of hidden) words.push("--remount-ro", path);
   for (const { target, path } of cell.links) {
     makeFolder(dirname(path));
     words.push("--symlink", target, path);
