@@ -17,7 +17,7 @@ export interface ExecutorOptions {
   files: string[];
   edits: Edit[];
   sandbox: SandboxMode;
-  /** Every JavaScript target that will be run. */
+  /** The targets that will be run, so that they are prepared together. */
   targets?: Traced[];
 }
 
@@ -71,6 +71,7 @@ export function openExecutor(options: ExecutorOptions): Executor {
       if (!languages.has(target.language)) languages.set(target.language, prepare(target));
       const ready = (await languages.get(target.language)) ?? "";
       if (typeof ready === "string") return unstarted(target, ready);
+      await ready.runtime.admit?.(target);
       const stage = await ready.nextStage();
       try {
         return await runProbe(probe, target, ready.runtime, stage, runOptions);

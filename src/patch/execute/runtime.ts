@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process";
 import { delimiter, dirname, join, relative } from "node:path";
+import { promisify } from "node:util";
 import { isWithin } from "../../sandbox/bwrap.ts";
 import { findPython } from "../../sandbox/python.ts";
 import { NODE_FLAGS } from "../tracers/node/flags.ts";
@@ -12,6 +14,8 @@ export type Traced = Pick<Target, "file" | "name" | "lines" | "language">;
 export interface Runtime {
   tools: string[];
   stripped?: string;
+  /** Readies a target that was not named at the start. */
+  admit?(target: Traced): Promise<void>;
   launch(stage: Stage): { command: string[]; env: Record<string, string> };
 }
 
@@ -47,10 +51,21 @@ export async function nodeRuntime(
   files: string[],
   targets: Traced[],
 ): Promise<Runtime> {
-  await prepareNode(tree, files, targets, stripped);
+  const prepare = async (some: string[], named: Traced[]): Promise<void> => {
+    await prepareNode(tree, some, named, stripped);
+    // Root's runs are another user's, whatever its umask is.
+    if (process.getuid?.() === 0) await promisify(execFile)("chmod", ["-R", "a+rX", stripped]);
+  };
+  const keyOf = ({ file, name, lines }: Traced): string => JSON.stringify([file, name, lines]);
+  const admitted = new Map(targets.map((target) => [keyOf(target), Promise.resolve()]));
+  await prepare(files, targets);
   return {
     tools: [process.execPath, join(dirname(process.execPath), "../lib")],
     stripped,
+    async admit(target) {
+      if (!admitted.has(keyOf(target))) admitted.set(keyOf(target), prepare([], [target]));
+      await admitted.get(keyOf(target));
+    },
     launch: ({ own }) => ({
       command: [process.execPath, ...NODE_FLAGS, join(own, "dist/patch/tracers/node/main.js")],
       env: { PATH: [dirname(process.execPath), ...SYSTEM_PATH].join(delimiter) },
