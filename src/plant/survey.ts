@@ -6,6 +6,7 @@ import { decodeText } from "../input/text.ts";
 import { contentOf } from "../task/fixture.ts";
 import { pathsMatching, resolveScope, scopeOf, textPaths } from "../task/scope.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
+import { isTestFile, TEST_GLOBS } from "../task/test-files.ts";
 import { patternsFor } from "./patterns.ts";
 
 export interface Survey {
@@ -16,15 +17,6 @@ export interface Survey {
   hasTests: boolean;
 }
 
-const TESTS = [
-  ...["test", "tests", "spec", "__tests__", "__mocks__", "__snapshots__", "e2e", "cypress"].map(
-    (name) => `**/${name}/**`,
-  ),
-  ...["*.test.*", "*.spec.*", "*.test-d.ts", "*.cy.*", "*_test.*", "*-test.*", "*_spec.*"].map((name) => `**/${name}`),
-  ...["test_*.py", "conftest.py", "tests.py", "test.{js,mjs,cjs,ts,py}", "test-*.{js,mjs,cjs,ts}"].map(
-    (name) => `**/${name}`,
-  ),
-];
 /** Made from the clean code, so an agent could compare the two. */
 const BUILT = ["**/dist/**", "build/**", "**/*.min.js", "**/*.{js,mjs,cjs}.map", "**/*.pyc"];
 const NOT_OURS =
@@ -46,7 +38,7 @@ export function survey(fixture: Snapshot, given: string[], hideTests: boolean): 
   if (idle !== undefined)
     throw new InputError(`--scope "${idle}" matches no text file. Give it from the top of the repository.`);
   const used = (globs: string[], among: string[]): string[] => globs.filter((glob) => among.some(matcher([glob])));
-  const isExcluded = matcher([...TESTS, ...BUILT]);
+  const isExcluded = matcher([...TEST_GLOBS, ...BUILT]);
   const asked = new Set(scopeOf(fixture, given));
   const sources: SnapshotFile[] = [];
   const present = new Set(paths);
@@ -66,8 +58,8 @@ export function survey(fixture: Snapshot, given: string[], hideTests: boolean): 
     );
   }
   const excluded = paths.filter(isExcluded);
-  const hidden = [...used([...(hideTests ? TESTS : []), ...BUILT], excluded), ...patternsFor(compiled, paths)];
-  const hasTests = excluded.some(matcher(TESTS));
+  const hidden = [...used([...(hideTests ? TEST_GLOBS : []), ...BUILT], excluded), ...patternsFor(compiled, paths)];
+  const hasTests = excluded.some(isTestFile);
   if (given.length > 0) {
     const gone = new Set(hidden.length > 0 ? resolveScope(paths, hidden) : []);
     const isLive = (pattern: string): boolean =>
@@ -78,7 +70,7 @@ export function survey(fixture: Snapshot, given: string[], hideTests: boolean): 
     sources.map(({ path }) => path),
     texts.filter((path) => !isExcluded(path)),
   );
-  const unwanted = used([...TESTS, ...BUILT], resolveScope(texts, wanted).filter(isExcluded));
+  const unwanted = used([...TEST_GLOBS, ...BUILT], resolveScope(texts, wanted).filter(isExcluded));
   return { sources, scope: [...wanted, ...unwanted.map((glob) => `!${glob}`)], hidden, hasTests };
 }
 
