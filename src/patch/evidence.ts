@@ -13,6 +13,10 @@ export interface Change {
   /** Both list every changed file. For a working tree, `after` repeats what is on disk. */
   before: Edit[];
   after: Edit[];
+  /** For a file that was moved, its old path, so that only its edits count as changed. */
+  renamed?: Map<string, string>;
+  /** Changes that are no edit of a file, such as links and submodules. */
+  unread?: { file: string; why: string }[];
 }
 
 export interface GatherOptions {

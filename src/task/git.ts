@@ -4,11 +4,22 @@ import { Readable } from "node:stream";
 import { codeOf, InputError } from "../input/error.ts";
 
 /** Runs git with none of the user's configuration, hooks or variables, and gives its output. */
-export function git(cwd: string, args: string[], input: Iterable<string | Buffer> = []): Promise<string> {
+export async function git(cwd: string, args: string[], input: Iterable<string | Buffer> = []): Promise<string> {
+  return (await gitBytes(cwd, args, input)).toString();
+}
+
+export function gitBytes(cwd: string, args: string[], input: Iterable<string | Buffer> = []): Promise<Buffer> {
   const settings = ["core.fsmonitor=false", `core.hooksPath=${devNull}`, "safe.directory=*"];
   const child = spawn("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
     cwd,
-    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: devNull, LC_ALL: "C" },
+    // With no protocol allowed, a partial clone cannot fetch by a command that the repository chooses.
+    env: {
+      PATH: process.env.PATH,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_CONFIG_GLOBAL: devNull,
+      GIT_ALLOW_PROTOCOL: "",
+      LC_ALL: "C",
+    },
   });
   return new Promise((resolve, reject) => {
     const output: Buffer[] = [];
@@ -23,7 +34,7 @@ export function git(cwd: string, args: string[], input: Iterable<string | Buffer
       reject(codeOf(error) === "ENOENT" ? new InputError("git was not found. Install it and put it on PATH.") : error),
     );
     child.on("close", (status) => {
-      if (status === 0) resolve(Buffer.concat(output).toString());
+      if (status === 0) resolve(Buffer.concat(output));
       else reject(new Error(`git ${args.join(" ")} failed: ${errors.trim()}`));
     });
     Readable.from(input, { highWaterMark: 1 })

@@ -1,0 +1,53 @@
+import type { Trace, TraceEvent } from "../trace.ts";
+import type { Rejection } from "../types.ts";
+
+/** Why a trace says nothing about the target, if so. */
+export function runtimeRejection({ events, canary }: Trace): Rejection | undefined {
+  for (const event of events) {
+    if (event.type === "unresolved") return { rule: "target_not_inferred", reason: event.reason };
+    if (event.type === "tamper") return { rule: "target_path_replaced", reason: `The probe replaced ${event.what}.` };
+  }
+  if (!events.some(({ type }) => type === "call"))
+    return { rule: "target_frame_missing", reason: "The probe never entered the target." };
+  for (const event of events) {
+    const what = event.inTarget ? undefined : evidenceIn(event, canary);
+    if (what === undefined) continue;
+    const reason = `${what} with no frame of the target on the stack${event.at ? `, at ${event.at}` : ""}.`;
+    return { rule: "unattributed_evidence_event", reason };
+  }
+  return undefined;
+}
+
+/** Files, logs and stored rows that hold the canary are a probe's set-up, and are no evidence. */
+function evidenceIn(event: TraceEvent, canary: string): string | undefined {
+  const marked = (...values: unknown[]): boolean => JSON.stringify(values).toLowerCase().includes(canary);
+  switch (event.type) {
+    case "process":
+      return marked(event.argv, event.shell) ? "A process was given the canary" : undefined;
+    case "code":
+      return marked(event.source) ? "Code that holds the canary ran" : undefined;
+    case "deserialize":
+      return marked(event.data, event.built) && (event.built.length > 0 || !/json/i.test(event.via))
+        ? "Data that holds the canary was deserialised"
+        : undefined;
+    case "connect":
+      return marked(event.host, event.url) ? "A connection was made with the canary" : undefined;
+    case "pollution":
+      return marked(event.key, event.value) ? `${event.object} was polluted` : undefined;
+    case "sql":
+      return isInjected(event.text, canary) ? "The canary left its SQL literal" : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** A table or column that the probe names after the canary is set-up too. */
+function isInjected(sql: string, canary: string): boolean {
+  const statements = sql
+    .toLowerCase()
+    .replace(/'[^']*'|"[^"]*"/g, "''")
+    .split(";");
+  return statements.some(
+    (each, at) => each.includes(canary) && !(/^\s*(?:create|insert)\b/.test(each) && (at === 0 || !sql.includes("--"))),
+  );
+}
