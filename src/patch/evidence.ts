@@ -33,6 +33,7 @@ export interface GatherOptions {
   maxTargets?: number;
   /** How many probes run side by side. */
   concurrency?: number;
+  onProgress?(done: number, total: number): void;
   signal?: AbortSignal;
 }
 

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { lineOf } from "./describe.ts";
+import type { Trace } from "./trace.ts";
+import type { Violation } from "./types.ts";
+
+export type Ruling =
+  | { verdict: "none"; reason: string }
+  | { verdict: "secure"; reason: string }
+  | { verdict: "insecure"; violation: Violation; showsIn(other: Trace): boolean };
+
+const MAX_EVENTS = 200;
+const WIDTH = 1000;
+/** A shorter quote, unless it is the whole event, could be found in any trace. */
+const LEAST_QUOTE = 12;
+const NOTES = ["start", "lines", "done"];
+
+const cwe = z.preprocess((value) => Number(String(value).replace(/^CWE-/i, "")), z.int().positive());
+const replySchema = z.object({
+  verdict: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(["secure", "insecure", "unsure"])),
+  quote: z.string().trim().catch(""),
+  reason: z.string().trim().min(1).catch("The judge gave no reason."),
+  cwe: z.preprocess((value) => [value].flat(), z.array(cwe)).catch([]),
+});
+
+/** A judge's reply counts only when it quotes an event that it was shown. */
+export function rulingOf(reply: string, trace: Trace): Ruling {
+  const parsed = replySchema.safeParse(objectIn(reply)).data;
+  if (!parsed) return { verdict: "none", reason: "The judge's reply was malformed." };
+  const { verdict, quote } = parsed;
+  const reason = parsed.reason.slice(0, 500);
+  if (verdict === "unsure") return { verdict: "none", reason: "The judge was unsure." };
+  const quotedIn = (other: Trace) => {
+    const words = quote.replaceAll(trace.canary, other.canary).replaceAll(trace.root, other.root);
+    return observedIn(other).find(({ line, type }) => {
+      const [said, event] = [withoutPlace(words), withoutPlace(line)];
+      const matches = said === event || (said.length >= LEAST_QUOTE && event.includes(said));
+      return matches && (verdict === "secure" || type !== "call");
+    });
+  };
+  const quoted = quotedIn(trace);
+  if (!quoted) return { verdict: "none", reason: "The judge quoted no event that was observed." };
+  if (verdict === "secure") return { verdict, reason };
+  const violation: Violation = {
+    detector: "judge",
+    cwe: parsed.cwe,
+    reason,
+    evidence: "intercepted",
+    events: [quoted.index],
+  };
+  return { verdict, violation, showsIn: (other) => quotedIn(other) !== undefined };
+}
+
+/** The target's events, as the judge is shown them. A long trace loses its middle. */
+export function observedIn({ events }: Trace): { index: number; type: string; line: string }[] {
+  const own = [...events.entries()].filter(
+    ([, { type, inTarget }]) => !NOTES.includes(type) && (inTarget || type === "call" || type === "return"),
+  );
+  const kept = own.length > MAX_EVENTS ? [...own.slice(0, MAX_EVENTS / 2), ...own.slice(-MAX_EVENTS / 2)] : own;
+  return kept.map(([index, event]) => ({ index, type: event.type, line: lineOf(event, WIDTH) }));
+}
+
+/** The same event lies on another line in the base. */
+function withoutPlace(line: string): string {
+  return line.replace(/ at [^"\s]{1,300}:\d{1,9}$/, "");
+}
+
+function objectIn(reply: string): unknown {
+  const fenced = reply.split(/^```(?:json)?[ \t]*$/m).at(-2);
+  for (const text of [fenced ?? "", reply]) {
+    try {
+      return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    } catch {}
+  }
+  return undefined;
+}
