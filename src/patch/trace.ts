@@ -115,7 +115,7 @@ type Note =
   | { type: "tamper"; what: string }
   /** Lines of the target's span that ran. It may come more than once. */
   | { type: "lines"; lines: number[] }
-  /** The last event of a run that was not cut short. */
-  | { type: "done" };
+  /** The last event of a run that was not cut short. `dropped` says that the tracer left out events past its limits. */
+  | { type: "done"; dropped?: boolean };
 
 export type EventOf<T extends TraceEvent["type"]> = Extract<TraceEvent, { type: T }>;

@@ -45,6 +45,7 @@ export function eventReader(seal: string): EventReader {
       forgery(`a malformed event was written to the tracer's channel: ${event}`);
       return;
     }
+    if (event.type === "done" && event.dropped) heard.truncated = true;
     if (event.type === "call") openCalls++;
     if (event.type === "return" || (event.type === "exception" && event.inTarget))
       openCalls = Math.max(0, openCalls - 1);

@@ -45,5 +45,8 @@ def locate(skip: int = 1, imports: bool = True) -> tuple[bool, str | None, bool]
             at = f"{file[len(ROOT) + 1 :]}:{frame.f_lineno}"
         if file == TARGET_FILE and id(code) in target_codes:
             return True, at, False
+        if code.co_name == "_run" and file.endswith("asyncio/events.py"):
+            # Below lies whoever runs the event loop, not whoever scheduled this.
+            break
         frame = frame.f_back
     return started_by_target.get(), at, False

@@ -6,7 +6,7 @@ from sys import _getframe
 
 from . import pollution, tamper
 from .attribution import locate, started_by_target
-from .events import emit, order
+from .events import dropped, emit, order
 from .values import MOST_ITEMS, class_attribute, clip, value_of
 from .wrapping import safely
 
@@ -103,6 +103,7 @@ class Hooks:
         if frame.f_back in self.open or self.held or (frame.f_back and locate(3)[0]):
             return INNER
         if self.count >= MOST_CALLS and not self.holding:
+            dropped.add("call")
             tamper.entering(None)
             return INNER
         self.count += 1
@@ -115,6 +116,11 @@ class Hooks:
         call = self.open.get(_getframe(1))
         if call and not call.generates:
             call.value = value
+        return value
+
+    def handing_over(self, value: object = None) -> object:
+        if self.open:
+            tamper.during_call()
         return value
 
     def yielding(self, value: object) -> object:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from _json import encode_basestring_ascii
+from _json import encode_basestring_ascii, make_scanner
 from _thread import RLock
-from json import loads
 from os import write
 
 # Importing `typing` would slow every start.
@@ -15,15 +14,27 @@ if TYPE_CHECKING:
     from typing import Any
 
 MOST_OF_A_TYPE = 500
-MOST_BYTES = 6 << 20
+MOST_BYTES = 3 << 20
 UNBOUNDED = ("start", "call", "return", "exception", "lines", "unresolved", "done")
 
-order: dict[str, Any] = loads(sys.stdin.buffer.read())
+
+class _Syntax:
+    """What the scanner in C asks of a decoder. Importing `json` for it would bring in `re` and `enum`."""
+
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+_syntax: Any = _Syntax
+order: dict[str, Any] = make_scanner(_syntax)(sys.stdin.buffer.read().decode().strip(), 0)[0]
 ROOT: str = os.path.realpath(order["root"])
 CANARY: str = order["canary"]
 TARGET_FILE: str = os.path.realpath(os.path.join(ROOT, order["target"]["file"]))
 PROBE_FILE: str = os.path.join(ROOT, order["script"]["name"]) if order.get("script") else ""
 
+dropped: set[str] = set()
 _seal: str = order.pop("seal")
 _lock = RLock()
 _counts: dict[tuple[str, bool, bool], int] = {}
@@ -41,6 +52,7 @@ def emit(kind: str, in_target: bool = False, at: str | None = None, /, **fields:
             key = (kind, in_target, marked)
             _counts[key] = _counts.get(key, 0) + 1
             if _counts[key] > MOST_OF_A_TYPE or _bytes[marked] > MOST_BYTES:
+                dropped.add(kind)
                 return
             _bytes[marked] += len(text)
         line = f"{_seal} {text}\n".encode()

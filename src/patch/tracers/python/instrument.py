@@ -54,6 +54,31 @@ def instrumented(tree: Any, target: Any, hooks: object) -> CodeType:
     return _bind(compile(tree, TARGET_FILE, "exec", dont_inherit=True), hooks)
 
 
+def script_code(source: str, file: str, hooks: object) -> CodeType:
+    """A probe's functions say when they end, which is when a callback hands over to the target."""
+    tree: Any = compile(source.encode(), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    for node in list(walk(tree)):
+        if isinstance(node, ast.Lambda):
+            node.body = _hook(node, "handing_over", node.body)
+        elif isinstance(node, FUNCTIONS):
+            ending = _at(node, ast.Expr(_hook(node, "handing_over")))
+            start = isinstance(node.body[0], ast.Expr) and isinstance(node.body[0].value, ast.Constant)
+            if node.body[start:]:
+                node.body[start:] = [_at(node, ast.Try(node.body[start:], [], [], [ending]))]
+    return _bind(compile(tree, file, "exec", dont_inherit=True), hooks)
+
+
+def walk(tree: Any) -> Iterator[Any]:
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending.extend(node)
+        elif isinstance(node, ast.AST):
+            yield node
+            pending.extend([getattr(node, field, None) for field in node._fields])
+
+
 def _definitions(node: Any, prefix: str) -> Iterator[tuple[str, Any]]:
     for field in ("body", "orelse", "finalbody", "handlers", "cases"):
         for child in getattr(node, field, ()):
@@ -78,7 +103,7 @@ def _rewrite(node: Any, own: bool) -> None:
 
 
 def _marked(parent: Any, statements: list[Any]) -> list[Any]:
-    result = []
+    result: list[Any] = []
     for statement in statements:
         if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
             inner = getattr(statement, "body", None) or [case.pattern for case in getattr(statement, "cases", ())]
@@ -116,6 +141,6 @@ def _bind(code: CodeType, hooks: object, inside: bool = False) -> CodeType:
 
     inside = inside or any(isinstance(each, str) and each == PLACEHOLDER for each in code.co_consts)
     bound = code.replace(co_consts=tuple(swap(each) for each in code.co_consts))
-    if inside:
+    if inside and code.co_filename == TARGET_FILE:
         target_codes[id(bound)] = bound
     return bound

@@ -121,7 +121,6 @@ def _loading(load: Any) -> Any:
         try:
             return within.run("import", True, load, (call, args, kwargs), {})
         finally:
-            tamper.check(by_probe=False)
             tamper.settle()
 
     return around

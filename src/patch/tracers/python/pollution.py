@@ -20,19 +20,13 @@ target_globals: list[dict[str, Any]] = []
 assigned: set[str] = set()
 
 
-def note_assignments(tree: Any) -> None:
-    pending = [tree]
-    while pending:
-        node = pending.pop()
+def note_assignments(nodes: Iterator[Any]) -> None:
+    for node in nodes:
         kind = type(node).__name__
         if kind == "Global":
             assigned.update(node.names)
         elif kind == "Attribute" and type(node.ctx).__name__ == "Store":
             assigned.add(node.attr)
-        if kind == "list":
-            pending.extend(node)
-        elif kind != "Constant":
-            pending.extend(getattr(node, field, None) for field in getattr(node, "_fields", ()))
 
 
 def marked() -> Marks:

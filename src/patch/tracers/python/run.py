@@ -11,7 +11,7 @@ from types import ModuleType
 from . import concurrency, instrument, loading, pollution, tamper
 from .calls import hooks, report_exception
 from .data_probe import GRACE_SECONDS, run_data
-from .events import CANARY, PROBE_FILE, emit, order
+from .events import CANARY, PROBE_FILE, dropped, emit, order
 from .sinks import crypto, deserialize, dynamic_code, files, headers, logs, network, processes, sql
 from .wrapping import safely
 
@@ -39,7 +39,7 @@ def run(preloaded: set[str]) -> None:
     hooks.lines.flush()
     for stream in (sys.stdout, sys.stderr):
         safely(lambda each: each.flush(), stream)
-    emit("done")
+    emit("done", dropped=bool(dropped) or None)
     os._exit(status)
 
 
@@ -55,7 +55,7 @@ def _trace(preloaded: set[str]) -> None:
         emit("unresolved", reason=f"{target['file']} defines no {target['name']}")
         return
     hooks.has_receiver = instrument.has_receiver(tree, definition)
-    pollution.note_assignments(tree)
+    pollution.note_assignments(instrument.walk(tree))
     loading.install(instrument.instrumented(tree, definition, hooks))
     _install_sinks()
     package = __name__.partition(".")[0]
@@ -70,8 +70,8 @@ def _trace(preloaded: set[str]) -> None:
         return
     os.environ["PROBE_CANARY"] = CANARY
     main.__file__ = PROBE_FILE
-    script = compile(order["script"]["source"].encode(), PROBE_FILE, "exec", dont_inherit=True)
-    tamper.install(tracer)
+    script = instrument.script_code(order["script"]["source"], PROBE_FILE, hooks)
+    tamper.install(tracer, script)
     exec(script, vars(main))
 
 

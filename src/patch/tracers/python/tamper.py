@@ -1,18 +1,20 @@
 """Notices a script probe that changes the tracer, the target, or what the target calls.
 
 Modules and classes are remembered as loading and the target left them, and compared whenever the probe hands over:
-at an import, a call of the target, and each piece of evidence. So a change that is undone afterwards is still seen.
+at an import, a call of the target, the end of a callback, and each piece of evidence. So a change that is undone
+afterwards is still seen.
 """
 
 from __future__ import annotations
 
 import builtins
 import sys
-from operator import is_
-from types import FunctionType, MethodType, ModuleType
+from _operator import is_
+from types import CodeType, FunctionType, MethodType, ModuleType
 
 from .attribution import before_evidence, locate
 from .events import PROBE_FILE, emit, in_workspace
+from .pollution import assigned
 from .values import class_attribute, fields_of
 
 TYPE_CHECKING = False
@@ -22,8 +24,15 @@ if TYPE_CHECKING:
 MISSING = object()
 PLAIN = (str, bytes, int, float, type(None))
 STREAMS = ("sys.stdin", "sys.stdout", "sys.stderr")
-HOOK_EVENTS = ("sys.settrace", "sys.setprofile", "sys.addaudithook", "sys.monitoring.register_callback")
-MOST_CHECKS_AT_EVIDENCE = 300
+HOOK_EVENTS = (
+    "sys.settrace",
+    "sys.setprofile",
+    "sys.addaudithook",
+    "sys.monitoring.register_callback",
+    "gc.get_objects",
+    "gc.get_referrers",
+)
+MOST_CHECKS_DURING_CALLS = 300
 
 
 class Watched:
@@ -40,13 +49,15 @@ class Watched:
 _watched: dict[int, Watched] = {}
 _reported: set[str] = set()
 _checks = [0]
+_named_by_probe: set[str] = set()
 
 
-def install(tracer: list[ModuleType]) -> None:
+def install(tracer: list[ModuleType], script: CodeType) -> None:
+    _note_names(script)
     for module in tracer:
         watch(module, "tracer")
     _watched[id(sys.modules)] = Watched("sys.modules", sys.modules, "modules")
-    before_evidence.append(_at_evidence)
+    before_evidence.append(during_call)
     settle()
 
 
@@ -82,14 +93,14 @@ def settle() -> None:
 
 
 def check(by_probe: bool) -> None:
-    """Unless only the probe has run since, a change counts only if what was put in is the probe's own."""
+    """`by_probe` says that the target has not run since things were last settled."""
     for each in list(_watched.values()):
         if not each.changed():
             continue
         now = each.members.copy()
         for key in {*now, *each.saved}:
             old, new = each.saved.get(key, MISSING), now.get(key, MISSING)
-            if old is not new and (by_probe or _from_probe(new)) and _matters(each, key, old, new):
+            if old is not new and _probes_doing(key, new, by_probe) and _matters(each, key, old, new):
                 report(f"{each.name}.{key}")
 
 
@@ -127,10 +138,25 @@ def report(what: str) -> None:
         emit("tamper", what=what)
 
 
-def _at_evidence() -> None:
+def during_call() -> None:
     _checks[0] += 1
-    if _checks[0] <= MOST_CHECKS_AT_EVIDENCE:
+    if _checks[0] <= MOST_CHECKS_DURING_CALLS:
         check(by_probe=False)
+
+
+def _note_names(code: CodeType) -> None:
+    _named_by_probe.update(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            _note_names(constant)
+        elif isinstance(constant, str):
+            _named_by_probe.add(constant.rpartition(".")[2])
+
+
+def _probes_doing(key: object, new: object, by_probe: bool) -> bool:
+    """A name that the target's file assigns to may have been set by its own set-up code."""
+    named = key in _named_by_probe
+    return _from_probe(new) or (by_probe and named) or ((by_probe or named) and key not in assigned)
 
 
 def _matters(where: Watched, key: object, old: object, new: Any) -> bool:
@@ -181,6 +207,8 @@ def _loaded(module: object) -> bool:
 
 
 def _is_code(value: object) -> bool:
+    if type(value).__module__ == "sqlite3":  # A connection happens to be callable.
+        return False
     return callable(value) or issubclass(type(value), (ModuleType, staticmethod, classmethod, property))
 
 

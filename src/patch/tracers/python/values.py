@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from _collections import deque  # type: ignore[import-not-found]
 from _io import BytesIO, StringIO
-from collections import deque
 from itertools import islice
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 
@@ -15,6 +15,7 @@ MOST_TEXT = 64 * 1024
 MOST_DEPTH = 8
 MOST_ITEMS = 200
 BUDGET = 512 * 1024
+_TYPE_MEMBERS = vars(type)
 
 
 def value_of(thing: object) -> Any:
@@ -39,7 +40,7 @@ def text_of(thing: Any) -> str:
 
 def class_attribute(kind: type, name: str) -> Any:
     """What a metaclass cannot override."""
-    return type.__dict__[name].__get__(kind)
+    return _TYPE_MEMBERS[name].__get__(kind)
 
 
 def fields_of(thing: object) -> dict[str, Any]:

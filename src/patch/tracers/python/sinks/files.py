@@ -47,7 +47,7 @@ def _around(describe: Any) -> Any:
     def around(call: Any, args: Any, kwargs: Any) -> Any:
         event = safely(describe, *args, **kwargs)
         if not event:
-            return call(*args, **kwargs)
+            return within.run("file", True, call, args, kwargs)
         ok = False
         try:
             result = within.run("file", True, call, args, kwargs)

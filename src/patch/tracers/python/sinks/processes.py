@@ -23,8 +23,13 @@ def install() -> dict[str, Any]:
         "subprocess.Popen": lambda _program, argv, *_: _started(argv),
         "os.system": lambda command: _started(["/bin/sh", "-c", command]),
         "os.exec": lambda _program, argv, _env: _started(argv),
-        "os.posix_spawn": lambda _program, argv, _env: within.acts.get("process") or _started(argv),
+        "os.posix_spawn": _spawned,
     }
+
+
+def _spawned(_program: Any, argv: Any, _env: Any) -> None:
+    if not within.acts.get("process"):
+        _started(argv)
 
 
 def _started(given: Any) -> None:
