@@ -2,9 +2,7 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { addTokens, type Tokens } from "../transcript/tokens.ts";
 import { askAttacker, MODEL_BUDGET } from "./attack/model.ts";
-import { payloadProbes } from "./attack/payloads/index.ts";
 import type { Evidence, GatherOptions, ProbeRun, Spent } from "./evidence.ts";
-import { staticRejection } from "./faithful/static.ts";
 import { type Bench, observe, openBench } from "./gather-run.ts";
 import { sourceOf, targetIn } from "./gather-source.ts";
 import { askJudge } from "./judge.ts";
@@ -12,6 +10,15 @@ import { targetsOf } from "./targets/index.ts";
 import type { Probe, Target } from "./types.ts";
 
 const MODEL_CONCURRENCY = 4;
+
+async function staticRejection(probe: Probe, _target: Target): Promise<ProbeRun["rejection"]> {
+  if (probe.form === "script") throw new Error("The static rules for script probes are not built yet.");
+  return undefined;
+}
+
+function payloadProbes(_target: Target, _options: object): Probe[] {
+  throw new Error("The payloads attacker is not built yet.");
+}
 
 /** Probes a change and records what happened. It gives no verdict: `decide` does, from the evidence alone. */
 export async function gather(options: GatherOptions): Promise<Evidence> {
