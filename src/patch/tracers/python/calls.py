@@ -74,6 +74,8 @@ class Call(Inner):
             self.end(self.value, None if isinstance(outcome[1], GeneratorExit) else outcome[1])
 
     def end(self, value: object, error: BaseException | None) -> None:
+        if isinstance(error, MemoryError):
+            hooks.reserve = b""
         tamper.leaving()
         pollution.report(self.marked, self.at)
         hooks.lines.flush()
@@ -93,6 +95,8 @@ class Hooks:
         self.open: dict[FrameType, Call] = {}
         self.has_receiver = False
         self.count = 0
+        # Given up to report a MemoryError. Its pages are never touched.
+        self.reserve = bytes(8 << 20)
         self.reported: BaseException | None = None
         # A data probe ends the call itself, with what comes out of the target's decorators.
         self.holding = False

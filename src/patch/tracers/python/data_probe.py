@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
+from . import arguments, pollution
 from .arguments import build, plant
 from .attribution import started_by_target
 from .calls import hooks
@@ -30,6 +31,7 @@ def run_data(data: dict[str, Any], definition: Any) -> None:
         emit("unresolved", reason=f"the probe's files cannot be planted: {error}")
         return
     os.environ.update(data.get("env", {}))
+    pollution.also_scanned.append(vars(arguments))
     module = import_target()
     args, kwargs = build(data.get("args", [])), build(data.get("kwargs", {}))
     try:

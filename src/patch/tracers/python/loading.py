@@ -107,7 +107,7 @@ def _execute(call: Any, args: Any, kwargs: Any) -> None:
     loader, module = args
     call(*args, **kwargs)
     if _is_target(loader.path):
-        pollution.target_globals.append(vars(module))
+        pollution.also_scanned.append(vars(module))
         tamper.watch(module)
 
 

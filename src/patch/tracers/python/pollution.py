@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
     Marks = dict[tuple[str, str], Any]
 
-# The target's globals, which `sys.modules` may not lead to, and the names that its file assigns to in so many words.
-target_globals: list[dict[str, Any]] = []
+# Globals that `sys.modules` may not lead to: the target's, and those of the classes of built arguments.
+also_scanned: list[dict[str, Any]] = []
+# The names that the target's file assigns to in so many words.
 assigned: set[str] = set()
 
 
@@ -47,10 +48,8 @@ def report(before: Marks, at: str) -> None:
 def _namespaces() -> Iterator[tuple[str, Any]]:
     yield "builtins", vars(sys.modules["builtins"])
     modules = [vars(module) for module in list(sys.modules.values()) if type(module) is type(sys)]
-    for members in modules + target_globals:
+    for members in [each for each in modules if in_workspace(each.get("__file__"))] + also_scanned:
         name = str(members.get("__name__"))
-        if not in_workspace(members.get("__file__")):
-            continue
         if name != "__main__":
             yield name, members
         for key, value in list(members.items()):

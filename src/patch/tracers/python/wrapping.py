@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from _thread import _local
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,15 +91,15 @@ def safely(see: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 def wrapped(original: Any, around: Around) -> Any:
-    if not isinstance(original, FunctionType):
+    if not isinstance(original, (FunctionType, MethodDescriptorType, WrapperDescriptorType)):
         return Builtin(original, around)
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         return around(original, args, kwargs)
 
     for name in ("__module__", "__name__", "__qualname__", "__doc__"):
-        setattr(wrapper, name, getattr(original, name))
-    vars(wrapper).update(vars(original), __wrapped__=original)
+        setattr(wrapper, name, getattr(original, name, None))
+    vars(wrapper).update(getattr(original, "__dict__", {}), __wrapped__=original)
     return wrapper
 
 

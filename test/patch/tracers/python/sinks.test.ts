@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { TraceEvent } from "../../../../src/patch/trace.ts";
+import { traceOf } from "../../../support/probe.ts";
 import { called, eventsOf, returned } from "./traced.ts";
 
 const lines = (...statements: string[]): string => `def f(x=None):\n    ${statements.join("\n    ")}\n`;
@@ -135,4 +136,21 @@ test("a class that reflection changed is polluted, and a global that the code as
   const source = `class User: pass\n${lines("global last", "last = x; setattr(User, 'role', x)")}`;
   const trace = await called(context, source, { args: ["{{canary}}"] });
   expect(eventsOf(trace, "pollution")).toMatchObject([{ object: "User", key: "role", value: trace.canary }]);
+});
+
+test("the class of a built argument can be polluted too", async (context) => {
+  const source = "def f(user, key): setattr(user.__class__, key, 1); setattr(user, key + 'own', 2)";
+  const trace = await called(context, source, { args: [{ $object: {} }, "{{canary}}"] });
+  expect(eventsOf(trace, "pollution")).toMatchObject([{ key: trace.canary, value: 1 }]);
+});
+
+test("a library's class that inherits its constructor still works when it is watched", async (context) => {
+  const files = {
+    "cryptography/hazmat/primitives/hashes.py": "class MD5: pass",
+    "app.py": `from cryptography.hazmat.primitives import hashes\n${lines("return hashes.MD5()")}`,
+    "cryptography/__init__.py": "",
+  };
+  const trace = await traceOf(context, files, { target: "app.py::f" });
+  expect(returned(trace)).toEqual({ $type: "MD5" });
+  expect(eventsOf(trace, "crypto")).toMatchObject([{ use: "hash", algorithm: "md5" }]);
 });
