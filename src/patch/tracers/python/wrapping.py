@@ -56,11 +56,11 @@ def wrap(place: str, around: Around) -> None:
         for step in owners:
             owner = getattr(owner, step, None)
         original = getattr(owner, last, None)
-        if original is None:
+        if owner is None or original is None:
             return
         try:
             setattr(owner, last, wrapped(original, around))
-        except TypeError:  # A class written in C.
+        except (TypeError, AttributeError):  # A class or an object written in C.
             return
 
     on_import(name, install)
