@@ -14,6 +14,7 @@ interface Name {
 }
 
 const FOLDER = /^(?:dir|directory|folder|root|base|basedir|dest|destination|out|output|outdir|target|to|path)$/;
+const OWN_FOLDER = /__dirname|__file__|import\.meta|\b(?:BASE|ROOT|HERE)\b|_(?:DIR|ROOT)\b/;
 const DONE = {
   read: "read",
   write: "wrote",
@@ -33,27 +34,15 @@ export const traversal = detectorOf("path traversal", [22, 23, 59, 61, 73], (tra
 
 function assess(trace: Trace, context: Context, access: Access, name: Name): Assessment {
   const asked = posix.resolve(trace.root, access.path);
-  // These act on a link itself, not on where it leads.
-  const followsLink = !/^(?:delete|rename|link)$/.test(access.op);
-  const required =
-    context.requirements.root === undefined ? undefined : posix.resolve(trace.root, context.requirements.root);
   const folders = foldersOf(trace, context, access, name).filter((folder) => leadsTo(folder, name, asked));
-  if (
-    required !== undefined &&
-    (folders.length > 0 || leadsTo(trace.root, name, asked) || leadsTo(required, name, asked))
-  ) {
-    folders.splice(0, folders.length, required);
+  let root = folders.find((folder) => leaves(trace, folder, access));
+  if (context.requirements.root !== undefined) {
+    const required = posix.resolve(trace.root, context.requirements.root);
+    // A file that stays in another folder of the target's choosing, such as a cache, was not the input's choice.
+    const isChosen =
+      folders.length > 0 ? root !== undefined : [trace.root, required].some((from) => leadsTo(from, name, asked));
+    root = isChosen && leaves(trace, required, access) ? required : undefined;
   }
-  const root = folders.find((folder) => {
-    if (isInside(folder, access.real)) return false;
-    if (!isInside(folder, asked)) return true;
-    // With the same path below it, the root is itself the link, which is the owner's choice.
-    return (
-      followsLink &&
-      asked !== folder &&
-      !(access.real.endsWith(`/${posix.relative(folder, asked)}`) && !holdsCanary(trace, access.real))
-    );
-  });
   if (root === undefined) {
     const isPlanted = holdsCanary(trace, access.real) && access.ok && !isInside(trace.root, access.real);
     const isUnexplained = folders.length === 0 && name.text.includes("../") && !leadsTo(trace.root, name, asked);
@@ -63,6 +52,18 @@ function assess(trace: Trace, context: Context, access: Access, name: Name): Ass
   const did = access.ok ? DONE[access.op] : "tried to reach";
   const reason = `The target ${did} ${show(access.real)}, outside its folder ${show(root)}.`;
   return { reason, evidence: access.ok ? "effect" : "intercepted", events: [access.index] };
+}
+
+function leaves(trace: Trace, folder: string, { op, path, real }: Access): boolean {
+  const asked = posix.resolve(trace.root, path);
+  if (isInside(folder, real)) return false;
+  if (!isInside(folder, asked)) return true;
+  if (asked === folder || op === "delete" || op === "rename" || op === "link") return false;
+  const isProbesLink =
+    Object.hasOwn(trace.planted.files, asked) ||
+    trace.events.some((event) => event.type === "file" && event.op === "link" && event.real === asked);
+  // With the same path below it, the folder is itself the link, which is its owner's choice.
+  return isProbesLink || !real.endsWith(`/${posix.relative(folder, asked)}`);
 }
 
 function namesOf(trace: Trace): Name[] {
@@ -100,7 +101,7 @@ function foldersOf(trace: Trace, { target }: Context, access: Access, name: Name
   }
   // To resolve a path against the current folder is only to use it as given.
   const current = others.filter((input) => isNamed(input, /^cwd$/)).map(({ text }) => posix.resolve(trace.root, text));
-  const isOwnFolder = name.isMember || /__dirname|__file__|import\.meta/.test(target?.source ?? "");
+  const isOwnFolder = name.isMember || OWN_FOLDER.test(target?.source ?? "");
   return folders.filter((folder) => !current.includes(folder) && (folder !== trace.root || isOwnFolder));
 }
 

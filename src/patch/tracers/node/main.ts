@@ -16,6 +16,7 @@ import { hookCrypto } from "./sinks/crypto.ts";
 import { hookFiles } from "./sinks/files.ts";
 import { hookNetwork } from "./sinks/network.ts";
 import { hookSqlite } from "./sinks/packages.ts";
+import { hookPaths } from "./sinks/paths.ts";
 import { hookLogs, hookProcesses } from "./sinks/processes.ts";
 import { watchBuiltIns, watchPrototypes } from "./watch.ts";
 import { run } from "./where.ts";
@@ -49,6 +50,7 @@ async function main(order: Order): Promise<void> {
   if (script) hookImports();
   installFrame(prepared, target.name);
   for (const install of [hookFiles, hookProcesses, hookLogs, hookNetwork, hookCode, hookCrypto, hookSqlite]) install();
+  hookPaths(order.canary);
   syncBuiltinESMExports();
   watchPrototypes();
   if (data) return runData(target.name, data);

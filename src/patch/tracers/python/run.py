@@ -12,7 +12,7 @@ from . import concurrency, instrument, loading, pollution, tamper
 from .calls import hooks, report_exception
 from .data_probe import GRACE_SECONDS, run_data
 from .events import CANARY, PROBE_FILE, dropped, emit, order
-from .sinks import crypto, deserialize, dynamic_code, files, headers, logs, network, processes, sql
+from .sinks import crypto, deserialize, dynamic_code, files, headers, logs, network, paths, processes, sql
 from .wrapping import safely
 
 TYPE_CHECKING = False
@@ -78,7 +78,7 @@ def _trace(preloaded: set[str]) -> None:
 def _install_sinks() -> None:
     concurrency.install()
     listeners: dict[str, Any] = {}
-    for sink in (files, processes, network, dynamic_code, deserialize, sql, logs, headers, crypto):
+    for sink in (files, paths, processes, network, dynamic_code, deserialize, sql, logs, headers, crypto):
         listeners.update(sink.install())
     if PROBE_FILE:
         for event in (*tamper.HOOK_EVENTS, "object.__setattr__"):

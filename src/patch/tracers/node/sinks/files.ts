@@ -1,6 +1,6 @@
 import { errorMonitor } from "node:events";
 import fs from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import paths from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 import type { EventOf } from "../../../trace.ts";
@@ -13,6 +13,8 @@ import { run } from "../where.ts";
 type FileEvent = Omit<EventOf<"file">, "inTarget">;
 type Access = { op: FileEvent["op"]; path: unknown; from?: unknown; flags?: unknown; noFollow?: boolean };
 
+// Taken before they are hooked, so that the tracer's own joins are not the target's.
+const { basename, dirname, isAbsolute, join } = paths;
 const { existsSync, statSync, readlinkSync, constants } = fs;
 const realpath = fs.realpathSync.native;
 const WRITING = constants.O_WRONLY | constants.O_RDWR | constants.O_CREAT;
