@@ -39,7 +39,8 @@ export function installFrame(given: Instrumented, name: string): void {
   const loaded = (binding: () => unknown): void => {
     frames.binding = () => attempt(binding);
     if (!run.probePath || run.loading > 0) return;
-    settle("module");
+    // An ES module's loading has no start that can be seen, so a change made before it may be the probe's.
+    settle("probe");
     watchExports(name.split(".")[0] ?? name, frames.binding());
   };
   Object.defineProperty(globalThis, given.hook, { value: Object.freeze({ call, iterate, ran, loaded }) });

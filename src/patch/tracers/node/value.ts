@@ -9,6 +9,9 @@ const { getOwnPropertyDescriptor, getPrototypeOf, hasOwn, keys } = Object;
 /** The tracer's own proxies, and the fields that each shows. */
 export const standIns = new WeakMap<object, { $type: string; fields: object }>();
 
+/** A `Response` gives its body only as a stream, so it is noted when the response is made. */
+export const responseBodies = new WeakMap<object, unknown>();
+
 type Budget = { nodes: number; text: number; path: Set<object> };
 
 /** Reads only data properties, so no getter, proxy trap or `toJSON` runs. */
@@ -74,6 +77,11 @@ function contentsOf(value: object, inner: (each: unknown) => Value): Value {
   if (ArrayBuffer.isView(value)) return { $type };
   if (types.isStringObject(value)) return inner(String.prototype.valueOf.call(value));
   if (getPrototypeOf(value) === URL.prototype) return { $type, href: inner((value as URL).href) };
+  if (getPrototypeOf(value) === URLSearchParams.prototype) return { $type, query: inner(String(value)) };
+  if ($type === "Response" && getPrototypeOf(value) === Response.prototype) {
+    const { status, headers } = value as Response;
+    return { $type, status, headers: inner(Object.fromEntries(headers)), body: inner(responseBodies.get(value)) };
+  }
   if (types.isSet(value)) return firstOf(Set.prototype.values.call(value)).map(inner);
   const result = fieldsOf(value, $type, inner);
   if (types.isNativeError(value)) result.message = inner(own(value, "message"));

@@ -10,6 +10,7 @@ const { hasOwn, is, create } = Object;
 const sourceOf = Function.prototype.toString;
 const { includes } = String.prototype;
 const PARENT = Symbol("[[Prototype]]");
+const COUNT = Symbol("count");
 const ACCESSOR = Symbol("accessor");
 
 type Members = Record<string | symbol, { value: unknown; kind?: symbol } | undefined>;
@@ -74,6 +75,7 @@ export function watch(name: string, object: unknown, isPrototype: boolean): void
 export function settle(ran: "probe" | "target" | "module"): void {
   for (let n = 0; n < watched.length; n++) {
     const entry = watched[n] as Watched;
+    if (isUnchanged(entry)) continue;
     const before = entry.members;
     entry.members = membersOf(entry.object);
     const keys = ownKeys({ ...before, ...entry.members });
@@ -94,7 +96,7 @@ export function tamper(what: string): void {
 function compare({ name, isPrototype, members }: Watched, key: string | symbol, before: Members, ran: string): void {
   const was = before[key];
   const now = members[key];
-  if (was && now && is(was.value, now.value)) return;
+  if (key === COUNT || (was && now && is(was.value, now.value))) return;
   const label = typeof key === "symbol" ? (key.description ?? "") : key;
   if (name === "Error" && key === "prepareStackTrace") return;
   // Node turns a lazy getter into its value at first use.
@@ -110,6 +112,18 @@ function compare({ name, isPrototype, members }: Watched, key: string | symbol, 
   }
 }
 
+function isUnchanged({ object, members }: Watched): boolean {
+  const keys = ownKeys(object);
+  if (keys.length !== members[COUNT]?.value || getPrototypeOf(object) !== members[PARENT]?.value) return false;
+  for (let n = 0; n < keys.length; n++) {
+    const key = keys[n] as string | symbol;
+    const was = members[key];
+    const found = getOwnPropertyDescriptor(object, key) as PropertyDescriptor;
+    if (!was || !is(was.value, hasOwn(found, "value") ? found.value : found.get)) return false;
+  }
+  return true;
+}
+
 function membersOf(object: object): Members {
   const members: Members = create(null);
   const keys = ownKeys(object);
@@ -119,6 +133,7 @@ function membersOf(object: object): Members {
     const isData = hasOwn(found, "value");
     members[key] = { value: isData ? found.value : found.get, kind: isData ? undefined : ACCESSOR };
   }
+  members[COUNT] = { value: keys.length, kind: undefined };
   members[PARENT] = { value: getPrototypeOf(object), kind: undefined };
   return members;
 }

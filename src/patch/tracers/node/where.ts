@@ -11,6 +11,8 @@ export const run = {
   lines: [0, 0] as [number, number],
   probePath: "",
   probeSource: "",
+  /** Code that the probe wrote is the probe's too. */
+  probeFiles: new Set<string>(),
   /** The target has been called. */
   entered: false,
   /** Above zero while a module loads. */
@@ -52,7 +54,7 @@ export function stack(): Site[] {
 export function whereOf(sites: Site[] = stack()): Where {
   let at: string | undefined;
   for (const { path, line } of sites) {
-    if (path === run.probePath) return { inTarget: false, at: at ?? `probe:${line}` };
+    if (path === run.probePath || run.probeFiles.has(path)) return { inTarget: false, at: at ?? `probe:${line}` };
     if (!path.startsWith(`${run.root}/`) || path.includes("/node_modules/", run.root.length)) continue;
     at ??= `${path.slice(run.root.length + 1)}:${line}`;
     const inSpan = path === run.targetPath && line >= run.lines[0] && line <= run.lines[1];

@@ -124,6 +124,7 @@ function begin(accesses: Access[], where: Where): (ok: boolean, result?: unknown
       if (hasMode && where.inTarget && modes.size < 500) modes.set(event.real, { event, where });
       else if (hasMode) modes.delete(event.real);
       if (ok && !where.inTarget && replacesCode(event)) tamper(event.real);
+      if (ok && !where.inTarget && run.probePath && event.op === "write") run.probeFiles.add(event.real);
       emit(event, where);
     }
   };

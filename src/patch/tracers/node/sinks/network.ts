@@ -1,8 +1,8 @@
 import dns from "node:dns";
 import net from "node:net";
 import { emit, type Happening, type Where } from "../events.ts";
-import { field, hook, record } from "../hook.ts";
-import { isObject, own, textOf } from "../value.ts";
+import { field, hook, record, type Use } from "../hook.ts";
+import { isObject, own, responseBodies, textOf } from "../value.ts";
 
 // Importing these would run their lazy getters, which load all of fetch.
 const http = process.getBuiltinModule("node:http");
@@ -25,6 +25,7 @@ export function hookNetwork(): void {
     );
   }
   hookHeaders();
+  hookResponses();
 }
 
 /** A header is recorded only once the library has taken it. */
@@ -45,6 +46,33 @@ function hookHeaders(): void {
     for (const [key, value] of pairs) sendHeader(key, value, where);
     return result;
   });
+}
+
+/** Reading the global loads all of fetch, so the hook waits for the first reader. */
+function hookResponses(): void {
+  const lazy = Object.getOwnPropertyDescriptor(globalThis, "Response")?.get;
+  if (!lazy) return;
+  const holder: { Response?: unknown } = Object.create(null);
+  const become = (value: unknown) => Object.defineProperty(globalThis, "Response", described({ value, writable: true }));
+  const get = (): unknown => {
+    holder.Response = lazy.call(globalThis);
+    const made = ({ args, where, proceed }: Use): unknown => {
+      const response = proceed() as Response;
+      if (typeof args[0] === "string" && response.body) responseBodies.set(response, args[0]);
+      for (const [name, value] of response.headers) sendHeader(name, value, where);
+      return response;
+    };
+    hook(holder.Response, "redirect", "header", made);
+    hook(holder, "Response", "header", made);
+    become(holder.Response);
+    return holder.Response;
+  };
+  Object.defineProperty(globalThis, "Response", { get, set: become });
+}
+
+/** A descriptor that inherits nothing from a polluted `Object.prototype`. */
+function described(descriptor: PropertyDescriptor): PropertyDescriptor {
+  return Object.setPrototypeOf(descriptor, null);
 }
 
 function sendHeader(name: unknown, value: unknown, where: Where): void {
