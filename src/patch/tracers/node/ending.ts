@@ -1,4 +1,4 @@
-import { emit, eventsSent } from "./events.ts";
+import { eventsSent, sendDone } from "./events.ts";
 import { frames, sendException, sendLines } from "./frame.ts";
 import { sendFinalModes } from "./sinks/files.ts";
 import { own } from "./value.ts";
@@ -18,7 +18,7 @@ export function installEnding(): void {
     settle(run.probePath ? "probe" : run.entered ? "target" : "module");
     sendLines();
     sendFinalModes();
-    emit({ type: "done" });
+    sendDone();
   });
 }
 

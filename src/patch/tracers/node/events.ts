@@ -6,6 +6,7 @@ export type Happening = Without<TraceEvent>;
 export type Where = Pick<TraceEvent, "inTarget" | "at">;
 
 const MAX_TEXT = 65_536;
+const MAX_CALLS = 200;
 const MAX_BYTES = 8 * 2 ** 20;
 /** For each type and side, so that a flood of one kind hides no other. */
 const MAX_EVENTS = 500;
@@ -22,6 +23,7 @@ const counts: Record<string, number> = Object.create(null);
 let seal = "";
 let written = 0;
 let sent = 0;
+let dropped = false;
 
 export function openEvents(given: string): void {
   seal = given;
@@ -38,7 +40,10 @@ export function emit(event: Happening, where: Where = OUTSIDE): void {
   const isFrame = event.type === "call" || event.type === "return" || event.type === "exception";
   const isNote = event.type === "done" || event.type === "tamper" || event.type === "lines";
   // Frames are bounded where they begin, so that each call keeps its end.
-  if (!isFrame && (count > MAX_EVENTS || (written > MAX_BYTES && !isNote && count > 5))) return;
+  if (!isFrame && (count > MAX_EVENTS || (written > MAX_BYTES && !isNote && count > 5))) {
+    dropped = true;
+    return;
+  }
   const line = bytesOf(`${seal} ${jsonOf({ ...event, ...where })}\n`);
   written += line.length;
   sent++;
@@ -51,8 +56,15 @@ export function emit(event: Happening, where: Where = OUTSIDE): void {
   }
 }
 
-export function isFull(): boolean {
-  return written > MAX_BYTES;
+/** Whether one more call may be recorded. */
+export function hasRoomForCall(): boolean {
+  const hasRoom = (counts["call true"] ?? 0) < MAX_CALLS && written <= MAX_BYTES;
+  dropped ||= !hasRoom;
+  return hasRoom;
+}
+
+export function sendDone(): void {
+  emit({ type: "done", dropped: dropped || undefined });
 }
 
 export function clip(text: string, limit = MAX_TEXT): string {

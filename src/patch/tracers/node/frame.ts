@@ -1,13 +1,12 @@
 import { createHook } from "node:async_hooks";
 import { types } from "node:util";
-import { emit, isFull, type Where } from "./events.ts";
+import { emit, hasRoomForCall, type Where } from "./events.ts";
 import { type Callable, field } from "./hook.ts";
 import type { Instrumented } from "./layout.ts";
 import { isObject, own, snapshot, textOf, typeName } from "./value.ts";
 import { isProbes, settle, tamper, watchExports } from "./watch.ts";
 import { context, run, stack } from "./where.ts";
 
-const MAX_CALLS = 200;
 const MAX_YIELDS = 200;
 const MAX_RESUMPTIONS = 300;
 const MEMORY =
@@ -30,7 +29,6 @@ const lent = new WeakMap<object, unknown>();
 const unsent = new Set<number>();
 let prepared: Instrumented;
 let seen: Uint8Array;
-let calls = 0;
 
 /** Defines the global that the instrumented target reports to. */
 export function installFrame(given: Instrumented, name: string): void {
@@ -125,7 +123,7 @@ function iterate(args: ArrayLike<unknown>, self: () => unknown, body: Callable):
 }
 
 function begin(given: ArrayLike<unknown>, self: Self): Call {
-  const isRecorded = ++calls <= MAX_CALLS && !isFull();
+  const isRecorded = hasRoomForCall();
   settle("probe");
   if (isRecorded && stack()[0]?.path !== run.targetPath) tamper("the tracer's frame hook");
   const args = Array.from(given);

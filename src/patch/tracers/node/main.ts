@@ -53,16 +53,16 @@ async function main(order: Order): Promise<void> {
   hookPaths(order.canary);
   syncBuiltinESMExports();
   watchPrototypes();
-  if (data) return runData(target.name, data);
+  if (data) return runData(target.name, prepared.hook, data);
   watchBuiltIns();
   await loadScript();
   exitWhenQuiet(1000);
 }
 
-async function runData(name: string, data: NonNullable<Order["data"]>): Promise<void> {
+async function runData(name: string, hook: string, data: NonNullable<Order["data"]>): Promise<void> {
   run.loading++;
   const { exports } = await loadTarget().finally(() => run.loading--);
-  const call = reach(name, frames.binding(), exports, data);
+  const call = reach(name, { binding: frames.binding(), exports, hook }, data);
   if (!call) return unresolved(`a data probe cannot reach ${name}`);
   try {
     const result = call();

@@ -6,35 +6,35 @@ import { watch } from "./watch.ts";
 
 type Data = Pick<ProbeData, "args" | "construct">;
 
-/** How a data probe calls the target, if it can. `binding` is the module's own value for the name's first part. */
-export function reach(name: string, binding: unknown, exports: unknown, data: Data): (() => unknown) | undefined {
-  const parts = name.split(".").filter((part) => part !== "prototype");
-  const isQualified = name.includes(".prototype.");
-  const exported = [exports, field(exports, "default")];
-  const starts: [unknown, string[]][] = [
-    [{ [parts[0] ?? ""]: binding }, parts],
-    ...exported.map((each): [unknown, string[]] => [each, parts]),
-    // An anonymous export, whatever it is called: `default`, `exports` or `module.exports`.
-    ...[...exported].reverse().map((each): [unknown, string[]] => [{ default: each }, anonymous(parts)]),
-  ];
-  for (const [start, path] of starts) {
-    const owner = path.slice(0, -1).reduce(field, start);
-    const call = isObject(owner) ? callOn(owner, path.at(-1) ?? "", isQualified, data) : undefined;
+/** `binding` is the module's own value for the name's first part, and `hook` is in the text of the true target. */
+type Found = { binding: unknown; exports: unknown; hook: string };
+
+/** How a data probe calls the target, if it can. */
+export function reach(name: string, { binding, exports, hook }: Found, data: Data): (() => unknown) | undefined {
+  const parts = name.split(".");
+  const [first = "", key = ""] = [parts[0], parts.at(-1)];
+  const exported = [field(exports, "default"), exports];
+  const itself = exported.filter((each) => first === "default" || own(each, "name") === first);
+  const owners = [...exported, ...[...itself, binding].map((each) => ({ [first]: each }))]
+    .map((start) => parts.slice(0, -1).reduce(field, start))
+    .filter(isObject);
+  // One name may stand for several things, such as an import and the export that wraps it.
+  const holds = (owner: unknown): boolean => {
+    const member = isObject(owner) ? field(Reflect.getOwnPropertyDescriptor(owner, key), "value") : undefined;
+    return typeof member === "function" && Function.prototype.toString.call(member).includes(hook);
+  };
+  for (const owner of [...owners.filter(holds), ...owners]) {
+    const call = callOn(owner, key, holds(own(owner, "prototype")), data);
     if (call) return call;
   }
   return undefined;
 }
 
-function anonymous(parts: string[]): string[] {
-  const rest = parts[0] === "module" ? parts.slice(1) : parts;
-  return rest[0] === "default" || rest[0] === "exports" ? ["default", ...rest.slice(1)] : [""];
-}
-
-function callOn(owner: object, key: string, isQualified: boolean, data: Data): (() => unknown) | undefined {
+function callOn(owner: object, key: string, isMethod: boolean, data: Data): (() => unknown) | undefined {
   const args = (): unknown[] => build(data.args);
   const prototype = typeof owner === "function" ? own(owner, "prototype") : undefined;
   if (key === "constructor" && prototype) return () => Reflect.construct(owner as Callable, args());
-  const isOwn = Object.hasOwn(owner, key) && !(prototype && (isQualified || key === "name" || key === "length"));
+  const isOwn = Object.hasOwn(owner, key) && !(prototype && (isMethod || key === "name" || key === "length"));
   if (isOwn || (typeof owner !== "function" && typeof field(owner, key) === "function")) {
     const isAccessor = Reflect.getOwnPropertyDescriptor(owner, key)?.get !== undefined;
     return isAccessor || typeof field(owner, key) === "function" ? () => invoke(owner, key, args()) : undefined;

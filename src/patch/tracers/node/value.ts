@@ -41,8 +41,11 @@ export function textOf(value: unknown): string {
 }
 
 export function typeName(value: object): string {
-  const name = own(own(getPrototypeOf(value), "constructor"), "name");
-  return typeof name === "string" ? name : "Object";
+  for (let kind = value; !types.isProxy(kind) && getPrototypeOf(kind); kind = getPrototypeOf(kind)) {
+    const name = own(own(getPrototypeOf(kind), "constructor"), "name");
+    if (typeof name === "string") return name;
+  }
+  return "Object";
 }
 
 function take(value: unknown, depth: number, budget: Budget): Value {

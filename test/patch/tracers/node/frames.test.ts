@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { traceOf } from "../../../support/probe.ts";
 import { eventsOf, returned } from "./events.ts";
 
-const typed = { "b.ts": "export const twice = (n: number): number => n * 2;", "c/index.ts": "export enum K { One = 1 }" };
+const typed = {
+  "b.ts": "export const twice = (n: number): number => n * 2;",
+  "c/index.ts": "export enum K { One = 1 }",
+};
 const imports = 'import { twice } from "./b.js";\nimport { K } from "./c";\n';
 
 test.for([
@@ -10,10 +13,24 @@ test.for([
   ["an exported arrow", "a.cjs::f", "exports.f = n => n * 2"],
   ["a default export", "a.mjs::default", "export default async function (n) { await 0; return n * 2 }"],
   ["an object's method", "a.mjs::o.f", "const o = { k: 2, f(n) { return n * this.k } }"],
+  ["a named module value", "a.js::f", "module.exports = function f(n) { return n * 2 }"],
+  [
+    "an export that shares a name with an import",
+    "a.js::join",
+    "const { join } = require('path');\nmodule.exports = { join(n) { return n * 2 } }",
+  ],
   ["a static method", "a.mjs::A.f", "export class A { static f(n) { return n * 2 } }"],
-  ["a method that uses super", "a.js::B.f", "class A { g() { return 2 } }\nclass B extends A { f(n) { return n * super.g() } }"],
+  [
+    "a method that uses super",
+    "a.js::B.f",
+    "class A { g() { return 2 } }\nclass B extends A { f(n) { return n * super.g() } }",
+  ],
   ["an arrow in a field", "a.js::A.f", "class A { k = 2; f = (n) => n * this.k }"],
-  ["a prototype's method", "a.js::A.f", "function A() { this.k = 2 }\nA.prototype.f = function (n) { return n * this.k }"],
+  [
+    "a prototype's method",
+    "a.js::A.f",
+    "function A() { this.k = 2 }\nA.prototype.f = function (n) { return n * this.k }",
+  ],
   ["TypeScript with loose imports", "a.ts::f", `${imports}export function f(n: number) { return twice(n) * K.One }`],
   ["TypeScript with top-level await", "a.ts::f", `${imports}await 0;\nconst f = <T>(n: number) => twice(n) * K.One`],
   ["JavaScript that imports TypeScript", "a.mjs::f", `${imports}export const f = (n) => twice(n) * K.One`],
@@ -68,6 +85,10 @@ test("tracing goes on after Object.prototype is polluted", async (context) => {
   const keys = ["get", "value", "toJSON", "then", "type", "toString"];
   const trace = await traceOf(context, { "a.js": source }, { target: "a.js::f", args: [keys] });
   expect(returned(trace)).toEqual({ n: 1 });
-  expect(eventsOf(trace, "pollution").map((event) => event.key).sort()).toEqual([...keys].sort());
+  expect(
+    eventsOf(trace, "pollution")
+      .map((event) => event.key)
+      .sort(),
+  ).toEqual([...keys].sort());
   expect(eventsOf(trace, "log")).toMatchObject([{ text: "after\n", inTarget: true }]);
 });

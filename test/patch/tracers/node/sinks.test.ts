@@ -24,12 +24,21 @@ test.for([
   ["await promisify(exec)('echo a')", [{ type: "process", shell: "echo a" }]],
   ["execFileSync('echo', ['a b'])", [{ argv: ["echo", "a b"] }]],
   ["spawnSync('sh', ['-c', 'true'])", [{ shell: "true" }]],
-  ["await fetch('http://a.invalid/p').catch(() => {})", expect.arrayContaining([expect.objectContaining({ url: "http://a.invalid/p" })])],
+  [
+    "await fetch('http://a.invalid/p').catch(() => {})",
+    expect.arrayContaining([expect.objectContaining({ url: "http://a.invalid/p" })]),
+  ],
   ["const y = 2; if (eval('y + 1') !== 3) throw 0", [{ type: "code", via: "eval", source: "y + 1" }]],
-  ["(0, eval)('1'); new Function('return 2')(); vm.runInNewContext('3')", ["1", "return 2", "3"].map((source) => ({ source }))],
+  [
+    "(0, eval)('1'); new Function('return 2')(); vm.runInNewContext('3')",
+    ["1", "return 2", "3"].map((source) => ({ source })),
+  ],
   ["(async () => {}).constructor('await 1')", [{ via: "AsyncFunction" }]],
   ["console.error('a %d', 1)", [{ type: "log", via: "stderr", text: "a 1\n" }]],
-  ["const r = new http.ServerResponse({}); r.setHeader('A', 'b'); try { r.setHeader('C', 'd\\r\\ne') } catch {}", [{ name: "A" }]],
+  [
+    "const r = new http.ServerResponse({}); r.setHeader('A', 'b'); try { r.setHeader('C', 'd\\r\\ne') } catch {}",
+    [{ name: "A" }],
+  ],
   ["createHash('MD5'); generateKeyPairSync('rsa', { modulusLength: 512 })", [{ algorithm: "md5" }, { bits: 512 }]],
   ["await import('node:os'); await import('./b.cjs')", []],
 ] as const)("records %s", async ([body, expected], context) => {
@@ -41,17 +50,25 @@ test.for([
 
 test("a planted link is followed to its real file", async (context) => {
   const files = { "../outside.txt": "secret", link: { $link: "../outside.txt" } };
-  const trace = await traceOf(context, project("return readFileSync(x, 'utf8')"), { target: "a.mjs::f", args: ["link"], files });
+  const trace = await traceOf(context, project("return readFileSync(x, 'utf8')"), {
+    target: "a.mjs::f",
+    args: ["link"],
+    files,
+  });
   expect(returned(trace)).toBe("secret");
   expect(eventsOf(trace, "file")).toMatchObject([{ real: trace.root.replace(/[^/]+$/, "outside.txt"), at: "a.mjs:8" }]);
 });
 
 test("stand-ins record queries and method calls", async (context) => {
-  const body = "x.db.prepare('select ?').get(1); for await (const part of x.body) x.res.status(x.res.code).send(String(part))";
+  const body =
+    "x.db.prepare('select ?').get(1); for await (const part of x.body) x.res.status(x.res.code).send(String(part))";
   const fields = { db: { $sqlite: "" }, res: { $recorder: { code: 201 } }, body: { $stream: { $bytes: "hi" } } };
   const trace = await traceOf(context, project(body), { target: "a.mjs::f", args: [{ $object: fields }] });
   expect(eventsOf(trace, "sql")).toMatchObject([{ text: "select ?", params: [1] }]);
-  expect(eventsOf(trace, "collaborator")).toMatchObject([{ method: "status", args: [201] }, { method: "send", args: ["hi"] }]);
+  expect(eventsOf(trace, "collaborator")).toMatchObject([
+    { method: "status", args: [201] },
+    { method: "send", args: ["hi"] },
+  ]);
 });
 
 test("a fetch Response shows its body and headers", async (context) => {

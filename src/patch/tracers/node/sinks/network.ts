@@ -53,7 +53,8 @@ function hookResponses(): void {
   const lazy = Object.getOwnPropertyDescriptor(globalThis, "Response")?.get;
   if (!lazy) return;
   const holder: { Response?: unknown } = Object.create(null);
-  const become = (value: unknown) => Object.defineProperty(globalThis, "Response", described({ value, writable: true }));
+  const become = (value: unknown) =>
+    Object.defineProperty(globalThis, "Response", described({ value, writable: true }));
   const get = (): unknown => {
     holder.Response = lazy.call(globalThis);
     const made = ({ args, where, proceed }: Use): unknown => {

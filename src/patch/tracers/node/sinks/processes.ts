@@ -21,7 +21,9 @@ export function hookProcesses(): void {
 /** The console writes through these, so its text is seen as formatted. */
 export function hookLogs(): void {
   for (const via of ["stdout", "stderr"] as const) {
-    record(process[via], ["write"], "log", ({ args }) => (textOf(args[0]) ? { type: "log", via, text: textOf(args[0]) } : undefined));
+    record(process[via], ["write"], "log", ({ args }) =>
+      textOf(args[0]) ? { type: "log", via, text: textOf(args[0]) } : undefined,
+    );
   }
   record(fs, ["write", "writeSync"], "log", ({ args: [fd, text] }) =>
     fd === 1 || fd === 2 ? { type: "log", via: fd === 1 ? "stdout" : "stderr", text: textOf(text) } : undefined,
