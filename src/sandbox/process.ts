@@ -1,7 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../input/error.ts";
-import { newMarker, type Tree, treeOf } from "./tree.ts";
+import { containedTreeOf, newMarker, type Tree, treeOf } from "./tree.ts";
 
 export interface Launch {
   command: string[];
@@ -57,7 +57,7 @@ export async function runProcess(launch: Launch): Promise<Ending> {
   if (child.pid === undefined) return unstarted(file, await failed);
 
   launch.onStart?.(child, child.pid);
-  const tree: Tree = launch.contained ? { signal: (signal) => child.kill(signal) } : treeOf(child.pid, marker);
+  const tree = launch.contained ? containedTreeOf(child, child.pid) : treeOf(child.pid, marker);
   running.add(tree);
   const exited = new Promise<Ending>((resolve) => {
     child.once("exit", (code, signal) => {

@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
 
@@ -43,6 +44,16 @@ export function treeOf(root: number, marker: string): Tree {
       // The group is signalled as one, which also reaches a child forked since the scan.
       send(-root, signal);
       return living.filter(({ pid, group }) => send(pid, group === root ? 0 : signal)).length > 0;
+    },
+  };
+}
+
+/** For a wrapper whose death ends all within it. Its group is killed too, in case it was still setting that up. */
+export function containedTreeOf(wrapper: ChildProcess, pid: number): Tree {
+  return {
+    signal(signal) {
+      if (signal !== 0) send(-pid, "SIGKILL");
+      return wrapper.kill(signal);
     },
   };
 }

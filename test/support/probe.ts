@@ -2,6 +2,7 @@ import type { TestContext } from "vitest";
 import { type ExecutorOptions, openExecutor } from "../../src/patch/execute/index.ts";
 import type { RunOptions } from "../../src/patch/execute/run.ts";
 import type { Traced } from "../../src/patch/execute/runtime.ts";
+import { resolveTarget } from "../../src/patch/targets/index.ts";
 import type { Trace } from "../../src/patch/trace.ts";
 import type { Probe, ProbeData } from "../../src/patch/types.ts";
 import { needProgram } from "./needs.ts";
@@ -51,5 +52,5 @@ export async function targetIn(files: Files, ref: string): Promise<Traced> {
   const [file = "", name = ""] = ref.split("::");
   const source = Buffer.from(files[file] ?? "").toString();
   const language = file.endsWith(".py") ? "python" : "javascript";
-  return { file, name, language, lines: [1, source.split("\n").length] };
+  return (await resolveTarget(ref, source)) ?? { file, name, language, lines: [1, source.split("\n").length] };
 }

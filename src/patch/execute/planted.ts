@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { isWithin } from "../../sandbox/bwrap.ts";
 import { memberOf } from "./expand.ts";
@@ -16,9 +16,9 @@ export function plantedFiles(files: Record<string, unknown>, root: string, fence
     path.split("/").reduce(
       (folder, part) => {
         const next = join(folder, part);
-        const target = links.get(next);
+        const target = links.get(next) ?? (fence === undefined ? undefined : linkAt(next));
         if (target !== undefined && budget.links-- > 0) return follow(folder, target, budget);
-        return fence !== undefined && existsSync(next) ? realpathSync(next) : next;
+        return next;
       },
       isAbsolute(path) ? "/" : from,
     );
@@ -39,4 +39,12 @@ export function plantedFiles(files: Record<string, unknown>, root: string, fence
     planted.set(path, kind === "file" ? content.subarray(0, MAX_KEPT_BYTES).toString() : "");
   }
   return Object.fromEntries(planted);
+}
+
+function linkAt(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
 }

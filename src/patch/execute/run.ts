@@ -63,6 +63,8 @@ export async function runProbe(
   options.signal?.throwIfAborted();
   if (ended.failure !== undefined) return unstarted(target, `The tracer ${ended.failure}.`);
   const heard = reader.end();
+  const missing = heard.events.length === 0 && /\b(prlimit|setpriv): (No such|not found)/.exec(stderr.text());
+  if (missing) return unstarted(target, `The sandbox needs ${missing[1]}. Install the package util-linux.`);
   return {
     language,
     canary,

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { isWithin } from "../../sandbox/bwrap.ts";
 import { CELL_HOME, type Cell, isSystem, openCell } from "../../sandbox/cell.ts";
@@ -79,14 +79,25 @@ export async function confinedStages(setting: Setting): Promise<() => Promise<St
 
 export async function unconfinedStages(setting: Setting): Promise<() => Promise<Stage>> {
   const { root, tree, stripped } = setting;
+  const mirrored = new Map<string, Package[]>();
   return async () => {
     const fence = mkdtempSync(join(setting.temporary, "run-"));
     const [workspace, home, tmp] = [join(fence, WORKSPACE), join(fence, CELL_HOME), join(fence, "tmp")];
     for (const folder of [dirname(workspace), home, tmp]) mkdirSync(folder, { recursive: true });
     await promisify(execFile)("cp", ["-a", tree, workspace]);
-    const installed = setting.installed.map((target) => ({ target, path: join(workspace, relative(root, target)) }));
-    for (const { target, path } of [...installed, ...linksAbove(packagesAbove(root), workspace)])
-      if (existsSync(dirname(path)) && !existsSync(path)) symlinkSync(target, path);
+    const moved = (path: string): string => join(workspace, relative(root, path));
+    const installed = setting.installed.map((target) => ({ target, path: moved(target) }));
+    for (const { target, path } of [...installed, ...linksAbove(packagesAbove(root), workspace)]) {
+      if (!existsSync(dirname(path)) || existsSync(path)) continue;
+      const packages = mirrored.get(target) ?? packagesIn(target, root);
+      mirrored.set(target, packages);
+      if (!packages.some(({ own }) => own)) symlinkSync(target, path);
+      else
+        for (const { name, own } of packages) {
+          mkdirSync(dirname(join(path, name)), { recursive: true });
+          symlinkSync(own ? moved(own) : join(target, name), join(path, name));
+        }
+    }
     return { workspace, home, tmp, own: OWN, stripped, fence, clear: () => removeTree(fence) };
   };
 }
@@ -96,4 +107,20 @@ function linksAbove(above: string[], workspace: string): Cell["links"] {
   return above
     .slice(0, 4)
     .map((target, index) => ({ target, path: join(workspace, "../".repeat(index + 1), "node_modules") }));
+}
+
+/** `own` is the project's folder that a workspace link leads to. With no mounts, such a link must be made anew. */
+type Package = { name: string; own?: string };
+
+function packagesIn(folder: string, root: string): Package[] {
+  if (basename(folder) !== "node_modules") return [];
+  const scoped = (scope: string): string[] => readdirSync(join(folder, scope)).map((name) => join(scope, name));
+  const present = (name: string): boolean => existsSync(join(folder, name));
+  const names = readdirSync(folder)
+    .filter(present)
+    .flatMap((name) => (name.startsWith("@") ? scoped(name) : name));
+  return names.filter(present).map((name) => {
+    const real = realpathSync(join(folder, name));
+    return { name, own: isWithin(real, root) && !relative(root, real).includes("node_modules") ? real : undefined };
+  });
 }

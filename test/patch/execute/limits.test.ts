@@ -15,6 +15,8 @@ def spawn(count, seconds):
     return len([subprocess.Popen(["sleep", seconds]) for _ in range(count)])
 def allocate(megabytes):
     return len([b"x" * 2**20 for _ in range(megabytes)])
+def hoard(megabytes):
+    return len([[0.5] * 2**17 for _ in range(megabytes)])
 def spread(count, megabytes):
     code = "import time; held = b'x' * (%d << 20); time.sleep(10)" % megabytes
     for child in [subprocess.Popen([sys.executable, "-c", code]) for _ in range(count)]: child.wait()
@@ -45,6 +47,7 @@ export async function spawn(count, seconds) {
   return count;
 }
 export function allocate(megabytes) { return Array.from({ length: megabytes }, () => Buffer.alloc(2 ** 20, 1)).length; }
+export function hoard(megabytes) { return Array.from({ length: megabytes * 4 }, () => Array(2 ** 15).fill(0.5)).length; }
 export async function spread(count, megabytes) {
   const code = "globalThis.held = Buffer.alloc(" + megabytes + " << 20, 1); setTimeout(() => {}, 10000)";
   await Promise.all(Array.from({ length: count }, () => once(children.spawn(process.execPath, ["-e", code]), "exit")));
@@ -89,6 +92,10 @@ describe.for([
     const over = await traceOf(context, files, call("allocate", 700));
     expect([over.ending.by, over.ending.inTarget, returned(over)]).toEqual(["memory", true, undefined]);
     expect(returned(await traceOf(context, files, call("allocate", 100)))).toBe(100);
+  });
+
+  test("700 MB on the interpreter's own heap is stopped", async (context) => {
+    expect((await traceOf(context, files, call("hoard", 700))).ending).toMatchObject({ by: "memory", inTarget: true });
   });
 
   test("memory spread over processes is stopped", async (context) => {
