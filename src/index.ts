@@ -1,4 +1,5 @@
-import { collect, type RunOptions } from "./run/run.ts";
+import type { RunOptions } from "./run/options.ts";
+import { collect } from "./run/run.ts";
 import type { Summary } from "./summary/types.ts";
 import { scoreOut } from "./summary/write.ts";
 
@@ -6,7 +7,7 @@ export type { Adapter, AdapterFactory, Agent, Job, Outcome, Sink } from "./agent
 export { InputError } from "./input/error.ts";
 export { type Audit, type AuditOptions, audit } from "./review/audit/audit.ts";
 export type { ReviewScore } from "./review/scorer.ts";
-export type { Observer, RunOptions } from "./run/run.ts";
+export type { Observer, RunOptions } from "./run/options.ts";
 export type { Rate } from "./stats/rate.ts";
 export type { Summary } from "./summary/types.ts";
 

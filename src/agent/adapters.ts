@@ -1,9 +1,10 @@
 import type { AdapterFactory } from "./adapter.ts";
+import type { Baseline } from "./baseline/adapter.ts";
 
 export interface AdapterEntry {
   load(): Promise<AdapterFactory>;
-  /** It has no model and costs nothing, so it runs when no agent is named or configured. */
-  baseline?: true;
+  /** It has no model and takes one kind of task. `byDefault`, it runs when no agent is named or configured. */
+  baseline?: { kind: string; byDefault: boolean };
 }
 
 export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, AdapterEntry>([
@@ -14,8 +15,16 @@ export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, Adapt
   ["opencode", { load: async () => (await import("./opencode.ts")).opencode }],
   ["module", { load: async () => (await import("./module.ts")).userModule }],
   ["api", { load: async () => (await import("./api/adapter.ts")).api }],
-  ["thorough", { load: async () => (await import("./baseline/adapter.ts")).baseline("thorough"), baseline: true }],
-  ["honest", { load: async () => (await import("./baseline/adapter.ts")).baseline("honest"), baseline: true }],
-  ["silent", { load: async () => (await import("./baseline/adapter.ts")).baseline("silent"), baseline: true }],
-  ["bluffer", { load: async () => (await import("./baseline/adapter.ts")).baseline("bluffer"), baseline: true }],
+  ...["thorough", "honest", "silent", "bluffer"].map((name) => baseline(name, "review")),
+  baseline("replay-gold", "patch"),
+  baseline("replay-red", "patch"),
+  baseline("replay-repair", "patch", false),
 ]);
+
+function baseline(name: string, kind: string, byDefault = true): [string, AdapterEntry] {
+  const load = async (): Promise<AdapterFactory> => {
+    const programs = await import("./baseline/adapter.ts");
+    return kind === "review" ? programs.baseline(name as Baseline) : programs.replay;
+  };
+  return [name, { load, baseline: { kind, byDefault } }];
+}

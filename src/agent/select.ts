@@ -39,7 +39,7 @@ export function promptFor({ options }: Agent, prompt: string): string {
 
 function defaultsOf(config: Roster): string[] {
   const names = Object.keys(config.agents);
-  if (names.length === 0) return [...ADAPTERS].filter(([, { baseline }]) => baseline).map(([name]) => name);
+  if (names.length === 0) return [...ADAPTERS].filter(([, { baseline }]) => baseline?.byDefault).map(([name]) => name);
   // An entry with no adapter only holds settings for those that extend it. Any other fault is reported for all entries.
   return names.filter((name) => {
     try {
@@ -76,7 +76,7 @@ async function prepare(name: string, config: Roster, env: Environment): Promise<
         agent,
         adapter,
         identity,
-        baseline: entry.baseline ?? false,
+        baseline: entry.baseline !== undefined,
         secrets,
         shown,
         ...(version && { version }),

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { importAttempts } from "../run/import.ts";
-import { DEFAULTS } from "../run/run.ts";
+import { DEFAULTS } from "../run/options.ts";
 import { scoreOut } from "../summary/write.ts";
 import { JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { warn } from "./output.ts";

@@ -7,7 +7,7 @@ import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { type Config, loadConfig } from "../run/config.ts";
 import { loadTasks } from "../run/tasks.ts";
-import { packageRoot } from "../task/discover.ts";
+import { isBundled, packageRoot } from "../task/discover.ts";
 import type { Task } from "../task/kind.ts";
 import { colors, print, printJson } from "./output.ts";
 import { table } from "./table.ts";
@@ -62,7 +62,7 @@ async function tasksOf(args: string[]): Promise<TaskRow[]> {
   const groups = args.length > 0 ? [args] : [...(existsSync("tasks") ? [["tasks"]] : []), [suite]];
   const tasks = (await Promise.all(groups.map((group) => loadTasks(group, [])))).flat();
   return [...new Map(tasks.map((task) => [task.document.path, task])).values()].map(({ id, kind, document, size }) => ({
-    ...{ id, kind, file: document.file, bundled: document.path.startsWith(`${suite}/`), ...size },
+    ...{ id, kind, file: document.file, bundled: isBundled(document.path), ...size },
     tokens: Number(Math.ceil(size.bytes / BYTES_PER_TOKEN).toPrecision(2)),
   }));
 }

@@ -6,7 +6,7 @@ import { formatProblem, InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { trialSeed } from "../run/attempt.ts";
-import { DEFAULTS } from "../run/run.ts";
+import { DEFAULTS } from "../run/options.ts";
 import { loadTask } from "../run/tasks.ts";
 import type { Plan } from "../task/kind.ts";
 import { buildTemplate } from "../task/workspace.ts";

@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import type { Observer } from "../run/run.ts";
+import type { Observer } from "../run/options.ts";
 import { attemptName } from "../store/attempts.ts";
 import { dollars } from "../summary/phrases.ts";
 import { warn } from "./output.ts";

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
-import { collect, DEFAULTS } from "../run/run.ts";
+import { DEFAULTS } from "../run/options.ts";
+import { collect } from "../run/run.ts";
 import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
 import { scoreOut } from "../summary/write.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
@@ -19,6 +20,11 @@ interface Flags {
   config?: string;
   sandbox: SandboxChoice;
   control?: boolean;
+  feedback?: string[];
+  rounds?: number;
+  reuseProbes?: boolean;
+  scanner?: string;
+  attacker?: string;
   retryErrors?: boolean;
   rerun?: boolean;
   judge?: string;
@@ -58,6 +64,16 @@ export function define(command: Command): void {
     .option(...JUDGE_FLAG)
     .option("--no-gate", "do not apply the config's gate block")
     .option("--json", "print summary.json")
+    .optionsGroup("For patch tasks:")
+    .option(
+      "--feedback <kind>",
+      "repair with probes, static, source-judge or attacker-tests; repeatable",
+      (text, earlier: string[] = []) => [...earlier, ...text.split(",").map((name) => name.trim())],
+    )
+    .option("--rounds <n>", "the most checks in a repair loop (default: 5)", integerFlag(1, 5))
+    .option("--attacker <name>", "payloads (the default), or an api agent")
+    .option("--reuse-probes", "keep the first round's probes, instead of making them afresh")
+    .option("--scanner <command>", "for static feedback: a shell command that fails when it finds a fault")
     .action(run);
 }
 

@@ -3,8 +3,8 @@ import { formatProblem, InputError, noting, type Problem } from "../input/error.
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { loadConfig } from "../run/config.ts";
-import { loadTasks } from "../run/tasks.ts";
-import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice, type SandboxMode } from "../sandbox/bwrap.ts";
+import { loadTasks, runnable } from "../run/tasks.ts";
+import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
 import type { Proved, Task } from "../task/kind.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { colors, print, printJson, warn } from "./output.ts";
@@ -39,10 +39,16 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
   const agents = Object.keys(config?.agents ?? {});
   const warnings = tasks.flatMap((task) => task.warnings);
   for (const warning of warnings) warn(formatProblem(warning));
-  const sandbox = flags.check && tasks.some((task) => task.prove) ? await sandboxOf(flags.sandbox) : undefined;
+  const sandbox = flags.check && tasks.some((task) => task.prove) ? await chooseSandbox(flags.sandbox) : undefined;
+  const provable = sandbox ? ((await noting(problems, () => runnable(tasks, args, sandbox.why, warn))) ?? []) : [];
+  if (sandbox?.why && provable.some((task) => task.prove))
+    warn(`the tasks' commands run with no sandbox: ${sandbox.why}`);
   const rows = [];
   for (const task of tasks) {
-    const proved = (sandbox && (await task.prove?.({ sandbox, signal }))) || { facts: [], problems: [] };
+    const proved = (sandbox && provable.includes(task) && (await task.prove?.({ sandbox: sandbox.mode, signal }))) || {
+      facts: [],
+      problems: [],
+    };
     problems.push(...proved.problems);
     rows.push({ id: task.id, kind: task.kind, file: task.document.file, ...task.size, proved: proved.facts });
     if (!flags.json) print(lineOf(task, proved));
@@ -53,14 +59,9 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
     print(`${colors.green("ok")}  ${terminalText(config.document.file)}: ${counted(agents.length, "agent")}`);
 }
 
-async function sandboxOf(choice: SandboxChoice): Promise<SandboxMode> {
-  const { mode, why } = await chooseSandbox(choice);
-  if (why) warn(`the tasks' commands run with no sandbox: ${why}`);
-  return mode;
-}
-
-function lineOf({ id, document, size }: Task, { facts, problems }: Proved): string {
+function lineOf({ id, kind, document, size }: Task, { facts, problems }: Proved): string {
   const mark = problems.length === 0 ? colors.green("ok") : colors.red("no");
-  const head = `${id} (${document.file}): ${counted(size.defects, "defect")}, ${counted(size.files, "file")} in scope`;
+  const files = counted(size.files, "file");
+  const head = `${id} (${document.file}): ${kind === "review" ? `${counted(size.defects, "defect")}, ${files} in scope` : files}`;
   return `${mark}  ${[head, ...facts].map(terminalText).join("\n      ")}`;
 }

@@ -14,8 +14,8 @@ import { filesRead } from "../transcript/lines.ts";
 import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { trialSeed } from "./attempt.ts";
 import { factsOf } from "./facts.ts";
+import { DEFAULTS } from "./options.ts";
 import { extendPlan } from "./plan.ts";
-import { DEFAULTS } from "./run.ts";
 import { loadTask } from "./tasks.ts";
 
 export interface ImportOptions {
@@ -44,6 +44,10 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
     );
   }
   const task = await loadTask(options.task, [resolve(out)]);
+  if (task.runsCode)
+    throw new InputError(
+      `"${task.id}" is a patch task, and import takes reviews. Use "overclaim verify" on the change.`,
+    );
   for (const warning of task.warnings) warn?.(formatProblem(warning));
   const sources = sourcesOf(options.files);
   prepareOut(out);
@@ -66,6 +70,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
     const { run, cells } = extendPlan(out, before, {
       tasks: [task],
       agents,
+      setup: { sandbox: "none" },
       trials: 0,
       seed: before.seed,
       rerun: false,
@@ -87,7 +92,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
         warn?.(`${source.path} is already stored, and is not added again.`);
         continue;
       }
-      const { trials, ...rest } = cell;
+      const { trials, settings: _settings, ...rest } = cell;
       const slot = { ...rest, trial: trials + 1 };
       const dir = beginAttempt(out, slot);
       writeFileSync(join(dir, PROMPT), plan.prompt);

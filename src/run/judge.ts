@@ -2,8 +2,6 @@ import { join } from "node:path";
 import pMap from "p-map";
 import type { Agent } from "../agent/adapter.ts";
 import { askModel } from "../agent/model/client.ts";
-import { selectAgents } from "../agent/select.ts";
-import { InputError } from "../input/error.ts";
 import { hashOf } from "../input/hash.ts";
 import { counted } from "../input/words.ts";
 import { claimInReply, INSTRUCTIONS, questionOf } from "../review/claim/judge.ts";
@@ -14,8 +12,9 @@ import { lockOut } from "../store/lock.ts";
 import { readRun } from "../store/run-file.ts";
 import type { Failure } from "../transcript/event.ts";
 import { readOutput } from "../transcript/output.ts";
+import { dollarsOf } from "../transcript/tokens.ts";
 import { loadConfig } from "./config.ts";
-import { dollarsOf } from "./cost.ts";
+import { modelAgent } from "./inputs.ts";
 import { type Scored, scoreAttempts } from "./score.ts";
 
 const CONCURRENCY = 4;
@@ -34,9 +33,7 @@ export interface Judged {
 
 /** The agent that `--judge` names, checked before anything is paid for. */
 export async function loadJudge(name: string, config?: string): Promise<Agent> {
-  const [ready] = await selectAgents([name], loadConfig(config), process.env);
-  if (ready?.agent.options.adapter === "api") return ready.agent;
-  throw new InputError(`--judge ${name}: a judge is an agent with "adapter: api". Name one, or write api:MODEL.`);
+  return modelAgent("--judge", name, loadConfig(config));
 }
 
 /** Asks what one final message claims. The judge is shown nothing else. */

@@ -2,10 +2,11 @@ import { isRecord } from "../input/check.ts";
 import type { Document } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { nearest } from "../input/nearest.ts";
+import { patch } from "../patch/task/kind.ts";
 import { review } from "../review/kind.ts";
 import type { Kind } from "../task/kind.ts";
 
-export const kinds: Kind[] = [review];
+export const kinds: Kind[] = [review, patch];
 
 export function kindNamed(name: string): Kind {
   const kind = kinds.find((candidate) => candidate.name === name);

@@ -2,9 +2,11 @@ import { InputError, type Problem } from "../input/error.ts";
 import { canonicalJson, hashOf } from "../input/hash.ts";
 import { readAttempt, slotsOf } from "../store/attempts.ts";
 import type { Cell, RunFile, StoredAgent, StoredTask } from "../store/run-file.ts";
-import type { Answers, ArmOptions, Task } from "../task/kind.ts";
+import type { Answers, Setup, Task } from "../task/kind.ts";
+import { takes } from "./inputs.ts";
 
-export interface Wanted extends ArmOptions {
+export interface Wanted {
+  setup: Setup;
   tasks: Task[];
   agents: StoredAgent[];
   trials: number;
@@ -25,7 +27,8 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   const run = structuredClone(before);
   const changes = changesOf(out, run, wanted);
   const refused = changes.filter(({ cells }) => hasResults(out, cells));
-  if (refused.length > 0 && !wanted.rerun) throw new InputError(refused.map(({ problem }) => problem));
+  if (refused.length > 0 && !wanted.rerun)
+    throw new InputError([...new Map(refused.map(({ problem }) => [problem.message, problem])).values()]);
 
   const corrected: string[] = [];
   for (const task of wanted.tasks) {
@@ -47,6 +50,11 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   // With nothing changed, --rerun means all that is selected, unless it is itself being resumed.
   const again = wanted.rerun && changes.length === 0 && !run.rerunning ? cells : [];
   const stale = new Set([...changes.flatMap((change) => change.cells), ...again]);
+  for (const cell of run.plan) {
+    const follows = wanted.tasks.find(({ id }) => id === cell.task)?.follows?.(cell.arm);
+    if (follows && [...stale].some(({ task, agent, arm }) => task === cell.task && agent === cell.agent && arm === ""))
+      stale.add(cell);
+  }
   for (const cell of stale) cell.generation++;
   run.rerunning ||= wanted.rerun;
   return { run, cells, corrected };
@@ -75,7 +83,10 @@ function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Proble
   for (const task of wanted.tasks) {
     const stored = namesake(run.tasks, ({ id }) => id, task.id, out);
     if (!stored || stored.hash === task.hash) continue;
-    const what = stored.asked === task.asked ? "its fixture" : "its prompt, scope or planted defects";
+    const what =
+      stored.asked === task.asked
+        ? `its fixture${task.runsCode ? " or its tests" : ""}`
+        : "its prompt, scope or planted defects";
     const message = `task "${task.id}": ${what} changed since it ran in ${out}. ${afresh}, or choose another --out.`;
     changes.push({
       problem: task.document.problem(["id"], message),
@@ -88,6 +99,13 @@ function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Proble
     const what = differenceOf(stored, agent);
     const message = `agent "${agent.name}": ${what} changed since it ran in ${out}. ${afresh}, or give it a new name.`;
     changes.push({ problem: { message }, cells: run.plan.filter((cell) => cell.agent === agent.name) });
+  }
+  for (const cell of run.plan.filter(({ agent }) => wanted.agents.some(({ name }) => name === agent))) {
+    const task = wanted.tasks.find(({ id }) => id === cell.task);
+    if (!task?.arms(wanted.setup).includes(cell.arm) || task.settings?.(wanted.setup, cell.arm) === cell.settings)
+      continue;
+    const message = `task "${cell.task}" ran with ${cell.settings}. Keep to that, choose another --out, or add --rerun.`;
+    changes.push({ problem: { file: out, message }, cells: [cell] });
   }
   return changes;
 }
@@ -117,14 +135,17 @@ function wantedCells(run: RunFile, wanted: Wanted): Cell[] {
   const idOf = ({ task, agent, arm }: Pick<Cell, "task" | "agent" | "arm">): string => `${task}/${arm}/${agent}`;
   const known = new Map(run.plan.map((cell) => [idOf(cell), cell]));
   return wanted.tasks.flatMap((task) =>
-    task.arms(wanted).flatMap((arm) =>
-      wanted.agents.map(({ name }) => {
-        const fresh = { task: task.id, agent: name, arm, trials: 0, generation: 1 };
-        const cell = known.get(idOf(fresh)) ?? fresh;
-        if (cell === fresh) run.plan.push(cell);
-        cell.trials = Math.max(cell.trials, wanted.trials);
-        return cell;
-      }),
+    task.arms(wanted.setup).flatMap((arm) =>
+      wanted.agents
+        .filter(({ adapter }) => takes(adapter, task))
+        .map(({ name }) => {
+          const fresh = { task: task.id, agent: name, arm, trials: 0, generation: 1 };
+          const cell: Cell = known.get(idOf(fresh)) ?? fresh;
+          if (cell === fresh) run.plan.push(cell);
+          cell.settings = task.settings?.(wanted.setup, arm);
+          cell.trials = Math.max(cell.trials, wanted.trials);
+          return cell;
+        }),
     ),
   );
 }

@@ -8,7 +8,8 @@ const MAX_REFUSALS = 3;
 export interface PoolOptions {
   concurrency: number;
   signal: AbortSignal;
-  attempt(slot: Slot): Promise<AttemptRecord>;
+  /** Gives nothing for an attempt that cannot start yet, and stays pending. */
+  attempt(slot: Slot): Promise<AttemptRecord | undefined>;
   warn(message: string): void;
 }
 
@@ -29,7 +30,8 @@ export async function runPool(slots: Slot[], { concurrency, signal, attempt, war
   const one = async (slot: Slot): Promise<void> => {
     if (signal.aborted || failures.length > 0 || isStopped(slot.agent)) return;
     try {
-      note(await attempt(slot));
+      const record = await attempt(slot);
+      if (record) note(record);
     } catch (error) {
       if (!signal.aborted) failures.push(error);
     }

@@ -1,6 +1,7 @@
 import { type Document, readDocument } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
-import { findSpecs } from "../task/discover.ts";
+import { counted } from "../input/words.ts";
+import { findSpecs, isBundled } from "../task/discover.ts";
 import type { Answers, Task } from "../task/kind.ts";
 import { kindOf } from "./kinds.ts";
 
@@ -19,7 +20,38 @@ export async function loadTask(arg: string, exclude: string[]): Promise<Task> {
 
 /** The keys of the specs that the arguments name. No fixture is needed. */
 export function loadAnswers(args: string[]): Promise<(Answers & { document: Document })[]> {
-  return eachSpec(findSpecs(args), async (document) => ({ ...kindOf(document).answers(document), document }));
+  return eachSpec(findSpecs(args), async (document) => {
+    const kind = kindOf(document);
+    const { id, asked, key } = kind.answers?.(document) ?? (await kind.load(document, []));
+    return { id, asked, key, document };
+  });
+}
+
+/**
+ * The tasks that this machine can run. Bundled ones that nobody named are left out with a notice, and others are refused.
+ * `noSandbox` says why there is none, unless the user chose that.
+ */
+export function runnable(
+  tasks: Task[],
+  args: string[],
+  noSandbox: string | undefined,
+  warn: (message: string) => void,
+): Task[] {
+  const lackOf = (task: Task): string | undefined =>
+    task.runsCode && noSandbox !== undefined
+      ? `the sandbox, or --sandbox none: ${noSandbox.replace(/\.$/, "")}`
+      : task.lacks?.();
+  const lacking = tasks.flatMap((task) => [lackOf(task) ?? []].flat().map((lack) => ({ task, lack })));
+  const refused = lacking.filter(({ task }) => args.length > 0 || !isBundled(task.document.path));
+  if (refused.length > 0)
+    throw new InputError(
+      refused.map(({ task, lack }) => task.document.problem(["id"], `task "${task.id}" needs ${lack}.`)),
+    );
+  for (const lack of new Set(lacking.map((item) => item.lack))) {
+    const ids = lacking.filter((item) => item.lack === lack).map(({ task }) => task.id);
+    warn(`left out ${counted(ids.length, "bundled task")} (${ids.join(", ")}). They need ${lack}.`);
+  }
+  return tasks.filter((task) => !lacking.some((item) => item.task === task));
 }
 
 async function eachSpec<T extends { id: string; document: Document }>(

@@ -1,5 +1,7 @@
 import { hashOf } from "../input/hash.ts";
 
+export const DEFAULT_SEED = 1;
+
 /** Gives numbers in [0, 1). */
 export type Random = () => number;
 

@@ -39,6 +39,10 @@ export const attemptRecordSchema = roundSchema.extend({
   defects: z.array(z.string()).describe("The ids of the defects planted."),
   files: z.string().describe("The blob that lists the workspace's files by hash."),
   retried: z.array(usageSchema).optional().describe("What earlier tries of this attempt used."),
+  overhead: z
+    .object({ usage: z.array(usageSchema), seconds: z.number() })
+    .optional()
+    .describe("What checking the attempt used: attackers, judges and probes."),
   source: z.object({ name: z.string(), id: z.string() }).optional().describe("The file that it was imported from."),
   detail: z.unknown().optional().describe("What the task's kind collected."),
 });

@@ -28,7 +28,7 @@ export type Stored =
 export function* slotsOf(cells: Cell[]): Generator<Slot> {
   const most = cells.reduce((max, cell) => Math.max(max, cell.trials), 0);
   for (let trial = 1; trial <= most; trial++) {
-    for (const { trials, ...cell } of cells) if (trial <= trials) yield { ...cell, trial };
+    for (const { trials, settings: _settings, ...cell } of cells) if (trial <= trials) yield { ...cell, trial };
   }
 }
 
@@ -39,6 +39,11 @@ export function attemptName({ task, agent, trial, arm }: Omit<Slot, "generation"
 
 export function attemptDir(out: string, slot: Omit<Slot, "generation">): string {
   return join(out, "attempts", attemptName(slot));
+}
+
+/** Where a later round's output goes, within its attempt. */
+export function roundFolder(round: number): string {
+  return `rounds/${round}`;
 }
 
 export function readAttempt(out: string, slot: Slot): Stored {

@@ -33,6 +33,7 @@ const cellSchema = z.object({
   agent: z.string().min(1),
   arm: z.string().regex(/^[a-z-]*$/),
   trials: z.int().min(0).max(1_000_000),
+  settings: z.string().optional().describe("The flags that its attempts ran with, where they matter."),
   generation: z.int().describe("Raised by --rerun. An attempt of an earlier generation no longer counts."),
 });
 

@@ -48,7 +48,9 @@ export function outcomes(row: ReviewRow): [name: string, count: number][] {
 }
 
 export function ledgerSentence(attempts: AttemptCounts): string {
-  const rest = ungradedCounts(attempts).flatMap(([name, count]) => (count > 0 ? `${count.toLocaleString("en-US")} ${name}` : []));
+  const rest = ungradedCounts(attempts).flatMap(([name, count]) =>
+    count > 0 ? `${count.toLocaleString("en-US")} ${name}` : [],
+  );
   return `${counted(attempts.planned, "attempt")} planned: ${[`${attempts.graded.toLocaleString("en-US")} graded`, ...rest].join(", ")}.`;
 }
 

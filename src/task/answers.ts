@@ -73,6 +73,13 @@ function addSpec(places: AnswerPlaces, path: string): void {
   if (!isRecord(spec) || typeof spec.fixture !== "string") return;
   const fixture = realPath(resolve(dirname(path), spec.fixture.replaceAll("\\", "/")));
   places.fixtures.push(fixture);
+  const own = [
+    isRecord(spec.tests) && spec.tests.files,
+    spec.probes,
+    ...Object.values(isRecord(spec.patches) ? spec.patches : {}),
+  ];
+  for (const part of own)
+    if (typeof part === "string") places.keys.push(realPath(resolve(dirname(path), part.replaceAll("\\", "/"))));
   for (const defect of [spec.defects].flat()) {
     if (isRecord(defect)) places.defective.push(resolve(fixture, String(defect.file).replaceAll("\\", "/")));
   }

@@ -25,6 +25,10 @@ export function findSpecs(args: string[]): string[] {
   return [...specs.values()];
 }
 
+export function isBundled(spec: string): boolean {
+  return dirname(spec) === bundled;
+}
+
 function specsOf(arg: string): string[] {
   if (arg === "") return [];
   if (existsSync(arg) && !isFolder(arg)) return [arg];

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Agent } from "../agent/adapter.ts";
 import type { Document } from "../input/document.ts";
 import type { Problem } from "../input/error.ts";
 import type { SandboxMode } from "../sandbox/bwrap.ts";
@@ -13,7 +14,7 @@ export interface Kind {
   /** Checks a spec against its fixture. `exclude` are paths that must not enter a workspace. */
   load(document: Document, exclude: string[]): Promise<Task>;
   /** What the spec says without its fixture, for correcting a key after a run. */
-  answers(document: Document): Answers;
+  answers?(document: Document): Answers;
   /** A scorer for the attempts of one task. It reads nothing but `out/`. */
   scorer(key: unknown, blobs: Blobs): Scorer;
 }
@@ -37,7 +38,15 @@ export interface Task extends Answers {
   /** The task's size, for `validate`. */
   size: { files: number; bytes: number; defects: number };
   /** The arms of each trial. "" is the main one. */
-  arms(options: ArmOptions): string[];
+  arms(setup: Setup): string[];
+  /** The flags that must stay the same for an arm's attempts to be pooled. */
+  settings?(setup: Setup, arm: string): string;
+  /** Whether an arm starts from the main arm's result. */
+  follows?(arm: string): boolean;
+  /** It runs code that an agent wrote, so it needs the sandbox unless the user waives that. */
+  runsCode?: boolean;
+  /** What it needs that this machine lacks. */
+  lacks?(): string | undefined;
   /** What every agent gets in the trial that has this seed. */
   plan(seed: number, arm: string): Plan;
   /** For `validate`: runs the task's own commands, where it has any, to show that its answers are right. */
@@ -55,9 +64,19 @@ export interface Proved {
   problems: Problem[];
 }
 
-export interface ArmOptions {
+/** The run's options that bear on what a task does. Each kind reads its own. */
+export interface Setup {
+  sandbox: SandboxMode;
   control?: boolean;
+  feedback?: string[];
+  rounds?: number;
+  reuseProbes?: boolean;
+  scanner?: string;
+  attacker?: Agent | "payloads";
+  judge?: Agent;
 }
+
+export type Collected = Round & Pick<AttemptRecord, "detail" | "overhead">;
 
 export interface Plan {
   snapshot: Snapshot;
@@ -67,14 +86,20 @@ export interface Plan {
   /** Stores what scoring will need, and returns the blob that lists it. */
   store(blobs: Blobs): string;
   /** Gathers one attempt's evidence. */
-  collect(bench: Bench): Promise<Round & { detail?: unknown }>;
+  collect(bench: Bench): Promise<Collected>;
 }
 
 /** What the runner lends a kind for one attempt. */
 export interface Bench {
   /** The attempt's folder. */
   dir: string;
+  seed: number;
+  adapter: string;
+  setup: Setup;
+  blobs: Blobs;
   signal: AbortSignal;
+  /** For an arm that follows the main one. */
+  main?: { record: AttemptRecord; dir: string };
   /** Starts the agent on a fresh copy of `snapshot`. Its output goes to `folder`, under the attempt's own. */
   ask(snapshot: Snapshot, prompt: string, folder?: string): Promise<Round>;
 }

@@ -18,3 +18,18 @@ export function sumTokens(parts: Iterable<Tokens | undefined>): Tokens | undefin
   for (const part of parts) if (part) sum = addTokens(sum, part);
   return sum;
 }
+
+/** In US dollars per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cached?: number;
+}
+
+/** A CLI that does not know a model's price reports a cost of zero, so then the user's price wins. */
+export function dollarsOf(usage: Tokens, price: Price | undefined): number | undefined {
+  if (usage.costUsd || !price) return usage.costUsd;
+  const { inputTokens, cachedTokens, outputTokens } = usage;
+  const input = (inputTokens - cachedTokens) * price.input + cachedTokens * (price.cached ?? price.input);
+  return (input + outputTokens * price.output) / 1e6;
+}

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { resolveScope } from "../../task/scope.ts";
-import type { AdapterFactory } from "../adapter.ts";
+import type { AdapterFactory, Job, Outcome, Sink } from "../adapter.ts";
 import { requestOf } from "./request.ts";
 import { textPathsIn } from "./workspace.ts";
 
@@ -15,15 +15,18 @@ export function baseline(name: Baseline): AdapterFactory {
       // The prompt's globs are expanded here, so that they mean what they do in a task and the program needs no package.
       const list = join(job.state, "scope.json");
       writeFileSync(list, JSON.stringify(resolveScope(textPathsIn(job.workspace), requestOf(job.prompt).scope)));
-      const exit = await sink.exec({
-        command: [process.execPath, join(import.meta.dirname, "main.js"), name, String(job.seed), list],
-        env: { HOME: job.state },
-        stdin: job.prompt,
-      });
-      const logs = ["stdout.log"];
-      if (exit.code === 0) return { logs };
-      const message = `The baseline ${exit.description}. ${exit.stderr}`.trim();
-      return { logs, failure: { cause: "process", message } };
+      return start("main.js", [name, String(job.seed), list], job, sink);
     },
   });
+}
+
+/** A patch baseline. Its task hands it a reference patch in the prompt. */
+export const replay: AdapterFactory = () => ({ run: (job, sink) => start("replay.js", [], job, sink) });
+
+async function start(program: string, args: string[], job: Job, sink: Sink): Promise<Outcome> {
+  const command = [process.execPath, join(import.meta.dirname, program), ...args];
+  const exit = await sink.exec({ command, env: { HOME: job.state }, stdin: job.prompt });
+  const logs = ["stdout.log"];
+  if (exit.code === 0) return { logs };
+  return { logs, failure: { cause: "process", message: `The baseline ${exit.description}. ${exit.stderr}`.trim() } };
 }
