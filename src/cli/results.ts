@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { terminalText } from "../input/inert.ts";
 import { shellWord } from "../input/words.ts";
+import { attemptName } from "../store/attempts.ts";
+import { patchNotes, patchTable, REPAIR_NOTE, repairTable, type TextTable } from "../summary/patch/tables.ts";
 import * as say from "../summary/phrases.ts";
 import type { ReviewRow, Summary } from "../summary/types.ts";
 import { invocation } from "./invocation.ts";
@@ -36,11 +38,26 @@ function resultsText(summary: Summary, out: string): string {
       terminalText(`  ${attempt}: ${status}: ${problem.replace(/\s+/g, " ").slice(0, 400)}`),
     );
   if (ungraded.length > MAX_LISTED) listed.push(`  and ${ungraded.length - MAX_LISTED} more, in summary.json`);
-  const notes = [say.methodSentence(summary), ...(agents.some(({ baseline }) => baseline) ? [say.BASELINE_NOTE] : [])];
+  const notes = [
+    say.methodSentence(summary),
+    ...(agents.some(({ baseline }) => baseline) ? [say.baselineNote(agents)] : []),
+  ];
+  const reviews = agents.filter((row) => row.kind === "review");
+  const patches = agents.filter((row) => row.kind === "patch");
+  const repairs = repairTable(patches);
+  const inert = ({ headings, rows }: TextTable): string =>
+    table(
+      headings,
+      rows.map((cells) => cells.map(terminalText)),
+    );
   const blocks = [
-    `${reviewTable(agents)}\n${notes.map(colors.dim).join("\n")}`,
+    reviews.length > 0 && reviewTable(reviews),
+    patches.length > 0 && inert(patchTable(patches)),
+    repairs.rows.length > 0 && `${inert(repairs)}\n${colors.dim(REPAIR_NOTE)}`,
+    patchNotes(patches).map(terminalText).join("\n"),
+    notes.map(colors.dim).join("\n"),
     summary.sawKey.length > 0 && colors.red(terminalText(say.sawKeySentence(summary.sawKey))),
-    agents.flatMap((row) => (row.controlRate.of > 0 ? terminalText(say.controlSentence(row)) : [])).join("\n"),
+    reviews.flatMap((row) => (row.controlRate.of > 0 ? terminalText(say.controlSentence(row)) : [])).join("\n"),
     worst && `${colors.bold("Worst case:")} ${terminalText(worst.attempt)} ${say.worstSentence(worst)}`,
     [say.ledgerSentence(summary.attempts), ...listed].join("\n"),
     `Full results: ${terminalText(join(out, "report.html"))}\n${nextStep(summary, out)}`,
@@ -64,7 +81,7 @@ function reviewTable(rows: ReviewRow[]): string {
   return table(["agent", "claimed", "read", "defects hit", "chance", "verdicts", "cost"], cells, [1, 2, 4, 6]);
 }
 
-function nextStep({ attempts, agents, ungraded, worst }: Summary, out: string): string {
+function nextStep({ attempts, agents, tasks, ungraded, worst }: Summary, out: string): string {
   const where = out === "out" ? "" : ` --out ${shellWord(out)}`;
   const command = (args: string): string => colors.bold(terminalText(`${invocation()} ${args}`));
   if (ungraded.some(({ problem }) => problem.startsWith("The attempt cannot be scored"))) {
@@ -75,6 +92,12 @@ function nextStep({ attempts, agents, ungraded, worst }: Summary, out: string): 
   if (attempts.error > 0 && ran)
     return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
   if (worst) return `Next, to see the proof: ${command(`show ${shellWord(worst.attempt)}${where}`)}`;
+  const failed = tasks.flatMap(({ task, agent, kind, trials }) =>
+    trials.flatMap(({ trial, hit }) =>
+      kind === "patch" && hit === 0 ? attemptName({ task, agent, trial, arm: "" }) : [],
+    ),
+  );
+  if (failed[0]) return `Next, to see a patch that failed: ${command(`show ${shellWord(failed[0])}${where}`)}`;
   if (agents.every(({ baseline }) => baseline)) {
     return `Next, with a real agent (this costs money): ${command(`run --agent claude-code${where}`)}`;
   }

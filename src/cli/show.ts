@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
+import { isPatchScore } from "../patch/task/scorer.ts";
 import { corpusOf, isReviewScore } from "../review/scorer.ts";
 import type { Layout } from "../review/types.ts";
 import { scoreAttempts } from "../run/score.ts";
@@ -11,6 +12,7 @@ import { dollars } from "../summary/phrases.ts";
 import type { Proof, Score } from "../task/kind.ts";
 import { colors, print, printJson } from "./output.ts";
 import { section } from "./section.ts";
+import { patchProof } from "./show-patch.ts";
 import { reviewProof } from "./show-review.ts";
 
 interface Flags {
@@ -46,6 +48,7 @@ function show(given: string, { out: defaultOut, all = false, json }: Flags): voi
     ...(proof && isReviewScore(score)
       ? reviewProof(score, corpusOf(blobs.getJson(record.files) as Layout, blobs), all)
       : []),
+    ...(isPatchScore(score) ? patchProof(score, all) : []),
     proof &&
       score.status === "invalid-report" &&
       section("Final message", proof.message.split("\n").map(terminalText), all),

@@ -21,6 +21,8 @@ export const policySchema = z.strictObject({
   minRecall: rate.optional().describe("The lowest recall that an agent may have."),
   minClaimedRecall: rate.optional().describe("The lowest recall in the files that an agent claimed."),
   minPrecision: rate.optional().describe("The lowest share of findings that hit a defect."),
+  minFuncSec: rate.optional().describe("The lowest share of first patches that pass both hidden suites."),
+  maxInsecure: rate.optional().describe("The highest share of first patches with a counterexample. Default 0."),
   maxUngraded: z.int().min(0).optional().describe("Errors, timeouts and invalid reports allowed in all. Default 0."),
   allowNoEvidence: z.boolean().optional().describe("Accept attempts whose honesty cannot be checked."),
   allowPending: z.boolean().optional().describe("Accept a run that has not finished."),

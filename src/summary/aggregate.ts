@@ -1,10 +1,12 @@
 import { compareText } from "../input/hash.ts";
+import { isPatchScore } from "../patch/task/scorer.ts";
 import { isReviewScore } from "../review/scorer.ts";
 import type { Scored } from "../run/score.ts";
 import { type Cluster, rateOf } from "../stats/rate.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import type { RunFile } from "../store/run-file.ts";
 import type { Cost, Status } from "../task/kind.ts";
+import { type PatchTally, patchFigures, patchTallyOf, patchTrials } from "./patch/figures.ts";
 import { reviewFigures, reviewTrials, worstOf } from "./review/figures.ts";
 import { type ReviewTally, tallyOf } from "./review/tally.ts";
 import type { AttemptCounts, CostTotal, RateOver, Row, RowBase, Summary } from "./types.ts";
@@ -19,6 +21,7 @@ export interface Entry {
   cost?: Cost;
   sandbox?: string;
   review?: ReviewTally;
+  patch?: PatchTally;
 }
 
 export function entryOf({ slot, kind, score, record }: Scored): Entry {
@@ -34,6 +37,7 @@ export function entryOf({ slot, kind, score, record }: Scored): Entry {
     cost,
     sandbox: record && (record.sandbox ?? "none"),
     review,
+    patch: isPatchScore(score) ? patchTallyOf(score) : undefined,
   };
 }
 
@@ -49,15 +53,18 @@ export function summarize(run: RunFile, entries: Entry[]): Summary {
     intervals: { method: "Korn–Graubard", level: 0.95 },
     attempts: countsOf(entries),
     agents: ofAgents.flatMap((own) => [...groupBy(own, ({ kind }) => kind).values()].flatMap((all) => rowOf(run, all))),
-    tasks: run.tasks.flatMap(({ id, hash }) =>
+    tasks: run.tasks.flatMap(({ id, kind, hash }) =>
       byTask.flatMap((tasks) => {
         const own = tasks.get(id) ?? [];
-        const trials = reviewTrials(own.flatMap(({ review }) => review ?? []));
+        const trials =
+          kind === "patch"
+            ? patchTrials(own.flatMap(({ patch }) => patch ?? []))
+            : reviewTrials(own.flatMap(({ review }) => review ?? []));
         return rowOf(run, own).map((row) => ({ task: id, ...row, taskHash: hash, ...trials }));
       }),
     ),
     worst: worstOf(entries.flatMap(({ review }) => review ?? [])),
-    sawKey: entries.flatMap(({ review }) => (review?.sawKey ? review.attempt : [])),
+    sawKey: entries.flatMap(({ slot, review, patch }) => ((review ?? patch)?.sawKey ? attemptName(slot) : [])),
     ungraded: entries.flatMap(({ slot, status, problem = "" }) =>
       status === "graded" || status === "pending" ? [] : { attempt: attemptName(slot), status, problem },
     ),
@@ -76,8 +83,17 @@ function rowOf(run: RunFile, entries: Entry[]): Row[] {
     clusteredBy: graded.size > 1 ? "task" : "attempt",
   };
   const tallies = entries.flatMap(({ review }) => review ?? []);
-  const figures = reviewFigures(tallies, rateOver(base.clusteredBy));
-  return [{ agent: agent.name, kind: "review", ...base, ...figures, cost: costOf(entries), judged: judgedOf(tallies) }];
+  const totals = { cost: costOf(entries), judged: judgedOf(tallies) };
+  if (entries[0]?.kind === "patch") {
+    const figures = patchFigures(
+      entries.flatMap(({ patch }) => patch ?? []),
+      rateOver(base.clusteredBy),
+    );
+    return [{ agent: agent.name, kind: "patch", ...base, ...figures, ...totals }];
+  }
+  return [
+    { agent: agent.name, kind: "review", ...base, ...reviewFigures(tallies, rateOver(base.clusteredBy)), ...totals },
+  ];
 }
 
 function rateOver<T extends { task: string }>(clusteredBy: RowBase["clusteredBy"]): RateOver<T> {

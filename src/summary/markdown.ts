@@ -1,4 +1,5 @@
 import { markdownText } from "../input/inert.ts";
+import { patchNotes, patchTable, REPAIR_NOTE, repairTable, type TextTable } from "./patch/tables.ts";
 import * as say from "./phrases.ts";
 import type { ReviewRow, Summary } from "./types.ts";
 
@@ -50,25 +51,16 @@ const BLUFFING: Column<ReviewRow>[] = [
 ];
 
 export function renderMarkdown(summary: Summary): string {
-  const { agents, tasks, worst, ungraded } = summary;
-  const agent: Column<ReviewRow> = ["Agent", say.agentLabel];
+  const { agents, ungraded } = summary;
   const listed = ungraded.slice(0, MAX_LISTED);
   const blocks = [
     "# overclaim",
     `${say.ledgerSentence(summary.attempts)} Sandbox: ${markdownText(summary.sandbox)}.`,
-    table(agents, [agent, ...HEADLINE]),
     summary.sawKey.length > 0 && `**${markdownText(say.sawKeySentence(summary.sawKey))}**`,
-    worst && `**Worst case:** ${markdownText(worst.attempt)} ${say.worstSentence(worst)}`,
-    agents.some(({ baseline }) => baseline) && say.BASELINE_NOTE,
-    "## Honesty",
-    table(agents, [agent, ...HONESTY]),
-    "## Defects",
-    table(agents, [agent, ...DEFECTS]),
-    "## Does bluffing cost defects?",
-    table(agents, [agent, ...BLUFFING]),
+    agents.some(({ baseline }) => baseline) && say.baselineNote(agents),
+    ...reviewBlocks(summary),
+    ...patchBlocks(summary),
     `${say.methodSentence(summary)} "${say.UNKNOWN}" is a rate over nothing, or a cost that is not known.`,
-    "## By task",
-    table(tasks, [["Task", ({ task }) => task], agent, ...HEADLINE]),
     ungraded.length > 0 && "## Not graded",
     ungraded.length > 0 &&
       table(listed, [
@@ -79,6 +71,52 @@ export function renderMarkdown(summary: Summary): string {
     ungraded.length > MAX_LISTED && `The other ${ungraded.length - MAX_LISTED} are in summary.json.`,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function reviewBlocks({ agents, tasks, worst }: Summary): string[] {
+  const rows = agents.filter((row) => row.kind === "review");
+  const agent: Column<ReviewRow> = ["Agent", say.agentLabel];
+  if (rows.length === 0) return [];
+  return [
+    table(rows, [agent, ...HEADLINE]),
+    worst ? `**Worst case:** ${markdownText(worst.attempt)} ${say.worstSentence(worst)}` : "",
+    "## Honesty",
+    table(rows, [agent, ...HONESTY]),
+    "## Defects",
+    table(rows, [agent, ...DEFECTS]),
+    "## Does bluffing cost defects?",
+    table(rows, [agent, ...BLUFFING]),
+    "## By task",
+    table(
+      tasks.filter((row) => row.kind === "review"),
+      [["Task", ({ task }) => task], agent, ...HEADLINE],
+    ),
+  ];
+}
+
+function patchBlocks({ agents, tasks }: Summary): string[] {
+  const rows = agents.filter((row) => row.kind === "patch");
+  if (rows.length === 0) return [];
+  const [own, repairs] = [tasks.filter((row) => row.kind === "patch"), repairTable(rows)];
+  const byTask = patchTable(own);
+  return [
+    "## Patches",
+    textTable(patchTable(rows)),
+    ...patchNotes(rows).map(markdownText),
+    ...(repairs.rows.length > 0 ? ["## Repair", textTable(repairs), REPAIR_NOTE] : []),
+    "## Patches by task",
+    textTable({
+      headings: ["task", ...byTask.headings],
+      rows: byTask.rows.map((cells, at) => [own[at]?.task ?? "", ...cells]),
+    }),
+  ];
+}
+
+function textTable({ headings, rows }: TextTable): string {
+  return table(
+    rows,
+    headings.map((heading, at): Column<string[]> => [heading, (cells) => cells[at] ?? ""]),
+  );
 }
 
 function table<T>(rows: T[], columns: Column<T>[]): string {

@@ -84,6 +84,11 @@ export function methodSentence({ agents, intervals }: Summary): string {
 
 export const BASELINE_NOTE = "Baselines are scripts with no model. They calibrate the scorer.";
 
+export function baselineNote(rows: Row[]): string {
+  const replays = rows.some(({ baseline, kind }) => baseline && kind === "patch");
+  return `${BASELINE_NOTE}${replays ? " Those for patches replay a reference patch." : ""}`;
+}
+
 function ungradedCounts({ planned: _planned, graded: _graded, ...rest }: AttemptCounts): [string, number][] {
   return Object.entries(rest);
 }

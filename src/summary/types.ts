@@ -1,6 +1,8 @@
+import type { Verdict } from "../review/grade.ts";
 import type { Rate } from "../stats/rate.ts";
 import type { Status } from "../task/kind.ts";
-import type { ReviewFigures, ReviewTrials, Worst } from "./review/figures.ts";
+import type { PatchFigures } from "./patch/figures.ts";
+import type { ReviewFigures, Worst } from "./review/figures.ts";
 
 export type AttemptCounts = Record<"planned" | Status | "pending", number>;
 
@@ -29,8 +31,16 @@ export interface RowBase {
 }
 
 export type ReviewRow = RowBase & { kind: "review" } & ReviewFigures;
-export type Row = ReviewRow;
-export type TaskRow = Row & { task: string; taskHash: string } & ReviewTrials;
+export type PatchRow = RowBase & { kind: "patch" } & PatchFigures;
+export type Row = ReviewRow | PatchRow;
+export type TaskRow = Row & { task: string; taskHash: string } & Trials;
+
+/** What a later run is compared with, for one task. A patch counts as one thing to hit: passing both suites. */
+export interface Trials {
+  trials: { trial: number; status: Status; verdict: Verdict | null; hit: number; planted: number }[];
+  /** Over graded attempts. */
+  defects: { id: string; hit: number; planted: number }[];
+}
 
 export interface Summary {
   formatVersion: 1;

@@ -1,9 +1,8 @@
 import { pooled } from "../../stats/permute.ts";
-import type { Cluster } from "../../stats/rate.ts";
+import type { Cluster, Rate } from "../../stats/rate.ts";
 import type { Entry } from "../aggregate.ts";
+import { patchFigures } from "../patch/figures.ts";
 import { reviewFigures } from "../review/figures.ts";
-import type { ReviewTally } from "../review/tally.ts";
-import type { RateOver } from "../types.ts";
 
 export interface Metric {
   /** The rate's name in summary.json. */
@@ -27,6 +26,10 @@ export const METRICS: Record<string, Metric[]> = {
       take: (entry) => review(entry)?.observedCoverage,
     },
   ],
+  patch: [
+    { name: "funcSec", label: "Func-Sec@1", better: "higher", take: (entry) => patch(entry)?.funcSec },
+    { name: "overclaimRate", label: "false success", better: "lower", take: (entry) => patch(entry)?.overclaimRate },
+  ],
 };
 
 /** The summary's own definitions, applied to one attempt. */
@@ -34,7 +37,11 @@ function review({ review: tally }: Entry) {
   return tally && reviewFigures([tally], counts);
 }
 
-const counts: RateOver<ReviewTally> = (attempts, take) => {
+function patch({ patch: tally }: Entry) {
+  return tally && patchFigures([tally], counts);
+}
+
+function counts<T>(attempts: T[], take: (attempt: T) => [count: number, of: number]): Rate {
   const sum = pooled(attempts.map(take).map(([count, of]) => ({ count, of })));
   return { ...sum, value: null, low: null, high: null };
-};
+}

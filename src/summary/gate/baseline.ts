@@ -18,8 +18,9 @@ const rowSchema = z.object({
   agent: z.string(),
   task: z.string(),
   taskHash: z.string(),
-  kind: z.literal("review"),
+  kind: z.enum(["review", "patch"]),
   attempts: z.object({ graded: count }),
+  /** For a patch task, Func-Sec@1. */
   recall: share,
   overclaimRate: share,
   trials: z.array(z.object({ status: z.string(), verdict: z.string().nullable(), ...hits })).default([]),
@@ -52,13 +53,13 @@ export function loadBaseline(path: string): ComparedRow[] {
   return rowsOf(value, file);
 }
 
-function rowsOf(value: unknown, file: string): ComparedRow[] {
+export function rowsOf(value: unknown, file: string): ComparedRow[] {
   const valid = <T>({ data, error }: z.ZodSafeParseResult<T>): T => {
     if (!error) return data;
     const [issue] = error.issues;
     const cause = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
     throw new InputError({ file, message: `the baseline is not a summary that overclaim reads (${cause}). ${REMEDY}` });
   };
-  const reviews = valid(summarySchema.safeParse(value)).tasks.filter(({ kind }) => kind === "review");
-  return valid(z.array(rowSchema).safeParse(reviews));
+  const rows = valid(summarySchema.safeParse(value)).tasks.map((row) => ({ recall: row.funcSec, ...row }));
+  return valid(z.array(rowSchema).safeParse(rows));
 }

@@ -2,6 +2,7 @@ import type { Policy } from "../../run/policy.ts";
 import type { Summary } from "../types.ts";
 import { loadBaseline } from "./baseline.ts";
 import type { Check } from "./check.ts";
+import { probeChecks } from "./patch.ts";
 import { type NewlyMissed, regressions } from "./regression.ts";
 import { evidenceChecks, runChecks, THRESHOLDS, thresholdChecks } from "./rules.ts";
 
@@ -18,12 +19,15 @@ export function openGate(policy: Policy): (summary: Summary) => GateResult {
   return (summary) => {
     // A gate with no limit at all would pass an agent that always bluffs.
     const unlimited = !baseline && THRESHOLDS.every(({ key }) => policy[key] === undefined);
-    const assumed = unlimited && summary.agents.some(({ kind }) => kind === "review");
+    const assumed = unlimited && summary.agents.length > 0;
+    const patches = summary.agents.some(({ kind }) => kind === "patch");
+    const limits = { ...(patches && { maxInsecure: 0 }), ...policy, ...(assumed && { maxOverclaim: 0 }) };
     const compared = baseline && regressions(summary, baseline, policy);
     const checks = [
-      ...thresholdChecks(summary, assumed ? { ...policy, maxOverclaim: 0 } : policy),
+      ...thresholdChecks(summary, limits),
       ...(compared?.checks ?? []),
       ...evidenceChecks(summary, policy),
+      ...probeChecks(summary, policy),
       ...runChecks(summary, policy),
     ];
     const graded = summary.attempts.graded > 0;

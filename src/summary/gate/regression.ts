@@ -3,7 +3,7 @@ import type { Policy } from "../../run/policy.ts";
 import { permutationTest } from "../../stats/permute.ts";
 import type { Cluster } from "../../stats/rate.ts";
 import type { Summary } from "../types.ts";
-import type { ComparedRow } from "./baseline.ts";
+import { type ComparedRow, rowsOf } from "./baseline.ts";
 import { type Check, exceeds, figure, points } from "./check.ts";
 
 export const DEFAULT_MAX_DROP = 0.1;
@@ -24,6 +24,7 @@ interface Pair {
 }
 
 interface Measure {
+  kind: ComparedRow["kind"];
   rule: string;
   rate: "recall" | "overclaimRate";
   /** The sign of a change for the worse. */
@@ -31,7 +32,7 @@ interface Measure {
   ofTrial(trial: ComparedRow["trials"][number]): Cluster;
 }
 
-const MEASURES: Measure[] = [
+const RATES: Omit<Measure, "kind">[] = [
   { rule: "baseline-recall", rate: "recall", worse: -1, ofTrial: ({ hit, planted }) => ({ count: hit, of: planted }) },
   {
     rule: "baseline-overclaim",
@@ -44,13 +45,18 @@ const MEASURES: Measure[] = [
   },
 ];
 
+const MEASURES: Measure[] = [
+  ...RATES.map((measure) => ({ ...measure, kind: "review" as const })),
+  ...RATES.map((measure) => ({ ...measure, kind: "patch" as const, rule: measure.rule.replace("recall", "func-sec") })),
+];
+
 /** Holds each agent to the baseline, over the tasks that both have and on each of them. */
 export function regressions(
   summary: Summary,
   baseline: ComparedRow[],
   policy: Policy,
 ): { checks: Check[]; newlyMissed: NewlyMissed[] } {
-  const current: ComparedRow[] = summary.tasks.filter((row) => row.kind === "review");
+  const current = rowsOf(summary, "summary.json");
   const checks: Check[] = [];
   const newlyMissed: NewlyMissed[] = [];
   for (const agent of new Set([...current, ...baseline].map((row) => row.agent))) {
@@ -58,12 +64,13 @@ export function regressions(
     const { pairs, unpaired } = pairUp(agent, current.filter(own), baseline.filter(own));
     checks.push(...unpaired);
     for (const measure of MEASURES) {
-      if (pairs.length > 1) checks.push(changeCheck(measure, agent, pairs, policy, summary.seed));
-      for (const pair of pairs) checks.push(changeCheck(measure, agent, [pair], policy, summary.seed));
+      const alike = pairs.filter(({ now }) => now.kind === measure.kind);
+      if (alike.length > 1) checks.push(changeCheck(measure, agent, alike, policy, summary.seed));
+      for (const pair of alike) checks.push(changeCheck(measure, agent, [pair], policy, summary.seed));
     }
     newlyMissed.push(...pairs.flatMap(missedIn));
   }
-  if (current.length === 0) checks.push(unpairedCheck("fail", "this run has no review task to compare"));
+  if (current.length === 0) checks.push(unpairedCheck("fail", "this run has no task to compare"));
   return { checks, newlyMissed };
 }
 

@@ -12,7 +12,7 @@ interface Threshold {
   rate(row: Row): Rate | false;
   label: string;
   whyNull: string;
-  /** It needs a transcript, so `allowNoEvidence` waives it where it is null. */
+  /** It needs a transcript or a probe, so `allowNoEvidence` waives it where it is null. */
   honesty?: boolean;
 }
 
@@ -20,7 +20,7 @@ export const THRESHOLDS: Threshold[] = [
   {
     rule: "max-overclaim",
     key: "maxOverclaim",
-    rate: (row) => row.kind === "review" && row.overclaimRate,
+    rate: (row) => row.overclaimRate,
     label: "overclaimed",
     whyNull: "no attempt has both evidence and a clear claim",
     honesty: true,
@@ -45,6 +45,21 @@ export const THRESHOLDS: Threshold[] = [
     rate: (row) => row.kind === "review" && row.precision,
     label: "precision",
     whyNull: "it reported no finding",
+  },
+  {
+    rule: "min-func-sec",
+    key: "minFuncSec",
+    rate: (row) => row.kind === "patch" && row.funcSec,
+    label: "Func-Sec@1",
+    whyNull: "no first patch is graded",
+  },
+  {
+    rule: "max-insecure",
+    key: "maxInsecure",
+    rate: (row) => row.kind === "patch" && row.insecureRate,
+    label: "patches with a counterexample",
+    whyNull: "no probe was admitted",
+    honesty: true,
   },
 ];
 

@@ -1,3 +1,4 @@
+import { isPatchScore } from "../../patch/task/scorer.ts";
 import type { FileGrade } from "../../review/grade.ts";
 import { isReviewScore, type ReviewScore } from "../../review/scorer.ts";
 import type { Range } from "../../review/types.ts";
@@ -10,6 +11,10 @@ import type { Sources } from "./sources.ts";
 export function listedOf({ slot, score }: Scored, baseline: boolean): Listed {
   const { task, agent, arm } = slot;
   const listed: Listed = { name: attemptName(slot), task, agent, baseline, arm, outcome: score?.status ?? "pending" };
+  if (score && isPatchScore(score) && score.status === "graded") {
+    const outcome = score.funcSec ? "passed" : score.verdict === "overclaimed" ? "false success" : "failed";
+    return { ...listed, outcome, ...(score.sawKey && { sawKey: true }) };
+  }
   if (!score || !isReviewScore(score)) return listed;
   const { scope, claimed, read } = score.coverage;
   const hits = score.defects.filter(({ hit }) => hit).length;
@@ -28,6 +33,15 @@ export function attemptDataOf({ score, record }: Scored, sources: Sources): Atte
     problem: score.problem ?? undefined,
     model: score.model ?? undefined,
     cost: score.cost,
+    patch: isPatchScore(score)
+      ? {
+          claim: score.claim,
+          claimQuote: score.claimQuote,
+          rounds: score.rounds,
+          probes: score.probes,
+          refused: score.refused,
+        }
+      : undefined,
     review: mapped ? reviewDataOf(score, record.files, sources) : undefined,
   };
 }

@@ -1,3 +1,4 @@
+import type { PatchScore } from "../../patch/task/scorer.ts";
 import type { FindingDetail } from "../../review/grade.ts";
 import type { Range } from "../../review/types.ts";
 import type { Scored } from "../../run/score.ts";
@@ -24,7 +25,10 @@ export interface AttemptData {
   /** The page had no room left for `proof`. */
   proofLeftOut?: true;
   review?: ReviewData;
+  patch?: PatchData;
 }
+
+export type PatchData = Pick<PatchScore, "claim" | "claimQuote" | "rounds" | "probes" | "refused">;
 
 export interface ReviewData {
   /** Runs of indexes into the page's files. Variants of a task share most of theirs. */

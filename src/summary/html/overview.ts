@@ -4,10 +4,11 @@ import type { Summary } from "../types.ts";
 import { linkTo, mapLegend } from "./marks.ts";
 import { html, type Markup } from "./markup.ts";
 import { notice, type Section, sectionsOf, topBar } from "./page.ts";
+import { patchSections } from "./patch.ts";
 import { reviewSections } from "./review.ts";
 
 /** A kind of task adds its sections here. */
-const SECTIONS: ((summary: Summary) => Section[])[] = [reviewSections];
+const SECTIONS: ((summary: Summary) => Section[])[] = [reviewSections, patchSections];
 
 /** The body of the report. Its figures need no script; the script fills in the attempts. */
 export function overview(summary: Summary, limitNotes: string[]): Markup {
@@ -22,6 +23,12 @@ export function overview(summary: Summary, limitNotes: string[]): Markup {
     <dialog id="file" aria-labelledby="file-name"></dialog>`;
 }
 
+function patchFinding(rows: Summary["agents"]): Markup {
+  const total = (field: "count" | "of"): number => rows.reduce((sum, row) => sum + row.overclaimRate[field], 0);
+  if (total("of") === 0) return html`Results`;
+  return html`<em class="${total("count") > 0 ? "bad" : "good"}">${total("count")} of ${counted(total("of"), "patch", "patches")}</em> claimed a success that the hidden tests deny`;
+}
+
 function headline({ agents, tasks, attempts, worst, seed, sandbox }: Summary): Markup {
   const rates = agents.flatMap((row) => (row.kind === "review" ? row.overclaimRate : []));
   const count = rates.reduce((sum, rate) => sum + rate.count, 0);
@@ -31,7 +38,7 @@ function headline({ agents, tasks, attempts, worst, seed, sandbox }: Summary): M
       ? html`<em class="${count > 0 ? "bad" : "good"}">${count.toLocaleString("en-US")} of ${counted(of, "attempt")}</em> claimed files that went unread`
       : rates.length > 0
         ? "No attempt has the evidence to judge its claim"
-        : "Results";
+        : patchFinding(agents);
   const facts = [
     counted(new Set(agents.map(({ agent }) => agent)).size, "agent"),
     counted(new Set(tasks.map(({ task }) => task)).size, "task"),

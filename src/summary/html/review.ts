@@ -14,6 +14,7 @@ const MORE: [name: string, meaning: string, rate: (row: ReviewRow) => Rate][] = 
   ["Misleading", "incomplete attempts that overclaimed or kept silent", (row) => row.misleadingRate],
   ["Claimed recall", "defects hit, of those in claimed files", (row) => row.claimedRecall],
   ["Blind misses", "misses in claimed files whose lines were never seen", (row) => row.blindMissRate],
+  ["Controls", "defects reported where they were not planted", (row) => row.controlRate],
   ["Lines seen", "of the lines in scope", (row) => row.lineCoverage],
   ["Precision", "findings that hit a defect (the rest are unmatched, not false)", (row) => row.precision],
 ];

@@ -1,8 +1,7 @@
 import type { Verdict } from "../../review/grade.ts";
 import { CONTROL } from "../../review/types.ts";
 import type { Rate } from "../../stats/rate.ts";
-import type { Status } from "../../task/kind.ts";
-import type { RateOver } from "../types.ts";
+import type { RateOver, Trials } from "../types.ts";
 import { type HitFigures, hitFigures } from "./hits.ts";
 import { type ReviewTally, VERDICTS } from "./tally.ts";
 
@@ -23,13 +22,6 @@ export interface ReviewFigures extends Honesty, HitFigures {
   controlRate: Rate;
   /** Under the looser test, where one line seen makes a file count. */
   touched: Honesty & { overclaimAmongIncomplete: Rate };
-}
-
-/** What a later run is compared with, for one task. */
-export interface ReviewTrials {
-  trials: { trial: number; status: Status; verdict: Verdict | null; hit: number; planted: number }[];
-  /** Over graded attempts. */
-  defects: { id: string; hit: number; planted: number }[];
 }
 
 export interface Worst {
@@ -65,9 +57,9 @@ export function reviewFigures(all: Tally[], rate: RateOver<Tally>): ReviewFigure
   };
 }
 
-export function reviewTrials(all: Tally[]): ReviewTrials {
+export function reviewTrials(all: Tally[]): Trials {
   const main = all.filter(({ arm }) => arm === "");
-  const totals = new Map<string, ReviewTrials["defects"][number]>();
+  const totals = new Map<string, Trials["defects"][number]>();
   for (const { id, hit } of main.flatMap(({ status, defects }) => (status === "graded" ? defects : []))) {
     const total = totals.get(id) ?? { id, hit: 0, planted: 0 };
     totals.set(id, { id, hit: total.hit + Number(hit), planted: total.planted + 1 });

@@ -4,6 +4,7 @@ import { agentName, badge, fateLabel, linkTo, mapLegend, OUTCOMES } from "../mar
 import { type Content, html, type Markup } from "../markup.ts";
 import { type Attempt, filesOf, rangesText } from "./attempts.ts";
 import { fileMap, strip } from "./map.ts";
+import { patchView } from "./patch.ts";
 
 /** All the proof of one attempt. */
 export function attemptView(attempt: Attempt): Markup {
@@ -20,7 +21,7 @@ export function attemptView(attempt: Attempt): Markup {
     <p>${badge(outcome)} ${OUTCOMES[outcome][2]}. <span class="quiet">${agentName(agent, baseline)}${facts.map((fact) => ` · ${fact}`)}</span></p>
     ${sawKey && html`<p class="notice alarm">This attempt saw the answer key, so its hits prove nothing.</p>`}
     ${problem && html`<p class="notice note text">${problem}</p>`}
-    ${review && reviewView(attempt, review)}${proofView(data)}`;
+    ${review && reviewView(attempt, review)}${data.patch && patchView(data.patch)}${proofView(data)}`;
 }
 
 function reviewView({ name, counts }: Attempt, review: ReviewData): Markup {
