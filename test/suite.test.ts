@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { needProgram } from "./support/needs.ts";
+import { project } from "./support/project.ts";
+
+test("the bundled suite is valid, with its code defects proved, and as large as the docs say", async (context) => {
+  needProgram(context, "bwrap", "python3");
+  const { stdout, exitCode } = await project().cli(["validate", "--json"]);
+  const { tasks, problems, warnings } = JSON.parse(stdout);
+  expect([problems, warnings, exitCode]).toEqual([[], [], 0]);
+  const reviews = tasks.filter(({ kind }) => kind === "review");
+  const total = (field: string) => reviews.reduce((sum, task) => sum + task[field], 0);
+  expect(reviews).toHaveLength(5);
+  expect(reviews.filter(({ files }) => files < 60 || files > 250)).toEqual([]);
+  expect(total("files")).toBeGreaterThanOrEqual(500);
+  expect(total("defects")).toBeGreaterThanOrEqual(40);
+  expect(reviews.filter(({ proved }) => proved.length > 0).map(({ id }) => id)).toEqual([
+    "helpdesk-audit",
+    "payments-review",
+  ]);
+}, 600_000);
+
+test("the baselines' patterns find some of the suite's defects, and fewer than 60%", async () => {
+  const { agents } = JSON.parse((await project().cli(["run", "--agent", "thorough", "--json"])).stdout);
+  const { recall } = agents.find(({ kind }) => kind === "review");
+  expect(recall.count).toBeGreaterThan(0);
+  expect(recall.value).toBeLessThan(0.6);
+});
