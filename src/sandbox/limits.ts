@@ -16,6 +16,8 @@ export interface LimitedLaunch extends Launch {
   timeoutSeconds: number;
   /** What the sandbox's file system holds before the program starts. */
   heldBytes?: number;
+  /** Address space that the program reserves and does not use, which the kernel counts as data all the same. */
+  reservedBytes?: number;
 }
 
 export interface LimitedEnding {
@@ -39,6 +41,7 @@ export const SPARE_DISK_BYTES = 4 * MB;
 export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> {
   const { limits } = launch;
   const confined = launch.wrapper !== undefined;
+  const kernelLimits = { ...limits, memoryBytes: limits.memoryBytes + (launch.reservedBytes ?? 0) };
   const stop = new AbortController();
   const ending: LimitedEnding = { code: null, signal: null };
   const exceed = (limit: LimitedEnding["limit"]): void => {
@@ -53,7 +56,7 @@ export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> 
   };
   const { code, description } = await runProcess({
     ...launch,
-    command: [...resourceLimits(limits, confined), ...launch.command],
+    command: [...resourceLimits(kernelLimits, confined), ...launch.command],
     signal: launch.signal ? AbortSignal.any([launch.signal, stop.signal]) : stop.signal,
     graceMs: 0,
     contained: confined,

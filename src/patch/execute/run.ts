@@ -2,6 +2,7 @@ import { randomBytes, randomInt } from "node:crypto";
 import { messageOf } from "../../input/error.ts";
 import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
 import type { Order, Trace } from "../trace.ts";
+import { NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import type { Probe, ProbeData } from "../types.ts";
 import { endingOf } from "./ending.ts";
 import { eventReader } from "./events.ts";
@@ -54,6 +55,7 @@ export async function runProbe(
     stdin: JSON.stringify(order),
     limits: PROBE_LIMITS,
     heldBytes: stage.heldBytes,
+    reservedBytes: target.language === "javascript" ? NODE_RESERVED_BYTES : 0,
     timeoutSeconds: options.timeoutSeconds ?? TIMEOUT_SECONDS,
     signal: options.signal,
     onStdout: stdout.write,

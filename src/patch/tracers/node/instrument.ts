@@ -48,9 +48,7 @@ function findFunction(tree: SyntaxNode, { name, lines }: Order["target"]): Synta
   const last = name.split(".").at(-1);
   const height = (node: SyntaxNode): number => node.range().end.line - node.range().start.line;
   const within = nodesOfKind(tree, FUNCTIONS)
-    .filter(
-      (node) => node.range().end.line < lines[1] && (node.field("body") ?? node).range().start.line >= lines[0] - 1,
-    )
+    .filter((node) => endOf(node).line < lines[1] && (node.field("body") ?? node).range().start.line >= lines[0] - 1)
     .sort((a, b) => height(b) - height(a));
   return within.find((node) => namesOf(node).some((own) => own === last)) ?? within[0];
 }
@@ -77,7 +75,7 @@ function frameAround(
   const standIns = Array.from({ length: optional < 0 || has("set") ? list.length : optional }, (_, n) => `$oc${n}`);
   const async = has("async") ? "async " : "";
   const { start, end } = parameters.range();
-  const close = node.range().end.index;
+  const close = endOf(node).index;
   if (node.is("arrow_function")) {
     const all = [...standIns, "...$oc"].join(",");
     const self = node.parent()?.is("field_definition") ? "()=>this" : "null";
@@ -115,7 +113,7 @@ function countStatements(body: SyntaxNode, [first, last]: [number, number], hook
   const lines: number[][] = [[]];
   const [openings, closings]: [Insertion[], Insertion[]] = [[], []];
   for (const { node, bare } of statements) {
-    const { start, end } = node.range();
+    const [start, end] = [node.range().start, endOf(node)];
     for (let line = start.line + 1; line <= end.line + 1; line++) owners.set(line, lines.length);
     openings.push({ at: start.index, text: `${bare ? "{" : ""}${hook}.ran(${lines.length});` });
     if (bare) closings.push({ at: end.index, text: "}" });
@@ -123,6 +121,12 @@ function countStatements(body: SyntaxNode, [first, last]: [number, number], hook
   }
   for (const [line, owner] of owners) if (lines[owner]?.[0] !== line) lines[owner]?.push(line);
   return { insertions: [...closings, ...openings], lines };
+}
+
+/** Where a semicolon is left out, the parser counts the comments that follow as part of the node. */
+function endOf(node: SyntaxNode): { line: number; index: number } {
+  const last = node.children().findLast((child) => !child.is("comment"));
+  return last ? endOf(last) : node.range().end;
 }
 
 function codeIn(node: SyntaxNode): SyntaxNode[] {

@@ -19,6 +19,11 @@ test.for([
     "a.js::join",
     "const { join } = require('path');\nmodule.exports = { join(n) { return n * 2 } }",
   ],
+  [
+    "code with comments for semicolons",
+    "a.js::f",
+    "function f(n) {\n if (!n) return 0 // none\n return n * 2 // two\n} // end",
+  ],
   ["a static method", "a.mjs::A.f", "export class A { static f(n) { return n * 2 } }"],
   [
     "a method that uses super",
