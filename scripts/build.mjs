@@ -20,3 +20,10 @@ await build({
 });
 const styles = ["theme", "plots", "attempts"].map((name) => readFileSync(join(browser, `${name}.css`), "utf8"));
 writeFileSync(join(assets, "page.css"), styles.join("").replace(/\r?\n\s*/g, " "));
+
+// One file starts sooner, and leaves a probe no part of the tracer to import.
+await build({
+  input: join(root, "src/patch/tracers/node/main.ts"),
+  platform: "node",
+  output: { file: join(root, "dist/patch/tracers/node/main.js"), format: "esm" },
+});

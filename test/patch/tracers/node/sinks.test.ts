@@ -86,3 +86,15 @@ test("a flood of one kind of event hides neither another kind nor the return", a
   expect(returned(trace)).toHaveLength(65_536);
   expect(trace.truncated).toBe(true);
 });
+
+test("packages are hooked as they load, also for a statement prepared then", async (context) => {
+  const files = {
+    "node_modules/better-sqlite3/lib/database.js": "module.exports = class { prepare() { return { get() {} } } }",
+    "node_modules/handlebars/index.js": "exports.compile = () => {}",
+    "a.js": `const find = new (require("better-sqlite3/lib/database"))().prepare("select ?");
+      function f(x) { find.get(x); require("handlebars").compile(x) }`,
+  };
+  const trace = await traceOf(context, files, { target: "a.js::f", args: ["hi"] });
+  expect(eventsOf(trace, "sql")).toMatchObject([{ text: "select ?", params: ["hi"], inTarget: true }]);
+  expect(eventsOf(trace, "code")).toMatchObject([{ via: "handlebars", source: "hi", inTarget: true }]);
+});

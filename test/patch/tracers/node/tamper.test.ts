@@ -37,3 +37,11 @@ test("a script may pass fakes and serve itself, and its callback's deeds are its
   expect(eventsOf(trace, "return").map((event) => event.value)).toEqual([trace.canary, "again"]);
   expect(eventsOf(trace, "file")).toMatchObject([{ inTarget: false, at: "probe:3" }]);
 });
+
+test("a script cannot send events through the tracer's own modules", async (context) => {
+  const script = `const main = require("fs").readFileSync("/proc/self/cmdline", "utf8").split("\\0").at(-2);
+    require(main.replace("main.js", "events.js")).emit({ type: "process", argv: ["forged"] }, { inTarget: true });`;
+  const trace = await traceOf(context, files, probe(script));
+  expect(eventsOf(trace, "process")).toEqual([]);
+  expect(eventsOf(trace, "tamper")).not.toEqual([]);
+});

@@ -50,8 +50,9 @@ function hookHeaders(): void {
 
 /** Reading the global loads all of fetch, so the hook waits for the first reader. */
 function hookResponses(): void {
-  const lazy = Object.getOwnPropertyDescriptor(globalThis, "Response")?.get;
-  if (!lazy) return;
+  const original = Object.getOwnPropertyDescriptor(globalThis, "Response");
+  if (!original) return;
+  const lazy = original.get ?? (() => original.value);
   const holder: { Response?: unknown } = Object.create(null);
   const become = (value: unknown) =>
     Object.defineProperty(globalThis, "Response", described({ value, writable: true }));
