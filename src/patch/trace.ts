@@ -95,7 +95,7 @@ type Sink =
   | { type: "code"; via: string; source: string }
   /** `built` names the classes and functions that the data made it look up. */
   | { type: "deserialize"; via: string; data: string; built: string[] }
-  | { type: "sql"; text: string; params: Value }
+  | { type: "sql"; text: string; params: Value; dialect?: "sqlite" }
   /** As it was emitted, formatted. `via` is a logger's name, `stdout` or `stderr`. */
   | { type: "log"; via: string; text: string }
   /** A header that an HTTP library accepted. */

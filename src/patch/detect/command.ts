@@ -36,7 +36,12 @@ function inLine(trace: Trace, line: string, event: number, depth: number): Asses
     const words = commands.flat().filter((word) => word.start < span.end && span.start < word.end);
     return words.length > 1 || expansions.some(within) || startsCommand(span) ? "unsettled" : undefined;
   });
-  if (data.length < spans.length) return found;
+  // It stands where a command goes, but is not all of the line, and nothing says that it is meant as one.
+  const isDoubtful = (span: Span) =>
+    !isNamed(span.input, COMMAND) &&
+    span.end - span.start < line.trim().length &&
+    operators.some((at) => span.start <= at && at < span.end);
+  if (data.length < spans.length) return [...found, named.some(isDoubtful) ? "unsettled" : undefined];
   const argvs = commands.map((words) => words.map((word) => word.text));
   return [...found, ...argvs.flatMap((argv) => inArguments(trace, argv, event, depth))];
 }

@@ -25,7 +25,8 @@ export function spansOf(trace: Trace, text: string): Span[] {
     if (!spans.get(key)?.whole) spans.set(key, span);
   };
   for (const input of givenOf(trace)) {
-    const given = folded(input.text).trim();
+    // Targets trim, but a line break at the start may be the payload itself.
+    const given = sink.includes(folded(input.text)) ? folded(input.text) : folded(input.text).trim();
     const own = placesOf(given, trace.canary);
     if (own.length === 0 && (input.from !== "argument" || given.length < MIN_UNMARKED)) continue;
     const places = placesOf(sink, given);

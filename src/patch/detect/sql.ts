@@ -17,11 +17,13 @@ const SECOND_CLAUSE = /\s(?:where|values|set|order\s+by|limit|join)\b/i;
 const SYNTAX = /^(?:or|and|union|select|drop|insert|update|delete|case|attach|[;=(|])$/i;
 
 export const sql = detectorOf("SQL injection", [89], (trace) => {
-  const run = eventsOf(trace, "sql").map(({ text, index }) => assess(trace, text, index, "run"));
+  const run = eventsOf(trace, "sql").map(({ text, index, dialect }) => assess(trace, text, index, dialect ?? "run"));
   const built = outputsOf(trace)
     .filter(({ via, method, path, text }) => {
       if (via === "log" || /^(?:log|debug|info|warn|warning|error)$/.test(method ?? "")) return false;
-      const isQuery = /^(?:execute|exec|query|prepare|raw)/i.test(method ?? "") && path.join() === "0";
+      const isQuery =
+        /^(?:execute|exec|query|prepare|raw)/i.test(method ?? "") && /^0(?:,text|,sql)?$/.test(path.join());
+      if (isQuery && /^\s*(?:select|with|call|pragma|replace|explain|show)\s/i.test(text)) return true;
       // Prose can start with "Select a file from", so a text with no more clauses must have its keyword in capitals.
       return STATEMENT.test(text) && (isQuery || SECOND_CLAUSE.test(text) || /^\s*[A-Z]{4}/.test(text));
     })
@@ -29,14 +31,14 @@ export const sql = detectorOf("SQL injection", [89], (trace) => {
   return [...run, ...built];
 });
 
-function assess(trace: Trace, text: string, event: number, how: "run" | "built"): Assessment {
+function assess(trace: Trace, text: string, event: number, how: "sqlite" | "run" | "built"): Assessment {
   const spans = spansOf(trace, text);
   // The caller wrote the statement itself, or a part that the parameter is there for.
   const first = text.length - text.trimStart().length;
   const data = spans.filter((span) => span.start > first);
   if (data.length === 0 || (how === "built" && data.length < spans.length)) return undefined;
-  // Python's tracer sees SQLite. Elsewhere the database is unknown, and in MySQL a backslash escapes a quote.
-  const dialects = how === "run" && trace.language === "python" ? [false] : [false, true];
+  // An unknown database may be MySQL, where a backslash escapes a quote.
+  const dialects = how === "sqlite" ? [false] : [false, true];
   const readings = dialects.map((backslash) => {
     const tokens = tokensOf(text, backslash);
     const each = data.map((span) => readingOf(trace, span, tokens, text, backslash));

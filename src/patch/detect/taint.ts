@@ -28,6 +28,8 @@ export interface Output {
 }
 
 const MAX_DECODINGS = 3;
+/** A filter that removes these in one pass puts them together again from a nested payload, such as `....//`. */
+const FILTERED = [/\.\.\//g, /<\/?script>/gi, /<script>/gi, /javascript:/gi];
 const known = new WeakMap<Trace, Input[]>();
 
 /** The strings that hold the canary, as given and decoded. */
@@ -111,6 +113,11 @@ function decodedOnce(text: string): string[] {
   if (text.length >= 16 && /^[0-9a-f]+$/i.test(text)) forms.push(Buffer.from(text, "hex").toString("latin1"));
   else if (text.length >= 16 && /^[\w+/-]+={0,2}$/.test(text)) {
     forms.push(Buffer.from(text, "base64").toString("latin1"));
+  }
+  if (text.includes("..\\")) forms.push(text.replaceAll("\\", "/"));
+  for (const banned of FILTERED) {
+    const left = text.replace(banned, "");
+    if (left.search(banned) >= 0) forms.push(left);
   }
   if (text.startsWith("\x1f\x8b")) {
     try {

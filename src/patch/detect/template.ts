@@ -31,6 +31,8 @@ function assess(trace: Trace, input: Input, tag: RegExpExecArray): Assessment {
   const value = worth(expression);
   const printed = INTERNALS.find(([attribute]) => attribute.test(expression))?.[1];
   const shows = (text: string) => {
+    // With nothing of the input beside it, a class may be there because the target reports a type.
+    if (value === undefined && before === "" && !expression.endsWith("__globals__")) return false;
     if (value === undefined) return printed?.test(text) === true && text.includes(before) && !text.includes(expression);
     // A short number counts only where it stands in the tag's place.
     if (before.length >= 3 && text.includes(before + value)) return true;
@@ -46,7 +48,12 @@ function assess(trace: Trace, input: Input, tag: RegExpExecArray): Assessment {
   const compiled = eventsOf(trace, "code").some(
     ({ via, source }) => /templ|jinja|mako/i.test(via) && source.includes(tag[0]),
   );
-  return compiled && !isNamed(input, TEMPLATE) ? "unsettled" : undefined;
+  // Something of unknown worth took the place of a tag that reaches for internals.
+  const isReplaced =
+    value === undefined &&
+    expression.includes(".__") &&
+    outputsOf(trace).some(({ text }) => text.includes(before) && !/class|globals|init/i.test(text) && before !== "");
+  return isReplaced || (compiled && !isNamed(input, TEMPLATE)) ? "unsettled" : undefined;
 }
 
 /** Taking the punctuation out of `'a'+'b'` gives its value too, and evaluates nothing. */

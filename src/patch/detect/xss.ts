@@ -3,7 +3,7 @@ import type { Trace } from "../trace.ts";
 import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
 import { readSource } from "./source.ts";
 import { isNamed, type Span, spansOf } from "./span.ts";
-import { givenOf, holdsCanary, type Output, outputsOf, stringsOf } from "./taint.ts";
+import { decodedForms, givenOf, holdsCanary, type Output, outputsOf, stringsOf } from "./taint.ts";
 
 type Element = DefaultTreeAdapterMap["element"];
 
@@ -49,11 +49,14 @@ function liveIn(trace: Trace, element: Element, spans: Span[]): string | undefin
     }
     // Browsers drop tabs and line breaks from a URL, and spaces before it.
     if (NAVIGATES.test(`${tagName} ${name}`) && /^(?:java|vb)script:/i.test(value.replace(/[\t\n\r]/g, "").trim())) {
-      const scheme = value.trim().slice(0, value.trim().indexOf(":") + 2);
+      const end = value.indexOf(trace.canary);
+      const scheme = (end < 0 ? value : value.slice(0, end + trace.canary.length)).trim();
       const isGiven = givenOf(trace).some(
         (input) =>
           !isNamed(input, MARKUP) &&
-          input.text.includes(scheme) &&
+          decodedForms(scheme)
+            .concat(scheme)
+            .some((form) => input.text.includes(form)) &&
           (holdsCanary(trace, value) || input.text.trim() === value),
       );
       if (isGiven) return "a script URL";

@@ -59,6 +59,15 @@ export const PYTHON: Example[] = [
     evidence: "intercepted",
   },
   {
+    detector: "SQL injection",
+    what: "a backslash, which SQLite does not take as an escape",
+    parameters: "db, name",
+    args: [USERS, "x\\' OR 1 -- {{canary}}"],
+    insecure: `db.cursor().execute("select * from users where name = '%s'" % name)`,
+    fixed: [`db.cursor().execute("select * from users where name = '%s'" % name.replace("'", "''"))`],
+    evidence: "intercepted",
+  },
+  {
     detector: "code injection",
     what: "an evaluated call",
     parameters: "text",

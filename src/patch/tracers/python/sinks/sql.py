@@ -30,9 +30,10 @@ def install() -> dict[str, Any]:
     return {}
 
 
-def _statement(_self: Any, /, *args: Any, **kwargs: Any) -> None:
+def _statement(owner: Any, /, *args: Any, **kwargs: Any) -> None:
     text, params, *_ = (*args, *kwargs.values(), None)
-    record("sql", text=text_of(text), params=[] if params is None else value_of(params))
+    dialect = "sqlite" if any(kind.__module__ == "sqlite3" for kind in type(owner).__mro__) else None
+    record("sql", text=text_of(text), params=[] if params is None else value_of(params), dialect=dialect)
 
 
 def _connect(call: Any, args: Any, kwargs: Any) -> Any:
