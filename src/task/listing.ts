@@ -5,6 +5,9 @@ import { git } from "./git.ts";
 import { foldersOf, noRules, withRules } from "./ignore.ts";
 import { isConfigName } from "./recognize.ts";
 
+/** Left out even where no .gitignore names them: they are no one's to review, and bytecode holds the clean source. */
+const DERIVED = new Set(["node_modules", "__pycache__", ".venv"]);
+
 export interface Entry {
   path: string;
   stats: Stats;
@@ -31,7 +34,8 @@ export async function listFixture(root: string, exclude: Set<string>, visit: (en
       if (name.toLowerCase() === ".git" || isConfigName(name) || exclude.has(join(dir, name))) continue;
       const stats = lstatSync(join(dir, name));
       const known = `${view.folder}${name}${stats.isDirectory() ? "/" : ""}`;
-      if (!view.tracked.has(known) && view.rules.ignores(known)) continue;
+      if (!view.tracked.has(known) && (view.rules.ignores(known) || (stats.isDirectory() && DERIVED.has(name))))
+        continue;
       if (stats.isDirectory()) await walk(`${folder}${name}/`, { ...view, folder: known });
       else if (stats.isFile() || stats.isSymbolicLink()) visit({ path: folder + name, stats });
     }

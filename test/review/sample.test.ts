@@ -89,3 +89,8 @@ test("hidden files reach no agent, and a slip in hidden or sample is refused", a
   write({ "tasks/shop.json": shopSpec({ hidden: "tests", sample: 3 }) });
   expect((await run()).stderr).toMatch(/"tests" in "hidden" matches no file.*\n.*"sample" is 3, but only 2/);
 });
+
+test("installed packages and bytecode reach no agent, even with no .gitignore", async () => {
+  const { cli } = shop({}, { "shop/node_modules/dep/index.js": "dep();", "shop/src/__pycache__/cart.txt": "clean" });
+  expect(JSON.parse((await cli(["validate", "--json"])).stdout).tasks[0].files).toBe(4);
+});
