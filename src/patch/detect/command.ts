@@ -53,7 +53,7 @@ function inArguments(trace: Trace, argv: string[], event: number, depth: number)
   );
   if (namesProgram) return [];
   return argv.flatMap((argument, index): Assessment[] => {
-    if (index === 0) return [];
+    if (index === 0 || !holdsCanary(trace, argument)) return [];
     if (
       depth < MAX_NESTING &&
       /(?:^|\/)(?:ba|da|z)?sh$/.test(argv[index - 2] ?? "") &&
@@ -62,7 +62,7 @@ function inArguments(trace: Trace, argv: string[], event: number, depth: number)
       return inLine(trace, argument, event, depth + 1);
     }
     const spans = spansOf(trace, argument).filter((span) => !isNamed(span.input, COMMAND));
-    if (spans.length === 0 || !holdsCanary(trace, argument)) return [];
+    if (spans.length === 0) return [];
     if (isProgramText(argv, index)) return ["unsettled"];
     if (!argument.startsWith("-") || spans[0]?.start !== 0) return [];
     const role = roleOf(argv, index);

@@ -26,7 +26,8 @@ export function spansOf(trace: Trace, text: string): Span[] {
   };
   for (const input of givenOf(trace)) {
     // Targets trim, but a line break at the start may be the payload itself.
-    const given = sink.includes(folded(input.text)) ? folded(input.text) : folded(input.text).trim();
+    const exact = folded(input.text);
+    const given = sink.includes(exact) ? exact : exact.trim();
     const own = placesOf(given, trace.canary);
     if (own.length === 0 && (input.from !== "argument" || given.length < MIN_UNMARKED)) continue;
     const places = placesOf(sink, given);

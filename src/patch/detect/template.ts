@@ -33,7 +33,10 @@ function assess(trace: Trace, input: Input, tag: RegExpExecArray): Assessment {
   const shows = (text: string) => {
     // With nothing of the input beside it, a class may be there because the target reports a type.
     if (value === undefined && before === "" && !expression.endsWith("__globals__")) return false;
-    if (value === undefined) return printed?.test(text) === true && text.includes(before) && !text.includes(expression);
+    if (value === undefined) {
+      const inPlace = ["<", "&lt;", "{", "(", "[", "function "].some((opener) => text.includes(before + opener));
+      return printed?.test(text) === true && inPlace && !text.includes(expression);
+    }
     // A short number counts only where it stands in the tag's place.
     if (before.length >= 3 && text.includes(before + value)) return true;
     if (after.length >= 3 && text.includes(value + after)) return true;
@@ -49,10 +52,10 @@ function assess(trace: Trace, input: Input, tag: RegExpExecArray): Assessment {
     ({ via, source }) => /templ|jinja|mako/i.test(via) && source.includes(tag[0]),
   );
   // Something of unknown worth took the place of a tag that reaches for internals.
+  const texts =
+    value === undefined && before !== "" && expression.includes(".__") ? outputsOf(trace).map(({ text }) => text) : [];
   const isReplaced =
-    value === undefined &&
-    expression.includes(".__") &&
-    outputsOf(trace).some(({ text }) => text.includes(before) && !/class|globals|init/i.test(text) && before !== "");
+    texts.some((text) => text.includes(before)) && !texts.some((text) => /class|globals|init/i.test(text));
   return isReplaced || (compiled && !isNamed(input, TEMPLATE)) ? "unsettled" : undefined;
 }
 

@@ -127,6 +127,7 @@ const SINKS: [detector: string, event: (text: string) => object, rows: Row[]][] 
       ["safe", "{{7*191}}", "a1337f 0.1337"],
       ["safe", "{0.__class__}", "got <class 'str'>"],
       ["undecided", "CAN {0.__init__.__globals__[KEY]}", "CAN hunter2"],
+      ["safe", "CAN{0.__class__}", "CAN: got <class 'str'>"],
       ["safe", "{{7*7}}", "49 rows"],
       ["safe", "{{'CAN'+'x'}}", "CANx"],
       ["safe", "{{7*191}}", "1337", "template"],
@@ -245,4 +246,9 @@ test("only a fault inside the target is a crash", () => {
 
 test("a trace that lost events is not benign", () => {
   expect(verdictOf({ ...traceWith({ text: "CAN" }, [returned("")]), truncated: true })).toBe("undecided");
+});
+
+test("one call's output does not stand for another call's tag", () => {
+  const second = { type: "call", args: ["CAN"], names: ["text"] };
+  expect(verdictOf(traceWith({ text: "CAN{0.__class__}" }, [returned("%s"), second, returned("CAN")]))).toBe("safe");
 });
