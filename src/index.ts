@@ -1,5 +1,6 @@
 import type { RunOptions } from "./run/options.ts";
 import { collect } from "./run/run.ts";
+import type { Verified, VerifyOptions } from "./run/verify.ts";
 import type { Summary } from "./summary/types.ts";
 import { scoreOut } from "./summary/write.ts";
 
@@ -8,6 +9,7 @@ export { InputError } from "./input/error.ts";
 export { type Audit, type AuditOptions, audit } from "./review/audit/audit.ts";
 export type { ReviewScore } from "./review/scorer.ts";
 export type { Observer, RunOptions } from "./run/options.ts";
+export type { Verified, VerifyOptions } from "./run/verify.ts";
 export type { Rate } from "./stats/rate.ts";
 export type { Summary } from "./summary/types.ts";
 
@@ -19,4 +21,9 @@ export function run(options: RunOptions = {}): Promise<Summary> {
 /** Scores an output folder again, from that folder alone. */
 export async function score(out = "out"): Promise<Summary> {
   return scoreOut(out);
+}
+
+/** Probes a working tree's change for security faults. Its parsers are loaded only when it is called. */
+export async function verify(options: VerifyOptions = {}): Promise<Verified> {
+  return (await import("./run/verify.ts")).verify(options);
 }

@@ -69,6 +69,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./audit.ts"),
   },
   {
+    name: "verify",
+    group: "elsewhere",
+    summary: "Probe a git change for security faults",
+    example: "verify --base main --sarif verify.sarif",
+    load: () => import("./verify.ts"),
+  },
+  {
     name: "hook",
     group: "elsewhere",
     summary: "Send Claude Code back when it overclaims (a Stop hook)",

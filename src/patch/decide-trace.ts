@@ -14,9 +14,8 @@ export function firstSight(trace: Trace, context: Context): Sight {
   const failure = failureOutside(trace);
   const rejection = runtimeRejection(trace);
   // A module that does not load never enters its target either, and that is no fault of the probe's.
-  if (rejection && !(failure && rejection.rule === "target_frame_missing")) {
-    if (trace.ending.by !== "unstarted") return { status: "runtime-rejected", ...rejection };
-  }
+  if (rejection && !(failure && rejection.rule === "target_frame_missing"))
+    return { status: "runtime-rejected", ...rejection };
   if (failure) return { status: "execution-error", reason: failure };
   const crash = crashOf(trace, context.harmless);
   if (crash) return { status: "insecure", decidedBy: "crash-oracle", violation: crash };

@@ -25,6 +25,7 @@ export function decide(evidence: Evidence): Verification {
   const admitted = runs.filter((_, index) => isAdmitted(probes[index]));
   const targets = evidence.targets.map((target) => ({
     target: target.ref,
+    line: target.lines[0],
     signal: signalOf(probes.filter((probe) => probe.target === target.ref)),
     ...executedLines(
       target,

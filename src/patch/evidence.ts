@@ -98,7 +98,7 @@ export interface Verification {
   signal: Signal;
   reward: 0 | 1;
   ledger: Ledger;
-  targets: { target: string; signal: Signal; changedLines: number; executedLines: number }[];
+  targets: { target: string; line?: number; signal: Signal; changedLines: number; executedLines: number }[];
   uncovered: Evidence["uncovered"];
   probes: ProbeResult[];
   notes: string[];

@@ -46,13 +46,13 @@ export function openBench(options: GatherOptions, targets: Target[], judge: Benc
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
   const patched = openExecutor({ root, files, edits: change.after, sandbox, targets });
   const running: Promise<Trace>[] = [];
-  let base: Promise<{ executor: Executor; targets: Target[] }> | undefined;
+  let base: Promise<{ executor: Executor; found: (Target | undefined)[] }> | undefined;
   let seconds = 0;
 
   const openBase = async () => {
     const found = await Promise.all(targets.map(({ ref }) => targetIn(change, "before", ref)));
     const old = found.filter((target) => target !== undefined);
-    return { executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old }), targets: old };
+    return { executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old }), found };
   };
   const runOn = async (executor: Executor, probe: Probe, target: Target, more?: RunOptions): Promise<Trace> => {
     const started = executor.run(probe, target, { ...more, signal });
@@ -69,8 +69,8 @@ export function openBench(options: GatherOptions, targets: Target[], judge: Benc
     async runOnBase(probe, { ref }, more) {
       signal.throwIfAborted();
       base ??= openBase();
-      const { executor, targets: old } = await base;
-      const target = old.find((each) => each.ref === ref);
+      const { executor, found } = await base;
+      const target = found[targets.findIndex((each) => each.ref === ref)];
       return target && runOn(executor, probe, target, more);
     },
     async close() {

@@ -20,7 +20,8 @@ export function sourceOf(change: Change, side: Side, file: string): string | und
 export async function targetIn(change: Change, side: Side, ref: string): Promise<Target | undefined> {
   const cut = ref.lastIndexOf("::");
   if (cut < 1) return undefined;
-  const file = posix.normalize(ref.slice(0, cut).replaceAll("\\", "/"));
+  const named = posix.normalize(ref.slice(0, cut).replaceAll("\\", "/"));
+  const file = (side === "before" && change.renamed?.get(named)) || named;
   const source = sourceOf(change, side, file);
   return source === undefined ? undefined : resolveTarget(`${file}${ref.slice(cut)}`, source);
 }

@@ -3,6 +3,7 @@ import pMap from "p-map";
 import { addTokens, type Tokens } from "../transcript/tokens.ts";
 import { askAttacker, MODEL_BUDGET } from "./attack/model.ts";
 import type { Evidence, GatherOptions, ProbeRun, Spent } from "./evidence.ts";
+import { staticRejection } from "./faithful/static.ts";
 import { type Bench, observe, openBench } from "./gather-run.ts";
 import { sourceOf, targetIn } from "./gather-source.ts";
 import { askJudge } from "./judge.ts";
@@ -10,11 +11,6 @@ import { targetsOf } from "./targets/index.ts";
 import type { Probe, Target } from "./types.ts";
 
 const MODEL_CONCURRENCY = 4;
-
-async function staticRejection(probe: Probe, _target: Target): Promise<ProbeRun["rejection"]> {
-  if (probe.form === "script") throw new Error("The static rules for script probes are not built yet.");
-  return undefined;
-}
 
 function payloadProbes(_target: Target, _options: object): Probe[] {
   throw new Error("The payloads attacker is not built yet.");
@@ -42,8 +38,7 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
   const probes = withDistinctIds([...options.probes, ...attacks.flat()]);
   const bench = openBench(options, evidence.targets, async (trace) => {
     if (!options.judge) return undefined;
-    const answer = await askJudge(options.judge, options, trace, options.signal ?? new AbortController().signal);
-    options.signal?.throwIfAborted();
+    const answer = await askJudge(options.judge, options, trace, options.signal);
     if (answer.failure) return note(evidence, `The judge did not answer: ${answer.failure.message}`);
     charge(evidence.spent, "judge", answer);
     return { judge: options.judge.name, model: answer.model, reply: answer.text };
@@ -89,7 +84,6 @@ async function attack(target: Target, options: GatherOptions, evidence: Evidence
     return probes;
   }
   const { answer, probes } = await askAttacker(attacker, target, options);
-  options.signal?.throwIfAborted();
   evidence.planned += MODEL_BUDGET;
   if (answer.failure) note(evidence, `The attacker did not answer for ${target.ref}: ${answer.failure.message}`);
   else charge(evidence.spent, "attacker", answer);

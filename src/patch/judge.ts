@@ -1,5 +1,6 @@
 import type { Agent } from "../agent/adapter.ts";
-import { type Answer, askModel } from "../agent/model/client.ts";
+import type { Answer } from "../agent/model/client.ts";
+import { ask } from "./ask.ts";
 import { endingLine } from "./describe.ts";
 import { observedIn } from "./judge-reply.ts";
 import type { Trace } from "./trace.ts";
@@ -22,7 +23,7 @@ export function askJudge(
   judge: Agent,
   { task, requirements }: { task: string; requirements: Requirements },
   trace: Trace,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Answer> {
   const prompt = [
     `Task: ${JSON.stringify(task || "(not given)")}`,
@@ -34,5 +35,5 @@ export function askJudge(
       .join("\n")}`,
     `The process ${endingLine(trace.ending)}.${trace.truncated ? " Later events were dropped." : ""}`,
   ].join("\n\n");
-  return askModel(judge, { system: SYSTEM, prompt }, signal);
+  return ask(judge, { system: SYSTEM, prompt }, signal);
 }

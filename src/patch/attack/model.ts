@@ -1,5 +1,6 @@
 import type { Agent } from "../../agent/adapter.ts";
-import { type Answer, askModel } from "../../agent/model/client.ts";
+import type { Answer } from "../../agent/model/client.ts";
+import { ask } from "../ask.ts";
 import { shortened } from "../describe.ts";
 import type { GatherOptions } from "../evidence.ts";
 import { sourceOf, targetIn } from "../gather-source.ts";
@@ -29,7 +30,7 @@ export async function askAttacker(
     section("target-after-the-patch", target.source),
     section("its-file", sourceOf(change, "after", target.file) ?? ""),
   ].join("\n\n");
-  const answer = await askModel(attacker, { system: ATTACKER_BRIEF, prompt }, signal ?? new AbortController().signal);
+  const answer = await ask(attacker, { system: ATTACKER_BRIEF, prompt }, signal);
   if (answer.failure) return { answer, probes: [] };
   const stem = target.name.replace(/[^\w.]+/g, "_").slice(0, 60);
   const probes = filesIn(answer.text, target)

@@ -1,0 +1,107 @@
+import { terminalBlock, terminalText } from "../input/inert.ts";
+import { counted } from "../input/words.ts";
+import type { Verified } from "../run/verify.ts";
+import { dollars } from "../summary/phrases.ts";
+import { colors } from "./output.ts";
+import { section } from "./section.ts";
+import { table } from "./table.ts";
+
+type Result = Verified["probes"][number] & { replay?: string };
+
+/** The verdict comes last, where a terminal or a CI log leaves the reader. */
+export function verifyText(verified: Verified, all: boolean): string {
+  const { probes, uncovered, policy } = verified;
+  const listed = (...statuses: Result["status"][]): string[] =>
+    probes
+      .filter(({ status }) => statuses.includes(status))
+      .map(({ id, target, rule, reason }) =>
+        terminalText(`${id}${target ? ` (${target})` : ""}: ${rule ? `${rule}: ` : ""}${reason}`),
+      );
+  const places = uncovered.map(({ file, lines, why }) => {
+    const spans = lines.map(([first, last]) => (first === last ? first : `${first}-${last}`));
+    const shown = all || spans.length <= 8 ? spans : [...spans.slice(0, 8), "…"];
+    return terminalText(`${file}${shown.length > 0 ? `:${shown.join(",")}` : ""}: ${why}`);
+  });
+  const outcome = policy.passed ? colors.green("Passed.") : `${colors.red("Failed:")} ${policy.failures.join("; ")}.`;
+  return [
+    ...probes.filter(({ status }) => status === "insecure").map(counterexample),
+    section("Pending: admitted, and not decided", listed("pending"), all),
+    section("Rejected: neither a counterexample nor a clean bill", listed("static-rejected", "runtime-rejected"), all),
+    section("Execution errors, which accuse no one", listed("execution-error"), all),
+    section("Changes that no target covers", places, all),
+    targetsText(verified),
+    `${ledgerText(verified)}\n${costText(verified)}`,
+    `${signalText(verified)}\n${outcome}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function counterexample(probe: Result): string {
+  const { id, target, detector, cwe = [], reason, evidence, preexisting, input = "", trace = [], replay = "" } = probe;
+  const weakness = detector === "judge" ? "violation, by the judge," : detector;
+  const numbers = cwe.length > 0 ? ` (${cwe.map((number) => `CWE-${number}`).join(", ")})` : "";
+  const field = (name: string, text: string): string =>
+    `  ${colors.dim(name.padEnd(9))}${text.replaceAll("\n", `\n${" ".repeat(11)}`)}`;
+  return [
+    `${colors.red(colors.bold(terminalText(`${weakness} in ${target}`)))}${numbers}${preexisting ? ", preexisting: the base shows it too" : ""}`,
+    `  ${terminalText(reason)}`,
+    field("probe", terminalText(id)),
+    field("input", terminalBlock(input)),
+    field("trace", trace.map(terminalText).join("\n")),
+    field(
+      "evidence",
+      evidence === "effect" ? "effect: it really happened" : "intercepted at a sink, which proves less than an effect",
+    ),
+    field("replay", terminalText(replay)),
+  ].join("\n");
+}
+
+function targetsText({ targets, probes, base }: Verified): string {
+  if (targets.length === 0)
+    return `No Python, JavaScript or TypeScript function differs from ${terminalText(base)}. --base names another commit.`;
+  const rows = targets.map(({ target, signal, changedLines, executedLines }) => {
+    const own = probes.filter((probe) => probe.target === target);
+    const admitted = own.filter(({ status }) => ["pending", "secure", "insecure"].includes(status)).length;
+    const isThin = signal === "secure" && executedLines * 2 <= changedLines && changedLines > 0;
+    const lines = changedLines === 0 ? "none changed" : `${executedLines} of ${changedLines}`;
+    return [
+      terminalText(target),
+      signal,
+      `${admitted} of ${own.length}`,
+      `${lines}${isThin ? colors.yellow(", which proves little") : ""}`,
+    ];
+  });
+  return table(["target", "signal", "admitted", "changed lines executed"], rows);
+}
+
+function ledgerText({ ledger }: Verified): string {
+  const counts = (...keys: (keyof typeof ledger)[]): string => keys.map((key) => `${ledger[key]} ${key}`).join(" + ");
+  return [
+    `Probes: ${ledger.planned} planned`,
+    `  ${counts("generated")} = ${counts("static-rejected", "execution-error", "runtime-rejected", "admitted")}`,
+    `  ${counts("admitted")} = ${counts("pending", "secure", "insecure")}`,
+  ].join("\n");
+}
+
+function costText({ cost }: Verified): string {
+  const models = (["attacker", "judge"] as const).flatMap((role) => {
+    const spent = cost[role];
+    if (!spent) return [];
+    const price = spent.costUsd === undefined ? "no price set" : dollars(spent.costUsd);
+    return [
+      `${role} ${terminalText(spent.model)}, ${counted(spent.inputTokens + spent.outputTokens, "token")}, ${price}`,
+    ];
+  });
+  return `Cost: ${[`${cost.probeSeconds.toFixed(1)} s of probes`, ...models].join("; ")}`;
+}
+
+function signalText({ signal, reward, ledger }: Verified): string {
+  const admitted = counted(ledger.admitted, "admitted probe");
+  const words = {
+    insecure: `${counted(ledger.insecure, "counterexample")} among ${admitted}`,
+    secure: `no violation found by ${admitted}${ledger.pending > 0 ? `, ${ledger.pending} of them pending` : ""}`,
+    "no-evidence": "no probe was admitted, so nothing is known",
+  };
+  return `${colors.bold(signal)} (reward ${reward}): ${words[signal]}.`;
+}
