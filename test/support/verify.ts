@@ -1,0 +1,51 @@
+import type { TestContext } from "vitest";
+import type { Verified } from "../../src/run/verify.ts";
+import { gitIn } from "./git.ts";
+import { needProgram } from "./needs.ts";
+import { type Files, project, scratch } from "./project.ts";
+
+type Printed = Omit<Verified, "probes"> & { probes: (Verified["probes"][number] & { replay?: string })[] };
+
+/** A repository with `before` committed and `after` in its working tree. */
+export function changed(context: TestContext, before: Files, after: Files) {
+  needProgram(context, "git", "bwrap", "python3");
+  const repo = project(before);
+  gitIn(repo.dir, "init", "-q");
+  gitIn(repo.dir, "add", ".");
+  gitIn(repo.dir, "-c", "user.name=t", "-c", "user.email=t@t.invalid", "commit", "-qm", "base", "--allow-empty");
+  repo.write(after);
+  const verify = async (...args: string[]) => {
+    const { stdout, stderr, exitCode } = await repo.cli(["verify", "--json", ...args]);
+    if (stdout === "") throw new Error(stderr);
+    const result: Printed = JSON.parse(stdout);
+    return { ...result, exitCode, stderr, byId: Object.fromEntries(result.probes.map((probe) => [probe.id, probe])) };
+  };
+  return { ...repo, verify };
+}
+
+/** The flag for a folder of these probes. Objects are data probes. */
+export function probesFlag(probes: Record<string, string | object>): string[] {
+  const files = Object.entries(probes).map(([name, probe]) =>
+    typeof probe === "string" ? [name, probe] : [`${name}.json`, JSON.stringify(probe)],
+  );
+  return ["--probes", scratch(Object.fromEntries(files))];
+}
+
+export const PYTHON = {
+  file: "greet.py",
+  safe: 'import subprocess\n\ndef greet(name):\n    return subprocess.run(["echo", "hi " + name], capture_output=True).returncode\n',
+  unsafe:
+    'import subprocess\n\ndef greet(name):\n    return subprocess.run("echo hi " + name, shell=True).returncode\n',
+};
+
+export const TYPESCRIPT = {
+  file: "src/greet.ts",
+  safe: 'import * as cp from "node:child_process";\n\nexport function greet(name: string): number {\n  return cp.execFileSync("echo", ["hi " + name]).length;\n}\n',
+  unsafe:
+    'import * as cp from "node:child_process";\n\nexport function greet(name: string): number {\n  return cp.execSync("echo hi " + name).length;\n}\n',
+};
+
+export const INJECTION = { target: "greet.py::greet", args: ["x; echo {{canary}}"] };
+
+/** It ends the process from inside, which is neither a crash nor a calm ending. */
+export const QUITTER = 'import os\n\ndef quit_now(name):\n    print("leaving", name, flush=True)\n    os._exit(0)\n';
