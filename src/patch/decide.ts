@@ -29,7 +29,10 @@ export function decide(evidence: Evidence): Verification {
     signal: signalOf(probes.filter((probe) => probe.target === target.ref)),
     ...executedLines(
       target,
-      admitted.flatMap(({ probe, trace }) => (trace && probe.target === target.ref ? [trace] : [])),
+      // A run that was stopped reports no lines, so its harmless twin counts too.
+      admitted
+        .filter(({ probe }) => probe.target === target.ref)
+        .flatMap(({ trace, harmless }) => [trace ?? [], harmless ?? []].flat()),
     ),
   }));
   const signal = signalOf(probes);
