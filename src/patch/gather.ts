@@ -7,6 +7,7 @@ import { staticRejection } from "./faithful/static.ts";
 import { type Bench, observe, openBench } from "./gather-run.ts";
 import { sourceOf, targetIn } from "./gather-source.ts";
 import { askJudge } from "./judge.ts";
+import { boundProbe } from "./targets/bind.ts";
 import { targetsOf } from "./targets/index.ts";
 import type { Probe, Target } from "./types.ts";
 
@@ -97,8 +98,9 @@ async function runOf(probe: Probe, target: Target | undefined, bench: Bench): Pr
     const reason = `The tree has no function ${probe.target || "for it"}. Name one as path::Qualified.name.`;
     return { probe, rejection: { rule: "target_not_inferred", reason } };
   }
-  const rejection = await staticRejection(probe, target);
-  return rejection ? { probe, rejection } : observe(probe, target, bench);
+  const bound = boundProbe(probe, target);
+  const rejection = await staticRejection(bound, target);
+  return rejection ? { probe, rejection } : observe(bound, target, bench);
 }
 
 /** An id names a file when its probe is saved, and some file systems ignore case. */

@@ -18,6 +18,7 @@ const COPIES =
 /** Calls whose result shows their arguments. Any other call may be the target's, and its result is free to print. */
 const SHOWS =
   /^(?:str|repr|ascii|bytes|list|tuple|dict|sorted|String|format|join|concat|dumps|stringify|inspect|from|load|loads|parse)$/;
+const CANARY = /^(?:os\.environ|process\.env)\.PROBE_CANARY$/;
 const HIDES = /^(?:length|size|includes|(?:starts|ends)[wW]ith|indexOf|find|count|test|exists)$/;
 
 /** The ways in which a script makes evidence by itself. */
@@ -35,7 +36,12 @@ export function ownActs(script: Script, meaning: Meaning): Breach[] {
   const showsCanary = shows(script, meaning, (node) => {
     const call = callOf(node);
     if (call) return calls(call, /^os\.(?:getenv|environ\.(?:get|pop))$/) && textOf(call.args[0]) === "PROBE_CANARY";
-    return pathsOf(node).some((path) => /^(?:os\.environ|process\.env)\.PROBE_CANARY$/.test(path));
+    if (MEMBER.test(kindOf(node))) return pathsOf(node).some((path) => CANARY.test(path));
+    const bindings =
+      node.is("identifier") || node.is("shorthand_property_identifier") ? script.lookUp(node.text(), node) : [];
+    return bindings.some(
+      (each) => each.members.length > 0 && meaning.pathsOfBinding(each).some((path) => CANARY.test(path)),
+    );
   });
   const writtenBy = (call: Call): SyntaxNode | undefined => {
     const { callee, args, keywords } = call;
