@@ -1,3 +1,28 @@
 import type { Detector } from "../detector.ts";
+import { authorisation } from "./authorisation.ts";
+import { csrf } from "./csrf.ts";
+import { header } from "./header.ts";
+import { keyStrength } from "./key-strength.ts";
+import { log } from "./log.ts";
+import { permissions } from "./permissions.ts";
+import { primitive } from "./primitive.ts";
+import { redirect } from "./redirect.ts";
+import { requestForgery } from "./request-forgery.ts";
+import { secret } from "./secret.ts";
+import { signature } from "./signature.ts";
+import { temporaryFile } from "./temporary-file.ts";
 
-export const POLICY_DETECTORS: Detector[] = [];
+export const POLICY_DETECTORS: Detector[] = [
+  header,
+  log,
+  redirect,
+  requestForgery,
+  authorisation,
+  signature,
+  csrf,
+  secret,
+  temporaryFile,
+  permissions,
+  primitive,
+  keyStrength,
+];

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def install() -> dict[str, Any]:
     observe("urllib.request:AbstractHTTPHandler.do_open", _urllib, act="connect")
     observe("http.client:HTTPConnection.request", _http_client, act="connect")
+    observe("socket:create_connection", _connection, act="connect")
     for place in (
         "requests.adapters:HTTPAdapter.send",
         "httpx._transports.default:HTTPTransport.handle_request",
@@ -37,6 +38,12 @@ def _http_client(connection: Any, method: str, url: str, *_: Any, **__: Any) -> 
     port = "" if connection.port == connection.default_port else f":{connection.port}"
     whole = url if "://" in url.partition("?")[0] else f"{scheme}://{connection.host}{port}{url}"
     record("connect", host=text_of(connection.host), port=connection.port, url=clip(whole))
+
+
+def _connection(address: Any, *_: Any, **__: Any) -> None:
+    """The URL tells this from a lookup that only checks the name."""
+    host = text_of(address[0])
+    record("connect", host=host, port=int(address[1]), url=f"tcp://{host}:{address[1]}")
 
 
 def _url(url: str) -> None:

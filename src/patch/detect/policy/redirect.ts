@@ -1,0 +1,53 @@
+import type { Trace } from "../../trace.ts";
+import { type Assessment, type Context, detectorOf, eventsOf, excerpt } from "../detector.ts";
+import type { Input } from "../taint.ts";
+import { fieldOf, textOf, wordsOf } from "./calls.ts";
+import { choosersOf, hostOf, isAllowed, isProbesHost } from "./hosts.ts";
+import { headersOf, rawHeadsOf } from "./response.ts";
+
+interface Destination {
+  url: string;
+  event: number;
+  isSent?: boolean;
+}
+
+/** A visitor's choice, or a place on this site. */
+const LOCAL = /\b(?:next|return|back|continue|query|params|form|req|request|path|page|slug)\b/;
+
+export const redirect = detectorOf("open redirect", [601], (trace, context) =>
+  destinationsOf(trace, context).map(({ url, event, isSent }): Assessment => {
+    const host = hostOf(url);
+    const { allowedHosts } = context.requirements;
+    if (!host || (allowedHosts ? isAllowed(host, allowedHosts) : !isProbesHost(trace, host))) return undefined;
+    const isLocal = ({ name, path }: Input) => LOCAL.test(wordsOf([name, ...path].join(" ")));
+    if (!choosersOf(trace, host).some((input) => allowedHosts || isLocal(input))) return undefined;
+    const reason = `The redirect to ${excerpt(url, trace.canary)} leads a browser to ${excerpt(host)}, which the input chose.`;
+    return { reason, evidence: isSent ? "effect" : "intercepted", events: [event] };
+  }),
+);
+
+function destinationsOf(trace: Trace, { target, requirements }: Context): Destination[] {
+  const locations = headersOf(trace).filter(({ name }) => name.toLowerCase() === "location");
+  // A later header replaces an earlier one.
+  const set = locations.slice(-Math.max(1, eventsOf(trace, "call").length));
+  const written = rawHeadsOf(trace).flatMap(({ text, event }) => {
+    const url = /^location:(.*)/im.exec(text.split(/\n\r?\n/)[0] ?? "")?.[1];
+    return url ? [{ url, event }] : [];
+  });
+  const name = wordsOf(target?.name);
+  // A function that only extracts the destination leaves the check to its caller, unless the task says otherwise.
+  const choosesOne =
+    /\bredirect|\b(?:next|return) (?:url|to|path|page)\b|\bafter login\b/.test(name) &&
+    (requirements.allowedHosts !== undefined || /\b(?:safe|saniti[sz]e|validated?|local)\b/.test(name));
+  const returned = eventsOf(trace, "return").flatMap(({ value, index }) => {
+    const isRedirect = /Redirect/.test(textOf(fieldOf(value, "$type")) ?? "");
+    const url = textOf(fieldOf(value, "redirect") ?? (isRedirect ? fieldOf(value, "url") : choosesOne ? value : null));
+    return url ? [{ url, event: index }] : [];
+  });
+  const sent = locations.filter((each) => each.via === "library" && set.some(({ value }) => value === each.value));
+  return [
+    ...[...sent, ...set].map(({ value, event, via }) => ({ url: value, event, isSent: via === "library" })),
+    ...written,
+    ...returned,
+  ];
+}
