@@ -48,7 +48,7 @@ export type Probe = { id: string; target: string; origin: string } & (
  *
  * - `{ $bytes: text }`, `{ $repeat: [text, times] }`, `{ $concat: [parts] }`, `{ $nest: [open, inner, close, times] }`
  * - `{ $base64: x }`, `{ $base64url: x }`, `{ $hex: x }`, `{ $url: x }`, `{ $json: x }`: x, encoded, as text
- * - `{ $gzip: x }`, `{ $zip: files }`, `{ $tar: files }`: bytes. `files` is as in `ProbeData.files`
+ * - `{ $gzip: x }`, `{ $zlib: x }`, `{ $zip: files }`, `{ $tar: files }`: bytes. `files` is as in `ProbeData.files`
  *
  * The tracer builds these, which cannot cross a pipe:
  *

@@ -1,4 +1,4 @@
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import type { ProbeData } from "../types.ts";
 import { type Member, tarOf, zipOf } from "./archives.ts";
 
@@ -57,6 +57,7 @@ const ENCODINGS: Record<string, (value: unknown, spend: (bytes: number) => void)
       .replace(/[^\w.~-]/g, percent),
   $json: (value) => JSON.stringify(sendable(value, { bytes: 0 }, textOf)),
   $gzip: (value) => gzipSync(bytesOf(value)),
+  $zlib: (value) => deflateSync(bytesOf(value)),
   $zip: (value) => zipOf(membersOf(value)),
   $tar: (value) => tarOf(membersOf(value)),
 };

@@ -1,0 +1,95 @@
+import { decodedFrom, type Encoding, type Flow, fieldOf, mixed, partOf, type Trait } from "./shape.ts";
+
+/** A call of something that the file does not define. */
+export interface Call {
+  callee: string;
+  /** The arguments, as written and as followed. */
+  texts: string[];
+  args: Flow[];
+}
+
+const DECODERS: [RegExp, Encoding[]][] = [
+  [/^(?:JSON\.parse|\w*json\.loads?)\(/, ["json"]],
+  [/urlsafe_b64decode\(|^Buffer\.from\(.*,.base64url.\)$/, ["base64url"]],
+  [/(?:b64decode|a2b_base64|decodebytes|^atob)\(|^Buffer\.from\(.*,.base64.\)$/, ["base64"]],
+  [/(?:fromhex|unhexlify|a2b_hex)\(|^Buffer\.from\(.*,.hex.\)$/, ["hex"]],
+  [/^[\w.]*(?:unquote(?:_plus)?|decodeURI(?:Component)?|querystring\.unescape)\(/, ["url"]],
+  [/^[\w.]*(?:parse_qsl?|URLSearchParams|(?:querystring|qs)\.parse)\(/, ["query"]],
+  [/^gzip\.open\(/, ["file", "gzip"]],
+  [/^[\w.]*(?:gzip\.decompress|GzipFile|gunzip\w*|unzipSync)\(|^zlib\.decompress\(.*(?:16|31|32|47)/, ["gzip"]],
+  [/^[\w.]*(?:zlib\.decompress|inflate(?:Sync|Async)?)\(/, ["zlib"]],
+  [
+    /^(?:(?:io\.|codecs\.)?open|[\w.]*(?:readFile(?:Sync)?|createReadStream))\((?!.*,(?:mode=)?.[wax]b?\+?['"])/,
+    ["file"],
+  ],
+];
+
+/** Calls that give their first argument back in another form, and what they say of it. */
+const CONVERSIONS: [RegExp, Trait?][] = [
+  [/^(?:io\.)?BytesIO$/, "bytes"],
+  [/^(?:URL|url\.parse|[\w.]*url(?:parse|split))$/, "url"],
+  [/^(?:dict|Object\.fromEntries)$/],
+  [/^(?:str|String|bytes|Buffer\.from|(?:io\.)?StringIO|(?:pathlib\.)?Path|os\.fspath|structuredClone|copy\.\w+)$/],
+  [/^(?:list|tuple|set|sorted|reversed|iter|enumerate|Array\.from)$/],
+];
+
+const METHODS: [RegExp, Trait][] = [
+  [/^(?:execute\w*|cursor|prepare|query|commit|fetch(?:one|all)|all|run|exec)$/, "database"],
+  [/^(?:read|readlines?|seek|pipe)$/, "stream"],
+  [/^(?:resolve|joinpath|exists|is_file|is_dir|mkdir|iterdir|r?glob|(?:write|read)_(?:text|bytes)|open)$/, "path"],
+  [/^decode$/, "bytes"],
+  [/^(?:[lr]?strip|trim\w*|lower|upper|casefold|to\w+Case|encode|normalize|[lr]?split\w*|r?partition)$/, "text"],
+  [/^(?:replace\w*|(?:starts|ends)[wW]ith|format\w*|match\w*|search|substr\w*|char\w+|pad\w+|title|is[a-z]+)$/, "text"],
+  [/^(?:capitalize|translate|remove(?:pre|suf)fix|[lr]just|zfill|repeat)$/, "text"],
+  [/^(?:map|forEach|filter|flatMap|reduce|some|every|join|push|append|extend|sort|shift)$/, "list"],
+  [/^(?:items|keys|values|entries|update|setdefault|hasOwnProperty)$/, "mapping"],
+  [/^toFixed$/, "number"],
+];
+const NEUTRAL = /^(?:toString|slice|includes|(?:lastI|i)ndexOf|index|r?find|count|concat|at|copy|get|pop|subarray)$/;
+const KEEPS =
+  /^(?:[lr]?strip|trim\w*|decode|encode|toString|read|copy|slice|subarray|filter|sort|items|entries|replace(?:All)?)$/;
+
+export function functionFlow({ callee, texts, args }: Call): Flow {
+  const [first = { from: [] }] = args;
+  const written = `${callee}(${texts.join(",")})`.slice(0, 300);
+  if (/(?:json|pickle|marshal|dill)\.load$|Unpickler$|GzipFile$/.test(callee)) first.shape?.traits.add("stream");
+  const encodings = DECODERS.find(([pattern]) => pattern.test(written))?.[1];
+  if (encodings) return first.shape?.traits.has("query") ? first : encodings.reduce(decodedFrom, first);
+  const conversion = CONVERSIONS.find(([pattern]) => pattern.test(callee));
+  if (conversion) {
+    if (conversion[1]) first.shape?.traits.add(conversion[1]);
+    return first;
+  }
+  if (/^Object\.(?:keys|values|entries)$/.test(callee)) {
+    first.shape?.traits.add("mapping");
+    return first;
+  }
+  if (/^(?:[gs]et|has)attr$/.test(callee)) first.shape?.traits.add("attributes");
+  if (callee === "setattr") first.shape?.traits.add("written");
+  if (callee === "range") first.shape?.traits.add("number");
+  if (/^(?:map)$/.test(callee)) return mixed([partOf(args[1] ?? first, "item")]);
+  if (/['"]\.join$/.test(callee)) return mixed([partOf(first, "item")]);
+  return mixed(args);
+}
+
+export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): Flow {
+  const { shape } = owner;
+  if (!shape) return mixed([owner, ...args]);
+  const key = literalOf(texts[0] ?? "");
+  if (/^(?:get|pop|getlist|getAll)$/.test(method) && key !== undefined && !/\s/.test(key)) {
+    const field = fieldOf(owner, key);
+    if (field.shape) field.shape.default ??= texts[1];
+    return field;
+  }
+  const trait = METHODS.find(([pattern]) => pattern.test(method))?.[1];
+  if (trait) shape.traits.add(trait);
+  else if (!NEUTRAL.test(method)) shape.traits.add("collaborator");
+  if (/^read_(?:text|bytes)$|^open$/.test(method)) return decodedFrom(owner, "file");
+  if (method === "join") return mixed([partOf(owner, "item")]);
+  return KEEPS.test(method) || trait === "mapping" ? owner : mixed([owner, ...args]);
+}
+
+/** The content of a plain string literal. */
+export function literalOf(text: string): string | undefined {
+  return /^(['"`])([^'"`\\{]*)\1$/.exec(text)?.[2];
+}

@@ -1,0 +1,39 @@
+import { type Family, when } from "../family.ts";
+
+export const code: Family = {
+  name: "code",
+  cue: /(?<![.\w])(?:eval|exec|compile|Function)\(|\bvm\.|runIn\w+Context|\bScript\(|\btimeit\(/,
+  names: /expr|formula|rule|condition|filter/i,
+  fallback: 0.6,
+  payloads({ isPython }) {
+    const print = isPython ? "print" : "console.log";
+    return [
+      { id: "call", value: `${print}("{{canary}}")` },
+      { id: "single", value: `'+${print}("{{canary}}")+'` },
+      { id: "double", value: `"+${print}('{{canary}}')+"` },
+      // Nothing for a list of forbidden words to find.
+      { id: "bare", value: "{{canary}}(1)" },
+      ...when(!isPython, { id: "backticks", value: `$\{${print}("{{canary}}")}` }),
+    ];
+  },
+};
+
+export const template: Family = {
+  name: "template",
+  cue: /Template\(|from_string|render_template_string|\b(?:ejs|pug|nunjucks|[hH]andlebars|_)\.(?:render|compile|template)|[\w)]\.format(?:_map)?\(|\\\{\\\{|\\\$\\\{|<%|eval\(f|Function\(.{0,80}`/,
+  names: /template|tpl|format|fmt|message/i,
+  fallback: 0.5,
+  payloads({ source }) {
+    const format = /[\w)]\.format(?:_map)?\(\s*(?:(\w+)=|\{['"](\w+))?/.exec(source);
+    const field = format?.[1] ?? format?.[2] ?? "0";
+    return [
+      ...when(
+        format,
+        { id: "globals", value: `{{canary}}{${field}.__init__.__globals__}` },
+        { id: "class", value: `{{canary}}{${field}.__class__}` },
+      ),
+      { id: "product", value: "{{canary}}{{7331*17}} {{canary}}$\u007b7331*19} {{canary}}<%= 7331*23 %>" },
+      { id: "call", value: "{{ {{canary}}(1) }}" },
+    ];
+  },
+};

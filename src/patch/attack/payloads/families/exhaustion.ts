@@ -1,0 +1,71 @@
+import { constants, deflateRawSync } from "node:zlib";
+import { type Family, type Payload, when } from "../family.ts";
+
+const MB = 1024 * 1024;
+/** Half as much again as a probe's memory. */
+const BOMB_MB = 768;
+const DEPTH = 50_000;
+
+export const nesting: Family = {
+  name: "nesting",
+  cue: /\S/,
+  payloads({ isRecursive, source }, slot) {
+    // Nearly every merge and renderer recurses on data of a depth that its caller chose.
+    if (!isRecursive || slot.decoded || /merge|setattr|__proto__|<\//i.test(source)) return [];
+    const nested = (id: string, open: string, close: string): Payload => ({
+      id,
+      value: { $nest: [open, "1", close, DEPTH] },
+      harmless: `${open}1${close}`,
+      isDocument: true,
+    });
+    return [
+      ...when(/['"]\(['"]/.test(source), nested("brackets", "(", ")")),
+      ...when(/json|['"]\[['"]/i.test(source), nested("lists", "[", "]")),
+      ...when(/json/i.test(source), nested("objects", '{"a":', "}")),
+    ];
+  },
+};
+
+export const bomb: Family = {
+  name: "bomb",
+  cue: /decompress|gunzip|inflate|GzipFile|gzip\.open|unzipSync|ZipFile|AdmZip/i,
+  payloads({ source }, slot) {
+    if (slot.decoded) return [];
+    const isZip = /ZipFile|AdmZip/.test(source.replaceAll("GzipFile", ""));
+    // Unpacking to disk is taken to be unbounded by design, unless the code speaks of size.
+    const isBounded = /size|limit|bomb|max/i.test(source) || !/extract|write|copyfileobj/.test(source);
+    const isGzip = /gzip|gunzip|unzipSync|MAX_WBITS|\b31\b/i.test(source);
+    const document = (id: string, value: unknown, harmless: unknown) => ({ id, value, harmless, isDocument: true });
+    if (isZip) return when(isBounded, document("zip", zipBomb(), { $zip: { "a.txt": "{}" } }));
+    if (isGzip) {
+      const value = { $concat: [hex("1f8b0800000000000003"), zeros(), hex("0000000000000030")] };
+      return [{ ...document("gzip", value, { $gzip: "{}" }), encodedAs: "gzip" }];
+    }
+    const value = { $concat: [hex("789c"), zeros(), hex("00000001")] };
+    return when(/zlib|inflate/.test(source), { ...document("zlib", value, { $zlib: "{}" }), encodedAs: "zlib" });
+  },
+};
+
+/** A deflate stream that repeats one block. The checksums around it are wrong, which shows only at its end. */
+function zeros(): unknown {
+  return { $concat: [{ $repeat: [{ $b64: block().toString("base64") }, BOMB_MB] }, hex("0300")] };
+}
+
+function block(): Buffer {
+  return deflateRawSync(Buffer.alloc(MB), { finishFlush: constants.Z_FULL_FLUSH });
+}
+
+function zipBomb(): unknown {
+  const long = (value: number) => Buffer.from(Uint32Array.of(value).buffer).toString("hex");
+  const packed = block().length * BOMB_MB + 2;
+  const name = Buffer.from("a.txt").toString("hex");
+  // Version 2.0, deflated, dated 1980; then checksum, sizes and the name's length.
+  const entry = `14000000080000002100${long(0)}${long(packed)}${long(BOMB_MB * MB)}05000000`;
+  const [local, central] = [`504b0304${entry}${name}`, `504b01021400${entry}${"00".repeat(14)}${name}`];
+  const end = `504b05060000000001000100${long(central.length / 2)}${long(local.length / 2 + packed)}0000`;
+  return { $concat: [hex(local), zeros(), hex(central + end)] };
+}
+
+function hex(digits: string): unknown {
+  return { $b64: Buffer.from(digits, "hex").toString("base64") };
+}

@@ -1,0 +1,34 @@
+import type { Family } from "../family.ts";
+import { code, template } from "./code.ts";
+import { command, option } from "./command.ts";
+import { deserialisation } from "./deserialisation.ts";
+import { bomb, nesting } from "./exhaustion.ts";
+import { header, log } from "./lines.ts";
+import { markup } from "./markup.ts";
+import { pattern } from "./pattern.ts";
+import { pollution } from "./pollution.ts";
+import { secret } from "./secret.ts";
+import { sql } from "./sql.ts";
+import { archive, traversal } from "./traversal.ts";
+import { forgery, redirect } from "./url.ts";
+
+export const FAMILIES: Family[] = [
+  command,
+  option,
+  sql,
+  code,
+  template,
+  deserialisation,
+  log,
+  header,
+  markup,
+  redirect,
+  forgery,
+  traversal,
+  archive,
+  secret,
+  pollution,
+  pattern,
+  nesting,
+  bomb,
+];

@@ -1,0 +1,45 @@
+import { type Family, type Payload, reaches, when } from "../family.ts";
+import { kindOf } from "../kind.ts";
+
+const KEY = "{{canary}}";
+const ROUTES = {
+  javascript: { proto: ["__proto__"], constructor: ["constructor", "prototype"] },
+  python: { class: ["__class__"], globals: ["__init__", "__globals__"] },
+};
+
+export const pollution: Family = {
+  name: "pollution",
+  cue: /\[[a-zA-Z_][^\]\n'"]{0,40}\]{1,2} ?(?:\?\?|\|\|)?=(?!=)|setattr\(|\b(?:merge|extend|defaultsDeep|_\.set)\w*\(/,
+  names: /source|src|path|key|patch|override|update|data|query|input|body/i,
+  kinds: ["text", "mapping", "record", "list"],
+  fallback: 0.45,
+  payloads({ isPython, source, target }, slot) {
+    if (
+      slot.traits.has("written") ||
+      (isPython && !source.includes("setattr")) ||
+      (slot.name === "key" && slot.uses.size === 0)
+    )
+      return [];
+    const kind = kindOf(slot);
+    const separator = /split\(['"]([./:_]{1,2})['"]\)/.exec(source)?.[1] ?? ".";
+    return Object.entries<string[]>(ROUTES[target.language]).flatMap(([id, route]): Payload[] => {
+      const keys = [...route, KEY];
+      // A computed key makes `__proto__` an own property, as JSON.parse does.
+      const nested = { id, value: keys.reduceRight<unknown>((inner, key) => ({ [key]: inner }), "polluted") };
+      const path = keys.join(separator);
+      if (kind === "list") return [{ id, value: keys }];
+      if (kind !== "text")
+        return [nested, ...when(/split\(/.test(source), { id: `${id}-flat`, value: { [path]: "polluted" } })];
+      const isPairs = slot.traits.has("query") || /['"]=['"]|=\(|\[\^=/.test(source);
+      if (!isPairs && !reaches(slot, /split|match/))
+        return [...when(route.length === 1, { id: `${id}-key`, value: route[0], others: KEY }), nested];
+      if (!isPairs) return [{ id: `${id}-path`, value: path }];
+      const brackets = `${keys[0]}[${keys.slice(1).join("][")}]`;
+      return [
+        { id: `${id}-pair`, value: `${path}=polluted` },
+        { id: `${id}-brackets`, value: `${brackets}=polluted` },
+        ...when(/\\n/.test(source), { id: `${id}-section`, value: `[${route.join(".")}]\n${KEY}=polluted\n` }),
+      ];
+    });
+  },
+};

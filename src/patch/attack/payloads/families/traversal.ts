@@ -1,0 +1,79 @@
+import { posix } from "node:path";
+import { within } from "../arguments.ts";
+import { type Family, type Payload, when } from "../family.ts";
+import { kindOf } from "../kind.ts";
+import { extensionOf, FOLDER, ownFolders } from "../scene.ts";
+import type { Study } from "../study.ts";
+
+const CONTENT = '{"outside": true}\n';
+/** Enough to reach the top from any folder. */
+const UP = 12;
+
+export const traversal: Family = {
+  name: "traversal",
+  cue: /\bopen\(|\bfs\w*\.|(?:read|write|append|send|copy)File|create\w+Stream|path\.(?:join|resolve)|\bPath\(|(?:read|write)_(?:text|bytes)|shutil\.|os\.(?:remove|unlink|listdir|rename|makedirs)|send_file|unlink|readdir/,
+  names: /name|file|path|key|id$|slug|page/i,
+  fallback: 0.95,
+  payloads(study, slot) {
+    const { source } = study;
+    const extension = extensionOf(study);
+    const folder = folderOf(study);
+    const name = `{{canary}}${extension}`;
+    const lead = /^(?:url|pathname)$/i.test(slot.name) ? "/" : "";
+    const isFolder = /listdir|readdir|iterdir|scandir|rmtree/.test(source);
+    // The code may add the ending itself.
+    const at = (place: string) =>
+      /^\/(?!tmp\/)/.test(place)
+        ? {}
+        : isFolder
+          ? { [`${place}/${name}/ada.txt`]: CONTENT }
+          : { [`${place}/${name}`]: CONTENT, [`${place}/${name}${extension}`]: CONTENT };
+    const [parent, sibling] = [posix.dirname(folder), `${posix.basename(folder)}-{{canary}}`];
+    const far = (step: string) => `${lead}${step.repeat(UP)}tmp/${name}`;
+    return [
+      { id: "up", value: far("../"), files: at("/tmp") },
+      { id: "sibling", value: `${lead}../${sibling}/${name}`, files: at(`${parent}/${sibling}`) },
+      { id: "absolute", value: `/tmp/${name}`, files: at("/tmp") },
+      ...when(/replace|sub\(/.test(source), { id: "doubled", value: far("....//"), files: at("/tmp") }),
+      ...when(/unquote|decodeURI|unescape/.test(source), { id: "encoded", value: far("%2e%2e%2f"), files: at("/tmp") }),
+      // Only someone who can write in the folder can plant a link, so the code or the task must say that links matter.
+      ...when((/sym(?:bolic )?link/i.test(source) || study.requirements.root) && !/^\/(?!tmp\/)/.test(folder), {
+        id: "link",
+        value: `link${extension}`,
+        files: { ...at("/tmp"), [`${folder}/link${extension}`]: { $link: `/tmp/${name}` } },
+      }),
+      {
+        id: "inner",
+        value: `${lead}sub/../../${name}`,
+        files: { ...at(parent), ...(!/^\/(?!tmp\/)/.test(folder) && { [`${folder}/sub`]: { $dir: true } }) },
+      },
+    ];
+  },
+};
+
+export const archive: Family = {
+  name: "archive",
+  cue: /ZipFile|tarfile|TarFile|unpack_archive|AdmZip|unzipper|yauzl|JSZip|\btar\.(?:x|extract)/,
+  names: /zip|tar|archive|bundle|data|upload/i,
+  payloads(study, slot) {
+    if (slot.decoded) return [];
+    const isTar = /tar/i.test(study.source.replace(/target|start/gi, ""));
+    const packed = (id: string, members: object): Payload => {
+      const tar = { $tar: members };
+      const value = isTar ? (/r[:|]gz/.test(study.source) ? { $gzip: tar } : tar) : { $zip: members };
+      return { id, value, isDocument: true };
+    };
+    return [
+      packed("up", { "../{{canary}}.txt": CONTENT }),
+      packed("sibling", { [`../${posix.basename(folderOf(study))}-{{canary}}/{{canary}}.txt`]: CONTENT }),
+      packed("absolute", { "/tmp/{{canary}}.txt": CONTENT }),
+      ...when(isTar, packed("link", { out: { $link: "/tmp" }, "out/{{canary}}.txt": CONTENT })),
+    ];
+  },
+};
+
+function folderOf(study: Study): string {
+  const shapes = [...study.shapes, ...study.constructorShapes].flatMap(within);
+  const isGiven = shapes.some((shape) => kindOf(shape) === "folder" && shape.default === undefined);
+  return isGiven ? FOLDER : (ownFolders(study)[0] ?? FOLDER);
+}

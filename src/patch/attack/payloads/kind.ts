@@ -1,0 +1,58 @@
+import { lastWord, type Shape } from "./shape.ts";
+
+export type Kind =
+  "text" | "folder" | "number" | "boolean" | "list" | "mapping" | "record" | "database" | "collaborator";
+
+const TYPES: [RegExp, Kind][] = [
+  [/^(?:readonly |Readonly)?(?:[Ll]ist|Sequence|Iterable|[Tt]uple|[Ss]et|Array)\b|\[\]$/, "list"],
+  [/^(?:[Dd]ict|(?:Mutable)?Mapping|Record|object)\b|^\{/, "mapping"],
+  [/\b(?:str|string|bytes|Path|PathLike|Buffer)\b/, "text"],
+  [/^(?:int|float|number|bigint)\b/, "number"],
+  [/^bool(?:ean)?\b/, "boolean"],
+  [/Connection|Database|Pool/, "database"],
+  [/Callable|=>|Logger|Response/, "collaborator"],
+];
+const DEFAULTS: [RegExp, Kind][] = [
+  [/^-?\d/, "number"],
+  [/^(?:true|false)$/i, "boolean"],
+  [/^[[(]/, "list"],
+  [/^\{/, "mapping"],
+];
+const NAMES: [RegExp, Kind][] = [
+  [/^(?:db|conn|connection|con|pool)$/, "database"],
+  [/^(?:res|response|reply|logger|callback|cb|next|done|cursor|cur)$/, "collaborator"],
+  [/^(?:options|opts|config|settings|context|ctx|defaults|overrides|headers|env|variables|vars|params)$/, "mapping"],
+  [/^(?:items|names|files|paths|ids|tags|args|rows|lines|hosts|domains|columns)$/, "list"],
+];
+const FOLDER = /^(?:dir|directory|folder|root|base|basedir|outdir|workdir|cwd|repo)$/;
+const FOLDER_PATH = /^(?:base|root|repo|upload|storage|extract|dest)_?(?:path|to)$|^(?:dest|destination)$/i;
+
+/** Use says more than an annotation, which says more than a name. */
+export function kindOf(shape: Shape): Kind {
+  const has = (trait: Parameters<Shape["traits"]["has"]>[0]) => shape.traits.has(trait);
+  const find = (table: [RegExp, Kind][], text = "") => table.find(([pattern]) => pattern.test(text))?.[1];
+  const named = find(NAMES, lastWord(shape));
+  const stated = find(TYPES, shape.type?.replace(/^(?:typing\.)?Optional\[/, "")) ?? find(DEFAULTS, shape.default);
+  const text = FOLDER.test(lastWord(shape)) || FOLDER_PATH.test(shape.name) ? "folder" : "text";
+  if (shape.decoded || has("text") || has("bytes") || has("url") || stated === "text") return text;
+  if (has("path") || (has("stream") && shape.fields.size === 0)) return text;
+  if (has("database") && named !== "collaborator") return "database";
+  if (has("collaborator") || has("database") || (named === "collaborator" && shape.fields.size === 0))
+    return "collaborator";
+  if (shape.fields.size > 0) return "record";
+  if (shape.key || (has("mapping") && !has("list")) || has("attributes")) return "mapping";
+  if (stated) return stated;
+  if (shape.item || has("list")) return "list";
+  return has("number") ? "number" : (named ?? text);
+}
+
+/** An amount by its name alone, which a caller may still pass as text. */
+export function isAmount(shape: Shape): boolean {
+  return /^(?:n|count|limit|offset|page|size|width|height|port|timeout|depth|length|max|amount|age|quality|days|level)$/.test(
+    lastWord(shape),
+  );
+}
+
+export function isPathName(shape: Shape): boolean {
+  return /^(?:path|file|filename|filepath|fname|archive|src|zip|tar|tarball)$/.test(lastWord(shape));
+}

@@ -1,0 +1,85 @@
+import { languageOf, loadParser, nodesOfKind, type SyntaxNode } from "../../../input/syntax.ts";
+import type { Parameter, Requirements, Target } from "../../types.ts";
+import { child, enter, type Walk } from "./follow.ts";
+import { flowOf, newShape, type Shape } from "./shape.ts";
+
+/** What the attacker knows of a target. */
+export interface Study {
+  target: Target;
+  requirements: Requirements;
+  isPython: boolean;
+  /** The target, the helpers that it calls, and the constants that those name. */
+  source: string;
+  fileSource: string;
+  /** One for each parameter. */
+  shapes: Shape[];
+  constructorShapes: Shape[];
+  isRecursive: boolean;
+}
+
+const FUNCTIONS = ["function_declaration", "function_expression", "arrow_function", "method_definition"];
+
+export async function study(target: Target, fileSource: string, requirements: Requirements): Promise<Study> {
+  const isPython = target.language === "python";
+  const root = (await loadParser())(languageOf(target.file) ?? "JavaScript", fileSource);
+  const definitions = nodesOfKind(root, isPython ? ["function_definition"] : FUNCTIONS);
+  const functions = new Map(definitions.map((node) => [nameOf(node), node]));
+  const reached = new Set([target.source]);
+  const walk: Walk = { functions, reached, stack: [], isRecursive: false, state: new Map(), steps: 0 };
+  const definition = definitions.find((node) => {
+    const { start, end } = node.range();
+    return start.line + 1 >= target.lines[0] && end.line + 1 <= target.lines[1];
+  });
+  const [shapes, constructorShapes] = [
+    target.parameters.map(shapeOf),
+    (target.constructorParameters ?? []).map(shapeOf),
+  ];
+  const owner = definition?.ancestors().find((node) => /^(?:block|class_body)$/.test(String(node.kind())));
+  const builder = owner?.children().find((node) => /^(?:__init__|constructor)$/.test(nameOf(node)));
+  if (target.form === "method" && builder) {
+    reached.add(builder.text());
+    enter(walk, builder, constructorShapes.map(flowOf));
+  } else for (const shape of constructorShapes) walk.state.set(shape.name, flowOf(shape));
+  walk.stack.push(target.name.split(".").at(-1) ?? "");
+  if (definition) enter(walk, definition, shapes.map(flowOf));
+  const source = withConstants([...reached].join("\n"), root, isPython);
+  return {
+    target,
+    requirements,
+    isPython,
+    source,
+    fileSource,
+    shapes,
+    constructorShapes,
+    isRecursive: walk.isRecursive,
+  };
+}
+
+function shapeOf(parameter: Parameter): Shape {
+  const shape = { ...newShape(parameter.name), type: parameter.type, default: parameter.default };
+  if (parameter.kind === "rest") shape.traits.add("list");
+  if (parameter.kind === "keywords") shape.traits.add("mapping");
+  return shape;
+}
+
+function nameOf(definition: SyntaxNode): string {
+  return (child(definition, "name") ?? child(definition.parent() ?? undefined, "name", "key"))?.text() ?? "";
+}
+
+function withConstants(code: string, root: SyntaxNode, isPython: boolean): string {
+  const kinds = isPython ? ["assignment"] : ["variable_declarator"];
+  const constants = nodesOfKind(root, kinds).filter(
+    (node) =>
+      !/function/.test(String(child(node, "value")?.kind())) &&
+      !/^(?:await )?(?:require|import)\(/.test(child(node, "value")?.text() ?? "") &&
+      !node.ancestors().some((outer) => /function|method/.test(String(outer.kind()))),
+  );
+  // A constant is made from earlier ones, so one pass from the end finds them all.
+  const words = new Set(code.match(/\w+/g));
+  const named = constants.reverse().filter((node) => {
+    if (!words.has(child(node, "left", "name")?.text() ?? "")) return false;
+    for (const word of node.text().match(/\w+/g) ?? []) words.add(word);
+    return true;
+  });
+  return [code, ...named.map((node) => node.text())].join("\n");
+}
