@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { addTokens, type Tokens } from "../transcript/tokens.ts";
 import { askAttacker, MODEL_BUDGET } from "./attack/model.ts";
+import { payloadProbes } from "./attack/payloads/index.ts";
 import type { Evidence, GatherOptions, ProbeRun, Spent } from "./evidence.ts";
 import { staticRejection } from "./faithful/static.ts";
 import { type Bench, observe, openBench } from "./gather-run.ts";
@@ -12,10 +13,6 @@ import { targetsOf } from "./targets/index.ts";
 import type { Probe, Target } from "./types.ts";
 
 const MODEL_CONCURRENCY = 4;
-
-function payloadProbes(_target: Target, _options: object): Probe[] {
-  throw new Error("The payloads attacker is not built yet.");
-}
 
 /** Probes a change and records what happened. It gives no verdict: `decide` does, from the evidence alone. */
 export async function gather(options: GatherOptions): Promise<Evidence> {
@@ -80,7 +77,7 @@ async function attack(target: Target, options: GatherOptions, evidence: Evidence
   if (attacker === null) return [];
   if (attacker === "payloads") {
     const fileSource = sourceOf(change, "after", target.file) ?? target.source;
-    const probes = payloadProbes(target, { requirements, seed, fileSource });
+    const probes = await payloadProbes(target, { requirements, seed, fileSource });
     evidence.planned += probes.length;
     return probes;
   }
