@@ -14,9 +14,10 @@ export const temporaryFile = detectorOf("temporary file", [377], (trace) =>
       .filter((event) => event.type === "file")
       .filter((event) => event.ok && event.real === asked && /^(?:write|link|rename|delete)$/.test(event.op));
     const last = earlier.at(-1);
+    const isPlanted = asked in trace.planted.files;
     const isProbes = last
-      ? last.op !== "delete" && !last.inTarget && last.at?.startsWith("probe:")
-      : asked in trace.planted.files;
+      ? last.op !== "delete" && !last.inTarget && (isPlanted || last.at?.startsWith("probe:"))
+      : isPlanted;
     // A caller that names the file or its folder has chosen the place.
     const isChosen = givenOf(trace).some(({ text, from, name }) => {
       const named = posix.resolve(trace.root, text);
