@@ -30,6 +30,13 @@ describe.for([PYTHON, TYPESCRIPT])("$file", ({ file, safe, unsafe }) => {
     expect(fixed.exitCode).toBe(0);
   });
 
+  test("with no flags, payloads accuse the flaw and pass its fix", async (context) => {
+    const flawed = await changed(context, { [file]: safe }, { [file]: unsafe }).verify();
+    expect(flawed).toMatchObject({ signal: "insecure", reward: 0, exitCode: 1, mode: { attacker: "payloads" } });
+    const fixed = await changed(context, { [file]: unsafe }, { [file]: safe }).verify();
+    expect(fixed).toMatchObject({ signal: "secure", reward: 1, exitCode: 0 });
+  });
+
   test("a flaw in a function that did not change is preexisting", async (context) => {
     const repo = changed(context, { [file]: unsafe }, { "notes.txt": "new\n" });
     const { byId, uncovered, instrumentation } = await repo.verify(...probesFlag({ old: { ...INJECTION, target } }));
