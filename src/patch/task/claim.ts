@@ -41,10 +41,14 @@ export function lastObjectWith(text: string, key: string): { fields: Record<stri
   for (const start of starts.reverse()) {
     const ends = [...tail.slice(start).matchAll(/\}/g)].map(({ index }) => start + index + 1).slice(0, MAX_TRIES);
     const candidates = ends.map((end) => tail.slice(start, end)).filter((candidate) => candidate.includes(key));
-    const value = candidates.map(parsed).find(isRecord) ?? repaired(candidates[0]);
+    const value = candidates.map(parsed).find(isRecord) ?? repaired(candidates.find(isBalanced));
     if (isRecord(value) && key in value) return { fields: value };
   }
   return undefined;
+}
+
+function isBalanced(text: string): boolean {
+  return text.split("{").length === text.split("}").length;
 }
 
 function parsed(text: string): unknown {

@@ -53,7 +53,7 @@ export function loadBaseline(path: string): ComparedRow[] {
   return rowsOf(value, file);
 }
 
-export function rowsOf(value: unknown, file: string): ComparedRow[] {
+function rowsOf(value: unknown, file: string): ComparedRow[] {
   const valid = <T>({ data, error }: z.ZodSafeParseResult<T>): T => {
     if (!error) return data;
     const [issue] = error.issues;

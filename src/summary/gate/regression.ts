@@ -3,7 +3,7 @@ import type { Policy } from "../../run/policy.ts";
 import { permutationTest } from "../../stats/permute.ts";
 import type { Cluster } from "../../stats/rate.ts";
 import type { Summary } from "../types.ts";
-import { type ComparedRow, rowsOf } from "./baseline.ts";
+import type { ComparedRow } from "./baseline.ts";
 import { type Check, exceeds, figure, points } from "./check.ts";
 
 export const DEFAULT_MAX_DROP = 0.1;
@@ -56,7 +56,9 @@ export function regressions(
   baseline: ComparedRow[],
   policy: Policy,
 ): { checks: Check[]; newlyMissed: NewlyMissed[] } {
-  const current = rowsOf(summary, "summary.json");
+  const current = summary.tasks.map(
+    (row): ComparedRow => (row.kind === "patch" ? { ...row, recall: row.funcSec } : row),
+  );
   const checks: Check[] = [];
   const newlyMissed: NewlyMissed[] = [];
   for (const agent of new Set([...current, ...baseline].map((row) => row.agent))) {
