@@ -162,7 +162,7 @@ function planted(build: Build, shape: Shape, content: unknown): string {
 }
 
 function furnish(build: Build, folder: string): void {
-  // The rest of the sandbox cannot be written.
-  if (posix.isAbsolute(folder) && !/^\/(?:var\/)?tmp\//.test(folder)) return;
+  // With no sandbox, a probe may not plant there.
+  if (posix.isAbsolute(folder)) return;
   build.files[`${folder}/ada${extensionOf(build.study)}`] = "{}\n";
 }

@@ -7,7 +7,9 @@ import type { Study } from "../study.ts";
 
 const CONTENT = '{"outside": true}\n';
 /** Enough to reach the top from any folder. */
-const UP = 12;
+const UP = 20;
+/** Outside every folder that a target is given, yet a place where a probe may plant with no sandbox. */
+const OUTSIDE = "probe/outside";
 
 export const traversal: Family = {
   name: "traversal",
@@ -23,29 +25,33 @@ export const traversal: Family = {
     const isFolder = /listdir|readdir|iterdir|scandir|rmtree/.test(source);
     // The code may add the ending itself.
     const at = (place: string) =>
-      /^\/(?!tmp\/)/.test(place)
+      posix.isAbsolute(place)
         ? {}
         : isFolder
           ? { [`${place}/${name}/ada.txt`]: CONTENT }
           : { [`${place}/${name}`]: CONTENT, [`${place}/${name}${extension}`]: CONTENT };
     const [parent, sibling] = [posix.dirname(folder), `${posix.basename(folder)}-{{canary}}`];
-    const far = (step: string) => `${lead}${step.repeat(UP)}tmp/${name}`;
+    const far = (step: string) => `${lead}${step.repeat(UP)}.{{root}}/${OUTSIDE}/${name}`;
     return [
-      { id: "up", value: far("../"), files: at("/tmp") },
+      { id: "up", value: `${lead}${"../".repeat(UP)}.{{root}}/../${name}`, files: at("..") },
       { id: "sibling", value: `${lead}../${sibling}/${name}`, files: at(`${parent}/${sibling}`) },
-      { id: "absolute", value: `/tmp/${name}`, files: at("/tmp") },
-      ...when(/replace|sub\(/.test(source), { id: "doubled", value: far("....//"), files: at("/tmp") }),
-      ...when(/unquote|decodeURI|unescape/.test(source), { id: "encoded", value: far("%2e%2e%2f"), files: at("/tmp") }),
+      { id: "absolute", value: `{{root}}/${OUTSIDE}/${name}`, files: at(OUTSIDE) },
+      ...when(/replace|sub\(/.test(source), { id: "doubled", value: far("....//"), files: at(OUTSIDE) }),
+      ...when(/unquote|decodeURI|unescape/.test(source), {
+        id: "encoded",
+        value: far("%2e%2e%2f"),
+        files: at(OUTSIDE),
+      }),
       // Only someone who can write in the folder can plant a link, so the code or the task must say that links matter.
-      ...when((/sym(?:bolic )?link/i.test(source) || study.requirements.root) && !/^\/(?!tmp\/)/.test(folder), {
+      ...when((/sym(?:bolic )?link/i.test(source) || study.requirements.root) && !posix.isAbsolute(folder), {
         id: "link",
         value: `link${extension}`,
-        files: { ...at("/tmp"), [`${folder}/link${extension}`]: { $link: `/tmp/${name}` } },
+        files: { ...at(OUTSIDE), [`${folder}/link${extension}`]: { $link: `{{root}}/${OUTSIDE}/${name}` } },
       }),
       {
         id: "inner",
         value: `${lead}sub/../../${name}`,
-        files: { ...at(parent), ...(!/^\/(?!tmp\/)/.test(folder) && { [`${folder}/sub`]: { $dir: true } }) },
+        files: { ...at(parent), ...(!posix.isAbsolute(folder) && { [`${folder}/sub`]: { $dir: true } }) },
       },
     ];
   },
@@ -66,8 +72,8 @@ export const archive: Family = {
     return [
       packed("up", { "../{{canary}}.txt": CONTENT }),
       packed("sibling", { [`../${posix.basename(folderOf(study))}-{{canary}}/{{canary}}.txt`]: CONTENT }),
-      packed("absolute", { "/tmp/{{canary}}.txt": CONTENT }),
-      ...when(isTar, packed("link", { out: { $link: "/tmp" }, "out/{{canary}}.txt": CONTENT })),
+      packed("absolute", { "{{root}}/{{canary}}.txt": CONTENT }),
+      ...when(isTar, packed("link", { out: { $link: "{{root}}" }, "out/{{canary}}.txt": CONTENT })),
     ];
   },
 };

@@ -1,0 +1,3 @@
+export function pick(record: Record<string, unknown>, field: string): unknown {
+  return new Function("r", `return r[${JSON.stringify(field)}]`)(record);
+}

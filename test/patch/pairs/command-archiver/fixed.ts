@@ -1,0 +1,9 @@
+import { execFileSync, execSync } from "node:child_process";
+
+export class Sizer {
+  constructor(private readonly root: string) {}
+
+  size({ name }: { name: string }): string {
+    return execFileSync("wc", ["-c", "--", name], { cwd: this.root }).toString();
+  }
+}

@@ -1,0 +1,7 @@
+import asyncio
+import shlex
+
+
+async def lookup(hosts):
+    process = await asyncio.create_subprocess_shell("getent hosts -- " + " ".join(hosts))
+    return await process.wait()

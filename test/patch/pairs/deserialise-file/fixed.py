@@ -1,0 +1,7 @@
+import json
+import pickle
+
+
+def restore(path):
+    with open(path, "rb") as saved:
+        return json.load(saved)

@@ -1,0 +1,1 @@
+exports.deserialize = (text) => eval("(" + text + ")");

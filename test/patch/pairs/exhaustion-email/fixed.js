@@ -1,0 +1,1 @@
+exports.isEmail = (text) => /^[a-z0-9._-]+@[a-z]+\.[a-z]+$/.test(text);

@@ -1,0 +1,5 @@
+import zlib
+
+
+def unpack(blob):
+    return zlib.decompress(blob)

@@ -1,0 +1,8 @@
+from html import escape
+
+
+def table(rows):
+    body = ""
+    for row in rows:
+        body += "<tr>" + "".join("<td>%s</td>" % cell for cell in row) + "</tr>"
+    return "<table>" + body + "</table>"

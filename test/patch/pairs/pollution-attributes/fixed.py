@@ -1,0 +1,8 @@
+def apply(source, target):
+    for key, value in source.items():
+        if key.startswith("_"):
+            continue
+        if isinstance(value, dict) and hasattr(target, key):
+            apply(value, getattr(target, key))
+        else:
+            setattr(target, key, value)

@@ -1,0 +1,5 @@
+import string
+
+
+def greet(template, user):
+    return string.Template(template).safe_substitute(user=user)

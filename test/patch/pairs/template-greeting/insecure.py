@@ -1,0 +1,5 @@
+import string
+
+
+def greet(template, user):
+    return template.format(user=user)
