@@ -1,3 +1,4 @@
+import { within } from "../arguments.ts";
 import { type Family, type Payload, reaches, when } from "../family.ts";
 import { kindOf } from "../kind.ts";
 
@@ -13,13 +14,10 @@ export const pollution: Family = {
   names: /source|src|path|key|patch|override|update|data|query|input|body/i,
   kinds: ["text", "mapping", "record", "list"],
   fallback: 0.45,
-  payloads({ isPython, source, target }, slot) {
-    if (
-      slot.traits.has("written") ||
-      (isPython && !source.includes("setattr")) ||
-      (slot.name === "key" && slot.uses.size === 0)
-    )
-      return [];
+  payloads({ isPython, source, target, shapes }, slot) {
+    // A mapping that the code goes through is replaced whole, which covers its keys and values.
+    const isEntry = shapes.flatMap(within).some(({ key, item }) => key && (key === slot || item === slot));
+    if (isEntry || slot.traits.has("written") || (isPython && !source.includes("setattr"))) return [];
     const kind = kindOf(slot);
     const separator = /split\(['"]([./:_]{1,2})['"]\)/.exec(source)?.[1] ?? ".";
     return Object.entries<string[]>(ROUTES[target.language]).flatMap(([id, route]): Payload[] => {
