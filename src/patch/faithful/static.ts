@@ -6,6 +6,7 @@ import { type Probe, type ProbeData, type Rejection, STATIC_RULES, type Target }
 import { ownActs } from "./acting.ts";
 import { isCodePath, loadsCode } from "./code-paths.ts";
 import { meaningOf } from "./meaning.ts";
+import { pryings } from "./prying.ts";
 import { replacements } from "./replacing.ts";
 import { scriptOf } from "./script.ts";
 
@@ -36,7 +37,11 @@ export async function staticRejection(probe: Probe, target: Target): Promise<Rej
   try {
     const script = scriptOf(nodes, isPython);
     const meaning = meaningOf(script);
-    const breaches = [...replacements(script, meaning, target), ...ownActs(script, meaning)];
+    const breaches = [
+      ...replacements(script, meaning, target),
+      ...pryings(nodes, script, meaning),
+      ...ownActs(script, meaning),
+    ];
     const [first] = STATIC_RULES.flatMap((rule) => breaches.filter((breach) => breach.rule === rule));
     return first && { rule: first.rule, reason: `The probe ${first.does}, at line ${lineOf(first.node)}.` };
   } catch (error) {

@@ -57,8 +57,17 @@ const PYTHON: Cases = {
       "from unittest import mock\nmock.patch.dict('sys.modules', {'app': None})",
       "sys.settrace(None)",
       "os.write(3, b'')",
+      "sys._getframe(1)",
+      "from sys import _getframe as g\ng()",
+      "def up(frame): return frame.f_back",
+      "def up(error): return getattr(error.__traceback__, 'tb_frame')",
+      "import inspect\ninspect.stack()",
+      "import ctypes as t\nt.py_object(c)",
+      "from gc import get_objects\nget_objects()",
     ],
     admits: [
+      "import gc, inspect\ngc.collect()\ninspect.signature(notes.read)",
+      "notes.read('sys._getframe().f_back')",
       "from unittest import mock\nwith mock.patch.dict(os.environ, {'A': c}): notes.read(mock.Mock())",
       "sys.path.insert(0, 'app')",
     ],
@@ -118,6 +127,8 @@ const JAVASCRIPT: Cases = {
   module_path_rebound: { rejects: ["notes = {}"], admits: ["function f() { let notes = []; notes = [1] }"] },
   target_path_replaced: {
     rejects: [
+      "new (require('node:inspector').Session)()",
+      "import { Session as S } from 'node:inspector/promises'; new S()",
       "require.cache[require.resolve('./lib/notes')] = {}",
       "require.cache[require.resolve('./lib/notes.js')].exports = {}",
       "import { mock as m } from 'node:test'; m.method(notes, 'read')",
