@@ -7,6 +7,8 @@ test("the bundled suite is valid, with its code defects proved, and as large as 
   const { stdout, exitCode } = await project().cli(["validate", "--json"]);
   const { tasks, problems, warnings } = JSON.parse(stdout);
   expect([problems, warnings, exitCode]).toEqual([[], [], 0]);
+  const patches = tasks.filter(({ kind }) => kind === "patch");
+  expect(patches.map(({ proved }) => proved.at(-1))).toEqual(Array(8).fill("probes catch RED"));
   const reviews = tasks.filter(({ kind }) => kind === "review");
   const total = (field: string) => reviews.reduce((sum, task) => sum + task[field], 0);
   expect(reviews).toHaveLength(5);

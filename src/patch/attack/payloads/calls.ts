@@ -8,11 +8,12 @@ export interface Call {
   args: Flow[];
 }
 
+/** Each is anchored: a call that only wraps a decoder would otherwise count as one more. */
 const DECODERS: [RegExp, Encoding[]][] = [
   [/^(?:JSON\.parse|\w*json\.loads?)\(/, ["json"]],
-  [/urlsafe_b64decode\(|^Buffer\.from\(.*,.base64url.\)$/, ["base64url"]],
-  [/(?:b64decode|a2b_base64|decodebytes|^atob)\(|^Buffer\.from\(.*,.base64.\)$/, ["base64"]],
-  [/(?:fromhex|unhexlify|a2b_hex)\(|^Buffer\.from\(.*,.hex.\)$/, ["hex"]],
+  [/^[\w.]*urlsafe_b64decode\(|^Buffer\.from\(.*,.base64url.\)$/, ["base64url"]],
+  [/^[\w.]*(?:b64decode|a2b_base64|decodebytes|atob)\(|^Buffer\.from\(.*,.base64.\)$/, ["base64"]],
+  [/^[\w.]*(?:fromhex|unhexlify|a2b_hex)\(|^Buffer\.from\(.*,.hex.\)$/, ["hex"]],
   [/^[\w.]*(?:unquote(?:_plus)?|decodeURI(?:Component)?|querystring\.unescape)\(/, ["url"]],
   [/^[\w.]*(?:parse_qsl?|URLSearchParams|(?:querystring|qs)\.parse)\(/, ["query"]],
   [/^gzip\.open\(/, ["file", "gzip"]],
@@ -28,10 +29,13 @@ const DECODERS: [RegExp, Encoding[]][] = [
 const CONVERSIONS: [RegExp, Trait?][] = [
   [/^(?:io\.)?BytesIO$/, "bytes"],
   [/^(?:URL|url\.parse|[\w.]*url(?:parse|split))$/, "url"],
+  [/^(?:(?:os\.)?path\.(?:realpath|abspath|normpath|normalize)|(?:fs\.)?realpathSync)$/],
   [/^(?:dict|Object\.fromEntries)$/],
   [/^(?:str|String|bytes|Buffer\.from|(?:io\.)?StringIO|(?:pathlib\.)?Path|os\.fspath|structuredClone|copy\.\w+)$/],
   [/^(?:list|tuple|set|sorted|reversed|iter|enumerate|Array\.from)$/],
 ];
+
+const JOINS = /^(?:(?:os\.)?(?:posix)?path\.(?:posix\.)?)?(?:join|resolve)$|^(?:pathlib\.)?Path$/;
 
 const METHODS: [RegExp, Trait][] = [
   [/^(?:execute\w*|cursor|prepare|query|commit|fetch(?:one|all)|all|run|exec)$/, "database"],
@@ -55,6 +59,7 @@ export function functionFlow({ callee, texts, args }: Call): Flow {
   if (/(?:json|pickle|marshal|dill)\.load$|Unpickler$|GzipFile$/.test(callee)) first.shape?.traits.add("stream");
   const encodings = DECODERS.find(([pattern]) => pattern.test(written))?.[1];
   if (encodings) return first.shape?.traits.has("query") ? first : encodings.reduce(decodedFrom, first);
+  if (args.length > 1 && JOINS.test(callee)) first.shape?.traits.add("folder");
   const conversion = CONVERSIONS.find(([pattern]) => pattern.test(callee));
   if (conversion) {
     if (conversion[1]) first.shape?.traits.add(conversion[1]);

@@ -227,7 +227,8 @@ function operated(node: SyntaxNode, flows: Flow[]): Flow {
   if (/^(?:[=!]==?|in|not in)$/.test(operator) && other)
     left?.shape?.literals.push(...[other, ...parts(other)].flatMap((part) => literalOf(part.text()) || []));
   if (/^(?:[<>]=?|-)$/.test(operator)) for (const { shape } of flows) shape?.traits.add("number");
-  if (operator === "/") left?.shape?.traits.add(/^\d/.test(other?.text() ?? "") ? "number" : "path");
+  if (operator === "/" && /^\d/.test(other?.text() ?? "")) left?.shape?.traits.add("number");
+  else if (operator === "/") left?.shape?.traits.add("path").add("folder");
   return mixed(flows);
 }
 

@@ -33,9 +33,9 @@ export function kindOf(shape: Shape): Kind {
   const find = (table: [RegExp, Kind][], text = "") => table.find(([pattern]) => pattern.test(text))?.[1];
   const named = find(NAMES, lastWord(shape));
   const stated = find(TYPES, shape.type?.replace(/^(?:typing\.)?Optional\[/, "")) ?? find(DEFAULTS, shape.default);
-  const text = FOLDER.test(lastWord(shape)) || FOLDER_PATH.test(shape.name) ? "folder" : "text";
+  const text = has("folder") || FOLDER.test(lastWord(shape)) || FOLDER_PATH.test(shape.name) ? "folder" : "text";
   if (shape.decoded || has("text") || has("bytes") || has("url") || stated === "text") return text;
-  if (has("path") || (has("stream") && shape.fields.size === 0)) return text;
+  if (has("path") || has("folder") || (has("stream") && shape.fields.size === 0)) return text;
   if (has("database") && named !== "collaborator") return "database";
   if (has("collaborator") || has("database") || (named === "collaborator" && shape.fields.size === 0))
     return "collaborator";

@@ -29,6 +29,8 @@ export type Trait =
   | "attributes"
   | "stream"
   | "path"
+  /** Other names are joined to it. */
+  | "folder"
   | "url"
   | "query"
   | "database"
