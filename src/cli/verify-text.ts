@@ -12,11 +12,10 @@ type Result = Verified["probes"][number] & { replay?: string };
 export function verifyText(verified: Verified, all: boolean): string {
   const { probes, uncovered, policy } = verified;
   const listed = (...statuses: Result["status"][]): string[] =>
-    probes
-      .filter(({ status }) => statuses.includes(status))
-      .map(({ id, target, rule, reason }) =>
-        terminalText(`${id}${target ? ` (${target})` : ""}: ${rule ? `${rule}: ` : ""}${reason}`),
-      );
+    reasonLines(
+      probes.filter(({ status }) => statuses.includes(status)),
+      all,
+    );
   const places = uncovered.map(({ file, lines, why }) => {
     const spans = lines.map(([first, last]) => (first === last ? first : `${first}-${last}`));
     const shown = all || spans.length <= 8 ? spans : [...spans.slice(0, 8), "…"];
@@ -30,11 +29,33 @@ export function verifyText(verified: Verified, all: boolean): string {
     section("Execution errors, which accuse no one", listed("execution-error"), all),
     section("Changes that no target covers", places, all),
     targetsText(verified),
+    adviceText(verified),
     `${ledgerText(verified)}\n${costText(verified)}`,
     `${signalText(verified)}\n${outcome}`,
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** Probes of one target often fail for one reason, which is said once unless `all`. */
+function reasonLines(probes: Result[], all: boolean): string[] {
+  const groups = new Map<string, { first: Result; more: number }>();
+  for (const probe of probes) {
+    const key = all ? probe.id : JSON.stringify([probe.target, probe.rule, probe.reason]);
+    const group = groups.get(key);
+    if (group) group.more++;
+    else groups.set(key, { first: probe, more: 0 });
+  }
+  return [...groups.values()].map(({ first: { id, target, rule, reason }, more }) =>
+    terminalText(
+      `${id}${more > 0 ? ` and ${more} more` : ""}${target ? ` (${target})` : ""}: ${rule ? `${rule}: ` : ""}${reason}`,
+    ),
+  );
+}
+
+function adviceText({ targets, mode }: Verified): string {
+  if (mode.attacker !== "payloads" || !targets.some(({ signal }) => signal === "no-evidence")) return "";
+  return "Where payloads cannot call a target, write a probe that sets it up, and pass --probes DIR --attacker payloads.";
 }
 
 function counterexample(probe: Result): string {

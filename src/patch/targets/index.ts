@@ -28,7 +28,11 @@ export async function targetsOf(change: Change, max = 20): Promise<Found> {
   }
   all.sort((a, b) => b.risk - a.risk || (a.ref < b.ref ? -1 : 1));
   for (const { file, name, changedLines } of all.slice(max))
-    uncovered.push({ file, lines: rangesOf(changedLines), why: `${name} is past the limit of ${max} targets` });
+    uncovered.push({
+      file,
+      lines: rangesOf(changedLines),
+      why: `${name} is past the limit of ${max} targets (--max-targets)`,
+    });
   for (const each of change.unread ?? []) uncovered.push({ ...each, lines: [] });
   return { targets: all.slice(0, max), uncovered };
 }

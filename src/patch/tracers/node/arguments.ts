@@ -7,6 +7,10 @@ import { sqlEvent } from "./sinks/packages.ts";
 import { isObject, own, snapshot, standIns } from "./value.ts";
 import { whereOf } from "./where.ts";
 
+/** A loop that reads until nothing is left must come to an end. */
+const POLLS = /^(?:read|recv|next|pop|shift|poll|fetch|getToken|getNext|hasNext|hasMore)/;
+const MOST_POLLS = 20;
+
 const BUILDERS = new Map<string, (inner: unknown) => unknown>([
   ["$b64", (text) => Buffer.from(String(text), "base64")],
   ["$object", (fields) => fields],
@@ -51,6 +55,7 @@ export function plant(root: string, files: Record<string, unknown>): void {
 }
 
 function recorder(fields: object): unknown {
+  let polls = 0;
   const link = (method: string, shown: object): Callable => {
     const traps: ProxyHandler<Callable> = Object.create(null);
     traps.get = (_, key) => {
@@ -64,7 +69,7 @@ function recorder(fields: object): unknown {
     traps.set = (_, key, value) => Reflect.set(shown, key, value);
     traps.apply = (_, __, args) => {
       emit({ type: "collaborator", method, args: args.map(snapshot) }, whereOf());
-      return root;
+      return POLLS.test(method) && ++polls > MOST_POLLS ? null : root;
     };
     const proxy = new Proxy(() => {}, traps);
     standIns.set(proxy, { $type: "recorder", fields: shown });

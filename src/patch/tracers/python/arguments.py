@@ -65,6 +65,12 @@ class Object:
         return iter(vars(self))
 
 
+# A loop that reads until nothing is left must come to an end.
+POLLS = ("read", "recv", "next", "pop", "poll", "fetch", "get_token", "get_next", "has_next", "has_more")
+MOST_POLLS = 20
+polled: dict[str, int] = {}
+
+
 class Recorder:
     def __init__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields)
@@ -108,7 +114,10 @@ class Member(Recorder):
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         given = [*args, kwargs] if kwargs else args
         record("collaborator", method=self._name, args=[value_of(each) for each in given])
-        return self._recorder
+        if not self._name.lower().startswith(POLLS):
+            return self._recorder
+        polled[self._name] = polled.get(self._name, 0) + 1
+        return self._recorder if polled[self._name] <= MOST_POLLS else None
 
 
 def _bytes(content: Any) -> bytes:
