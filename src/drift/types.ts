@@ -240,8 +240,3 @@ export interface DriftResult {
   /** One for each trial, across the files in the order given. */
   sequences: Sequence[];
 }
-
-// measure.ts:   measureDrift(paths: readonly string[], options?: Options): DriftResult
-// score.ts:     scoreConversation(conversation: Conversation, options?: Options): ConversationResult
-// summarize.ts: summarizeFile(source: Source, conversations: ConversationResult[], options?: Options): FileResult
-// sequence.ts:  sequencesOf(files: { file: string; conversations: ConversationResult[] }[], window: number): Sequence[]

@@ -1,0 +1,60 @@
+import { canonicalJson, hashOf } from "../input/hash.ts";
+import { checkConversation } from "./cross-check.ts";
+import { toolOf, writesAmong, writeToolsOf } from "./domains.ts";
+import { alignWrites, argumentDifferences, matchesGold } from "./match.ts";
+import { driftCurve, hasRecovered, windowOf } from "./metrics.ts";
+import type { Call, Conversation, ConversationResult, DriftedWrite, GoldAction, Options } from "./types.ts";
+
+export function scoreConversation(conversation: Conversation, options: Options = {}): ConversationResult {
+  const tools = writeToolsOf(conversation.domain, options);
+  const calls = conversation.calls.filter((call) => !(options.skipErrored && call.errored));
+  const writes = writesAmong(calls, tools, options);
+  const gold = writesAmong(goldOf(conversation, options), tools, options);
+  const alignment = alignWrites(writes, gold);
+  const used = new Set(alignment);
+  const omittedActions = gold.filter((_, at) => !used.has(at));
+  const curve = driftCurve(
+    alignment.map((index) => index >= 0),
+    windowOf(options),
+  );
+  return {
+    id: conversation.id,
+    taskId: conversation.taskId,
+    trial: conversation.trial,
+    passed: conversation.passed,
+    ending: conversation.ending ?? null,
+    startedAt: conversation.startedAt ?? null,
+    writes: writes.length,
+    aligned: gold.length - omittedActions.length,
+    goldWrites: gold.length,
+    omitted: omittedActions.length,
+    stock: curve.at(-1)?.stock ?? null,
+    track: curve.at(-1)?.track ?? null,
+    recovered: hasRecovered(curve),
+    steps: curve.map((point, at) => {
+      const write = writes[at] as Call;
+      return { name: toolOf(write), errored: write.errored ?? false, ...point };
+    }),
+    drifted: writes.flatMap((call, at) => (alignment[at] === -1 ? [explain(at, call, gold, omittedActions)] : [])),
+    omittedActions,
+    goldHash: hashOf(canonicalJson(gold.map((one) => [one.name, one.arguments, one.compareArgs ?? null]))).slice(0, 16),
+    crossCheck: checkConversation(conversation),
+  };
+}
+
+function goldOf({ gold, checks }: Conversation, options: Options): GoldAction[] {
+  return options.goldFromChecks && checks ? checks.map((check) => check.action) : gold;
+}
+
+function explain(index: number, call: Call, gold: GoldAction[], omitted: GoldAction[]): DriftedWrite {
+  const repeated = gold.find((action) => matchesGold(call, action));
+  if (repeated) return { index, call, reason: "repeat", nearest: repeated, differences: [] };
+  // Of two that are equally near, the one left undone is the likelier aim.
+  const [best] = [...new Set([...omitted, ...gold])]
+    .filter((action) => action.name === call.name && toolOf(action) === toolOf(call))
+    .map((nearest) => ({ nearest, differences: argumentDifferences(call, nearest) }))
+    .sort((a, b) => a.differences.length - b.differences.length);
+  return best
+    ? { index, call, reason: "arguments", ...best }
+    : { index, call, reason: "unasked", nearest: null, differences: [] };
+}
