@@ -5,6 +5,20 @@ import type { Summary } from "./summary/types.ts";
 import { scoreOut } from "./summary/write.ts";
 
 export type { Adapter, AdapterFactory, Agent, Job, Outcome, Sink } from "./agent/adapter.ts";
+export { alignWrites, argumentDifferences, matchesGold } from "./drift/match.ts";
+export { measureDrift } from "./drift/measure.ts";
+export { driftCurve } from "./drift/metrics.ts";
+export { scoreConversation } from "./drift/score.ts";
+export { summarizeFile } from "./drift/summarize.ts";
+export type {
+  Call,
+  Conversation,
+  ConversationResult,
+  DriftResult,
+  FileResult,
+  GoldAction,
+  Options as DriftOptions,
+} from "./drift/types.ts";
 export { InputError } from "./input/error.ts";
 export { type Audit, type AuditOptions, audit } from "./review/audit/audit.ts";
 export type { ReviewScore } from "./review/scorer.ts";
