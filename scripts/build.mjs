@@ -12,14 +12,19 @@ cpSync(join(root, "src/patch/tracers/python"), join(root, "dist/patch/tracers/py
   filter: (path) => !path.endsWith("__pycache__"),
 });
 
-// The report inlines these two files.
+// Each page inlines its script and its styles.
 const [browser, assets] = [join(root, "src/summary/html/browser"), join(root, "dist/summary/html/assets")];
-await build({
-  input: join(browser, "main.ts"),
-  output: { file: join(assets, "page.js"), format: "iife", minify: true },
-});
-const styles = ["theme", "plots", "attempts"].map((name) => readFileSync(join(browser, `${name}.css`), "utf8"));
-writeFileSync(join(assets, "page.css"), styles.join("").replace(/\r?\n\s*/g, " "));
+for (const [page, entry, ...sheets] of [
+  ["page", "main.ts", "theme", "plots", "attempts"],
+  ["drift", "drift.ts", "theme", "plots", "attempts", "drift"],
+]) {
+  await build({
+    input: join(browser, entry),
+    output: { file: join(assets, `${page}.js`), format: "iife", minify: true },
+  });
+  const styles = sheets.map((name) => readFileSync(join(browser, `${name}.css`), "utf8"));
+  writeFileSync(join(assets, `${page}.css`), styles.join("").replace(/\r?\n\s*/g, " "));
+}
 
 // One file starts sooner, and leaves a probe no part of the tracer to import.
 await build({

@@ -76,6 +76,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./verify.ts"),
   },
   {
+    name: "drift",
+    group: "elsewhere",
+    summary: "Measure how far an agent's writes stray from the gold actions",
+    example: "drift results.json --out drift",
+    load: () => import("./drift.ts"),
+  },
+  {
     name: "hook",
     group: "elsewhere",
     summary: "Send Claude Code back when it overclaims (a Stop hook)",

@@ -12,9 +12,9 @@ export interface Shell {
 }
 
 /** A page that needs nothing else, and whose policy lets it fetch nothing and run only its own script. */
-export function shellOf(title: string): Shell {
+export function shellOf(title: string, page: "page" | "drift" = "page"): Shell {
   const asset = (name: string): Markup => ({ html: readFileSync(new URL(name, ASSETS), "utf8").replaceAll("\r", "") });
-  const script = asset("page.js");
+  const script = asset(`${page}.js`);
   const hash = createHash("sha256").update(script.html).digest("base64");
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
   return {
@@ -24,7 +24,7 @@ export function shellOf(title: string): Shell {
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <link rel="icon" href="data:,">
       <title>${title}</title>
-      <style>${asset("page.css")}</style></head><body>\n`,
+      <style>${asset(`${page}.css`)}</style></head><body>\n`,
     end: html`<script>${script}</script></body></html>\n`,
   };
 }

@@ -1,0 +1,79 @@
+import { InputError } from "../input/error.ts";
+import { compareText } from "../input/hash.ts";
+import { counted } from "../input/words.ts";
+import { type Difference, differencesOf } from "../stats/difference.ts";
+import { pairedStrata, ratioOf } from "../stats/permute.ts";
+import { DEFAULT_SEED } from "../stats/random.ts";
+import type { Cluster } from "../stats/rate.ts";
+import type { ConversationResult, FileResult } from "./types.ts";
+
+export interface DriftDifference extends Difference {
+  name: string;
+  better: "higher" | "lower";
+  /** Those that have this figure on both sides. `a` and `b` are means over them. */
+  tasks: number;
+  a: number | null;
+  b: number | null;
+}
+
+export interface DriftComparison {
+  a: string;
+  b: string;
+  paired: string[];
+  onlyA: string[];
+  onlyB: string[];
+  metrics: DriftDifference[];
+}
+
+type Metric = Pick<DriftDifference, "name" | "better"> & { of(conversation: ConversationResult): Cluster };
+
+const METRICS: Metric[] = [
+  { name: "passRate", better: "higher", of: ({ passed }) => single(passed) },
+  { name: "stock", better: "lower", of: ({ stock }) => single(stock) },
+  { name: "track", better: "lower", of: ({ track }) => single(track) },
+  { name: "omissionRate", better: "lower", of: ({ omitted, goldWrites }) => ({ count: omitted, of: goldWrites }) },
+];
+
+/** B less A, paired by task. */
+export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
+  const [left, right] = [byTask(a), byTask(b)];
+  const paired = [...left.keys()].filter((task) => right.has(task)).sort(compareText);
+  const changed = paired.filter((task) => a.goldHashes[task] !== b.goldHashes[task]);
+  if (changed.length > 0) {
+    const ids = `${changed.slice(0, 5).join(", ")}${changed.length > 5 ? ", …" : ""}`;
+    throw new InputError(
+      `${a.file} and ${b.file} have different gold for ${counted(changed.length, "task")} (${ids}), so they cannot be paired. Compare runs of one domain and one version of its tasks.`,
+    );
+  }
+  const family = METRICS.map(({ of }) =>
+    pairedStrata(paired.map((task) => ({ a: left.get(task)?.map(of) ?? [], b: right.get(task)?.map(of) ?? [] }))),
+  );
+  const differences = differencesOf(family, DEFAULT_SEED);
+  return {
+    a: a.file,
+    b: b.file,
+    paired,
+    onlyA: [...left.keys()].filter((task) => !right.has(task)),
+    onlyB: [...right.keys()].filter((task) => !left.has(task)),
+    metrics: METRICS.map(({ name, better }, at) => {
+      const strata = family[at] ?? [];
+      const mean = (side: "a" | "b") =>
+        strata.length === 0 ? null : strata.reduce((sum, one) => sum + ratioOf(one[side]), 0) / strata.length;
+      return { name, better, tasks: strata.length, a: mean("a"), b: mean("b"), ...(differences[at] as Difference) };
+    }),
+  };
+}
+
+function single(value: number | boolean | null): Cluster {
+  return { count: Number(value), of: value === null ? 0 : 1 };
+}
+
+function byTask({ conversations }: FileResult): Map<string, ConversationResult[]> {
+  const tasks = new Map<string, ConversationResult[]>();
+  for (const conversation of conversations) {
+    const trials = tasks.get(conversation.taskId);
+    if (trials) trials.push(conversation);
+    else tasks.set(conversation.taskId, [conversation]);
+  }
+  return tasks;
+}

@@ -1,0 +1,110 @@
+import { isRecord } from "../input/check.ts";
+import { InputError, type Problem } from "../input/error.ts";
+import { nearest } from "../input/nearest.ts";
+import { type Found, findTranscripts, groupLogs } from "../transcript/discover.ts";
+import { scoreConversation } from "./score.ts";
+import { sequencesOf } from "./sequence.ts";
+import { summarizeFile } from "./summarize.ts";
+import {
+  type Call,
+  DEFAULT_WINDOW,
+  type DriftResult,
+  type FileResult,
+  type GoldAction,
+  type Options,
+  type Warning,
+} from "./types.ts";
+
+/** Scores agents' logs against one list of gold actions. The sessions under each path are trials of one task. */
+export function measureTranscripts(paths: readonly string[], gold: GoldAction[], options: Options): DriftResult {
+  const problems: Problem[] = [];
+  const homes = new Map<string, string>();
+  const empty = new Set<string>();
+  for (const path of paths) {
+    const found = attempt(problems, () => findTranscripts([path]));
+    problems.push(...(found?.problems ?? []));
+    if (found?.transcripts.length === 0) empty.add(path);
+    for (const log of found?.transcripts.flatMap((one) => [one.path, ...one.companions]) ?? []) homes.set(log, path);
+  }
+  // A shell's glob names a subagent's log apart from its parent's, so sessions are grouped across the paths.
+  const { transcripts } = groupLogs([...homes.keys()]);
+  const files = [...new Set(paths)].flatMap((path) => {
+    const own = transcripts.filter((transcript) => homes.get(transcript.path) === path);
+    return own.length > 0 || empty.has(path) ? scorePath(path, own, gold, options, problems) : [];
+  });
+  return {
+    files,
+    failures: problems.map(({ file = "", message }) => ({ file, message })),
+    sequences: sequencesOf(files, options.window ?? DEFAULT_WINDOW),
+  };
+}
+
+function scorePath(
+  file: string,
+  found: Found[],
+  gold: GoldAction[],
+  options: Options,
+  problems: Problem[],
+): FileResult {
+  const tools = new Set(gold.map(({ name }) => name));
+  const warnings: Warning[] = [];
+  const conversations = found.flatMap((transcript, trial) => {
+    const read = attempt(problems, () => callsOf(transcript, tools, options.writeTools ?? []));
+    if (!read) return [];
+    const { calls, startedAt, gap } = read;
+    if (gap) warnings.push({ code: "missing-runs", message: `${transcript.path} may lack some writes: ${gap}` });
+    const conversation = { id: transcript.path, taskId: "gold", trial, passed: null, calls, gold, startedAt };
+    return scoreConversation(conversation, options);
+  });
+  for (const tool of options.writeTools?.filter((name) => !tools.has(name)) ?? []) {
+    const guess = [...tools].find((name) => name.endsWith(`__${tool}`)) ?? nearest(tool, [...tools]);
+    const message = `The write tool "${tool}" is in neither the gold nor the calls.`;
+    warnings.push({ code: "write-tools", message: guess ? `${message} Did you mean "${guess}"?` : message });
+  }
+  for (const name of tools) {
+    const bare = name.split("__").at(-1) ?? name;
+    if (options.writeTools?.includes(name) || !options.writeTools?.includes(bare)) continue;
+    const message = `Calls of "${name}" are not counted as "${bare}". Use the full name in the gold and in --write-tools.`;
+    warnings.push({ code: "write-tools", message });
+  }
+  return summarizeFile({ file, format: "transcript", domain: "transcript", warnings }, conversations, options);
+}
+
+/** Keeps only the writes, and adds every tool's name to `tools`. */
+function callsOf(transcript: Found, tools: Set<string>, writeTools: readonly string[]) {
+  const calls: Call[] = [];
+  const waiting = new Map<string, Call>();
+  let startedAt: string | undefined;
+  let gap: string | undefined;
+  for (const event of transcript.events()) {
+    if (event.type === "session") startedAt ??= event.startedAt;
+    else if (event.type === "gap" && !event.call) gap ??= event.reason;
+    else if (event.type === "call") {
+      tools.add(event.name);
+      waiting.delete(`${event.actor}\0${event.id}`);
+      if (!writeTools.includes(event.name)) continue;
+      const call = { name: event.name, arguments: argumentsOf(event.input) };
+      calls.push(call);
+      waiting.set(`${event.actor}\0${event.id}`, call);
+    } else if (event.type === "result") {
+      const call = waiting.get(`${event.actor}\0${event.id}`);
+      if (call) call.errored = event.isError || event.text.startsWith("Error");
+    }
+  }
+  return { calls, startedAt, gap };
+}
+
+/** A call with no arguments matches on its name alone, so free text must not turn into none. */
+function argumentsOf(input: unknown): Record<string, unknown> {
+  return isRecord(input) ? input : input === undefined || input === null ? {} : { input };
+}
+
+function attempt<T>(problems: Problem[], read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(...error.problems);
+    return undefined;
+  }
+}

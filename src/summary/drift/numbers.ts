@@ -1,0 +1,35 @@
+import type { Cell, Figure, Story } from "./view.ts";
+
+export function decimal(value: number | null | undefined): string {
+  if (value === null || value === undefined) return "–";
+  // Only no drift at all is shown as 0.
+  return value > 0 && value < 0.0005 ? "<0.001" : value.toFixed(3);
+}
+
+export function span({ low, high }: Figure): string {
+  return low === null || high === null ? "" : `${low.toFixed(2)}–${high.toFixed(2)}`;
+}
+
+export function cellText(cell: Cell): string {
+  if (typeof cell === "string") return cell;
+  if (cell.value === null) return decimal(null);
+  return [decimal(cell.value), span(cell) && `(${span(cell)})`, cell.basis].filter(Boolean).join(" ");
+}
+
+/** Rounded up, so that a p just above 0.05 is not shown as 0.050. */
+export function pText(p: number | null): string {
+  return p === null ? decimal(null) : p < 0.001 ? "<0.001" : (Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3);
+}
+
+export function storyFigures({ steps, omitted, goldWrites }: Story): string {
+  const last = steps.at(-1);
+  const drifted = steps.filter(({ aligned }) => !aligned).length;
+  const drift = last
+    ? `${drifted} of ${steps.length} drifted, stock ${decimal(last.stock)}, track ${decimal(last.track)}`
+    : "no writes";
+  return `${drift}, ${omitted.length} of ${goldWrites} omitted`;
+}
+
+export function someOf(names: string[]): string {
+  return `${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
+}
