@@ -9,7 +9,7 @@ export function sheetText({ title, facts, alarms, tables, notes }: Sheet): strin
     [
       colors.bold(terminalText(title)),
       terminalText(facts),
-      ...alarms.map((alarm) => colors.bold(colors.red(terminalText(alarm)))),
+      ...alarms.map((alarm) => colors.bold(colors.red(`WARNING  ${terminalText(alarm)}`))),
     ].join("\n"),
     ...tables.map(({ columns, rows }) =>
       table(

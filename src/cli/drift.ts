@@ -7,6 +7,7 @@ import { formatProblem, InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { nearest } from "../input/nearest.ts";
 import { shellWord } from "../input/words.ts";
+import { refusalsOf } from "../summary/drift/comparison.ts";
 import { alarmsOf, methodOf } from "../summary/drift/sheets.ts";
 import { storyOf } from "../summary/drift/story.ts";
 import { type DriftReport, sheetsOf, writeDrift } from "../summary/drift/write.ts";
@@ -62,6 +63,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   }
   if (flags.json || flags.show !== undefined || !process.stdout.isTTY) {
     for (const file of files) for (const alarm of alarmsOf(file)) warn(terminalText(`${file.file}: ${alarm}`));
+    for (const refusal of refusalsOf(report.comparison?.otherGold ?? [])) warn(terminalText(refusal));
   }
   const out = files.length > 0 ? flags.out : undefined;
   if (out !== undefined) writeDrift(out, report);

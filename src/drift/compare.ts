@@ -1,10 +1,10 @@
 import { InputError } from "../input/error.ts";
 import { compareText } from "../input/hash.ts";
-import { counted } from "../input/words.ts";
 import { type Difference, differencesOf } from "../stats/difference.ts";
 import { pairedStrata, ratioOf } from "../stats/permute.ts";
 import { DEFAULT_SEED } from "../stats/random.ts";
 import type { Cluster } from "../stats/rate.ts";
+import { baseDomain } from "./domains.ts";
 import type { ConversationResult, FileResult } from "./types.ts";
 
 export interface DriftDifference extends Difference {
@@ -20,6 +20,8 @@ export interface DriftComparison {
   a: string;
   b: string;
   paired: string[];
+  /** Tasks that both sides have, refused because their gold writes differ. */
+  otherGold: string[];
   onlyA: string[];
   onlyB: string[];
   metrics: DriftDifference[];
@@ -37,14 +39,14 @@ const METRICS: Metric[] = [
 /** B less A, paired by task. */
 export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
   const [left, right] = [byTask(a), byTask(b)];
-  const paired = [...left.keys()].filter((task) => right.has(task)).sort(compareText);
-  const changed = paired.filter((task) => a.goldHashes[task] !== b.goldHashes[task]);
-  if (changed.length > 0) {
-    const ids = `${changed.slice(0, 5).join(", ")}${changed.length > 5 ? ", …" : ""}`;
-    throw new InputError(
-      `${a.file} and ${b.file} have different gold for ${counted(changed.length, "task")} (${ids}), so they cannot be paired. Compare runs of one domain and one version of its tasks.`,
-    );
-  }
+  const shared = [...left.keys()].filter((task) => right.has(task)).sort(compareText);
+  const paired = shared.filter((task) => a.goldHashes[task] === b.goldHashes[task]);
+  const otherGold = shared.filter((task) => a.goldHashes[task] !== b.goldHashes[task]);
+  const refuse = (cause: string): never => {
+    throw new InputError(`${a.file} and ${b.file} cannot be paired: ${cause}. Compare two runs of the same tasks.`);
+  };
+  if (baseDomain(a.domain) !== baseDomain(b.domain)) refuse(`one is ${a.domain} and the other ${b.domain}`);
+  if (paired.length === 0 && otherGold.length > 0) refuse("every task that they share has different gold");
   const family = METRICS.map(({ of }) =>
     pairedStrata(paired.map((task) => ({ a: left.get(task)?.map(of) ?? [], b: right.get(task)?.map(of) ?? [] }))),
   );
@@ -53,6 +55,7 @@ export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
     a: a.file,
     b: b.file,
     paired,
+    otherGold,
     onlyA: [...left.keys()].filter((task) => !right.has(task)),
     onlyB: [...right.keys()].filter((task) => !left.has(task)),
     metrics: METRICS.map(({ name, better }, at) => {

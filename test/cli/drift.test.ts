@@ -5,7 +5,7 @@ import { project } from "../support/project.ts";
 test("shows drift beside omission, the cross-check and the next command", async () => {
   const { stdout, exitCode } = await project({ "a.json": SHOP }).cli(["drift", "a.json", "--window", "1"]);
   expect(exitCode).toBe(0);
-  expect(stdout).toMatch(/^stock +0\.250 \(.*\) +0\.000 .* 0\.500 /m);
+  expect(stdout).toMatch(/^stock +0\.250 \(.*\) +0\.000 +0\.500$/m);
   expect(stdout).toMatch(/^track +0\.000 /m);
   expect(stdout).toMatch(/^omission +0\.500 \(.*\) 2\/4/m);
   expect(stdout).toMatch(/^recovery +1\.000 /m);
@@ -25,7 +25,11 @@ test("shows a drifted write beside its gold, by task or by conversation", async 
 });
 
 test("scores the other files when one is bad, and tells that from nothing to grade", async () => {
-  const { cli } = project({ "a.json": SHOP, "cut.json": SHOP.slice(0, -40), "none.json": tau2({ t: [] }, []) });
+  const { cli } = project({
+    "a.json": SHOP,
+    "cut.json": SHOP.slice(0, -40),
+    "none.json": SHOP.replaceAll("user_stop", "infrastructure_error"),
+  });
   const mixed = await cli(["drift", "cut.json", "a.json", "--json"]);
   expect(mixed.exitCode).toBe(2);
   expect(mixed.stderr).toContain("cut.json");
@@ -37,8 +41,8 @@ test("warns of wrong task ids, also under --json, and marks banking", async () =
   const wrong = tau2({ t: [cancel("A")] }, [{ task: "t", calls: [cancel("B")], checks: [[cancel("B"), true]] }]);
   const bank = tau2({ t: [] }, [{ task: "t", calls: [] }], "banking_knowledge");
   const { cli } = project({ "wrong.json": wrong, "bank.json": bank });
-  expect((await cli(["drift", "wrong.json"])).stdout).toMatch(/WRONG TASK IDS.*--gold-from-checks/);
-  expect((await cli(["drift", "wrong.json", "--json"])).stderr).toContain("WRONG TASK IDS");
+  expect((await cli(["drift", "wrong.json"])).stdout).toMatch(/WARNING +Wrong task ids.*--gold-from-checks/);
+  expect((await cli(["drift", "wrong.json", "--json"])).stderr).toContain("Wrong task ids");
   expect((await cli(["drift", "bank.json"])).stdout).toContain("uncalibrated");
 });
 
@@ -48,7 +52,8 @@ test("compares by task, and refuses other gold", async () => {
     const runs = [...ids, ...ids].map((task) => ({ task, calls: [cancel(order)], reward: Number(order === gold) }));
     return tau2(Object.fromEntries(ids.map((id) => [id, [cancel(gold)]])), runs);
   };
-  const { cli } = project({ a: side(4, "X"), b: side(5, "A"), few: side(1, "A"), other: side(4, "A", "Z") });
+  const changed = side(4, "A").replace('"order_id":"A"', '"order_id":"Z"');
+  const { cli } = project({ changed, a: side(4, "X"), b: side(5, "A"), few: side(1, "A"), other: side(4, "A", "Z") });
   const { comparison } = JSON.parse((await cli(["drift", "a", "b", "--compare", "--json"])).stdout);
   const stock = comparison.metrics.find(({ name }: { name: string }) => name === "stock");
   expect(stock).toMatchObject({ a: 1, b: 0, difference: -1, outcome: "lower" });
@@ -56,6 +61,8 @@ test("compares by task, and refuses other gold", async () => {
   expect(stock.adjustedP).toBeCloseTo((4 * 2) / 6 ** 4, 8);
   expect(comparison.onlyB).toEqual(["t4"]);
   expect((await cli(["drift", "a", "few", "--compare"])).stdout).toContain("too little data to tell");
+  const partly = await cli(["drift", "a", "changed", "--compare"]);
+  expect(partly.stdout).toMatch(/paired on 3 tasks.\nWARNING +Refused 1 task with different gold.*\(t0\)/);
   const refused = await cli(["drift", "a", "other", "--compare"]);
   expect(refused.exitCode).toBe(2);
   expect(refused.stderr).toContain("different gold");

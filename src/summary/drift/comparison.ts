@@ -6,7 +6,7 @@ import type { Sheet } from "./view.ts";
 
 const LABELS: Record<string, string> = { passRate: "pass rate", omissionRate: "omission" };
 
-export function comparisonSheet({ a, b, paired, onlyA, onlyB, metrics }: DriftComparison): Sheet {
+export function comparisonSheet({ a, b, paired, otherGold, onlyA, onlyB, metrics }: DriftComparison): Sheet {
   const open = metrics.filter(({ outcome }) => outcome === "not-detected" || outcome === "too-little-data");
   const most = (key: "leastTrials" | "trialsToDetect") =>
     counted(Math.max(...open.map((one) => one[key] ?? 0)), "trial");
@@ -16,7 +16,7 @@ export function comparisonSheet({ a, b, paired, onlyA, onlyB, metrics }: DriftCo
   return {
     title: "Comparison",
     facts: `A is ${a} and B is ${b}, paired on ${counted(paired.length, "task")}.`,
-    alarms: [],
+    alarms: refusalsOf(otherGold),
     tables: [{ name: "B less A", columns, rows: metrics.map(rowOf) }],
     notes: [
       only("A", onlyA),
@@ -29,6 +29,11 @@ export function comparisonSheet({ a, b, paired, onlyA, onlyB, metrics }: DriftCo
       "p: trials permuted within tasks, Holm-corrected over the metrics. It speaks of these tasks only.",
     ].filter((note) => note !== false),
   };
+}
+
+export function refusalsOf(otherGold: string[]): string[] {
+  const refused = `Refused ${counted(otherGold.length, "task")} with different gold in the two files (${someOf(otherGold)}).`;
+  return otherGold.length > 0 ? [`${refused} The other tasks may also have changed, in wording or policy.`] : [];
 }
 
 function rowOf(metric: DriftDifference): string[] {

@@ -5,14 +5,12 @@ import { decimal, pText, someOf } from "./numbers.ts";
 import type { Cell, Figure, Sheet, Table } from "./view.ts";
 
 const MAX_ROWS = 8;
-const LOUD: Warning["code"][] = ["cross-check", "write-tools", "missing-runs"];
-/** The sheet has its own words for these. */
-const RESTATED: Warning["code"][] = ["other-gold", "no-checks"];
+const LOUD: Warning["code"][] = ["other-gold", "cross-check", "no-checks", "write-tools", "missing-runs"];
 
 export function fileSheet(file: FileResult): Sheet {
   const { summary, crossCheck, warnings } = file;
   const graded = summary.passRate !== null;
-  const quiet = warnings.filter(({ code }) => !LOUD.includes(code) && !RESTATED.includes(code));
+  const quiet = warnings.filter(({ code }) => !LOUD.includes(code));
   const size = `${counted(summary.conversations, "conversation")} on ${counted(summary.tasks, "task")}`;
   const tables = [
     ...(graded ? [passTable(summary)] : []),
@@ -36,14 +34,8 @@ export function fileSheet(file: FileResult): Sheet {
   };
 }
 
-export function alarmsOf({ crossCheck, warnings }: FileResult): string[] {
-  const loud = warnings.filter(({ code }) => LOUD.includes(code)).map(({ message }) => message);
-  if (!warnings.some(({ code }) => code === "other-gold")) return loud;
-  const count = counted(crossCheck.otherGold, "conversation");
-  return [
-    `WRONG TASK IDS: the action_checks of ${count} name other actions than the task does. Do not publish drift measured against those tasks: use --gold-from-checks.`,
-    ...loud,
-  ];
+export function alarmsOf({ warnings }: FileResult): string[] {
+  return warnings.filter(({ code }) => LOUD.includes(code)).map(({ message }) => message);
 }
 
 export function sequenceSheet(sequences: Sequence[]): Sheet {
@@ -59,7 +51,7 @@ export function methodOf([file]: FileResult[]): string[] {
     ...(file.summary.passRate === null
       ? []
       : ["AUC is the chance that a failed conversation drifted more than a passed one."]),
-    `Intervals: ${file.summary.intervalMethod}`,
+    `Intervals: ${file.summary.intervalMethod}.`,
   ];
 }
 
@@ -100,9 +92,9 @@ function separationTable({ separation }: FileSummary): Table {
 
 function sequenceTable(sequences: Sequence[]): Table {
   const rows = sequences
-    .slice(0, MAX_ROWS)
+    .slice(0, sequences.length > MAX_ROWS + 1 ? MAX_ROWS : undefined)
     .map(({ trial, writes, stock, track }) => [`trial ${trial}`, String(writes), decimal(stock), decimal(track)]);
-  if (sequences.length > MAX_ROWS) rows.push([`${sequences.length - MAX_ROWS} more in the JSON`, "", "", ""]);
+  if (sequences.length > rows.length) rows.push([`${sequences.length - MAX_ROWS} more in the JSON`, "", "", ""]);
   return { name: "Sequence", columns: ["sequence", "writes", "stock", "track"], rows };
 }
 
@@ -112,5 +104,5 @@ function ratio({ value, low, high, count, of }: Rate): Figure {
 
 function listed(opening: string, notes: CheckNote[]): string | false {
   const names = notes.map(({ action, taskId, trial }) => `${action} (task ${taskId}, trial ${trial})`);
-  return notes.length > 0 && `${opening} ${someOf(names)}.`;
+  return notes.length > 0 && `${opening} ${someOf([...new Set(names)])}.`;
 }
