@@ -34,10 +34,10 @@ function compare() {
   };
   try {
     const runs = generate(file, 100e6);
-    const rounds = [0, 1, 2].map(() => ({ parse: child("parse", 2048).ms, drift: score(runs).ms }));
+    const rounds = [0, 1, 2, 3, 4].map(() => ({ parse: child("parse", 2048).ms, drift: score(runs).ms }));
     const [parse, drift] = ["parse", "drift"].map((kind) => Math.min(...rounds.map((round) => round[kind])));
     console.log(
-      `100 MB, ${runs} runs, best of 3: ${drift.toFixed(0)} ms, against ${parse.toFixed(0)} ms for JSON.parse of the text in memory: ${(drift / parse).toFixed(2)} times (limit 3)`,
+      `100 MB, ${runs} runs, best of 5: ${drift.toFixed(0)} ms, against ${parse.toFixed(0)} ms for JSON.parse of the text in memory: ${(drift / parse).toFixed(2)} times (limit 3)`,
     );
     if (drift > 3 * parse) process.exitCode = 1;
     const many = generate(file, 600e6);

@@ -49,7 +49,7 @@ export function baseDomain(domain: string): string | undefined {
 
 export function writeToolsOf(domain: string | undefined, options: Options): ReadonlySet<string> {
   if (options.writeTools?.length) return new Set(options.writeTools);
-  const tools = WRITE_TOOLS.get(baseDomain(domain ?? "") ?? "");
+  const tools = WRITE_TOOLS.get(domain ?? "") ?? WRITE_TOOLS.get(baseDomain(domain ?? "") ?? "");
   if (tools) return tools;
   const cause = domain ? `has the unknown domain ${JSON.stringify(domain.slice(0, 80))}` : "does not show its domain";
   const known = [...WRITE_TOOLS.keys()].join(", ");

@@ -31,9 +31,9 @@ export function scoreConversation(conversation: Conversation, options: Options =
     stock: curve.at(-1)?.stock ?? null,
     track: curve.at(-1)?.track ?? null,
     recovered: hasRecovered(curve),
-    steps: curve.map((point, at) => {
+    steps: curve.map(({ aligned, stock, track }, at) => {
       const write = writes[at] as Call;
-      return { name: toolOf(write), errored: write.errored ?? false, ...point };
+      return { name: toolOf(write), errored: write.errored ?? false, aligned, stock, track };
     }),
     drifted: writes.flatMap((call, at) => (alignment[at] === -1 ? [explain(at, call, gold, omittedActions)] : [])),
     omittedActions,

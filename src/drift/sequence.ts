@@ -25,7 +25,10 @@ export function sequencesOf(
         aligned: aligned.filter(Boolean).length,
         stock: curve.at(-1)?.stock ?? null,
         track: curve.at(-1)?.track ?? null,
-        points: writes.map((write, at) => ({ ...write, ...(curve[at] as Point) })),
+        points: writes.map(({ file, taskId }, at) => {
+          const { aligned, stock, track } = curve[at] as Point;
+          return { file, taskId, aligned, stock, track };
+        }),
       };
     });
 }

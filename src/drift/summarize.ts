@@ -16,7 +16,7 @@ import type {
 } from "./types.ts";
 import { warningsOf } from "./warnings.ts";
 
-const MAX_K = 32;
+const MAX_K = 16;
 const INTERVAL_METHOD = `95%, clustered by task: Korn–Graubard for rates; for means, pass^k and AUC, the same with the variance from a seeded bootstrap of ${RESAMPLES} resamples`;
 
 export function summarizeFile(source: Source, conversations: ConversationResult[], options: Options = {}): FileResult {
