@@ -104,6 +104,8 @@ function findEnd({ chunk, at, passed }: Cursor, search: Search): number {
       continue;
     }
     const byte = chunk[i++];
+    // Much of a file is indentation.
+    if (byte === 0x20) continue;
     if (byte === QUOTE) inString = true;
     else if (byte === 0x7b || byte === 0x5b) {
       if (++depth > MAX_DEPTH) throw new InputError(`nests deeper than ${MAX_DEPTH} levels. Give a results file.`);
