@@ -85,11 +85,23 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 async function measure(paths: string[], flags: Flags): Promise<DriftResult> {
-  if (flags.gold === undefined) return measureDrift(paths, flags);
+  if (flags.gold === undefined) return withTranscriptHints(measureDrift(paths, flags));
   if (!flags.writeTools) throw new InputError("--gold needs --write-tools a,b: name the tools that change something.");
   const { readGold } = await import("../drift/gold-file.ts");
   const { measureTranscripts } = await import("../drift/transcript.ts");
   return measureTranscripts(paths, readGold(flags.gold), flags);
+}
+
+async function withTranscriptHints(result: DriftResult): Promise<DriftResult> {
+  for (const failure of result.failures) {
+    const { readerOf } = await import("../transcript/index.ts");
+    try {
+      if (readerOf(failure.file)) failure.message = "is an agent's transcript. Add --gold FILE and --write-tools a,b.";
+    } catch {
+      // It cannot be read at all, which its message already says.
+    }
+  }
+  return result;
 }
 
 function show(files: FileResult[], id: string, json: boolean): void {

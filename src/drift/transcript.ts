@@ -7,6 +7,7 @@ import { sequencesOf } from "./sequence.ts";
 import { summarizeFile } from "./summarize.ts";
 import {
   type Call,
+  type ConversationResult,
   DEFAULT_WINDOW,
   type DriftResult,
   type FileResult,
@@ -67,7 +68,19 @@ function scorePath(
     const message = `Calls of "${name}" are not counted as "${bare}". Use the full name in the gold and in --write-tools.`;
     warnings.push({ code: "write-tools", message });
   }
+  warnings.push(...lookalikesIn(conversations));
   return summarizeFile({ file, format: "transcript", domain: "transcript", warnings }, conversations, options);
+}
+
+/** Matching is exact, and gold that someone typed can miss by a pair of quotes or by how an accent is encoded. */
+function lookalikesIn(conversations: ConversationResult[]): Warning[] {
+  const look = (value: unknown) => JSON.stringify(value)?.replaceAll('"', "").normalize();
+  const differences = conversations.flatMap(({ drifted }) => drifted.flatMap((write) => write.differences));
+  const keys = new Set(differences.filter(({ call, gold }) => look(call) === look(gold)).map(({ key }) => key));
+  return [...keys].map((key) => ({
+    code: "lookalike",
+    message: `The argument "${key}" differs from the gold only in type or Unicode form, which counts as drift. Check how the gold writes it.`,
+  }));
 }
 
 /** Keeps only the writes, and adds every tool's name to `tools`. */

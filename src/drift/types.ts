@@ -198,6 +198,7 @@ export interface Warning {
     | "trials"
     | "missing-runs"
     | "write-tools"
+    | "lookalike"
     | "no-checks";
   message: string;
 }

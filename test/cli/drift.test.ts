@@ -40,9 +40,11 @@ test("scores the other files when one is bad, and tells that from nothing to gra
 test("warns of wrong task ids, also under --json, and marks banking", async () => {
   const wrong = tau2({ t: [cancel("A")] }, [{ task: "t", calls: [cancel("B")], checks: [[cancel("B"), true]] }]);
   const bank = tau2({ t: [] }, [{ task: "t", calls: [] }], "banking_knowledge");
-  const { cli } = project({ "wrong.json": wrong, "bank.json": bank });
+  const { cli, read } = project({ "wrong.json": wrong, "bank.json": bank });
   expect((await cli(["drift", "wrong.json"])).stdout).toMatch(/WARNING +Wrong task ids.*--gold-from-checks/);
   expect((await cli(["drift", "wrong.json", "--json"])).stderr).toContain("Wrong task ids");
+  await cli(["drift", "wrong.json", "--out", "out"]);
+  expect(read("out/drift.html")).toMatch(/<h1[^>]*>A file has wrong task ids/);
   expect((await cli(["drift", "bank.json"])).stdout).toContain("uncalibrated");
 });
 
@@ -101,9 +103,19 @@ test.for([
 
 test("names a mistake in the gold or in the write tools", async () => {
   const typo = "- name: refund\n  argumnts: {order: A}\n";
-  const { cli } = project({ "log.jsonl": LOG, typo, gold: JSON.stringify(ACTIONS) });
+  const { cli } = project({
+    "log.jsonl": LOG,
+    "7.jsonl": LOG.replace('"A"', '"7"'),
+    bare: "name: refund\narguments: {order: 7}",
+    typo,
+    gold: JSON.stringify(ACTIONS),
+  });
   const run = (...more: string[]) => cli(["drift", "log.jsonl", "--gold", ...more]);
   expect((await run("typo", "--write-tools", "refund")).stderr).toMatch(/^typo:2: .*arguments/);
+  expect((await cli(["drift", "log.jsonl"])).stderr).toContain("Add --gold FILE");
+  expect((await cli(["drift", "7.jsonl", "--gold", "bare", "--write-tools", "refund"])).stderr).toContain(
+    "only in type",
+  );
   expect((await run("gold")).stderr).toContain("--write-tools");
   expect((await run("gold", "--write-tools", "refnud")).stderr).toMatch(/"refnud".*"refund"/);
 });

@@ -6,6 +6,8 @@ import { driftPlot } from "./plot.ts";
 import type { Cell, Point, Sheet, Story } from "./view.ts";
 
 export interface PageContent {
+  /** Replaces the totals, where adding up the files would mislead. */
+  heading?: string;
   problems: string[];
   sheets: Sheet[];
   sequences: { name: string; points: Point[] }[];
@@ -17,7 +19,7 @@ const BLOCK = 500;
 const MAX_PLOTS = 16;
 
 /** The page in pieces. Its figures and sequence plots need no script; the script lists the conversations. */
-export function* driftPage({ problems, sheets, sequences, stories, method }: PageContent): Generator<Markup> {
+export function* driftPage({ heading, problems, sheets, sequences, stories, method }: PageContent): Generator<Markup> {
   const shell = shellOf("overclaim drift", "drift");
   const plots = sequences.slice(0, MAX_PLOTS).map(({ name, points }) => driftPlot(name, points));
   const sections: Section[] = [
@@ -34,7 +36,7 @@ export function* driftPage({ problems, sheets, sequences, stories, method }: Pag
   ];
   yield shell.start;
   yield html`${topBar(sections)}<main>${problems.map((problem) => notice("alarm", `Not scored: ${problem}`))}
-    ${headline(stories)}${sectionsOf(sections)}</main>`;
+    ${heading ? html`<h1 class="headline">${heading}</h1>` : headline(stories)}${sectionsOf(sections)}</main>`;
   for (let at = 0; at < stories.length; at += BLOCK) yield dataBlock(html`data-stories`, stories.slice(at, at + BLOCK));
   yield shell.end;
 }

@@ -5,7 +5,7 @@ import { decimal, pText, someOf } from "./numbers.ts";
 import type { Cell, Figure, Sheet, Table } from "./view.ts";
 
 const MAX_ROWS = 8;
-const LOUD: Warning["code"][] = ["other-gold", "cross-check", "no-checks", "write-tools", "missing-runs"];
+const LOUD: Warning["code"][] = ["other-gold", "cross-check", "no-checks", "write-tools", "lookalike", "missing-runs"];
 
 export function fileSheet(file: FileResult): Sheet {
   const { summary, crossCheck, warnings } = file;
@@ -28,7 +28,7 @@ export function fileSheet(file: FileResult): Sheet {
         ? `Cross-check with the official action_checks: ${crossCheck.agree} of ${crossCheck.checks} agree.`
         : file.format !== "transcript" && "No cross-check: the file has no action_checks.",
       listed("The replayed rule disagrees on", crossCheck.disagreements),
-      listed("Using each gold action once changes the official verdict on", crossCheck.consumingDiffers),
+      listed("Letting a call serve only one gold action changes the official verdict on", crossCheck.consumingDiffers),
       ...quiet.map(({ message }) => message),
     ].filter((note) => note !== false),
   };

@@ -41,9 +41,17 @@ export function writeDrift(out: string, report: DriftReport): void {
     : report.sequences.map((one) => ({ ...one, name: `Trial ${one.trial}` }));
   sequences.sort((a, b) => a.trial - b.trial);
   const stories = files.flatMap((file) => file.conversations.map((conversation) => storyOf(file, conversation)));
+  if (comparison) sheets.unshift(...sheets.splice(-1));
+  const heading = headingOf(report);
   streamDerived(out, "drift.html", (write) => {
-    for (const piece of driftPage({ problems, sheets, sequences, stories, method })) write(piece.html);
+    for (const piece of driftPage({ heading, problems, sheets, sequences, stories, method })) write(piece.html);
   });
+}
+
+function headingOf({ files, comparison }: DriftReport): string | undefined {
+  if (files.some(({ crossCheck }) => crossCheck.otherGold > 0))
+    return "A file has wrong task ids: read its warning first";
+  return comparison && "Goal drift in two runs, paired by task";
 }
 
 function csvOf({ files }: DriftResult): string {

@@ -22,9 +22,11 @@ startStories(
 function startStories(stories: Story[]): void {
   const [list, more, count] = [byId("stories"), byId("more"), byId("count")];
   const chosen = (id: string): string => (byId(id) as HTMLInputElement).value;
+  const several = stories.some(({ file }) => file !== stories[0]?.file);
   let matching: Story[] = [];
   const extend = (): void => {
-    for (const story of matching.slice(list.children.length, list.children.length + PAGE)) list.append(rowOf(story));
+    for (const story of matching.slice(list.children.length, list.children.length + PAGE))
+      list.append(rowOf(story, several));
     count.textContent = `${list.children.length} of ${matching.length} shown`;
     more.hidden = list.children.length >= matching.length;
   };
@@ -51,11 +53,12 @@ function startStories(stories: Story[]): void {
   filter();
 }
 
-function rowOf(story: Story): HTMLElement {
+function rowOf(story: Story, withFile: boolean): HTMLElement {
   const row = document.createElement("details");
   const summary = html`<summary><span class="name">${story.title}</span>
     <span class="badge ${TONES[story.outcome]}">${story.outcome}</span>
-    <span class="quiet">${storyFigures(story)}</span></summary>`;
+    <span class="quiet">${storyFigures(story)}</span>
+    ${withFile && story.file !== story.title && html`<span class="tag text">${story.file}</span>`}</summary>`;
   const body = document.createElement("div");
   fill(row, summary);
   row.append(body);
