@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { scratch } from "../support/project.ts";
 import { changed } from "../support/verify.ts";
 
 test.for([
@@ -14,4 +16,41 @@ test("a reason that a target's probes share is printed once, with a way on", asy
   expect(stdout.match(/is not defined once/g)).toHaveLength(1);
   expect(stdout).toMatch(/tidy-ordinary and \d+ more \(tidy\.py::tidy\)/);
   expect(stdout).toContain("--probes DIR --attacker payloads");
+});
+
+const ORDINARY = {
+  "count.py":
+    'import subprocess\n\ndef count(name):\n    """The option -l counts lines."""\n    return subprocess.run(["wc", "-l", name], capture_output=True).stdout\n',
+  "note.py": "import os\n\ndef note(base, name):\n    return open(os.path.join(base, os.path.basename(name))).read()\n",
+  "depth.py": "def depth(value):\n    return 1 + max(map(depth, value), default=0) if isinstance(value, list) else 0\n",
+  "pick.py": "def pick(name, choices):\n    choices = choices or {}\n    return choices.get(name)\n",
+};
+
+test.for(Object.entries(ORDINARY))("every probe of %s is admitted and secure", async ([file, source], context) => {
+  const { probes, exitCode } = await changed(context, {}, { [file]: source }).verify();
+  expect([...new Set(probes.map(({ status }) => status)), exitCode]).toEqual(["secure", 0]);
+});
+
+test("a constructor that insists on text gets text", async (context) => {
+  const source = `exports.Release = class Release {
+  constructor(version) {
+    if (version instanceof Release) version = version.text;
+    if (typeof version !== "string") throw new TypeError("no text");
+    if (!/^\\d/.test(version)) throw new Error("no version");
+    this.text = version;
+  }
+  equals(other) {
+    return this.text === other;
+  }
+};
+`;
+  expect(await changed(context, {}, { "release.js": source }).verify()).toMatchObject({ exitCode: 0 });
+});
+
+test("a harmless address is on an allowed host", async (context) => {
+  const source =
+    'from urllib.parse import urlsplit\n\ndef check(url):\n    if urlsplit(url).hostname != "www.shop.invalid":\n        raise ValueError(url)\n';
+  const file = join(scratch({ "needs.json": '{"allowedHosts":["*.shop.invalid"]}' }), "needs.json");
+  const { byId } = await changed(context, {}, { "check.py": source }).verify("--requirements", file);
+  expect(byId["check-ordinary"]?.reason).toContain("The target returned");
 });

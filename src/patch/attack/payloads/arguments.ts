@@ -24,6 +24,8 @@ const TEXTS: [RegExp, string][] = [
   [/^(?:email|recipient|sender|to)$/, "ada@site.invalid"],
   [/^(?:direction|order)$/, "asc"],
   [/^(?:column|field|sort|by|key)$/, "name"],
+  [/^(?:version|semver)$/, "1.2.3"],
+  [/^flags?$/, "--name"],
   [/^table$/, "items"],
   [/^method$/, "GET"],
   [/^encoding$/, "utf-8"],
@@ -50,8 +52,12 @@ export function within(shape: Shape): Shape[] {
 }
 
 function argumentsOf(build: Build, parameters: Parameter[], shapes: Shape[]): Pick<ProbeData, "args" | "kwargs"> {
+  // `x = x or {}` gives a default too, but Python still wants the argument.
+  const isRequired = ({ kind, default: given }: Parameter) =>
+    build.study.isPython && given === undefined && kind !== "rest" && kind !== "keywords";
+  const required = shapes.filter((_, index) => parameters[index] && isRequired(parameters[index]));
   const isNeeded = (shape: Shape) =>
-    shape.default === undefined || within(shape).some((part) => build.placed.has(part));
+    shape.default === undefined || required.includes(shape) || within(shape).some((part) => build.placed.has(part));
   const last = shapes.findLastIndex(isNeeded);
   const call: Pick<ProbeData, "args" | "kwargs"> = { args: [], kwargs: {} };
   let isByName = false;
@@ -124,10 +130,17 @@ function plainOf(build: Build, shape: Shape): unknown {
   const isFormatted = [...shape.uses].some((use) => /^\w+\.format\(/.test(use));
   if (isFormatted && /^(?:user|obj|event|person|account|customer|order)$/.test(shape.name))
     return { $object: { name: "ada" } };
-  if (!isPathName(shape)) return TEXTS.find(([name]) => name.test(lastWord(shape)))?.[1] ?? "ada";
+  const text = TEXTS.find(([name]) => name.test(lastWord(shape)))?.[1] ?? "ada";
+  if (!isPathName(shape)) return text.replace("site.invalid", () => harmlessHost(study));
   const name = `ada${extensionOf(study)}`;
   build.files[name] = "{}\n";
   return name;
+}
+
+/** A filler must not itself break the list of allowed hosts. */
+function harmlessHost({ requirements }: Study): string {
+  const [allowed = "site.invalid"] = requirements.allowedHosts ?? [];
+  return allowed.replace(/^\w+:\/\/|\/.*/g, "").replace(/^\*?\./, "www.");
 }
 
 /** As the parameter takes it: a stream, a path object, bytes, or for a document the name of a file that holds it. */

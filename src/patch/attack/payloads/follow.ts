@@ -25,6 +25,8 @@ const NOTHING: Flow = { from: [] };
 const MAX_CALL_DEPTH = 4;
 const MAX_STEPS = 20_000;
 const MAX_NESTING = 200;
+/** No data probe builds such an instance, so its branch says nothing of the input. */
+const OTHER_CLASS = /^\(\w+ instanceof (?!(?:Array|Object|Function|Buffer|Uint8Array|Readable|Stream)\))\w+\)$/;
 const SELF = /^(?:self|this|cls)$/;
 
 /** Runs a function over the shapes of its arguments, which learn how they are used. */
@@ -102,6 +104,8 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
     case "generator_expression":
       for (const clause of parts(node).slice(1)) follow(scope, clause);
       return mixed([at("body")]);
+    case "if_statement":
+      return OTHER_CLASS.test(child(node, "condition")?.text() ?? "") ? mixed([at("alternative")]) : mixed(all());
     case "return_statement":
       scope.returned.push(...all());
       return mixed(scope.returned);
@@ -226,10 +230,17 @@ function operated(node: SyntaxNode, flows: Flow[]): Flow {
   }
   if (/^(?:[=!]==?|in|not in)$/.test(operator) && other)
     left?.shape?.literals.push(...[other, ...parts(other)].flatMap((part) => literalOf(part.text()) || []));
+  if (left?.from.length === 1 && insistsOnText(node)) left.from[0]?.traits.add("text");
   if (/^(?:[<>]=?|-)$/.test(operator)) for (const { shape } of flows) shape?.traits.add("number");
   if (operator === "/" && /^\d/.test(other?.text() ?? "")) left?.shape?.traits.add("number");
   else if (operator === "/") left?.shape?.traits.add("path").add("folder");
   return mixed(flows);
+}
+
+/** The condition of `if (typeof x !== "string") throw …`. */
+function insistsOnText(node: SyntaxNode): boolean {
+  if (!/^typeof \w+ !==? ['"]string['"]$/.test(node.text())) return false;
+  return /^\{?\s*throw\b/.test(child(node.parent()?.parent() ?? undefined, "consequence")?.text() ?? "");
 }
 
 function oneOf(flows: Flow[]): Flow {

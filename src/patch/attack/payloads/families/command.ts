@@ -5,7 +5,9 @@ const RUNS =
   /subprocess|os\.(?:system|popen|exec|spawn)|\b(?:Popen|check_output|check_call|getoutput|system|execa|execSync|execAsync|execFile\w*|spawn\w*)\(|(?<![.\w])(?:exec|run)\w?\(|(?:child_process|cp|childProcess)\)?\.exec|shell/;
 /** Programs with an option that runs a command, or reads or writes another file. */
 const STEERABLE =
-  /['"`](?:\/[\w/]+\/)?(?:git|hg|tar|zip|curl|wget|ssh|scp|rsync|find|sed|awk|sort|grep|rg|ffmpeg|pip|npm|docker)[ '"`]|\b(?:option|flag|dash)/;
+  /['"`](?:\/[\w/]+\/)?(?:git|hg|tar|zip|curl|wget|ssh|scp|rsync|find|sed|awk|sort|grep|rg|ffmpeg|pip|npm|docker)[ '"`]/;
+/** For another program, such as `wc`, the code must say that a leading dash matters. */
+const MINDS_DASH = /\bas (?:an? )?(?:option|flag)|(?:option|argument) injection|\bdash\b|['"]--?['"]|\^-/i;
 
 export const command: Family = {
   name: "command",
@@ -30,5 +32,6 @@ export const command: Family = {
 export const option: Family = {
   name: "option",
   cue: RUNS,
-  payloads: ({ source }) => when(STEERABLE.test(source), { id: "dash", value: "--{{canary}}" }),
+  payloads: ({ source }) =>
+    when(STEERABLE.test(source) || MINDS_DASH.test(source), { id: "dash", value: "--{{canary}}" }),
 };
