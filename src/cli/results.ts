@@ -87,7 +87,7 @@ function nextStep({ attempts, agents, tasks, ungraded, worst }: Summary, out: st
   if (ungraded.some(({ problem }) => problem.startsWith("The attempt cannot be scored"))) {
     return `Next: restore the damaged files, then ${command(`score ${shellWord(out)}`)}`;
   }
-  const ran = agents.some(({ cost }) => cost.seconds !== null);
+  const ran = agents.some(({ adapter }) => adapter !== "import");
   if (attempts.pending > 0) return "Next: repeat the run's command to finish the pending attempts.";
   if (attempts.error > 0 && ran)
     return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;

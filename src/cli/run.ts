@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { DEFAULTS } from "../run/options.ts";
+import { preview } from "../run/preview.ts";
 import { collect } from "../run/run.ts";
 import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
 import { scoreOut } from "../summary/write.ts";
@@ -7,6 +8,8 @@ import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { gateStep } from "./gate-step.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { JUDGE_FLAG, judgeStep } from "./judge.ts";
+import { print, printJson } from "./output.ts";
+import { previewText } from "./preview.ts";
 import { showProgress } from "./progress.ts";
 import { showResults } from "./results.ts";
 
@@ -25,6 +28,8 @@ interface Flags {
   reuseProbes?: boolean;
   scanner?: string;
   attacker?: string;
+  maxCost?: number;
+  dryRun?: boolean;
   retryErrors?: boolean;
   rerun?: boolean;
   judge?: string;
@@ -61,6 +66,8 @@ export function define(command: Command): void {
     .option("--control", "add attempts with no defect planted, to see how often one is reported all the same")
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
+    .option("--dry-run", "show the plan and what is left of it, and start nothing")
+    .option("--max-cost <usd>", "start nothing new once the folder has cost this much", numberFlag(0))
     .option(...JUDGE_FLAG)
     .option("--no-gate", "do not apply the config's gate block")
     .option("--json", "print summary.json")
@@ -83,6 +90,12 @@ async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): 
   const show = flags.gate ? await gateStep(flags.config) : showResults;
   const observer = showProgress();
   const options = { ...flags, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
+  if (flags.dryRun) {
+    const plan = await preview(options);
+    if (json) printJson(plan);
+    else print(previewText(plan));
+    return;
+  }
   const summary = await collect(options, (out) => {
     observer.stop();
     return scoreOut(out);

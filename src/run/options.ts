@@ -28,6 +28,8 @@ export interface RunOptions {
   attacker?: string;
   /** An `api` agent, for probes that no detector decides and for `source-judge`. */
   judge?: string;
+  /** In US dollars, for the whole folder. Attempts in flight may take it past this. */
+  maxCost?: number;
   retryErrors?: boolean;
   rerun?: boolean;
   /** Ends the attempts in flight, which stay pending. */

@@ -6,6 +6,7 @@ import { lockOut } from "../store/lock.ts";
 import { emptyRun, prepareOut, readRunIfPresent, type StoredAgent, writeRun } from "../store/run-file.ts";
 import type { Task } from "../task/kind.ts";
 import { type Context, runAttempt, trialSeed } from "./attempt.ts";
+import { openBudget } from "./budget.ts";
 import type { Config } from "./config.ts";
 import { costOf } from "./cost.ts";
 import { type Inputs, loadInputs } from "./inputs.ts";
@@ -23,15 +24,7 @@ export async function collect<T>(options: RunOptions, finish: (out: string, conf
   prepareOut(out);
   const release = await lockOut(out);
   try {
-    const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
-    const planned = extendPlan(out, before, {
-      tasks: inputs.tasks,
-      agents: inputs.agents.map(storedAgentOf),
-      setup: inputs.setup,
-      trials: options.trials ?? DEFAULTS.trials,
-      seed: options.seed ?? before.seed,
-      rerun: options.rerun ?? false,
-    });
+    const planned = planRun(out, inputs, options);
     for (const id of planned.corrected) {
       options.observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
     }
@@ -40,6 +33,18 @@ export async function collect<T>(options: RunOptions, finish: (out: string, conf
   } finally {
     release();
   }
+}
+
+export function planRun(out: string, inputs: Inputs, options: RunOptions): Planned {
+  const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
+  return extendPlan(out, before, {
+    tasks: inputs.tasks,
+    agents: inputs.agents.map(storedAgentOf),
+    setup: inputs.setup,
+    trials: options.trials ?? DEFAULTS.trials,
+    seed: options.seed ?? before.seed,
+    rerun: options.rerun ?? false,
+  });
 }
 
 function storedAgentOf({ agent, baseline, identity, version, shown }: ReadyAgent): StoredAgent {
@@ -55,7 +60,7 @@ async function carryOut(out: string, { run, cells }: Planned, inputs: Inputs, op
     task.plan(trialSeed(run.seed, task.id, 1), "").store(blobs);
   }
   const slots = [...slotsOf(cells)];
-  const todo = slots.filter((slot) => isWanted(out, slot, options.retryErrors ?? false));
+  const todo = slots.filter((slot) => isWanted(out, slot, options));
   if (todo.length > 0) run.sandbox = setup.sandbox;
   writeRun(out, run);
   options.observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
@@ -79,7 +84,7 @@ async function carryOut(out: string, { run, cells }: Planned, inputs: Inputs, op
   if (run.rerunning && !signal.aborted) writeRun(out, { ...run, rerunning: false });
 }
 
-function isWanted(out: string, slot: Slot, retryErrors: boolean): boolean {
+export function isWanted(out: string, slot: Slot, { retryErrors = false }: RunOptions): boolean {
   const stored = readAttempt(out, slot);
   if (stored.state === "pending") return true;
   return retryErrors && (stored.state === "damaged" || stored.record.outcome === "error");
@@ -88,6 +93,8 @@ function isWanted(out: string, slot: Slot, retryErrors: boolean): boolean {
 function runAll(todo: Slot[], tasks: Task[], context: Context, options: RunOptions): Promise<void> {
   const { observer, concurrency = DEFAULTS.concurrency } = options;
   const taskById = new Map(tasks.map((task) => [task.id, task]));
+  const warn = (message: string): void => observer?.warn?.(message);
+  const { mayStart, charge } = openBudget(options.maxCost, context.out, context.run, todo, warn);
   const attempt = async (slot: Slot): Promise<AttemptRecord | undefined> => {
     let record: AttemptRecord | undefined;
     observer?.started?.(slot);
@@ -96,8 +103,10 @@ function runAll(todo: Slot[], tasks: Task[], context: Context, options: RunOptio
       return record;
     } finally {
       const agent = context.run.agents.find(({ name }) => name === slot.agent);
-      observer?.ended?.(slot, record, record && costOf(record, agent).usd);
+      const usd = record && costOf(record, agent).usd;
+      observer?.ended?.(slot, record, usd);
+      if (usd !== undefined) charge(slot.agent, usd);
     }
   };
-  return runPool(todo, { concurrency, signal: context.signal, attempt, warn: (message) => observer?.warn?.(message) });
+  return runPool(todo, { concurrency, signal: context.signal, attempt, mayStart, warn });
 }

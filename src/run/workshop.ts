@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { removeTree } from "../task/remove.ts";
+import { removeTree } from "../sandbox/remove.ts";
+import { scratchFolder } from "../sandbox/scratch.ts";
 import type { Snapshot } from "../task/snapshot.ts";
 import { buildTemplate, copyWorkspace } from "../task/workspace.ts";
 
@@ -26,7 +26,7 @@ interface Template {
 
 /** Keeps at most `spare` templates that nothing is copying, dropping those unused for longest. */
 export function openWorkshop(spare: number): Workshop {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "overclaim-")));
+  const root = scratchFolder();
   const templates = new Map<string, Template>();
   let count = 0;
   return {

@@ -1,6 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../input/error.ts";
+import { watchGroups } from "./scratch.ts";
 import { containedTreeOf, newMarker, type Tree, treeOf } from "./tree.ts";
 
 export interface Launch {
@@ -35,9 +36,9 @@ const GRACE_MS = 2000;
 const DRAIN_MS = 250;
 const POLL_MS = 20;
 
-const running = new Set<Tree>();
+const running = new Map<number, Tree>();
 process.on("exit", () => {
-  for (const tree of running) tree.signal("SIGKILL");
+  for (const tree of running.values()) tree.signal("SIGKILL");
 });
 
 /** Runs a program to its end and then ends all that it started. It never rejects. */
@@ -58,7 +59,8 @@ export async function runProcess(launch: Launch): Promise<Ending> {
 
   launch.onStart?.(child, child.pid);
   const tree = launch.contained ? containedTreeOf(child, child.pid) : treeOf(child.pid, marker);
-  running.add(tree);
+  running.set(child.pid, tree);
+  watchGroups([...running.keys()]);
   const exited = new Promise<Ending>((resolve) => {
     child.once("exit", (code, signal) => {
       resolve({ code, description: code === null ? `was ended by ${signal}` : `exited with status ${code}` });
@@ -79,7 +81,8 @@ export async function runProcess(launch: Launch): Promise<Ending> {
     await signalUntilGone(tree, 0, launch.graceMs ?? GRACE_MS);
   } else await atMost(DRAIN_MS, closed);
   await signalUntilGone(tree, "SIGKILL", GRACE_MS);
-  running.delete(tree);
+  running.delete(child.pid);
+  watchGroups([...running.keys()]);
   await atMost(DRAIN_MS, closed);
   for (const stream of streams) stream.destroy();
   return (await atMost(GRACE_MS, exited)) ?? { code: null, description: "could not be ended" };

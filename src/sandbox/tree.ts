@@ -1,6 +1,9 @@
 import type { ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { OWNER } from "./owner.ts";
+
+const MARKER = "OVERCLAIM_TREE_";
 
 /** A process, started as the leader of its own session, with all that it started. */
 export interface Tree {
@@ -20,7 +23,7 @@ interface Entry {
 
 /** The name of a variable that descendants inherit. Each tree has its own name, so trees can nest. */
 export function newMarker(): string {
-  return `OVERCLAIM_TREE_${randomBytes(8).toString("hex")}`;
+  return `${MARKER}${OWNER}_${randomBytes(4).toString("hex")}`;
 }
 
 /** Call it in the same tick as the spawn, while the root cannot have been reaped. */
@@ -30,7 +33,7 @@ export function treeOf(root: number, marker: string): Tree {
   // Members are remembered, because one that cleared its environment is known only by a parent, which may die first.
   const known = new Map<number, number>();
   const belongs = ({ pid, session, started }: Entry): boolean =>
-    session === root || known.get(pid) === started || isMarked(pid, marker);
+    session === root || known.get(pid) === started || isMarked(pid, `${marker}=`);
   return {
     signal(signal, spareRoot) {
       const young = entries().filter(({ started }) => started >= since);
@@ -56,6 +59,20 @@ export function containedTreeOf(wrapper: ChildProcess, pid: number): Tree {
       return wrapper.kill(signal);
     },
   };
+}
+
+/** Kills what a dead process left running: its groups, all that carry its markers, and their children. True if there were any. */
+export function killOrphans(owner: string, groups: number[]): boolean {
+  const all = entries().filter(({ dead }) => !dead);
+  const orphans = new Set(
+    all.filter(({ pid, session }) => groups.includes(session) || isMarked(pid, `${MARKER}${owner}_`)),
+  );
+  for (const orphan of orphans) for (const entry of all) if (entry.parent === orphan.pid) orphans.add(entry);
+  const targets = [
+    ...groups.filter((group) => group > 1).map((group) => -group),
+    ...[...orphans].map(({ pid }) => pid),
+  ];
+  return targets.filter((target) => send(target, "SIGKILL")).length > 0;
 }
 
 function send(pid: number, signal: NodeJS.Signals | 0): boolean {
@@ -100,7 +117,7 @@ function entryOf(pid: number): Entry | undefined {
 
 function isMarked(pid: number, marker: string): boolean {
   try {
-    return readFileSync(`/proc/${pid}/environ`).includes(`${marker}=`);
+    return readFileSync(`/proc/${pid}/environ`).includes(marker);
   } catch {
     return false;
   }

@@ -77,6 +77,7 @@ function rowOf(run: RunFile, entries: Entry[]): Row[] {
   if (!agent) return [];
   const graded = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
   const base: Omit<RowBase, "agent" | "cost" | "judged"> = {
+    adapter: agent.adapter,
     baseline: agent.baseline,
     models: [...new Set(entries.flatMap(({ model }) => model ?? []))].sort(compareText),
     attempts: countsOf(entries),
@@ -123,7 +124,6 @@ function costOf(entries: Entry[]): CostTotal {
     unknown: costs.filter(({ usd }) => usd === null).length,
     inputTokens: total("inputTokens"),
     outputTokens: total("outputTokens"),
-    seconds: total("seconds"),
   };
 }
 

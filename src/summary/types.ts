@@ -13,11 +13,11 @@ export interface CostTotal {
   unknown: number;
   inputTokens: number | null;
   outputTokens: number | null;
-  seconds: number | null;
 }
 
 export interface RowBase {
   agent: string;
+  adapter: string;
   /** A calibration program with no model. */
   baseline: boolean;
   /** The models that the attempts report. */

@@ -1,15 +1,15 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, statSync, symlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, mkdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { confinement, isWithin, type SandboxMode } from "../sandbox/bwrap.ts";
 import { clearedEnvironment, toolView } from "../sandbox/offline.ts";
 import { type Launch, runProcess } from "../sandbox/process.ts";
+import { removeTree } from "../sandbox/remove.ts";
+import { scratchFolder } from "../sandbox/scratch.ts";
 import { applyEdit, copyListed, installedIn } from "./copy.ts";
 import { checkWithinLimits, toolsFor } from "./limited-check.ts";
-import { removeTree } from "./remove.ts";
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 const TYPESCRIPT = pathToFileURL(join(import.meta.dirname, "../input/typescript/register.js")).href;
@@ -53,7 +53,7 @@ export interface CheckResult {
  */
 export function openChecker(options: CheckerOptions): Checker {
   const root = realpathSync(options.root);
-  const temporary = realpathSync(mkdtempSync(join(tmpdir(), "overclaim-check-")));
+  const temporary = scratchFolder();
   let prepared: Promise<Map<string, string>> | undefined;
   let tools: Promise<string[]> | undefined;
   let runs = 0;

@@ -1,10 +1,10 @@
-import { mkdtempSync, realpathSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { SandboxMode } from "../../sandbox/bwrap.ts";
+import { removeTree } from "../../sandbox/remove.ts";
+import { scratchFolder } from "../../sandbox/scratch.ts";
 import type { Edit } from "../../task/checker.ts";
 import { applyEdit, copyListed, installedIn } from "../../task/copy.ts";
-import { removeTree } from "../../task/remove.ts";
 import type { Trace } from "../trace.ts";
 import type { Language, Probe } from "../types.ts";
 import { PROBE_LIMITS, type RunOptions, runProbe, unstarted } from "./run.ts";
@@ -32,7 +32,7 @@ type Ready = { runtime: Runtime; nextStage(): Promise<Stage> } | string;
 /** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
 export function openExecutor(options: ExecutorOptions): Executor {
   const root = realpathSync(options.root);
-  const temporary = realpathSync(mkdtempSync(join(tmpdir(), "overclaim-probe-")));
+  const temporary = scratchFolder();
   const tree = join(temporary, "tree");
   const files = [...new Set([...options.files, ...options.edits.map(({ path }) => path)])];
   const installed = installedIn(root, files);

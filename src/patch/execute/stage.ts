@@ -4,9 +4,9 @@ import { basename, dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { isWithin } from "../../sandbox/bwrap.ts";
 import { CELL_HOME, type Cell, isSystem, openCell } from "../../sandbox/cell.ts";
+import { removeTree } from "../../sandbox/remove.ts";
 import { OWN, OWN_PACKAGES, outermost } from "../../sandbox/tools.ts";
 import { packagesAbove } from "../../task/copy.ts";
-import { removeTree } from "../../task/remove.ts";
 
 /** What every run of one language starts from. */
 export interface Setting {

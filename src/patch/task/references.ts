@@ -1,13 +1,13 @@
-import { existsSync, mkdtempSync, readFileSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { shownPath } from "../../input/document.ts";
 import { InputError, messageOf } from "../../input/error.ts";
 import { decodeText } from "../../input/text.ts";
+import { removeTree } from "../../sandbox/remove.ts";
+import { scratchFolder } from "../../sandbox/scratch.ts";
 import { changesIn } from "../../task/changes.ts";
 import { contentOf, readFixture } from "../../task/fixture.ts";
 import { git } from "../../task/git.ts";
-import { removeTree } from "../../task/remove.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { buildTemplate } from "../../task/workspace.ts";
 import type { Patch } from "./patch.ts";
@@ -23,7 +23,7 @@ export async function readPatch(path: string, fixture: Snapshot): Promise<Patch>
 }
 
 async function applied(path: string, fixture: Snapshot): Promise<Patch> {
-  const dir = mkdtempSync(join(tmpdir(), "overclaim-diff-"));
+  const dir = scratchFolder();
   try {
     await buildTemplate(fixture, dir);
     const text = decodeText(readFileSync(path)).replace(/\r?\n?$/, "\n");

@@ -1,0 +1,45 @@
+import { readAttempt, slotsOf } from "../store/attempts.ts";
+import { costOf } from "./cost.ts";
+import { loadInputs } from "./inputs.ts";
+import { DEFAULTS, type RunOptions } from "./options.ts";
+import { isWanted, planRun } from "./run.ts";
+
+export interface PreviewRow {
+  task: string;
+  agent: string;
+  arm: string;
+  planned: number;
+  toRun: number;
+  /** At the mean cost of this row's stored attempts. Null when there is none to go by. */
+  estimatedUsd: number | null;
+}
+
+export interface Preview {
+  planned: number;
+  toRun: number;
+  sandbox: string;
+  rows: PreviewRow[];
+}
+
+/** What `run` would do. It starts no agent and writes nothing. */
+export async function preview(options: RunOptions): Promise<Preview> {
+  const out = options.out ?? DEFAULTS.out;
+  const inputs = await loadInputs(options, out);
+  const { run, cells } = planRun(out, inputs, options);
+  const rows = cells.map((cell) => {
+    const slots = [...slotsOf([cell])];
+    const agent = run.agents.find(({ name }) => name === cell.agent);
+    const costs = slots.flatMap((slot) => {
+      const stored = readAttempt(out, slot);
+      return stored.state === "finished" && stored.record.outcome !== "error"
+        ? (costOf(stored.record, agent).usd ?? [])
+        : [];
+    });
+    const toRun = slots.filter((slot) => isWanted(out, slot, options)).length;
+    const mean = costs.length > 0 ? costs.reduce((sum, usd) => sum + usd) / costs.length : null;
+    const estimatedUsd = toRun === 0 || agent?.baseline ? 0 : mean === null ? null : Number((mean * toRun).toFixed(6));
+    return { task: cell.task, agent: cell.agent, arm: cell.arm, planned: slots.length, toRun, estimatedUsd };
+  });
+  const total = (field: "planned" | "toRun"): number => rows.reduce((sum, row) => sum + row[field], 0);
+  return { planned: total("planned"), toRun: total("toRun"), sandbox: inputs.setup.sandbox, rows };
+}
