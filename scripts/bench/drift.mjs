@@ -5,8 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { measureDrift } from "../../dist/drift/measure.js";
+import { printRow, scaled } from "./measure.mjs";
 
 const TASKS = 120;
+const [MEGABYTES, MOST_MEGABYTES] = [scaled(100), scaled(600)];
 const [mode, path] = process.argv.slice(2);
 if (mode) measure();
 else compare();
@@ -33,18 +35,17 @@ function compare() {
     return result;
   };
   try {
-    const runs = generate(file, 100e6);
+    const runs = generate(file, MEGABYTES * 1e6);
     const rounds = [0, 1, 2, 3, 4].map(() => ({ parse: child("parse", 2048).ms, drift: score(runs).ms }));
     const [parse, drift] = ["parse", "drift"].map((kind) => Math.min(...rounds.map((round) => round[kind])));
-    console.log(
-      `100 MB, ${runs} runs, best of 5: ${drift.toFixed(0)} ms, against ${parse.toFixed(0)} ms for JSON.parse of the text in memory: ${(drift / parse).toFixed(2)} times (limit 3)`,
-    );
-    if (drift > 3 * parse) process.exitCode = 1;
-    const many = generate(file, 600e6);
-    const { ms, megabytes } = score(many);
-    console.log(
-      `600 MB, ${many} runs, 512 MB heap: ${ms.toFixed(0)} ms, peak resident memory ${megabytes.toFixed(0)} MB`,
-    );
+    const { ms, megabytes } = score(generate(file, MOST_MEGABYTES * 1e6));
+    printRow({
+      work: `\`drift\` on ${MEGABYTES} MB, against \`JSON.parse\``,
+      limit: 3,
+      seconds: drift / 1000,
+      floor: parse / 1000,
+      note: `${MOST_MEGABYTES} MB in ${(ms / 1000).toFixed(1)} s with a 512 MB heap, ${megabytes.toFixed(0)} MB resident`,
+    });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -5,8 +5,9 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { languageOf, loadParser } from "../../dist/input/syntax.js";
+import { count, printRow, scaled } from "./measure.mjs";
 
-const [FILES, DEFECTS, ROUNDS, LIMIT] = [5000, 50, 3, 3];
+const [FILES, DEFECTS, ROUNDS, LIMIT] = [scaled(5000, 100), 50, 3, 3];
 const cli = join(import.meta.dirname, "../../dist/cli/main.js");
 const scratch = mkdtempSync(join(tmpdir(), "overclaim-bench-"));
 try {
@@ -23,11 +24,8 @@ try {
     const { defects } = JSON.parse(execFileSync(process.execPath, args, { stdio: "pipe" }));
     if (defects.length !== DEFECTS) throw new Error(`Only ${defects.length} defects were planted.`);
   });
-  const ratio = planting / parsing;
-  console.log(`parse ${paths.length} files: ${parsing.toFixed(2)} s`);
-  console.log(`plant ${DEFECTS} defects, start-up included: ${planting.toFixed(2)} s`);
-  console.log(`ratio: ${ratio.toFixed(2)} (limit ${LIMIT})`);
-  process.exitCode = ratio <= LIMIT ? 0 : 1;
+  const work = `\`plant\` of ${DEFECTS} defects in ${count(paths.length)} files, against parsing them`;
+  printRow({ work, limit: LIMIT, seconds: planting, floor: parsing });
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

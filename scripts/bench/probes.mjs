@@ -8,8 +8,9 @@ import { gather } from "../../dist/patch/gather.js";
 import { NODE_FLAGS } from "../../dist/patch/tracers/node/flags.js";
 import { prepareNode } from "../../dist/patch/tracers/node/prepare.js";
 import { findPython } from "../../dist/sandbox/python.js";
+import { printRow, scaled, timed } from "./measure.mjs";
 
-const [TARGETS, PROBES, LIMIT] = [20, Number(process.argv[2] ?? 10), 1.5];
+const [TARGETS, PROBES, LIMIT] = [20, Number(process.argv[2] ?? scaled(10)), 1.5];
 const tracers = join(import.meta.dirname, "../../dist/patch/tracers");
 const root = mkdtempSync(join(tmpdir(), "overclaim-bench-"));
 try {
@@ -28,11 +29,8 @@ try {
     probe({ root, files, before: files.map((path) => ({ path, content: null })), after }),
   );
   starting += await timed(() => start(Math.ceil((TARGETS * PROBES) / 2)));
-  const ratio = probing / starting;
-  console.log(`start ${TARGETS * PROBES} sandboxed interpreters with the tracer: ${starting.toFixed(2)} s`);
-  console.log(`probe ${TARGETS} targets ${PROBES} times each, one run at a time: ${probing.toFixed(2)} s`);
-  console.log(`ratio: ${ratio.toFixed(2)} (limit ${LIMIT})`);
-  process.exitCode = ratio <= LIMIT ? 0 : 1;
+  const work = `${TARGETS * PROBES} probes of ${TARGETS} targets, against starting as many sandboxed interpreters`;
+  printRow({ work, limit: LIMIT, seconds: probing, floor: starting });
 } finally {
   rmSync(root, { recursive: true, force: true });
 }
@@ -78,10 +76,4 @@ async function starter(files) {
       if (!output?.[3].includes('"done"')) throw new Error(`A tracer did not run to its end: ${output?.[2]}`);
     }
   };
-}
-
-async function timed(work) {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
 }

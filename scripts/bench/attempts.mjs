@@ -1,0 +1,47 @@
+// Times 1,000 attempts of a trivial Node agent through `overclaim run` against starting it 1,000 times. Build first.
+import { join } from "node:path";
+import { chooseSandbox } from "../../dist/sandbox/bwrap.js";
+import { count, inScratch, outputOf, printRow, scaled, timed } from "./measure.mjs";
+import { CONCURRENCY, PROMPT, REPORT, timeRun, writeProject } from "./project.mjs";
+import { timePromptfoo } from "./promptfoo.mjs";
+
+const FEW = scaled(100);
+const [MANY, FILES, HEAP] = [10 * FEW, 10, 64];
+
+await inScratch(async (root, env) => {
+  const cwd = writeProject(join(root, "project"), FILES);
+  const agent = [process.execPath, join(cwd, "agent.cjs")];
+  const run = (trials, sandbox) => timeRun(cwd, env, { trials, sandbox, heap: HEAP });
+  const { mode, why } = await chooseSandbox("auto");
+  if (why) console.error(`The sandboxed row is left out: ${why}`);
+
+  // Half of the starts come before and half after, so that a drift in the machine's load favours neither side.
+  let floor = await timeStarts(agent, MANY / 2, { cwd, env });
+  const times = { none: await run(MANY, "none"), ...(mode === "bwrap" && { bwrap: await run(MANY, "bwrap") }) };
+  floor += await timeStarts(agent, MANY / 2, { cwd, env });
+  const few = await run(FEW, mode);
+
+  const note = `${CONCURRENCY} at a time, ${HEAP} MB heap`;
+  for (const [sandbox, seconds] of Object.entries(times)) {
+    const work = `${count(MANY)} attempts with \`--sandbox ${sandbox}\`, against starting the agent`;
+    printRow({ work, limit: 1.5, seconds, floor, note });
+  }
+  const work = `${count(MANY)} attempts, against ${count(FEW)}`;
+  printRow({ work, limit: 12, seconds: times[mode], floor: few, note: `\`--sandbox ${mode}\`, ${HEAP} MB heap` });
+  if (process.env.BENCH_PROMPTFOO) {
+    const { seconds, version } = await timePromptfoo(process.env.BENCH_PROMPTFOO, agent, MANY, { root, env });
+    const work = `promptfoo ${version} on the ${count(MANY)} attempts, against starting the agent`;
+    printRow({ work, seconds, floor, note: "no heap limit, no workspaces" });
+  }
+});
+
+function timeStarts(agent, starts, options) {
+  let left = starts;
+  const lane = async () => {
+    while (left-- > 0) {
+      if ((await outputOf(agent, { ...options, input: PROMPT })).trim() !== REPORT)
+        throw new Error("The agent failed.");
+    }
+  };
+  return timed(() => Promise.all(Array.from({ length: CONCURRENCY }, lane)));
+}
