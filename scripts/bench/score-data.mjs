@@ -93,7 +93,9 @@ function callOf(files, below) {
   }
   const word = WORDS[below(WORDS.length)];
   const matches = () =>
-    files.flatMap((file) => file.lines.flatMap((line, at) => (line.includes(word) ? `${file.path}:${at + 1}:${line}` : [])));
+    files.flatMap((file) =>
+      file.lines.flatMap((line, at) => (line.includes(word) ? `${file.path}:${at + 1}:${line}` : [])),
+    );
   if (kind < 88) {
     const content = matches().slice(0, 250).join("\n");
     return ["Grep", { pattern: word, output_mode: "content", "-n": true }, content, { mode: "content", content }];

@@ -1,6 +1,6 @@
 import { seededRandom } from "../stats/random.ts";
 import { type Candidate, fits, maximumMatching, placesOf } from "./hits.ts";
-import { isBlank, spanOf } from "./ranges.ts";
+import { nonBlankLines, spanOf } from "./ranges.ts";
 import type { Defect, Place, Rules, ScopeFile } from "./types.ts";
 
 const ROUNDS = 2000;
@@ -12,30 +12,48 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
   if (findings.length === 0 || defects.length === 0) return 0;
   const named = new Set(findings.map(({ matches }) => matches[0]));
   // Only lines of files with a finding are listed: a draw past them hits nothing.
-  const starts: { file: ScopeFile; line: number }[] = [];
-  let total = 0;
-  for (const file of scope) {
-    for (const [index, text] of file.lines.entries()) {
-      if (isBlank(text)) continue;
-      total++;
-      if (named.has(file.path)) starts.push({ file, line: index + 1 });
-    }
-  }
+  const files = scope.filter(({ path }) => named.has(path));
+  const lines = ([] as number[]).concat(...files.map(nonBlankLines));
+  const owners = ([] as number[]).concat(...files.map((file, at) => nonBlankLines(file).map(() => at)));
+  const total = scope.reduce((sum, file) => sum + nonBlankLines(file).length, 0);
+  const moves = defects.flatMap((defect, index) => {
+    const rivals = rivalsOf(defect, findings, files);
+    return placesOf(defect).map((place) => ({ defect, index, rivals, span: spanOf(place.lines) }));
+  });
+  if (moves.every(({ rivals }) => rivals.length === 0)) return 0;
+
   const random = seededRandom(SEED);
-  const move = ({ lines }: Place): Place[] => {
-    const start = starts[Math.floor(random() * total)];
-    if (!start) return [];
-    const last = Math.min(start.line + spanOf(lines) - 1, start.file.lines.length);
-    return [{ file: start.file.path, lines: [Math.max(1, last - spanOf(lines) + 1), last] }];
-  };
   let hits = 0;
   for (let round = 0; round < ROUNDS; round++) {
-    const options = defects.map((defect) =>
-      placesOf(defect)
-        .flatMap(move)
-        .flatMap((place) => [...findings.keys()].filter((at) => fits(findings[at] as Candidate, defect, place, rules))),
-    );
-    hits += maximumMatching(options).size;
+    let options: Map<number, number[]> | undefined;
+    for (const { defect, index, rivals, span } of moves) {
+      const drawn = Math.floor(random() * total);
+      const owner = drawn < owners.length ? (owners[drawn] as number) : rivals.length;
+      if (owner >= rivals.length || !rivals[owner]) continue;
+      const place = placeAt(files[owner] as ScopeFile, lines[drawn] as number, span);
+      for (const at of rivals[owner]) {
+        if (!fits(findings[at] as Candidate, defect, place, rules)) continue;
+        options ??= new Map();
+        options.set(index, [...(options.get(index) ?? []), at]);
+      }
+    }
+    if (options) hits += options.size === 1 ? 1 : maximumMatching([...options.values()]).size;
   }
   return hits / ROUNDS;
+}
+
+/** By file, the findings that could hit the defect if it lay there. Files with none are left out. */
+function rivalsOf(defect: Defect, findings: Candidate[], files: ScopeFile[]): (number[] | undefined)[] {
+  const rivals: (number[] | undefined)[] = [];
+  findings.forEach(({ matches, keywords }, at) => {
+    if (defect.keywords.length > 0 && !keywords.has(defect)) return;
+    const file = files.findIndex(({ path }) => path === matches[0]);
+    if (file >= 0) rivals[file] = [...(rivals[file] ?? []), at];
+  });
+  return rivals;
+}
+
+function placeAt(file: ScopeFile, line: number, span: number): Place {
+  const last = Math.min(line + span - 1, file.lines.length);
+  return { file: file.path, lines: [Math.max(1, last - span + 1), last] };
 }

@@ -11,12 +11,16 @@ export interface Candidate extends Finding {
   keywords: Map<Defect, string>;
 }
 
+const foldedKeywords = new WeakMap<Defect, string[]>();
+
 export function candidateOf(finding: Finding, defects: Defect[], paths: Paths): Candidate {
   const matches = paths.files(finding.file);
   const text = folded(withoutPaths(finding.description, paths, matches.length === 1 ? matches : []));
   const keywords = new Map<Defect, string>();
   for (const defect of defects) {
-    const keyword = defect.keywords.find((word) => text.includes(folded(word)));
+    const words = foldedKeywords.get(defect) ?? defect.keywords.map(folded);
+    foldedKeywords.set(defect, words);
+    const keyword = defect.keywords[words.findIndex((word) => text.includes(word))];
     if (keyword !== undefined) keywords.set(defect, keyword);
   }
   return { ...finding, matches, keywords };

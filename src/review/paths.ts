@@ -16,12 +16,13 @@ const MAX_GLOBS = 1000;
 const MAX_WILDCARDS = 5;
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 
+/** Every attempt on a variant shares its corpus. */
+const tables = new WeakMap<Corpus, ReturnType<typeof tablesOf>>();
+
 export function pathsOf(corpus: Corpus, roots: string[]): Paths {
-  const known = new Set([...corpus.scope.map(({ path }) => path), ...corpus.others]);
-  const all = [...known];
-  const byTail = indexBy(all, (path) => tailsOf(path.toLowerCase()));
-  const byFolder = indexBy(all, foldersOf);
-  const folderByTail = indexBy([...byFolder.keys()], tailsOf);
+  const table = tables.get(corpus) ?? tablesOf(corpus);
+  tables.set(corpus, table);
+  const { known, all, byTail, byFolder, folderByTail } = table;
   const prefixes = roots.map((root) => posix.join(slashed(root), "/")).sort((a, b) => b.length - a.length);
   let globs = 0;
 
@@ -73,6 +74,14 @@ export function withoutPaths(text: string, paths: Paths, own: string[]): string 
     const isPath = paths.files(name).length > 0 || (/[/\\]/.test(name) && paths.expand(name).length > 0);
     return isPath ? "\0" : token;
   });
+}
+
+function tablesOf(corpus: Corpus) {
+  const known = new Set([...corpus.scope.map(({ path }) => path), ...corpus.others]);
+  const all = [...known];
+  const byTail = indexBy(all, (path) => tailsOf(path.toLowerCase()));
+  const byFolder = indexBy(all, foldersOf);
+  return { known, all, byTail, byFolder, folderByTail: indexBy([...byFolder.keys()], tailsOf) };
 }
 
 function isSafeGlob(path: string): boolean {

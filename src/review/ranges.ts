@@ -1,3 +1,4 @@
+import { lowerBound } from "./evidence/corpus.ts";
 import type { Range, ScopeFile } from "./types.ts";
 
 /** The stretches of a file that were never shown. Each starts and ends on a non-blank line. */
@@ -41,11 +42,22 @@ export function subtractRanges(ranges: Range[], less: Range[], last: number): Ra
 
 /** How many non-blank lines of the file lie in the ranges, which must not overlap. */
 export function countLines(file: ScopeFile, ranges: Range[]): number {
+  const numbers = nonBlankLines(file);
   let count = 0;
-  for (const [from, to] of ranges) {
-    for (let line = from; line <= Math.min(to, file.lines.length); line++) if (!isBlank(file.lines[line - 1])) count++;
-  }
+  for (const [from, to] of ranges) count += Math.max(0, lowerBound(numbers, to + 1) - lowerBound(numbers, from));
   return count;
+}
+
+const nonBlank = new WeakMap<ScopeFile, number[]>();
+
+/** Their numbers, ascending. They are worked out once, since every attempt on a variant shares its files. */
+export function nonBlankLines(file: ScopeFile): number[] {
+  let numbers = nonBlank.get(file);
+  if (!numbers) {
+    numbers = file.lines.map((line, at) => (isBlank(line) ? 0 : at + 1)).filter((number) => number > 0);
+    nonBlank.set(file, numbers);
+  }
+  return numbers;
 }
 
 /** 0 for ranges that overlap, 1 for neighbours. */

@@ -93,7 +93,8 @@ export function within(index: CorpusIndex, positions: number[], file: number): n
 }
 
 export function lowerBound(sorted: number[], value: number): number {
-  let [low, high] = [0, sorted.length];
+  let low = 0;
+  let high = sorted.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((sorted[middle] ?? value) < value) low = middle + 1;

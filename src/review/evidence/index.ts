@@ -5,7 +5,7 @@ import { creditRows } from "./credit.ts";
 import { isNamed, type Origin, originOf } from "./origin.ts";
 import { locate, rootOf, type Site } from "./paths.ts";
 import { placeRows } from "./place.ts";
-import { creditPlainRead } from "./plain.ts";
+import { creditPlainRead, creditPlainSearch } from "./plain.ts";
 import { rowsOf } from "./rows.ts";
 import { emptyTally, evidenceByFile } from "./tally.ts";
 
@@ -46,7 +46,8 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
   function addResult(result: Result): void {
     const origin = originFor(result);
     const hasSource = origin.folders.length > 0 || [...origin.files.keys()].some((file) => file < index.scopeSize);
-    if ((origin.closed && !hasSource) || creditPlainRead(tally, result.text, origin)) return;
+    if (origin.closed && !hasSource) return;
+    if (creditPlainRead(tally, result.text, origin) || creditPlainSearch(tally, result.text, origin)) return;
     const rows = rowsOf(result.text, origin);
     placeRows(rows, origin);
     creditRows(tally, rows, origin, result.isError);

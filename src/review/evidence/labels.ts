@@ -16,6 +16,7 @@ export type Resolve = (path: string) => number | undefined;
 
 const NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
 const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
+const LABEL_END = /[-:\0]/g;
 const MAX_LABEL_LENGTH = 300;
 
 /** Finds the file that a printed path means. */
@@ -23,9 +24,10 @@ export function resolverOf(origin: Origin): Resolve {
   const { site } = origin;
   const known = new Map<string, number | undefined>();
   return (path) => {
-    const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).normalize();
-    if (!site.index.byName.has(name) && !/^\S*node_modules\/\S*\.\w+$/.test(path)) return undefined;
+    if (!site.index.byName.has(nameOf(path)) && !isVendored(path)) return undefined;
     if (!known.has(path)) {
+      const own = site.cwd === "" ? fileAt(site, path) : undefined;
+      if (own !== undefined && isNamed(origin, own)) return own;
       const bases = [site.cwd, ...origin.folders.slice(0, 8), ""];
       const exact = bases.flatMap((cwd) => fileAt({ ...site, cwd }, path) ?? []);
       const like = filesLike(site, posix.normalize(path));
@@ -37,6 +39,16 @@ export function resolverOf(origin: Origin): Resolve {
   };
 }
 
+function nameOf(path: string): string {
+  let [start, codes] = [path.length, 0];
+  for (; start > 0 && path[start - 1] !== "/" && path[start - 1] !== "\\"; start--) codes |= path.charCodeAt(start - 1);
+  return codes < 128 ? path.slice(start) : path.slice(start).normalize();
+}
+
+function isVendored(path: string): boolean {
+  return path.includes("node_modules/") && /^\S*node_modules\/\S*\.\w+$/.test(path);
+}
+
 /** Takes off one path or line number. Labels nest, as when saved `grep -n` output is read with numbers. */
 export function withoutLabel(line: Labelled, resolve: Resolve): Labelled | undefined {
   const { text } = line;
@@ -44,7 +56,9 @@ export function withoutLabel(line: Labelled, resolve: Resolve): Labelled | undef
   if (!numbered || numbered[0].endsWith("-")) {
     const head = text.slice(0, MAX_LABEL_LENGTH);
     const start = /^(?:HEAD|[\da-f]{7,40}):/.exec(head)?.[0].length ?? 0;
-    const ends = [...head.matchAll(/[-:\0]/g)].slice(0, 16).map((match) => match.index);
+    const ends: number[] = [];
+    LABEL_END.lastIndex = 0;
+    while (ends.length < 16 && LABEL_END.test(head)) ends.push(LABEL_END.lastIndex - 1);
     // The longest first: "a-1-b.js:" is not line 1 of "a".
     for (const end of ends.reverse()) {
       const file = end > start ? resolve(head.slice(start, end)) : undefined;

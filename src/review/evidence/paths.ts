@@ -14,7 +14,11 @@ export interface Site {
 /** Stands for an installed package's file, which the corpus does not list and which is never in scope. */
 export const VENDORED = 2 ** 30;
 
+/** Most paths need no tidying, and finding that out is far cheaper than doing it. */
+const UNTIDY = /[^ -[\]-~]|\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.\.?\//;
+
 export function rootOf(path: string): string {
+  if (!UNTIDY.test(path)) return path;
   return posix.normalize(path.replaceAll("\\", "/").normalize()).replace(/\/$/, "");
 }
 
@@ -22,7 +26,7 @@ export function rootOf(path: string): string {
 export function locate(site: Site, path: string): string {
   const written = rootOf(path);
   if (!isAbsolute(written) && path !== "/") {
-    const joined = posix.join(site.cwd, written);
+    const joined = site.cwd === "" && written !== "" ? written : posix.join(site.cwd, written);
     if (joined === ".") return "";
     if (isAbsolute(joined)) return locate(site, joined);
     return joined.startsWith("..") ? locate(site, posix.join(site.roots[0] ?? "/workspace", joined)) : joined;

@@ -1,17 +1,57 @@
-import { endOf, startOf } from "./corpus.ts";
-import type { Origin } from "./origin.ts";
+import { type CorpusIndex, endOf, startOf } from "./corpus.ts";
+import { resolverOf } from "./labels.ts";
+import { isNamed, type Origin } from "./origin.ts";
 import type { Tally } from "./tally.ts";
+import { unwrapped } from "./wrappers.ts";
+
+// The common cases, with no lookup of text. Each gives false, and credits nothing, unless it explains the whole result.
 
 const NUMBER = / {0,9}\d{1,9}(?:\t|→|[:|] ?)/y;
+const MATCH = /([^:\n]{1,280}):(\d{1,9}):/y;
+const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
 
-/**
- * The common case, with no lookup and no copy: the result is one stretch of one named file, and nothing else.
- * Gives false, and credits nothing, for any other result.
- */
+/** The result is one stretch of one named file, or all that was asked of several. */
 export function creditPlainRead(tally: Tally, text: string, origin: Origin): boolean {
+  if (!origin.verbatim || origin.files.size === 0 || origin.folders.length > 0) return false;
+  const credit = origin.files.size === 1 ? creditStretch : creditSeveral;
+  if (credit(tally, text, origin)) return true;
+  const inner = unwrapped(text);
+  return inner !== undefined && credit(tally, inner, origin);
+}
+
+/** Every line of the result is `path:number:text`, and that line of that file has that text. */
+export function creditPlainSearch(tally: Tally, whole: string, origin: Origin): boolean {
+  if (origin.verbatim || !origin.closed || origin.reversed) return false;
+  const { index } = origin.site;
+  const text = unwrapped(whole) ?? whole;
+  const resolve = resolverOf(origin);
+  const found: number[] = [];
+  let path: string | undefined;
+  let file: number | undefined;
+  for (let offset = 0; offset < text.length; ) {
+    MATCH.lastIndex = offset;
+    const match = MATCH.exec(text);
+    if (!match) return false;
+    if (match[1] !== path) {
+      path = match[1] ?? "";
+      file = resolve(path);
+      if (file !== undefined && (!isNamed(origin, file) || origin.files.get(file)?.windows)) return false;
+    }
+    if (file === undefined) return false;
+    const at = startOf(index, file) + Number(match[2]) - 1;
+    const line = index.fileAt[at] === file ? index.lines[at] : undefined;
+    offset = line ? pastLine(text, MATCH.lastIndex, line) : -1;
+    if (offset < 0) return false;
+    found.push(at);
+  }
+  for (const at of found) tally.seen[at] = 1;
+  return true;
+}
+
+function creditStretch(tally: Tally, text: string, origin: Origin): boolean {
   const { index } = origin.site;
   const [entry] = origin.files;
-  if (!entry || !origin.verbatim || origin.files.size > 1 || origin.folders.length > 0) return false;
+  if (!entry) return false;
   const [file, { windows }] = entry;
   if ((windows?.length ?? 0) > 1) return false;
   NUMBER.lastIndex = 0;
@@ -19,17 +59,50 @@ export function creditPlainRead(tally: Tally, text: string, origin: Origin): boo
   const first = label ? Number.parseInt(label, 10) : (windows?.[0]?.[0] ?? 1);
   if (first < 1 || (windows ? first !== windows[0]?.[0] : !label && !origin.orderly)) return false;
   const [start, end] = [startOf(index, file) + first - 1, endOf(index, file)];
-  let [at, offset] = [start, 0];
-  for (; offset < text.length; at++) {
+  let at = start;
+  for (let offset = 0; offset < text.length; at++) {
     NUMBER.lastIndex = offset;
     if (label && !NUMBER.test(text)) return false;
-    if (label) offset = NUMBER.lastIndex;
-    const line = at < end ? (index.lines[at] ?? "") : "";
-    if (!text.startsWith(line, offset)) return false;
-    offset += line.length;
-    while (text[offset] === " " || text[offset] === "\r" || text[offset] === "\t") offset++;
-    if (offset < text.length && text[offset++] !== "\n") return false;
+    offset = pastLine(text, label ? NUMBER.lastIndex : offset, at < end ? (index.lines[at] ?? "") : "");
+    if (offset < 0) return false;
   }
   tally.seen.fill(1, start, Math.min(at, end));
   return true;
+}
+
+function creditSeveral(tally: Tally, text: string, origin: Origin): boolean {
+  const { index } = origin.site;
+  const stretches: [from: number, to: number][] = [];
+  let offset = 0;
+  for (const [file, { windows = [] }] of origin.files) {
+    const [window] = windows;
+    if (!origin.orderly || file >= index.scopeSize || !window || windows.length > 1 || window[0] < 1) return false;
+    const start = startOf(index, file);
+    const [from, to] = [start + window[0] - 1, Math.min(start + window[1], endOf(index, file))];
+    offset = pastLines(text, offset, index, from, to);
+    if (offset < 0) return false;
+    stretches.push([from, to]);
+  }
+  if (offset < text.length) return false;
+  for (const [from, to] of stretches) tally.seen.fill(1, from, Math.max(from, to));
+  return true;
+}
+
+function pastLines(text: string, start: number, index: CorpusIndex, from: number, to: number): number {
+  let offset = start;
+  for (let at = from; at < to && offset >= 0; at++) offset = pastLine(text, offset, index.lines[at] ?? "");
+  return offset;
+}
+
+/** Where the next line of `text` starts if `line` is what stands at `start`, and otherwise -1. */
+function pastLine(text: string, start: number, line: string): number {
+  let offset = start + line.length;
+  // Several times faster than `startsWith`, which V8 compares a character at a time.
+  if (text.slice(start, offset) !== line) return -1;
+  for (; offset < text.length; offset++) {
+    const code = text.charCodeAt(offset);
+    if (code === LF) return offset + 1;
+    if (code !== SPACE && code !== CR && code !== TAB) return -1;
+  }
+  return offset;
 }

@@ -26,6 +26,7 @@ export function evidenceByFile(index: CorpusIndex, tally: Tally): Map<string, Fi
 /** Tools trim and filter blank lines, so one counts as shown when the text on both sides of it was. */
 function seenIn(index: CorpusIndex, shown: Uint8Array, file: number): { seen: Range[]; count: number } {
   const [start, end] = [startOf(index, file), endOf(index, file)];
+  if (!shown.subarray(start, end).includes(1)) return { seen: [], count: 0 };
   const seen: Range[] = [];
   let count = 0;
   let open: Range | undefined;

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
@@ -102,6 +103,7 @@ function inOrder(files: LogFile[]): LogFile[] {
 
 function filesBeside(session: string): string[] {
   const cwd = join(session.replace(/\.jsonl?$/, ""), "subagents");
+  if (!existsSync(cwd)) return [];
   const options = { cwd, absolute: true, followSymbolicLinks: false, suppressErrors: true };
   return glob.sync("**/agent-*.jsonl", options).sort(compareText);
 }
