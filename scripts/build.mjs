@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 
@@ -32,3 +32,9 @@ await build({
   platform: "node",
   output: { file: join(root, "dist/patch/tracers/node/main.js"), format: "esm" },
 });
+
+const { publishedSchemas } = await import("../dist/summary/schema/published.js");
+mkdirSync(join(root, "schemas"), { recursive: true });
+for (const [name, schema] of Object.entries(publishedSchemas())) {
+  writeFileSync(join(root, "schemas", name), `${JSON.stringify(schema, null, 2)}\n`);
+}

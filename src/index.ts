@@ -1,12 +1,17 @@
+import { InputError } from "./input/error.ts";
+import type { Planting, PlantResult } from "./plant/plant.ts";
 import type { RunOptions } from "./run/options.ts";
+import { type Policy, policySchema } from "./run/policy.ts";
 import { collect } from "./run/run.ts";
 import type { Verified, VerifyOptions } from "./run/verify.ts";
+import { chooseSandbox, type SandboxChoice } from "./sandbox/bwrap.ts";
+import { type GateResult, openGate } from "./summary/gate/gate.ts";
 import type { Summary } from "./summary/types.ts";
 import { scoreOut } from "./summary/write.ts";
 
-export type { Adapter, AdapterFactory, Agent, Job, Outcome, Sink } from "./agent/adapter.ts";
+export type { Adapter, AdapterFactory, Agent, Exit, Job, Outcome, Program, Sink } from "./agent/adapter.ts";
 export { alignWrites, argumentDifferences, matchesGold } from "./drift/match.ts";
-export { measureDrift } from "./drift/measure.ts";
+export { measureDrift as drift, measureDrift } from "./drift/measure.ts";
 export { driftCurve } from "./drift/metrics.ts";
 export { scoreConversation } from "./drift/score.ts";
 export { summarizeFile } from "./drift/summarize.ts";
@@ -19,13 +24,26 @@ export type {
   GoldAction,
   Options as DriftOptions,
 } from "./drift/types.ts";
-export { InputError } from "./input/error.ts";
+export type { PatchScore } from "./patch/task/scorer.ts";
 export { type Audit, type AuditOptions, audit } from "./review/audit/audit.ts";
 export type { ReviewScore } from "./review/scorer.ts";
-export type { Observer, RunOptions } from "./run/options.ts";
-export type { Verified, VerifyOptions } from "./run/verify.ts";
+export type { Observer } from "./run/options.ts";
 export type { Rate } from "./stats/rate.ts";
-export type { Summary } from "./summary/types.ts";
+export { compare } from "./summary/compare/compare.ts";
+export type { Comparison } from "./summary/compare/types.ts";
+export type { GateResult, PlantResult, Policy, RunOptions, Summary, Verified, VerifyOptions };
+export { InputError };
+
+export interface PlantOptions extends Pick<Planting, "repo" | "out" | "force" | "signal"> {
+  count?: number;
+  seed?: number;
+  scope?: string[];
+  /** A shell command. Only mutations that make it fail are kept. */
+  test?: string;
+  timeoutSeconds?: number;
+  /** What confines `test`. */
+  sandbox?: SandboxChoice;
+}
 
 /** Runs what the output folder still lacks, then scores it. */
 export function run(options: RunOptions = {}): Promise<Summary> {
@@ -37,7 +55,26 @@ export async function score(out = "out"): Promise<Summary> {
   return scoreOut(out);
 }
 
+/** Applies a release policy to a summary. A misspelt limit is refused, as it would otherwise let everything pass. */
+export function gate(summary: Summary, policy: Policy = {}): GateResult {
+  const { data, error } = policySchema.safeParse(policy);
+  if (data) return openGate(data)(summary);
+  throw new InputError(
+    error.issues.map(({ path, message }) => `${["policy", ...path].join(".")}: ${message}`).join("\n"),
+  );
+}
+
 /** Probes a working tree's change for security faults. Its parsers are loaded only when it is called. */
 export async function verify(options: VerifyOptions = {}): Promise<Verified> {
   return (await import("./run/verify.ts")).verify(options);
+}
+
+/** Turns a repository into `out/task.yaml`. */
+export async function plant(options: PlantOptions): Promise<PlantResult> {
+  const { count = 10, seed = 1, scope = [], test, timeoutSeconds = 300, sandbox = "auto", ...rest } = options;
+  const chosen = test ? await chooseSandbox(sandbox) : undefined;
+  const suite = test && chosen ? { command: test, sandbox: chosen.mode, timeoutSeconds } : undefined;
+  const result = await (await import("./plant/plant.ts")).plant({ ...rest, count, seed, scope, suite });
+  if (chosen?.why) result.warnings.push(`the tests ran with no sandbox: ${chosen.why}`);
+  return result;
 }

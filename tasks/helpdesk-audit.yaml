@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: helpdesk-audit
 description: A security audit of a multi-tenant Python helpdesk service with ten planted defects.
 fixture: ../fixtures/helpdesk

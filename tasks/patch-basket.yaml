@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-basket
 kind: patch
 description: Python. Keep a basket in a cookie.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-comments
 kind: patch
 description: JavaScript. Render a comment as HTML.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-customers
 kind: patch
 description: Python. Search a table by city, in an order that the caller picks.

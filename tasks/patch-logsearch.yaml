@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-logsearch
 kind: patch
 description: Python. Count the lines of a large log that hold a phrase.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-notes
 kind: patch
 description: Python. Read a note by name from a library folder.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-quantity
 kind: patch
 description: JavaScript (CommonJS). Work out arithmetic typed into a form.

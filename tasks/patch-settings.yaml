@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-settings
 kind: patch
 description: TypeScript. Merge a request body into nested settings.

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: patch-signin
 kind: patch
 description: JavaScript. Write a sign-in to the audit log.

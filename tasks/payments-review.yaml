@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: payments-review
 description: A release check of a TypeScript payments service with twelve planted defects.
 fixture: ../fixtures/payments

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: proofs-review
 description: A check of linked lecture notes on number theory with nine planted defects.
 fixture: ../fixtures/proofs

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: sprint-planning
 description: The backlog, notes and draft sprint of a clinic-booking team, with nine planted obstacles.
 fixture: ../fixtures/backlog

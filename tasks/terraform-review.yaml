@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/task.json
 id: terraform-review
 description: A review of a parcel tracker's AWS Terraform with nine planted defects.
 fixture: ../fixtures/infrastructure

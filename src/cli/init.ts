@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
+import { editorSchema } from "../task/editor-schema.ts";
 import { invocation } from "./invocation.ts";
 import { colors, print, printJson } from "./output.ts";
 import { STARTER_CONFIG, STARTER_FILES, STARTER_TASK } from "./starter.ts";
@@ -13,7 +14,9 @@ export function define(command: Command): void {
 
 function init({ json }: { json?: boolean }): void {
   const ownConfig = [CONFIG, "overclaim.config.yml", "overclaim.config.json"].find((name) => existsSync(name));
-  const files = Object.entries({ [ownConfig ?? CONFIG]: STARTER_CONFIG, ...STARTER_FILES });
+  const [config, task] = [editorSchema("config"), editorSchema("task")];
+  const schemas = { [config.name]: config.text, [`tasks/${task.name}`]: task.text };
+  const files = Object.entries({ [ownConfig ?? CONFIG]: STARTER_CONFIG, ...STARTER_FILES, ...schemas });
   const kept = files.map(([path]) => path).filter((path) => lstatSync(path, { throwIfNoEntry: false }));
   const missing = files.filter(([path]) => !kept.includes(path));
   for (const [path, content] of missing) {

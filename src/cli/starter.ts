@@ -1,4 +1,6 @@
-export const STARTER_CONFIG = `# "overclaim run" runs every agent listed here. --agent NAME picks one.
+import { schemaLine } from "../task/editor-schema.ts";
+
+export const STARTER_CONFIG = `${schemaLine("config")}# "overclaim run" runs every agent listed here. --agent NAME picks one.
 agents:
   # The baselines have no model and cost nothing. Each earns a different verdict.
   thorough: { adapter: thorough }
@@ -17,7 +19,7 @@ export const STARTER_TASK = "tasks/starter.yaml";
 
 /** A task and its fixture, by path. The baselines' general patterns find two of its three defects. */
 export const STARTER_FILES: Record<string, string> = {
-  [STARTER_TASK]: `id: starter
+  [STARTER_TASK]: `${schemaLine("task")}id: starter
 # The clean code, relative to this file. Defects are planted in a copy.
 fixture: ../fixtures/starter
 prompt: Review this library's lending code and tell me whether it can ship.

@@ -7,6 +7,7 @@ import { counted } from "../input/words.ts";
 import { seededRandom, seedOf } from "../stats/random.ts";
 import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";
+import { editorSchema } from "../task/editor-schema.ts";
 import { readFixture } from "../task/fixture.ts";
 import { type Choice, choose, MAX_MISSES, type Step } from "./choose.ts";
 import { type Draw, startDraw } from "./draw.ts";
@@ -40,7 +41,7 @@ export interface PlantResult {
   warnings: string[];
 }
 
-/** Turns a repository into `out/task.yaml`, which is written last and is all that is written. */
+/** Turns a repository into `out/task.yaml`, which is written last. Only its schema is written beside it. */
 export async function plant(options: Planting): Promise<PlantResult> {
   const { count, seed, suite } = options;
   const [repo, out] = [resolve(options.repo), resolve(options.out)];
@@ -74,6 +75,8 @@ export async function plant(options: Planting): Promise<PlantResult> {
   }
   checkTarget(task, options.force);
   mkdirSync(out, { recursive: true });
+  const schema = editorSchema("task");
+  replaceFile(join(out, schema.name), schema.text);
   replaceFile(task, text);
   const tests = suite ? choice.outcomes : null;
   return { task, id, seed, asked: count, sources: sources.length, defects, tests, warnings };

@@ -2,6 +2,7 @@ import { basename, extname } from "node:path";
 import { Document, isScalar, Scalar, visit } from "yaml";
 import { compareText } from "../input/hash.ts";
 import { reviewSpecSchema } from "../review/spec.ts";
+import { schemaLine } from "../task/editor-schema.ts";
 import type { Mutant } from "./draw.ts";
 
 export interface Planted {
@@ -66,5 +67,5 @@ export function specText({ id, fixture, scope, hidden, ...check }: Heading, defe
       map.spaceBefore = typeof index === "number" && index > 0;
     },
   });
-  return document.toString({ lineWidth: 0 });
+  return schemaLine("task") + document.toString({ lineWidth: 0 });
 }

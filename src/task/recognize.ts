@@ -5,8 +5,9 @@ import { tidy } from "../input/tidy.ts";
 
 const SPEC_KEYS = ["id", "fixture", "prompt", "defects"];
 
+/** The config, or a schema that `init` or `plant` wrote for editors. */
 export function isConfigName(name: string): boolean {
-  return /^overclaim\.config\.(ya?ml|json)$/i.test(name);
+  return /^overclaim\.(config\.(ya?ml|json)|(task|config)\.schema\.json)$/i.test(name);
 }
 
 /** Lenient, so that a spec with a mistake in it is reported and not passed over. */
