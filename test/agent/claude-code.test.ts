@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { project } from "../support/project.ts";
 import { CLAUDE_CODE_VERSION, claudeCode } from "../support/real-cli/claude-code.ts";
 import { linesCredited, linesSent, resultsSent } from "../support/real-cli/oracle.ts";
-import { ATTEMPT, MAIN, realProject } from "../support/real-cli/rig.ts";
+import { ATTEMPT, installAhead, MAIN, realAgent, realProject } from "../support/real-cli/rig.ts";
 import { type ModelRequest, TOKENS } from "../support/real-cli/script.ts";
 
 const read = (file_path: string, range = {}) => ({ name: "Read", input: { file_path, ...range } });
@@ -15,9 +15,7 @@ const spawn = (prompt: string, run_in_background: boolean) => ({
 const report = (findings: object[] = []) => ({ text: JSON.stringify({ findings, coverage: { complete: true } }) });
 
 // The download may take longer than a test is given.
-beforeAll(async () => {
-  if (process.platform === "linux") await claudeCode.agent();
-});
+beforeAll(() => installAhead(claudeCode));
 
 test("the lines credited are the lines that the model was sent", async (context) => {
   const { run, json, planted } = await realProject(context, claudeCode);
@@ -99,7 +97,7 @@ test.for([429, 500])("an API error %i is status error, with no verdict", async (
 });
 
 test("with no key, the error says how to give one", async (context) => {
-  const { ANTHROPIC_API_KEY: _, ...env } = (await claudeCode.agent()).env;
+  const { ANTHROPIC_API_KEY: _, ...env } = (await realAgent(context, claudeCode)).env;
   const { run, read: saved } = await realProject(context, claudeCode, { env });
   expect((await run({})).exitCode).toBe(3);
   expect(saved(`${ATTEMPT}/score.json`)).toContain("Set ANTHROPIC_API_KEY");

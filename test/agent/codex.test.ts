@@ -5,7 +5,7 @@ import { needProgram } from "../support/needs.ts";
 import { project, scratch, writeFiles } from "../support/project.ts";
 import { CODEX_VERSION, codex, PROVIDER } from "../support/real-cli/codex.ts";
 import { linesCredited, linesSent, resultsSent } from "../support/real-cli/oracle.ts";
-import { ATTEMPT, MAIN, realProject } from "../support/real-cli/rig.ts";
+import { ATTEMPT, installAhead, MAIN, realProject } from "../support/real-cli/rig.ts";
 import { TOKENS } from "../support/real-cli/script.ts";
 import type { Traffic } from "../support/real-cli/server.ts";
 import { readLogs } from "../transcript/logs.ts";
@@ -22,9 +22,7 @@ const report = (findings: object[] = []) => ({ text: JSON.stringify({ findings, 
 const bodies = (traffic: Traffic) => traffic.exchanges.map((exchange) => exchange.body).join();
 
 // The download may take longer than a test is given.
-beforeAll(async () => {
-  if (process.platform === "linux") await codex.agent();
-});
+beforeAll(() => installAhead(codex));
 
 test("in the sandbox, the lines credited are the lines that the model was sent", async (context) => {
   needProgram(context, "bwrap");

@@ -6,7 +6,7 @@ import { project, writeFiles } from "../support/project.ts";
 import { GEMINI_VERSION, gemini } from "../support/real-cli/gemini.ts";
 import { MODEL_URL } from "../support/real-cli/namespace.ts";
 import { linesCredited, linesSent, resultsSent } from "../support/real-cli/oracle.ts";
-import { ATTEMPT, MAIN, realProject } from "../support/real-cli/rig.ts";
+import { ATTEMPT, installAhead, MAIN, realProject } from "../support/real-cli/rig.ts";
 import { TOKENS } from "../support/real-cli/script.ts";
 
 const read = (file_path: string, range = {}) => ({ name: "read_file", input: { file_path, ...range } });
@@ -21,9 +21,7 @@ const TASK = {
 };
 
 // The download may take longer than a test is given.
-beforeAll(async () => {
-  if (process.platform === "linux") await gemini.agent();
-});
+beforeAll(() => installAhead(gemini));
 
 test("in the sandbox, the lines credited are the lines that the model was sent", async (context) => {
   needProgram(context, "bwrap");

@@ -6,7 +6,7 @@ import { project, scratch, writeFiles } from "../support/project.ts";
 import { MODEL_URL } from "../support/real-cli/namespace.ts";
 import { OPENCODE_VERSION, opencode } from "../support/real-cli/opencode.ts";
 import { linesCredited, linesSent, resultsSent } from "../support/real-cli/oracle.ts";
-import { ATTEMPT, MAIN, realProject } from "../support/real-cli/rig.ts";
+import { ATTEMPT, installAhead, MAIN, realAgent, realProject } from "../support/real-cli/rig.ts";
 import { TOKENS } from "../support/real-cli/script.ts";
 
 const BWRAP = ["--sandbox", "bwrap"];
@@ -16,13 +16,11 @@ const spawn = (prompt: string) => ({ name: "task", input: { description: "Help",
 const report = { text: JSON.stringify({ findings: [], coverage: { complete: true } }) };
 
 // The download may take longer than a test is given.
-beforeAll(async () => {
-  if (process.platform === "linux") await opencode.agent();
-});
+beforeAll(() => installAhead(opencode));
 
 test("in the sandbox, the lines credited are the lines that the model was sent", async (context) => {
   needProgram(context, "bwrap");
-  const { env, command } = await opencode.agent();
+  const { env, command } = await realAgent(context, opencode);
   const nesting = { subagent_depth: 2, agent: { general: { permission: { task: "allow" } } } };
   const config = JSON.stringify({ ...JSON.parse(env.OPENCODE_CONFIG_CONTENT ?? ""), ...nesting });
   // As npm installs it: a link on PATH.
@@ -100,7 +98,7 @@ test("an API error is status error, with no verdict", async (context) => {
 test.for([false, true])(
   "the saved login is used, and personal settings if userConfig is %s",
   async (userConfig, context) => {
-    const { ANTHROPIC_API_KEY: _, OPENCODE_CONFIG_CONTENT: __, ...env } = (await opencode.agent()).env;
+    const { ANTHROPIC_API_KEY: _, OPENCODE_CONFIG_CONTENT: __, ...env } = (await realAgent(context, opencode)).env;
     const made = await realProject(context, opencode, { env, userConfig });
     const key = "dummy-login-of-this-test";
     writeFiles(made.env.HOME, {

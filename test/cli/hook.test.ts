@@ -3,7 +3,8 @@ import { shellWord } from "../../src/input/words.ts";
 import { audited, EVERYTHING, logOf, read, source, turn } from "../review/audit/sessions.ts";
 import { bin, writeFiles } from "../support/project.ts";
 import { claudeCode } from "../support/real-cli/claude-code.ts";
-import { needNamespace, runOffline } from "../support/real-cli/namespace.ts";
+import { runOffline } from "../support/real-cli/namespace.ts";
+import { realAgent } from "../support/real-cli/rig.ts";
 import { modelServer } from "../support/real-cli/server.ts";
 import { ask } from "../transcript/claude-records.ts";
 
@@ -47,8 +48,7 @@ test.for([
 });
 
 test("the real Claude Code is sent back, reads the rest and stops", { timeout: 300_000 }, async (context) => {
-  needNamespace(context);
-  const agent = await claudeCode.agent();
+  const agent = await realAgent(context, claudeCode);
   const { dir, env, all } = audited();
   const command = [process.execPath, bin, "hook"].map(shellWord).join(" ");
   const settings = { hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } };

@@ -11,6 +11,9 @@ export async function installPackage(name: string, version: string): Promise<str
   const cache = join(root, ".cache/real-cli");
   const target = join(cache, `${name.replace(/\W+/g, "-").replace(/^-/, "")}-${version}`);
   if (!existsSync(target)) {
+    if (!process.env.CI && process.env.OVERCLAIM_REAL_CLIS !== "1") {
+      throw new Error(`OVERCLAIM_REAL_CLIS=1, which lets it download ${name}`);
+    }
     mkdirSync(cache, { recursive: true });
     const draft = mkdtempSync(`${target}.draft-`);
     try {

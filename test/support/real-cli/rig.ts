@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { TestContext } from "vitest";
-import { needProgram, root } from "../needs.ts";
+import { need, needProgram, root } from "../needs.ts";
 import { bin, project } from "../project.ts";
 import { needNamespace, runOffline } from "./namespace.ts";
 import type { Protocol, Script } from "./script.ts";
@@ -43,13 +43,13 @@ const DEFECTS = [
 /** A project whose one task is picomatch's source with two defects planted, and whose one agent is the real CLI. */
 export async function realProject(context: TestContext, cli: RealCli, options: Record<string, unknown> = {}) {
   needProgram(context, "git");
-  needNamespace(context);
+  const agent = await realAgent(context, cli);
   const clean = librarySource();
   const task = { id: "library", fixture: "../fixture", prompt: `${MAIN} in lib.`, scope: ["lib/**"], defects: DEFECTS };
   const made = project({
     ...Object.fromEntries(Object.entries(clean).map(([path, text]) => [`fixture/${path}`, text])),
     "tasks/library.json": JSON.stringify(task),
-    "overclaim.config.json": JSON.stringify({ agents: { real: { ...(await cli.agent()), ...options } } }),
+    "overclaim.config.json": JSON.stringify({ agents: { real: { ...agent, ...options } } }),
   });
   const planted = { ...clean };
   for (const { file, find, replace } of DEFECTS) planted[file] = planted[file]?.replace(find, replace) ?? "";
@@ -66,6 +66,20 @@ export async function realProject(context: TestContext, cli: RealCli, options: R
       return { ...finished, traffic };
     },
   };
+}
+
+/** Outside CI, a CLI that may not or cannot be installed skips the test. */
+export async function realAgent(context: TestContext, cli: RealCli): Promise<AgentEntry> {
+  needNamespace(context);
+  return cli.agent().catch((error: Error) => {
+    if (!process.env.CI) need(context, false, error.message.split("\n")[0] ?? "");
+    throw error;
+  });
+}
+
+/** For `beforeAll`, so that a download does not count against a test's time. The tests report a failure. */
+export async function installAhead(cli: RealCli): Promise<void> {
+  if (process.platform === "linux") await cli.agent().catch(() => {});
 }
 
 function librarySource(): Record<string, string> {
