@@ -1,7 +1,14 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "rolldown";
+
+// Installing a git URL with --global, npm runs this without installing the tools that it needs.
+const { build } = await import("rolldown").catch((error) => {
+  if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+  console.error(`The tools that build overclaim are not installed. In a clone, run "npm ci --include=dev".
+To install it globally from git, run: npm install --global "./$(npm pack GIT_URL --silent)"`);
+  process.exit(1);
+});
 
 const root = join(import.meta.dirname, "..");
 rmSync(join(root, "dist"), { recursive: true, force: true });
