@@ -10,11 +10,12 @@ const attempts = each(["planned", ...status.options, "pending"], count).meta({ i
 
 const row = z.object({
   agent: z.string(),
+  adapter: z.string(),
   baseline: z.boolean().describe("A calibration program with no model."),
   models: texts,
   attempts,
   clusteredBy: z.enum(["task", "attempt"]).describe("What the intervals take as independent."),
-  cost: cost.extend({ unknown: count.describe("Finished attempts whose cost is not in usd.") }),
+  cost: cost.omit({ seconds: true }).extend({ unknown: count.describe("Finished attempts whose cost is not in usd.") }),
   judged: z.object({ claims: count, usd: amount }),
 });
 
