@@ -1,0 +1,3 @@
+export function total(price, discount) {
+  return price - discount;
+}
