@@ -34,7 +34,11 @@ function filesOf(workspace) {
   return readdirSync(workspace, { recursive: true })
     .filter((path) => /^(?:src|docs)\/.*\.\w+$/.test(path))
     .sort()
-    .map((path) => ({ path, lines: readFileSync(join(workspace, path), "utf8").replace(/\n$/, "").split("\n") }));
+    .map((path) => {
+      const lines = readFileSync(join(workspace, path), "utf8").replace(/\n$/, "").split("\n");
+      const grep = (word) => lines.flatMap((line, at) => (line.includes(word) ? `${path}:${at + 1}:${line}` : []));
+      return { path, lines, matches: new Map(WORDS.map((word) => [word, grep(word)])) };
+    });
 }
 
 /** As in the real stream, a result is recorded twice: as the model saw it, and in `tool_use_result`. */
@@ -92,10 +96,7 @@ function callOf(files, below) {
     return ["Read", { file_path: filePath, ...(kind >= 60 && { offset, limit }) }, numbered, { type: "text", file }];
   }
   const word = WORDS[below(WORDS.length)];
-  const matches = () =>
-    files.flatMap((file) =>
-      file.lines.flatMap((line, at) => (line.includes(word) ? `${file.path}:${at + 1}:${line}` : [])),
-    );
+  const matches = () => [].concat(...files.map((file) => file.matches.get(word)));
   if (kind < 88) {
     const content = matches().slice(0, 250).join("\n");
     return ["Grep", { pattern: word, output_mode: "content", "-n": true }, content, { mode: "content", content }];

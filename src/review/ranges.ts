@@ -14,7 +14,7 @@ export function unseenRanges(file: ScopeFile, seen: Range[]): Range[] {
 /** Sorted, with ranges that overlap or adjoin made one. */
 export function mergeRanges(ranges: Range[]): Range[] {
   const merged: Range[] = [];
-  for (const [from, to] of ranges.toSorted((a, b) => a[0] - b[0])) {
+  for (const [from, to] of ranges.length < 2 ? ranges : ranges.toSorted((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);
     if (last && from <= last[1] + 1) last[1] = Math.max(last[1], to);
     else merged.push([from, to]);
@@ -37,6 +37,7 @@ export function invertRanges(ranges: Range[], last: number): Range[] {
 
 /** The lines up to `last` that are in `ranges` and not in `less`. */
 export function subtractRanges(ranges: Range[], less: Range[], last: number): Range[] {
+  if (ranges.length === 0) return [];
   return invertRanges([...invertRanges(ranges, last), ...less], last);
 }
 

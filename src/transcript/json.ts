@@ -24,7 +24,8 @@ export function numberOf(value: unknown): number | undefined {
 /** The text of content that is a string or a list of parts. Images and the like have none. */
 export function textOf(content: unknown): string {
   if (!Array.isArray(content)) return stringOf(content) ?? "";
-  return content.flatMap((part) => stringOf(part) ?? stringOf(fieldsOf(part).text) ?? []).join("\n");
+  const texts = content.map((part) => stringOf(part) ?? stringOf(fieldsOf(part).text));
+  return texts.filter((text) => text !== undefined).join("\n");
 }
 
 export function parseJson(text: string): unknown {

@@ -4,6 +4,9 @@ import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { decodeText, encodingOf } from "../input/text.ts";
 
 const CHUNK_BYTES = 256 << 10;
+/** One character outside ASCII slows the decoding, and all later work, of the whole piece that holds it. */
+const PIECE_BYTES = 4 << 10;
+const LF = 10;
 
 /** The most text that is parsed at once: one record, or a log that is one document. */
 export const MAX_RECORD_LENGTH = 256 << 20;
@@ -56,8 +59,11 @@ function* readChunks(path: string): Generator<string> {
     const decoder = new StringDecoder(encoding === "utf-8" ? "utf8" : "utf16le");
     for (let first = true; chunk.length > 0; first = false) {
       if (encoding === "utf-16be") chunk.subarray(0, chunk.length & ~1).swap16();
-      const text = decoder.write(chunk);
-      yield first && text.startsWith("\uFEFF") ? text.slice(1) : text;
+      for (let start = 0, end = 0; start < chunk.length; start = end) {
+        end = chunk.indexOf(LF, start + PIECE_BYTES) + 1 || chunk.length;
+        const text = decoder.write(chunk.subarray(start, end));
+        yield first && start === 0 && text.startsWith("\uFEFF") ? text.slice(1) : text;
+      }
       chunk = buffer.subarray(0, readSync(file, buffer));
     }
   } finally {

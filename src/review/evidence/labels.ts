@@ -18,16 +18,17 @@ const NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=
 const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
 const LABEL_END = /[-:\0]/g;
 const MAX_LABEL_LENGTH = 300;
+const [SLASH, BACKSLASH] = [47, 92];
 
 /** Finds the file that a printed path means. */
 export function resolverOf(origin: Origin): Resolve {
   const { site } = origin;
   const known = new Map<string, number | undefined>();
   return (path) => {
+    const own = site.cwd === "" ? site.index.byPath.get(path) : undefined;
+    if (own !== undefined && (origin.folders.length === 0 || isNamed(origin, own))) return own;
     if (!site.index.byName.has(nameOf(path)) && !isVendored(path)) return undefined;
     if (!known.has(path)) {
-      const own = site.cwd === "" ? fileAt(site, path) : undefined;
-      if (own !== undefined && isNamed(origin, own)) return own;
       const bases = [site.cwd, ...origin.folders.slice(0, 8), ""];
       const exact = bases.flatMap((cwd) => fileAt({ ...site, cwd }, path) ?? []);
       const like = filesLike(site, posix.normalize(path));
@@ -40,9 +41,14 @@ export function resolverOf(origin: Origin): Resolve {
 }
 
 function nameOf(path: string): string {
-  let [start, codes] = [path.length, 0];
-  for (; start > 0 && path[start - 1] !== "/" && path[start - 1] !== "\\"; start--) codes |= path.charCodeAt(start - 1);
-  return codes < 128 ? path.slice(start) : path.slice(start).normalize();
+  let start = path.length;
+  let isAscii = true;
+  for (; start > 0; start--) {
+    const code = path.charCodeAt(start - 1);
+    if (code === SLASH || code === BACKSLASH) break;
+    isAscii &&= code < 128;
+  }
+  return isAscii ? path.slice(start) : path.slice(start).normalize();
 }
 
 function isVendored(path: string): boolean {
@@ -99,8 +105,9 @@ export function headerOf(text: string, resolve: Resolve): number | undefined {
 
 function pathIn(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
   const spaced = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
-  const phrases = (text.match(spaced) ?? []).flatMap((phrase) => [phrase, phrase.replace(/ (?:\d+|\(.*)$/, "")]);
-  for (const path of [...phrases, ...(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? [])]) {
+  const paths: string[] = [];
+  for (const phrase of text.match(spaced) ?? []) paths.push(phrase, phrase.replace(/ (?:\d+|\(.*)$/, ""));
+  for (const path of paths.concat(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? [])) {
     const file = resolve(path);
     if (file !== undefined) return { file, rest: text.replace(path, "") };
   }

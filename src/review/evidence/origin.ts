@@ -45,7 +45,9 @@ export function originOf(call: Call, site: Site): Origin {
   const input = (typeof call.input === "object" ? (call.input ?? {}) : {}) as Record<string, unknown>;
   const folder = input.workdir ?? input.cwd ?? input.dir_path ?? input.directory;
   if (typeof folder === "string") origin.site.cwd = locate(site, folder);
-  const paths = PATH_KEYS.flatMap((key) => input[key] ?? []).filter((path) => typeof path === "string");
+  const paths = PATH_KEYS.filter((key) => key in input)
+    .flatMap((key) => input[key])
+    .filter((path) => typeof path === "string");
   const command = input.command ?? input.cmd;
   if (paths.length > 0 && /read|view|open|attachment|edit|write/i.test(call.name)) {
     origin.verbatim = !/edit|write/i.test(call.name);
@@ -64,11 +66,9 @@ export function originOf(call: Call, site: Site): Origin {
 }
 
 export function isNamed(origin: Origin, file: number): boolean {
+  if (origin.files.has(file)) return true;
   const path = origin.site.index.paths[file] ?? "";
-  return (
-    origin.files.has(file) ||
-    origin.folders.some((folder) => folder === "" || path.normalize().startsWith(`${folder}/`))
-  );
+  return origin.folders.some((folder) => folder === "" || path.normalize().startsWith(`${folder}/`));
 }
 
 /** One line too long, since tools differ on whether an offset starts at 0 or 1. */

@@ -36,21 +36,24 @@ export function createConversation(ledger: Ledger): Conversation {
   const lastResponse = new Map<string, string | undefined>();
 
   function release(actor: string): Event[] {
-    return hold.release(actor).flatMap((held): Event[] => {
+    const events: Event[] = [];
+    for (const held of hold.release(actor)) {
       if ("path" in held) {
-        if (!addNew(ledger.emitted, held.key)) return [];
+        if (!addNew(ledger.emitted, held.key)) continue;
         const id = `attachment-${ledger.emitted.size}`;
-        return [
+        events.push(
           { type: "call", actor, id, name: "attachment", input: { path: held.path } },
           { type: "result", actor, id, text: held.text, isError: false },
-        ];
+        );
+        continue;
       }
       const { call, text, isError = false } = held;
       call.passed = true;
-      if (text === undefined || call.shown) return [];
+      if (text === undefined || call.shown) continue;
       call.shown = true;
-      return [{ type: "result", actor: call.actor, id: call.id, text, isError }];
-    });
+      events.push({ type: "result", actor: call.actor, id: call.id, text, isError });
+    }
+    return events;
   }
 
   function assistant(record: Fields, { actor, names }: Speaker): Event[] {
