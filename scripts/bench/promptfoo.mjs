@@ -10,9 +10,9 @@ const QUIET = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((name)
 export async function timePromptfoo(installed, agent, attempts, { root, env }) {
   const { version } = JSON.parse(readFileSync(join(installed, "node_modules/promptfoo/package.json"), "utf8"));
   const config = {
-    prompts: [PROMPT],
+    prompts: ["{{request}}"],
     providers: [`exec: ${agent.map((word) => `"${word}"`).join(" ")}`],
-    tests: [{ assert: [{ type: "contains", value: "src/part0/module0.js" }] }],
+    tests: [{ vars: { request: PROMPT }, assert: [{ type: "contains", value: "src/part0/module0.js" }] }],
   };
   writeFileSync(join(root, "promptfooconfig.json"), JSON.stringify(config));
   const sandbox = ["bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--ro-bind", "/", "/"];

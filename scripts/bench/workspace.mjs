@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { readDocument } from "../../dist/input/document.js";
 import { review } from "../../dist/review/kind.js";
-import { removeTree } from "../../dist/task/remove.js";
+import { removeTree } from "../../dist/sandbox/remove.js";
 import { buildTemplate, changesIn, copyWorkspace } from "../../dist/task/workspace.js";
 import { count, duration, inScratch, median, outputOf, printRow, scaled, timed } from "./measure.mjs";
 import { timeRun, writeProject } from "./project.mjs";

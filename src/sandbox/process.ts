@@ -109,7 +109,9 @@ function abortsFirst(signal: AbortSignal | undefined, exited: Promise<unknown>):
 
 async function signalUntilGone(tree: Tree, signal: NodeJS.Signals | 0, ms: number): Promise<void> {
   const deadline = performance.now() + ms;
-  while (tree.signal(signal) && performance.now() < deadline) await sleep(POLL_MS);
+  // A sandbox takes a moment to fold up after its program, so the first waits are short.
+  for (let wait = 2; tree.signal(signal) && performance.now() < deadline; wait *= 2)
+    await sleep(Math.min(wait, POLL_MS));
 }
 
 /** The event loop polls once more after the timer, so output that waited behind other work is not cut off. */

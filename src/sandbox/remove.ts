@@ -1,14 +1,50 @@
 import { execFile } from "node:child_process";
+import { lstatSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
 import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
 import { promisify } from "node:util";
+
+/** Below this many entries, removing here is quicker than starting `rm`. */
+const SMALL_TREE = 200;
 
 /** Removes a temporary folder, even where an agent left read-only or endlessly deep ones. It never throws. */
 export async function removeTree(dir: string): Promise<void> {
+  if (removeSmall(dir) || (await succeeds("rm", "-rf", resolve(dir)))) return;
+  await succeeds("chmod", "-R", "u+rwX", resolve(dir));
+  if (await succeeds("rm", "-rf", resolve(dir))) return;
+  // A full process table leaves no room for `rm`.
+  await rm(dir, { recursive: true, force: true }).catch(() => undefined);
+}
+
+/** Follows no link. It gives up, with part of the work done, on a large tree or any error. */
+function removeSmall(root: string): boolean {
   try {
-    await rm(dir, { recursive: true, force: true });
+    const stats = lstatSync(root, { throwIfNoEntry: false });
+    if (!stats) return true;
+    if (!stats.isDirectory()) return false;
+    const folders = [root];
+    let count = 0;
+    for (const folder of folders) {
+      const entries = readdirSync(folder, { withFileTypes: true });
+      count += entries.length;
+      if (count > SMALL_TREE) return false;
+      for (const entry of entries) {
+        if (entry.isDirectory()) folders.push(`${folder}/${entry.name}`);
+        else unlinkSync(`${folder}/${entry.name}`);
+      }
+    }
+    for (const folder of folders.reverse()) rmdirSync(folder);
+    return true;
   } catch {
-    const run = promisify(execFile);
-    await run("chmod", ["-R", "u+rwX", dir]).catch(() => undefined);
-    await run("rm", ["-rf", dir]).catch(() => undefined);
+    return false;
+  }
+}
+
+async function succeeds(program: string, ...args: string[]): Promise<boolean> {
+  try {
+    await promisify(execFile)(program, args);
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -19,7 +19,10 @@ interface Entry {
   /** Clock ticks since boot. With the id, it tells a process from a later one that reuses the id. */
   started: number;
   dead: boolean;
+  kernel: boolean;
 }
+
+const PF_KTHREAD = 0x200000;
 
 /** The name of a variable that descendants inherit. Each tree has its own name, so trees can nest. */
 export function newMarker(): string {
@@ -85,9 +88,20 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
 
 function entries(): Entry[] {
   try {
-    return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && entryOf(Number(name))) || []);
+    const names = readdirSync("/proc");
+    const kernel = kernelThreads();
+    return names.flatMap((name) => (/^\d+$/.test(name) && !kernel.has(name) && entryOf(Number(name))) || []);
   } catch {
     return [];
+  }
+}
+
+/** Most of a machine's processes, named by one read. In a container, process 2 is an ordinary one. */
+function kernelThreads(): Set<string> {
+  try {
+    return new Set(entryOf(2)?.kernel ? readFileSync("/proc/2/task/2/children", "latin1").split(" ") : []);
+  } catch {
+    return new Set();
   }
 }
 
@@ -107,6 +121,7 @@ function entryOf(pid: number): Entry | undefined {
       session: Number(fields[3]),
       started: Number(fields[19]),
       dead: fields[0] === "Z" && Number(fields[17]) <= 1,
+      kernel: (Number(fields[6]) & PF_KTHREAD) !== 0,
     };
   } catch {
     return undefined;

@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Ignore } from "ignore";
 import { compareText, hashOf } from "../input/hash.ts";
 import { contentOf } from "./fixture.ts";
@@ -33,7 +33,7 @@ export function changesIn(snapshot: Snapshot, dir: string): Changes {
         if (!skip || folders.has(`${path}/`)) queue.push({ folder: `${path}/`, rules, ignored: skip });
       } else if (file) {
         missing.delete(path);
-        if (!isSame(file, join(dir, path), isPristine)) changed.push(path);
+        if (!isSame(file, `${dir}/${path}`, isPristine)) changed.push(path);
       } else if (!ignored && (entry.isFile() || entry.isSymbolicLink())) added.push(path);
     }
   }

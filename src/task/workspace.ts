@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import {
   chmodSync,
+  constants,
   copyFileSync,
   type Dirent,
   lutimesSync,
@@ -67,7 +68,8 @@ export async function copyWorkspace(template: string, dir: string): Promise<void
     for (const [path, entry] of entries) {
       if (entry.isDirectory()) mkdirSync(join(dir, path));
       else if (entry.isSymbolicLink()) symlinkSync(readlinkSync(join(template, path)), join(dir, path));
-      else copyFileSync(join(template, path), join(dir, path));
+      // Without the flag the new file is truncated, which makes ext4 write it to disk on closing.
+      else copyFileSync(join(template, path), join(dir, path), constants.COPYFILE_EXCL);
     }
     for (const [path] of entries) resetTime(join(dir, path));
   } else {
