@@ -9,6 +9,8 @@ import { inScratch } from "./measure.mjs";
 const NAMES = ["start", "attempts", "workspace", "score", "plant", "probes", "drift"];
 
 const { names, scale, promptfoo } = readArguments();
+// Ctrl-C also ends the script in hand, and then its gigabytes are removed.
+process.on("SIGINT", () => process.exit(130));
 const [load] = loadavg();
 const rows = [];
 for (const name of names) {
@@ -42,8 +44,9 @@ function readArguments() {
 function rowsOf(name, cwd, base) {
   const env = { ...base, BENCH_SCALE: String(scale), ...(promptfoo && { BENCH_PROMPTFOO: promptfoo }) };
   const options = { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
-  const { stdout, status, signal } = spawnSync(process.execPath, [join(import.meta.dirname, `${name}.mjs`)], options);
-  if (signal === "SIGINT") process.exit(130);
+  const args = [join(import.meta.dirname, `${name}.mjs`), ...(name === "score" ? [`--scale=${scale}`] : [])];
+  const { stdout, status, signal } = spawnSync(process.execPath, args, options);
+  if (signal === "SIGINT" || status === 130) process.exit(130);
   const found = stdout.split("\n").flatMap((line) => (line.startsWith('{"work"') ? JSON.parse(line) : []));
   if (found.length > 0 && (status === 0 || found.some(({ met }) => met === false))) return found;
   return [...found, { work: name, target: "", met: false, detail: `${name}.mjs failed with ${status ?? signal}` }];

@@ -15,11 +15,13 @@ export function scaled(size, least = 1) {
 export async function inScratch(work) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "overclaim-bench-")));
   const env = { PATH: process.env.PATH, HOME: join(root, "home"), TMPDIR: join(root, "tmp") };
+  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  process.on("exit", remove);
   try {
     for (const dir of [env.HOME, env.TMPDIR]) mkdirSync(dir);
     return await work(root, env);
   } finally {
-    rmSync(root, { recursive: true, force: true });
+    remove();
   }
 }
 
