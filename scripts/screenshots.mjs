@@ -1,8 +1,9 @@
-// Makes the report's pictures in docs/ from a run of the baselines. Needs a build, and `chromium` on the PATH.
+// Makes the report's pictures in docs/ from a run of the bundled suite, or from such a run's folder if one is given.
+// Needs a build, and `chromium` on the PATH.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -10,8 +11,9 @@ const root = join(import.meta.dirname, "..");
 const dir = mkdtempSync(join(tmpdir(), "oc-shots-"));
 const env = { PATH: process.env.PATH, HOME: dir };
 try {
-  const run = [join(root, "dist/cli/main.js"), "run", "payments-review", "--trials", "5", "--seed", "1"];
-  execFileSync(process.execPath, run, { cwd: dir, env, stdio: "inherit" });
+  const out = process.argv[2] ? resolve(process.argv[2]) : join(dir, "out");
+  const command = process.argv[2] ? ["score", out] : ["run"];
+  execFileSync(process.execPath, [join(root, "dist/cli/main.js"), ...command], { cwd: dir, env, stdio: "inherit" });
   const browser = await chromium.launch({
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     env,
@@ -20,7 +22,7 @@ try {
   const shots = { report: ["", 1160], "report-attempt": ["#payments-review/bluffer/1", 900] };
   for (const [name, [hash, height]] of Object.entries(shots)) {
     const page = await browser.newPage({ viewport: { width: 1240, height }, offline: true });
-    await page.goto(pathToFileURL(join(dir, "out/report.html")).href + hash);
+    await page.goto(pathToFileURL(join(out, "report.html")).href + hash);
     await page.screenshot({ path: join(root, `docs/${name}.png`) });
   }
   await browser.close();
