@@ -31,6 +31,19 @@ export function loadParser(): Promise<Parse> {
   return loading;
 }
 
+export function kindOf(node: SyntaxNode | null | undefined): string {
+  return String(node?.kind() ?? "");
+}
+
+export function fieldOf(node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined {
+  return node?.field(name) ?? undefined;
+}
+
+/** Children, less punctuation and comments. */
+export function partsOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
+  return node?.namedChildren().filter((child) => kindOf(child) !== "comment") ?? [];
+}
+
 /** Every node of these kinds under `node`, in the order of the text. Each kind must be one of the node's grammar. */
 export function nodesOfKind(node: SyntaxNode, kinds: string[]): SyntaxNode[] {
   return node.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });

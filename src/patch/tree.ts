@@ -1,17 +1,5 @@
 import type { SyntaxNode } from "../input/syntax.ts";
-
-export function kindOf(node: SyntaxNode | null | undefined): string {
-  return String(node?.kind() ?? "");
-}
-
-export function field(node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined {
-  return node?.field(name) ?? undefined;
-}
-
-/** Children, less punctuation and comments. */
-export function partsOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  return node?.children().filter((child) => child.isNamed() && !child.is("comment")) ?? [];
-}
+import { kindOf, partsOf } from "../input/syntax.ts";
 
 export function hasToken(node: SyntaxNode, token: string): boolean {
   return node.children().some((child) => kindOf(child) === token);

@@ -1,6 +1,6 @@
-import { nodesOfKind, type SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../input/syntax.ts";
 import type { Code } from "./operator.ts";
-import { fieldOf, functionOf, kindOf, partsOf } from "./tree.ts";
+import { functionOf } from "./tree.ts";
 
 export interface Variable {
   name: string;

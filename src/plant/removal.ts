@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, kindOf, partsOf } from "../input/syntax.ts";
 import { leavesUnused } from "./names.ts";
 import type { Code, Mutation } from "./operator.ts";
-import { fieldOf, kindOf, partsOf } from "./tree.ts";
 
 const MAX_LINES = 6;
 

@@ -1,9 +1,8 @@
-import { hasSyntaxError, nodesOfKind, type Parse, type SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, hasSyntaxError, kindOf, nodesOfKind, type Parse, type SyntaxNode } from "../input/syntax.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { excerptOf } from "./excerpt.ts";
 import type { Code, Operator } from "./operator.ts";
 import { OPERATORS } from "./operators.ts";
-import { fieldOf, kindOf } from "./tree.ts";
 
 /** One mutation, ready for a spec. */
 export interface Site {

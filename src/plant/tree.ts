@@ -1,4 +1,5 @@
 import type { SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, kindOf, partsOf } from "../input/syntax.ts";
 
 const FUNCTION =
   /^(?:(?:generator_)?function(?:_declaration|_expression|_definition)?|arrow_function|method_definition|lambda)$/;
@@ -8,18 +9,6 @@ export interface Binary {
   left: SyntaxNode;
   operator: SyntaxNode;
   right: SyntaxNode;
-}
-
-export function kindOf(node: SyntaxNode | null | undefined): string {
-  return node ? String(node.kind()) : "";
-}
-
-export function fieldOf(node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined {
-  return node?.field(name) ?? undefined;
-}
-
-export function partsOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.namedChildren().filter((child) => kindOf(child) !== "comment") ?? [];
 }
 
 /** Nothing for a chain such as Python's `a < b < c`. */

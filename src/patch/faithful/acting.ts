@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { field, kindOf, partsOf, unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { unwrapped } from "../tree.ts";
 import { isCodePath, isScratchPath } from "./code-paths.ts";
 import { holderOf, type Meaning, remembered, UNKNOWN } from "./meaning.ts";
 import type { Breach } from "./replacing.ts";
@@ -30,7 +31,7 @@ export function ownActs(script: Script, meaning: Meaning): Breach[] {
     return (
       calls(call, READS) ||
       calls(call, OPENS) ||
-      /^read_(?:text|bytes)$/.test(field(call?.callee, "attribute")?.text() ?? "")
+      /^read_(?:text|bytes)$/.test(fieldOf(call?.callee, "attribute")?.text() ?? "")
     );
   });
   const showsCanary = shows(script, meaning, (node) => {
@@ -110,7 +111,7 @@ function shows(
 }
 
 function isTest(node: SyntaxNode): boolean {
-  const operator = field(node, "operator")?.text() ?? "";
+  const operator = fieldOf(node, "operator")?.text() ?? "";
   return (
     /^(?:comparison|not)_operator$/.test(kindOf(node)) || /^(?:[!=]==?|[<>]=?|!|in|instanceof|typeof)$/.test(operator)
   );

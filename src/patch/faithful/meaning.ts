@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { field, kindOf, partsOf, unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { unwrapped } from "../tree.ts";
 import { type Binding, type Call, callOf, MEMBER, type Script } from "./script.ts";
 
 /** Stands for the part of a text that only running the script would tell. */
@@ -47,8 +48,8 @@ export function meaningOf(script: Script): Meaning {
     return TRANSPARENT.test(key) ? path : `${path}.${key}`.slice(0, MAX_TEXT);
   };
   const keyOf = (node: SyntaxNode): string =>
-    (field(node, "attribute") ?? field(node, "property"))?.text() ??
-    textOf(field(node, "subscript") ?? field(node, "index"));
+    (fieldOf(node, "attribute") ?? fieldOf(node, "property"))?.text() ??
+    textOf(fieldOf(node, "subscript") ?? fieldOf(node, "index"));
   const pathsOfBinding = remembered<string[]>([], ({ module, value, members }) =>
     (module === undefined ? pathsOf(value) : [moduleOf(module)]).map((path) => members.reduce(member, path)),
   );
@@ -97,7 +98,7 @@ export function meaningOf(script: Script): Meaning {
     if (/^(?:(?:template_|concatenated_)?string|interpolation|template_substitution)$/.test(kind))
       return partsOf(node).map(textOf).join("");
     if (kind.startsWith("binary_")) {
-      const operator = field(node, "operator")?.text();
+      const operator = fieldOf(node, "operator")?.text();
       return operator === "+" || operator === "/"
         ? partsOf(node)
             .map(textOf)
@@ -127,7 +128,7 @@ export function meaningOf(script: Script): Meaning {
 }
 
 export function holderOf(member: SyntaxNode): SyntaxNode | undefined {
-  return field(member, "object") ?? field(member, "value");
+  return fieldOf(member, "object") ?? fieldOf(member, "value");
 }
 
 /** Works out each binding once. One that depends on itself sees `initial`. */

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { field, kindOf, partsOf, unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { unwrapped } from "../tree.ts";
 import type { Rejection, Target } from "../types.ts";
 import { loadsCode } from "./code-paths.ts";
 import { holderOf, isCache, type Meaning, UNKNOWN } from "./meaning.ts";
@@ -73,8 +74,8 @@ export function replacements(script: Script, meaning: Meaning, target: Target): 
       CLASS.test(kindOf(value)) &&
       basesOf(value).some((base) => meaning.pathsOf(base).some(relation))
     )
-      for (const each of partsOf(field(value, "body")).map((member) => field(member, "definition") ?? member))
-        if (field(each, "name")?.text() === method)
+      for (const each of partsOf(fieldOf(value, "body")).map((member) => fieldOf(member, "definition") ?? member))
+        if (fieldOf(each, "name")?.text() === method)
           breaches.push({ rule: "target_redefined", node: each, does: `overrides ${target.name}` });
   }
 
@@ -134,7 +135,7 @@ function writesBy({ node, callee, args, keywords }: Call, { pathsOf, textOf, key
     objects
       .flatMap(partsOf)
       .map((entry) => {
-        const key = field(entry, "key") ?? field(entry, "name") ?? entry;
+        const key = fieldOf(entry, "key") ?? fieldOf(entry, "name") ?? entry;
         return key.is("string") ? textOf(key) : key.text();
       })
       .concat([...keywords.keys()]);
@@ -155,7 +156,7 @@ function writesBy({ node, callee, args, keywords }: Call, { pathsOf, textOf, key
 }
 
 function basesOf(type: SyntaxNode): SyntaxNode[] {
-  return partsOf(field(type, "superclasses") ?? partsOf(type).find((part) => part.is("class_heritage")));
+  return partsOf(fieldOf(type, "superclasses") ?? partsOf(type).find((part) => part.is("class_heritage")));
 }
 
 function isInClass(node: SyntaxNode): boolean {

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { field, kindOf, partsOf, unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { unwrapped } from "../tree.ts";
 
 /** A name gets a value: `value`, or the imported `module`, followed by `members`. */
 export interface Binding {
@@ -76,30 +77,30 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
     else if (/identifier(?:_pattern)?$/.test(kind)) add({ name: node.text(), node, value, members }, declares);
     else if (kind === "object_pattern") {
       for (const part of partsOf(node)) {
-        const key = (field(part, "key") ?? field(part, "left") ?? part).text().replace(/["']/g, "");
-        bind(field(part, "value") ?? part, value, declares, part.is("rest_pattern") ? members : [...members, key]);
+        const key = (fieldOf(part, "key") ?? fieldOf(part, "left") ?? part).text().replace(/["']/g, "");
+        bind(fieldOf(part, "value") ?? part, value, declares, part.is("rest_pattern") ? members : [...members, key]);
       }
     } else if (SEQUENCE.test(kind)) {
       const items = value && SEQUENCE.test(kindOf(value)) ? partsOf(value) : undefined;
       for (const [at, part] of partsOf(node).entries())
         bind(part, items ? items[at] : value, declares, items ? members : [...members, "*"]);
-    } else bind(field(node, "left") ?? field(node, "name") ?? partsOf(node)[0], value, declares, members);
+    } else bind(fieldOf(node, "left") ?? fieldOf(node, "name") ?? partsOf(node)[0], value, declares, members);
   };
   for (const node of nodes) {
     const kind = kindOf(node);
-    const [left, right] = [field(node, "left"), field(node, "right")];
+    const [left, right] = [fieldOf(node, "left"), fieldOf(node, "right")];
     if (/^(?:augmented_)?assignment(?:_expression)?$/.test(kind)) bind(left, right, isPython);
     else if (/^(?:variable_declarator|named_expression)$/.test(kind))
-      bind(field(node, "name"), field(node, "value"), true);
+      bind(fieldOf(node, "name"), fieldOf(node, "value"), true);
     else if (/^for_(?:in_)?(?:statement|clause)$/.test(kind)) bind(left, right, true, ["*"]);
-    else if (kind === "as_pattern") bind(field(node, "alias"), partsOf(node)[0], true);
-    else if (kind === "catch_clause") bind(field(node, "parameter"), undefined, true);
+    else if (kind === "as_pattern") bind(fieldOf(node, "alias"), partsOf(node)[0], true);
+    else if (kind === "catch_clause") bind(fieldOf(node, "parameter"), undefined, true);
     else if (kind === "delete_statement") bind(partsOf(node)[0], undefined, false);
-    else if (kind === "unary_expression" && field(node, "operator")?.text() === "delete")
-      bind(field(node, "argument"), undefined, false);
+    else if (kind === "unary_expression" && fieldOf(node, "operator")?.text() === "delete")
+      bind(fieldOf(node, "argument"), undefined, false);
     else if (/^import(?:_from)?_statement$/.test(kind)) for (const each of importsOf(node, isPython)) add(each);
     else if (FUNCTION.test(kind) || CLASS.test(kind)) {
-      const name = field(node, "name")?.text();
+      const name = fieldOf(node, "name")?.text();
       if (name && kind !== "method_definition") add({ name, node, value: node, members: [] });
       for (const parameter of parametersOf(node)) bind(parameter, undefined, true);
     }
@@ -115,11 +116,11 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
 
 export function callOf(node: SyntaxNode): Call | undefined {
   if (!/^(?:call|call_expression|new_expression)$/.test(kindOf(node))) return undefined;
-  const callee = field(node, "function") ?? field(node, "constructor");
-  const all = partsOf(field(node, "arguments"));
+  const callee = fieldOf(node, "function") ?? fieldOf(node, "constructor");
+  const all = partsOf(fieldOf(node, "arguments"));
   const keywords = new Map<string, SyntaxNode>();
   for (const each of all)
-    if (each.is("keyword_argument")) keywords.set(field(each, "name")?.text() ?? "", field(each, "value") ?? each);
+    if (each.is("keyword_argument")) keywords.set(fieldOf(each, "name")?.text() ?? "", fieldOf(each, "value") ?? each);
   return (
     callee && { node, callee: unwrapped(callee), args: all.filter((each) => !each.is("keyword_argument")), keywords }
   );
@@ -130,7 +131,7 @@ export function isParameter({ node }: Binding): boolean {
     node
       .ancestors()
       .slice(0, 3)
-      .some((outer) => /parameters$/.test(kindOf(outer))) || field(node.parent(), "parameter")?.id() === node.id()
+      .some((outer) => /parameters$/.test(kindOf(outer))) || fieldOf(node.parent(), "parameter")?.id() === node.id()
   );
 }
 
@@ -139,31 +140,31 @@ function isBlock(node: SyntaxNode): boolean {
 }
 
 function parametersOf(node: SyntaxNode): SyntaxNode[] {
-  const only = field(node, "parameter");
-  return only ? [only] : partsOf(field(node, "parameters"));
+  const only = fieldOf(node, "parameter");
+  return only ? [only] : partsOf(fieldOf(node, "parameters"));
 }
 
 function importsOf(node: SyntaxNode, isPython: boolean): Binding[] {
   if (isPython) {
-    const from = field(node, "module_name")?.text();
+    const from = fieldOf(node, "module_name")?.text();
     return partsOf(node)
       .slice(from ? 1 : 0)
       .map((part) => {
-        const path = (field(part, "name") ?? part).text();
-        const alias = field(part, "alias")?.text();
+        const path = (fieldOf(part, "name") ?? part).text();
+        const alias = fieldOf(part, "alias")?.text();
         if (from) return { name: alias ?? path, node, module: from, members: path === "*" ? [] : [path] };
         const name = alias ?? path.split(".")[0] ?? path;
         return { name, node, module: alias ? path : name, members: [] };
       });
   }
-  const module = field(node, "source")?.text().slice(1, -1);
+  const module = fieldOf(node, "source")?.text().slice(1, -1);
   const parts = partsOf(partsOf(node).find((part) => part.is("import_clause")));
   return parts
     .flatMap((part) => (part.is("identifier") ? [part] : partsOf(part)))
     .map((part) => {
-      const member = field(part, "name")?.text();
+      const member = fieldOf(part, "name")?.text();
       return {
-        name: field(part, "alias")?.text() ?? member ?? part.text(),
+        name: fieldOf(part, "alias")?.text() ?? member ?? part.text(),
         node,
         module,
         members: member ? [member] : [],

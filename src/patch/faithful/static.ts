@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { isRecord } from "../../input/check.ts";
-import { loadParser, type SyntaxNode } from "../../input/syntax.ts";
-import { partsOf } from "../tree.ts";
+import { loadParser, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { type Probe, type ProbeData, type Rejection, STATIC_RULES, type Target } from "../types.ts";
 import { ownActs } from "./acting.ts";
 import { isCodePath, loadsCode } from "./code-paths.ts";

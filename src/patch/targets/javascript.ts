@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { field, hasToken, kindOf, partsOf, unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { hasToken, unwrapped } from "../tree.ts";
 import type { Parameter } from "../types.ts";
 import { type Definition, spanOf } from "./definition.ts";
 
@@ -32,15 +33,15 @@ function inStatement(node: SyntaxNode, prefix: string, lines = spanOf(node)): De
   const place = (name: string): Place => ({ name, lines, form: "function" });
   if (TYPES_ONLY.test(kind)) return [];
   if (kind === "export_statement") {
-    const declaration = field(node, "declaration");
+    const declaration = fieldOf(node, "declaration");
     if (declaration) return inStatement(declaration, prefix, lines);
-    const value = field(node, "value") ?? (hasToken(node, "=") ? partsOf(node)[0] : undefined);
+    const value = fieldOf(node, "value") ?? (hasToken(node, "=") ? partsOf(node)[0] : undefined);
     return value ? inValue(value, place("")) : [];
   }
   if (kind === "lexical_declaration" || kind === "variable_declaration") {
     const declarators = partsOf(node);
     return declarators.flatMap((each) => {
-      const [name, value] = [field(each, "name"), field(each, "value")];
+      const [name, value] = [fieldOf(each, "name"), fieldOf(each, "value")];
       if (!value) return [];
       if (!name?.is("identifier")) return inStatement(value, prefix);
       return inValue(value, { ...place(prefix + name.text()), lines: declarators.length > 1 ? spanOf(each) : lines });
@@ -48,13 +49,13 @@ function inStatement(node: SyntaxNode, prefix: string, lines = spanOf(node)): De
   }
   if (kind === "assignment_expression") return inAssignment(node);
   if (kind === "internal_module" || kind === "module")
-    return partsOf(field(node, "body")).flatMap((each) =>
-      inStatement(each, `${prefix}${field(node, "name")?.text()}.`),
+    return partsOf(fieldOf(node, "body")).flatMap((each) =>
+      inStatement(each, `${prefix}${fieldOf(node, "name")?.text()}.`),
     );
   if (kind.endsWith("_declaration") && (FUNCTION.test(kind) || CLASS.test(kind)))
-    return inValue(node, place(prefix + field(node, "name")?.text()));
+    return inValue(node, place(prefix + fieldOf(node, "name")?.text()));
   if (FUNCTION.test(kind)) {
-    const name = field(node, "name")?.text() ?? `callback@${lines[0]}`;
+    const name = fieldOf(node, "name")?.text() ?? `callback@${lines[0]}`;
     return inValue(node, { name, lines, form: "nested" });
   }
   if (kind === "call_expression") return inCall(node, prefix);
@@ -63,21 +64,23 @@ function inStatement(node: SyntaxNode, prefix: string, lines = spanOf(node)): De
 
 /** A wrapper that runs at once, as in UMD, is only a scope. */
 function inCall(node: SyntaxNode, prefix: string): Definition[] {
-  const callee = field(node, "function");
-  const args = partsOf(field(node, "arguments"));
+  const callee = fieldOf(node, "function");
+  const args = partsOf(fieldOf(node, "arguments"));
   const [holder, ...sources] = args;
   if (holder && callee?.text() === "Object.assign" && /^(?:module\.)?exports$|\.prototype$/.test(holder.text()))
     return sources.flatMap((source) => inValue(source, placeOf(holder, spanOf(node))));
   const wrapper =
     callee &&
-    unwrapped(/^(?:call|apply)$/.test(keyOf(field(callee, "property"))) ? (field(callee, "object") ?? callee) : callee);
+    unwrapped(
+      /^(?:call|apply)$/.test(keyOf(fieldOf(callee, "property"))) ? (fieldOf(callee, "object") ?? callee) : callee,
+    );
   if (!wrapper || !FUNCTION.test(kindOf(wrapper))) return partsOf(node).flatMap((each) => inStatement(each, prefix));
   const scopes = [wrapper, ...args.map(unwrapped).filter((arg) => FUNCTION.test(kindOf(arg)))];
-  return scopes.flatMap((scope) => partsOf(field(scope, "body"))).flatMap((each) => inStatement(each, prefix));
+  return scopes.flatMap((scope) => partsOf(fieldOf(scope, "body"))).flatMap((each) => inStatement(each, prefix));
 }
 
 function inAssignment(node: SyntaxNode): Definition[] {
-  const [left, right] = [field(node, "left"), field(node, "right")];
+  const [left, right] = [fieldOf(node, "left"), fieldOf(node, "right")];
   return left && right ? inValue(right, placeOf(left, spanOf(node))) : [];
 }
 
@@ -91,37 +94,37 @@ function placeOf(left: SyntaxNode, lines: Place["lines"]): Place {
 function inValue(value: SyntaxNode, place: Place): Definition[] {
   const node = unwrapped(value);
   const kind = kindOf(node);
-  const name = place.name || (field(node, "name")?.text() ?? "default");
+  const name = place.name || (fieldOf(node, "name")?.text() ?? "default");
   if (FUNCTION.test(kind))
     return [{ ...place, name, isAsync: hasToken(node, "async"), parameters: parametersOf(node) }];
-  if (CLASS.test(kind)) return partsOf(field(node, "body")).flatMap((member) => inMember(member, name));
+  if (CLASS.test(kind)) return partsOf(fieldOf(node, "body")).flatMap((member) => inMember(member, name));
   if (kind === "assignment_expression") {
-    const right = field(node, "right");
+    const right = fieldOf(node, "right");
     return right ? inValue(right, place) : [];
   }
   if (kind === "object") {
     return partsOf(node).flatMap((member) => {
-      const key = keyOf(field(member, "key") ?? field(member, "name"));
+      const key = keyOf(fieldOf(member, "key") ?? fieldOf(member, "name"));
       const inner = { name: place.name ? `${place.name}.${key}` : key, lines: spanOf(member), form: place.form };
-      return key ? inValue(field(member, "value") ?? member, inner) : [];
+      return key ? inValue(fieldOf(member, "value") ?? member, inner) : [];
     });
   }
   if (kind === "call_expression") {
-    const [first] = partsOf(field(node, "arguments"));
-    const callee = field(node, "function");
+    const [first] = partsOf(fieldOf(node, "arguments"));
+    const callee = fieldOf(node, "function");
     if (first && /^Object\.(?:freeze|seal)$/.test(callee?.text() ?? "")) return inValue(first, place);
     // `wrap(async () => …)` stands for the function that it wraps. `list.map(…)` is data.
-    const last = partsOf(field(node, "arguments")).findLast((arg) => FUNCTION.test(kindOf(unwrapped(arg))));
+    const last = partsOf(fieldOf(node, "arguments")).findLast((arg) => FUNCTION.test(kindOf(unwrapped(arg))));
     const isData = /^(?:map|flatMap|filter|reduce|sort|find|some|every|then|from|replace|createServer|listen)$/;
     const isScope = callee && FUNCTION.test(kindOf(unwrapped(callee)));
-    if (last && !isScope && !isData.test(keyOf(field(callee, "property")))) return inValue(last, place);
+    if (last && !isScope && !isData.test(keyOf(fieldOf(callee, "property")))) return inValue(last, place);
   }
   return inStatement(node, "");
 }
 
 function inMember(member: SyntaxNode, owner: string): Definition[] {
-  const key = keyOf(field(member, "name") ?? field(member, "property"));
-  const value = member.is("method_definition") ? member : field(member, "value");
+  const key = keyOf(fieldOf(member, "name") ?? fieldOf(member, "property"));
+  const value = member.is("method_definition") ? member : fieldOf(member, "value");
   if (!value || !key) return [];
   let first = member;
   for (let before = member.prev(); before?.is("decorator"); before = before.prev()) first = before;
@@ -136,12 +139,12 @@ function keyOf(node: SyntaxNode | undefined): string {
 }
 
 function parametersOf(node: SyntaxNode): Parameter[] {
-  const only = field(node, "parameter");
-  return (only ? [only] : partsOf(field(node, "parameters"))).flatMap((each): Parameter[] => {
-    const written = (field(each, "pattern") ?? field(each, "left") ?? each).text();
+  const only = fieldOf(node, "parameter");
+  return (only ? [only] : partsOf(fieldOf(node, "parameters"))).flatMap((each): Parameter[] => {
+    const written = (fieldOf(each, "pattern") ?? fieldOf(each, "left") ?? each).text();
     if (written === "this") return [];
-    const type = field(each, "type")?.text().replace(/^:\s*/, "");
-    const given = (field(each, "value") ?? field(each, "right"))?.text();
+    const type = fieldOf(each, "type")?.text().replace(/^:\s*/, "");
+    const given = (fieldOf(each, "value") ?? fieldOf(each, "right"))?.text();
     const kind = written.startsWith("...") ? "rest" : "positional";
     const fallback = given ?? (each.is("optional_parameter") ? "undefined" : undefined);
     return [{ name: written.replace(/^\.\.\./, ""), type, default: fallback, kind }];

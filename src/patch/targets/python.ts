@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
-import { field, hasToken, kindOf, partsOf, unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { hasToken, unwrapped } from "../tree.ts";
 import type { Parameter } from "../types.ts";
 import { type Definition, spanOf } from "./definition.ts";
 
@@ -10,14 +11,14 @@ export function pythonDefinitions(root: SyntaxNode): Definition[] {
   const constructors = new Map<string, Parameter[]>();
   const inScope = (scope: SyntaxNode | undefined, prefix: string): Definition[] =>
     partsOf(scope).flatMap((outer) => {
-      const node = field(outer, "definition") ?? outer;
-      const name = prefix + field(node, "name")?.text();
+      const node = fieldOf(outer, "definition") ?? outer;
+      const name = prefix + fieldOf(node, "name")?.text();
       if (BLOCKS.test(kindOf(node))) return inScope(node, prefix);
       if (node.is("function_definition")) return definitionOf(node, outer, name);
       if (node.is("expression_statement")) return lambdaOf(node, prefix);
       if (!node.is("class_definition")) return [];
-      const members = inScope(field(node, "body"), `${name}.`);
-      const bases = partsOf(field(node, "superclasses")).map((base) => base.text());
+      const members = inScope(fieldOf(node, "body"), `${name}.`);
+      const bases = partsOf(fieldOf(node, "superclasses")).map((base) => base.text());
       const inherited = bases.map((base) => constructors.get(base)).find(Boolean) ?? [];
       const isRecord = decoratorsOf(outer).some((text) => /dataclass|define|frozen|attr\.s/.test(text));
       const hasFields = isRecord || bases.some((base) => /(?:BaseModel|NamedTuple)$/.test(base));
@@ -34,7 +35,7 @@ function definitionOf(node: SyntaxNode, outer: SyntaxNode, name: string): Defini
   const has = (word: string): boolean => decorators.some((text) => text.split(".").at(-1) === word);
   if (has("overload")) return [];
   const isMember = name.includes(".");
-  const all = parametersOf(field(node, "parameters"));
+  const all = parametersOf(fieldOf(node, "parameters"));
   const takesSelf = isMember && !has("staticmethod") && all[0]?.kind === "positional";
   let form: Definition["form"] = isMember ? "method" : "function";
   if (isMember && (has("staticmethod") || has("classmethod"))) form = "static";
@@ -45,7 +46,7 @@ function definitionOf(node: SyntaxNode, outer: SyntaxNode, name: string): Defini
 
 function lambdaOf(statement: SyntaxNode, prefix: string): Definition[] {
   const [assignment] = partsOf(statement);
-  const [left, right] = [field(assignment, "left"), field(assignment, "right")];
+  const [left, right] = [fieldOf(assignment, "left"), fieldOf(assignment, "right")];
   if (!left?.is("identifier") || !right || !unwrapped(right).is("lambda")) return [];
   return definitionOf(unwrapped(right), statement, prefix + left.text());
 }
@@ -57,20 +58,20 @@ function decoratorsOf(outer: SyntaxNode): string[] {
 function parametersOf(list: SyntaxNode | undefined): Parameter[] {
   let kind: Parameter["kind"] = "positional";
   return partsOf(list).flatMap((node): Parameter[] => {
-    const written = (field(node, "name") ?? (node.is("typed_parameter") ? partsOf(node)[0] : node))?.text() ?? "";
+    const written = (fieldOf(node, "name") ?? (node.is("typed_parameter") ? partsOf(node)[0] : node))?.text() ?? "";
     const name = written.replace(/^\*+\s*/, "");
     const own = written.startsWith("**") ? "keywords" : written.startsWith("*") ? "rest" : kind;
     if (own === "rest") kind = "keyword";
     if (name === "" || name === "/") return [];
-    return [{ name, type: field(node, "type")?.text(), default: field(node, "value")?.text(), kind: own }];
+    return [{ name, type: fieldOf(node, "type")?.text(), default: fieldOf(node, "value")?.text(), kind: own }];
   });
 }
 
 function fieldsOf(type: SyntaxNode): Parameter[] {
-  return partsOf(field(type, "body")).flatMap((statement): Parameter[] => {
+  return partsOf(fieldOf(type, "body")).flatMap((statement): Parameter[] => {
     const [node] = partsOf(statement);
-    const [name, annotation] = [field(node, "left")?.text(), field(node, "type")?.text()];
+    const [name, annotation] = [fieldOf(node, "left")?.text(), fieldOf(node, "type")?.text()];
     if (!name || !annotation || annotation.includes("ClassVar")) return [];
-    return [{ name, type: annotation, default: field(node, "right")?.text(), kind: "positional" }];
+    return [{ name, type: annotation, default: fieldOf(node, "right")?.text(), kind: "positional" }];
   });
 }

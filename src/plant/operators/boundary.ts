@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
-import { type Binary, binaryOf, branchOf, fieldOf, kindOf, partsOf } from "../tree.ts";
+import { type Binary, binaryOf, branchOf } from "../tree.ts";
 
 const OTHER: Record<string, string> = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
+import { kindOf, partsOf } from "../../input/syntax.ts";
 import { type Operator, quoted } from "../operator.ts";
-import { branchOf, functionOf, kindOf, partsOf } from "../tree.ts";
+import { branchOf, functionOf } from "../tree.ts";
 
 export const droppedAwait: Operator = {
   name: "dropped-await",

@@ -1,5 +1,6 @@
+import { kindOf, partsOf } from "../../input/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
-import { binaryOf, branchOf, isNegation, kindOf, partsOf } from "../tree.ts";
+import { binaryOf, branchOf, isNegation } from "../tree.ts";
 
 const OPPOSITE: Record<string, string> = {
   "===": "!==",

@@ -1,5 +1,6 @@
+import { kindOf } from "../../input/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
-import { binaryOf, kindOf } from "../tree.ts";
+import { binaryOf } from "../tree.ts";
 
 export const offByOne: Operator = {
   name: "off-by-one",

@@ -1,7 +1,8 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
+import { fieldOf, partsOf } from "../../input/syntax.ts";
 import { areAlike, type Variable, variablesAt } from "../names.ts";
 import { type Operator, quoted } from "../operator.ts";
-import { calleeOf, fieldOf, partsOf } from "../tree.ts";
+import { calleeOf } from "../tree.ts";
 
 const COMMUTATIVE =
   /^(?:is|eq|ne|add|sum|mul|and_?|or_?|xor|gcd|lcm|hypot|set|zip|all|race|plus|mean|avg)$|min|max|equal|same|close|union|intersect|overlap|dist|multiply|product|average|swap|digest|similar|common/i;

@@ -1,5 +1,6 @@
+import { fieldOf } from "../../input/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
-import { calleeOf, fieldOf, functionOf } from "../tree.ts";
+import { calleeOf, functionOf } from "../tree.ts";
 
 /** Only what the language itself provides, so that the other one is sure to exist. */
 const PAIRS = {

@@ -1,7 +1,8 @@
 import type { SyntaxNode } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
 import { areAlike, leavesUnused, variablesAt } from "../names.ts";
 import { type Operator, replacing } from "../operator.ts";
-import { binaryOf, fieldOf, functionOf, kindOf, partsOf } from "../tree.ts";
+import { binaryOf, functionOf } from "../tree.ts";
 
 export const wrongVariable: Operator = {
   name: "wrong-variable",
