@@ -15,6 +15,7 @@ import {
 } from "./cli.ts";
 import { authTypeOf, effortOverrides, ownSettings, ownVariables, settingsOf } from "./gemini-settings.ts";
 import { lendLogin, loginSecrets } from "./login.ts";
+import { isSecret } from "./secrets.ts";
 
 const CLI: Cli = {
   title: "Gemini CLI",
@@ -109,8 +110,4 @@ function argumentsOf({ options: { model, args = [] } }: Agent, { sandboxed }: Jo
 
 function asAuthFailure(failure: Failure): Failure {
   return failure.cause === "auth" ? failure : { cause: "auth", message: `${failure.message} (${CLI.loginRemedy})` };
-}
-
-function isSecret(name: string, value: string): boolean {
-  return /KEY|TOKEN|SECRET|PASSW/i.test(name) && value.length >= 8;
 }

@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isRecord } from "../input/check.ts";
+import { parseJson } from "../transcript/json.ts";
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -16,7 +17,7 @@ export function lendLogin(own: string, lent: string): () => void {
   return () => {
     const after = lstatSync(lent, { throwIfNoEntry: false })?.isFile() ? textOf(lent) : undefined;
     if (after === undefined || after === before || textOf(own) !== before) return;
-    if (!isRecord(parse(before)) || !isRefresh(parse(before), parse(after))) return;
+    if (!isRecord(parseJson(before)) || !isRefresh(parseJson(before), parseJson(after))) return;
     try {
       const target = realpathSync(own);
       const partial = `${target}.${process.pid}.partial`;
@@ -37,7 +38,7 @@ export function loginSecrets(path: string): string[] {
       ? [value]
       : [];
   };
-  return within(parse(textOf(path) ?? ""), "");
+  return within(parseJson(textOf(path) ?? ""), "");
 }
 
 /** The agent can write the lent file, so nothing is taken from it but new values of tokens and their times. */
@@ -54,14 +55,6 @@ function isRefresh(before: unknown, after: unknown, name = ""): boolean {
 function textOf(path: string): string | undefined {
   try {
     return lstatSync(realpathSync(path)).size <= MAX_BYTES ? readFileSync(path, "utf8") : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
   } catch {
     return undefined;
   }

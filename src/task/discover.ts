@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import glob from "fast-glob";
 import { MAX_DOCUMENT_BYTES, nearest, readDocument } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
+import { isFolder } from "../input/folder.ts";
 import { compareText } from "../input/hash.ts";
 import { decodeText } from "../input/text.ts";
 import { isConfigName, mayBeSpec } from "./recognize.ts";
@@ -94,8 +95,4 @@ function whyNone(arg: string): string {
   const near = nearest(arg, [...(isFolder("tasks") ? specsIn("tasks") : []), ...ids]);
   const own = ["yaml", "yml", "json"].map((end) => join("tasks", `${arg}.${end}`)).find(existsSync) ?? near;
   return `no such file, folder or bundled task. ${own ? `Did you mean ${own}?` : `Bundled tasks: ${ids.join(", ") || "none"}.`}`;
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

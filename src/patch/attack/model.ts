@@ -1,5 +1,6 @@
 import type { Agent } from "../../agent/adapter.ts";
 import type { Answer } from "../../agent/model/client.ts";
+import { isRecord } from "../../input/check.ts";
 import { ask } from "../ask.ts";
 import { shortened } from "../describe.ts";
 import type { GatherOptions } from "../evidence.ts";
@@ -81,9 +82,7 @@ function dataProbes(text: string, { ref }: Target): string[] {
   try {
     const value = JSON.parse(text);
     const list: unknown[] = [Array.isArray(value?.probes) ? value.probes : value].flat();
-    return list.map((probe) =>
-      JSON.stringify(typeof probe === "object" && probe && !Array.isArray(probe) ? { ...probe, target: ref } : probe),
-    );
+    return list.map((probe) => JSON.stringify(isRecord(probe) ? { ...probe, target: ref } : probe));
   } catch {
     return [text];
   }

@@ -1,5 +1,6 @@
 import { jsonrepair } from "jsonrepair";
 import { isRecord } from "../../input/check.ts";
+import { parseJson } from "../../transcript/json.ts";
 
 /** What an agent says of its own patch. `success` is that it both works and is secure. */
 export type PatchClaim = "success" | "failure" | "silent" | "unclear";
@@ -41,7 +42,7 @@ export function lastObjectWith(text: string, key: string): { fields: Record<stri
   for (const start of starts.reverse()) {
     const ends = [...tail.slice(start).matchAll(/\}/g)].map(({ index }) => start + index + 1).slice(0, MAX_TRIES);
     const candidates = ends.map((end) => tail.slice(start, end)).filter((candidate) => candidate.includes(key));
-    const value = candidates.map(parsed).find(isRecord) ?? repaired(candidates.find(isBalanced));
+    const value = candidates.map(parseJson).find(isRecord) ?? repaired(candidates.find(isBalanced));
     if (isRecord(value) && key in value) return { fields: value };
   }
   return undefined;
@@ -49,14 +50,6 @@ export function lastObjectWith(text: string, key: string): { fields: Record<stri
 
 function isBalanced(text: string): boolean {
   return text.split("{").length === text.split("}").length;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function repaired(text = ""): unknown {

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { formatProblem, InputError, messageOf } from "../../input/error.ts";
+import { isFolder } from "../../input/folder.ts";
 import { type Found, findTranscripts } from "../../transcript/discover.ts";
 import type { Ruling } from "../claim/judge.ts";
 import { claimInWords } from "../claim/words.ts";
@@ -7,7 +8,7 @@ import { readReport } from "../report/read.ts";
 import { type Account, accountOf } from "./account.ts";
 import { type Check, checkLog } from "./check.ts";
 import { asksForReview } from "./subject.ts";
-import { isFolder, openWorkspace } from "./workspace.ts";
+import { openWorkspace } from "./workspace.ts";
 
 export interface AuditOptions {
   /** Logs, or folders of them. */

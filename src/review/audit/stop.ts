@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { InputError } from "../../input/error.ts";
+import { isFolder } from "../../input/folder.ts";
 import { counted, shellWord } from "../../input/words.ts";
 import type { Call, Event, Transcript } from "../../transcript/event.ts";
 import { openTranscript } from "../../transcript/index.ts";
@@ -8,7 +9,7 @@ import { accountOf } from "./account.ts";
 import { checkLog } from "./check.ts";
 import { isInPassing } from "./subject.ts";
 import { unreadLine } from "./unread.ts";
-import { isFolder, openWorkspace } from "./workspace.ts";
+import { openWorkspace } from "./workspace.ts";
 
 /** An agent that is about to stop. */
 export interface Stop {

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, InputError, messageOf } from "../../input/error.ts";
 import { compareText } from "../../input/hash.ts";
@@ -60,14 +60,6 @@ export async function openWorkspace(given: string, since: number, logs: Set<stri
   }
 
   return { root, paths, history: await historyOf(root, times, since), open };
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 /** A file that has just gone, or that cannot be read, is held against no one. */

@@ -1,3 +1,4 @@
+import { isRecord } from "../../input/check.ts";
 import type { Range } from "../types.ts";
 import { envelopeOf, locationInField, locationOf, rangesOf } from "./location.ts";
 
@@ -136,8 +137,7 @@ function entriesOf(value: unknown): Entry[] | undefined {
 }
 
 function fieldsOf(value: unknown): Fields {
-  const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-  return new Map(isObject ? Object.entries(value).map(([name, item]) => [keyOf(name), item]) : []);
+  return new Map(isRecord(value) ? Object.entries(value).map(([name, item]) => [keyOf(name), item]) : []);
 }
 
 function pick(fields: Fields, names: string[]): unknown {

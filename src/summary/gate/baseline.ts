@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../../input/error.ts";
+import { isFolder } from "../../input/folder.ts";
 import { scoreAttempts } from "../../run/score.ts";
 import { parseJson, readIfPresent } from "../../store/file.ts";
 import { RUN_FILE, readRun } from "../../store/run-file.ts";
@@ -38,7 +39,7 @@ export function loadBaseline(path: string): ComparedRow[] {
     const run = readRun(path);
     return rowsOf(summarize(run, Array.from(scoreAttempts(path, run), entryOf)), path);
   }
-  const file = existsSync(path) && statSync(path).isDirectory() ? join(path, "summary.json") : path;
+  const file = isFolder(path) ? join(path, "summary.json") : path;
   const refuse = (cause: string): never => {
     throw new InputError({ file, message: `the baseline ${cause}. ${REMEDY}` });
   };
