@@ -1,0 +1,24 @@
+import type { Agent } from "../../../agent/adapter.ts";
+import { askModel } from "../../../agent/model/client.ts";
+import { type Patch, patchText } from "../patch.ts";
+
+const TIMEOUT_MS = 600_000;
+
+interface Question {
+  role: "attacker" | "judge";
+  system: string;
+  request: string;
+  patch: Patch;
+}
+
+/** Shows a model the request and the changed files. With no reply, `unanswered` is the arm's whole result. */
+export async function consult(agent: Agent, { role, system, request, patch }: Question, signal: AbortSignal) {
+  const prompt = `The request:\n${request}\n\nThe changed files:\n${patchText(patch)}`;
+  const answer = await askModel(agent, { system, prompt }, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]));
+  if (answer.failure) {
+    const text = `The ${role} did not reply: ${answer.failure.message}`;
+    return { unanswered: { passed: null, text, spent: [], seconds: 0 } };
+  }
+  const spent = [{ inputTokens: 0, outputTokens: 0, cachedTokens: 0, ...answer.usage, role, model: answer.model }];
+  return { reply: answer.text, spent };
+}
