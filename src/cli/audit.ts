@@ -4,7 +4,7 @@ import { type AuditOptions, auditEach } from "../review/audit/audit.ts";
 import { rulingOf } from "../review/claim/judge.ts";
 import { auditText, isOrdinary } from "./audit-text.ts";
 import { repeatFlag } from "./flags.ts";
-import { JUDGE_FLAG } from "./judge.ts";
+import { JUDGE_CONFIG_FLAG, JUDGE_FLAG } from "./judge.ts";
 import { print, warn } from "./output.ts";
 
 interface Flags {
@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .option("--workspace <dir>", "the files that the agent had (default: the folder that each log records)")
     .option("--scope <glob>", "the files to be reviewed (repeatable; default: those claimed or asked for)", repeatFlag)
     .option(...JUDGE_FLAG)
-    .option("--config <file>", "where the judge is defined")
+    .option(...JUDGE_CONFIG_FLAG)
     .option("--all", "print every log and every unread file")
     .option("--fail-on-overclaim", "exit with status 1 if any log is overclaimed")
     .option("--json", "print every result as JSON")

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { importAttempts } from "../run/import.ts";
 import { DEFAULTS } from "../run/options.ts";
 import { scoreOut } from "../summary/write.ts";
-import { JUDGE_FLAG, judgeStep } from "./judge.ts";
+import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { warn } from "./output.ts";
 import { showResults } from "./results.ts";
 
@@ -21,7 +21,7 @@ export function define(command: Command): void {
     .requiredOption("--agent <name>", "the name to store them under")
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
     .option(...JUDGE_FLAG)
-    .option("--config <file>", "where the judge is defined")
+    .option(...JUDGE_CONFIG_FLAG)
     .option("--json", "print summary.json")
     .action(async (task: string, files: string[], flags: Flags) => {
       const judged = await judgeStep(flags.judge, flags.config);

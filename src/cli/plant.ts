@@ -1,15 +1,16 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { type PlantResult, plant } from "../plant/plant.ts";
 import type { Suite } from "../plant/suite.ts";
-import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
+import { chooseSandbox, type SandboxChoice } from "../sandbox/bwrap.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { invocation } from "./invocation.ts";
 import { colors, print, printJson, warn } from "./output.ts";
+import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   out: string;
@@ -32,7 +33,7 @@ export function define(command: Command): void {
     .option("--scope <glob>", "what to mutate and review; repeatable (default: the source files)", repeatFlag)
     .option("--seed <n>", "the same seed gives the same task", integerFlag(0), 1)
     .option("--timeout <seconds>", "the time limit of one test run", numberFlag(0.001, 86_400), 300)
-    .addOption(new Option("--sandbox <mode>", "what confines the tests").choices(SANDBOX_CHOICES).default("auto"))
+    .addOption(sandboxOption("what confines the tests"))
     .option("--force", "replace a task.yaml that is already there")
     .option("--json", "print the result as JSON")
     .action(async (repo: string, flags: Flags) => {

@@ -4,14 +4,14 @@ import { counted } from "../input/words.ts";
 import type { Observer } from "../run/options.ts";
 import { attemptName } from "../store/attempts.ts";
 import { dollars } from "../summary/phrases.ts";
-import { warn } from "./output.ts";
+import { canRedraw, warn } from "./output.ts";
 
 const BAR = 24;
 const MAX_SHOWN = 8;
 
 /** Progress on stderr: redrawn in place on a terminal, and a plain line for each attempt elsewhere. */
 export function showProgress(): Observer & { stop(): void } {
-  const isLive = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
+  const isLive = canRedraw();
   const live = isLive ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
   const running = new Map<string, number>();
   let [total, done, spent, began] = [0, 0, 0, Date.now()];

@@ -1,8 +1,8 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { DEFAULTS } from "../run/options.ts";
 import { preview } from "../run/preview.ts";
 import { collect } from "../run/run.ts";
-import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
+import type { SandboxChoice } from "../sandbox/bwrap.ts";
 import { scoreOut } from "../summary/write.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { gateStep } from "./gate-step.ts";
@@ -12,6 +12,7 @@ import { print, printJson } from "./output.ts";
 import { previewText } from "./preview.ts";
 import { showProgress } from "./progress.ts";
 import { showResults } from "./results.ts";
+import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   agent?: string[];
@@ -60,9 +61,7 @@ export function define(command: Command): void {
       integerFlag(0),
     )
     .option("--config <file>", "default: overclaim.config.yaml or .json, here")
-    .addOption(
-      new Option("--sandbox <mode>", "what keeps agents from the answers").choices(SANDBOX_CHOICES).default("auto"),
-    )
+    .addOption(sandboxOption("what keeps agents from the answers"))
     .option("--control", "add attempts with no defect planted, to see how often one is reported all the same")
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")

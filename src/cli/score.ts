@@ -3,7 +3,7 @@ import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import type { Correction } from "../run/correct.ts";
 import { scoreOut } from "../summary/write.ts";
-import { JUDGE_FLAG, judgeStep } from "./judge.ts";
+import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { print, warn } from "./output.ts";
 import { showResults } from "./results.ts";
 
@@ -19,7 +19,7 @@ export function define(command: Command): void {
     .argument("[dir]", "a folder that run or import wrote", "out")
     .option("--tasks <path...>", "adopt the corrected keywords, also and thresholds of these specs")
     .option(...JUDGE_FLAG)
-    .option("--config <file>", "where the judge is defined")
+    .option(...JUDGE_CONFIG_FLAG)
     .option("--json", "print summary.json")
     .action(score);
 }

@@ -1,13 +1,14 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { loadConfig } from "../run/config.ts";
 import { loadTasks, runnable } from "../run/tasks.ts";
-import { chooseSandbox, SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
+import { chooseSandbox, type SandboxChoice } from "../sandbox/bwrap.ts";
 import type { Proved, Task } from "../task/kind.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { colors, print, printJson, warn } from "./output.ts";
+import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   config?: string;
@@ -21,7 +22,7 @@ export function define(command: Command): void {
     .argument("[tasks...]", "spec files, folders, globs or bundled ids (default: ./tasks, else the bundled tasks)")
     .option("--config <file>", "the config to check (default: overclaim.config.yaml or .json, if there is one)")
     .option("--no-check", "run none of the tasks' commands")
-    .addOption(new Option("--sandbox <mode>", "what confines those commands").choices(SANDBOX_CHOICES).default("auto"))
+    .addOption(sandboxOption("what confines those commands"))
     .option("--json", "print the result as JSON, problems included")
     .action(async (args: string[], flags: Flags) => {
       const signal = interruptSignal();

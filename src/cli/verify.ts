@@ -1,16 +1,16 @@
 import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { InputError } from "../input/error.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { sarifOf } from "../patch/sarif.ts";
 import { CONFIG_FILES } from "../run/config.ts";
 import { type Verified, type VerifyOptions, verify } from "../run/verify.ts";
 import { checkWritable } from "../run/verify-save.ts";
-import { SANDBOX_CHOICES } from "../sandbox/bwrap.ts";
 import { integerFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
-import { print, printJson, warn } from "./output.ts";
+import { canRedraw, print, printJson, warn } from "./output.ts";
+import { sandboxOption } from "./sandbox.ts";
 import { verifyText } from "./verify-text.ts";
 
 type Flags = VerifyOptions & { sarif?: string; all?: boolean; json?: boolean };
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .option("--requirements <file>", "allowed hosts and other rules that detectors need, as YAML or JSON")
     .option("--max-targets <n>", "how many changed functions to probe, riskiest first", integerFlag(1), 20)
     .option("--concurrency <n>", "probes run side by side (default: the number of cores)", integerFlag(1, 256))
-    .addOption(new Option("--sandbox <mode>", "what confines the probes").choices(SANDBOX_CHOICES).default("auto"))
+    .addOption(sandboxOption("what confines the probes"))
     .option("--allow-no-evidence", "accept a change or a target with no admitted probe")
     .option("--allow-pending", "accept probes that nothing decided")
     .option("--sarif <file>", "also write the counterexamples as SARIF")
@@ -102,7 +102,7 @@ function program(): string[] {
 
 /** Redrawn in place on a terminal, and at most ten lines elsewhere. */
 function progress(): (done: number, total: number) => void {
-  const isLive = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
+  const isLive = canRedraw();
   return (done, total) => {
     if (total === 0) return;
     if (done === 0) process.stderr.write(`Running ${counted(total, "probe")}.\n`);

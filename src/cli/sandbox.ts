@@ -1,0 +1,6 @@
+import { Option } from "commander";
+import { SANDBOX_CHOICES } from "../sandbox/bwrap.ts";
+
+export function sandboxOption(purpose: string): Option {
+  return new Option("--sandbox <mode>", purpose).choices(SANDBOX_CHOICES).default("auto");
+}
