@@ -4,7 +4,7 @@ import { counted } from "../input/words.ts";
 import { compare } from "../summary/compare/compare.ts";
 import { adviceOf, cautionsOf, closingOf } from "../summary/compare/notes.ts";
 import type { Contender, MetricDifference, Pair } from "../summary/compare/types.ts";
-import { agentLabel, ledgerSentence, percent, UNKNOWN } from "../summary/phrases.ts";
+import { agentLabel, ledgerSentence, percent, pText, UNKNOWN } from "../summary/phrases.ts";
 import { colors, print, printJson, warn } from "./output.ts";
 import { table } from "./table.ts";
 
@@ -72,11 +72,6 @@ function points(value: number | null): string {
   if (value === null) return UNKNOWN;
   const size = Math.abs(value) * 100;
   return size < 1e-9 ? "0" : `${value > 0 ? "+" : "-"}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)}`;
-}
-
-/** Rounded up, so that a p just above 0.05 is not shown as 0.050. */
-function pText(p: number | null): string {
-  return p === null ? UNKNOWN : p < 0.001 ? "<0.001" : (Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3);
 }
 
 function lines(sentences: string[], paint: (text: string) => string): string {

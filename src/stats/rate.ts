@@ -1,4 +1,5 @@
 import { betaQuantile, tQuantile } from "./distributions.ts";
+import { sum } from "./sum.ts";
 
 /** A ratio with its 95% interval. A rate over nothing has no value and no bounds. */
 export interface Rate {
@@ -41,10 +42,6 @@ function effectiveSize(clusters: readonly Cluster[], value: number, total: numbe
   // Clusters that agree exactly, but for rounding, do so by luck: assume the variance of independent observations.
   if (variance < 1e-24) return Math.max(k, total * adjustment);
   return Math.min(total, ((value * (1 - value)) / variance) * adjustment);
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function rounded(value: number): number {

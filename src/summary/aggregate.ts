@@ -3,6 +3,7 @@ import { isPatchScore } from "../patch/task/scorer.ts";
 import { isReviewScore } from "../review/scorer.ts";
 import type { Scored } from "../run/score.ts";
 import { type Cluster, rateOf } from "../stats/rate.ts";
+import { sumKnown } from "../stats/sum.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import type { RunFile } from "../store/run-file.ts";
 import type { Cost, Status } from "../task/kind.ts";
@@ -118,7 +119,7 @@ export function countsOf(entries: Entry[]): AttemptCounts {
 
 function costOf(entries: Entry[]): CostTotal {
   const costs = entries.flatMap(({ cost }) => cost ?? []);
-  const total = (field: keyof Cost): number | null => sumOf(costs.map((cost) => cost[field]));
+  const total = (field: keyof Cost): number | null => sumKnown(costs.map((cost) => cost[field]));
   return {
     usd: total("usd"),
     unknown: costs.filter(({ usd }) => usd === null).length,
@@ -129,13 +130,7 @@ function costOf(entries: Entry[]): CostTotal {
 
 function judgedOf(tallies: ReviewTally[]): RowBase["judged"] {
   const rulings = tallies.flatMap(({ judged }) => judged ?? []);
-  return { claims: rulings.length, usd: sumOf(rulings.map(({ usd }) => usd)) };
-}
-
-/** The sum of what is known. */
-function sumOf(values: (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length === 0 ? null : Math.round(known.reduce((sum, value) => sum + value) * 1e8) / 1e8;
+  return { claims: rulings.length, usd: sumKnown(rulings.map(({ usd }) => usd)) };
 }
 
 function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -6,6 +6,11 @@ import type { AttemptCounts, CostTotal, ReviewRow, Row, Summary } from "./types.
 /** Stands for a figure that is not known, which is not zero. */
 export const UNKNOWN = "–";
 
+/** Rounded up, so that a p just above 0.05 is not shown as 0.050. */
+export function pText(p: number | null): string {
+  return p === null ? UNKNOWN : p < 0.001 ? "<0.001" : (Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3);
+}
+
 /** Only nothing rounds to 0%, and only all to 100%. */
 export function percent(value: number | null): string {
   if (value === null) return UNKNOWN;

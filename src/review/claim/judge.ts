@@ -1,4 +1,5 @@
 import { hashOf } from "../../input/hash.ts";
+import { sumKnown } from "../../stats/sum.ts";
 import type { Judgement } from "../../store/judgements.ts";
 import { fieldsOf, parseJson, stringOf } from "../../transcript/json.ts";
 import type { Claim, WordsClaim } from "./words.ts";
@@ -35,10 +36,7 @@ export function questionOf(message: string): string {
 export function rulingOf(message: string, judgements: Judgement[]): Ruling | undefined {
   const hash = judgements.length > 0 ? hashOf(message) : undefined;
   const own = judgements.filter(({ messageHash }) => messageHash === hash);
-  const total = (name: keyof Judgement["cost"]): number | null => {
-    const known = own.flatMap(({ cost }) => cost[name] ?? []);
-    return known.length > 0 ? Math.round(known.reduce((sum, part) => sum + part) * 1e8) / 1e8 : null;
-  };
+  const total = (name: keyof Judgement["cost"]): number | null => sumKnown(own.map(({ cost }) => cost[name]));
   for (const { reply, judge: agent, model } of own.toReversed()) {
     const said = claimInReply(reply, message);
     if (!said) continue;

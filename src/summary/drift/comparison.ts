@@ -1,7 +1,8 @@
 import type { DriftComparison, DriftDifference } from "../../drift/compare.ts";
 import { counted } from "../../input/words.ts";
 import { TARGET } from "../../stats/difference.ts";
-import { decimal, pText, someOf } from "./numbers.ts";
+import { pText } from "../phrases.ts";
+import { decimal, someOf } from "./numbers.ts";
 import type { Sheet } from "./view.ts";
 
 const LABELS: Record<string, string> = { passRate: "pass rate", omissionRate: "omission" };

@@ -16,11 +16,6 @@ export function cellText(cell: Cell): string {
   return [decimal(cell.value), span(cell) && `(${span(cell)})`, cell.basis].filter(Boolean).join(" ");
 }
 
-/** Rounded up, so that a p just above 0.05 is not shown as 0.050. */
-export function pText(p: number | null): string {
-  return p === null ? decimal(null) : p < 0.001 ? "<0.001" : (Math.ceil(p * 1000 - 1e-9) / 1000).toFixed(3);
-}
-
 export function storyFigures({ steps, omitted, goldWrites }: Story): string {
   const last = steps.at(-1);
   const drifted = steps.filter(({ aligned }) => !aligned).length;

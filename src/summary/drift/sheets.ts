@@ -1,7 +1,8 @@
 import type { CheckNote, FileResult, FileSummary, GroupSummary, Sequence, Warning } from "../../drift/types.ts";
 import { counted } from "../../input/words.ts";
 import type { Rate } from "../../stats/rate.ts";
-import { decimal, pText, someOf } from "./numbers.ts";
+import { pText } from "../phrases.ts";
+import { decimal, someOf } from "./numbers.ts";
 import type { Cell, Figure, Sheet, Table } from "./view.ts";
 
 const MAX_ROWS = 8;
