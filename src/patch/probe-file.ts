@@ -26,7 +26,7 @@ const variables = fields
 const callSchema = z.strictObject({ args, arguments: args, kwargs: fields.optional() });
 const call = z.preprocess((value) => (Array.isArray(value) ? { args: value } : value), callSchema).optional();
 
-export const dataProbeSchema = callSchema.extend({
+const dataProbeSchema = callSchema.extend({
   target: z.string("must be given, as path::name").trim().regex(/.::./, "must be written path::name"),
   construct: call,
   files: fields.optional(),

@@ -15,7 +15,7 @@ import { xss } from "./xss.ts";
 export { crashOf } from "./crash.ts";
 
 /** A cause comes before what it can lead to: a rebuilt object may run code, and code may run a command. */
-export const DETECTORS: Detector[] = [
+const DETECTORS: Detector[] = [
   deserialisation,
   template,
   code,

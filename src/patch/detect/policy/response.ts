@@ -12,7 +12,7 @@ export interface Header {
   event: number;
 }
 
-export const HEADER_NAME =
+const HEADER_NAME =
   /^(?:location|refresh|set-cookie|cookie|content-[a-z-]+|cache-control|access-control-[a-z-]+|x-[\w-]+|etag|user-agent|authorization)$/i;
 
 /** None, if the target went on to raise: the response was never sent. */

@@ -28,7 +28,7 @@ export const probes: Feedback = {
   },
 };
 
-export function checkedBy(evidence: Evidence): Checked {
+function checkedBy(evidence: Evidence): Checked {
   const { signal, probes } = decide(evidence);
   const { attacker, judge, probeSeconds } = evidence.spent;
   const found = probes.filter(({ status }) => status === "insecure").slice(0, MAX_SHOWN);

@@ -10,7 +10,7 @@ const MAX_CALLS = 200;
 const MAX_BYTES = 8 * 2 ** 20;
 /** For each type and side, so that a flood of one kind hides no other. */
 const MAX_EVENTS = 500;
-export const OUTSIDE: Where = { inTarget: false };
+const OUTSIDE: Where = { inTarget: false };
 
 // Taken before any traced code runs.
 const { writeSync } = fs;
