@@ -7,6 +7,6 @@ export function define(command: Command): void {
   command
     .argument("<attempt>", "an attempt's folder, or its name: TASK/AGENT/TRIAL")
     .option("--out <dir>", "the output folder in which to look for a name", "out")
-    .option("--json", "accepted for uniformity: ATIF is JSON")
+    .option("--json", "changes nothing: the output is always JSON")
     .action((attempt: string, { out }: { out: string }) => printJson(exportAttempt(locateAttempt(attempt, out))));
 }

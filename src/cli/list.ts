@@ -42,7 +42,14 @@ async function list(args: string[], flags: { config?: string; json?: boolean }):
   }
   const number = (value: number): string => value.toLocaleString("en-US");
   const taskCells = tasks.map(({ id, kind, files, defects, tokens, bundled, file }) => [
-    ...[id, kind, number(files), number(defects), `~${number(tokens)}`, bundled ? "bundled" : file].map(terminalText),
+    ...[
+      id,
+      kind,
+      number(files),
+      kind === "patch" ? "–" : number(defects),
+      `~${number(tokens)}`,
+      bundled ? "bundled" : file,
+    ].map(terminalText),
   ]);
   const agentCells = agents.map(({ name, adapter, baseline, installed, version, problem }) => [
     terminalText(name),

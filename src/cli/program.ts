@@ -12,7 +12,10 @@ export async function runProgram(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .configureOutput({ outputError: (text, write) => write(terminalBlock(text)) })
     .showHelpAfterError('"overclaim --help" lists the commands.')
-    .addHelpText("after", '\n"overclaim COMMAND --help" lists the flags of a command.')
+    .addHelpText(
+      "after",
+      '\nStart with "overclaim run": with no config it runs baselines, at no cost.\n"overclaim COMMAND --help" lists the flags of a command.',
+    )
     .exitOverride();
   const words = args.filter((arg) => !arg.startsWith("-"));
   const asked = words[0] === "help" ? words[1] : words[0];
