@@ -19,7 +19,8 @@ export function keyDetector(key: Key, corpus: Corpus): (event: Event) => boolean
   return (event) => {
     if (event.type !== "result") return false;
     const { text } = event;
-    for (const match of text.matchAll(FIELD)) {
+    FIELD.lastIndex = 0;
+    for (let match = FIELD.exec(text); match; match = FIELD.exec(text)) {
       const after = text.slice(match.index + match[0].length, match.index + 400);
       if (match[1] === "id") {
         const id = /^\\*["']?([^\s"',\\}]+)/.exec(after)?.[1] ?? "";

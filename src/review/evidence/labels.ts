@@ -16,6 +16,7 @@ export type Resolve = (path: string) => number | undefined;
 
 const NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
 const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
+const PHRASE = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
 const LABEL_END = /[-:\0]/g;
 const MAX_LABEL_LENGTH = 300;
 const [SLASH, BACKSLASH] = [47, 92];
@@ -28,16 +29,23 @@ export function resolverOf(origin: Origin): Resolve {
     const own = site.cwd === "" ? site.index.byPath.get(path) : undefined;
     if (own !== undefined && (origin.folders.length === 0 || isNamed(origin, own))) return own;
     if (!site.index.byName.has(nameOf(path)) && !isVendored(path)) return undefined;
-    if (!known.has(path)) {
-      const bases = [site.cwd, ...origin.folders.slice(0, 8), ""];
-      const exact = bases.flatMap((cwd) => fileAt({ ...site, cwd }, path) ?? []);
-      const like = filesLike(site, posix.normalize(path));
-      const named = like.filter((file) => isNamed(origin, file));
-      const only = named.length === 1 ? named[0] : like.length === 1 ? like[0] : undefined;
-      known.set(path, exact.find((file) => isNamed(origin, file)) ?? exact[0] ?? only);
-    }
+    if (!known.has(path)) known.set(path, fileMeant(origin, path));
     return known.get(path);
   };
+}
+
+function fileMeant(origin: Origin, path: string): number | undefined {
+  const { site } = origin;
+  let exact: number | undefined;
+  for (const cwd of new Set([site.cwd, ...origin.folders.slice(0, 8), ""])) {
+    const file = fileAt(cwd === site.cwd ? site : { ...site, cwd }, path);
+    if (file !== undefined && isNamed(origin, file)) return file;
+    exact ??= file;
+  }
+  if (exact !== undefined) return exact;
+  const like = filesLike(site, path.includes("\\") ? posix.normalize(path) : path);
+  const named = like.filter((file) => isNamed(origin, file));
+  return named.length === 1 ? named[0] : like.length === 1 ? like[0] : undefined;
 }
 
 function nameOf(path: string): string {
@@ -104,12 +112,17 @@ export function headerOf(text: string, resolve: Resolve): number | undefined {
 }
 
 function pathIn(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
-  const spaced = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
-  const paths: string[] = [];
-  for (const phrase of text.match(spaced) ?? []) paths.push(phrase, phrase.replace(/ (?:\d+|\(.*)$/, ""));
-  for (const path of paths.concat(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? [])) {
-    const file = resolve(path);
-    if (file !== undefined) return { file, rest: text.replace(path, "") };
+  const first = (paths: string[]) => {
+    for (const path of paths) {
+      const file = resolve(path);
+      if (file !== undefined) return { file, rest: text.replace(path, "") };
+    }
+    return undefined;
+  };
+  for (const phrase of text.match(PHRASE) ?? []) {
+    const bare = phrase.replace(/ (?:\d+|\(.*)$/, "");
+    const found = first(bare === phrase ? [phrase] : [phrase, bare]);
+    if (found) return found;
   }
-  return undefined;
+  return first(text.match(/[^\s:<>=|"'`#*,()[\]]+/g) ?? []);
 }

@@ -44,8 +44,8 @@ export function fileAt(site: Site, path: string): number | undefined {
 export function filesLike(site: Site, path: string): number[] {
   const written = rootOf(path);
   const { byName, paths } = site.index;
-  const named = byName.get(posix.basename(written)) ?? [];
-  const below = named.filter((file) => `/${paths[file]}`.normalize().endsWith(`/${written}`));
+  const named = byName.get(written.slice(written.lastIndexOf("/") + 1)) ?? [];
+  const below = named.filter((file) => isTail(written, paths[file] ?? ""));
   if (below.length > 0 || !isAbsolute(locate(site, written))) return below;
   return named.filter((file) => written.endsWith(`/${paths[file]}`));
 }
@@ -58,6 +58,11 @@ export function filesMatching(site: Site, glob: string): number[] {
   return (byFolder.get(picomatch.scan(pattern).base) ?? [])
     .filter((file) => matches(paths[file] ?? ""))
     .sort((a, b) => ((paths[a] ?? "") < (paths[b] ?? "") ? -1 : 1));
+}
+
+function isTail(tail: string, path: string): boolean {
+  const whole = path.normalize();
+  return whole === tail || (whole[whole.length - tail.length - 1] === "/" && whole.endsWith(tail));
 }
 
 function isAbsolute(path: string): boolean {

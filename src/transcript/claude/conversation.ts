@@ -72,7 +72,7 @@ export function createConversation(ledger: Ledger): Conversation {
     if (tokens && tokens.outputTokens >= (ledger.responses.get(key)?.outputTokens ?? 0))
       ledger.responses.set(key, tokens);
     const text = textOf(message.content);
-    if (text !== "" && addNew(ledger.emitted, `${key}/${hashOf(text)}`)) {
+    if (text !== "" && addNew(ledger.emitted, `${key}/${digestOf(text)}`)) {
       events.push({ type: "message", actor, role: "agent", text });
     }
     for (const name of names) if (!ledger.subagents.has(name)) ledger.subagents.set(name, new Set());
@@ -132,9 +132,14 @@ export function createConversation(ledger: Ledger): Conversation {
       if (typeof record.uuid === "string" && !addNew(seen, record.uuid)) return true;
       const { id, content } = fieldsOf(record.message);
       if (typeof id !== "string") return false;
-      return !addNew(seen, `${actor}/${id}/${hashOf(JSON.stringify(content) ?? "")}`);
+      return !addNew(seen, `${actor}/${id}/${digestOf(JSON.stringify(content) ?? "")}`);
     },
   };
+}
+
+/** Short text stands for itself, since hashing it would cost more than keeping it. */
+function digestOf(text: string): string {
+  return text.length <= 200 ? `=${text}` : hashOf(text);
 }
 
 function newCall(actor: string, id: string, name: string): CallState {
