@@ -37,7 +37,7 @@ export function promptFor({ options }: Agent, prompt: string): string {
   return suffix ? `${prompt.trimEnd()}\n\n${suffix}\n` : prompt;
 }
 
-function defaultsOf(config: Roster): string[] {
+export function defaultsOf(config: Roster): string[] {
   const names = Object.keys(config.agents);
   if (names.length === 0) return [...ADAPTERS].filter(([, { baseline }]) => baseline?.byDefault).map(([name]) => name);
   // An entry with no adapter only holds settings for those that extend it. Any other fault is reported for all entries.

@@ -49,6 +49,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./list.ts"),
   },
   {
+    name: "worker",
+    group: "run",
+    summary: "Run attempts for a run --queue on another machine",
+    example: "worker --queue redis://localhost:6379",
+    load: () => import("./worker.ts"),
+  },
+  {
     name: "init",
     group: "tasks",
     summary: "Write a starter config, task and fixture here",

@@ -16,6 +16,7 @@ const REMEDIES: Record<string, string> = {
 
 /** Says on stderr why a command failed, and gives the exit status. */
 export function reportFailure(error: unknown): number {
+  if (error instanceof Error && error.name === "AbortError") return say("Interrupted.", 130);
   if (error instanceof InputError) return say(terminalBlock(error.message), 2);
   if (error instanceof Error && "syscall" in error) {
     const remedy = REMEDIES[codeOf(error) ?? ""] ?? ("path" in error ? "Check the path." : "");

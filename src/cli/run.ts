@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULTS } from "../run/options.ts";
+import { DEFAULTS, QUEUE_CONCURRENCY } from "../run/options.ts";
 import { preview } from "../run/preview.ts";
 import { collect } from "../run/run.ts";
 import type { SandboxChoice } from "../sandbox/bwrap.ts";
@@ -18,7 +18,8 @@ interface Flags {
   agent?: string[];
   trials: number;
   out: string;
-  concurrency: number;
+  concurrency?: number;
+  queue?: string;
   timeout: number;
   seed?: number;
   config?: string;
@@ -48,7 +49,12 @@ export function define(command: Command): void {
     )
     .option("--trials <n>", "attempts of each task by each agent", integerFlag(1, 100_000), DEFAULTS.trials)
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
-    .option("--concurrency <n>", "attempts side by side", integerFlag(1, 1000), DEFAULTS.concurrency)
+    .option(
+      "--concurrency <n>",
+      `attempts side by side (default: ${DEFAULTS.concurrency}, or ${QUEUE_CONCURRENCY} with --queue)`,
+      integerFlag(1, 1000),
+    )
+    .option("--queue <url>", "have workers run the agents, through this Valkey or Redis server")
     .option(
       "--timeout <seconds>",
       "the time limit of an attempt",

@@ -14,6 +14,8 @@ export interface Context {
   setup: Setup;
   timeoutSeconds: number;
   dispatch: Dispatch;
+  /** Hears that an attempt needs no more of `dispatch`. */
+  ended?(slot: Slot, isStored: boolean): void;
   signal: AbortSignal;
   /** The attempts in flight, by name. */
   running: Map<string, Promise<unknown>>;
@@ -45,7 +47,7 @@ async function live(slot: Slot, task: Task, context: Context): Promise<AttemptRe
     ...{ dir, seed, signal, blobs, setup, main },
     adapter: run.agents.find(({ name }) => name === slot.agent)?.adapter ?? "",
     ask: (snapshot, prompt, folder = "") =>
-      context.dispatch({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal),
+      context.dispatch({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot),
   });
   const record = { ...slot, seed, defects: plan.defects, files, ...collected, ...(retried.length > 0 && { retried }) };
   finishAttempt(out, record);

@@ -5,6 +5,9 @@ import type { Slot } from "../store/attempts.ts";
 
 export const DEFAULTS = { out: "out", trials: 1, concurrency: 4, timeoutSeconds: 1800, seed: DEFAULT_SEED };
 
+/** With a queue, it bounds the jobs that are waiting or running. */
+export const QUEUE_CONCURRENCY = 500;
+
 export interface RunOptions {
   /** Spec files, folders, globs or the ids of bundled tasks. */
   tasks?: string[];
@@ -30,6 +33,8 @@ export interface RunOptions {
   judge?: string;
   /** In US dollars, for the whole folder. Attempts in flight may take it past this. */
   maxCost?: number;
+  /** The URL of a Valkey or Redis server, whose workers run the agents. */
+  queue?: string;
   retryErrors?: boolean;
   rerun?: boolean;
   /** Ends the attempts in flight, which stay pending. */

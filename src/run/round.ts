@@ -6,7 +6,7 @@ import { promptFor, type ReadyAgent } from "../agent/select.ts";
 import { messageOf } from "../input/error.ts";
 import { counted } from "../input/words.ts";
 import type { Round } from "../store/attempt-record.ts";
-import { PROMPT } from "../store/attempts.ts";
+import { PROMPT, type Slot } from "../store/attempts.ts";
 import { changesIn } from "../task/changes.ts";
 import { contentOf } from "../task/fixture.ts";
 import type { Snapshot } from "../task/snapshot.ts";
@@ -31,7 +31,7 @@ export interface Request {
 }
 
 /** Has a request carried out, with its output in `dir`. It throws if `signal` aborts or the harness fails. */
-export type Dispatch = (request: Request, dir: string, signal: AbortSignal) => Promise<Round>;
+export type Dispatch = (request: Request, dir: string, signal: AbortSignal, slot?: Slot) => Promise<Round>;
 
 /** Carries out requests on this machine. */
 export function localDispatch(agents: ReadyAgent[], workshop: Workshop, seal?: Seal): Dispatch {

@@ -1,9 +1,8 @@
-import type { ReadyAgent } from "../agent/select.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { lockOut } from "../store/lock.ts";
-import { emptyRun, prepareOut, readRunIfPresent, type StoredAgent, writeRun } from "../store/run-file.ts";
+import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
 import type { Task } from "../task/kind.ts";
 import { type Context, runAttempt, trialSeed } from "./attempt.ts";
 import { openBudget } from "./budget.ts";
@@ -13,9 +12,7 @@ import { type Inputs, loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
 import { extendPlan, type Planned } from "./plan.ts";
 import { runPool } from "./pool.ts";
-import { localDispatch } from "./round.ts";
-import { openSeal } from "./seal.ts";
-import { openWorkshop } from "./workshop.ts";
+import { openVenue } from "./venue.ts";
 
 /** Runs what `out` still lacks, then calls `finish` while the folder is still locked. */
 export async function collect<T>(options: RunOptions, finish: (out: string, config: Config) => T): Promise<T> {
@@ -39,7 +36,7 @@ export function planRun(out: string, inputs: Inputs, options: RunOptions): Plann
   const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
   return extendPlan(out, before, {
     tasks: inputs.tasks,
-    agents: inputs.agents.map(storedAgentOf),
+    agents: inputs.agents,
     setup: inputs.setup,
     trials: options.trials ?? DEFAULTS.trials,
     seed: options.seed ?? before.seed,
@@ -47,13 +44,8 @@ export function planRun(out: string, inputs: Inputs, options: RunOptions): Plann
   });
 }
 
-function storedAgentOf({ agent, baseline, identity, version, shown }: ReadyAgent): StoredAgent {
-  const { adapter, price } = agent.options;
-  return { name: agent.name, adapter, baseline, identity, version, options: shown, price };
-}
-
 async function carryOut(out: string, { run, cells }: Planned, inputs: Inputs, options: RunOptions): Promise<void> {
-  const { config, tasks, agents, setup } = inputs;
+  const { tasks, agents, setup, queue } = inputs;
   const blobs = openBlobs(out);
   for (const task of tasks) {
     blobs.putJson(task.key);
@@ -61,25 +53,22 @@ async function carryOut(out: string, { run, cells }: Planned, inputs: Inputs, op
   }
   const slots = [...slotsOf(cells)];
   const todo = slots.filter((slot) => isWanted(out, slot, options));
-  if (todo.length > 0) run.sandbox = setup.sandbox;
+  if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
   writeRun(out, run);
   options.observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
-  const workshop = openWorkshop(2 * tasks.length + 2);
   const signal = options.signal ?? new AbortController().signal;
   const timeoutSeconds = options.timeoutSeconds ?? DEFAULTS.timeoutSeconds;
+  const concurrency = options.concurrency ?? queue?.concurrency;
+  const { close, ...venue } = await openVenue(out, run, inputs, todo.length > 0, options);
   try {
-    const specs = tasks.map(({ document }) => document.path);
-    const sealed = { projects: [process.cwd(), config.dir], specs, more: [out, workshop.root] };
-    const seal = setup.sandbox === "bwrap" && todo.length > 0 ? openSeal(sealed) : undefined;
-    const dispatch = localDispatch(agents, workshop, seal);
     await runAll(
       todo,
       tasks,
-      { out, run, blobs, setup, timeoutSeconds, dispatch, signal, running: new Map() },
-      options,
+      { out, run, blobs, setup, timeoutSeconds, ...venue, signal, running: new Map() },
+      { ...options, concurrency },
     );
   } finally {
-    await workshop.close();
+    await close();
   }
   if (run.rerunning && !signal.aborted) writeRun(out, { ...run, rerunning: false });
 }
@@ -102,6 +91,7 @@ function runAll(todo: Slot[], tasks: Task[], context: Context, options: RunOptio
       record = await runAttempt(slot, taskById.get(slot.task) as Task, context);
       return record;
     } finally {
+      context.ended?.(slot, record !== undefined);
       const agent = context.run.agents.find(({ name }) => name === slot.agent);
       const usd = record && costOf(record, agent).usd;
       observer?.ended?.(slot, record, usd);

@@ -75,6 +75,12 @@ export function beginAttempt(out: string, slot: Slot): string {
   return dir;
 }
 
+/** How many earlier tries reached an end. One that was cut short does not count. */
+export function finishedTries(out: string, slot: Slot): number {
+  const tries = join(attemptDir(out, slot), TRIES);
+  return existsSync(tries) ? readdirSync(tries).filter((name) => existsSync(join(tries, name, RECORD))).length : 0;
+}
+
 /** Marks the attempt finished. */
 export function finishAttempt(out: string, record: AttemptRecord): void {
   replaceFile(join(attemptDir(out, record), RECORD), jsonText(record));

@@ -1,0 +1,55 @@
+import { type Command, Option } from "commander";
+import { terminalText } from "../input/inert.ts";
+import { DEFAULTS } from "../run/options.ts";
+import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
+import { integerFlag, repeatFlag } from "./flags.ts";
+import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
+import { warn } from "./output.ts";
+
+interface Flags {
+  queue: string;
+  config?: string;
+  agent?: string[];
+  concurrency: number;
+  sandbox: SandboxChoice;
+  lease: number;
+}
+
+export function define(command: Command): void {
+  command
+    .requiredOption("--queue <url>", "the Valkey or Redis server, such as redis://:PASSWORD@host:6379")
+    .option("--config <file>", "default: overclaim.config.yaml or .json, here")
+    .option(
+      "--agent <name>",
+      "an agent to offer, or ADAPTER:MODEL; repeatable (default: the config's, else the baselines)",
+      repeatFlag,
+    )
+    .option("--concurrency <n>", "attempts side by side", integerFlag(1, 1000), DEFAULTS.concurrency)
+    .addOption(
+      new Option("--sandbox <mode>", "what keeps agents from the answers").choices(SANDBOX_CHOICES).default("auto"),
+    )
+    .option(
+      "--lease <seconds>",
+      "how long this worker may be silent before it counts as lost",
+      integerFlag(3, 3600),
+      30,
+    )
+    .action(work);
+}
+
+async function work({ queue, agent = [], lease, ...flags }: Flags): Promise<void> {
+  const signal = interruptSignal();
+  const { runWorker } = await import("../run/queue/worker.ts");
+  const say = (line: string): void => void process.stderr.write(`${terminalText(line)}\n`);
+  await runWorker({
+    ...flags,
+    url: queue,
+    agents: agent,
+    leaseSeconds: lease,
+    signal,
+    say,
+    warn,
+    giveUp: interruptSignal,
+  });
+  process.exitCode = INTERRUPTED;
+}

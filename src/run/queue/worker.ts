@@ -1,0 +1,61 @@
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { type ReadyAgent, selectAgents } from "../../agent/select.ts";
+import { counted } from "../../input/words.ts";
+import { chooseSandbox, type SandboxChoice } from "../../sandbox/bwrap.ts";
+import type { Offer } from "../../store/queue-file.ts";
+import { loadConfig } from "../config.ts";
+import { storedAgentOf } from "../inputs.ts";
+import { localDispatch } from "../round.ts";
+import { openSeal } from "../seal.ts";
+import { openWorkshop } from "../workshop.ts";
+import { type Service, serve } from "./serve.ts";
+import { connect } from "./server.ts";
+
+const SPARE_TEMPLATES = 16;
+
+/** How an agent is started, and with what keys, stays on the worker. */
+const PRIVATE = ["command", "args", "env", "module", "expose", "baseUrl"];
+
+export interface WorkerOptions extends Pick<Service, "signal" | "say" | "warn" | "giveUp"> {
+  url: string;
+  config?: string;
+  agents: string[];
+  concurrency: number;
+  sandbox: SandboxChoice;
+  leaseSeconds: number;
+}
+
+/** Offers this machine's agents on a queue, and runs them by the same code as a local run. */
+export async function runWorker(options: WorkerOptions): Promise<void> {
+  const { signal, say, warn, giveUp, concurrency } = options;
+  const config = await loadConfig(options.config);
+  const agents = await selectAgents(options.agents, config, process.env);
+  const sandbox = await chooseSandbox(options.sandbox);
+  if (sandbox.why) warn(`agents run with no sandbox, so they could read other attempts: ${sandbox.why}`);
+  const server = await connect(options.url, warn);
+  const workshop = openWorkshop(SPARE_TEMPLATES);
+  try {
+    const sealed = { projects: [process.cwd(), config.dir], specs: [], more: [workshop.root] };
+    const guarded = agents.map((agent) => ({ ...agent, secrets: [...agent.secrets, ...server.secrets] }));
+    const dispatch = localDispatch(guarded, workshop, sandbox.mode === "bwrap" ? openSeal(sealed) : undefined);
+    const offers = agents.map((agent) => offerOf(agent, sandbox.mode));
+    const names = offers.map(({ name }) => name).join(", ");
+    say(`Offering ${names} on ${server.shown}, ${counted(concurrency, "attempt")} at a time.`);
+    await serve({
+      ...{ server, dispatch, signal, say, warn, giveUp },
+      advert: { host: hostname(), slots: concurrency, agents: offers },
+      dir: join(workshop.root, "queue"),
+      leaseMs: options.leaseSeconds * 1000,
+    });
+  } finally {
+    server.close();
+    await workshop.close();
+  }
+}
+
+function offerOf(ready: ReadyAgent, sandbox: Offer["sandbox"]): Offer {
+  const agent = storedAgentOf(ready);
+  const options = Object.fromEntries(Object.entries(agent.options).filter(([key]) => !PRIVATE.includes(key)));
+  return { ...agent, options, sandbox };
+}
