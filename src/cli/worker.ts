@@ -38,6 +38,8 @@ export function define(command: Command): void {
 }
 
 async function work({ queue, agent = [], lease, ...flags }: Flags): Promise<void> {
+  // Agents can list processes, and the command line may hold the password.
+  process.title = "overclaim worker";
   const signal = interruptSignal();
   const { runWorker } = await import("../run/queue/worker.ts");
   const say = (line: string): void => void process.stderr.write(`${terminalText(line)}\n`);

@@ -32,9 +32,9 @@ export async function serve({ advert, dir, giveUp, ...service }: Service): Promi
   const station: Station = { ...service, id: randomUUID(), cache, outbox, claims: new Set() };
   const lanes = advert.agents.map((agent) => {
     // Starts are counted apart from stalls, because a server that was away also stalls jobs.
-    const timing = { lockDuration: leaseMs, stalledInterval: leaseMs / 3, maxStalledCount: 1_000_000 };
+    const timing = { lockDuration: leaseMs, stalledInterval: BEAT_MS, maxStalledCount: 1_000_000 };
     const worker = new Worker(queueOf(agent), null, { connection: redis, prefix: PREFIX, ...timing });
-    return { agent: agent.name, worker: worker.on("error", () => {}) };
+    return { agent: agent.name, worker: worker.on("error", (error) => error.name === "ReplyError" && complain(error)) };
   });
   const active = new Map<Job, Promise<void>>();
   const faults: unknown[] = [];

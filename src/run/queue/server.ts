@@ -7,6 +7,8 @@ const SETTLE_MS = 4000;
 const CONNECT_MS = 10_000;
 const PARTING_MS = 5000;
 
+export const PASSWORD_VARIABLE = "OVERCLAIM_QUEUE_PASSWORD";
+
 export interface Server {
   /** Its commands wait while the server is away. */
   redis: Redis;
@@ -30,9 +32,10 @@ export async function connect(url: string, warn: (message: string) => void): Pro
     maxRetriesPerRequest: null,
     keepAlive: 10_000,
     disconnectTimeout: 100,
-    retryStrategy: () => (state === "new" ? null : 500),
+    retryStrategy: () => (state === "new" || state === "closed" ? null : 500),
   });
-  redis.setMaxListeners(0);
+  // BullMQ adds listeners for each queue, and adds to this number, so 0 would not mean "no limit" for long.
+  redis.setMaxListeners(10_000);
   redis.on("error", (error) => {
     cause ||= error.message || String((error as NodeJS.ErrnoException).code);
   });
@@ -46,7 +49,7 @@ export async function connect(url: string, warn: (message: string) => void): Pro
     const said = cause || messageOf(error);
     const reason = options.password ? said.replaceAll(options.password, "***") : said;
     const remedy = /NOAUTH|WRONGPASS/.test(said)
-      ? "Give its password, as in redis://:PASSWORD@host:6379."
+      ? `Give its password in ${PASSWORD_VARIABLE}, or as in redis://:PASSWORD@host:6379.`
       : "Start Valkey or Redis there, or correct --queue.";
     throw new InputError(`the queue at ${shown} cannot be reached (${reason}). ${remedy}`);
   }
@@ -101,7 +104,7 @@ function addressOf(text: string): { options: Omit<RedisOptions, "replyMapping">;
       port: Number(url.port || 6379),
       db: Number(url.pathname.slice(1)),
       username: decodeURIComponent(url.username) || undefined,
-      password: decodeURIComponent(url.password) || undefined,
+      password: decodeURIComponent(url.password) || process.env[PASSWORD_VARIABLE] || undefined,
       ...(secure && { tls: /^[\d.]+$|:/.test(host) ? {} : { servername: host } }),
     };
     return { options, shown: `${url.protocol}//${url.host}${url.pathname}` };

@@ -10,7 +10,7 @@ import { localDispatch } from "../round.ts";
 import { openSeal } from "../seal.ts";
 import { openWorkshop } from "../workshop.ts";
 import { type Service, serve } from "./serve.ts";
-import { connect } from "./server.ts";
+import { connect, PASSWORD_VARIABLE } from "./server.ts";
 
 const SPARE_TEMPLATES = 16;
 
@@ -30,7 +30,8 @@ export interface WorkerOptions extends Pick<Service, "signal" | "say" | "warn" |
 export async function runWorker(options: WorkerOptions): Promise<void> {
   const { signal, say, warn, giveUp, concurrency } = options;
   const config = await loadConfig(options.config);
-  const agents = await selectAgents(options.agents, config, process.env);
+  const { [PASSWORD_VARIABLE]: _password, ...env } = process.env;
+  const agents = await selectAgents(options.agents, config, env);
   const sandbox = await chooseSandbox(options.sandbox);
   if (sandbox.why) warn(`agents run with no sandbox, so they could read other attempts: ${sandbox.why}`);
   const server = await connect(options.url, warn);

@@ -78,7 +78,7 @@ test("a result that would write outside its folder is refused, and the attempt s
   const round = { outcome: "finished", logs: [], changed: [], added: [], removed: [], written: [] };
   const files = [{ path: "../escaped", hash: "0".repeat(64), size: 0 }];
   const manifest = JSON.stringify({ state: "done", host: "h", round, files });
-  await server.redis.hset(claim.replace("claim", "result"), "manifest", manifest);
+  await server.redis.hset(claim.replace(":claim:", ":result:"), "manifest", manifest);
   const { exitCode, stderr } = await running.ended;
   expect(exitCode).toBe(2);
   expect(stderr).toContain("the result of shop/held/1 is not valid (files.0.path: leads out of its folder)");
