@@ -1,4 +1,5 @@
 import type { SyntaxNode } from "../../../input/syntax.ts";
+import { partsOf } from "../../../input/syntax.ts";
 import { functionFlow, literalOf, methodFlow } from "./calls.ts";
 import { decodedFrom, type Flow, fieldOf, mixed, partOf } from "./shape.ts";
 
@@ -33,7 +34,7 @@ const SELF = /^(?:self|this|cls)$/;
 export function enter(walk: Walk, definition: SyntaxNode, args: Flow[], outer?: Scope): Flow {
   const scope: Scope = { walk, names: new Map(outer?.names), returned: [] };
   const single = child(definition, "parameter");
-  const parameters = single ? [single] : parts(child(definition, "parameters"));
+  const parameters = single ? [single] : partsOf(child(definition, "parameters"));
   const own = parameters.filter((node) => !/^(?:self|cls|this\b.*|\*|\/)$/.test(node.text()));
   for (const [index, parameter] of own.entries()) bind(scope, parameter, args[index] ?? NOTHING);
   const flows = [...scope.returned, follow(scope, child(definition, "body")), ...scope.returned];
@@ -56,7 +57,7 @@ function follow(scope: Scope, node: SyntaxNode | undefined): Flow {
 
 function evaluate(scope: Scope, node: SyntaxNode): Flow {
   const at = (...names: string[]) => follow(scope, child(node, ...names));
-  const all = () => parts(node).map((part) => follow(scope, part));
+  const all = () => partsOf(node).map((part) => follow(scope, part));
   switch (node.kind()) {
     case "identifier":
     case "shorthand_property_identifier":
@@ -91,7 +92,7 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
     case "augmented_assignment_expression":
       return bind(scope, child(node, "left"), mixed([at("left"), at("right")]));
     case "as_pattern":
-      return bind(scope, parts(child(node, "alias"))[0], follow(scope, parts(node)[0]));
+      return bind(scope, partsOf(child(node, "alias"))[0], follow(scope, partsOf(node)[0]));
     case "for_statement":
     case "for_in_statement":
     case "for_in_clause":
@@ -102,7 +103,7 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
     case "set_comprehension":
     case "dictionary_comprehension":
     case "generator_expression":
-      for (const clause of parts(node).slice(1)) follow(scope, clause);
+      for (const clause of partsOf(node).slice(1)) follow(scope, clause);
       return mixed([at("body")]);
     case "if_statement":
       return OTHER_CLASS.test(child(node, "condition")?.text() ?? "") ? mixed([at("alternative")]) : mixed(all());
@@ -136,7 +137,7 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
 function called(scope: Scope, node: SyntaxNode): Flow {
   const { walk } = scope;
   const [callee, list] = [child(node, "function", "constructor"), child(node, "arguments")];
-  const nodes = list?.kind() === "argument_list" || list?.kind() === "arguments" ? parts(list) : list ? [list] : [];
+  const nodes = list?.kind() === "argument_list" || list?.kind() === "arguments" ? partsOf(list) : list ? [list] : [];
   const receiver = child(callee, "object");
   const name = (child(callee, "attribute", "property") ?? callee)?.text() ?? "";
   const owner = follow(scope, receiver ?? callee);
@@ -171,14 +172,14 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
     // A default that is filled in later, or another branch, must not hide the input.
     if (flow.from.length > 0 || !scope.names.has(pattern.text())) scope.names.set(pattern.text(), flow);
   } else if (kind === "object_pattern") {
-    for (const part of parts(pattern)) {
+    for (const part of partsOf(pattern)) {
       const field = fieldOf(flow, (child(part, "key", "left") ?? part).text());
       if (field.shape) field.shape.default ??= child(part, "right")?.text();
       bind(scope, child(part, "value", "left") ?? part, field);
     }
   } else if (/^(?:array_pattern|pattern_list|tuple_pattern)$/.test(kind)) {
     const isEntry = flow.shape?.key !== undefined;
-    for (const [index, part] of parts(pattern).entries())
+    for (const [index, part] of partsOf(pattern).entries())
       bind(scope, part, partOf(flow, isEntry && index === 0 ? "key" : "item"));
   } else if (/^(?:attribute|member_expression|subscript)/.test(kind)) {
     const owner = child(pattern, "object", "value");
@@ -190,7 +191,7 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
       return mixed([flow, follow(scope, child(pattern, "subscript", "index"))]);
     }
   } else {
-    bind(scope, child(pattern, "pattern", "name", "left") ?? parts(pattern)[0], flow);
+    bind(scope, child(pattern, "pattern", "name", "left") ?? partsOf(pattern)[0], flow);
     // TypeScript's `private root: string` is a field too.
     const name = child(pattern, "pattern")?.text();
     if (name && /^(?:private|public|protected|readonly)\s/.test(pattern.text())) scope.walk.state.set(name, flow);
@@ -201,7 +202,7 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
 function iterate(scope: Scope, left: SyntaxNode | undefined, right: SyntaxNode | undefined, byKey: boolean): void {
   const [flow, text] = [follow(scope, right), right?.text() ?? ""];
   if (byKey) flow.shape?.traits.add("mapping");
-  if (text.startsWith("enumerate(")) bind(scope, parts(left)[1], partOf(flow, "item"));
+  if (text.startsWith("enumerate(")) bind(scope, partsOf(left)[1], partOf(flow, "item"));
   else bind(scope, left, byKey ? partOf(flow, "key") : elementOf(flow, text));
 }
 
@@ -223,13 +224,13 @@ function attributeOf(owner: Flow, name: string): Flow {
 function operated(node: SyntaxNode, flows: Flow[]): Flow {
   const operator = node.children()[1]?.text() ?? "";
   const [left, right] = flows;
-  const other = parts(node)[1];
+  const other = partsOf(node)[1];
   if (/^(?:or|\|\||\?\?)$/.test(operator)) {
     if (left?.shape && right?.from.length === 0) left.shape.default ??= other?.text();
     return oneOf(flows);
   }
   if (/^(?:[=!]==?|in|not in)$/.test(operator) && other)
-    left?.shape?.literals.push(...[other, ...parts(other)].flatMap((part) => literalOf(part.text()) || []));
+    left?.shape?.literals.push(...[other, ...partsOf(other)].flatMap((part) => literalOf(part.text()) || []));
   if (left?.from.length === 1 && insistsOnText(node)) left.from[0]?.traits.add("text");
   if (/^(?:[<>]=?|-)$/.test(operator)) for (const { shape } of flows) shape?.traits.add("number");
   if (operator === "/" && /^\d/.test(other?.text() ?? "")) left?.shape?.traits.add("number");
@@ -253,8 +254,4 @@ function note(flow: Flow, node: SyntaxNode): void {
 
 export function child(node: SyntaxNode | undefined, ...fields: string[]): SyntaxNode | undefined {
   return fields.map((field) => node?.field(field as never)).find((found) => found) ?? undefined;
-}
-
-function parts(node: SyntaxNode | undefined): SyntaxNode[] {
-  return node?.children().filter((part) => part.isNamed() && part.kind() !== "comment") ?? [];
 }
