@@ -51,7 +51,7 @@ export const COMMANDS: CommandRow[] = [
   {
     name: "worker",
     group: "run",
-    summary: "Run attempts for a run --queue on another machine",
+    summary: "Take attempts from a run --queue, on any machine",
     example: "worker --queue redis://localhost:6379",
     load: () => import("./worker.ts"),
   },
