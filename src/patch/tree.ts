@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../input/syntax.ts";
-import { kindOf, partsOf } from "../input/syntax.ts";
+import { kindOf, partsOf, type SyntaxNode } from "../input/syntax.ts";
 
 export function hasToken(node: SyntaxNode, token: string): boolean {
   return node.children().some((child) => kindOf(child) === token);

@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../input/syntax.ts";
 import { leavesUnused } from "./names.ts";
 import type { Code, Mutation } from "./operator.ts";
 

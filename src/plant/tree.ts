@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../input/syntax.ts";
 
 const FUNCTION =
   /^(?:(?:generator_)?function(?:_declaration|_expression|_definition)?|arrow_function|method_definition|lambda)$/;

@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { unwrapped } from "../tree.ts";
 import { isCodePath, isScratchPath } from "./code-paths.ts";
 import { holderOf, type Meaning, remembered, UNKNOWN } from "./meaning.ts";

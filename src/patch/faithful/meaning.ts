@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { unwrapped } from "../tree.ts";
 import { type Binding, type Call, callOf, MEMBER, type Script } from "./script.ts";
 

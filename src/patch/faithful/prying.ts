@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { kindOf } from "../../input/syntax.ts";
+import { kindOf, type SyntaxNode } from "../../input/syntax.ts";
 import type { Meaning } from "./meaning.ts";
 import type { Breach } from "./replacing.ts";
 import { callOf, MEMBER, type Script } from "./script.ts";

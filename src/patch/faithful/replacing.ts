@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { unwrapped } from "../tree.ts";
 import type { Rejection, Target } from "../types.ts";
 import { loadsCode } from "./code-paths.ts";

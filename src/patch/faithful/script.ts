@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { unwrapped } from "../tree.ts";
 
 /** A name gets a value: `value`, or the imported `module`, followed by `members`. */

@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { fieldOf, kindOf, partsOf } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { hasToken, unwrapped } from "../tree.ts";
 import type { Parameter } from "../types.ts";
 import { type Definition, spanOf } from "./definition.ts";

@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { kindOf, partsOf } from "../../input/syntax.ts";
+import { kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { type Operator, quoted } from "../operator.ts";
 import { branchOf, functionOf } from "../tree.ts";
 

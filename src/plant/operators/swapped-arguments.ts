@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
-import { fieldOf, partsOf } from "../../input/syntax.ts";
+import { fieldOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
 import { areAlike, type Variable, variablesAt } from "../names.ts";
 import { type Operator, quoted } from "../operator.ts";
 import { calleeOf } from "../tree.ts";

@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../../../input/syntax.ts";
-import { partsOf } from "../../../input/syntax.ts";
+import { partsOf, type SyntaxNode } from "../../../input/syntax.ts";
 import { functionFlow, literalOf, methodFlow } from "./calls.ts";
 import { decodedFrom, type Flow, fieldOf, mixed, partOf } from "./shape.ts";
 
