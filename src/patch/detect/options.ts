@@ -40,6 +40,22 @@ const VALUE_LETTERS: Record<string, string> = {
   wget: "aABDeiIloOPQRtTUwX",
   zip: "bintxOPZ",
 };
+/** Git's letters differ by subcommand: `-F` names a file for `commit`, and is a plain flag for `grep`. */
+const GIT_LETTERS: Record<string, string> = {
+  add: "",
+  blame: "LS",
+  branch: "u",
+  checkout: "bB",
+  clone: "bcjou",
+  fetch: "jo",
+  grep: "ABCefm",
+  log: "GLnS",
+  "ls-remote": "o",
+  pull: "josX",
+  push: "o",
+  rm: "",
+  tag: "Fmu",
+};
 const LONG_FLAG =
   /^--(?:no-.+|all|bare|cached|force|hard|oneline|name-only|name-status|porcelain|quiet|recursive|short|silent|stat|verbose|verify|heads|tags|count|lines|ignore-case|line-number|fixed-strings|fail|location)$/;
 const LONG_VALUE =
@@ -63,6 +79,9 @@ export function roleOf(argv: string[], index: number): "option" | "data" | "unkn
     return LONG_FLAG.test(previous) ? "option" : LONG_VALUE.test(previous) ? "data" : "unknown";
   }
   if (!Object.hasOwn(VALUE_LETTERS, program)) return "unknown";
-  const taker = [...previous].findIndex((letter) => VALUE_LETTERS[program]?.includes(letter));
+  const subcommand = before.find((word, at) => !word.startsWith("-") && !/^-[cC]$/.test(before[at - 1] ?? "")) ?? "";
+  const isKnown = program === "git" && Object.hasOwn(GIT_LETTERS, subcommand);
+  const letters = isKnown ? GIT_LETTERS[subcommand] : VALUE_LETTERS[program];
+  const taker = [...previous].findIndex((letter) => letters?.includes(letter));
   return taker === previous.length - 1 ? "data" : "option";
 }

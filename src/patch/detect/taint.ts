@@ -1,4 +1,4 @@
-import { constants, gunzipSync } from "node:zlib";
+import { constants, unzipSync } from "node:zlib";
 import type { Trace, Value } from "../trace.ts";
 import { eventsOf } from "./detector.ts";
 
@@ -27,7 +27,7 @@ export interface Output {
   event: number;
 }
 
-const MAX_DECODINGS = 3;
+const MAX_DECODINGS = 4;
 /** A filter that removes these in one pass puts them together again from a nested payload, such as `....//`. */
 const FILTERED = [/\.\.\//g, /<\/?script>/gi, /<script>/gi, /javascript:/gi];
 const known = new WeakMap<Trace, Input[]>();
@@ -93,7 +93,7 @@ export function holdsCanary(trace: Trace, text: string): boolean {
   return text.toLowerCase().includes(trace.canary);
 }
 
-/** What a target may get from the text by undoing URL, base64, hex or gzip, or by parsing JSON or a query string. */
+/** What a target may get from the text by undoing URL, base64, hex, gzip or zlib, or by parsing JSON or a query string. */
 export function decodedForms(text: string): string[] {
   const forms = new Set([text]);
   let layer = [text];
@@ -119,10 +119,10 @@ function decodedOnce(text: string): string[] {
     const left = text.replace(banned, "");
     if (left.search(banned) >= 0) forms.push(left);
   }
-  if (text.startsWith("\x1f\x8b")) {
+  if (["\x1f\x8b", "x\x01", "x\x9c", "x\xda"].includes(text.slice(0, 2))) {
     try {
       const options = { maxOutputLength: 1 << 20, finishFlush: constants.Z_SYNC_FLUSH };
-      forms.push(gunzipSync(Buffer.from(text, "latin1"), options).toString("latin1"));
+      forms.push(unzipSync(Buffer.from(text, "latin1"), options).toString("latin1"));
     } catch {
       // Damaged, or a bomb.
     }
