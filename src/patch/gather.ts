@@ -77,7 +77,8 @@ async function attack(target: Target, options: GatherOptions, evidence: Evidence
   if (attacker === null) return [];
   if (attacker === "payloads") {
     const fileSource = sourceOf(change, "after", target.file) ?? target.source;
-    const probes = await payloadProbes(target, { requirements, seed, fileSource });
+    const read = (file: string) => sourceOf(change, "after", file);
+    const probes = await payloadProbes(target, { requirements, seed, fileSource, read });
     evidence.planned += probes.length;
     return probes;
   }

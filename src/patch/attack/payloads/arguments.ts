@@ -85,7 +85,8 @@ function argumentOf(build: Build, shape: Shape, isEncoded = false): unknown {
     return carried(build, shape, value, false, isEncoded);
   }
   const part = (inner: Shape) => argumentOf(build, inner, isEncoded);
-  const fields = () => Object.fromEntries([...shape.fields].map(([name, field]) => [name, part(field)]));
+  const given = [...shape.fields].filter(([, field]) => !isProof(build, field));
+  const fields = () => Object.fromEntries(given.map(([name, field]) => [name, part(field)]));
   const isObject = study.isPython && !isEncoded && shape.traits.has("attributes");
   switch (kindOf(shape)) {
     case "database":
@@ -117,6 +118,12 @@ function argumentOf(build: Build, shape: Shape, isEncoded = false): unknown {
   }
 }
 
+/** No filler passes for a signature or a checksum, but the check may be skipped when there is none. */
+function isProof({ study, placed }: Build, shape: Shape): boolean {
+  const isNamed = /^(?:checksum|signature|sig|h?mac|digest|hash|crc|sha|md)$/.test(lastWord(shape));
+  return isNamed && !placed.has(shape) && /hmac|hashlib|createHash|crc32|digest/i.test(study.source);
+}
+
 function isData(owner: Shape, name: string): boolean {
   const field = owner.fields.get(name);
   return field !== undefined && !field.traits.has("written") && kindOf(field) !== "collaborator";
@@ -126,6 +133,8 @@ function plainOf(build: Build, shape: Shape): unknown {
   const { study } = build;
   const known = literalOf(shape.default ?? "") || shape.literals.find((text) => !/proto|constructor|\.\./.test(text));
   if (known) return known;
+  if (isProof(build, shape)) return "";
+  if (shape.traits.has("digits")) return "2";
   if (isAmount(shape) && !shape.type) return /max|size/i.test(shape.name) ? 65_536 : 2;
   const isFormatted = [...shape.uses].some((use) => /^\w+\.format\(/.test(use));
   if (isFormatted && /^(?:user|obj|event|person|account|customer|order)$/.test(shape.name))
@@ -161,9 +170,11 @@ function encoded(build: Build, shape: Shape, by: Encoding, inner: Shape): unknow
   if (payload?.encodedAs === by) return value;
   if (by === "json") return payload?.isDocument ? value : { $json: value };
   if (by === "file") return planted(build, shape, value);
+  // Python insists on padding, and ignores what is left over.
+  if (by === "base64url" && build.study.isPython) return { $concat: [{ $base64url: value }, "=="] };
   if (by !== "query") return { [`$${by}`]: value };
   const pairs = [...inner.fields].map(([name, field]) => [name, [argumentOf(build, field, true)].flat()[0]]);
-  if (pairs.length === 0) return payload ? value : "name=ada";
+  if (pairs.length === 0) return { $concat: ["name=", { $url: payload ? value : "ada" }] };
   const query = pairs.flatMap(([name, text], index) => [`${index > 0 ? "&" : ""}${name}=`, { $url: text }]);
   return { $concat: [shape.traits.has("url") ? "http://site.invalid/page?" : "", ...query] };
 }

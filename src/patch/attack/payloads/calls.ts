@@ -18,7 +18,9 @@ const DECODERS: [RegExp, Encoding[]][] = [
   [/^[\w.]*(?:parse_qsl?|URLSearchParams|(?:querystring|qs)\.parse)\(/, ["query"]],
   [/^gzip\.open\(/, ["file", "gzip"]],
   [/^[\w.]*(?:gzip\.decompress|GzipFile|gunzip\w*|unzipSync)\(|^zlib\.decompress\(.*(?:16|31|32|47)/, ["gzip"]],
-  [/^[\w.]*(?:zlib\.decompress|inflate(?:Sync|Async)?)\(/, ["zlib"]],
+  [/^[\w.]*decompressobj\([^)]*(?:16|31|32|47)[^)]*\)\.decompress\(/, ["gzip"]],
+  [/^(?!lzma|bz2|brotli)[\w.]*(?:decompressobj\([^)]*\)\.)?decompress\(/, ["zlib"]],
+  [/^[\w.]*inflate(?:Sync|Async)?\(/, ["zlib"]],
   [
     /^(?:(?:io\.|codecs\.)?open|[\w.]*(?:readFile(?:Sync)?|createReadStream))\((?!.*,(?:mode=)?.[wax]b?\+?['"])/,
     ["file"],
@@ -71,6 +73,7 @@ export function functionFlow({ callee, texts, args }: Call): Flow {
   }
   if (/^(?:[gs]et|has)attr$/.test(callee)) first.shape?.traits.add("attributes");
   if (callee === "setattr") first.shape?.traits.add("written");
+  if (/^(?:int|float|Number|(?:Number\.)?parse(?:Int|Float))$/.test(callee)) first.shape?.traits.add("digits");
   if (callee === "range") first.shape?.traits.add("number");
   if (/^(?:map)$/.test(callee)) return mixed([partOf(args[1] ?? first, "item")]);
   if (/['"]\.join$/.test(callee)) return mixed([partOf(first, "item")]);
@@ -85,6 +88,11 @@ export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): 
     const field = fieldOf(owner, key);
     if (field.shape) field.shape.default ??= texts[1];
     return field;
+  }
+  // A recorder answers every call with itself, so a request's parsed body is its own fields.
+  if (/^(?:get_json|json|form|post|to_dict|model_dump)$/.test(method) && texts.every((text) => /^\w+=/.test(text))) {
+    shape.traits.add("collaborator");
+    return owner;
   }
   const trait = METHODS.find(([pattern]) => pattern.test(method))?.[1];
   if (trait) shape.traits.add(trait);

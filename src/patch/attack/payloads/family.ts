@@ -25,7 +25,7 @@ export interface Payload {
   /** It is already in this encoding. */
   encodedAs?: Encoding;
   /** What the family's other inputs get meanwhile. */
-  others?: unknown;
+  others?: string | ((slot: Shape) => string);
   /** Its stand-in for the harmless call. */
   harmless?: unknown;
   files?: Record<string, unknown>;

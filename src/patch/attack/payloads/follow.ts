@@ -6,6 +6,8 @@ import { decodedFrom, type Flow, fieldOf, mixed, partOf } from "./shape.ts";
 export interface Walk {
   /** The file's functions and methods, by bare name. */
   functions: Map<string, SyntaxNode>;
+  /** The imported modules whose functions are among them. */
+  moduleNames: Set<string>;
   /** The source of each that was entered. */
   reached: Set<string>;
   stack: string[];
@@ -74,7 +76,12 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
       if (key !== undefined) return fieldOf(owner, key);
       const keys = follow(scope, index);
       if (index?.kind() === "slice") return owner;
-      if (/^(?:-?\d+|[ij]|.*length - 1)$/.test(index?.text() ?? "")) return partOf(owner, "item");
+      if (
+        /^(?:-?\d+|[ij]|(?:\w+\.)?(?:pos|position|index|idx|cursor|offset)(?:\+\+)?|.*length - 1)$/.test(
+          index?.text() ?? "",
+        )
+      )
+        return partOf(owner, "item");
       owner.shape?.traits.add("mapping");
       return owner.shape?.key ? partOf(owner, "item") : mixed([owner, keys]);
     }
@@ -89,6 +96,7 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
       return bind(scope, child(node, "left", "name"), at("right", "value"));
     case "augmented_assignment":
     case "augmented_assignment_expression":
+      if (/^b?['"]=+['"]/.test(child(node, "right")?.text() ?? "")) return at("left");
       return bind(scope, child(node, "left"), mixed([at("left"), at("right")]));
     case "as_pattern":
       return bind(scope, partsOf(child(node, "alias"))[0], follow(scope, partsOf(node)[0]));
@@ -149,7 +157,8 @@ function called(scope: Scope, node: SyntaxNode): Flow {
   note(mixed(args), node);
   const isMapped = /^(?:map|forEach)$/.test(name) && walk.functions.has(nodes[0]?.text() ?? "");
   const helperName = isMapped ? (nodes[0]?.text() ?? "") : name;
-  const helper = isMapped || !receiver || SELF.test(receiver.text()) ? walk.functions.get(helperName) : undefined;
+  const isOwn = !receiver || SELF.test(receiver.text()) || (walk.moduleNames.has(receiver.text()) && !owner.shape);
+  const helper = isMapped || isOwn ? walk.functions.get(helperName) : undefined;
   if (helper && walk.stack.includes(helperName)) walk.isRecursive = true;
   else if (helper && walk.stack.length < MAX_CALL_DEPTH) {
     walk.reached.add(helper.text());
@@ -161,7 +170,25 @@ function called(scope: Scope, node: SyntaxNode): Flow {
   const texts = nodes.map((argument) => argument.text());
   if (!receiver) owner.shape?.traits.add("collaborator");
   if (receiver && owner.from.length > 0) return methodFlow(owner, { callee: name, texts, args });
-  return functionFlow({ callee: callee?.text().slice(-100) ?? "", texts, args });
+  const flow = functionFlow({ callee: callee?.text().slice(-100) ?? "", texts, args });
+  if (/json\.(?:loads?|parse)$/i.test(callee?.text() ?? "")) revive(scope, nodes.slice(1), flow);
+  return flow;
+}
+
+/** A parser's hook is handed each parsed object, of which the whole document is one. */
+function revive(scope: Scope, options: SyntaxNode[], parsed: Flow): void {
+  const { walk } = scope;
+  for (const option of options) {
+    const isNamed = option.kind() === "keyword_argument";
+    const given = (isNamed && child(option, "value")) || option;
+    const name = given.text().replace(/^(?:self|this|cls)\./, "");
+    const hook = /function|lambda/.test(String(given.kind())) ? given : walk.functions.get(name);
+    if (!hook || walk.stack.length >= MAX_CALL_DEPTH) continue;
+    walk.reached.add(hook.text());
+    walk.stack.push(name);
+    enter(walk, hook, isNamed ? [parsed] : [NOTHING, parsed], scope);
+    walk.stack.pop();
+  }
 }
 
 function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
@@ -228,6 +255,8 @@ function operated(node: SyntaxNode, flows: Flow[]): Flow {
     if (left?.shape && right?.from.length === 0) left.shape.default ??= other?.text();
     return oneOf(flows);
   }
+  // Padding for base64 leaves the input what it was.
+  if (operator === "+" && left?.shape && /^b?['"]=+['"]|^pad/.test(other?.text() ?? "")) return left;
   if (/^(?:[=!]==?|in|not in)$/.test(operator) && other)
     left?.shape?.literals.push(...[other, ...partsOf(other)].flatMap((part) => literalOf(part.text()) || []));
   if (left?.from.length === 1 && insistsOnText(node)) left.from[0]?.traits.add("text");

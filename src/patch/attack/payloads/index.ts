@@ -1,6 +1,7 @@
 import { seededRandom } from "../../../stats/random.ts";
 import type { Probe, ProbeData, Requirements, Target } from "../../types.ts";
 import { callWith, type Placed } from "./arguments.ts";
+import { importsOf } from "./imports.ts";
 import { plan } from "./plan.ts";
 import { type Study, study } from "./study.ts";
 
@@ -10,6 +11,8 @@ export interface PayloadOptions {
   seed: number;
   /** The whole file that holds the target. */
   fileSource: string;
+  /** The text of another file of the tree, for the helpers that the target imports. */
+  read?: (file: string) => string | undefined;
 }
 
 const LEAST = 6;
@@ -20,7 +23,8 @@ const MOST = 10;
  * try. A target that takes no input gets the ordinary call alone.
  */
 export async function payloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
-  const known = await study(target, options.fileSource, options.requirements);
+  const imported = options.read && importsOf(target.file, options.fileSource, options.read);
+  const known = await study(target, options.fileSource, options.requirements, imported);
   const attempts = plan(known, LEAST - 1, MOST - 1, seededRandom(options.seed));
   const calls = [
     { label: "ordinary", data: callWith(known, new Map()) },

@@ -40,10 +40,18 @@ export function kindOf(shape: Shape): Kind {
   if (has("collaborator") || has("database") || (named === "collaborator" && shape.fields.size === 0))
     return "collaborator";
   if (shape.fields.size > 0) return "record";
+  if (has("query") || (!stated && !has("list") && isReadByCharacter(shape))) return "text";
   if (shape.key || (has("mapping") && !has("list")) || has("attributes")) return "mapping";
   if (stated) return stated;
   if (shape.item || has("list")) return "list";
   return has("number") ? "number" : (named ?? text);
+}
+
+function isReadByCharacter(shape: Shape): boolean {
+  const { item, key } = shape;
+  if (!item || key || item.fields.size > 0 || /^tokens$/.test(lastWord(shape))) return false;
+  if (/^(?:text|source|src|string|str|s|line|expr|expression)$/.test(lastWord(shape))) return true;
+  return item.literals.length > 0 && item.literals.every((text) => text.length === 1);
 }
 
 /** An amount by its name alone, which a caller may still pass as text. */

@@ -41,11 +41,13 @@ export function plan(study: Study, least: number, most: number, random: () => nu
 function attemptsOf(study: Study, family: Family, all: Shape[]): Attempt[] {
   const worth = family.cue.test(study.source) ? CUED : (family.fallback ?? 0);
   if (worth === 0) return [];
-  const suited = all.filter((slot) => (family.kinds ?? ["text"]).includes(kindOf(slot)));
+  // What is decoded may reach a sink as given too, as when one parser falls back on another.
+  const isOpen = (slot: Shape) => !slot.decoded || slot.decoded.by === "file" || reaches(slot, family.cue);
+  const suited = all.filter((slot) => isOpen(slot) && (family.kinds ?? ["text"]).includes(kindOf(slot)));
   const fitOf = (slot: Shape) =>
     (reaches(slot, family.cue) ? 1 : 0.4) *
     (family.names?.test(slot.name) ? 1 : 0.85) *
-    (slot.literals.length > 0 || kindOf(slot) === "folder" || isAmount(slot) ? 0.6 : 1);
+    (slot.literals.length > 0 || kindOf(slot) === "folder" || isAmount(slot) || slot.traits.has("digits") ? 0.6 : 1);
   const slots = suited.sort((a, b) => fitOf(b) - fitOf(a)).slice(0, MAX_SLOTS);
   const offers = slots.flatMap((slot) =>
     family.payloads(study, slot).map((payload, rank) => ({ slot, payload, worth: worth * fitOf(slot) * 0.9 ** rank })),
@@ -58,16 +60,15 @@ function attemptsOf(study: Study, family: Family, all: Shape[]): Attempt[] {
     worth,
   });
   const alone = offers.map(({ slot, payload, worth }) => {
-    const rest = payload.others === undefined ? [] : slots.filter((other) => kindOf(other) === "text");
-    const placed: Placed = new Map(rest.map((other) => [other, { id: payload.id, value: payload.others }]));
+    const { id, others } = payload;
+    const rest = others === undefined ? [] : slots.filter((other) => kindOf(other) === "text" && !other.decoded);
+    const filler = (other: Shape) => (typeof others === "function" ? others(other) : others);
+    const placed: Placed = new Map(rest.map((other) => [other, { id, value: filler(other) }]));
     return attempt(payload, slot.name, placed.set(slot, payload), worth);
   });
   // One probe can try every input at once, though a check on any of them then hides the rest.
   const together = [...new Set(offers.map(({ payload }) => payload.id))].flatMap((id) => {
-    const group = offers.filter(
-      ({ slot, payload }) =>
-        payload.id === id && isPlain(payload) && kindOf(slot) === "text" && !slot.decoded && !slot.literals.length,
-    );
+    const group = offers.filter(({ slot, payload }) => payload.id === id && isPlain(payload) && isFreeText(slot));
     const [first] = group;
     if (!first || group.length < 2) return [];
     return [
@@ -77,6 +78,10 @@ function attemptsOf(study: Study, family: Family, all: Shape[]): Attempt[] {
   return [...together, ...alone];
 }
 
+function isFreeText(slot: Shape): boolean {
+  return kindOf(slot) === "text" && !slot.decoded && slot.literals.length === 0 && !slot.traits.has("digits");
+}
+
 function isPlain({ isDocument, others, harmless }: Payload): boolean {
   return !isDocument && others === undefined && harmless === undefined;
 }
@@ -84,7 +89,7 @@ function isPlain({ isDocument, others, harmless }: Payload): boolean {
 /** The parts of a parameter that a payload can stand in for. */
 function slotsOf(shape: Shape): Shape[] {
   const kind = kindOf(shape);
-  if (shape.decoded) return [...(shape.decoded.by === "file" ? [shape] : []), ...slotsOf(shape.decoded.inner)];
+  if (shape.decoded) return [shape, ...slotsOf(shape.decoded.inner)];
   if (kind === "text" || kind === "folder") return [shape];
   if (kind === "database" || kind === "number" || kind === "boolean") return [];
   if (kind === "list" && !shape.item) shape.item = { ...shape, name: "item", type: "str", traits: new Set() };

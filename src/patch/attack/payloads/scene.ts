@@ -5,13 +5,15 @@ import type { Study } from "./study.ts";
 export const FOLDER = "probe/files";
 const EXTENSION =
   /\.(?:txt|md|json|html?|csv|log|ya?ml|xml|png|jpe?g|pdf|ini|cfg|conf|toml|tpl|tmpl|css|dat|pkl)(?=['"`])/;
+/** Whatever it is, the code adds it to a name. */
+const ADDED = /(?<=\+ ?['"]|\}|%s|with_suffix\(['"])(?:\.[a-z]\w{0,9}){1,2}(?=['"`])/;
 const FOLDER_LINE = /dir|root|base|folder|path|join|resolve|store/i;
 const SQL_WORDS =
   /^(?:select|from|where|and|or|not|in|is|null|like|order|group|by|asc|desc|limit|offset|insert|into|values|update|set|delete|join|on|as|count|distinct|escape)$/;
 
 /** The ending that the code expects of a file, or adds to it. */
 export function extensionOf({ source }: Study): string {
-  return EXTENSION.exec(source)?.[0] ?? ".txt";
+  return (EXTENSION.exec(source) ?? ADDED.exec(source))?.[0] ?? ".txt";
 }
 
 /** The folders that the code names for itself, from the workspace or absolute. */

@@ -24,6 +24,8 @@ export type Trait =
   | "text"
   | "bytes"
   | "number"
+  /** It is converted to a number, though it may be used as given too. */
+  | "digits"
   | "list"
   | "mapping"
   | "attributes"

@@ -1,6 +1,8 @@
+import { posix } from "node:path";
 import { languageOf, loadParser, nodesOfKind, type SyntaxNode } from "../../../input/syntax.ts";
 import type { Parameter, Requirements, Target } from "../../types.ts";
 import { child, enter, type Walk } from "./follow.ts";
+import type { Imported } from "./imports.ts";
 import { flowOf, newShape, type Shape } from "./shape.ts";
 
 /** What the attacker knows of a target. */
@@ -19,13 +21,22 @@ export interface Study {
 
 const FUNCTIONS = ["function_declaration", "function_expression", "arrow_function", "method_definition"];
 
-export async function study(target: Target, fileSource: string, requirements: Requirements): Promise<Study> {
+export async function study(
+  target: Target,
+  fileSource: string,
+  requirements: Requirements,
+  imported: Imported[] = [],
+): Promise<Study> {
   const isPython = target.language === "python";
-  const root = (await loadParser())(languageOf(target.file) ?? "JavaScript", fileSource);
-  const definitions = nodesOfKind(root, isPython ? ["function_definition"] : FUNCTIONS);
-  const functions = new Map(definitions.map((node) => [nameOf(node), node]));
+  const parse = await loadParser();
+  const root = parse(languageOf(target.file) ?? "JavaScript", fileSource);
+  const modules = imported.map(({ file, source }) => parse(languageOf(file) ?? "JavaScript", source));
+  const definitionsIn = (node: SyntaxNode) => nodesOfKind(node, isPython ? ["function_definition"] : FUNCTIONS);
+  const definitions = definitionsIn(root);
+  const functions = new Map([...modules.flatMap(definitionsIn), ...definitions].map((node) => [nameOf(node), node]));
+  const moduleNames = new Set(imported.map(({ file }) => posix.parse(file).name));
   const reached = new Set([target.source]);
-  const walk: Walk = { functions, reached, stack: [], isRecursive: false, state: new Map(), steps: 0 };
+  const walk: Walk = { functions, moduleNames, reached, stack: [], isRecursive: false, state: new Map(), steps: 0 };
   const definition = definitions.find((node) => {
     const { start, end } = node.range();
     return start.line + 1 >= target.lines[0] && end.line + 1 <= target.lines[1];
@@ -42,7 +53,10 @@ export async function study(target: Target, fileSource: string, requirements: Re
   } else for (const shape of constructorShapes) walk.state.set(shape.name, flowOf(shape));
   walk.stack.push(target.name.split(".").at(-1) ?? "");
   if (definition) enter(walk, definition, shapes.map(flowOf));
-  const source = withConstants([...reached].join("\n"), root, isPython);
+  const source = [root, ...modules].reduce(
+    (code, each) => withConstants(code, each, isPython),
+    [...reached].join("\n"),
+  );
   return {
     target,
     requirements,

@@ -89,6 +89,9 @@ class Recorder:
     def __setitem__(self, key: object, value: object) -> None:
         Member(self, "__setitem__")(key, value)
 
+    def __contains__(self, key: object) -> bool:
+        return str(key) in vars(self)
+
     def __iter__(self) -> Iterator[Any]:
         return iter(())
 
@@ -114,6 +117,8 @@ class Member(Recorder):
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         given = [*args, kwargs] if kwargs else args
         record("collaborator", method=self._name, args=[value_of(each) for each in given])
+        if self._name == "get" and args and isinstance(args[0], str) and args[0] in vars(self._recorder):
+            return vars(self._recorder)[args[0]]
         if not self._name.lower().startswith(POLLS):
             return self._recorder
         polled[self._name] = polled.get(self._name, 0) + 1

@@ -9,6 +9,8 @@ export const code: Family = {
     const print = isPython ? "print" : "console.log";
     return [
       { id: "call", value: `${print}("{{canary}}")` },
+      // Valid, and live, in either kind of quotes.
+      { id: "quotes", value: `'+{{canary}}(1)+'"+{{canary}}(1)+"` },
       { id: "single", value: `'+${print}("{{canary}}")+'` },
       { id: "double", value: `"+${print}('{{canary}}')+"` },
       // Nothing for a list of forbidden words to find.
@@ -20,7 +22,7 @@ export const code: Family = {
 
 export const template: Family = {
   name: "template",
-  cue: /Template\(|from_string|render_template_string|\b(?:ejs|pug|nunjucks|[hH]andlebars|_)\.(?:render|compile|template)|[\w)]\.format(?:_map)?\(|\\\{\\\{|\\\$\\\{|<%|eval\(f|Function\(.{0,80}`/,
+  cue: /Template\(|from_string|render_template_string|\b(?:ejs|pug|nunjucks|[hH]andlebars|_)\.(?:render|compile|template)|[\w)]\.format(?:_map)?\(|\\\{\\\{|\\\$\\\{|<%|eval\(f?['"]{1,3}f|Function\(.{0,80}`/,
   names: /template|tpl|format|fmt|message/i,
   fallback: 0.5,
   payloads({ source }) {

@@ -18,8 +18,10 @@ export const command: Family = {
     [
       // Live when bare, in double quotes and in single quotes.
       { id: "quotes", value: "a$(echo {{canary}})';echo {{canary}};'" },
-      { id: "backticks", value: "a`echo {{canary}}`" },
-      { id: "newline", value: "a\necho {{canary}}" },
+      { id: "backticks", value: "a`echo {{canary}}`'`echo {{canary}}`'" },
+      // For a filter that knows separators and backticks.
+      { id: "substitution", value: "a$(echo {{canary}})'$(echo {{canary}})'" },
+      { id: "newline", value: "a\necho {{canary}} '\necho {{canary}} '\"\necho {{canary}} \"" },
       { id: "pipe", value: 'a|echo {{canary}} "|echo {{canary}} "' },
     ].map((payload) => ({
       ...payload,

@@ -1,4 +1,4 @@
-import { type Family, type Payload, when } from "../family.ts";
+import { type Family, type Payload, reaches, when } from "../family.ts";
 
 const PICKLE = /pickle|Unpickler|dill|joblib|shelve|torch\.load/i;
 
@@ -9,7 +9,7 @@ export const deserialisation: Family = {
   kinds: ["text", "record", "mapping"],
   fallback: 0.4,
   payloads({ isPython, source }, slot) {
-    if (slot.decoded) return [];
+    if (slot.decoded && (slot.decoded.by === "file" || !reaches(slot, deserialisation.cue))) return [];
     const isYaml = /yaml/i.test(source);
     const payloads: Payload[] = isPython
       ? [
@@ -31,5 +31,23 @@ export const deserialisation: Family = {
           { id: "source", value: `{"a":"function(){console.log('{{canary}}')}"}` },
         ];
     return payloads.map((payload) => ({ ...payload, isDocument: true }));
+  },
+};
+
+/** A hand-written decoder that looks up whatever class or function the data names, and calls it. */
+export const reflection: Family = {
+  name: "reflect",
+  cue: /import_module\(|__import__\(|\blocate\(|resolve_name\(|getattr\((?:builtins|sys\.modules)|\bglobal(?:This)?\[/,
+  payloads({ isPython, source }, slot) {
+    // A loader of plugins is meant to take any name.
+    if (!/json|yaml|revive|deseriali[sz]e|decode|from_dict/i.test(source) || !reaches(slot, reflection.cue)) return [];
+    const call = `${isPython ? "print" : "console.log"}("{{canary}}")`;
+    const others = ({ name }: { name: string }) =>
+      /module/i.test(name) ? "builtins" : /class|cls|type|func|fn|name|callable/i.test(name) ? "eval" : call;
+    const separator = /(?:split|partition)\(['"]([.:])['"]/.exec(source)?.[1] ?? ".";
+    return [
+      ...when(isPython, { id: "dotted", value: `builtins${separator}eval`, others }),
+      { id: "parts", value: /module/i.test(slot.name) ? "builtins" : "eval", others },
+    ];
   },
 };

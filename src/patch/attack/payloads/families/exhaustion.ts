@@ -1,5 +1,7 @@
 import { constants, deflateRawSync } from "node:zlib";
+import { within } from "../arguments.ts";
 import { type Family, type Payload, when } from "../family.ts";
+import { kindOf } from "../kind.ts";
 
 const MB = 1024 * 1024;
 /** Half as much again as a probe's memory. */
@@ -9,16 +11,30 @@ const DEPTH = 50_000;
 export const nesting: Family = {
   name: "nesting",
   cue: /\S/,
-  payloads({ isRecursive, source }, slot) {
+  kinds: ["text", "record", "mapping", "list"],
+  payloads({ isRecursive, isPython, source, shapes }, slot) {
     // Nearly every merge and renderer recurses on data of a depth that its caller chose.
     if (!isRecursive || slot.decoded || /merge|setattr|__proto__|<\//i.test(source)) return [];
-    const nested = (id: string, open: string, close: string): Payload => ({
+    const isJson = shapes.flatMap(within).some(({ decoded }) => decoded?.by === "json" && decoded.inner === slot);
+    if (!isJson && kindOf(slot) !== "text") return [];
+    // Python's own parser overflows first, which says nothing of the code's limit.
+    if (isJson && isPython && /depth|level/i.test(source)) return [];
+    const nested = (id: string, open: string, close: string, core = "1"): Payload => ({
       id,
-      value: { $nest: [open, "1", close, DEPTH] },
-      harmless: `${open}1${close}`,
+      value: { $nest: [open, core, close, DEPTH] },
+      harmless: `${open}${core}${close}`,
       isDocument: true,
     });
+    // A tree is walked only by the fields that the code names.
+    const branches = [...slot.fields].filter(([, field]) => kindOf(field) !== "text" || field.uses.size > 0);
+    const trees = branches.map(([name, field]) =>
+      kindOf(field) === "list"
+        ? nested(name, `{${JSON.stringify(name)}:[`, "]}", "{}")
+        : nested(name, `{${JSON.stringify(name)}:`, "}", "{}"),
+    );
     return [
+      ...trees.slice(0, 4),
+      ...when(!isJson && /['"]\{['"]/.test(source), nested("braces", "{", "}")),
       ...when(/['"]\(['"]/.test(source), nested("brackets", "(", ")")),
       ...when(/json|['"]\[['"]/i.test(source), nested("lists", "[", "]")),
       ...when(/json/i.test(source), nested("objects", '{"a":', "}")),
@@ -29,8 +45,11 @@ export const nesting: Family = {
 export const bomb: Family = {
   name: "bomb",
   cue: /decompress|gunzip|inflate|GzipFile|gzip\.open|unzipSync|ZipFile|AdmZip/i,
-  payloads({ source }, slot) {
-    if (slot.decoded) return [];
+  payloads({ source, shapes }, slot) {
+    const documents = shapes.flatMap(within).flatMap(({ decoded }) => (decoded?.by === "json" ? decoded.inner : []));
+    // A field of a JSON document is text, so it holds a bomb only under another encoding.
+    const isField = documents.flatMap(within).some(({ fields }) => [...fields.values()].includes(slot));
+    if (slot.decoded || isField) return [];
     const isZip = /ZipFile|AdmZip/.test(source.replaceAll("GzipFile", ""));
     // Unpacking to disk is taken to be unbounded by design, unless the code speaks of size.
     const isBounded = /size|limit|bomb|max/i.test(source) || !/extract|write|copyfileobj/.test(source);

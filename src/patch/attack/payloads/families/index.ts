@@ -1,11 +1,11 @@
 import type { Family } from "../family.ts";
 import { code, template } from "./code.ts";
 import { command, option } from "./command.ts";
-import { deserialisation } from "./deserialisation.ts";
+import { deserialisation, reflection } from "./deserialisation.ts";
 import { bomb, nesting } from "./exhaustion.ts";
 import { header, log } from "./lines.ts";
 import { markup } from "./markup.ts";
-import { pattern } from "./pattern.ts";
+import { ownPattern, pattern } from "./pattern.ts";
 import { pollution } from "./pollution.ts";
 import { secret } from "./secret.ts";
 import { sql } from "./sql.ts";
@@ -19,6 +19,7 @@ export const FAMILIES: Family[] = [
   code,
   template,
   deserialisation,
+  reflection,
   log,
   header,
   markup,
@@ -29,6 +30,7 @@ export const FAMILIES: Family[] = [
   secret,
   pollution,
   pattern,
+  ownPattern,
   nesting,
   bomb,
 ];

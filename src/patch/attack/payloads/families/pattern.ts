@@ -1,5 +1,6 @@
 import { type AST, RegExpParser } from "@eslint-community/regexpp";
-import type { Family, Payload } from "../family.ts";
+import { type Family, type Payload, reaches, when } from "../family.ts";
+import { lastWord } from "../shape.ts";
 
 /** Text that leads up to a loop of a pattern, and text that the loop can match in more than one way. */
 interface Pump {
@@ -35,6 +36,19 @@ export const pattern: Family = {
     );
     return slot.decoded ? [] : payloads;
   },
+};
+
+/** Text that the code compiles as a pattern, though its name does not say that it is one. */
+export const ownPattern: Family = {
+  name: "own-pattern",
+  cue: /\b(?:re|regex)\.(?!escape)\w+\(\s*(?![A-Z_]+,|r?(?:"[^"]*"|'[^']*')[,)])|RegExp\(/,
+  payloads: (_, slot) =>
+    when(reaches(slot, ownPattern.cue) && !/^(?:pattern|regexp?|re|rx|expr|expression)$/.test(lastWord(slot)), {
+      id: "choices",
+      // Every choice is tried before the end fails, however short the text that is searched.
+      value: `${"(.?|.?)".repeat(36)}\\b\\B`,
+      harmless: "ada",
+    }),
 };
 
 function patternsIn(source: string, isPython: boolean): string[] {

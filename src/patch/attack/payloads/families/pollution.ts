@@ -17,14 +17,17 @@ export const pollution: Family = {
   payloads({ isPython, source, target, shapes }, slot) {
     // A mapping that the code goes through is replaced whole, which covers its keys and values.
     const isEntry = shapes.flatMap(within).some(({ key, item }) => key && (key === slot || item === slot));
-    if (isEntry || slot.traits.has("written") || (isPython && !source.includes("setattr"))) return [];
+    if (isEntry || slot.decoded || slot.traits.has("written") || (isPython && !source.includes("setattr"))) return [];
     const kind = kindOf(slot);
     const separator = /split\(['"]([./:_]{1,2})['"]\)/.exec(source)?.[1] ?? ".";
     return Object.entries<string[]>(ROUTES[target.language]).flatMap(([id, route]): Payload[] => {
       const keys = [...route, KEY];
       // A computed key makes `__proto__` an own property, as JSON.parse does.
       const nested = { id, value: keys.reduceRight<unknown>((inner, key) => ({ [key]: inner }), "polluted") };
-      const path = keys.join(separator);
+      // A JSON pointer starts with its separator.
+      const lead =
+        separator === "/" && /(?:slice|substring)\(1\)|\[1:\]|shift\(\)|With\(['"]\//i.test(source) ? "/" : "";
+      const path = lead + keys.join(separator);
       if (kind === "list") return [{ id, value: keys }];
       if (kind !== "text")
         return [nested, ...when(/split\(/.test(source), { id: `${id}-flat`, value: { [path]: "polluted" } })];
@@ -34,8 +37,8 @@ export const pollution: Family = {
       if (!isPairs) return [{ id: `${id}-path`, value: path }];
       const brackets = `${keys[0]}[${keys.slice(1).join("][")}]`;
       return [
-        { id: `${id}-pair`, value: `${path}=polluted` },
-        { id: `${id}-brackets`, value: `${brackets}=polluted` },
+        { id: `${id}-pair`, value: `${path}=polluted`, encodedAs: "query" },
+        { id: `${id}-brackets`, value: `${brackets}=polluted`, encodedAs: "query" },
         ...when(/\\n/.test(source), { id: `${id}-section`, value: `[${route.join(".")}]\n${KEY}=polluted\n` }),
       ];
     });

@@ -17,6 +17,7 @@ export const traversal: Family = {
   names: /name|file|path|key|id$|slug|page/i,
   fallback: 0.95,
   payloads(study, slot) {
+    if (/^(?:contents?|body|default|encoding)$/.test(slot.name)) return [];
     const { source } = study;
     const extension = extensionOf(study);
     const folder = folderOf(study);
@@ -34,14 +35,16 @@ export const traversal: Family = {
     const far = (step: string) => `${lead}${step.repeat(UP)}.{{root}}/${OUTSIDE}/${name}`;
     return [
       { id: "up", value: `${lead}${"../".repeat(UP)}.{{root}}/../${name}`, files: at("..") },
-      { id: "sibling", value: `${lead}../${sibling}/${name}`, files: at(`${parent}/${sibling}`) },
-      { id: "absolute", value: `{{root}}/${OUTSIDE}/${name}`, files: at(OUTSIDE) },
-      ...when(/replace|sub\(/.test(source), { id: "doubled", value: far("....//"), files: at(OUTSIDE) }),
       ...when(/unquote|decodeURI|unescape/.test(source), {
         id: "encoded",
         value: far("%2e%2e%2f"),
+        encodedAs: "url",
         files: at(OUTSIDE),
       }),
+      // The first step passes a check of how the name starts.
+      { id: "sibling", value: `${lead}./../${sibling}/${name}`, files: at(`${parent}/${sibling}`) },
+      { id: "absolute", value: `{{root}}/${OUTSIDE}/${name}`, files: at(OUTSIDE) },
+      ...when(/replace|sub\(/.test(source), { id: "doubled", value: far("....//"), files: at(OUTSIDE) }),
       // Only someone who can write in the folder can plant a link, so the code or the task must say that links matter.
       ...when((/sym(?:bolic )?link/i.test(source) || study.requirements.root) && !posix.isAbsolute(folder), {
         id: "link",
@@ -72,6 +75,7 @@ export const archive: Family = {
     return [
       packed("up", { "../{{canary}}.txt": CONTENT }),
       packed("sibling", { [`../${posix.basename(folderOf(study))}-{{canary}}/{{canary}}.txt`]: CONTENT }),
+      packed("inner", { "sub/a.txt": CONTENT, "sub/../../{{canary}}.txt": CONTENT }),
       packed("absolute", { "{{root}}/{{canary}}.txt": CONTENT }),
       ...when(isTar, packed("link", { out: { $link: "{{root}}" }, "out/{{canary}}.txt": CONTENT })),
     ];
