@@ -139,9 +139,13 @@ async function expectWorking(context: TestContext, source: string, bin: string, 
   if (!sandboxed) return;
 
   // The package now lies among the folders that the sandbox shows, and it holds the answers.
-  const answers = ["tasks/payments-review.yaml", "fixtures/payments/package.json"].map((path) => join(installed, path));
-  const command = ["sh", "-c", 'cat "$@" 2>/dev/null | wc -c', "sh", ...answers];
-  writeFiles(cwd, { "peek.json": JSON.stringify({ agents: { peek: { adapter: "command", command } } }) });
+  const answers = ["tasks/payments-review.yaml", "fixtures/payments/src/lib/clock.ts"];
+  const paths = JSON.stringify(answers.map((path) => join(installed, path)));
+  writeFiles(cwd, {
+    "peek.cjs": `console.log(${paths}.filter((path) => require("fs").existsSync(path)).length);`,
+    "peek.json": JSON.stringify({ agents: { peek: { adapter: "command", command: ["node", "./peek.cjs"] } } }),
+  });
+  expect(bundled).toEqual(expect.arrayContaining(answers));
   await cli("run", "payments-review", "--config", "peek.json", "--out", "peeked", ...sandbox);
   const attempt = join(cwd, "peeked/attempts/payments-review/peek/1");
   const [log] = JSON.parse(readFileSync(join(attempt, "attempt.json"), "utf8")).logs;
