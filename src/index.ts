@@ -1,5 +1,5 @@
 import { InputError } from "./input/error.ts";
-import type { Planting, PlantResult } from "./plant/plant.ts";
+import type { PlantResult } from "./plant/result.ts";
 import type { RunOptions } from "./run/options.ts";
 import { type Policy, policySchema } from "./run/policy.ts";
 import { collect } from "./run/run.ts";
@@ -34,7 +34,11 @@ export type { Comparison } from "./summary/compare/types.ts";
 export type { GateResult, PlantResult, Policy, RunOptions, Summary, Verified, VerifyOptions };
 export { InputError };
 
-export interface PlantOptions extends Pick<Planting, "repo" | "out" | "force" | "signal"> {
+export interface PlantOptions {
+  repo: string;
+  out: string;
+  force?: boolean;
+  signal?: AbortSignal;
   count?: number;
   seed?: number;
   scope?: string[];

@@ -11,7 +11,8 @@ import { editorSchema } from "../task/editor-schema.ts";
 import { readFixture } from "../task/fixture.ts";
 import { type Choice, choose, MAX_MISSES, type Step } from "./choose.ts";
 import { type Draw, startDraw } from "./draw.ts";
-import { defectsOf, type Planted, specText } from "./spec-text.ts";
+import type { PlantResult } from "./result.ts";
+import { defectsOf, specText } from "./spec-text.ts";
 import { proveSuite, type Suite } from "./suite.ts";
 import { survey } from "./survey.ts";
 
@@ -26,19 +27,6 @@ export interface Planting {
   signal?: AbortSignal;
   onStart?: (sources: number) => void;
   onStep?: (step: Step) => void;
-}
-
-export interface PlantResult {
-  /** The absolute path of task.yaml. */
-  task: string;
-  id: string;
-  seed: number;
-  asked: number;
-  /** How many files could be mutated. */
-  sources: number;
-  defects: Planted[];
-  tests: Choice["outcomes"] | null;
-  warnings: string[];
 }
 
 /** Turns a repository into `out/task.yaml`, which is written last. Only its schema is written beside it. */

@@ -4,17 +4,7 @@ import { compareText } from "../input/hash.ts";
 import { reviewSpecSchema } from "../review/spec.ts";
 import { schemaLine } from "../task/editor-schema.ts";
 import type { Mutant } from "./draw.ts";
-
-export interface Planted {
-  id: string;
-  file: string;
-  /** In the clean file. */
-  line: number;
-  operator: string;
-  find: string;
-  replace: string;
-  why: string;
-}
+import type { Planted } from "./result.ts";
 
 export interface Heading {
   id: string;
