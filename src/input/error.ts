@@ -41,3 +41,12 @@ export async function noting<T>(problems: Problem[], load: () => T | Promise<T>)
     return undefined;
   }
 }
+
+/** For a read whose failure only means that there is nothing there. */
+export function quietly<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,3 +1,4 @@
+import { sumKnown } from "../stats/sum.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { StoredAgent } from "../store/run-file.ts";
 import type { Cost } from "../task/kind.ts";
@@ -11,9 +12,8 @@ export function costOf(record: AttemptRecord, agent: StoredAgent | undefined): C
   const total = sumTokens([...parts, ...checking]);
   const own = agent?.baseline ? [0] : parts.flatMap((part) => dollarsOf(part, agent?.price) ?? []);
   const prices = [...own, ...checking.flatMap(({ costUsd }) => costUsd ?? [])];
-  const usd = prices.length > 0 ? Math.round(prices.reduce((sum, price) => sum + price) * 1e8) / 1e8 : null;
   return {
-    usd,
+    usd: sumKnown(prices),
     inputTokens: total?.inputTokens ?? null,
     outputTokens: total?.outputTokens ?? null,
     seconds: record.durationMs === undefined ? null : Math.round(record.durationMs + seconds * 1000) / 1000,

@@ -1,8 +1,9 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Agent } from "../agent/adapter.ts";
 import { partsOf } from "../agent/resolve.ts";
+import { isFolder } from "../input/folder.ts";
 import { confinement, isWithin, type View } from "../sandbox/bwrap.ts";
 import { type AnswerPlaces, findAnswers, historiesOf, realPath } from "../task/answers.ts";
 import { packageRoot } from "../task/discover.ts";
@@ -121,8 +122,4 @@ function topOf(dir: string): string {
 
 function ancestorsOf(dir: string): string[] {
   return dirname(dir) === dir ? [] : [dir, ...ancestorsOf(dirname(dir))];
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { codeOf } from "../input/error.ts";
+import { codeOf, quietly } from "../input/error.ts";
 import { hashOf } from "../input/hash.ts";
 
 /** Names this process among all that ever ran: its machine, its id, and its start, which tells it from a later namesake. */
@@ -28,12 +28,4 @@ function startOf(pid: number): string | undefined {
   const stat = quietly(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
   const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
   return fields?.[0] === "Z" ? undefined : fields?.[19];
-}
-
-function quietly<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
 import { isPatchScore } from "../patch/task/scorer.ts";
 import { isReviewScore } from "../review/scorer.ts";
@@ -131,14 +132,4 @@ function costOf(entries: Entry[]): CostTotal {
 function judgedOf(tallies: ReviewTally[]): RowBase["judged"] {
   const rulings = tallies.flatMap(({ judged }) => judged ?? []);
   return { claims: rulings.length, usd: sumKnown(rulings.map(({ usd }) => usd)) };
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

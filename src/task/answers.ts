@@ -2,6 +2,7 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statS
 import { basename, dirname, join, resolve } from "node:path";
 import { isRecord } from "../input/check.ts";
 import { MAX_DOCUMENT_BYTES, readDocument } from "../input/document.ts";
+import { quietly } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 import { isOutput } from "./listing.ts";
 import { isSpec } from "./recognize.ts";
@@ -93,13 +94,4 @@ function holdsSpec(path: string): boolean {
 
 function lineOf(path: string): string | undefined {
   return quietly(() => readFileSync(path, "utf8").trim());
-}
-
-/** What cannot be read here cannot be read by an agent either. */
-function quietly<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

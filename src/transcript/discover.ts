@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf, type Problem } from "../input/error.ts";
+import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
 import type { Transcript } from "./event.ts";
 import { formats, openTranscript, readerOf } from "./index.ts";
@@ -125,14 +126,4 @@ function attempt<T>(file: string, problems: Problem[], read: () => T): T | undef
     problems.push(...(own ?? [{ file, message: `cannot be read (${messageOf(error)}).` }]));
     return undefined;
   }
-}
-
-function groupBy(logs: Log[], keyOf: (log: Log) => string): Map<string, Log[]> {
-  const groups = new Map<string, Log[]>();
-  for (const log of logs) {
-    const group = groups.get(keyOf(log));
-    if (group) group.push(log);
-    else groups.set(keyOf(log), [log]);
-  }
-  return groups;
 }
