@@ -1,10 +1,11 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { DEFAULTS } from "../run/options.ts";
-import { SANDBOX_CHOICES, type SandboxChoice } from "../sandbox/bwrap.ts";
+import type { SandboxChoice } from "../sandbox/bwrap.ts";
 import { integerFlag, repeatFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { warn } from "./output.ts";
+import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   queue: string;
@@ -25,9 +26,7 @@ export function define(command: Command): void {
       repeatFlag,
     )
     .option("--concurrency <n>", "attempts side by side", integerFlag(1, 1000), DEFAULTS.concurrency)
-    .addOption(
-      new Option("--sandbox <mode>", "what keeps agents from the answers").choices(SANDBOX_CHOICES).default("auto"),
-    )
+    .addOption(sandboxOption("what keeps agents from other attempts"))
     .option(
       "--lease <seconds>",
       "how long this worker may be silent before it counts as lost",

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { needProgram } from "../../support/needs.ts";
+import { needProgram, root } from "../../support/needs.ts";
 import { cluster, freePort, PASSWORD, queueServer, until } from "../../support/queue.ts";
 import { DILIGENT, LIAR, shop, treeOf } from "../../support/shop.ts";
 
@@ -27,6 +27,19 @@ test("workers give the scores of a local run, and the server sees no key, comman
   const kept = [stdout, stderr, worker.output(), ...Object.values(treeOf(join(remote.dir, "out")))].join("");
   expect(kept).not.toContain("s3same");
   await until(async () => (await remote.leftovers()).length === 0);
+});
+
+test("a repair loop runs its rounds on a worker, and its hidden tests stay with the run", async (context) => {
+  needProgram(context, "bwrap", "python3");
+  const { server, worker, run, json, leftovers } = await cluster(context);
+  const busy = await worker(["--agent", "replay-repair"]);
+  await run("patch-notes", "--feedback", "probes", "--rounds", "2").ended;
+  const [{ rounds }] = json("out/summary.json").agents[0].feedback;
+  expect(rounds.map(({ funcSec }: { funcSec: { value: number } }) => funcSec.value)).toEqual([0, 1]);
+  expect(busy.output().match(/ started/g)).toHaveLength(2);
+  const hidden = readFileSync(join(root, "fixtures/patch/patch-notes/hidden/checks/security.py"), "latin1");
+  expect(Object.values(treeOf(server.dir())).join("")).not.toContain(hidden);
+  await until(async () => (await leftovers()).length === 0);
 });
 
 test("large, empty, linked and executable files arrive whole, and so does what the agent writes", async (context) => {
