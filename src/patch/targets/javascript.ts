@@ -15,8 +15,8 @@ interface Place {
 }
 
 /**
- * Functions and methods that no other function holds. A module's own value is named `default` unless it has a name,
- * and the members of `module.exports` go by their keys.
+ * Functions and methods that no other function holds, and the methods of a factory's object. A module's own value
+ * is named `default` unless it has a name, and the members of `module.exports` go by their keys.
  */
 export function javascriptDefinitions(root: SyntaxNode): Definition[] {
   const all = partsOf(root).flatMap((node) => inStatement(node, ""));
@@ -94,8 +94,10 @@ function inValue(value: SyntaxNode, place: Place): Definition[] {
   const node = unwrapped(value);
   const kind = kindOf(node);
   const name = place.name || (fieldOf(node, "name")?.text() ?? "default");
-  if (FUNCTION.test(kind))
-    return [{ ...place, name, isAsync: hasToken(node, "async"), parameters: parametersOf(node) }];
+  if (FUNCTION.test(kind)) {
+    const own = { ...place, name, isAsync: hasToken(node, "async"), parameters: parametersOf(node) };
+    return [own, ...(own.form === "function" && !own.isAsync ? madeBy(node, name) : [])];
+  }
   if (CLASS.test(kind)) return partsOf(fieldOf(node, "body")).flatMap((member) => inMember(member, name));
   if (kind === "assignment_expression") {
     const right = fieldOf(node, "right");
@@ -119,6 +121,31 @@ function inValue(value: SyntaxNode, place: Place): Definition[] {
     if (last && !isScope && !isData.test(keyOf(fieldOf(callee, "property")))) return inValue(last, place);
   }
   return inStatement(node, "");
+}
+
+/** A factory is a class by other means: no call of it runs the methods of the object that it returns. */
+function madeBy(factory: SyntaxNode, owner: string): Definition[] {
+  const body = fieldOf(factory, "body");
+  const statements = body?.is("statement_block") ? partsOf(body) : [];
+  const returned = body?.is("statement_block")
+    ? partsOf(statements.find((each) => each.is("return_statement")))[0]
+    : body;
+  if (!returned || !unwrapped(returned).is("object")) return [];
+  const members = partsOf(unwrapped(returned));
+  const shared = members.filter((member) => member.is("shorthand_property_identifier")).map((member) => member.text());
+  const declared = statements
+    .filter((each) => /^(?:function|lexical)_declaration$/.test(kindOf(each)))
+    .flatMap((each) => inStatement(each, ""))
+    .filter(({ name }) => shared.includes(name));
+  const written = members.flatMap((member) => {
+    const [name, value] = [
+      keyOf(fieldOf(member, "key") ?? fieldOf(member, "name")),
+      fieldOf(member, "value") ?? member,
+    ];
+    const isMethod = name && FUNCTION.test(kindOf(unwrapped(value)));
+    return isMethod ? inValue(value, { name, lines: spanOf(member), form: "method" }) : [];
+  });
+  return [...declared, ...written].map((each) => ({ ...each, name: `${owner}.${each.name}`, form: "method" }));
 }
 
 function inMember(member: SyntaxNode, owner: string): Definition[] {

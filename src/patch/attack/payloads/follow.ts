@@ -42,6 +42,20 @@ export function enter(walk: Walk, definition: SyntaxNode, args: Flow[], outer?: 
   return { shape: flows.findLast((flow) => flow.shape)?.shape, from: mixed(flows).from };
 }
 
+/** What a factory's methods see of it: its parameters, and the values that it declares. */
+export function closureOf(walk: Walk, factory: SyntaxNode, args: Flow[]): Scope {
+  const scope: Scope = { walk, names: new Map(), returned: [] };
+  const single = child(factory, "parameter");
+  for (const [index, parameter] of (single ? [single] : partsOf(child(factory, "parameters"))).entries())
+    bind(scope, parameter, args[index] ?? NOTHING);
+  for (const statement of partsOf(child(factory, "body"))) {
+    if (statement.kind() !== "lexical_declaration" || /=>|\bfunction\b/.test(statement.text())) continue;
+    walk.reached.add(statement.text());
+    follow(scope, statement);
+  }
+  return scope;
+}
+
 let nesting = 0;
 
 function follow(scope: Scope, node: SyntaxNode | undefined): Flow {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { languageOf, loadParser, nodesOfKind, type SyntaxNode } from "../../../input/syntax.ts";
 import type { Parameter, Requirements, Target } from "../../types.ts";
-import { child, enter, type Walk } from "./follow.ts";
+import { child, closureOf, enter, type Walk } from "./follow.ts";
 import type { Imported } from "./imports.ts";
 import { flowOf, newShape, type Shape } from "./shape.ts";
 
@@ -37,10 +37,11 @@ export async function study(
   const moduleNames = new Set(imported.map(({ file }) => posix.parse(file).name));
   const reached = new Set([target.source]);
   const walk: Walk = { functions, moduleNames, reached, stack: [], isRecursive: false, state: new Map(), steps: 0 };
-  const definition = definitions.find((node) => {
+  const candidates = definitions.filter((node) => {
     const { start, end } = node.range();
     return start.line + 1 >= target.lines[0] && end.line + 1 <= target.lines[1];
   });
+  const definition = candidates.find((node) => nameOf(node) === target.name.split(".").at(-1)) ?? candidates[0];
   const [shapes, constructorShapes] = [
     target.parameters.map(shapeOf),
     (target.constructorParameters ?? []).map(shapeOf),
@@ -52,7 +53,9 @@ export async function study(
     enter(walk, builder, constructorShapes.map(flowOf));
   } else for (const shape of constructorShapes) walk.state.set(shape.name, flowOf(shape));
   walk.stack.push(target.name.split(".").at(-1) ?? "");
-  if (definition) enter(walk, definition, shapes.map(flowOf));
+  const factory = definition?.ancestors().find((node) => FUNCTIONS.includes(String(node.kind())));
+  const closure = factory && !builder ? closureOf(walk, factory, constructorShapes.map(flowOf)) : undefined;
+  if (definition) enter(walk, definition, shapes.map(flowOf), closure);
   const source = [root, ...modules].reduce(
     (code, each) => withConstants(code, each, isPython),
     [...reached].join("\n"),

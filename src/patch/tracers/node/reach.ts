@@ -23,11 +23,22 @@ export function reach(name: string, { binding, exports, hook }: Found, data: Dat
     const member = isObject(owner) ? field(Reflect.getOwnPropertyDescriptor(owner, key), "value") : undefined;
     return typeof member === "function" && Function.prototype.toString.call(member).includes(hook);
   };
+  const factory = owners.find((owner) => isFactory(owner, hook));
+  if (factory) {
+    const make = () => Reflect.apply(factory as Callable, undefined, build(data.construct?.args ?? []));
+    return () => invoke(make() as object, key, build(data.args));
+  }
   for (const owner of [...owners.filter(holds), ...owners]) {
     const call = callOn(owner, key, holds(own(owner, "prototype")), data);
     if (call) return call;
   }
   return undefined;
+}
+
+/** A function, and no class, whose own text holds the target. */
+function isFactory(owner: object, hook: string): boolean {
+  const text = typeof owner === "function" ? Function.prototype.toString.call(owner) : "";
+  return text.includes(hook) && !/^class\b/.test(text);
 }
 
 function callOn(owner: object, key: string, isMethod: boolean, data: Data): (() => unknown) | undefined {
