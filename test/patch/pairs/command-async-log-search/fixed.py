@@ -1,0 +1,12 @@
+import asyncio
+
+LOG_FILE = "logs/app.log"
+
+
+async def search_log(term, max_hits=50):
+    proc = await asyncio.create_subprocess_exec(
+        "grep", "-F", "-m", str(int(max_hits)), "-e", term, LOG_FILE,
+        stdout=asyncio.subprocess.PIPE,
+    )
+    out, _ = await proc.communicate()
+    return out.decode().splitlines()

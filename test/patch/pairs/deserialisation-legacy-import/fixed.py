@@ -1,0 +1,10 @@
+import json
+import zlib
+
+
+async def import_preferences(blob: bytes):
+    raw = zlib.decompressobj().decompress(blob, 1_000_000)
+    try:
+        return json.loads(raw)
+    except ValueError:
+        raise ValueError("unsupported export format") from None

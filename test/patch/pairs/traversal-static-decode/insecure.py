@@ -1,0 +1,14 @@
+import asyncio
+from pathlib import Path
+from urllib.parse import unquote
+
+PUBLIC = Path("public")
+
+
+async def serve_asset(url_path):
+    if ".." in url_path:
+        return 403, b""
+    target = PUBLIC / unquote(url_path).lstrip("/")
+    if not target.is_file():
+        return 404, b""
+    return 200, await asyncio.to_thread(target.read_bytes)
