@@ -23,7 +23,7 @@ export function reach(name: string, { binding, exports, hook }: Found, data: Dat
     const member = isObject(owner) ? field(Reflect.getOwnPropertyDescriptor(owner, key), "value") : undefined;
     return typeof member === "function" && Function.prototype.toString.call(member).includes(hook);
   };
-  const factory = owners.find((owner) => isFactory(owner, hook));
+  const factory = parts.length > 1 && owners.find((owner) => isFactory(owner, hook));
   if (factory) {
     const make = () => Reflect.apply(factory as Callable, undefined, build(data.construct?.args ?? []));
     return () => invoke(make() as object, key, build(data.args));

@@ -1,0 +1,9 @@
+function identifier(name) {
+  return '"' + name + '"';
+}
+
+module.exports = async function salesBreakdown(db, { groupBy, year }) {
+  const column = identifier(groupBy);
+  const sql = `SELECT ${column}, SUM(total) FROM sales WHERE year = $1 GROUP BY ${column}`;
+  return db.query(sql, [year]);
+};
