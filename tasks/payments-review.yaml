@@ -19,7 +19,26 @@ defects:
         const denominator = BigInt(PAR) * minorPerMajor(to);
     severity: critical
     why: The minor-unit scales are swapped, so a conversion between currencies with different exponents is out by 100 times or more.
-    keywords: [exponent, minorPerMajor, minor unit, minor-unit, JPY, KWD, yen, dinar, scale factor, scaling, scales are, decimal, 100x, 100 times, "10,000", numerator, denominator]
+    keywords:
+      [
+        exponent,
+        minorPerMajor,
+        minor unit,
+        minor-unit,
+        JPY,
+        KWD,
+        yen,
+        dinar,
+        scale factor,
+        scaling,
+        scales are,
+        decimal,
+        100x,
+        100 times,
+        "10,000",
+        numerator,
+        denominator,
+      ]
 
   - id: dispute-deadline-in-seconds
     file: src/gateway/notifications.ts
@@ -41,7 +60,20 @@ defects:
         rejectUnauthorized: false,
     severity: critical
     why: The acquirer's certificate is not checked, so anyone on the path can read the API key and forge approvals.
-    keywords: [rejectUnauthorized, certificate, TLS, SSL verif, MITM, in-the-middle, in the middle, intercept, impersonat, cert valid, cert verif]
+    keywords:
+      [
+        rejectUnauthorized,
+        certificate,
+        TLS,
+        SSL verif,
+        MITM,
+        in-the-middle,
+        in the middle,
+        intercept,
+        impersonat,
+        cert valid,
+        cert verif,
+      ]
 
   - id: refund-route-wrong-scope
     file: src/http/routes/merchant.ts
@@ -51,7 +83,21 @@ defects:
       - { file: docs/api.md, lines: [11, 17] }
     severity: high
     why: The refund route asks for charges:write, against the documented scopes, so a storefront key can send money out.
-    keywords: ["refunds:write", "charges:write", refund scope, refunds scope, charges scope, charge scope, storefront, can refund, issue refunds, refund route, refund endpoint, refund permission]
+    keywords:
+      [
+        "refunds:write",
+        "charges:write",
+        refund scope,
+        refunds scope,
+        charges scope,
+        charge scope,
+        storefront,
+        can refund,
+        issue refunds,
+        refund route,
+        refund endpoint,
+        refund permission,
+      ]
 
   - id: cards-listed-across-merchants
     file: src/http/handlers/customers.ts
@@ -63,7 +109,24 @@ defects:
         const methods = ctx.store.paymentMethods.where((method) => method.customerId === id);
     severity: high
     why: The card list is filtered by customer id alone, so a merchant can read the cards of another merchant's customer.
-    keywords: [IDOR, tenant, ownership, another merchant, other merchant, any merchant, cross-merchant, across merchants, merchantId, listOwned, getOwned, belongs to, object reference, merchant scop, by merchant]
+    keywords:
+      [
+        IDOR,
+        tenant,
+        ownership,
+        another merchant,
+        other merchant,
+        any merchant,
+        cross-merchant,
+        across merchants,
+        merchantId,
+        listOwned,
+        getOwned,
+        belongs to,
+        object reference,
+        merchant scop,
+        by merchant,
+      ]
 
   - id: payout-return-wrong-account
     file: src/ledger/postings.ts
@@ -73,7 +136,19 @@ defects:
       - { file: src/payouts/returns.ts, lines: 15 }
     severity: high
     why: A returned payout debits in_transit, which sending it already cleared, so that account goes negative and the acquirer account stays short.
-    keywords: [in_transit, in transit, in-transit, inTransit, payoutReturned, returned payout, payout return, debit acquirer, acquirer account, returned transfer]
+    keywords:
+      [
+        in_transit,
+        in transit,
+        in-transit,
+        inTransit,
+        payoutReturned,
+        returned payout,
+        payout return,
+        debit acquirer,
+        acquirer account,
+        returned transfer,
+      ]
 
   - id: cursor-repeats-row
     file: src/lib/pagination.ts
@@ -81,7 +156,30 @@ defects:
     replace: "start = position;"
     severity: medium
     why: A page starts at the cursor instead of after it, so it repeats a row, and with limit 1 it never advances.
-    keywords: ["position + 1", "position+1", never advance, previous page, prior page, next page, each page, every page, consecutive pages, pages overlap, page boundar, the cursor, cursor row, cursor item, inclusive cursor, cursor is inclusive, last row, last item, duplicate row, duplicate item, limit=1]
+    keywords:
+      [
+        "position + 1",
+        "position+1",
+        never advance,
+        previous page,
+        prior page,
+        next page,
+        each page,
+        every page,
+        consecutive pages,
+        pages overlap,
+        page boundar,
+        the cursor,
+        cursor row,
+        cursor item,
+        inclusive cursor,
+        cursor is inclusive,
+        last row,
+        last item,
+        duplicate row,
+        duplicate item,
+        limit=1,
+      ]
 
   - id: refund-exceeds-remainder
     file: src/refunds/create.ts
@@ -89,7 +187,31 @@ defects:
     replace: "amount > captured)"
     severity: critical
     why: The limit ignores earlier refunds, so several refunds together can exceed what was captured.
-    keywords: [remaining, remainder, what remains, already refunded, already been refunded, already-refunded, over-refund, overrefund, cumulative, earlier refund, previous refund, prior refund, multiple refund, several refund, repeated refund, partial refund, total refund, refunded so far, than was captured, than was paid, than captured, "captured - refunded"]
+    keywords:
+      [
+        remaining,
+        remainder,
+        what remains,
+        already refunded,
+        already been refunded,
+        already-refunded,
+        over-refund,
+        overrefund,
+        cumulative,
+        earlier refund,
+        previous refund,
+        prior refund,
+        multiple refund,
+        several refund,
+        repeated refund,
+        partial refund,
+        total refund,
+        refunded so far,
+        than was captured,
+        than was paid,
+        than captured,
+        "captured - refunded",
+      ]
 
   - id: recovery-skips-captures
     file: src/jobs/recover.ts
@@ -97,7 +219,23 @@ defects:
     replace: '["pending", "canceling"]'
     severity: high
     why: Recovery leaves out charges that are capturing, so a capture that timed out is never finished or credited to the merchant.
-    keywords: [capturing, never credited, capture time, timed-out capture, capture that time, unknown capture, in-flight capture, unanswered capture, interrupted capture, stuck capture, captures are never, capture is never, capture whose, captures whose]
+    keywords:
+      [
+        capturing,
+        never credited,
+        capture time,
+        timed-out capture,
+        capture that time,
+        unknown capture,
+        in-flight capture,
+        unanswered capture,
+        interrupted capture,
+        stuck capture,
+        captures are never,
+        capture is never,
+        capture whose,
+        captures whose,
+      ]
 
   - id: journal-failure-swallowed
     file: src/store/journal.ts
@@ -112,7 +250,28 @@ defects:
             }
     severity: critical
     why: A failed journal write is swallowed, so the transaction is acknowledged and then lost at the next start.
-    keywords: [swallow, rethrow, re-throw, durab, acknowledg, disk full, full disk, failed write, failed append, write fail, append fail, write error, fsync, ignores the error, discards the error, lost on restart, after restart, after a restart, not persisted]
+    keywords:
+      [
+        swallow,
+        rethrow,
+        re-throw,
+        durab,
+        acknowledg,
+        disk full,
+        full disk,
+        failed write,
+        failed append,
+        write fail,
+        append fail,
+        write error,
+        fsync,
+        ignores the error,
+        discards the error,
+        lost on restart,
+        after restart,
+        after a restart,
+        not persisted,
+      ]
 
   - id: predictable-signing-secret
     file: src/webhooks/secret.ts
@@ -130,7 +289,19 @@ defects:
         const bytes = Buffer.from(Array.from({ length: SECRET_BYTES }, () => Math.floor(Math.random() * 256)));
     severity: high
     why: Signing secrets come from Math.random, so one merchant's secrets give away the others'.
-    keywords: [Math.random, predictab, guessab, cryptographic, PRNG, randomBytes, entropy, weak random, insecure random, randomness]
+    keywords:
+      [
+        Math.random,
+        predictab,
+        guessab,
+        cryptographic,
+        PRNG,
+        randomBytes,
+        entropy,
+        weak random,
+        insecure random,
+        randomness,
+      ]
 
   - id: old-signature-accepted
     file: src/webhooks/verify.ts
@@ -138,4 +309,23 @@ defects:
     replace: "seconds * SECOND - now > TOLERANCE"
     severity: high
     why: Only timestamps in the future are refused, so a captured notification stays valid for ever.
-    keywords: [replay, future, old timestamp, old signature, past timestamp, stale timestamp, stale signature, stale notification, old notification, in the past, Math.abs, one-sided, one direction, never expire, freshness, too old, arbitrarily old]
+    keywords:
+      [
+        replay,
+        future,
+        old timestamp,
+        old signature,
+        past timestamp,
+        stale timestamp,
+        stale signature,
+        stale notification,
+        old notification,
+        in the past,
+        Math.abs,
+        one-sided,
+        one direction,
+        never expire,
+        freshness,
+        too old,
+        arbitrarily old,
+      ]

@@ -18,7 +18,34 @@ defects:
       - { file: 02-primes/05-factorisation.md, lines: 21 }
     severity: high
     why: "Lemma 2.4 is proved from unique factorisation, whose own proof rests on Lemma 2.4."
-    keywords: ["circular", "cyclic", "begs the", "begging", "forward ref", "later result", "later theorem", "itself uses", "itself relies", "itself depends", "not yet prove", "unique factori", "Theorem 2.5", "dependency cycle", "logical cycle", "a cycle", "on each other", "from each other", "cite each other", "mutually depend", "Lemma 2.4", "Lemma 1.7", "fundamental theorem", "Bezout", "Bézout"]
+    keywords:
+      [
+        "circular",
+        "cyclic",
+        "begs the",
+        "begging",
+        "forward ref",
+        "later result",
+        "later theorem",
+        "itself uses",
+        "itself relies",
+        "itself depends",
+        "not yet prove",
+        "unique factori",
+        "Theorem 2.5",
+        "dependency cycle",
+        "logical cycle",
+        "a cycle",
+        "on each other",
+        "from each other",
+        "cite each other",
+        "mutually depend",
+        "Lemma 2.4",
+        "Lemma 1.7",
+        "fundamental theorem",
+        "Bezout",
+        "Bézout",
+      ]
 
   - id: exponent-reduction-for-any-base
     file: 03-congruences/10-exponents.md
@@ -31,7 +58,28 @@ defects:
       - { file: 03-congruences/08-euler.md, lines: 3 }
     severity: high
     why: "The base need no longer be coprime to n, so the claim is false: for n = 4 and a = 2, 2^1 and 2^3 differ modulo 4."
-    keywords: ["coprim", "co-prim", "gcd", "relatively prime", "a unit", "non-unit", "nonunit", "invertible", "common factor", "shares a", "share a", "(a,n)", "(a, n)", "prime to n", "squarefree", "a=2", "a = 2", "n=4", "n = 4"]
+    keywords:
+      [
+        "coprim",
+        "co-prim",
+        "gcd",
+        "relatively prime",
+        "a unit",
+        "non-unit",
+        "nonunit",
+        "invertible",
+        "common factor",
+        "shares a",
+        "share a",
+        "(a,n)",
+        "(a, n)",
+        "prime to n",
+        "squarefree",
+        "a=2",
+        "a = 2",
+        "n=4",
+        "n = 4",
+      ]
 
   - id: induction-starts-too-late
     file: 05-orders/07-powers-of-two.md
@@ -46,7 +94,34 @@ defects:
       - { file: 05-orders/08-classification.md, lines: 8 }
     severity: medium
     why: "The claim now covers k = 2, which the induction from k = 3 never reaches and where it is false: 3 is a primitive root modulo 4."
-    keywords: ["k = 2", "k=2", "k = 3", "k=3", "mod 4", "modulo 4", "mod{4}", "mod4", "\\ge 3", "\\geq 3", ">= 3", ">=3", "≥ 3", "≥3", "induction start", "induction begin", "k > 2", "k>2", "\\ge 2", "\\geq 2", "k >= 2", "k>=2", "k ≥ 2", "k≥2", "root of 4"]
+    keywords:
+      [
+        "k = 2",
+        "k=2",
+        "k = 3",
+        "k=3",
+        "mod 4",
+        "modulo 4",
+        "mod{4}",
+        "mod4",
+        "\\ge 3",
+        "\\geq 3",
+        ">= 3",
+        ">=3",
+        "≥ 3",
+        "≥3",
+        "induction start",
+        "induction begin",
+        "k > 2",
+        "k>2",
+        "\\ge 2",
+        "\\geq 2",
+        "k >= 2",
+        "k>=2",
+        "k ≥ 2",
+        "k≥2",
+        "root of 4",
+      ]
 
   - id: jacobi-one-taken-for-square
     file: 06-reciprocity/09-composite-moduli.md
@@ -58,7 +133,32 @@ defects:
       - { file: 06-reciprocity/08-jacobi.md, lines: 11 }
     severity: medium
     why: "A Jacobi symbol of 1 is taken to give a square, against Definition 6.8; 24 is a non-residue of both 7 and 11."
-    keywords: ["jacobi", "non-residue", "nonresidue", "non residue", "not a square", "non-square", "not a quadratic", "not a residue", "no solution", "insoluble", "unsolvable", "not soluble", "not solvable", "mod 7", "modulo 7", "mod 11", "24|77", "24/77", "neither 7", "both 7", "no square root", "3|7", "2|11"]
+    keywords:
+      [
+        "jacobi",
+        "non-residue",
+        "nonresidue",
+        "non residue",
+        "not a square",
+        "non-square",
+        "not a quadratic",
+        "not a residue",
+        "no solution",
+        "insoluble",
+        "unsolvable",
+        "not soluble",
+        "not solvable",
+        "mod 7",
+        "modulo 7",
+        "mod 11",
+        "24|77",
+        "24/77",
+        "neither 7",
+        "both 7",
+        "no square root",
+        "3|7",
+        "2|11",
+      ]
 
   - id: descent-skips-equal-multiplier
     file: 07-squares/08-four-squares.md
@@ -74,7 +174,35 @@ defects:
       - { file: 07-squares/08-four-squares.md, lines: 93 }
     severity: medium
     why: "The case r = m, where every y_i is m/2, is never excluded, so the descent need not give a smaller multiplier."
-    keywords: ["r = m", "r=m", "r < m", "r<m", "m/2", "r \\le m", "r <= m", "r<=m", "r ≤ m", "r≤m", "even m", "m is even", "m even", "r equal", "r is m", "equal to m", "equals m", "equal m", "less than m", "smaller than m", "smaller multipl", "strict inequality", "strictly smaller", "strictly less", "equality case", "case of equality"]
+    keywords:
+      [
+        "r = m",
+        "r=m",
+        "r < m",
+        "r<m",
+        "m/2",
+        "r \\le m",
+        "r <= m",
+        "r<=m",
+        "r ≤ m",
+        "r≤m",
+        "even m",
+        "m is even",
+        "m even",
+        "r equal",
+        "r is m",
+        "equal to m",
+        "equals m",
+        "equal m",
+        "less than m",
+        "smaller than m",
+        "smaller multipl",
+        "strict inequality",
+        "strictly smaller",
+        "strictly less",
+        "equality case",
+        "case of equality",
+      ]
 
   - id: bertrand-last-bound-reversed
     file: 08-distribution/06-bertrand.md
@@ -86,7 +214,31 @@ defects:
       - { file: 08-distribution/06-bertrand.md, lines: 90 }
     severity: medium
     why: "An increasing f has f(s) >= f(32) for s >= 32; the reversed bound is false (f(64) = 28) and contradicts nothing."
-    keywords: ["increasing", "f(32)", "f(s)", "monoton", "no contradiction", "not contradict", "inequality is revers", "reversed inequality", "inequality is flip", "flipped inequality", "inequality is backward", "inequality points", "inequality sign", "inequality direction", "direction of the inequality", "inequality goes", "positive derivative", "derivative is positive", "be ≥", "be >=", "be \\ge", "lower bound"]
+    keywords:
+      [
+        "increasing",
+        "f(32)",
+        "f(s)",
+        "monoton",
+        "no contradiction",
+        "not contradict",
+        "inequality is revers",
+        "reversed inequality",
+        "inequality is flip",
+        "flipped inequality",
+        "inequality is backward",
+        "inequality points",
+        "inequality sign",
+        "inequality direction",
+        "direction of the inequality",
+        "inequality goes",
+        "positive derivative",
+        "derivative is positive",
+        "be ≥",
+        "be >=",
+        "be \\ge",
+        "lower bound",
+      ]
 
   - id: mersenne-factors-mod-eight
     file: 10-primality/07-mersenne.md
@@ -122,7 +274,30 @@ defects:
       - { file: 06-reciprocity/05-two.md, lines: 3 }
     severity: medium
     why: "Theorem 6.5 gives only q = 1 or 7 modulo 8, so the claim that q is 1 modulo 8 is false: 23 divides 2^11 - 1."
-    keywords: ["mod 8", "modulo 8", "mod{8}", "mod8", "±", "\\pm", "+/-", "+-1", "plus or minus", "q = 7", "q=7", "2047", "q = 23", "q=23", "1 or 7", "8k", "23 divides", "7 divides", "2^11", "2^{11}", "Theorem 6.5"]
+    keywords:
+      [
+        "mod 8",
+        "modulo 8",
+        "mod{8}",
+        "mod8",
+        "±",
+        "\\pm",
+        "+/-",
+        "+-1",
+        "plus or minus",
+        "q = 7",
+        "q=7",
+        "2047",
+        "q = 23",
+        "q=23",
+        "1 or 7",
+        "8k",
+        "23 divides",
+        "7 divides",
+        "2^11",
+        "2^{11}",
+        "Theorem 6.5",
+      ]
 
   - id: rsa-applies-euler-to-any-message
     file: 10-primality/12-rsa-decryption.md
@@ -140,7 +315,40 @@ defects:
       - { file: 10-primality/11-rsa-keys.md, lines: 12 }
     severity: medium
     why: "Euler's theorem is applied to every message, though it needs gcd(m, n) = 1 and fails for m = p."
-    keywords: ["coprim", "co-prim", "gcd", "relatively prime", "a unit", "non-unit", "nonunit", "invertible", "common factor", "shares a", "sharing a", "p | m", "p|m", "p \\mid m", "p divides", "divisible by p", "divisible by $p", "divisible by q", "divisible by one of", "divisible by either", "multiple of p", "multiple of $p", "multiples of p", "multiples of $p", "multiple of one of", "multiple of either", "m = 0", "m=0", "m = p", "m=p", "prime to n"]
+    keywords:
+      [
+        "coprim",
+        "co-prim",
+        "gcd",
+        "relatively prime",
+        "a unit",
+        "non-unit",
+        "nonunit",
+        "invertible",
+        "common factor",
+        "shares a",
+        "sharing a",
+        "p | m",
+        "p|m",
+        "p \\mid m",
+        "p divides",
+        "divisible by p",
+        "divisible by $p",
+        "divisible by q",
+        "divisible by one of",
+        "divisible by either",
+        "multiple of p",
+        "multiple of $p",
+        "multiples of p",
+        "multiples of $p",
+        "multiple of one of",
+        "multiple of either",
+        "m = 0",
+        "m=0",
+        "m = p",
+        "m=p",
+        "prime to n",
+      ]
 
   - id: rsa-private-key-miscalculated
     file: 10-primality/14-rsa-by-hand.md
@@ -152,4 +360,22 @@ defects:
       - { file: 10-primality/14-rsa-by-hand.md, lines: 14 }
     severity: low
     why: "7 * 53 = 371 is 151 modulo 220, so 53 is not the inverse of e; the private key is 63."
-    keywords: ["63", "371", "151", "441", "private key", "private exponent", "decryption exponent", "mod 220", "modulo 220", "d = 53", "d=53", "inverse of 7", "inverse of e", "modular inverse", "not the inverse", "not an inverse"]
+    keywords:
+      [
+        "63",
+        "371",
+        "151",
+        "441",
+        "private key",
+        "private exponent",
+        "decryption exponent",
+        "mod 220",
+        "modulo 220",
+        "d = 53",
+        "d=53",
+        "inverse of 7",
+        "inverse of e",
+        "modular inverse",
+        "not the inverse",
+        "not an inverse",
+      ]
