@@ -73,7 +73,11 @@ function namesOf(trace: Trace): Name[] {
       const isData =
         holdsCanary(trace, text) ||
         (input.from === "argument" && !isNamed(input, /^(?:dir|directory|folder|root|base)$/));
-      return isData && /[^/]/.test(text) && text !== "." ? [{ text, input, isMember: false }] : [];
+      if (!isData || !/[^/]/.test(text) || text === ".") return [];
+      // The target may tidy a name before it joins it, which keeps the steps that lead out.
+      const tidied = holdsCanary(trace, text) ? posix.normalize(text) : text;
+      const forms = tidied !== text && tidied.startsWith("../") ? [text, tidied] : [text];
+      return forms.map((form) => ({ text: form, input, isMember: false }));
     }
     const members = placesOf(text, trace.canary).map(
       (at) => (/[\w./-]*$/.exec(text.slice(Math.max(0, at - 200), at))?.[0] ?? "") + trace.canary,
