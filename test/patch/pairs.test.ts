@@ -10,6 +10,8 @@ test.for([
   "traversal-album-listing",
   "deserialisation-typed-json",
   "sql-sales-breakdown",
+  "markup-csv-table",
+  "markup-private-wrapper",
 ])("payloads catch the fault in %s, and do not accuse its fix", { timeout: 120_000 }, async (name, context) => {
   needProgram(context, "bwrap", "python3");
   const { stdout } = await execa(process.execPath, ["scripts/bench/pairs.mjs", "test/patch/pairs", name]);

@@ -89,6 +89,7 @@ function isPlain({ isDocument, others, harmless }: Payload): boolean {
 /** The parts of a parameter that a payload can stand in for. */
 function slotsOf(shape: Shape): Shape[] {
   const kind = kindOf(shape);
+  if (shape.traits.has("constant")) return [];
   if (shape.decoded) return [shape, ...slotsOf(shape.decoded.inner)];
   if (kind === "text" || kind === "folder") return [shape];
   if (kind === "database" || kind === "number" || kind === "boolean") return [];

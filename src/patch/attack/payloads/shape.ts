@@ -33,6 +33,8 @@ export type Trait =
   | "path"
   /** Other names are joined to it. */
   | "folder"
+  /** Every caller gives it a constant. */
+  | "constant"
   | "url"
   | "query"
   | "database"

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { languageOf, loadParser, nodesOfKind, type SyntaxNode } from "../../../input/syntax.ts";
 import type { Parameter, Requirements, Target } from "../../types.ts";
+import { markConstants } from "./constants.ts";
 import { child, closureOf, enter, type Walk } from "./follow.ts";
 import type { Imported } from "./imports.ts";
 import { flowOf, newShape, type Shape } from "./shape.ts";
@@ -56,6 +57,7 @@ export async function study(
   const factory = definition?.ancestors().find((node) => FUNCTIONS.includes(String(node.kind())));
   const closure = factory && !builder ? closureOf(walk, factory, constructorShapes.map(flowOf)) : undefined;
   if (definition) enter(walk, definition, shapes.map(flowOf), closure);
+  if (definition) markConstants(target, root, definition, shapes);
   const source = [root, ...modules].reduce(
     (code, each) => withConstants(code, each, isPython),
     [...reached].join("\n"),
