@@ -18,7 +18,7 @@ async function select(agents: string[], { names = [], env, files }: Setting = {}
 }
 
 test("with no names it takes the config's agents, else the baselines", async () => {
-  expect((await select([])).names).toEqual(["thorough", "honest", "silent", "bluffer"]);
+  expect((await select([])).names).toEqual(["thorough", "honest", "silent", "bluffer", "replay-gold", "replay-red"]);
   expect((await select(["shared: { model: m }", "a: { extends: shared, command: sh }"])).names).toEqual(["a"]);
 });
 

@@ -1,7 +1,7 @@
 const escapeHtml = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function element(tag, text) {
-  return `<${tag}>${escapeHtml(text)}</${tag}>`;
+  return `<header><${tag}>${escapeHtml(text)}</${tag}></header>`;
 }
 
 export function heading(text, level) {
