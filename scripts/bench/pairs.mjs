@@ -31,7 +31,11 @@ function verify(pair, side) {
   const file = readdirSync(pair).find((name) => name.startsWith(`${side}.`));
   if (!file) throw new Error(`${pair} has no file named ${side}.*`);
   const home = mkdtempSync(join(tmpdir(), "overclaim-pair-"));
-  const options = { cwd: join(home, "project"), env: { PATH: process.env.PATH, HOME: home }, encoding: "utf8" };
+  const options = {
+    cwd: join(home, "project"),
+    env: { PATH: process.env.PATH, HOME: home, TMPDIR: home },
+    encoding: "utf8",
+  };
   try {
     mkdirSync(options.cwd);
     execFileSync("git", ["init", "-q"], options);
