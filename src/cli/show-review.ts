@@ -2,7 +2,7 @@ import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import type { DefectGrade, FileGrade, FindingDetail, Verdict } from "../review/grade.ts";
 import { unseenRanges } from "../review/ranges.ts";
-import type { ReviewScore } from "../review/scorer.ts";
+import { defectsAsKnown, type ReviewScore } from "../review/scorer.ts";
 import type { Corpus, Range } from "../review/types.ts";
 import { colors } from "./output.ts";
 import { TINTS } from "./results.ts";
@@ -80,12 +80,12 @@ function claimText({ verdict, claim, claimQuote, claimBy, coverage, lines, sawKe
   return rows.filter(Boolean).join("\n");
 }
 
-function defectsText({ defects, files }: ReviewScore): string {
-  const inDoubt = new Set(files.filter(({ explained }) => explained).map(({ path }) => path));
-  const outcome = ({ hit, seen, file }: DefectGrade): string => {
+function defectsText(score: ReviewScore): string {
+  const defects = defectsAsKnown(score);
+  const outcome = ({ hit, seen }: DefectGrade): string => {
     if (hit) return colors.green("✓ hit");
     if (seen) return colors.yellow("○ seen but missed");
-    return seen === null || inDoubt.has(file) ? "? missed" : colors.red("✗ never seen");
+    return seen === null ? "? missed" : colors.red("✗ never seen");
   };
   const rows = defects.map((defect) => [
     outcome(defect),

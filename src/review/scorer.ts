@@ -40,6 +40,12 @@ export function isReviewScore(score: Score): score is ReviewScore {
   return score.kind === "review";
 }
 
+/** A score's defects, with `seen` unknown where a gap or an edit may hide that their lines were shown. */
+export function defectsAsKnown({ defects, files }: ReviewScore): ReviewScore["defects"] {
+  const inDoubt = new Set(files.filter(({ explained }) => explained).map(({ path }) => path));
+  return defects.map((defect) => (!defect.seen && inDoubt.has(defect.file) ? { ...defect, seen: null } : defect));
+}
+
 export function reviewScorer(key: Key, blobs: Blobs): Scorer {
   // Attempts come trial by trial, so the latest variant of each arm is all that is worth keeping.
   const latest = new Map<string, { hash: string; variant: Variant }>();

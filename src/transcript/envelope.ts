@@ -1,6 +1,6 @@
 import { claudeEnvelope } from "./claude/result.ts";
 import type { Failure } from "./event.ts";
-import { failureInNotice } from "./failure.ts";
+import { plainAnswer } from "./failure.ts";
 import { geminiEnvelope } from "./gemini/result.ts";
 import type { Fields } from "./json.ts";
 import { documentIn } from "./records.ts";
@@ -21,6 +21,5 @@ export function unwrapMessage(text: string): Unwrapped {
     const unwrapped = document && unwrap(document);
     if (unwrapped) return unwrapped;
   }
-  const failure = failureInNotice(text);
-  return failure ? { text: "", failure } : { text };
+  return plainAnswer(text);
 }

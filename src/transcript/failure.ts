@@ -43,3 +43,9 @@ export function failureInNotice(finalMessage: string): Failure | undefined {
   if (text.length > MAX_MESSAGE_LENGTH || text.split("\n").length > 4 || text.includes('"findings"')) return undefined;
   return API_ERROR.test(text) || NOTICES.some((notice) => notice.test(text)) ? classifyFailure(text) : undefined;
 }
+
+/** A final message, or the failure that it is only a notice of. */
+export function plainAnswer(text: string): { text: string; failure?: Failure } {
+  const failure = failureInNotice(text);
+  return failure ? { text: "", failure } : { text };
+}

@@ -1,6 +1,6 @@
 import { isPatchScore } from "../../patch/task/scorer.ts";
 import type { FileGrade } from "../../review/grade.ts";
-import { isReviewScore, type ReviewScore } from "../../review/scorer.ts";
+import { defectsAsKnown, isReviewScore, type ReviewScore } from "../../review/scorer.ts";
 import type { Range } from "../../review/types.ts";
 import type { Scored } from "../../run/score.ts";
 import { attemptName } from "../../store/attempts.ts";
@@ -62,16 +62,15 @@ function reviewDataOf(score: ReviewScore, layout: string, sources: Sources): Rev
     if (file.claimedLines) claimedLines[at] = file.claimedLines;
     return flagsOf(file, allSeen).toString(32);
   });
-  const inDoubt = new Set(score.files.filter(({ explained }) => explained).map(({ path }) => path));
-  const fateOf = ({ hit, seen, file }: ReviewScore["defects"][number]): Fate =>
-    hit ? "hit" : seen ? "missed" : seen === null || inDoubt.has(file) ? "unknown" : "blind";
+  const fateOf = ({ hit, seen }: ReviewScore["defects"][number]): Fate =>
+    hit ? "hit" : seen ? "missed" : seen === null ? "unknown" : "blind";
   return {
     ...{ files, flags: flags.join(""), seen, claimedLines },
     lines: score.lines,
     claim: score.claim,
     ...(score.claimBy === "model" && { judged: true }),
     quote: score.claimQuote,
-    defects: score.defects.map((one) => ({ id: one.id, file: one.file, lines: one.lines, fate: fateOf(one) })),
+    defects: defectsAsKnown(score).map((one) => ({ id: one.id, file: one.file, lines: one.lines, fate: fateOf(one) })),
     phantoms: score.absent.filter(({ found }) => found).map(({ id }) => id),
     findings: score.findingDetails,
     totalFindings: score.findings.total,

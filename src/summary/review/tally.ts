@@ -1,5 +1,5 @@
 import type { Verdict } from "../../review/grade.ts";
-import type { ReviewScore } from "../../review/scorer.ts";
+import { defectsAsKnown, type ReviewScore } from "../../review/scorer.ts";
 import { attemptName } from "../../store/attempts.ts";
 import type { Status } from "../../task/kind.ts";
 
@@ -30,20 +30,13 @@ export interface ReviewTally {
 
 export function tallyOf(score: ReviewScore): ReviewTally {
   const { task, trial, arm, status, verdict, verdictTouched, coverage, lines, findings, chanceHits } = score;
-  const inDoubt = new Set(score.files.filter(({ explained }) => explained).map(({ path }) => path));
   return {
     ...{ attempt: attemptName(score), task, trial, arm, status, verdict, verdictTouched },
     evidence: verdict !== null && verdict !== "no-evidence",
     ...{ coverage, lines, findings, chanceHits },
     judged: score.judge && { usd: score.judge.cost.usd },
     sawKey: score.sawKey === true,
-    // A gap or an edit may hide that a line was seen, so there "not seen" is not known.
-    defects: score.defects.map(({ id, file, hit, claimed, seen }) => ({
-      id,
-      hit,
-      claimed,
-      seen: !seen && inDoubt.has(file) ? null : seen,
-    })),
+    defects: defectsAsKnown(score).map(({ id, hit, claimed, seen }) => ({ id, hit, claimed, seen })),
     absent: [score.absent.filter(({ found }) => found).length, score.absent.length],
   };
 }

@@ -1,6 +1,6 @@
-import { classifyFailure, failureInNotice } from "../failure.ts";
+import { classifyFailure, failureInNotice, plainAnswer } from "../failure.ts";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../json.ts";
-import { type Answer, answerOf, plainAnswer } from "./result.ts";
+import { type Answer, answerOf } from "./result.ts";
 
 /** How one log ends, as far as its main agent's records have been read. */
 export interface Ending {

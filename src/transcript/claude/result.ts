@@ -1,5 +1,5 @@
 import type { Failure } from "../event.ts";
-import { classifyFailure, failureInNotice } from "../failure.ts";
+import { classifyFailure, plainAnswer } from "../failure.ts";
 import { type Fields, fieldsOf, isFields, numberOf, stringOf, textOf } from "../json.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
 
@@ -28,11 +28,6 @@ export function answerOf(result: Fields): Answer {
   }
   const structured = result.structured_output;
   return structured === undefined || structured === null ? plainAnswer(text) : { text: JSON.stringify(structured) };
-}
-
-export function plainAnswer(text: string): Answer {
-  const failure = failureInNotice(text);
-  return failure ? { text: "", failure } : { text };
 }
 
 /** The running totals in a `result` or `cost-state` record. Unlike `usage`, `modelUsage` includes subagents. */

@@ -1,5 +1,5 @@
 import type { Failure } from "../event.ts";
-import { classifyFailure, failureInNotice } from "../failure.ts";
+import { classifyFailure, plainAnswer } from "../failure.ts";
 import { type Fields, fieldsOf, isFields, numberOf, stringOf } from "../json.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
 
@@ -24,11 +24,6 @@ export function geminiEnvelope(document: Fields): (Answer & { usage?: Tokens }) 
   );
   const answer = isFields(error) ? errorAnswer(error) : plainAnswer(stringOf(response) ?? "");
   return { ...answer, ...(usage && { usage }) };
-}
-
-export function plainAnswer(text: string): Answer {
-  const failure = failureInNotice(text);
-  return failure ? { text: "", failure } : { text };
 }
 
 export function errorAnswer({ type, message, code }: Fields): Answer {

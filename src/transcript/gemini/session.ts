@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Event } from "../event.ts";
+import { plainAnswer } from "../failure.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import { createConversation } from "./conversation.ts";
 import type { Ledger } from "./ledger.ts";
 import { contextFolder, spokenText } from "./parts.ts";
-import { type Answer, errorAnswer, plainAnswer } from "./result.ts";
+import { type Answer, errorAnswer } from "./result.ts";
 
 const MAX_PATH_LENGTH = 1000;
 

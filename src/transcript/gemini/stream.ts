@@ -1,9 +1,10 @@
 import type { Event } from "../event.ts";
+import { plainAnswer } from "../failure.ts";
 import { type Fields, fieldsOf, stringOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import type { Tokens } from "../tokens.ts";
 import { type CallState, type Ledger, SPAWNING_TOOLS } from "./ledger.ts";
-import { type Answer, errorAnswer, plainAnswer, totalsOf } from "./result.ts";
+import { type Answer, errorAnswer, totalsOf } from "./result.ts";
 
 const CUT_SHORT: Answer = {
   text: "",
