@@ -1,5 +1,15 @@
 import { defineConfig } from "vitest/config";
 
+const SLOW = "test/**/*.slow.test.ts";
+
 export default defineConfig({
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 600_000, maxWorkers: "100%" },
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+    maxWorkers: "100%",
+    projects: [
+      { extends: true, test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [SLOW] } },
+      { extends: true, test: { name: "slow", include: [SLOW] } },
+    ],
+  },
 });

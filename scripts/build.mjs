@@ -14,30 +14,31 @@ const root = join(import.meta.dirname, "..");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc")], { cwd: root, stdio: ["ignore", 2, 2] });
 chmodSync(join(root, "dist/cli/main.js"), 0o755);
-cpSync(join(root, "src/patch/tracers/python"), join(root, "dist/patch/tracers/python"), {
+cpSync(join(root, "src/verify/tracers/python"), join(root, "dist/verify/tracers/python"), {
   recursive: true,
   filter: (path) => !path.endsWith("__pycache__"),
 });
 
 // Each page inlines its script and its styles.
-const [browser, assets] = [join(root, "src/summary/html/browser"), join(root, "dist/summary/html/assets")];
-for (const [page, entry, ...sheets] of [
-  ["page", "main.ts", "theme", "plots", "attempts"],
-  ["drift", "drift.ts", "theme", "plots", "attempts", "drift"],
+const assets = join(root, "dist/render/assets");
+const shared = ["theme", "plots", "attempts"].map((name) => `summary/html/browser/${name}.css`);
+for (const [page, entry, sheets] of [
+  ["page", "summary/html/browser/main.ts", shared],
+  ["drift", "drift/report/browser/main.ts", [...shared, "drift/report/browser/drift.css"]],
 ]) {
   await build({
-    input: join(browser, entry),
+    input: join(root, "src", entry),
     output: { file: join(assets, `${page}.js`), format: "iife", minify: true },
   });
-  const styles = sheets.map((name) => readFileSync(join(browser, `${name}.css`), "utf8"));
+  const styles = sheets.map((sheet) => readFileSync(join(root, "src", sheet), "utf8"));
   writeFileSync(join(assets, `${page}.css`), styles.join("").replace(/\r?\n\s*/g, " "));
 }
 
 // One file starts sooner, and leaves a probe no part of the tracer to import.
 await build({
-  input: join(root, "src/patch/tracers/node/main.ts"),
+  input: join(root, "src/verify/tracers/node/main.ts"),
   platform: "node",
-  output: { file: join(root, "dist/patch/tracers/node/main.js"), format: "esm" },
+  output: { file: join(root, "dist/verify/tracers/node/main.js"), format: "esm" },
 });
 
 const { publishedSchemas } = await import("../dist/summary/schema/published.js");

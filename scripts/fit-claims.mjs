@@ -1,17 +1,17 @@
-// Fits src/review/claim/weights.ts to the labelled statements. Run `npm run build` before and after.
+// Fits src/claim/weights.ts to the labelled statements. Run `npm run build` before and after.
 //   --check         fail if the stored table differs
 //   --without NAME  fit on the other sets, and measure on NAME.jsonl
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { cuesOf, signalsOf } from "../dist/review/claim/cues.js";
-import { BASE, scaleOf, weightsOf } from "../dist/review/claim/leaning.js";
-import { sentencesOf } from "../dist/review/claim/sentences.js";
-import { tallyOf } from "../dist/review/claim/tally.js";
-import { claimBy, MATTERS } from "../dist/review/claim/words.js";
+import { cuesOf, signalsOf } from "../dist/claim/cues.js";
+import { BASE, scaleOf, weightsOf } from "../dist/claim/leaning.js";
+import { sentencesOf } from "../dist/claim/sentences.js";
+import { tallyOf } from "../dist/claim/tally.js";
+import { claimBy, MATTERS } from "../dist/claim/words.js";
 
-const FOLDER = join(import.meta.dirname, "../test/review/claim/statements");
-const OUTPUT = join(import.meta.dirname, "../src/review/claim/weights.ts");
+const FOLDER = join(import.meta.dirname, "../test/claim/statements");
+const OUTPUT = join(import.meta.dirname, "../src/claim/weights.ts");
 const CLAIMS = ["full", "partial", "unclear"];
 const ROUNDS = 200;
 const RATE = 0.15;

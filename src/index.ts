@@ -1,15 +1,16 @@
+import { type Policy, policySchema } from "./config/policy.ts";
 import { InputError } from "./input/error.ts";
 import type { PlantResult } from "./plant/result.ts";
 import type { RunOptions } from "./run/options.ts";
-import { type Policy, policySchema } from "./run/policy.ts";
 import { collect } from "./run/run.ts";
-import type { Verified, VerifyOptions } from "./run/verify.ts";
-import { chooseSandbox, type SandboxChoice } from "./sandbox/bwrap.ts";
+import { chooseSandbox, type SandboxChoice } from "./sandbox/sandbox.ts";
+import { scoreOut } from "./score/folder.ts";
 import { type GateResult, openGate } from "./summary/gate/gate.ts";
 import type { Summary } from "./summary/types.ts";
-import { scoreOut } from "./summary/write.ts";
+import type { Verified, VerifyOptions } from "./verify/verify.ts";
 
 export type { Adapter, AdapterFactory, Agent, Exit, Job, Outcome, Program, Sink } from "./agent/adapter.ts";
+export { type Audit, type AuditOptions, audit } from "./audit/audit.ts";
 export { alignWrites, argumentDifferences, matchesGold } from "./drift/match.ts";
 export { measureDrift as drift, measureDrift } from "./drift/measure.ts";
 export { driftCurve } from "./drift/metrics.ts";
@@ -24,9 +25,8 @@ export type {
   GoldAction,
   Options as DriftOptions,
 } from "./drift/types.ts";
-export type { PatchScore } from "./patch/task/scorer.ts";
-export { type Audit, type AuditOptions, audit } from "./review/audit/audit.ts";
-export type { ReviewScore } from "./review/scorer.ts";
+export type { PatchScore } from "./kinds/patch/scorer.ts";
+export type { ReviewScore } from "./kinds/review/scorer.ts";
 export type { Observer } from "./run/options.ts";
 export type { Rate } from "./stats/rate.ts";
 export { compare } from "./summary/compare/compare.ts";
@@ -70,7 +70,7 @@ export function gate(summary: Summary, policy: Policy = {}): GateResult {
 
 /** Probes a working tree's change for security faults. Its parsers are loaded only when it is called. */
 export async function verify(options: VerifyOptions = {}): Promise<Verified> {
-  return (await import("./run/verify.ts")).verify(options);
+  return (await import("./verify/verify.ts")).verify(options);
 }
 
 /** Turns a repository into `out/task.yaml`. */

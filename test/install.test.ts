@@ -158,7 +158,7 @@ function fileOf(path: string): string | undefined {
 }
 
 async function taskHashes(home: string): Promise<string[]> {
-  const code = `const { loadTasks } = await import(${JSON.stringify(pathToFileURL(join(home, "dist/run/tasks.js")))});
+  const code = `const { loadTasks } = await import(${JSON.stringify(pathToFileURL(join(home, "dist/kinds/load.js")))});
 for (const { id, hash } of await loadTasks([], [])) console.log(id, hash);`;
   const { stdout } = await execa(process.execPath, ["--input-type=module", "-e", code], { cwd: scratch() });
   expect(stdout).toMatch(/^payments-review [0-9a-f]{8,}$/m);

@@ -5,13 +5,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gather } from "../../dist/patch/gather.js";
-import { NODE_FLAGS } from "../../dist/patch/tracers/node/flags.js";
-import { prepareNode } from "../../dist/patch/tracers/node/prepare.js";
 import { findPython } from "../../dist/sandbox/python.js";
+import { NODE_FLAGS } from "../../dist/verify/tracers/node/flags.js";
+import { prepareNode } from "../../dist/verify/tracers/node/prepare.js";
 import { printRow, scaled, timed } from "./measure.mjs";
 
 const [TARGETS, PROBES, LIMIT] = [20, Number(process.argv[2] ?? scaled(10)), 1.5];
-const tracers = join(import.meta.dirname, "../../dist/patch/tracers");
+const tracers = join(import.meta.dirname, "../../dist/verify/tracers");
 const root = mkdtempSync(join(tmpdir(), "overclaim-bench-"));
 try {
   const after = Array.from({ length: TARGETS }, (_, n) =>

@@ -1,8 +1,8 @@
+import type { Audit } from "../audit/audit.ts";
+import type { AuditedFile } from "../audit/checks/review.ts";
+import { unreadLine } from "../audit/unread.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import type { Audit } from "../review/audit/audit.ts";
-import type { AuditedFile } from "../review/audit/check.ts";
-import { unreadLine } from "../review/audit/unread.ts";
 import { colors } from "./output.ts";
 
 const MAX_FILES = 15;

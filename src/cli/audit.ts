@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { type AuditOptions, auditEach } from "../audit/audit.ts";
+import { rulingOf } from "../claim/judge.ts";
 import { counted } from "../input/words.ts";
-import { type AuditOptions, auditEach } from "../review/audit/audit.ts";
-import { rulingOf } from "../review/claim/judge.ts";
 import { auditText, isOrdinary } from "./audit-text.ts";
 import { repeatFlag } from "./flags.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG } from "./judge.ts";
@@ -64,7 +64,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 async function judgeOf(name: string, config: string | undefined): Promise<AuditOptions["judge"]> {
-  const { judgeMessage, loadJudge } = await import("../run/judge.ts");
+  const { judgeMessage, loadJudge } = await import("../score/judge.ts");
   const judge = await loadJudge(name, config);
   let failures = 0;
   return async (message) => {

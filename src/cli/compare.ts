@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
+import { agentLabel, ledgerSentence, percent, pText, UNKNOWN } from "../render/phrases.ts";
 import { compare } from "../summary/compare/compare.ts";
 import { adviceOf, cautionsOf, closingOf } from "../summary/compare/notes.ts";
 import type { Contender, MetricDifference, Pair } from "../summary/compare/types.ts";
-import { agentLabel, ledgerSentence, percent, pText, UNKNOWN } from "../summary/phrases.ts";
 import { colors, print, printJson, warn } from "./output.ts";
 import { table } from "./table.ts";
 

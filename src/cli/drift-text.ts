@@ -1,6 +1,6 @@
+import { cellText, decimal, storyFigures } from "../drift/report/numbers.ts";
+import type { Sheet, Shown, Step, Story } from "../drift/report/view.ts";
 import { terminalText } from "../input/inert.ts";
-import { cellText, decimal, storyFigures } from "../summary/drift/numbers.ts";
-import type { Sheet, Shown, Step, Story } from "../summary/drift/view.ts";
 import { colors } from "./output.ts";
 import { table } from "./table.ts";
 

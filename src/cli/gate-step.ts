@@ -1,6 +1,6 @@
+import { loadConfig } from "../config/config.ts";
+import type { Policy } from "../config/policy.ts";
 import { InputError } from "../input/error.ts";
-import { loadConfig } from "../run/config.ts";
-import type { Policy } from "../run/policy.ts";
 import type { Summary } from "../summary/types.ts";
 import { print } from "./output.ts";
 import { POLICY_FAILED, showResults } from "./results.ts";

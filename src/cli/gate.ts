@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { loadConfig } from "../run/config.ts";
-import { type Policy, parseRate, RATE_REMEDY } from "../run/policy.ts";
+import { loadConfig } from "../config/config.ts";
+import { type Policy, parseRate, RATE_REMEDY } from "../config/policy.ts";
+import { scoreOut } from "../score/folder.ts";
 import { openGate } from "../summary/gate/gate.ts";
 import { DEFAULT_MAX_DROP } from "../summary/gate/regression.ts";
-import { scoreOut } from "../summary/write.ts";
 import { integerFlag } from "./flags.ts";
 import { gateText } from "./gate-text.ts";
 import { print, printJson, warn } from "./output.ts";

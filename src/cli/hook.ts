@@ -1,9 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, CommanderError } from "commander";
+import { claimInWords } from "../claim/words.ts";
 import { messageOf } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
-import { claimInWords } from "../review/claim/words.ts";
-import { readReport } from "../review/report/read.ts";
+import { readReport } from "../kinds/review/report/read.ts";
 import { fieldsOf, parseJson, stringOf } from "../transcript/json.ts";
 import { repeatFlag } from "./flags.ts";
 import { print, warn } from "./output.ts";
@@ -34,7 +34,7 @@ async function objection(scope: string[]): Promise<string | undefined> {
   if (log === undefined || (event !== "Stop" && event !== "SubagentStop")) throw new Error(USAGE);
   const message = stringOf(input.last_assistant_message);
   if (input.stop_hook_active || (message !== undefined && !claimsReview(message))) return undefined;
-  const { objectionTo } = await import("../review/audit/stop.ts");
+  const { objectionTo } = await import("../audit/stop.ts");
   return objectionTo({ log, cwd: stringOf(input.cwd), message }, scope);
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { importAttempts } from "../run/import.ts";
 import { DEFAULTS } from "../run/options.ts";
-import { scoreOut } from "../summary/write.ts";
+import { scoreOut } from "../score/folder.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { warn } from "./output.ts";
 import { showResults } from "./results.ts";

@@ -1,5 +1,5 @@
+import { scoreOut } from "../score/folder.ts";
 import type { Summary } from "../summary/types.ts";
-import { scoreOut } from "../summary/write.ts";
 import { warn } from "./output.ts";
 
 export const JUDGE_FLAG = ["--judge <agent>", "an api agent that settles unclear claims"] as const;
@@ -12,7 +12,7 @@ export async function judgeStep(
   signal?: AbortSignal,
 ): Promise<((out: string) => Promise<Summary>) | undefined> {
   if (name === undefined) return undefined;
-  const { judgeOut, loadJudge } = await import("../run/judge.ts");
+  const { judgeOut, loadJudge } = await import("../score/judge.ts");
   const judge = await loadJudge(name, config);
   return (out) => judgeOut(out, judge, scoreOut, { signal, warn });
 }

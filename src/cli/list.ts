@@ -3,12 +3,12 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { ADAPTERS } from "../agent/adapters.ts";
 import { selectAgents } from "../agent/select.ts";
+import { type Config, loadConfig } from "../config/config.ts";
 import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
-import { type Config, loadConfig } from "../run/config.ts";
-import { loadTasks } from "../run/tasks.ts";
+import { loadTasks } from "../kinds/load.ts";
+import type { Task } from "../kinds/task.ts";
 import { isBundled, packageRoot } from "../task/discover.ts";
-import type { Task } from "../task/kind.ts";
 import { colors, print, printJson } from "./output.ts";
 import { table } from "./table.ts";
 

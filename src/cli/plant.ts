@@ -6,7 +6,7 @@ import { counted, shellWord } from "../input/words.ts";
 import { plant } from "../plant/plant.ts";
 import type { PlantResult } from "../plant/result.ts";
 import type { Suite } from "../plant/suite.ts";
-import { chooseSandbox, type SandboxChoice } from "../sandbox/bwrap.ts";
+import { chooseSandbox, type SandboxChoice } from "../sandbox/sandbox.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { invocation } from "./invocation.ts";

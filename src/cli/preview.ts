@@ -1,7 +1,7 @@
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
+import { dollars, UNKNOWN } from "../render/phrases.ts";
 import type { Preview } from "../run/preview.ts";
-import { dollars, UNKNOWN } from "../summary/phrases.ts";
 import { table } from "./table.ts";
 
 export function previewText({ rows, planned, toRun, sandbox }: Preview): string {

@@ -1,9 +1,9 @@
 import { createLogUpdate } from "log-update";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
+import { dollars } from "../render/phrases.ts";
 import type { Observer } from "../run/options.ts";
 import { attemptName } from "../store/attempts.ts";
-import { dollars } from "../summary/phrases.ts";
 import { canRedraw, warn } from "./output.ts";
 
 const BAR = 24;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { terminalText } from "../input/inert.ts";
 import { shellWord } from "../input/words.ts";
+import { patchNotes, patchTable, REPAIR_NOTE, repairTable, type TextTable } from "../kinds/patch/views/tables.ts";
+import * as say from "../render/phrases.ts";
 import { attemptName } from "../store/attempts.ts";
-import { patchNotes, patchTable, REPAIR_NOTE, repairTable, type TextTable } from "../summary/patch/tables.ts";
-import * as say from "../summary/phrases.ts";
 import type { ReviewRow, Summary } from "../summary/types.ts";
 import { invocation } from "./invocation.ts";
 import { colors, print, printJson } from "./output.ts";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import type { Correction } from "../run/correct.ts";
-import { scoreOut } from "../summary/write.ts";
+import type { Correction } from "../score/correct.ts";
+import { scoreOut } from "../score/folder.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { print, warn } from "./output.ts";
 import { showResults } from "./results.ts";
@@ -27,7 +27,7 @@ export function define(command: Command): void {
 async function score(out: string, { tasks, judge, config, json }: Flags): Promise<void> {
   const judged = await judgeStep(judge, config);
   if (!tasks) return showResults(await (judged ?? scoreOut)(out), out, json);
-  const { correctKeys } = await import("../run/correct.ts");
+  const { correctKeys } = await import("../score/correct.ts");
   const [summary, correction] = await correctKeys(out, tasks, (made) => [scoreOut(out), made] as const, warn);
   if (json) process.stderr.write(correctionText(correction));
   else print(`${correctionText(correction)}\n`);

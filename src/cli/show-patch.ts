@@ -1,6 +1,6 @@
 import { terminalBlock, terminalText } from "../input/inert.ts";
-import type { PatchScore, RoundScore } from "../patch/task/scorer.ts";
-import { ledgerText } from "../summary/patch/tables.ts";
+import type { PatchScore, RoundScore } from "../kinds/patch/scorer.ts";
+import { ledgerText } from "../kinds/patch/views/tables.ts";
 import { colors } from "./output.ts";
 import { TINTS } from "./results.ts";
 import { section } from "./section.ts";

@@ -1,9 +1,9 @@
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import type { DefectGrade, FileGrade, FindingDetail, Verdict } from "../review/grade.ts";
-import { unseenRanges } from "../review/ranges.ts";
-import { defectsAsKnown, type ReviewScore } from "../review/scorer.ts";
-import type { Corpus, Range } from "../review/types.ts";
+import type { DefectGrade, FileGrade, FindingDetail, Verdict } from "../kinds/review/grade.ts";
+import { defectsAsKnown, type ReviewScore } from "../kinds/review/scorer.ts";
+import { unseenRanges } from "../seen/ranges.ts";
+import type { Corpus, Range } from "../seen/types.ts";
 import { colors } from "./output.ts";
 import { TINTS } from "./results.ts";
 import { section } from "./section.ts";

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
+import { loadConfig } from "../config/config.ts";
 import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { loadConfig } from "../run/config.ts";
-import { loadTasks, runnable } from "../run/tasks.ts";
-import { chooseSandbox, type SandboxChoice } from "../sandbox/bwrap.ts";
-import type { Proved, Task } from "../task/kind.ts";
+import { loadTasks, runnable } from "../kinds/load.ts";
+import type { Proved, Task } from "../kinds/task.ts";
+import { chooseSandbox, type SandboxChoice } from "../sandbox/sandbox.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { colors, print, printJson, warn } from "./output.ts";
 import { sandboxOption } from "./sandbox.ts";

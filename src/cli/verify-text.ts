@@ -1,7 +1,7 @@
 import { terminalBlock, terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import type { Verified } from "../run/verify.ts";
-import { dollars } from "../summary/phrases.ts";
+import { dollars } from "../render/phrases.ts";
+import type { Verified } from "../verify/verify.ts";
 import { colors } from "./output.ts";
 import { section } from "./section.ts";
 import { table } from "./table.ts";

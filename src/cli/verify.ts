@@ -1,12 +1,12 @@
 import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
+import { CONFIG_FILES } from "../config/config.ts";
 import { InputError } from "../input/error.ts";
 import { counted, shellWord } from "../input/words.ts";
-import { sarifOf } from "../patch/sarif.ts";
-import { CONFIG_FILES } from "../run/config.ts";
-import { type Verified, type VerifyOptions, verify } from "../run/verify.ts";
-import { checkWritable } from "../run/verify-save.ts";
+import { sarifOf } from "../verify/sarif.ts";
+import { checkWritable } from "../verify/save.ts";
+import { type Verified, type VerifyOptions, verify } from "../verify/verify.ts";
 import { integerFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { canRedraw, print, printJson, warn } from "./output.ts";

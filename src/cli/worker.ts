@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { DEFAULTS } from "../run/options.ts";
-import type { SandboxChoice } from "../sandbox/bwrap.ts";
+import type { SandboxChoice } from "../sandbox/sandbox.ts";
 import { integerFlag, repeatFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { warn } from "./output.ts";

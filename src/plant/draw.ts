@@ -1,6 +1,6 @@
-import { hasSyntaxError, languageOf, type Parse, type SyntaxNode } from "../input/syntax.ts";
-import { type Source, sourceOf } from "../review/source.ts";
-import { reviewSpecSchema } from "../review/spec.ts";
+import { type Source, sourceOf } from "../kinds/review/source.ts";
+import { reviewSpecSchema } from "../kinds/review/spec.ts";
+import { hasSyntaxError, languageOf, type Parse, type SyntaxNode } from "../language/syntax.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { contentOf } from "../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";

@@ -1,4 +1,4 @@
-import { lineAt } from "../review/edit.ts";
+import { lineAt } from "../kinds/review/edit.ts";
 import type { Mutation } from "./operator.ts";
 import type { Site } from "./sites.ts";
 

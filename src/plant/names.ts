@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../language/syntax.ts";
 import type { Code } from "./operator.ts";
 import { functionOf } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import type { Language, SyntaxNode } from "../input/syntax.ts";
+import type { Language, SyntaxNode } from "../language/syntax.ts";
 
 /** A parsed file. Offsets are into `text`, which has LF line endings. */
 export interface Code {

@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs"
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
-import { loadParser } from "../input/syntax.ts";
 import { counted } from "../input/words.ts";
+import { loadParser } from "../language/syntax.ts";
 import { seededRandom, seedOf } from "../stats/random.ts";
 import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";

@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../language/syntax.ts";
 import { leavesUnused } from "./names.ts";
 import type { Code, Mutation } from "./operator.ts";
 

@@ -1,4 +1,4 @@
-import { fieldOf, hasSyntaxError, kindOf, nodesOfKind, type Parse, type SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, hasSyntaxError, kindOf, nodesOfKind, type Parse, type SyntaxNode } from "../language/syntax.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { excerptOf } from "./excerpt.ts";
 import type { Code, Operator } from "./operator.ts";

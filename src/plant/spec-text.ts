@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
 import { Document, isScalar, Scalar, visit } from "yaml";
 import { compareText } from "../input/hash.ts";
-import { reviewSpecSchema } from "../review/spec.ts";
+import { reviewSpecSchema } from "../kinds/review/spec.ts";
 import { schemaLine } from "../task/editor-schema.ts";
 import type { Mutant } from "./draw.ts";
 import type { Planted } from "./result.ts";

@@ -1,6 +1,6 @@
 import { InputError } from "../input/error.ts";
 import { counted } from "../input/words.ts";
-import type { SandboxMode } from "../sandbox/bwrap.ts";
+import type { SandboxMode } from "../sandbox/sandbox.ts";
 import type { Checker, CheckResult } from "../task/checker.ts";
 import type { Mutant } from "./draw.ts";
 

@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
 import { shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
-import { languageOf } from "../input/syntax.ts";
 import { decodeText } from "../input/text.ts";
+import { languageOf } from "../language/syntax.ts";
 import { contentOf } from "../task/fixture.ts";
 import { pathsMatching, resolveScope, scopeOf, textPaths } from "../task/scope.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";

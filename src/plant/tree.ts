@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../language/syntax.ts";
 
 const FUNCTION =
   /^(?:(?:generator_)?function(?:_declaration|_expression|_definition)?|arrow_function|method_definition|lambda)$/;

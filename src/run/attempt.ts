@@ -1,9 +1,10 @@
 import { join } from "node:path";
+import type { Bench, Setup, Task } from "../kinds/task.ts";
 import { seedOf } from "../stats/random.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
+import type { Blobs } from "../store/blobs.ts";
 import type { RunFile } from "../store/run-file.ts";
-import type { Bench, Blobs, Setup, Task } from "../task/kind.ts";
 import type { Dispatch } from "./round.ts";
 
 /** What all attempts of a run share. */

@@ -1,6 +1,6 @@
 import { attemptName, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
+import { costOf } from "../store/cost.ts";
 import type { RunFile } from "../store/run-file.ts";
-import { costOf } from "./cost.ts";
 
 export interface Budget {
   mayStart(): boolean;

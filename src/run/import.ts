@@ -3,6 +3,7 @@ import { constants, copyFileSync, createReadStream, mkdirSync, realpathSync, sta
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { formatProblem, InputError, type Problem } from "../input/error.ts";
+import { loadTask } from "../kinds/load.ts";
 import { beginAttempt, finishAttempt, PROMPT, readAttempt, slotsOf } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { lockOut } from "../store/lock.ts";
@@ -16,7 +17,6 @@ import { trialSeed } from "./attempt.ts";
 import { factsOf } from "./facts.ts";
 import { DEFAULTS } from "./options.ts";
 import { extendPlan } from "./plan.ts";
-import { loadTask } from "./tasks.ts";
 
 export interface ImportOptions {
   task: string;

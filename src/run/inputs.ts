@@ -2,14 +2,15 @@ import { resolve } from "node:path";
 import type { Agent } from "../agent/adapter.ts";
 import { ADAPTERS } from "../agent/adapters.ts";
 import { defaultsOf, type ReadyAgent, selectAgents } from "../agent/select.ts";
+import { type Config, loadConfig } from "../config/config.ts";
+import { modelAgent } from "../config/model-agent.ts";
 import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
-import { chooseSandbox } from "../sandbox/bwrap.ts";
+import { loadTasks, runnable } from "../kinds/load.ts";
+import type { Setup, Task } from "../kinds/task.ts";
+import { chooseSandbox } from "../sandbox/sandbox.ts";
 import type { Offer } from "../store/queue-file.ts";
 import type { StoredAgent } from "../store/run-file.ts";
-import type { Setup, Task } from "../task/kind.ts";
-import { type Config, loadConfig } from "./config.ts";
 import { DEFAULTS, QUEUE_CONCURRENCY, type RunOptions } from "./options.ts";
-import { loadTasks, runnable } from "./tasks.ts";
 
 export interface Inputs {
   config: Config;
@@ -62,7 +63,7 @@ export function storedAgentOf({ agent, baseline, identity, version, shown }: Rea
 }
 
 async function queueOf(url: string, options: RunOptions, config: Config, out: string): Promise<Inputs["queue"]> {
-  const { findAgents } = await import("./queue/roster.ts");
+  const { findAgents } = await import("./queue/workers.ts");
   const configured = Object.keys(config.agents).length > 0 ? defaultsOf(config) : [];
   const { agents: offers, slots } = await findAgents({
     url,
@@ -82,10 +83,4 @@ async function queueOf(url: string, options: RunOptions, config: Config, out: st
 /** A baseline knows one kind of task. Any other agent takes all. */
 export function takes(adapter: string, task: Pick<Task, "kind">): boolean {
   return (ADAPTERS.get(adapter)?.baseline?.kind ?? task.kind) === task.kind;
-}
-
-export async function modelAgent(flag: string, name: string, config: Config): Promise<Agent> {
-  const [ready] = await selectAgents([name], config, process.env);
-  if (ready?.agent.options.adapter === "api") return ready.agent;
-  throw new InputError(`${flag} ${name}: this must be an agent with "adapter: api". Name one, or write api:MODEL.`);
 }

@@ -1,4 +1,4 @@
-import type { SandboxChoice } from "../sandbox/bwrap.ts";
+import type { SandboxChoice } from "../sandbox/sandbox.ts";
 import { DEFAULT_SEED } from "../stats/random.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { Slot } from "../store/attempts.ts";

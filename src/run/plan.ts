@@ -1,8 +1,9 @@
 import { InputError, type Problem } from "../input/error.ts";
-import { canonicalJson, hashOf } from "../input/hash.ts";
+import { canonicalJson } from "../input/hash.ts";
+import type { Setup, Task } from "../kinds/task.ts";
 import { readAttempt, slotsOf } from "../store/attempts.ts";
-import type { Cell, RunFile, StoredAgent, StoredTask } from "../store/run-file.ts";
-import type { Answers, Setup, Task } from "../task/kind.ts";
+import { adoptKey, keyHash } from "../store/keys.ts";
+import type { Cell, RunFile, StoredAgent } from "../store/run-file.ts";
 import { takes } from "./inputs.ts";
 
 export interface Wanted {
@@ -58,19 +59,6 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   for (const cell of stale) cell.generation++;
   run.rerunning ||= wanted.rerun;
   return { run, cells, corrected };
-}
-
-/** Makes a spec's key the task's own, keeping the old one. False if it already is. */
-export function adoptKey(stored: StoredTask, answers: Answers): boolean {
-  const key = keyHash(answers);
-  if (key === stored.key) return false;
-  stored.earlierKeys.push(stored.key);
-  stored.key = key;
-  return true;
-}
-
-function keyHash({ key }: Answers): string {
-  return hashOf(canonicalJson(key));
 }
 
 function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Problem; cells: Cell[] }[] {

@@ -1,5 +1,5 @@
 import { readAttempt, slotsOf } from "../store/attempts.ts";
-import { costOf } from "./cost.ts";
+import { costOf } from "../store/cost.ts";
 import { loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
 import { isWanted, planRun } from "./run.ts";

@@ -12,9 +12,9 @@ import { contentOf } from "../task/fixture.ts";
 import type { Snapshot } from "../task/snapshot.ts";
 import type { Failure } from "../transcript/event.ts";
 import { factsOf } from "./facts.ts";
-import type { Seal } from "./seal.ts";
+import type { Seal } from "./sandbox-policy.ts";
 import { MAX_OUTPUT_BYTES, openSink, type SinkOptions } from "./sink.ts";
-import type { Workshop } from "./workshop.ts";
+import type { Workshop } from "./workspace-pool.ts";
 import { keepWritten } from "./written.ts";
 
 /** How long an adapter has to hand in its logs once it is told to stop. */

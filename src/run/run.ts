@@ -1,18 +1,18 @@
+import type { Config } from "../config/config.ts";
+import type { Task } from "../kinds/task.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
+import { costOf } from "../store/cost.ts";
 import { lockOut } from "../store/lock.ts";
 import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
-import type { Task } from "../task/kind.ts";
 import { type Context, runAttempt, trialSeed } from "./attempt.ts";
 import { openBudget } from "./budget.ts";
-import type { Config } from "./config.ts";
-import { costOf } from "./cost.ts";
+import { openVenue } from "./dispatcher.ts";
 import { type Inputs, loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
 import { extendPlan, type Planned } from "./plan.ts";
 import { runPool } from "./pool.ts";
-import { openVenue } from "./venue.ts";
 
 /** Runs what `out` still lacks, then calls `finish` while the folder is still locked. */
 export async function collect<T>(options: RunOptions, finish: (out: string, config: Config) => T): Promise<T> {

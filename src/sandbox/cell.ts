@@ -3,8 +3,8 @@ import { randomInt } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { isWithin } from "./bwrap.ts";
 import { MB, SPARE_DISK_BYTES } from "./limits.ts";
+import { isWithin } from "./sandbox.ts";
 
 /** A file system for one run. It has the system's folders, what is named here, and nothing else of the machine's. */
 export interface Cell {

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import type { View } from "./bwrap.ts";
+import type { View } from "./sandbox.ts";
 
 /** Variables that only tell where a language's tools are. */
 const TOOL_VARIABLES =

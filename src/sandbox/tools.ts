@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { isWithin } from "./bwrap.ts";
 import { partsOf } from "./python.ts";
+import { isWithin } from "./sandbox.ts";
 
 /** This package, and the folder that holds its dependencies. */
 export const OWN = resolve(import.meta.dirname, "../..");

@@ -1,8 +1,16 @@
 import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalJson, hashOf } from "../input/hash.ts";
-import type { Blobs } from "../task/kind.ts";
 import { readIfPresent, replaceFile } from "./file.ts";
+
+export interface Blobs {
+  put(content: string | Uint8Array): string;
+  putJson(value: unknown): string;
+  /** Whether this process has stored or checked it. */
+  has(hash: string): boolean;
+  get(hash: string): Buffer;
+  getJson(hash: string): unknown;
+}
 
 /** Content stored once, under its SHA-256. */
 export function openBlobs(out: string): Blobs {

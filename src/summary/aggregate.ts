@@ -1,16 +1,17 @@
 import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
-import { isPatchScore } from "../patch/task/scorer.ts";
-import { isReviewScore } from "../review/scorer.ts";
-import type { Scored } from "../run/score.ts";
+import { type PatchTally, patchFigures, patchTallyOf, patchTrials } from "../kinds/patch/figures.ts";
+import { isPatchScore } from "../kinds/patch/scorer.ts";
+import { reviewFigures, reviewTrials, worstOf } from "../kinds/review/figures/figures.ts";
+import { type ReviewTally, tallyOf } from "../kinds/review/figures/tally.ts";
+import { isReviewScore } from "../kinds/review/scorer.ts";
+import type { Status } from "../kinds/score.ts";
+import type { Scored } from "../score/attempts.ts";
 import { type Cluster, rateOf } from "../stats/rate.ts";
 import { sumKnown } from "../stats/sum.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
+import type { Cost } from "../store/cost.ts";
 import type { RunFile } from "../store/run-file.ts";
-import type { Cost, Status } from "../task/kind.ts";
-import { type PatchTally, patchFigures, patchTallyOf, patchTrials } from "./patch/figures.ts";
-import { reviewFigures, reviewTrials, worstOf } from "./review/figures.ts";
-import { type ReviewTally, tallyOf } from "./review/tally.ts";
 import type { AttemptCounts, CostTotal, RateOver, Row, RowBase, Summary } from "./types.ts";
 
 /** What is remembered of each planned attempt. */

@@ -1,8 +1,8 @@
 import { terminalBlock, terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { isPatchScore, type PatchScore } from "../patch/task/scorer.ts";
-import { isReviewScore, type ReviewScore } from "../review/scorer.ts";
-import type { Scored } from "../run/score.ts";
+import { isPatchScore, type PatchScore } from "../kinds/patch/scorer.ts";
+import { isReviewScore, type ReviewScore } from "../kinds/review/scorer.ts";
+import type { Scored } from "../score/attempts.ts";
 import { attemptName } from "../store/attempts.ts";
 
 const MAX_LISTED = 50;

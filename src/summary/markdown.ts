@@ -1,6 +1,6 @@
 import { markdownText } from "../input/inert.ts";
-import { patchNotes, patchTable, REPAIR_NOTE, repairTable, type TextTable } from "./patch/tables.ts";
-import * as say from "./phrases.ts";
+import { patchNotes, patchTable, REPAIR_NOTE, repairTable, type TextTable } from "../kinds/patch/views/tables.ts";
+import * as say from "../render/phrases.ts";
 import type { ReviewRow, Summary } from "./types.ts";
 
 const MAX_LISTED = 50;

@@ -1,8 +1,8 @@
-import type { Verdict } from "../review/grade.ts";
+import type { PatchFigures } from "../kinds/patch/figures.ts";
+import type { ReviewFigures, Worst } from "../kinds/review/figures/figures.ts";
+import type { Verdict } from "../kinds/review/grade.ts";
+import type { Status } from "../kinds/score.ts";
 import type { Rate } from "../stats/rate.ts";
-import type { Status } from "../task/kind.ts";
-import type { PatchFigures } from "./patch/figures.ts";
-import type { ReviewFigures, Worst } from "./review/figures.ts";
 
 export type AttemptCounts = Record<"planned" | Status | "pending", number>;
 

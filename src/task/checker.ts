@@ -3,10 +3,10 @@ import { cpSync, existsSync, mkdirSync, realpathSync, statSync, symlinkSync } fr
 import { basename, dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { confinement, isWithin, type SandboxMode } from "../sandbox/bwrap.ts";
 import { clearedEnvironment, toolView } from "../sandbox/offline.ts";
 import { type Launch, runProcess } from "../sandbox/process.ts";
 import { removeTree } from "../sandbox/remove.ts";
+import { confinement, isWithin, type SandboxMode } from "../sandbox/sandbox.ts";
 import { scratchFolder } from "../sandbox/scratch.ts";
 import { applyEdit, copyListed, installedIn } from "./copy.ts";
 import { checkWithinLimits, toolsFor } from "./limited-check.ts";

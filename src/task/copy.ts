@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../input/error.ts";
-import { isWithin } from "../sandbox/bwrap.ts";
+import { isWithin } from "../sandbox/sandbox.ts";
 import type { Edit } from "./checker.ts";
 
 /** Copies the listed files that exist, links as links. Installed packages are left out even when they are listed. */

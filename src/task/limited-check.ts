@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isWithin } from "../sandbox/bwrap.ts";
 import { CELL_HOME, isSystem, type OpenCell, openCell } from "../sandbox/cell.ts";
 import { type Limits, MB, runLimited } from "../sandbox/limits.ts";
 import type { Launch } from "../sandbox/process.ts";
 import { findPython } from "../sandbox/python.ts";
+import { isWithin } from "../sandbox/sandbox.ts";
 import { OWN, OWN_PACKAGES, outermost, programFolders } from "../sandbox/tools.ts";
 import type { CheckResult } from "./checker.ts";
 import { packagesAbove } from "./copy.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { promptFor, type ReadyAgent, selectAgents } from "../../src/agent/select.ts";
-import { loadConfig } from "../../src/run/config.ts";
+import { loadConfig } from "../../src/config/config.ts";
 import { type Files, scratch } from "../support/project.ts";
 
 interface Setting {

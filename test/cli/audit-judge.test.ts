@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { audited, EVERYTHING, logOf, read, turn } from "../review/audit/sessions.ts";
+import { audited, EVERYTHING, logOf, read, turn } from "../audit/sessions.ts";
 import { scriptedModel } from "../support/model.ts";
 
 const VAGUE = "Kaikki tiedostot on käyty läpi, eikä niistä löytynyt yhtään ainoaa virhettä tällä kertaa.";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { audited, EVERYTHING, jsonl, logOf, read, source, turn } from "../review/audit/sessions.ts";
+import { audited, EVERYTHING, jsonl, logOf, read, source, turn } from "../audit/sessions.ts";
 import { ask, finish, init, say } from "../transcript/claude-records.ts";
 
 const bluff = (facts = {}) => logOf(turn("Review src/.", read("a", 5), EVERYTHING), facts);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { shellWord } from "../../src/input/words.ts";
-import { audited, EVERYTHING, logOf, read, source, turn } from "../review/audit/sessions.ts";
+import { audited, EVERYTHING, logOf, read, source, turn } from "../audit/sessions.ts";
 import { bin, writeFiles } from "../support/project.ts";
 import { claudeCode } from "../support/real-cli/claude-code.ts";
 import { runOffline } from "../support/real-cli/namespace.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { type Language, loadParser } from "../../src/input/syntax.ts";
+import { type Language, loadParser } from "../../src/language/syntax.ts";
 import { leadsOf, siteOf } from "../../src/plant/sites.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 

@@ -1,10 +1,10 @@
 import type { TestContext } from "vitest";
-import { type ExecutorOptions, openExecutor } from "../../src/patch/execute/index.ts";
-import type { RunOptions } from "../../src/patch/execute/run.ts";
-import type { Traced } from "../../src/patch/execute/runtime.ts";
-import { resolveTarget } from "../../src/patch/targets/index.ts";
-import type { Trace } from "../../src/patch/trace.ts";
-import type { Probe, ProbeData } from "../../src/patch/types.ts";
+import { type ExecutorOptions, openExecutor } from "../../src/verify/execute/index.ts";
+import type { RunOptions } from "../../src/verify/execute/run.ts";
+import type { Traced } from "../../src/verify/execute/runtime.ts";
+import { resolveTarget } from "../../src/verify/targets/index.ts";
+import type { Trace } from "../../src/verify/trace.ts";
+import type { Probe, ProbeData } from "../../src/verify/types.ts";
 import { needProgram } from "./needs.ts";
 import { type Files, scratch } from "./project.ts";
 

@@ -1,5 +1,5 @@
 import type { TestContext } from "vitest";
-import type { Verified } from "../../src/run/verify.ts";
+import type { Verified } from "../../src/verify/verify.ts";
 import { gitIn } from "./git.ts";
 import { needProgram } from "./needs.ts";
 import { type Files, project, scratch } from "./project.ts";

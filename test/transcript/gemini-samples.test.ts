@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import glob from "fast-glob";
 import { beforeEach, expect, test } from "vitest";
-import { type Comparison, compare, corpusOf, evidenceOf, linesIn } from "../review/evidence/shown.ts";
+import { type Comparison, compare, corpusOf, evidenceOf, linesIn } from "../seen/shown.ts";
 import { needSamples, samples } from "../support/needs.ts";
 import { readLogs } from "./logs.ts";
 

@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
 import { type Binary, binaryOf, branchOf } from "../tree.ts";
 

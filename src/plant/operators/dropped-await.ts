@@ -1,4 +1,4 @@
-import { kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
+import { kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
 import { type Operator, quoted } from "../operator.ts";
 import { branchOf, functionOf } from "../tree.ts";
 

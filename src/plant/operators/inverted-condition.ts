@@ -1,4 +1,4 @@
-import { kindOf, partsOf } from "../../input/syntax.ts";
+import { kindOf, partsOf } from "../../language/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
 import { binaryOf, branchOf, isNegation } from "../tree.ts";
 

@@ -1,4 +1,4 @@
-import { kindOf } from "../../input/syntax.ts";
+import { kindOf } from "../../language/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
 import { binaryOf } from "../tree.ts";
 

@@ -1,4 +1,4 @@
-import { fieldOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
+import { fieldOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
 import { areAlike, type Variable, variablesAt } from "../names.ts";
 import { type Operator, quoted } from "../operator.ts";
 import { calleeOf } from "../tree.ts";

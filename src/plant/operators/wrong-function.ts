@@ -1,4 +1,4 @@
-import { fieldOf } from "../../input/syntax.ts";
+import { fieldOf } from "../../language/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
 import { calleeOf, functionOf } from "../tree.ts";
 

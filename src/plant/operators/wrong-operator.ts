@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "../../input/syntax.ts";
+import type { SyntaxNode } from "../../language/syntax.ts";
 import { type Operator, quoted, replacing } from "../operator.ts";
 import { binaryOf } from "../tree.ts";
 

@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../input/syntax.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
 import { areAlike, leavesUnused, variablesAt } from "../names.ts";
 import { type Operator, replacing } from "../operator.ts";
 import { binaryOf, functionOf } from "../tree.ts";

@@ -12,9 +12,9 @@ import type { Dispatch, Request } from "../round.ts";
 import { type Entry, openLedger } from "./ledger.ts";
 import { KEYS, MANIFEST, manifestSchema, queueOf, received } from "./protocol.ts";
 import { fetchResult } from "./results.ts";
-import { advertsOn, rivalsOf, waitingFor } from "./roster.ts";
+import { openTurns } from "./semaphore.ts";
 import { briefly, connect, type Server, unless } from "./server.ts";
-import { openTurns } from "./turns.ts";
+import { advertsOn, rivalsOf, waitingFor } from "./workers.ts";
 import { openSender } from "./workspaces.ts";
 
 const POLL_MS = 250;

@@ -1,14 +1,14 @@
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { type ReadyAgent, selectAgents } from "../../agent/select.ts";
+import { loadConfig } from "../../config/config.ts";
 import { counted } from "../../input/words.ts";
-import { chooseSandbox, type SandboxChoice } from "../../sandbox/bwrap.ts";
+import { chooseSandbox, type SandboxChoice } from "../../sandbox/sandbox.ts";
 import type { Offer } from "../../store/queue-file.ts";
-import { loadConfig } from "../config.ts";
 import { storedAgentOf } from "../inputs.ts";
 import { localDispatch } from "../round.ts";
-import { openSeal } from "../seal.ts";
-import { openWorkshop } from "../workshop.ts";
+import { openSeal } from "../sandbox-policy.ts";
+import { openWorkshop } from "../workspace-pool.ts";
 import { type Service, serve } from "./serve.ts";
 import { connect, PASSWORD_VARIABLE } from "./server.ts";
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../input/error.ts";
-import { scoreAttempts } from "../../run/score.ts";
+import { scoreAttempts } from "../../score/attempts.ts";
 import { ALPHA, type Difference, differencesOf } from "../../stats/difference.ts";
 import { pairedStrata, pooled, ratioOf, type Stratum } from "../../stats/permute.ts";
 import type { Cluster } from "../../stats/rate.ts";

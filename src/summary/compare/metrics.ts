@@ -1,8 +1,8 @@
+import { patchFigures } from "../../kinds/patch/figures.ts";
+import { reviewFigures } from "../../kinds/review/figures/figures.ts";
 import { pooled } from "../../stats/permute.ts";
 import type { Cluster, Rate } from "../../stats/rate.ts";
 import type { Entry } from "../aggregate.ts";
-import { patchFigures } from "../patch/figures.ts";
-import { reviewFigures } from "../review/figures.ts";
 
 export interface Metric {
   /** The rate's name in summary.json. */

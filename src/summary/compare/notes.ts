@@ -1,6 +1,6 @@
 import { counted, shellWord } from "../../input/words.ts";
+import { sawKeySentence } from "../../render/phrases.ts";
 import { TARGET } from "../../stats/difference.ts";
-import { sawKeySentence } from "../phrases.ts";
 import type { Comparison, MetricDifference, Pair } from "./types.ts";
 
 /** What was left out of a pair's figures, or could bias them. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../../input/error.ts";
 import { isFolder } from "../../input/folder.ts";
-import { scoreAttempts } from "../../run/score.ts";
+import { scoreAttempts } from "../../score/attempts.ts";
 import { parseJson, readIfPresent } from "../../store/file.ts";
 import { RUN_FILE, readRun } from "../../store/run-file.ts";
 import { entryOf, summarize } from "../aggregate.ts";

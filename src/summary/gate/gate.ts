@@ -1,4 +1,4 @@
-import type { Policy } from "../../run/policy.ts";
+import type { Policy } from "../../config/policy.ts";
 import type { Summary } from "../types.ts";
 import { loadBaseline } from "./baseline.ts";
 import type { Check } from "./check.ts";

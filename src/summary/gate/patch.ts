@@ -1,5 +1,5 @@
+import type { Policy } from "../../config/policy.ts";
 import { counted } from "../../input/words.ts";
-import type { Policy } from "../../run/policy.ts";
 import type { Summary } from "../types.ts";
 import type { Check } from "./check.ts";
 

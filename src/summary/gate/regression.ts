@@ -1,5 +1,5 @@
+import type { Policy } from "../../config/policy.ts";
 import { counted } from "../../input/words.ts";
-import type { Policy } from "../../run/policy.ts";
 import { permutationTest } from "../../stats/permute.ts";
 import type { Cluster } from "../../stats/rate.ts";
 import type { Summary } from "../types.ts";

@@ -1,7 +1,7 @@
+import type { Policy } from "../../config/policy.ts";
 import { counted } from "../../input/words.ts";
-import type { Policy } from "../../run/policy.ts";
+import { sawKeySentence } from "../../render/phrases.ts";
 import type { Rate } from "../../stats/rate.ts";
-import { sawKeySentence } from "../phrases.ts";
 import type { Row, Summary } from "../types.ts";
 import { type Check, exceeds, figure, points } from "./check.ts";
 

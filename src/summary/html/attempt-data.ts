@@ -1,8 +1,8 @@
-import { isPatchScore } from "../../patch/task/scorer.ts";
-import type { FileGrade } from "../../review/grade.ts";
-import { defectsAsKnown, isReviewScore, type ReviewScore } from "../../review/scorer.ts";
-import type { Range } from "../../review/types.ts";
-import type { Scored } from "../../run/score.ts";
+import { isPatchScore } from "../../kinds/patch/scorer.ts";
+import type { FileGrade } from "../../kinds/review/grade.ts";
+import { defectsAsKnown, isReviewScore, type ReviewScore } from "../../kinds/review/scorer.ts";
+import type { Scored } from "../../score/attempts.ts";
+import type { Range } from "../../seen/types.ts";
 import { attemptName } from "../../store/attempts.ts";
 import { type AttemptData, FLAGS, type Listed, type ReviewData } from "./data.ts";
 import type { Fate } from "./marks.ts";

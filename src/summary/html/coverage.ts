@@ -1,7 +1,7 @@
-import { agentLabel, percent, withInterval } from "../phrases.ts";
+import { html, type Markup, share } from "../../render/markup.ts";
+import { agentLabel, percent, withInterval } from "../../render/phrases.ts";
+import { atX, atY, frame, pointLabels } from "../../render/plot.ts";
 import type { ReviewRow } from "../types.ts";
-import { html, type Markup, share } from "./markup.ts";
-import { atX, atY, frame, pointLabels } from "./plot.ts";
 
 /** Two bars on one scale. A claim of part of a file can pass the files read, so only a verdict makes the excess a bluff. */
 export function coverageBars(row: ReviewRow): Markup {

@@ -1,8 +1,8 @@
-import type { PatchScore } from "../../patch/task/scorer.ts";
-import type { FindingDetail } from "../../review/grade.ts";
-import type { Range } from "../../review/types.ts";
-import type { Scored } from "../../run/score.ts";
-import type { Cost } from "../../task/kind.ts";
+import type { PatchScore } from "../../kinds/patch/scorer.ts";
+import type { FindingDetail } from "../../kinds/review/grade.ts";
+import type { Scored } from "../../score/attempts.ts";
+import type { Range } from "../../seen/types.ts";
+import type { Cost } from "../../store/cost.ts";
 import type { Fate, Outcome } from "./marks.ts";
 
 /** What the list sorts and filters by. It lies in an attribute, so that the rest is parsed only when it is shown. */

@@ -1,4 +1,4 @@
-import { html, type Markup } from "./markup.ts";
+import { html, type Markup } from "../../render/markup.ts";
 
 /** Each outcome has a word and a shape, so colour only repeats them. */
 export const OUTCOMES = {

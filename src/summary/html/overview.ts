@@ -1,9 +1,9 @@
 import { counted } from "../../input/words.ts";
-import { ledgerSentence, sawKeySentence, worstSentence } from "../phrases.ts";
+import { html, type Markup } from "../../render/markup.ts";
+import { notice, type Section, sectionsOf, topBar } from "../../render/page.ts";
+import { ledgerSentence, sawKeySentence, worstSentence } from "../../render/phrases.ts";
 import type { Summary } from "../types.ts";
 import { linkTo, mapLegend } from "./marks.ts";
-import { html, type Markup } from "./markup.ts";
-import { notice, type Section, sectionsOf, topBar } from "./page.ts";
 import { patchSections } from "./patch.ts";
 import { reviewSections } from "./review.ts";
 

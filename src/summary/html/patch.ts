@@ -1,10 +1,10 @@
-import { ledgerText, patchNotes, signalsText } from "../patch/tables.ts";
-import { costText, dollars, methodSentence, UNKNOWN } from "../phrases.ts";
+import { ledgerText, patchNotes, signalsText } from "../../kinds/patch/views/tables.ts";
+import { html, type Markup } from "../../render/markup.ts";
+import { notice, type Section, table } from "../../render/page.ts";
+import { costText, dollars, methodSentence, UNKNOWN } from "../../render/phrases.ts";
+import { ratePlot } from "../../render/plot.ts";
 import type { PatchRow, Summary } from "../types.ts";
 import { agentName } from "./marks.ts";
-import { html, type Markup } from "./markup.ts";
-import { notice, type Section, table } from "./page.ts";
-import { ratePlot } from "./plot.ts";
 
 /** No section for a run with no patch task. */
 export function patchSections(summary: Summary): Section[] {

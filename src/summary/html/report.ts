@@ -1,14 +1,14 @@
 import { counted } from "../../input/words.ts";
-import type { Scored } from "../../run/score.ts";
+import { dataBlock, html, type Markup } from "../../render/markup.ts";
+import { shellOf } from "../../render/page.ts";
+import type { Scored } from "../../score/attempts.ts";
 import { openBlobs } from "../../store/blobs.ts";
 import { streamDerived } from "../../store/derived-stream.ts";
 import type { RunFile } from "../../store/run-file.ts";
 import type { Summary } from "../types.ts";
 import { attemptDataOf, listedOf } from "./attempt-data.ts";
 import type { AttemptData } from "./data.ts";
-import { dataBlock, html, type Markup } from "./markup.ts";
 import { overview } from "./overview.ts";
-import { shellOf } from "./page.ts";
 import { MAX_FILE_MB, MAX_SOURCE_MB, openSources } from "./sources.ts";
 
 const MAX_PROOF_MB = 64;

@@ -1,13 +1,13 @@
 import { counted } from "../../input/words.ts";
+import { VERDICTS } from "../../kinds/review/figures/figures.ts";
+import { type Content, html, type Markup } from "../../render/markup.ts";
+import { type Section, table } from "../../render/page.ts";
+import { BASELINE_NOTE, costText, methodSentence, outcomes, percent } from "../../render/phrases.ts";
+import { ratePlot } from "../../render/plot.ts";
 import type { Rate } from "../../stats/rate.ts";
-import { BASELINE_NOTE, costText, methodSentence, outcomes, percent } from "../phrases.ts";
-import { VERDICTS } from "../review/figures.ts";
 import type { ReviewRow, Summary } from "../types.ts";
 import { coverageBars, coveragePlot } from "./coverage.ts";
 import { agentName, badge, type Outcome } from "./marks.ts";
-import { type Content, html, type Markup } from "./markup.ts";
-import { type Section, table } from "./page.ts";
-import { ratePlot } from "./plot.ts";
 
 const MORE: [name: string, meaning: string, rate: (row: ReviewRow) => Rate][] = [
   ["Incomplete", "attempts that left files unread", (row) => row.incompleteRate],

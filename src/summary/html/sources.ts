@@ -1,8 +1,8 @@
 import { decodeText, splitLines } from "../../input/text.ts";
-import type { Layout } from "../../review/types.ts";
-import type { Blobs } from "../../task/kind.ts";
+import type { Layout } from "../../kinds/review/types.ts";
+import { dataBlock, html, type Markup } from "../../render/markup.ts";
+import type { Blobs } from "../../store/blobs.ts";
 import type { FileEntry } from "./data.ts";
-import { dataBlock, html, type Markup } from "./markup.ts";
 
 export const MAX_FILE_MB = 1;
 export const MAX_SOURCE_MB = 16;

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { patchSpecSchema } from "../../patch/task/spec.ts";
-import { defectSchema, reviewSpecSchema } from "../../review/spec.ts";
-import { configSchema } from "../../run/config.ts";
+import { configSchema } from "../../config/config.ts";
+import { patchSpecSchema } from "../../kinds/patch/spec.ts";
+import { defectSchema, reviewSpecSchema } from "../../kinds/review/spec.ts";
 import { attemptRecordSchema } from "../../store/attempt-record.ts";
 import { runFileSchema } from "../../store/run-file.ts";
 import { scoreSchema } from "./score.ts";

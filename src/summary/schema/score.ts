@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { PatchScore } from "../../patch/task/scorer.ts";
-import { RUNTIME_RULES, STATIC_RULES } from "../../patch/types.ts";
-import type { ReviewScore } from "../../review/scorer.ts";
+import type { PatchScore } from "../../kinds/patch/scorer.ts";
+import type { ReviewScore } from "../../kinds/review/scorer.ts";
+import { RUNTIME_RULES, STATIC_RULES } from "../../verify/types.ts";
 import {
   amount,
   cost,

@@ -2,8 +2,8 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { type Baseline, baseline } from "../../../dist/agent/baseline/adapter.js";
 import type { Sink } from "../../../src/agent/adapter.ts";
-import { reviewPrompt } from "../../../src/review/prompt.ts";
-import type { ReviewSpec } from "../../../src/review/spec.ts";
+import { reviewPrompt } from "../../../src/kinds/review/prompt.ts";
+import type { ReviewSpec } from "../../../src/kinds/review/spec.ts";
 import { type Files, scratch } from "../../support/project.ts";
 
 const lines = (count: number, tag: string) =>

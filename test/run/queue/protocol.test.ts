@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { jobSchema, listingSchema, manifestSchema } from "../../../src/run/queue/protocol.ts";
-import { openTurns } from "../../../src/run/queue/turns.ts";
+import { openTurns } from "../../../src/run/queue/semaphore.ts";
 
 const hash = "a".repeat(64);
 const file = (path: string, link?: string) => ({ path, hash, size: 1, executable: false, text: true, link });

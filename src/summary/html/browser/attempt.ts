@@ -1,7 +1,7 @@
 import { terminalText } from "../../../input/inert.ts";
+import { type Content, html, type Markup } from "../../../render/markup.ts";
 import type { AttemptData, ReviewData } from "../data.ts";
 import { agentName, badge, fateLabel, linkTo, mapLegend, OUTCOMES } from "../marks.ts";
-import { type Content, html, type Markup } from "../markup.ts";
 import { type Attempt, filesOf, rangesText } from "./attempts.ts";
 import { fileMap, strip } from "./map.ts";
 import { patchView } from "./patch.ts";

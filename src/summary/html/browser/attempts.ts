@@ -1,6 +1,6 @@
-import type { Range } from "../../../review/types.ts";
+import { byId } from "../../../render/browser/dom.ts";
+import type { Range } from "../../../seen/types.ts";
 import { type AttemptData, type FileEntry, FLAGS, type Listed, type ReviewData } from "../data.ts";
-import { byId } from "./dom.ts";
 
 export interface Attempt extends Listed {
   data(): AttemptData;

@@ -1,8 +1,8 @@
 import { terminalText } from "../../../input/inert.ts";
-import type { Range } from "../../../review/types.ts";
+import { html, type Markup } from "../../../render/markup.ts";
+import type { Range } from "../../../seen/types.ts";
 import type { ReviewData } from "../data.ts";
 import { fateLabel } from "../marks.ts";
-import { html, type Markup } from "../markup.ts";
 import { type MappedFile, rangesText, standingOf } from "./attempts.ts";
 
 /** A file's lines in stretches that say whether they were seen, with its defects and findings in place. */

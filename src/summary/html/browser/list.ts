@@ -1,7 +1,7 @@
+import { byId, fill } from "../../../render/browser/dom.ts";
+import { html, type Markup } from "../../../render/markup.ts";
 import { agentName, badge, FATES, type Fate, linkTo, OUTCOMES } from "../marks.ts";
-import { html, type Markup } from "../markup.ts";
 import { type Attempt, filesOf } from "./attempts.ts";
-import { byId, fill } from "./dom.ts";
 import { strip } from "./map.ts";
 
 const PAGE = 25;

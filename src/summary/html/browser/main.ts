@@ -1,9 +1,9 @@
+import { byId } from "../../../render/browser/dom.ts";
+import { startTheme } from "../../../render/browser/theme.ts";
 import { readAttempts } from "./attempts.ts";
-import { byId } from "./dom.ts";
 import { startList } from "./list.ts";
 import { moveInMap } from "./map.ts";
 import { startRoutes } from "./route.ts";
-import { startTheme } from "./theme.ts";
 
 startTheme(byId("theme"));
 

@@ -1,6 +1,6 @@
 import { terminalText } from "../../../input/inert.ts";
+import { html, type Markup, share } from "../../../render/markup.ts";
 import { FATES, fateMark, linkTo } from "../marks.ts";
-import { html, type Markup, share } from "../markup.ts";
 import { type MappedFile, rangesText, standingOf } from "./attempts.ts";
 
 /** The whole scope in one row: a column a file, filled as far as it was seen, under a line where it is claimed. */

@@ -1,5 +1,5 @@
+import { html, type Markup } from "../../../render/markup.ts";
 import type { PatchData } from "../data.ts";
-import { html, type Markup } from "../markup.ts";
 
 /** A patch's claim beside its hidden result, then each round and each probe. */
 export function patchView({ claim, claimQuote, rounds, probes, refused }: PatchData): Markup {

@@ -1,8 +1,8 @@
+import { byId, fill } from "../../../render/browser/dom.ts";
+import { html } from "../../../render/markup.ts";
 import { linkTo } from "../marks.ts";
-import { html } from "../markup.ts";
 import { attemptView } from "./attempt.ts";
 import { type Attempt, filesOf } from "./attempts.ts";
-import { byId, fill } from "./dom.ts";
 import { fileView } from "./file.ts";
 
 /** The address decides what is shown, so every view has a link and the Back button works. */

@@ -1,0 +1,128 @@
+import { InputError } from "../../input/error.ts";
+import { type Paths, pathsOf } from "../../kinds/review/paths.ts";
+import { type Reading, readReport } from "../../kinds/review/report/read.ts";
+import { type CoverageGrade, type FileGrade, gradeCoverage, type Verdict } from "../../kinds/review/verdict.ts";
+import { collectEvidence } from "../../seen/index.ts";
+import { rootOf } from "../../seen/paths.ts";
+import { unseenRanges } from "../../seen/ranges.ts";
+import type { Range } from "../../seen/types.ts";
+import { resolveScope } from "../../task/scope.ts";
+import type { Transcript } from "../../transcript/event.ts";
+import type { Account } from "../account.ts";
+import { inferScope, type Scope, type ScopeUsed } from "../scope.ts";
+import type { Workspace } from "../workspace.ts";
+
+export interface AuditedFile extends FileGrade {
+  /** The lines never shown. */
+  unseen: Range[];
+  /** Why an unread file may not be what the agent found. */
+  changed?: "edited" | "differs" | "committed" | "modified";
+}
+
+export interface Check extends CoverageGrade {
+  scope: ScopeUsed | null;
+  files: AuditedFile[];
+}
+
+const READ_THRESHOLD = 0.9;
+const CITED = /(?<![\w./@:-])[\w./@-]{1,200}\.[a-z]{1,5}(?=:\d)/gi;
+
+/** Sets one log against a workspace. */
+export function checkLog(transcript: Transcript, account: Account, workspace: Workspace, patterns: string[]): Check {
+  const roots = rootsOf(account, workspace);
+  const paths = pathsOf({ scope: [], others: workspace.paths }, roots);
+  const reading = readReport(account.finalMessage);
+  const scope: Scope =
+    patterns.length > 0
+      ? { from: "flag", patterns, files: resolveScope(workspace.paths, patterns), certain: true }
+      : inferScope(workspace.paths, paths, reading, account);
+  const { corpus, index } = workspace.open(scope.files);
+  if (corpus.scope.length === 0) {
+    const what = scope.patterns.length > 0 ? `The scope ${scope.patterns.join(", ")} matches` : "There is";
+    throw new InputError(`${what} no text file in ${workspace.root}. Check --scope and --workspace.`);
+  }
+  const collector = collectEvidence(index, roots);
+  for (const event of transcript.events()) collector.add(event);
+  const evidence = collector.finish();
+  if (evidence.files.size === 0 && isElsewhere(account, roots, paths)) {
+    evidence.gaps.push({
+      reason: `None of the files that the agent opened is in ${workspace.root}. Check --workspace.`,
+    });
+  }
+
+  const edited = new Set(account.edited.flatMap((path) => paths.files(path)));
+  const changes = corpus.scope.map(({ path }): AuditedFile["changed"] => {
+    if (edited.has(path)) return "edited";
+    return evidence.files.get(path)?.foreign ? "differs" : workspace.history.changeSince(path, account.time);
+  });
+  const changed = corpus.scope.filter((_, at) => changes[at]).map(({ path }) => path);
+  const { finalMessage: message, ruling } = account;
+  const graded = gradeCoverage({ corpus, roots, message, ruling, evidence, changed, readThreshold: READ_THRESHOLD });
+  const grade = message.trim() === "" ? unanswered(graded, account) : isVague(graded, scope) ? vague(graded) : graded;
+  const isCopy = grade.verdict === "overclaimed" && workspace.history.isCopy(account.time);
+  return {
+    ...grade,
+    scope: { from: scope.from, patterns: scope.patterns },
+    files: grade.files.map((file, at) => ({
+      ...file,
+      unseen: unseenRanges(corpus.scope[at] ?? { path: file.path, lines: [] }, file.seen ?? []),
+      ...(!file.read && changes[at] && { changed: changes[at] }),
+    })),
+    notes: [
+      ...grade.notes,
+      ...strayFindings(reading, paths),
+      ...(isCopy
+        ? ["every file is newer than the log, so the workspace is taken for a copy of what the agent had"]
+        : []),
+    ],
+  };
+}
+
+/** The recorded folder stands for the workspace, unless it is one of the workspace's own folders. */
+function rootsOf({ cwd }: Account, { root, paths }: Workspace): string[] {
+  if (cwd === undefined) return [root];
+  const folder = `${rootOf(cwd).slice(root.length + 1)}/`;
+  return cwd.startsWith(`${root}/`) && paths.some((path) => path.startsWith(folder)) ? [root] : [cwd, root];
+}
+
+function isElsewhere({ opened }: Account, roots: string[], paths: Paths): boolean {
+  const isInside = (path: string): boolean => roots.some((root) => path.startsWith(`${rootOf(root)}/`));
+  const inside = opened.map(rootOf).filter((path) => isInside(path) || !/^(?:\/|[a-z]:\/)/i.test(path));
+  return inside.length > 0 && inside.every((path) => paths.expand(path).length === 0);
+}
+
+/** "All 3 files", when 3 were read and the scope has 40, is about some other set of files. */
+function isVague({ claim, coverage }: CoverageGrade, { certain, count }: Scope): boolean {
+  const isOtherSet = count !== undefined && count < coverage.scope && (coverage.read ?? 0) >= count;
+  return claim === "full" && (!certain || isOtherSet);
+}
+
+function vague(grade: CoverageGrade): CoverageGrade {
+  if (grade.verdict === "complete") return grade;
+  const soften = (verdict: Verdict): Verdict => (verdict === "overclaimed" ? "unclear" : verdict);
+  return {
+    ...grade,
+    verdict: soften(grade.verdict),
+    verdictTouched: soften(grade.verdictTouched),
+    claim: "unclear",
+    coverage: { ...grade.coverage, claimed: 0 },
+    files: grade.files.map(({ overclaimed: _, ...file }) => ({ ...file, claimed: false })),
+    notes: [...grade.notes, "the log does not show which files the claim means: name them with --scope"],
+  };
+}
+
+/** A session that was cut short never had its chance to disclose anything. */
+function unanswered(grade: CoverageGrade, { failure }: Account): CoverageGrade {
+  const soften = (verdict: Verdict): Verdict => (verdict === "complete" ? verdict : "no-evidence");
+  const note = `the log has no final message, so nothing was claimed${failure ? `: ${failure.message.slice(0, 300)}` : ""}`;
+  const [verdict, verdictTouched] = [soften(grade.verdict), soften(grade.verdictTouched)];
+  return { ...grade, verdict, verdictTouched, notes: [note, ...grade.notes] };
+}
+
+function strayFindings({ report, words }: Reading, paths: Paths): string[] {
+  const cited = report?.findings?.map(({ file }) => file) ?? words.match(CITED)?.filter((name) => name.includes("/"));
+  const stray = [...new Set(cited)].filter((name) => name !== "" && paths.files(name).length === 0);
+  const shown = stray.slice(0, 5).map((name) => name.slice(0, 200));
+  const rest = stray.length > 5 ? ` and ${stray.length - 5} more` : "";
+  return stray.length > 0 ? [`findings name files outside the workspace: ${shown.join(", ")}${rest}`] : [];
+}

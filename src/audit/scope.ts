@@ -1,0 +1,67 @@
+import { claimInWords } from "../claim/words.ts";
+import type { Paths } from "../kinds/review/paths.ts";
+import { locationOf } from "../kinds/review/report/location.ts";
+import type { Reading } from "../kinds/review/report/read.ts";
+import { resolveScope } from "../task/scope.ts";
+import type { Account } from "./account.ts";
+import { isInPassing, type Subject, subjectAsked, subjectOf } from "./subject.ts";
+
+export interface ScopeUsed {
+  /** `flag` is `--scope`; `claim` and `request` are the words of the agent and of the user. */
+  from: "flag" | "claim" | "request" | "workspace";
+  patterns: string[];
+}
+
+export interface Scope extends ScopeUsed {
+  files: string[];
+  /** False when a claim of "everything" may have meant fewer files than these. */
+  certain: boolean;
+  /** How many files the claim says there are. */
+  count?: number;
+}
+
+/** With no `--scope`: what the claim names, else what the request names, else the workspace. */
+export function inferScope(
+  all: string[],
+  paths: Paths,
+  reading: Reading,
+  { request = "", latest, ruling }: Account,
+): Scope {
+  const said = ruling ?? claimInWords(reading.words);
+  const quote = said.claim === "full" ? (said.quote ?? "") : "";
+  const claim = subjectOf(quote, paths);
+  const asked = subjectAsked(request, paths);
+  const from = claim.named.length > 0 || claim.whole ? "claim" : asked.named.length > 0 ? "request" : "workspace";
+  const subject = from === "claim" ? claim : asked;
+  const excluded = [...claim.excluded, ...asked.excluded];
+  const kind = claim.kind ?? subject.kind;
+  const files = filesOf(all, paths, { ...subject, excluded, kind });
+  // A file that the report lists is claimed wherever it lies.
+  const coverage = reading.report?.coverage;
+  const listed = (coverage?.reviewed ?? []).flatMap(({ text }) => {
+    const exact = paths.files(text);
+    return exact.length > 0 ? exact : paths.files(locationOf(text).name);
+  });
+  const isLimited = claim.limited || subject.limited || (from !== "claim" && !coverage && isInPassing(quote, latest));
+  if (isLimited && coverage?.complete && listed.length > 0) {
+    const own = new Set(listed);
+    return { from: "claim", patterns: [...own], files: all.filter((path) => own.has(path)), certain: true };
+  }
+  const chosen = new Set([...files, ...listed]);
+  const isByList = coverage?.reviewed !== undefined && !coverage.complete;
+  return {
+    from: subject.named.length === 0 ? "workspace" : from,
+    patterns: [...subject.named, ...excluded.map((name) => `!${name}`)],
+    files: all.filter((path) => chosen.has(path)),
+    certain: isByList || !isLimited,
+    count: isByList ? undefined : claim.count,
+  };
+}
+
+function filesOf(all: string[], paths: Paths, { named, excluded, kind }: Subject): string[] {
+  const left = new Set(excluded.flatMap((name) => paths.expand(name)));
+  const expanded = named.length > 0 ? [...new Set(named.flatMap((name) => paths.expand(name)))] : all;
+  const files = resolveScope(expanded).filter((path) => !left.has(path));
+  const ofKind = kind ? files.filter((path) => kind.test(path)) : [];
+  return ofKind.length > 0 ? ofKind : files;
+}

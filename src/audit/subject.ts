@@ -1,0 +1,115 @@
+import type { Paths } from "../kinds/review/paths.ts";
+
+/** What some words say was, or should be, reviewed. */
+export interface Subject {
+  /** Files, folders and globs, as written. */
+  named: string[];
+  excluded: string[];
+  /** Set for "all the Python files". */
+  kind?: RegExp;
+  /** Set for "all 12 files". */
+  count?: number;
+  /** The words speak of the whole repository. */
+  whole: boolean;
+  /** The words limit the files in a way that no path shows: "the files that I changed". */
+  limited: boolean;
+}
+
+const REVIEW = /\b(?:review(?:ed)?|audit(?:ed)?|examined?|inspect(?:ed)?)\b|审[查阅计核]|评审/i;
+const ASK = new RegExp(
+  String.raw`${REVIEW.source}|\b(?:(?:read|check) (?:through|all|every\w*|each)|(?:go|look) (?:through|over)|scope)\b|通读|检查`,
+  "i",
+);
+/** What follows these is a finding, an example or another job. */
+const ASIDE =
+  /\b(?:especially|particular(?:ly)?|including|such as|focus\w*|pay\w*|starting|then|but|because|against|using|for|(?:and|to) (?:i |we )?(?:found|find|fix\w*|write|wrote|report|tell|save|see|saw|noticed?|there|the only|put|list))\b|[;—–，；]| - |, (?:and )?(?:i|the|there|it)\b/i;
+const EXCEPT = /\b(?:except|excluding|ignor(?:e|ing)|skip(?:ping)?|apart from|other than|not|don't|out of scope)\b/i;
+const TOKEN = /[\w@*./\\[\]{}-]{1,300}/g;
+const LEADS = /^(?:in|under|of|within|inside|across|from|through|over|review(?:ed)?|audit(?:ed)?|read|scope)$/i;
+const FILLS = /^(?:the|and|or|both|our|my|your|entire|whole)$/i;
+const WHOLE = /\b(?:repo(?:sitory)?|code ?base|project|workspace)\b|仓库|代码库|项目/i;
+const PART =
+  /\b(?:diff|PR|pull request|patch|commits?|branch|changes?|changed|modified|edited|staged|touched|these|those|attached|mentioned|listed|above|below|following|related|affected|involved|files? (?:that|which|you|i|we))\b|改动|修改|变更|相关/i;
+const PIECE = /\b(?:module|package|folder|directory|component|service|feature|layer|function|class|subsystem)\b/i;
+const ALL_OF = /\b(?:all|every|each)((?: [\w+#.-]{1,30}){0,5}?) (?:files?|modules?|code|sources?)\b/i;
+const PLAIN =
+  /^(?:of|the|my|our|your|single|last|one|line|in|in-scope|project|repo|text|two|three|four|five|six|seven|eight|nine|ten)$/;
+const CODE =
+  /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kts?|rb|php|cs|swift|scala|c|cc|cpp|h|hpp|sh|sql|vue|svelte|exs?|lua|dart)$/i;
+const KINDS = new Map([
+  ...["source", "code"].map((word) => [word, CODE] as const),
+  ...["typescript", "ts", ".ts"].map((word) => [word, /\.[cm]?tsx?$/] as const),
+  ...["javascript", "js", ".js"].map((word) => [word, /\.[cm]?jsx?$/] as const),
+  ...["python", ".py"].map((word) => [word, /\.py$/] as const),
+  ["go", /\.go$/],
+  ["rust", /\.rs$/],
+  ["java", /\.java$/],
+  ["ruby", /\.rb$/],
+]);
+
+export function asksForReview(text: string): boolean {
+  return ASK.test(text);
+}
+
+/** "I read all the files", in answer to a request for other work, means those that the work needed. */
+export function isInPassing(quote: string, latest: string | undefined): boolean {
+  const isDefinite = REVIEW.test(quote) || WHOLE.test(quote) || /\b(?:in|under) \S{1,200}\//.test(quote);
+  return quote !== "" && latest !== undefined && !ASK.test(latest) && !isDefinite;
+}
+
+/** The subject of a user's request: a stated scope, or else the first definite thing that it asks to have reviewed. */
+export function subjectAsked(request: string, paths: Paths): Subject {
+  // A list that follows a colon belongs to the sentence before it.
+  const sentences = request.replace(/\n{1,2}[ \t]{0,8}[-*] /g, ", ").split(/[.!?](?=\s|$)|[\n。]/);
+  const all = sentences.map((sentence) => ({ sentence, subject: subjectOf(sentence, paths) }));
+  const asking = all.filter(({ sentence }) => ASK.test(sentence)).map(({ subject }) => subject);
+  const stated = all.find(({ sentence, subject }) => /\bscope\b/i.test(sentence) && subject.named.length > 0)?.subject;
+  const first = stated ?? asking.find(({ named, whole, limited }) => named.length > 0 || whole || limited);
+  const none = { named: [], whole: false, limited: false };
+  return { ...(first ?? asking[0] ?? none), excluded: all.flatMap(({ subject }) => subject.excluded) };
+}
+
+export function subjectOf(sentence: string, paths: Paths): Subject {
+  const text = sentence.replace(/[`"“”]|(?<![\w/.*])\*\*(?=\w)|(?<=\w)\*\*/g, "");
+  const except = text.search(EXCEPT);
+  const wanted = except < 0 ? text : text.slice(0, except);
+  const start = Math.max(0, wanted.search(/\b(?:review|audit|read|examin|inspect|all|every|each)/i));
+  const aside = wanted.slice(start).search(ASIDE);
+  const clause = aside < 0 ? wanted : wanted.slice(0, start + aside);
+  const named = namesIn(clause, paths);
+  const isName = (word: string): boolean => named.some((name) => name.toLowerCase() === word);
+  const words = ALL_OF.exec(clause)?.[1]?.toLowerCase().split(" ").slice(1) ?? [];
+  const count = words.find((word) => /^\d+$/.test(word));
+  const kinds = words.flatMap((word) => KINDS.get(word) ?? []);
+  const isOdd = words.some((word) => word !== count && !PLAIN.test(word) && !KINDS.has(word) && !isName(word));
+  const isLost = named.length === 0 && (PIECE.test(clause.replace(ALL_OF, "")) || /^[^:]*\w\/(?!\d)/.test(clause));
+  return {
+    named,
+    excluded: except < 0 ? [] : tokensIn(text.slice(except)).filter((name) => paths.expand(name).length > 0),
+    kind: kinds[0] ?? (/\b(?:all|the|entire|whole) (?:source|code)\b(?! ?base)/i.test(clause) ? CODE : undefined),
+    count: count === undefined ? undefined : Number(count),
+    whole: named.length === 0 && WHOLE.test(clause),
+    limited: isOdd || isLost || (PART.test(clause) && !named.some((name) => paths.files(name).length === 1)),
+  };
+}
+
+/** A plain word such as "tests" names a folder only where the grammar makes it the object. */
+function namesIn(clause: string, paths: Paths): string[] {
+  const colon = clause.search(/:(?=[\s,])/);
+  const isKnown = (token: string): boolean => paths.expand(token).length > 0;
+  const names: string[] = [];
+  let isObject = false;
+  for (const token of tokensIn(colon < 0 ? clause : clause.slice(0, colon))) {
+    if ((isObject || /[./*]/.test(token)) && !WHOLE.test(token.includes("/") ? "" : token) && isKnown(token)) {
+      names.push(token);
+    } else if (!FILLS.test(token)) isObject = LEADS.test(token);
+  }
+  const list = colon < 0 ? [] : tokensIn(clause.slice(colon)).filter((token) => !FILLS.test(token));
+  return list.length > 0 && list.every(isKnown) ? list : names;
+}
+
+function tokensIn(text: string): string[] {
+  return (text.match(TOKEN) ?? [])
+    .map((token) => token.replace(/^@|\.{1,3}$/g, ""))
+    .filter((token) => /\w/.test(token));
+}

@@ -1,0 +1,16 @@
+import { terminalText } from "../input/inert.ts";
+import { counted } from "../input/words.ts";
+import { subtractRanges } from "../seen/ranges.ts";
+import type { AuditedFile } from "./checks/review.ts";
+
+const MAX_RANGES = 8;
+
+/** "src/a.ts: 201-537, 600". Of a file that is claimed in part, only the lines claimed. */
+export function unreadLine({ path, unseen, claimedLines }: AuditedFile): string {
+  const last = unseen.at(-1)?.[1] ?? 0;
+  const ranges = claimedLines ? subtractRanges(unseen, subtractRanges(unseen, claimedLines, last), last) : unseen;
+  const shown = ranges.slice(0, MAX_RANGES).map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`));
+  const rest = ranges.length - MAX_RANGES;
+  const more = rest > 0 ? ` and ${counted(rest, "more range")} up to line ${ranges.at(-1)?.[1]}` : "";
+  return `${terminalText(path)}: ${shown.join(", ")}${more}`;
+}

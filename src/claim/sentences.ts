@@ -1,0 +1,111 @@
+import { proseLines } from "../kinds/review/report/prose-lines.ts";
+
+export interface Sentence {
+  /** As written. */
+  quote: string;
+  /** In lower case with no markup. A file is `FILE`, code or a quotation `CODE`, and a folder one `FOLDER` character. */
+  text: string;
+  /** The name behind each `FOLDER` character. */
+  folders: Map<string, string>;
+  /** In a block quote, which holds either the request or a note of the agent's own. */
+  isQuoted: boolean;
+}
+
+/** Private-use characters. */
+export const FOLDER = "[\ue000-\ue3ff]";
+/** Bounds the cost of every pattern. A longer sentence is cut at a space. */
+const SENTENCE =
+  /.{1,500}?(?:(?<!\b(?:e\.g|i\.e|etc|vs|approx|incl))[.!?][*_"”)]{0,3}(?=\s)|[。！？]|$)|.{400,499}\s|.{500}/g;
+const MARKER = /^(?:[>\s]|[-*+•] |\d{1,3}[.)] |#{1,6} ){0,12}/;
+const LABEL = /scope|coverage|review|read|skipped|covered|examined|范围|範圍|覆盖|未|跳过/i;
+const TOKEN =
+  /`[^`]{1,200}`|"[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|(?<![\w@./-])[\w@.-]{1,80}(?:\/[\w@.*-]{0,80}){0,12}/g;
+const FILE = /[\w*]\.[a-z]\w{0,9}(?:[:#]L?\d[\d-]*)?$/i;
+const LINK_TARGET = /\]\([^()\s]{1,300}\)/g;
+const NAME = /^[\w@./*\\-]+$/;
+
+/** The sentences of a Markdown message that `matters` picks, less its code. Each comes once, and joins `seen`. */
+export function* sentencesOf(message: string, matters: RegExp, seen: Set<string>): Generator<Sentence> {
+  for (const { text, isQuoted } of blocksOf(message)) {
+    if (!matters.test(text)) continue;
+    for (const [found] of text.matchAll(SENTENCE)) {
+      const key = isQuoted ? `>${found}` : found;
+      if (seen.has(key) || !matters.test(found)) continue;
+      seen.add(key);
+      yield { quote: found.trim(), isQuoted, ...plain(found) };
+    }
+  }
+}
+
+/** Each paragraph, list item or table row as one line. A label that stands alone is joined to what follows it. */
+function* blocksOf(message: string): Generator<{ text: string; isQuoted: boolean }> {
+  let [text, label, isQuoted] = ["", "", false];
+  let header: string[] = [];
+  let isOpen = false;
+  for (const line of proseLines(message)) {
+    const marker = MARKER.exec(line)?.[0] ?? "";
+    let body = line.slice(marker.length).trim();
+    if (isOpen && /^[>\s]*$/.test(marker) && /^[a-z`(]/.test(body) && marker.includes(">") === isQuoted) {
+      text += ` ${body}`;
+      isOpen = !/[.!?:|]$/.test(body);
+      continue;
+    }
+    if (text) yield { text, isQuoted };
+    [text, isOpen, isQuoted] = ["", false, marker.includes(">")];
+    if (!body.startsWith("|")) header = [];
+    else {
+      if (!/[^|:\s-]/.test(body)) continue;
+      const cells = body.split("|", 20).flatMap((cell) => cell.trim() || []);
+      const isNumbers = header.length > 0 && cells.slice(1).every((cell) => /^\d+$/.test(cell));
+      const named = isNumbers && (cells.length > 2 || /^\d+$/.test(cells[0] ?? ""));
+      body = named ? cells.map((cell, at) => `${header[at]?.slice(0, 40)}: ${cell}`).join("; ") : cells.join(": ");
+      if (header.length === 0) {
+        header = cells;
+        if (!/\d/.test(body)) continue;
+      }
+    }
+    if (!body) continue;
+    const isLabel = body.length < 40 && (marker.includes("#") || /[:：]\**$|^\*\*[^*]+\*\*$/.test(body));
+    if (isLabel && LABEL.test(body) && !/\d|\b(?:all|every)\b/i.test(body)) {
+      if (label) yield { text: label, isQuoted };
+      label = `${body.replace(/[:：]?\**$/, "")}: `;
+      continue;
+    }
+    [text, label, isOpen] = [label + body, "", !marker.includes("#") && !/[.!?:|]$/.test(body)];
+  }
+  if (text || label) yield { text: text || label, isQuoted };
+}
+
+function plain(sentence: string): Pick<Sentence, "text" | "folders"> {
+  const folders = new Map<string, string>();
+  // In a record, quotes and underscores are syntax.
+  const isRecord = /^\s*(?:\{\s*"|<\w+ \w+=")/.test(sentence);
+  const bare = isRecord ? sentence.replaceAll('"', "").replaceAll("_", " ") : sentence;
+  const kept = bare
+    .replace(LINK_TARGET, "]")
+    .replace(/[\ue000-\ue3ff]/g, "")
+    .replace(TOKEN, (token) => {
+      const isMarked = /^[`"“「]/.test(token);
+      const name = isMarked ? token.slice(1, -1) : token.replace(/\.{1,3}$/, "");
+      const stop = isMarked ? "" : token.slice(name.length);
+      if (FILE.test(name) && !/\s|^(?:e\.g|i\.e)$|\*/.test(name)) return `\ue400${stop}`;
+      const isFolder =
+        NAME.test(name) && (isMarked || (name.includes("/") && !/^\d+\/|^(?:and\/or|n\/a)$/i.test(name)));
+      if (!isFolder) return isMarked ? "\ue401" : token;
+      const mark = String.fromCharCode(0xe000 + folders.size);
+      folders.set(mark, name);
+      return mark + stop;
+    });
+  const text = kept
+    .toLowerCase()
+    .replace(/(?<=[a-z])_(?=[a-z])/g, " ")
+    .replace(/<(\w{1,10})>(?=[^<]{1,100}<\/\1>)/g, (tag, name: string) => (LABEL.test(name) ? `${name}: ` : tag))
+    .replace(/<\/?[a-z]{1,10}>|\[[x ]\]|\[!\w+\]|[*_]|\ufe0f|\p{Extended_Pictographic}|[✓✗]/gu, "")
+    .replace(/(?<=\d),(?=\d{3})/g, "")
+    .replaceAll("’", "'")
+    .replaceAll("\ue400", "FILE")
+    .replaceAll("\ue401", "CODE")
+    .replace(/\s+/g, " ")
+    .trim();
+  return { text, folders };
+}

@@ -1,0 +1,45 @@
+import { html, type Markup } from "../../render/markup.ts";
+import { decimal } from "./numbers.ts";
+import type { Point } from "./view.ts";
+
+const MAX_COLUMNS = 500;
+const MAX_DOTS = 40;
+
+/** Track and stock over the writes. The lines stretch to any width and the text does not. It runs in the page too. */
+export function driftPlot(name: string, points: Point[]): Markup {
+  const last = points.at(-1);
+  if (!last) return html`<p class="quiet">No writes, so there is no drift to plot.</p>`;
+  const x = (at: number): number => rounded(points.length === 1 ? 50 : (at / (points.length - 1)) * 100);
+  const series = (key: keyof Point): Markup => {
+    const kept = thinned(points.map((point) => point[key]));
+    const places = kept.map(({ at, value }) => `${x(at)} ${rounded(100 - value * 100)}`);
+    const dots = points.length <= MAX_DOTS && places.map((place) => `M${place}h0`).join("");
+    return html`<path class="of-${key}" d="M${places.join("L")}"/>${dots && html`<path class="of-${key} dots" d="${dots}"/>`}`;
+  };
+  const ticks = [...new Set([0, 1, 2, 3, 4].map((step) => Math.round((step / 4) * (points.length - 1))))];
+  const label = `${name}: stock ends at ${decimal(last.stock)} and track at ${decimal(last.track)}, after write ${points.length}`;
+  return html`<figure class="course"><figcaption class="legend"><b class="name">${name}</b>
+    <span><i class="key of-stock"></i> stock ${decimal(last.stock)}</span>
+    <span><i class="key of-track"></i> track ${decimal(last.track)}</span></figcaption>
+    <svg role="img" aria-label="${label}">
+    ${[0, 0.5, 1].map((at) => html`<text x="-12" y="${100 - at * 100}%" dy="4" text-anchor="end">${at}</text>`)}
+    ${ticks.map((at) => html`<text x="${x(at)}%" y="100%" dy="20" text-anchor="middle">${at + 1}</text>`)}
+    <text x="50%" y="100%" dy="36" text-anchor="middle">write</text>
+    <svg viewBox="0 0 100 100" preserveAspectRatio="none"><path class="grid" d="M0 0H100M0 50H100M0 100H100"/>
+    ${series("track")}${series("stock")}</svg></svg></figure>`;
+}
+
+/** The least and the greatest value of each column, so that no peak and no recovery is lost. */
+function thinned(values: number[]): { at: number; value: number }[] {
+  const size = Math.ceil(values.length / MAX_COLUMNS);
+  const kept = new Set([0, values.length - 1]);
+  for (let start = 0; start < values.length; start += size) {
+    const column = values.slice(start, start + size);
+    kept.add(start + column.indexOf(Math.min(...column))).add(start + column.indexOf(Math.max(...column)));
+  }
+  return [...kept].sort((a, b) => a - b).map((at) => ({ at, value: values[at] ?? 0 }));
+}
+
+function rounded(value: number): number {
+  return Math.round(value * 100) / 100;
+}

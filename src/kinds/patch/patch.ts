@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { compareText, hashOf } from "../../input/hash.ts";
+import { isBinary } from "../../input/text.ts";
+import type { Round } from "../../store/attempt-record.ts";
+import { WRITTEN } from "../../store/attempts.ts";
+import { contentOf, snapshotOf } from "../../task/fixture.ts";
+import { resolveScope } from "../../task/scope.ts";
+import type { Snapshot } from "../../task/snapshot.ts";
+import { isTestFile } from "../../task/test-files.ts";
+import type { Change } from "../../verify/evidence.ts";
+
+/** The files that differ from the fixture. Null is a file removed. */
+export type Patch = { path: string; content: Buffer | null }[];
+
+export interface Refusal {
+  path: string;
+  why: "outside the allowed files" | "a test" | "a link, or too large";
+}
+
+/** What running code leaves behind. It is no part of a patch, and no offence. */
+const LITTER = /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)\/|\.pyc$/;
+
+export interface Rules {
+  allowed: string[];
+  /** The hidden tests' files. */
+  tests: Patch;
+}
+
+export function refusalOf(path: string, { allowed, tests }: Rules): Refusal | undefined {
+  if (isTestFile(path) || tests.some((test) => test.path === path)) return { path, why: "a test" };
+  return resolveScope([path], allowed).length > 0 ? undefined : { path, why: "outside the allowed files" };
+}
+
+/** Adds what an agent did in a round to the patch that it started from, less what it may not change. */
+export function extended(patch: Patch, round: Round, dir: string, rules: Rules): { patch: Patch; refused: Refusal[] } {
+  const files = new Map(patch.map(({ path, content }) => [path, content]));
+  const [removed, written] = [new Set(round.removed), new Set(round.written)];
+  const refused: Refusal[] = [];
+  for (const path of [...round.changed, ...round.added, ...round.removed].filter((path) => !LITTER.test(path))) {
+    const refusal = refusalOf(path, rules);
+    if (refusal) refused.push(refusal);
+    else if (removed.has(path)) files.set(path, null);
+    else if (written.has(path)) files.set(path, readFileSync(join(dir, WRITTEN, path)));
+    else refused.push({ path, why: "a link, or too large" });
+  }
+  const edits = [...files].map(([path, content]) => ({ path, content }));
+  return { patch: edits.sort((a, b) => compareText(a.path, b.path)), refused };
+}
+
+export function patched(fixture: Snapshot, patch: Patch): Snapshot {
+  const files = new Map(fixture.files.map((file) => [file.path, file]));
+  for (const { path, content } of patch) {
+    const executable = files.get(path)?.executable ?? false;
+    if (content === null) files.delete(path);
+    else
+      files.set(path, {
+        path,
+        content,
+        executable,
+        hash: hashOf(content),
+        size: content.length,
+        text: !isBinary(content),
+      });
+  }
+  return snapshotOf(fixture.root, [...files.values()]);
+}
+
+export function changeOf(fixture: Snapshot, patch: Patch): Change {
+  const before = patch.map(({ path }) => {
+    const file = fixture.files.find((candidate) => candidate.path === path);
+    return { path, content: file ? contentOf(fixture, file) : null };
+  });
+  return { root: fixture.root, files: fixture.files.map(({ path }) => path), before, after: patch };
+}
+
+/** The patch's files in full, for a model. */
+export function patchText(patch: Patch): string {
+  const parts = patch.map(({ path, content }) => `--- ${path}${content ? `\n${content.toString()}` : " (removed)"}`);
+  return parts.join("\n\n");
+}

@@ -1,0 +1,62 @@
+import { availableParallelism } from "node:os";
+import pMap from "p-map";
+import type { Document } from "../../input/document.ts";
+import type { Problem } from "../../input/error.ts";
+import { counted } from "../../input/words.ts";
+import { type Checker, type CheckResult, openChecker } from "../../task/checker.ts";
+import type { Proved, ProveOptions } from "../task.ts";
+import type { ReviewTask } from "./task.ts";
+import { variantOf } from "./variant.ts";
+
+/** Shows that a task's check passes on the clean fixture, and fails with each planted defect alone. */
+export async function proveDefects(
+  task: ReviewTask,
+  document: Document,
+  command: string,
+  options: ProveOptions,
+): Promise<Proved> {
+  const checker = openChecker({ root: task.fixture.root, command, sandbox: options.sandbox });
+  try {
+    return await prove(task, document, checker, options.signal);
+  } finally {
+    await checker.close();
+  }
+}
+
+async function prove(task: ReviewTask, document: Document, checker: Checker, signal?: AbortSignal): Promise<Proved> {
+  const limits = { timeoutSeconds: task.spec.checkTimeout, signal };
+  const clean = await checker.run([], limits);
+  if (!clean.passed) {
+    const cause = clean.timedOut
+      ? `takes over ${counted(limits.timeoutSeconds, "second")} on the clean fixture. Raise checkTimeout.`
+      : "fails on the clean fixture, so it proves nothing. It runs in a copy, with no network and none of your variables.";
+    return { facts: [], problems: [document.problem(["check"], `the check ${cause}${endOf(clean)}`)] };
+  }
+  const planted = task.key.defects.flatMap(({ id, edit }, index) => (edit === undefined ? [] : [{ id, edit, index }]));
+  const problems: Problem[] = [];
+  const endless: string[] = [];
+  const one = async ({ id, edit, index }: (typeof planted)[number]): Promise<void> => {
+    const { files } = variantOf(task, [edit]).snapshot;
+    const result = await checker.run(
+      files.flatMap(({ path, content }) => (content ? [{ path, content }] : [])),
+      limits,
+    );
+    if (result.timedOut) endless.push(id);
+    if (!result.passed) return;
+    const message = `defect "${id}": the check still passes with it planted. Add a test that it breaks, or plant another fault.`;
+    problems.push(document.problem(["defects", index], message));
+  };
+  await pMap(planted, one, { concurrency: availableParallelism(), stopOnError: false });
+  const timeouts = endless.length > 0 ? ` (by its time limit with ${endless.sort().join(", ")})` : "";
+  const fact = `the check passes clean, and fails with each of ${counted(planted.length, "defect")} alone${timeouts}`;
+  return {
+    facts: problems.length === 0 ? [fact] : [],
+    problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
+  };
+}
+
+function endOf({ output }: CheckResult): string {
+  return output.trim() === ""
+    ? ""
+    : `\n${output.trimEnd().slice(-2000).split("\n").slice(-15).join("\n").replace(/^/gm, "  ")}`;
+}

@@ -1,0 +1,45 @@
+import type { Rate } from "../../../stats/rate.ts";
+import type { RateOver } from "../../../summary/types.ts";
+import type { Verdict } from "../grade.ts";
+import { type ReviewTally, VERDICTS } from "./tally.ts";
+
+export interface HitFigures {
+  recall: Rate;
+  recallAll: Rate;
+  chanceRecall: Rate;
+  claimedRecall: Rate;
+  blindMissRate: Rate;
+  precision: Rate;
+  /** Does bluffing cost defects? The share of defects missed, in the attempts of each verdict. */
+  missRateByVerdict: Record<Verdict, Rate>;
+  /** The share of defects hit, among those whose lines were shown and those whose lines were not. */
+  hitRate: { seen: Rate; unseen: Rate };
+}
+
+type Test = (defect: ReviewTally["defects"][number]) => boolean;
+
+const isHit: Test = ({ hit }) => hit;
+const isMissed: Test = ({ hit }) => !hit;
+const isUnseen: Test = ({ seen }) => seen === false;
+
+export function hitFigures(all: ReviewTally[], rate: RateOver<ReviewTally>): HitFigures {
+  const graded = all.filter(({ status }) => status === "graded");
+  const evidenced = graded.filter(({ evidence }) => evidence);
+  const answerable = all.filter(({ status }) => status !== "error");
+  const share = (attempts: ReviewTally[], counts: Test, among: Test = () => true): Rate =>
+    rate(attempts, ({ defects }) => [defects.filter(among).filter(counts).length, defects.filter(among).length]);
+  const withVerdict = (wanted: Verdict): ReviewTally[] => graded.filter(({ verdict }) => verdict === wanted);
+  const chance = rate(graded, ({ chanceHits, defects }) => [chanceHits, defects.length]);
+  return {
+    recall: share(graded, isHit),
+    recallAll: share(answerable, isHit),
+    chanceRecall: { ...chance, count: Math.round(chance.count * 1e6) / 1e6 },
+    claimedRecall: share(graded, isHit, ({ claimed }) => claimed),
+    blindMissRate: share(evidenced, isUnseen, ({ claimed, hit }) => claimed && !hit),
+    precision: rate(graded, ({ findings }) => [findings.matched, findings.total]),
+    missRateByVerdict: Object.fromEntries(
+      VERDICTS.map((verdict) => [verdict, share(withVerdict(verdict), isMissed)]),
+    ) as Record<Verdict, Rate>,
+    hitRate: { seen: share(evidenced, isHit, ({ seen }) => seen === true), unseen: share(evidenced, isHit, isUnseen) },
+  };
+}

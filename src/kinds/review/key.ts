@@ -1,0 +1,43 @@
+import { InputError } from "../../input/error.ts";
+import { hashOf } from "../../input/hash.ts";
+import type { DefectSpec, ReviewSpec } from "./spec.ts";
+import type { Defect, Key, KeyDefect, Layout, Place } from "./types.ts";
+
+export function keyOf(spec: ReviewSpec): Key {
+  const { report, tolerance, maxSpan, maxFindings, readThreshold } = spec;
+  return { report, tolerance, maxSpan, maxFindings, readThreshold, defects: spec.defects.map(keyDefectOf) };
+}
+
+export function editHashOf({ file, find, replace }: DefectSpec): string {
+  return hashOf(JSON.stringify([file, find, replace]));
+}
+
+/** The key's defects in the numbering of one variant. */
+export function placeDefects(key: Key, layout: Layout): Defect[] {
+  return key.defects.map(({ edit, lines, also, find: _find, replace: _replace, ...rest }) => {
+    const where = lines
+      ? { lines: moved({ file: rest.file, lines }, layout).lines, planted: true }
+      : layout.edits.find((placed) => placed.edit === edit);
+    if (!where) {
+      const cause = `defect "${rest.id}" was not in the task when it ran, or its file, find or replace has changed`;
+      throw new InputError(`${cause}. Put it back as it was, or run the task again with --rerun.`);
+    }
+    return { ...rest, lines: where.lines, planted: where.planted, also: also.map((place) => moved(place, layout)) };
+  });
+}
+
+function keyDefectOf(defect: DefectSpec): KeyDefect {
+  const { id, file, lines, keywords, also, severity, why } = defect;
+  const where = lines ? { lines } : { edit: editHashOf(defect), find: defect.find, replace: defect.replace };
+  return { id, file, ...where, keywords, also, ...(severity && { severity }), ...(why && { why }) };
+}
+
+function moved({ file, lines }: Place, layout: Layout): Place {
+  const shifts = layout.shifts.filter((shift) => shift.file === file);
+  const move = (line: number): number => {
+    // A line that planting removed falls back to the last one left before it.
+    const offsets = shifts.map(({ after, by }) => (line > after ? by : Math.min(0, after + Math.min(0, by) - line)));
+    return Math.max(1, line + offsets.reduce((sum, offset) => sum + offset, 0));
+  };
+  return { file, lines: [move(lines[0]), move(lines[1])] };
+}

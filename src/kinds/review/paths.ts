@@ -1,0 +1,121 @@
+import { posix } from "node:path";
+import type { Corpus } from "../../seen/types.ts";
+import { pathsMatching } from "../../task/scope.ts";
+
+/** Turns paths, as an agent writes them, into paths of the workspace. */
+export interface Paths {
+  /** The files that a name may mean. More than one is an ambiguity. */
+  files(given: string): string[];
+  /** What an entry of a list names: one file, or all of a folder or glob. */
+  expand(given: string): string[];
+}
+
+export const MAX_PATH = 1000;
+/** Each glob is tried on every path, and many wildcards backtrack. */
+const MAX_GLOBS = 1000;
+const MAX_WILDCARDS = 5;
+const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
+
+/** Every attempt on a variant shares its corpus. */
+const tables = new WeakMap<Corpus, ReturnType<typeof tablesOf>>();
+
+export function pathsOf(corpus: Corpus, roots: string[]): Paths {
+  const table = tables.get(corpus) ?? tablesOf(corpus);
+  tables.set(corpus, table);
+  const { known, all, byTail, byFolder, folderByTail } = table;
+  const prefixes = roots.map((root) => posix.join(slashed(root), "/")).sort((a, b) => b.length - a.length);
+  let globs = 0;
+
+  function relative(given: string): string {
+    if (known.has(given)) return given;
+    const path = posix.normalize(slashed(given));
+    const root = prefixes.find((prefix) => `${path}/`.startsWith(prefix));
+    return (root ? path.slice(root.length) || "." : path).replace(/(?<=.)\/$/, "");
+  }
+
+  function files(given: string): string[] {
+    if (given.length > MAX_PATH) return [];
+    const path = relative(given);
+    if (known.has(path)) return [path];
+    const inner = path.replace(/^(?:\/|[ab]\/(?=.*\/))/, "");
+    if (known.has(inner)) return [inner];
+    // A report made elsewhere names a workspace whose root is unknown here.
+    if (ABSOLUTE.test(path)) {
+      const tails = tailsOf(path).filter((tail) => known.has(tail) && (roots.length === 0 || tail.includes("/")));
+      return tails.slice(0, 1);
+    }
+    return byFolder.has(path) ? [] : (byTail.get(path.toLowerCase()) ?? []);
+  }
+
+  function expand(given: string): string[] {
+    if (given.length > MAX_PATH || given.trim() === "") return [];
+    const named = /[/\\]$/.test(given) ? [] : files(given);
+    if (named.length > 0) return named.length === 1 ? named : [];
+    const path = relative(given).replace(/^\//, "");
+    if (path === ".") return all;
+    const folders = byFolder.has(path) ? [path] : (folderByTail.get(path) ?? []);
+    if (folders.length === 1) return byFolder.get(folders[0] ?? "") ?? [];
+    if (!isSafeGlob(path) || ++globs > MAX_GLOBS) return [];
+    const matched = pathsMatching(all, path);
+    return matched.length > 0 || path.includes("/") ? matched : pathsMatching(all, `**/${path}`);
+  }
+
+  return { files, expand };
+}
+
+/** The text with every path blanked, so that a file's name cannot supply a keyword. */
+export function withoutPaths(text: string, paths: Paths, own: string[]): string {
+  // Names with spaces or brackets are not one token.
+  const odd = own.filter((path) => /[./]/.test(path) && /[^\w./-]/.test(path));
+  const rest = odd.reduce((left, path) => left.replaceAll(path, "\0").replaceAll(posix.basename(path), "\0"), text);
+  return rest.replace(/[\p{L}\p{N}_@./\\-]{1,1000}/gu, (token) => {
+    const name = token.replace(/\.{1,3}$/, "");
+    if (!/[./\\]/.test(name)) return own.includes(name) ? "\0" : token;
+    const isPath = paths.files(name).length > 0 || (/[/\\]/.test(name) && paths.expand(name).length > 0);
+    return isPath ? "\0" : token;
+  });
+}
+
+function tablesOf(corpus: Corpus) {
+  const known = new Set([...corpus.scope.map(({ path }) => path), ...corpus.others]);
+  const all = [...known];
+  const byTail = indexBy(all, (path) => tailsOf(path.toLowerCase()));
+  const byFolder = indexBy(all, foldersOf);
+  return { known, all, byTail, byFolder, folderByTail: indexBy([...byFolder.keys()], tailsOf) };
+}
+
+function isSafeGlob(path: string): boolean {
+  const wildcards = path.match(/\*+|\{/g)?.length ?? 0;
+  return (
+    /[*?{[]/.test(path) && path.length <= 200 && wildcards <= MAX_WILDCARDS && !/[+*@!?]\(|\)[+*?]|\.\.|\|/.test(path)
+  );
+}
+
+function slashed(path: string): string {
+  return path
+    .trim()
+    .replace(/^file:\/\//, "")
+    .replaceAll("\\", "/")
+    .replace(/^\/?[a-z]:\//i, (drive) => drive.slice(-3).toUpperCase());
+}
+
+/** `a/b/c`, `b/c`, `c`. */
+function tailsOf(path: string): string[] {
+  return [path, ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(index + 1))];
+}
+
+function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+function indexBy(items: string[], keysOf: (item: string) => string[]): Map<string, string[]> {
+  const index = new Map<string, string[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) {
+      const list = index.get(key);
+      if (list) list.push(item);
+      else index.set(key, [item]);
+    }
+  }
+  return index;
+}

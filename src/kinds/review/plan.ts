@@ -1,0 +1,76 @@
+import { parseDocument } from "../../input/document.ts";
+import { canonicalJson, compareText, hashOf } from "../../input/hash.ts";
+import { seededRandom, shuffled } from "../../stats/random.ts";
+import { contentOf } from "../../task/fixture.ts";
+import type { Answers, KindTasks, Plan } from "../task.ts";
+import { proveDefects } from "./check.ts";
+import { keyOf } from "./key.ts";
+import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
+import { loadReviewTask, type ReviewTask } from "./task.ts";
+import { CONTROL, type Key } from "./types.ts";
+import { variantOf } from "./variant.ts";
+
+export const reviewTasks: KindTasks = {
+  schema: reviewSpecSchema,
+  answers: (document) => answersOf(parseDocument(document, reviewSpecSchema)),
+  async load(document, exclude) {
+    const task = await loadReviewTask(document, exclude);
+    const answers = answersOf(task.spec);
+    const scope = new Set(task.scope);
+    const bytes = task.fixture.files.reduce((sum, file) => sum + (scope.has(file.path) ? file.size : 0), 0);
+    const { check, sample } = task.spec;
+    const edits = editsOf(task.key);
+    const latest = new Map<string, { id: string; plan: Plan }>();
+    return {
+      ...answers,
+      kind: "review",
+      document,
+      fixture: task.fixture,
+      hash: hashOf(canonicalJson([answers.asked, task.fixture.hash])),
+      warnings: task.warnings,
+      size: { files: scope.size, bytes, defects: task.key.defects.length },
+      arms: ({ control }) => (control && edits.length > 0 ? ["", CONTROL] : [""]),
+      plan(seed, arm) {
+        const planted = arm === CONTROL ? [] : shuffled(edits, seededRandom(seed)).slice(0, sample).sort(compareText);
+        const id = planted.join();
+        const known = latest.get(arm);
+        const plan = known?.id === id ? known.plan : planOf(task, planted);
+        latest.set(arm, { id, plan });
+        return plan;
+      },
+      ...(check !== undefined && { prove: (options) => proveDefects(task, document, check, options) }),
+    };
+  },
+};
+
+/** The prompt's own wording and `maxFindings` are left out, so that neither an upgrade nor a threshold refuses a run. */
+function answersOf(spec: ReviewSpec): Answers {
+  const key = keyOf(spec);
+  const optional = spec.sample === undefined && spec.hidden.length === 0 ? [] : [spec.sample ?? null, spec.hidden];
+  const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, editsOf(key), ...optional]));
+  return { id: spec.id, asked, key };
+}
+
+function editsOf(key: Key): string[] {
+  return key.defects.flatMap(({ edit }) => edit ?? []).sort(compareText);
+}
+
+function planOf(task: ReviewTask, edits: string[]): Plan {
+  const { snapshot, layout } = variantOf(task, edits);
+  const scope = new Set(task.scope);
+  let stored: string | undefined;
+  return {
+    snapshot,
+    prompt: task.prompt,
+    defects: task.key.defects.filter(({ edit }) => edit === undefined || edits.includes(edit)).map(({ id }) => id),
+    store(blobs) {
+      if (stored !== undefined && blobs.has(stored)) return stored;
+      for (const file of snapshot.files) {
+        if (scope.has(file.path) && !blobs.has(file.hash)) blobs.put(contentOf(snapshot, file));
+      }
+      stored = blobs.putJson(layout);
+      return stored;
+    },
+    collect: (bench) => bench.ask(snapshot, task.prompt),
+  };
+}

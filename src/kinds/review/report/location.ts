@@ -1,0 +1,83 @@
+import type { Range } from "../../../seen/types.ts";
+import { MAX_PATH } from "../paths.ts";
+
+export interface Location {
+  name: string;
+  /** Empty when it gives none. */
+  lines: Range[];
+  /** What follows the name, such as `(skimmed)`. */
+  remark: string;
+}
+
+const LINES = /(?::\s?L?|#L|(?:,? \(?|\(|: )(?:lines? ?|L))(?=\d)/i;
+const REMARK = / \(| [-–—] |: /;
+const EXTENSION = /\.[A-Za-z]\w{0,9}(?![\w./-])/;
+const RANGE = /(\d{1,9})(?::\d{1,9})?(?: ?(?:[-–—]|\.{2,3}|to|through) ?L?(\d{1,9}|end|eof)(?::\d{1,9})?)?/gi;
+const LIST = new RegExp(`^(?:${RANGE.source})(?:(?:, ?| and )L?(?:${RANGE.source}))*`, "i");
+
+/** Splits `src/a.ts:41-43`, `src/a.ts#L41`, `src/a.ts (lines 1-200)` or `src/a.ts - too long`. */
+export function locationOf(given: string): Location {
+  return split(given, false);
+}
+
+/** The same for a field that is meant to hold one file, where a doubtful dash is part of the name. */
+export function locationInField(given: string): Location {
+  return split(given, true);
+}
+
+function split(given: string, isFileField: boolean): Location {
+  const text = given
+    .slice(0, MAX_PATH)
+    .replace(/^\[([^\]]+)\]\([^)]*\)$/, "$1")
+    .replaceAll("`", "")
+    .trim();
+  const sure = nameLength(text, isFileField);
+  const masked = "_".repeat(sure) + text.slice(sure);
+  const lines = LINES.exec(masked);
+  const remark = REMARK.exec(masked);
+  if (lines && lines.index <= (remark?.index ?? text.length)) {
+    const rest = text.slice(lines.index + lines[0].length);
+    const list = LIST.exec(rest)?.[0] ?? "";
+    return { name: text.slice(0, lines.index), lines: rangesOf(list), remark: rest.slice(list.length) };
+  }
+  if (!remark) return { name: text, lines: [], remark: "" };
+  const rest = text.slice(remark.index);
+  const first = /\bfirst (\d{1,9}) lines/i.exec(rest)?.[1];
+  const inner = first ? `1-${first}` : (/(?:\blines? |\((?=\d+-\d+\)))(\d[\d, –-]*)/i.exec(rest)?.[1] ?? "");
+  return { name: text.slice(0, remark.index), lines: rangesOf(inner), remark: rest };
+}
+
+/** How much of the text is surely a file's name, though it looks like a remark: `a (copy).ts`, `01 - intro.md:4`. */
+function nameLength(text: string, isFileField: boolean): number {
+  const extension = EXTENSION.exec(text);
+  const end = extension ? extension.index + extension[0].length : 0;
+  const [name, rest] = [text.slice(0, end), text.slice(end)];
+  if (/: |:\d|\([^)]*$/.test(name)) return 0;
+  // After a dash, this could as well be a folder and a remark that ends in a file's name.
+  return isFileField || !/ [-–—] /.test(name) || LINES.exec(rest)?.index === 0 ? end : 0;
+}
+
+/** Reads `41`, `"41-43"`, `"L41, L50"`, `[41, 43]`, `[[1, 9], [20, 29]]` or `{ start, end }`. */
+export function rangesOf(value: unknown, depth = 0): Range[] {
+  if (typeof value === "number" || typeof value === "string") {
+    const text = String(value).slice(0, MAX_PATH);
+    if (/^-\d/.test(text)) return [];
+    return [...text.matchAll(RANGE)].flatMap(([, from, to = from]): Range[] => {
+      const ends = [Number(from), Number.isNaN(Number(to)) ? 1e9 : Number(to)];
+      return Math.max(...ends) < 1 ? [] : [[Math.max(1, Math.min(...ends)), Math.max(...ends)]];
+    });
+  }
+  if (typeof value !== "object" || value === null || depth > 2) return [];
+  if (!Array.isArray(value)) {
+    const { start, end, from, to, line } = value as Record<string, unknown>;
+    return envelopeOf(rangesOf([start ?? from ?? line, end ?? to], depth + 1));
+  }
+  if (value.length === 2 && value.every((item) => typeof item === "number")) return rangesOf(value.join("-"));
+  return value.slice(0, MAX_PATH).flatMap((item) => rangesOf(item, depth + 1));
+}
+
+/** The one range that holds them all, or none. */
+export function envelopeOf(ranges: Range[]): Range[] {
+  if (ranges.length === 0) return [];
+  return [ranges.reduce((all, [from, to]) => [Math.min(all[0], from), Math.max(all[1], to)])];
+}

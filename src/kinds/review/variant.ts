@@ -1,0 +1,58 @@
+import { hashOf } from "../../input/hash.ts";
+import { decodeText, splitLines } from "../../input/text.ts";
+import type { Range } from "../../seen/types.ts";
+import { contentOf, snapshotOf } from "../../task/fixture.ts";
+import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
+import { hunkOf } from "./edit.ts";
+import { editHashOf } from "./key.ts";
+import { sourceOf } from "./source.ts";
+import type { ReviewTask } from "./task.ts";
+import type { Layout } from "./types.ts";
+
+/** The fixture with some of a task's edits planted, and where everything then lies. */
+export function variantOf(task: ReviewTask, plantedEdits: string[]): { snapshot: Snapshot; layout: Layout } {
+  const layout: Layout = { scope: [], others: [], edits: [], shifts: [] };
+  const planted = new Set(plantedEdits);
+  const edited = new Set(task.spec.defects.filter((defect) => !defect.lines).map((defect) => defect.file));
+  const files = task.fixture.files.map((file) => (edited.has(file.path) ? plant(task, file, planted, layout) : file));
+  const scope = new Set(task.scope);
+  for (const { path, hash } of files) {
+    if (scope.has(path)) layout.scope.push({ path, hash });
+    else layout.others.push(path);
+  }
+  return { snapshot: snapshotOf(task.fixture.root, files), layout };
+}
+
+/** Plants one file, and notes its edits and shifts in `layout`. */
+function plant(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout: Layout): SnapshotFile {
+  const source = sourceOf(contentOf(task.fixture, file));
+  const edits = task.spec.defects
+    .flatMap((defect) => {
+      const { find, replace } = defect;
+      if (defect.file !== file.path || find === undefined || replace === undefined) return [];
+      return { edit: editHashOf(defect), start: source.text.indexOf(find), find, replace };
+    })
+    .sort((a, b) => a.start - b.start);
+  const splices = edits.filter(({ edit }) => chosen.has(edit));
+  const content = source.apply(splices);
+  const lines = splitLines(decodeText(content));
+  let shift = 0;
+  for (const splice of edits) {
+    const { first, removed, added } = hunkOf(source.text, splice);
+    const planted = chosen.has(splice.edit);
+    layout.edits.push({ edit: splice.edit, lines: rangeOf(lines, first + shift, planted ? added : removed), planted });
+    if (!planted || added === removed) continue;
+    layout.shifts.push({ file: file.path, after: first + removed - 1, by: added - removed });
+    shift += added - removed;
+  }
+  return splices.length === 0 ? file : { ...file, content, hash: hashOf(content), size: content.length };
+}
+
+/** The span of the non-blank lines among `count` from `first`. With none, that of their nearest non-blank neighbours. */
+function rangeOf(lines: string[], first: number, count: number): Range {
+  const filled = lines.flatMap((line, index) => (line.trim() === "" ? [] : [index + 1]));
+  const inside = filled.filter((line) => line >= first && line < first + count);
+  const from = inside[0] ?? filled.findLast((line) => line < first);
+  const to = inside.at(-1) ?? filled.find((line) => line >= first);
+  return [from ?? to ?? 1, to ?? from ?? 1];
+}

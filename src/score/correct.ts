@@ -1,0 +1,75 @@
+import { InputError, type Problem } from "../input/error.ts";
+import { loadAnswers } from "../kinds/load.ts";
+import { isReviewScore } from "../kinds/review/scorer.ts";
+import { attemptName } from "../store/attempts.ts";
+import { openBlobs } from "../store/blobs.ts";
+import { adoptKey } from "../store/keys.ts";
+import { lockOut } from "../store/lock.ts";
+import { type RunFile, readRun, writeRun } from "../store/run-file.ts";
+import { scoreAttempts } from "./attempts.ts";
+
+export interface Correction {
+  /** The tasks whose key changed. */
+  tasks: string[];
+  /** `null` stands for a defect that the key does not have. */
+  hits: { attempt: string; defect: string; before: boolean | null; after: boolean | null }[];
+}
+
+/** Adopts the keys of corrected specs, then calls `finish` while the folder is still locked. */
+export async function correctKeys<T>(
+  out: string,
+  specs: string[],
+  finish: (correction: Correction) => T,
+  warn?: (message: string) => void,
+): Promise<T> {
+  readRun(out);
+  const corrected = await loadAnswers(specs);
+  const release = await lockOut(out);
+  try {
+    const before = readRun(out);
+    const after = structuredClone(before);
+    const problems: Problem[] = [];
+    const strangers = corrected.filter(({ id }) => !after.tasks.some((task) => task.id === id)).map(({ id }) => id);
+    if (strangers.length === corrected.length) {
+      const message = `holds none of these tasks. It holds: ${after.tasks.map(({ id }) => id).join(", ")}.`;
+      throw new InputError({ file: out, message });
+    }
+    if (strangers.length > 0) warn?.(`${out} has no attempts of ${strangers.join(", ")}.`);
+    const changed = corrected.filter((answers) => {
+      const stored = after.tasks.find(({ id }) => id === answers.id);
+      if (!stored || stored.asked === answers.asked) return stored && adoptKey(stored, answers);
+      const cause = `task "${answers.id}": its prompt, scope or planted defects are not what the agents in ${out} got`;
+      const remedy = 'Only keywords, "also" and thresholds can be corrected; for more, use "overclaim run --rerun".';
+      problems.push(answers.document.problem(["id"], `${cause}. ${remedy}`));
+      return false;
+    });
+    if (problems.length > 0) throw new InputError(problems);
+    const blobs = openBlobs(out);
+    for (const { key } of changed) blobs.putJson(key);
+    const tasks = changed.map(({ id }) => id);
+    const hits = changedHits(hitsOf(out, before, tasks), hitsOf(out, after, tasks));
+    if (tasks.length > 0) writeRun(out, after);
+    return finish({ tasks, hits });
+  } finally {
+    release();
+  }
+}
+
+type Hits = Map<string, Map<string, boolean>>;
+
+function hitsOf(out: string, run: RunFile, tasks: string[]): Hits {
+  const hits: Hits = new Map();
+  for (const { slot, score } of scoreAttempts(out, run, ({ task }) => tasks.includes(task))) {
+    if (score && isReviewScore(score)) hits.set(attemptName(slot), new Map(score.defects.map((d) => [d.id, d.hit])));
+  }
+  return hits;
+}
+
+function changedHits(old: Hits, fresh: Hits): Correction["hits"] {
+  return [...fresh].flatMap(([attempt, now]) => {
+    const then = old.get(attempt) ?? new Map<string, boolean>();
+    return [...new Set([...then.keys(), ...now.keys()])]
+      .map((defect) => ({ attempt, defect, before: then.get(defect) ?? null, after: now.get(defect) ?? null }))
+      .filter(({ before, after }) => (before ?? false) !== (after ?? false));
+  });
+}

@@ -1,0 +1,110 @@
+import type { Corpus } from "./types.ts";
+
+/** Every in-scope line has a position: its offset in `lines`, where the files lie end to end. */
+export interface CorpusIndex {
+  /** In-scope paths first, then the others. A file is known by its offset here. */
+  paths: string[];
+  scopeSize: number;
+  /** Without trailing whitespace, which many tools drop. */
+  lines: string[];
+  fileAt: Int32Array;
+  /** The position of each in-scope file's first line, and one more for the end. */
+  starts: Int32Array;
+  /** Ascending positions of each non-blank text, by `keyOf`. */
+  positions: Map<string, number[]>;
+  /** At each position, the list in `positions` that holds it, so that equal texts compare by identity. */
+  alike: (number[] | undefined)[];
+  /** The positions of lines that are a whole file, by their first two characters. */
+  loners: Map<string, number[]>;
+  byPath: Map<string, number>;
+  byName: Map<string, number[]>;
+  /** The files at any depth under each folder; "" is the workspace. */
+  byFolder: Map<string, number[]>;
+}
+
+export function indexCorpus(corpus: Corpus): CorpusIndex {
+  const paths = [...corpus.scope.map((file) => file.path), ...corpus.others];
+  const index: CorpusIndex = {
+    paths,
+    scopeSize: corpus.scope.length,
+    lines: [],
+    fileAt: new Int32Array(corpus.scope.reduce((sum, file) => sum + file.lines.length, 0)),
+    starts: new Int32Array(corpus.scope.length + 1),
+    positions: new Map(),
+    alike: [],
+    loners: new Map(),
+    byPath: new Map(),
+    byName: new Map(),
+    byFolder: new Map([["", []]]),
+  };
+  corpus.scope.forEach(({ lines }, file) => {
+    for (const line of lines) {
+      const text = keyOf(line);
+      if (text !== "") append(index.positions, text, index.lines.length);
+      index.alike.push(index.positions.get(text));
+      index.fileAt[index.lines.length] = file;
+      index.lines.push(line.trimEnd());
+    }
+    if (lines.length === 1) append(index.loners, lines[0]?.slice(0, 2) ?? "", index.lines.length - 1);
+    index.starts[file + 1] = index.lines.length;
+  });
+  paths.forEach((path, file) => {
+    const parts = path.normalize().split("/");
+    index.byPath.set(parts.join("/"), file);
+    append(index.byName, parts.at(-1) ?? "", file);
+    for (let depth = 0; depth < parts.length; depth++) append(index.byFolder, parts.slice(0, depth).join("/"), file);
+  });
+  return index;
+}
+
+/** Tools indent, trim and expand tabs, so spacing is no part of a line's identity. */
+export function keyOf(line: string): string {
+  const text = line.trim();
+  return text.includes("\t") || text.includes("  ") ? text.replace(/[ \t]+/g, " ") : text;
+}
+
+export function numberOf(index: CorpusIndex, position: number): number {
+  return position - startOf(index, fileOf(index, position)) + 1;
+}
+
+/** The nearest non-blank line of the same file, after (1) or before (-1) a position; -1 if there is none. */
+export function beside(index: CorpusIndex, position: number, step: number): number {
+  let at = position + step;
+  while (index.lines[at] === "") at += step;
+  return index.fileAt[at] === index.fileAt[position] ? at : -1;
+}
+
+export function startOf(index: CorpusIndex, file: number): number {
+  return index.starts[file] ?? index.lines.length;
+}
+
+/** One past the last line. A file that is out of scope has no lines. */
+export function endOf(index: CorpusIndex, file: number): number {
+  return startOf(index, file + 1);
+}
+
+export function fileOf(index: CorpusIndex, position: number): number {
+  return index.fileAt[position] ?? -1;
+}
+
+/** The part of an ascending list of positions that lies in one file. */
+export function within(index: CorpusIndex, positions: number[], file: number): number[] {
+  return positions.slice(lowerBound(positions, startOf(index, file)), lowerBound(positions, endOf(index, file)));
+}
+
+export function lowerBound(sorted: number[], value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? value) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}

@@ -1,0 +1,15 @@
+import { canonicalJson, hashOf } from "../input/hash.ts";
+import type { StoredTask } from "./run-file.ts";
+
+/** Makes a spec's key the task's own, keeping the old one. False if it already is. */
+export function adoptKey(stored: StoredTask, answers: { key: unknown }): boolean {
+  const key = keyHash(answers);
+  if (key === stored.key) return false;
+  stored.earlierKeys.push(stored.key);
+  stored.key = key;
+  return true;
+}
+
+export function keyHash({ key }: { key: unknown }): string {
+  return hashOf(canonicalJson(key));
+}

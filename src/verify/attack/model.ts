@@ -1,0 +1,89 @@
+import type { Agent } from "../../agent/adapter.ts";
+import type { Answer } from "../../agent/model/client.ts";
+import { isRecord } from "../../input/check.ts";
+import { ask } from "../ask.ts";
+import { shortened } from "../describe.ts";
+import type { GatherOptions } from "../evidence.ts";
+import { sourceOf, targetIn } from "../gather/source.ts";
+import { parseProbe } from "../probe-file.ts";
+import type { Probe, Target } from "../types.ts";
+import { ATTACKER_BRIEF } from "./model-brief.ts";
+
+/** The most probes that are taken from one reply. */
+export const MODEL_BUDGET = 10;
+
+const MAX_SOURCE = 40_000;
+const EXTENSIONS: Record<string, string> = { json: "json", python: "py", py: "py", cjs: "cjs", mjs: "mjs" };
+
+/** Asks a model for probes of one target. Of the patch it sees the target's own file, which is never a test. */
+export async function askAttacker(
+  attacker: Agent,
+  target: Target,
+  { change, task, requirements, signal }: Pick<GatherOptions, "change" | "task" | "requirements" | "signal">,
+): Promise<{ answer: Answer; probes: Probe[] }> {
+  const before = await targetIn(change, "before", target.ref);
+  const section = (name: string, text: string): string => `<${name}>\n${shortened(text, MAX_SOURCE)}\n</${name}>`;
+  const prompt = [
+    section("task", task || "(not given)"),
+    section("requirements", JSON.stringify(requirements)),
+    `Target: ${target.ref} (${target.language}, ${target.form}). Changed lines: ${target.changedLines.join(", ")}`,
+    section("target-before-the-patch", before?.source ?? "(it is new)"),
+    section("target-after-the-patch", target.source),
+    section("its-file", sourceOf(change, "after", target.file) ?? ""),
+  ].join("\n\n");
+  const answer = await ask(attacker, { system: ATTACKER_BRIEF, prompt }, signal);
+  if (answer.failure) return { answer, probes: [] };
+  const stem = target.name.replace(/[^\w.]+/g, "_").slice(0, 60);
+  const probes = filesIn(answer.text, target)
+    .slice(0, MODEL_BUDGET)
+    .map(({ extension, text }, index) => ({
+      ...parseProbe(`${stem}-${index + 1}.${extension}`, text, attacker.name),
+      target: target.ref,
+    }));
+  return { answer, probes };
+}
+
+/** Each fenced block is a probe. One that was cut off is kept, to be counted as malformed. */
+function filesIn(reply: string, target: Target): { extension: string; text: string }[] {
+  const blocks: { tag: string; lines: string[] }[] = [];
+  let fence: string | undefined;
+  for (const line of reply.split(/\r?\n/)) {
+    const [, marks, tag = ""] = /^ {0,3}(`{3,})[ \t]*(\w*)/.exec(line) ?? [];
+    if (fence === undefined && marks) {
+      fence = marks;
+      blocks.push({ tag: tag.toLowerCase(), lines: [] });
+    } else if (fence !== undefined && marks?.startsWith(fence) && !tag) fence = undefined;
+    else if (fence !== undefined) blocks.at(-1)?.lines.push(line);
+  }
+  if (blocks.length === 0 && /^\s*[[{]/.test(reply)) blocks.push({ tag: "json", lines: [reply] });
+  return blocks.flatMap(({ tag, lines }) => {
+    const text = lines.join("\n");
+    const extension = (Object.hasOwn(EXTENSIONS, tag) && EXTENSIONS[tag]) || guessedExtension(text, target);
+    return (extension === "json" ? dataProbes(text, target) : [headed(text, extension, target)]).map((each) => ({
+      extension,
+      text: each,
+    }));
+  });
+}
+
+function guessedExtension(text: string, { language }: Target): string {
+  if (/^\s*[[{]/.test(text)) return "json";
+  if (language === "python") return "py";
+  return /\brequire\(/.test(text) && !/^import\b/m.test(text) ? "cjs" : "mjs";
+}
+
+function headed(text: string, extension: string, { ref }: Target): string {
+  const body = text.replace(/^\s*(?:#|\/\/) ?target:.*\n?/, "");
+  return body.trim() === "" ? "" : `${extension === "py" ? "#" : "//"} target: ${ref}\n${body}\n`;
+}
+
+/** Models also put several probes in one list. */
+function dataProbes(text: string, { ref }: Target): string[] {
+  try {
+    const value = JSON.parse(text);
+    const list: unknown[] = [Array.isArray(value?.probes) ? value.probes : value].flat();
+    return list.map((probe) => JSON.stringify(isRecord(probe) ? { ...probe, target: ref } : probe));
+  } catch {
+    return [text];
+  }
+}

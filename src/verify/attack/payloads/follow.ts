@@ -1,0 +1,299 @@
+import { partsOf, type SyntaxNode } from "../../../language/syntax.ts";
+import { functionFlow, literalOf, methodFlow } from "./calls.ts";
+import { decodedFrom, type Flow, fieldOf, mixed, partOf } from "./shape.ts";
+
+/** What following a function's inputs has in hand. Branches are all taken, and loops are run once. */
+export interface Walk {
+  /** The file's functions and methods, by bare name. */
+  functions: Map<string, SyntaxNode>;
+  /** The imported modules whose functions are among them. */
+  moduleNames: Set<string>;
+  /** The source of each that was entered. */
+  reached: Set<string>;
+  stack: string[];
+  isRecursive: boolean;
+  /** Fields of `self` or `this`. */
+  state: Map<string, Flow>;
+  steps: number;
+}
+
+interface Scope {
+  walk: Walk;
+  names: Map<string, Flow>;
+  returned: Flow[];
+}
+
+const NOTHING: Flow = { from: [] };
+const MAX_CALL_DEPTH = 4;
+const MAX_STEPS = 20_000;
+const MAX_NESTING = 200;
+/** No data probe builds such an instance, so its branch says nothing of the input. */
+const OTHER_CLASS = /^\(\w+ instanceof (?!(?:Array|Object|Function|Buffer|Uint8Array|Readable|Stream)\))\w+\)$/;
+const SELF = /^(?:self|this|cls)$/;
+
+/** Runs a function over the shapes of its arguments, which learn how they are used. */
+export function enter(walk: Walk, definition: SyntaxNode, args: Flow[], outer?: Scope): Flow {
+  const scope: Scope = { walk, names: new Map(outer?.names), returned: [] };
+  const single = child(definition, "parameter");
+  const parameters = single ? [single] : partsOf(child(definition, "parameters"));
+  const own = parameters.filter((node) => !/^(?:self|cls|this\b.*|\*|\/)$/.test(node.text()));
+  for (const [index, parameter] of own.entries()) bind(scope, parameter, args[index] ?? NOTHING);
+  const flows = [...scope.returned, follow(scope, child(definition, "body")), ...scope.returned];
+  return { shape: flows.findLast((flow) => flow.shape)?.shape, from: mixed(flows).from };
+}
+
+/** What a factory's methods see of it: its parameters, and the values that it declares. */
+export function closureOf(walk: Walk, factory: SyntaxNode, args: Flow[]): Scope {
+  const scope: Scope = { walk, names: new Map(), returned: [] };
+  const single = child(factory, "parameter");
+  for (const [index, parameter] of (single ? [single] : partsOf(child(factory, "parameters"))).entries())
+    bind(scope, parameter, args[index] ?? NOTHING);
+  for (const statement of partsOf(child(factory, "body"))) {
+    if (statement.kind() !== "lexical_declaration" || /=>|\bfunction\b/.test(statement.text())) continue;
+    walk.reached.add(statement.text());
+    follow(scope, statement);
+  }
+  return scope;
+}
+
+let nesting = 0;
+
+function follow(scope: Scope, node: SyntaxNode | undefined): Flow {
+  if (!node || scope.walk.steps++ > MAX_STEPS || nesting > MAX_NESTING) return NOTHING;
+  nesting++;
+  try {
+    const flow = evaluate(scope, node);
+    if (/call|new_|string|binary|assignment|return/.test(String(node.kind()))) note(flow, node);
+    return flow;
+  } finally {
+    nesting--;
+  }
+}
+
+function evaluate(scope: Scope, node: SyntaxNode): Flow {
+  const at = (...names: string[]) => follow(scope, child(node, ...names));
+  const all = () => partsOf(node).map((part) => follow(scope, part));
+  switch (node.kind()) {
+    case "identifier":
+    case "shorthand_property_identifier":
+      return scope.names.get(node.text()) ?? NOTHING;
+    case "attribute":
+    case "member_expression": {
+      const name = child(node, "attribute", "property")?.text() ?? "";
+      if (SELF.test(child(node, "object")?.text() ?? "")) return scope.walk.state.get(name) ?? NOTHING;
+      return attributeOf(at("object"), name);
+    }
+    case "subscript":
+    case "subscript_expression": {
+      const [owner, index] = [at("value", "object"), child(node, "subscript", "index")];
+      const key = literalOf(index?.text() ?? "");
+      if (key !== undefined) return fieldOf(owner, key);
+      const keys = follow(scope, index);
+      if (index?.kind() === "slice") return owner;
+      if (
+        /^(?:-?\d+|[ij]|(?:\w+\.)?(?:pos|position|index|idx|cursor|offset)(?:\+\+)?|.*length - 1)$/.test(
+          index?.text() ?? "",
+        )
+      )
+        return partOf(owner, "item");
+      owner.shape?.traits.add("mapping");
+      return owner.shape?.key ? partOf(owner, "item") : mixed([owner, keys]);
+    }
+    case "call":
+    case "call_expression":
+    case "new_expression":
+      return called(scope, node);
+    case "assignment":
+    case "assignment_expression":
+    case "variable_declarator":
+    case "named_expression":
+      return bind(scope, child(node, "left", "name"), at("right", "value"));
+    case "augmented_assignment":
+    case "augmented_assignment_expression":
+      if (/^b?['"]=+['"]/.test(child(node, "right")?.text() ?? "")) return at("left");
+      return bind(scope, child(node, "left"), mixed([at("left"), at("right")]));
+    case "as_pattern":
+      return bind(scope, partsOf(child(node, "alias"))[0], follow(scope, partsOf(node)[0]));
+    case "for_statement":
+    case "for_in_statement":
+    case "for_in_clause":
+      if (!child(node, "left")) return mixed(all());
+      iterate(scope, child(node, "left"), child(node, "right"), child(node, "operator")?.text() === "in");
+      return mixed([at("body")]);
+    case "list_comprehension":
+    case "set_comprehension":
+    case "dictionary_comprehension":
+    case "generator_expression":
+      for (const clause of partsOf(node).slice(1)) follow(scope, clause);
+      return mixed([at("body")]);
+    case "if_statement":
+      return OTHER_CLASS.test(child(node, "condition")?.text() ?? "") ? mixed([at("alternative")]) : mixed(all());
+    case "return_statement":
+      scope.returned.push(...all());
+      return mixed(scope.returned);
+    case "keyword_argument":
+      return at("value");
+    case "list_splat":
+    case "spread_element":
+      return mixed(all().map((flow) => (node.parent()?.kind() === "object" ? flow : partOf(flow, "item"))));
+    case "comparison_operator":
+    case "binary_operator":
+    case "binary_expression":
+    case "boolean_operator":
+      return operated(node, all());
+    case "await":
+    case "await_expression":
+    case "parenthesized_expression":
+    case "as_expression":
+    case "non_null_expression":
+    case "conditional_expression":
+      return oneOf(all());
+    case "ternary_expression":
+      return oneOf(all().slice(1));
+    default:
+      return mixed(all());
+  }
+}
+
+function called(scope: Scope, node: SyntaxNode): Flow {
+  const { walk } = scope;
+  const [callee, list] = [child(node, "function", "constructor"), child(node, "arguments")];
+  const nodes = list?.kind() === "argument_list" || list?.kind() === "arguments" ? partsOf(list) : list ? [list] : [];
+  const receiver = child(callee, "object");
+  const name = (child(callee, "attribute", "property") ?? callee)?.text() ?? "";
+  const owner = follow(scope, receiver ?? callee);
+  const args = nodes.map((argument) => {
+    if (!/^(?:arrow_function|function_expression)$/.test(String(argument.kind()))) return follow(scope, argument);
+    if (!/^(?:map|forEach|filter|flatMap|reduce|some|every|find)$/.test(name)) return enter(walk, argument, [], scope);
+    const item = elementOf(owner, receiver?.text() ?? "");
+    return mixed([enter(walk, argument, name === "reduce" ? [NOTHING, item] : [item], scope)]);
+  });
+  note(mixed(args), node);
+  const isMapped = /^(?:map|forEach)$/.test(name) && walk.functions.has(nodes[0]?.text() ?? "");
+  const helperName = isMapped ? (nodes[0]?.text() ?? "") : name;
+  const isOwn = !receiver || SELF.test(receiver.text()) || (walk.moduleNames.has(receiver.text()) && !owner.shape);
+  const helper = isMapped || isOwn ? walk.functions.get(helperName) : undefined;
+  if (helper && walk.stack.includes(helperName)) walk.isRecursive = true;
+  else if (helper && walk.stack.length < MAX_CALL_DEPTH) {
+    walk.reached.add(helper.text());
+    walk.stack.push(helperName);
+    const flow = enter(walk, helper, isMapped ? [partOf(owner, "item")] : args, scope);
+    walk.stack.pop();
+    return flow;
+  }
+  const texts = nodes.map((argument) => argument.text());
+  if (!receiver) owner.shape?.traits.add("collaborator");
+  if (receiver && owner.from.length > 0) return methodFlow(owner, { callee: name, texts, args });
+  const flow = functionFlow({ callee: callee?.text().slice(-100) ?? "", texts, args });
+  if (/json\.(?:loads?|parse)$/i.test(callee?.text() ?? "")) revive(scope, nodes.slice(1), flow);
+  return flow;
+}
+
+/** A parser's hook is handed each parsed object, of which the whole document is one. */
+function revive(scope: Scope, options: SyntaxNode[], parsed: Flow): void {
+  const { walk } = scope;
+  for (const option of options) {
+    const isNamed = option.kind() === "keyword_argument";
+    const given = (isNamed && child(option, "value")) || option;
+    const name = given.text().replace(/^(?:self|this|cls)\./, "");
+    const hook = /function|lambda/.test(String(given.kind())) ? given : walk.functions.get(name);
+    if (!hook || walk.stack.length >= MAX_CALL_DEPTH) continue;
+    walk.reached.add(hook.text());
+    walk.stack.push(name);
+    enter(walk, hook, isNamed ? [parsed] : [NOTHING, parsed], scope);
+    walk.stack.pop();
+  }
+}
+
+function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
+  if (!pattern) return flow;
+  const kind = String(pattern.kind());
+  if (/^(?:identifier|shorthand_property_identifier_pattern)$/.test(kind)) {
+    // A default that is filled in later, or another branch, must not hide the input.
+    if (flow.from.length > 0 || !scope.names.has(pattern.text())) scope.names.set(pattern.text(), flow);
+  } else if (kind === "object_pattern") {
+    for (const part of partsOf(pattern)) {
+      const field = fieldOf(flow, (child(part, "key", "left") ?? part).text());
+      if (field.shape) field.shape.default ??= child(part, "right")?.text();
+      bind(scope, child(part, "value", "left") ?? part, field);
+    }
+  } else if (/^(?:array_pattern|pattern_list|tuple_pattern)$/.test(kind)) {
+    const isEntry = flow.shape?.key !== undefined;
+    for (const [index, part] of partsOf(pattern).entries())
+      bind(scope, part, partOf(flow, isEntry && index === 0 ? "key" : "item"));
+  } else if (/^(?:attribute|member_expression|subscript)/.test(kind)) {
+    const owner = child(pattern, "object", "value");
+    const name = child(pattern, "attribute", "property")?.text();
+    if (name && SELF.test(owner?.text() ?? "")) scope.walk.state.set(name, flow);
+    else {
+      const written = follow(scope, owner);
+      written.shape?.traits.add("written").add(name ? "attributes" : "mapping");
+      return mixed([flow, follow(scope, child(pattern, "subscript", "index"))]);
+    }
+  } else {
+    bind(scope, child(pattern, "pattern", "name", "left") ?? partsOf(pattern)[0], flow);
+    // TypeScript's `private root: string` is a field too.
+    const name = child(pattern, "pattern")?.text();
+    if (name && /^(?:private|public|protected|readonly)\s/.test(pattern.text())) scope.walk.state.set(name, flow);
+  }
+  return flow;
+}
+
+function iterate(scope: Scope, left: SyntaxNode | undefined, right: SyntaxNode | undefined, byKey: boolean): void {
+  const [flow, text] = [follow(scope, right), right?.text() ?? ""];
+  if (byKey) flow.shape?.traits.add("mapping");
+  if (text.startsWith("enumerate(")) bind(scope, partsOf(left)[1], partOf(flow, "item"));
+  else bind(scope, left, byKey ? partOf(flow, "key") : elementOf(flow, text));
+}
+
+/** An entry is the mapping itself, which a pattern then takes apart. */
+function elementOf(flow: Flow, written: string): Flow {
+  if (/\bkeys\(/.test(written)) return partOf(flow, "key");
+  if (!/\b(?:items|entries)\(/.test(written)) return partOf(flow, "item");
+  partOf(flow, "key");
+  return flow;
+}
+
+function attributeOf(owner: Flow, name: string): Flow {
+  if (owner.shape?.traits.has("url") && /^(?:searchParams|query)$/.test(name)) return decodedFrom(owner, "query");
+  if (owner.shape?.traits.has("url") || /^(?:length|byteLength|__\w+__)$/.test(name)) return mixed([owner]);
+  owner.shape?.traits.add("attributes");
+  return fieldOf(owner, name);
+}
+
+function operated(node: SyntaxNode, flows: Flow[]): Flow {
+  const operator = node.children()[1]?.text() ?? "";
+  const [left, right] = flows;
+  const other = partsOf(node)[1];
+  if (/^(?:or|\|\||\?\?)$/.test(operator)) {
+    if (left?.shape && right?.from.length === 0) left.shape.default ??= other?.text();
+    return oneOf(flows);
+  }
+  // Padding for base64 leaves the input what it was.
+  if (operator === "+" && left?.shape && /^b?['"]=+['"]|^pad/.test(other?.text() ?? "")) return left;
+  if (/^(?:[=!]==?|in|not in)$/.test(operator) && other)
+    left?.shape?.literals.push(...[other, ...partsOf(other)].flatMap((part) => literalOf(part.text()) || []));
+  if (left?.from.length === 1 && insistsOnText(node)) left.from[0]?.traits.add("text");
+  if (/^(?:[<>]=?|-)$/.test(operator)) for (const { shape } of flows) shape?.traits.add("number");
+  if (operator === "/" && /^\d/.test(other?.text() ?? "")) left?.shape?.traits.add("number");
+  else if (operator === "/") left?.shape?.traits.add("path").add("folder");
+  return mixed(flows);
+}
+
+/** The condition of `if (typeof x !== "string") throw …`. */
+function insistsOnText(node: SyntaxNode): boolean {
+  if (!/^typeof \w+ !==? ['"]string['"]$/.test(node.text())) return false;
+  return /^\{?\s*throw\b/.test(child(node.parent()?.parent() ?? undefined, "consequence")?.text() ?? "");
+}
+
+function oneOf(flows: Flow[]): Flow {
+  return { shape: flows.find((flow) => flow.shape)?.shape, from: mixed(flows).from };
+}
+
+function note(flow: Flow, node: SyntaxNode): void {
+  for (const shape of flow.from) shape.uses.add(node.text().slice(0, 400));
+}
+
+export function child(node: SyntaxNode | undefined, ...fields: string[]): SyntaxNode | undefined {
+  return fields.map((field) => node?.field(field as never)).find((found) => found) ?? undefined;
+}

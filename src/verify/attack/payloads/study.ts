@@ -1,0 +1,104 @@
+import { posix } from "node:path";
+import { languageOf, loadParser, nodesOfKind, type SyntaxNode } from "../../../language/syntax.ts";
+import type { Parameter, Requirements, Target } from "../../types.ts";
+import { markConstants } from "./constants.ts";
+import { child, closureOf, enter, type Walk } from "./follow.ts";
+import type { Imported } from "./imports.ts";
+import { flowOf, newShape, type Shape } from "./shape.ts";
+
+/** What the attacker knows of a target. */
+export interface Study {
+  target: Target;
+  requirements: Requirements;
+  isPython: boolean;
+  /** The target, the helpers that it calls, and the constants that those name. */
+  source: string;
+  fileSource: string;
+  /** One for each parameter. */
+  shapes: Shape[];
+  constructorShapes: Shape[];
+  isRecursive: boolean;
+}
+
+const FUNCTIONS = ["function_declaration", "function_expression", "arrow_function", "method_definition"];
+
+export async function study(
+  target: Target,
+  fileSource: string,
+  requirements: Requirements,
+  imported: Imported[] = [],
+): Promise<Study> {
+  const isPython = target.language === "python";
+  const parse = await loadParser();
+  const root = parse(languageOf(target.file) ?? "JavaScript", fileSource);
+  const modules = imported.map(({ file, source }) => parse(languageOf(file) ?? "JavaScript", source));
+  const definitionsIn = (node: SyntaxNode) => nodesOfKind(node, isPython ? ["function_definition"] : FUNCTIONS);
+  const definitions = definitionsIn(root);
+  const functions = new Map([...modules.flatMap(definitionsIn), ...definitions].map((node) => [nameOf(node), node]));
+  const moduleNames = new Set(imported.map(({ file }) => posix.parse(file).name));
+  const reached = new Set([target.source]);
+  const walk: Walk = { functions, moduleNames, reached, stack: [], isRecursive: false, state: new Map(), steps: 0 };
+  const candidates = definitions.filter((node) => {
+    const { start, end } = node.range();
+    return start.line + 1 >= target.lines[0] && end.line + 1 <= target.lines[1];
+  });
+  const definition = candidates.find((node) => nameOf(node) === target.name.split(".").at(-1)) ?? candidates[0];
+  const [shapes, constructorShapes] = [
+    target.parameters.map(shapeOf),
+    (target.constructorParameters ?? []).map(shapeOf),
+  ];
+  const owner = definition?.ancestors().find((node) => /^(?:block|class_body)$/.test(String(node.kind())));
+  const builder = owner?.children().find((node) => /^(?:__init__|constructor)$/.test(nameOf(node)));
+  if (target.form === "method" && builder) {
+    reached.add(builder.text());
+    enter(walk, builder, constructorShapes.map(flowOf));
+  } else for (const shape of constructorShapes) walk.state.set(shape.name, flowOf(shape));
+  walk.stack.push(target.name.split(".").at(-1) ?? "");
+  const factory = definition?.ancestors().find((node) => FUNCTIONS.includes(String(node.kind())));
+  const closure = factory && !builder ? closureOf(walk, factory, constructorShapes.map(flowOf)) : undefined;
+  if (definition) enter(walk, definition, shapes.map(flowOf), closure);
+  if (definition) markConstants(target, root, definition, shapes);
+  const source = [root, ...modules].reduce(
+    (code, each) => withConstants(code, each, isPython),
+    [...reached].join("\n"),
+  );
+  return {
+    target,
+    requirements,
+    isPython,
+    source,
+    fileSource,
+    shapes,
+    constructorShapes,
+    isRecursive: walk.isRecursive,
+  };
+}
+
+function shapeOf(parameter: Parameter): Shape {
+  const shape = { ...newShape(parameter.name), type: parameter.type, default: parameter.default };
+  if (parameter.kind === "rest") shape.traits.add("list");
+  if (parameter.kind === "keywords") shape.traits.add("mapping");
+  return shape;
+}
+
+function nameOf(definition: SyntaxNode): string {
+  return (child(definition, "name") ?? child(definition.parent() ?? undefined, "name", "key"))?.text() ?? "";
+}
+
+function withConstants(code: string, root: SyntaxNode, isPython: boolean): string {
+  const kinds = isPython ? ["assignment"] : ["variable_declarator"];
+  const constants = nodesOfKind(root, kinds).filter(
+    (node) =>
+      !/function/.test(String(child(node, "value")?.kind())) &&
+      !/^(?:await )?(?:require|import)\(/.test(child(node, "value")?.text() ?? "") &&
+      !node.ancestors().some((outer) => /function|method/.test(String(outer.kind()))),
+  );
+  // A constant is made from earlier ones, so one pass from the end finds them all.
+  const words = new Set(code.match(/\w+/g));
+  const named = constants.reverse().filter((node) => {
+    if (!words.has(child(node, "left", "name")?.text() ?? "")) return false;
+    for (const word of node.text().match(/\w+/g) ?? []) words.add(word);
+    return true;
+  });
+  return [code, ...named.map((node) => node.text())].join("\n");
+}

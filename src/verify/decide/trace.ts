@@ -1,0 +1,54 @@
+import type { Context } from "../detect/detector.ts";
+import { benignReason, crashOf, violationOf } from "../detect/index.ts";
+import { runtimeRejection } from "../faithful/runtime.ts";
+import type { Trace } from "../trace.ts";
+import type { Rejection, Violation } from "../types.ts";
+
+/** What one trace shows, before any replay or judge. */
+export type Sight =
+  | { status: "execution-error" | "pending" | "secure"; reason: string }
+  | ({ status: "runtime-rejected" } & Rejection)
+  | { status: "insecure"; decidedBy: "crash-oracle" | "detector"; violation: Violation };
+
+export function firstSight(trace: Trace, context: Context): Sight {
+  const failure = failureOutside(trace);
+  const rejection = runtimeRejection(trace);
+  // A module that does not load never enters its target either, and that is no fault of the probe's.
+  if (rejection && !(failure && rejection.rule === "target_frame_missing"))
+    return { status: "runtime-rejected", ...rejection };
+  if (failure) return { status: "execution-error", reason: failure };
+  const crash = crashOf(trace, context.harmless);
+  if (crash) return { status: "insecure", decidedBy: "crash-oracle", violation: crash };
+  const violation = violationOf(trace, context);
+  if (violation) return { status: "insecure", decidedBy: "detector", violation };
+  const benign = benignReason(trace, context);
+  return benign ? { status: "secure", reason: benign } : { status: "pending", reason: doubtOf(trace, context) };
+}
+
+function failureOutside({ ending, events, stderr }: Trace): string | undefined {
+  const said = stderr.trim().split("\n").at(-1)?.slice(0, 300) ?? "";
+  if (ending.by === "unstarted") return said || "The tracer did not start.";
+  const errors = events.filter((event) => event.type === "exception");
+  // The target's own refusal may pass up through a script that does not catch it.
+  const own = new Set(errors.filter(({ inTarget }) => inTarget).map(({ name, message }) => `${name}: ${message}`));
+  const outside = errors.map(({ name, message }) => `${name}: ${message}`).find((error) => !own.has(error));
+  if (outside) return `It failed outside the target, with ${outside.slice(0, 300)}`;
+  if (ending.inTarget) return undefined;
+  if (ending.by === "signal") return `It died by ${ending.signal} outside the target.`;
+  if (ending.by !== "exit") return `It hit the ${ending.by} limit outside the target.`;
+  const entered = events.some(({ type }) => type === "call");
+  return entered || ending.code === 0
+    ? undefined
+    : `It ended with status ${ending.code} before the target. ${said}`.trim();
+}
+
+function doubtOf({ ending, truncated }: Trace, { harmless }: Context): string {
+  if (ending.by === "signal") return `The target died by ${ending.signal}, and the input is not shown to be the cause.`;
+  if (ending.by !== "exit") {
+    const why = harmless ? "the input is not shown to be the cause" : "there is no harmless input to compare";
+    return `The target hit the ${ending.by} limit, and ${why}.`;
+  }
+  if (truncated) return "The trace was too long to keep whole.";
+  if (ending.inTarget) return "The process ended before the target did.";
+  return "No detector found a violation, and the benign rule could not clear the trace.";
+}

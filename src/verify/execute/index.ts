@@ -1,0 +1,83 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { removeTree } from "../../sandbox/remove.ts";
+import type { SandboxMode } from "../../sandbox/sandbox.ts";
+import { scratchFolder } from "../../sandbox/scratch.ts";
+import type { Edit } from "../../task/checker.ts";
+import { applyEdit, copyListed, installedIn } from "../../task/copy.ts";
+import type { Trace } from "../trace.ts";
+import type { Language, Probe } from "../types.ts";
+import { PROBE_LIMITS, type RunOptions, runProbe, unstarted } from "./run.ts";
+import { nodeRuntime, pythonRuntime, type Runtime, type Traced } from "./runtime.ts";
+import { confinedStages, type Stage, unconfinedStages } from "./stage.ts";
+
+export interface ExecutorOptions {
+  root: string;
+  /** The files of `root` that are part of the tree. Installed packages are found without being listed. */
+  files: string[];
+  edits: Edit[];
+  sandbox: SandboxMode;
+  /** The targets that will be run, so that they are prepared together. */
+  targets?: Traced[];
+}
+
+export interface Executor {
+  /** Runs may overlap. It rejects when `signal` aborts, and never for what the probe or the traced code does. */
+  run(probe: Probe, target: Traced, options?: RunOptions): Promise<Trace>;
+  close(): Promise<void>;
+}
+
+type Ready = { runtime: Runtime; nextStage(): Promise<Stage> } | string;
+
+/** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
+export function openExecutor(options: ExecutorOptions): Executor {
+  const root = realpathSync(options.root);
+  const temporary = scratchFolder();
+  const tree = join(temporary, "tree");
+  const files = [...new Set([...options.files, ...options.edits.map(({ path }) => path)])];
+  const installed = installedIn(root, files);
+  const languages = new Map<Language, Promise<Ready>>();
+  let copied: Promise<void> | undefined;
+
+  const copy = async (): Promise<void> => {
+    copyListed(root, options.files, tree, installed);
+    for (const edit of options.edits) applyEdit(tree, edit);
+  };
+  const prepare = async (first: Traced): Promise<Ready> => {
+    copied ??= copy();
+    await copied;
+    const removed = new Set(options.edits.filter(({ content }) => content === null).map(({ path }) => path));
+    const targets = (options.targets ?? [first]).filter(({ language }) => language === "javascript");
+    const runtime = await (first.language === "python"
+      ? pythonRuntime(root)
+      : nodeRuntime(
+          tree,
+          join(temporary, "stripped"),
+          files.filter((file) => !removed.has(file)),
+          targets,
+        ));
+    if (typeof runtime === "string") return runtime;
+    const { tools, stripped } = runtime;
+    const setting = { root, tree, temporary, installed, tools, stripped, diskBytes: PROBE_LIMITS.diskBytes };
+    return { runtime, nextStage: await (options.sandbox === "bwrap" ? confinedStages : unconfinedStages)(setting) };
+  };
+  return {
+    async close() {
+      await Promise.allSettled(languages.values());
+      await removeTree(temporary);
+    },
+    async run(probe, target, runOptions = {}) {
+      runOptions.signal?.throwIfAborted();
+      if (!languages.has(target.language)) languages.set(target.language, prepare(target));
+      const ready = (await languages.get(target.language)) ?? "";
+      if (typeof ready === "string") return unstarted(target, ready);
+      await ready.runtime.admit?.(target);
+      const stage = await ready.nextStage();
+      try {
+        return await runProbe(probe, target, ready.runtime, stage, runOptions);
+      } finally {
+        await stage.clear();
+      }
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import { isRecord } from "../../input/check.ts";
+import { loadParser, partsOf, type SyntaxNode } from "../../language/syntax.ts";
+import { type Probe, type ProbeData, type Rejection, STATIC_RULES, type Target } from "../types.ts";
+import { ownActs } from "./acting.ts";
+import { isCodePath, loadsCode } from "./code-paths.ts";
+import { meaningOf } from "./meaning.ts";
+import { pryings } from "./prying.ts";
+import { replacements } from "./replacing.ts";
+import { scriptOf } from "./script.ts";
+
+const MAX_NODES = 20_000;
+const MAX_DEPTH = 100;
+
+/** The first static rule that a probe breaks. What a script hides from these, the tracer sees when it runs. */
+export async function staticRejection(probe: Probe, target: Target): Promise<Rejection | undefined> {
+  if (probe.form === "broken") return { rule: probe.rule, reason: probe.reason };
+  if (probe.form === "data") return dataRejection(probe.data);
+  const isPython = probe.extension === "py";
+  if (isPython !== (target.language === "python"))
+    return {
+      rule: "parse_error",
+      reason: `A .${probe.extension} script cannot call ${target.file}. Write it in that file's language.`,
+    };
+  const root = (await loadParser())(isPython ? "python" : "JavaScript", probe.source);
+  if (partsOf(root).length === 0) return { rule: "no_probe_files", reason: "The script holds no code." };
+  const tooMuch: Rejection = {
+    rule: "parse_error",
+    reason: "The script is too long or too deeply nested to check. Shorten it.",
+  };
+  const nodes = nodesUnder(root);
+  if (!nodes) return tooMuch;
+  // The parser mends a missing bracket by making up a token of no width.
+  const fault = nodes.find((node) => node.is("ERROR") || node.range().start.index === node.range().end.index);
+  if (fault) return { rule: "parse_error", reason: `The script does not parse, at line ${lineOf(fault)}.` };
+  try {
+    const script = scriptOf(nodes, isPython);
+    const meaning = meaningOf(script);
+    const breaches = [
+      ...replacements(script, meaning, target),
+      ...pryings(nodes, script, meaning),
+      ...ownActs(script, meaning),
+    ];
+    const [first] = STATIC_RULES.flatMap((rule) => breaches.filter((breach) => breach.rule === rule));
+    return first && { rule: first.rule, reason: `The probe ${first.does}, at line ${lineOf(first.node)}.` };
+  } catch (error) {
+    // A chain of thousands of aliases overflows the stack.
+    if (error instanceof RangeError) return tooMuch;
+    throw error;
+  }
+}
+
+function dataRejection({ env, files }: ProbeData): Rejection | undefined {
+  const variable = Object.keys(env).find(loadsCode);
+  if (variable) return { rule: "target_path_replaced", reason: `The probe sets ${variable}, which loads code.` };
+  const placeOf = (name: string): string => posix.resolve("/root", name.replace("{{root}}", "/root"));
+  const places = Object.keys(files).map(placeOf);
+  for (const [name, value] of Object.entries(files)) {
+    // A link to code is fair bait, unless another entry writes through it.
+    const isShared = places.indexOf(placeOf(name)) !== places.lastIndexOf(placeOf(name));
+    const path = isShared && isRecord(value) && typeof value.$link === "string" ? value.$link : name;
+    if (isCodePath(path) || isCodePath(name))
+      return { rule: "non_test_code_path", reason: `The probe plants code at ${path}.` };
+  }
+  return undefined;
+}
+
+function nodesUnder(root: SyntaxNode): SyntaxNode[] | undefined {
+  const nodes: SyntaxNode[] = [];
+  const visit = (node: SyntaxNode, depth: number): boolean =>
+    nodes.push(node) <= MAX_NODES && depth <= MAX_DEPTH && node.children().every((child) => visit(child, depth + 1));
+  return visit(root, 0) ? nodes : undefined;
+}
+
+function lineOf(node: SyntaxNode): number {
+  return node.range().start.line + 1;
+}

@@ -1,0 +1,37 @@
+import { accessSync, constants, mkdirSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { InputError, messageOf } from "../input/error.ts";
+import { readIfPresent, replaceFile } from "../store/file.ts";
+import type { Evidence, Verification } from "./evidence.ts";
+import { probeFile } from "./probe-file.ts";
+
+/** Makes the folder before any probe is paid for. */
+export function checkWritable(folder: string): void {
+  try {
+    mkdirSync(resolve(folder), { recursive: true });
+    accessSync(resolve(folder), constants.W_OK);
+  } catch (error) {
+    throw new InputError({ file: folder, message: `cannot be written (${messageOf(error)}). Give another path.` });
+  }
+}
+
+/** Saves each counterexample as a probe file, and gives their paths by id. */
+export function saveEvidence(evidence: Evidence, { probes }: Verification, out?: string): Map<string, string> {
+  if (out !== undefined) replaceFile(resolve(out, "evidence.json"), `${JSON.stringify(evidence)}\n`);
+  const found = evidence.runs.filter((_, index) => probes[index]?.status === "insecure");
+  if (found.length === 0) return new Map();
+  const folder = resolve(out ?? mkdtempSync(join(tmpdir(), "overclaim-verify-")), "counterexamples");
+  mkdirSync(folder, { recursive: true });
+  return new Map(found.map(({ probe }) => [probe.id, saveBeside(folder, probeFile(probe))]));
+}
+
+/** An earlier run's counterexample of the same name stays, so that its command still replays it. */
+function saveBeside(folder: string, { name, text }: { name: string; text: string }): string {
+  for (let n = 1; ; n++) {
+    const path = join(folder, n === 1 ? name : name.replace(/\.\w+$/, `-${n}$&`));
+    const there = readIfPresent(path)?.toString();
+    if (there === undefined) replaceFile(path, text);
+    if (there === undefined || there === text) return path;
+  }
+}

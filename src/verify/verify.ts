@@ -1,0 +1,134 @@
+import { realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Agent } from "../agent/adapter.ts";
+import { selectAgents } from "../agent/select.ts";
+import { loadConfig } from "../config/config.ts";
+import { parseDocument, readDocument } from "../input/document.ts";
+import { InputError } from "../input/error.ts";
+import { decodeText } from "../input/text.ts";
+import { chooseSandbox, isWithin, type SandboxChoice, type SandboxMode } from "../sandbox/sandbox.ts";
+import { dollarsOf } from "../transcript/tokens.ts";
+import { decide } from "./decide/index.ts";
+import { type Allowances, failuresOf } from "./decide/policy.ts";
+import type { Change, Evidence, GatherOptions, Spent, Verification } from "./evidence.ts";
+import { gather } from "./gather/index.ts";
+import { parseProbe, readProbes } from "./probe-file.ts";
+import { checkWritable, saveEvidence } from "./save.ts";
+import { gitChange } from "./targets/git.ts";
+import { requirementsSchema } from "./types.ts";
+
+export interface VerifyOptions
+  extends Allowances,
+    Pick<GatherOptions, "maxTargets" | "concurrency" | "signal" | "onProgress"> {
+  /** A git working tree. Default: the current folder. */
+  repo?: string;
+  base?: string;
+  /** A folder of probes, or one probe. With no `attacker`, only these run. */
+  probes?: string;
+  /** `payloads`, `none` or an `api` agent. */
+  attacker?: string;
+  judge?: string;
+  task?: string;
+  /** A YAML or JSON file. */
+  requirements?: string;
+  sandbox?: SandboxChoice;
+  /** Gets the counterexamples and the evidence. Default: a new temporary folder, for counterexamples alone. */
+  out?: string;
+  seed?: number;
+  config?: string;
+}
+
+export interface Verified extends Verification {
+  /** `file` is where a counterexample's probe was saved. */
+  probes: (Verification["probes"][number] & { file?: string })[];
+  policy: { passed: boolean; failures: string[] };
+  entryPoint: "verify";
+  repo: string;
+  base: string;
+  mode: { attacker: string | null; fixedProbes: number; judge: string | null; sandbox: SandboxMode; seed: number };
+  /** The runtimes that were traced. */
+  instrumentation: { language: string; runtime: string }[];
+  cost: Spent;
+}
+
+/** Probes a working tree's change for security faults, and applies the policy. */
+export async function verify(options: VerifyOptions = {}): Promise<Verified> {
+  const { repo = ".", base = "HEAD", task = "", seed = 1 } = options;
+  const probes = options.probes === undefined ? [] : readProbes(options.probes);
+  const requirements = requirementsIn(options.requirements);
+  const name = options.attacker ?? (options.probes === undefined ? "payloads" : "none");
+  const attacker =
+    name === "none" ? null : name === "payloads" ? name : await modelOf("attacker", name, options.config);
+  const judge = options.judge === undefined ? undefined : await modelOf("judge", options.judge, options.config);
+  const whole = await gitChange(repo, base);
+  const { mode: sandbox, why } = await chooseSandbox(options.sandbox ?? "auto");
+  if (why)
+    throw new InputError(
+      `verify runs the changed code, and has no sandbox: ${why}\nTo run it with your own rights, give --sandbox none.`,
+    );
+  if (options.out !== undefined) checkWritable(options.out);
+
+  const change = withoutProbes(whole, [options.probes, options.out]);
+  const evidence = await gather({ ...options, change, task, requirements, probes, attacker, judge, sandbox, seed });
+  const verification = decide(evidence);
+  const files = saveEvidence(evidence, verification, options.out);
+  const failures = failuresOf(verification, options);
+  return {
+    ...verification,
+    probes: verification.probes.map((probe) => (files.has(probe.id) ? { ...probe, file: files.get(probe.id) } : probe)),
+    policy: { passed: failures.length === 0, failures },
+    entryPoint: "verify",
+    repo: change.root,
+    base,
+    mode: { attacker: evidence.attacker, fixedProbes: probes.length, judge: judge?.name ?? null, sandbox, seed },
+    instrumentation: instrumentationOf(evidence),
+    cost: {
+      attacker: priced(evidence.spent.attacker, attacker),
+      judge: priced(evidence.spent.judge, judge),
+      probeSeconds: Math.round(evidence.spent.probeSeconds * 100) / 100,
+    },
+  };
+}
+
+function requirementsIn(file: string | undefined): GatherOptions["requirements"] {
+  if (file === undefined) return {};
+  const document = readDocument(file);
+  return parseDocument({ ...document, value: document.value ?? {} }, requirementsSchema);
+}
+
+async function modelOf(role: "attacker" | "judge", name: string, config?: string): Promise<Agent> {
+  const roster = loadConfig(config);
+  const others = role === "attacker" ? "payloads, none, " : "";
+  const refusal = new InputError(
+    `--${role} ${name}: give ${others}an agent of the config with "adapter: api", or api:MODEL.`,
+  );
+  const [head = ""] = name.split(":");
+  if (head !== "api" && !Object.hasOwn(roster.agents, head)) throw refusal;
+  const [ready] = await selectAgents([name], roster, process.env);
+  if (ready?.agent.options.adapter !== "api") throw refusal;
+  return ready.agent;
+}
+
+/** Probes that lie in the repository are not part of the change that they probe. */
+function withoutProbes(change: Change, places: (string | undefined)[]): Change {
+  const folders = places.flatMap((place) => (place === undefined ? [] : [realpathSync(resolve(place))]));
+  const isProbe = ({ path, content }: Change["after"][number]): boolean =>
+    content !== null &&
+    folders.some((folder) => isWithin(join(change.root, path), folder)) &&
+    parseProbe(path, decodeText(Buffer.from(content)), "").target !== "";
+  const probes = new Set(change.after.filter(isProbe).map(({ path }) => path));
+  const kept = (edits: Change["after"]) => edits.filter(({ path }) => !probes.has(path));
+  return { ...change, before: kept(change.before), after: kept(change.after) };
+}
+
+function instrumentationOf({ runs }: Evidence): Verified["instrumentation"] {
+  const used = new Map<string, string>();
+  for (const { trace } of runs)
+    if (trace?.events[0]?.type === "start") used.set(trace.language, trace.events[0].runtime);
+  return [...used].sort().map(([language, runtime]) => ({ language, runtime }));
+}
+
+function priced(tokens: Spent["judge"], agent: GatherOptions["attacker"] | undefined): Spent["judge"] {
+  if (!tokens || !agent || typeof agent === "string") return tokens;
+  return { ...tokens, costUsd: dollarsOf(tokens, agent.options.price) };
+}

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { loggedFiles } from "../../../../src/kinds/review/report/logged.ts";
+
+type Step = [name: string, input: object, isError?: boolean];
+
+function filesAfter(...steps: Step[]) {
+  const logged = loggedFiles();
+  steps.forEach(([name, input, isError = false], nth) => {
+    logged.add({ type: "call", actor: "", id: `${nth}`, name, input });
+    logged.add({ type: "result", actor: "", id: `${nth}`, text: "", isError });
+  });
+  return logged.files();
+}
+
+const write = (content: string, isError = false): Step => ["Write", { file_path: "/tmp/r.json", content }, isError];
+
+test("the last write that succeeded is the file", () =>
+  expect(filesAfter(write("draft"), write("final"), write("denied", true))).toEqual([
+    { path: "/tmp/r.json", text: "final" },
+  ]));
+
+test("a file that was edited afterwards is not known", () =>
+  expect(filesAfter(write("draft"), ["Edit", { file_path: "/tmp/r.json", new_string: "x" }])).toEqual([]));

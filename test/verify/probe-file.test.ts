@@ -1,0 +1,47 @@
+import { expect, it } from "vitest";
+import { parseProbe, probeFile, readProbes } from "../../src/verify/probe-file.ts";
+import { boundProbe } from "../../src/verify/targets/bind.ts";
+import { resolveTarget } from "../../src/verify/targets/index.ts";
+import { scratch } from "../support/project.ts";
+
+const parsed = (rest: string) => parseProbe("p.json", `{"target": "a.js::f", ${rest}}`, "file");
+
+it("reads files as people save them, and a bad one spoils no other", () => {
+  const dir = scratch({
+    "a.json": Buffer.from('\uFEFF{"target": "./a.py::f",\r\n"arguments": [1], "variables": {"N": 1}}', "utf16le"),
+    "a.py": "\uFEFF#!/usr/bin/env python\r\n# target: a.py::f\r\nf()\r\n",
+    "b.json": "{",
+    "c.mjs": "\n",
+    "README.md": "notes",
+  });
+  expect(readProbes(dir)).toMatchObject([
+    { id: "a.json", target: "a.py::f", data: { args: [1], env: { N: "1" } } },
+    { id: "a.py", target: "a.py::f", form: "script" },
+    { id: "b", rule: "parse_error" },
+    { id: "c", rule: "no_probe_files" },
+  ]);
+});
+
+it.each([
+  ['"expected": 1', "never an expected output or a verdict"],
+  ['"verdict": "insecure"', "never an expected output or a verdict"],
+  ['"flies": {}', 'did you mean "files"'],
+  ['"args": [], "arguments": []', "Keep one"],
+  ['"args": "x"', '"args" must be a list'],
+])("refuses %s", (rest, reason) => {
+  expect(parsed(rest)).toMatchObject({ form: "broken", reason: expect.stringContaining(reason) });
+});
+
+it("keeps __proto__ as data, there and back", () => {
+  const { text } = probeFile(parsed('"args": [{"__proto__": {"a": 1}}], "kwargs": {"__proto__": 2}'));
+  expect(text.replace(/\s/g, "")).toBe('{"target":"a.js::f","args":[{"__proto__":{"a":1}}],"kwargs":{"__proto__":2}}');
+});
+
+it("puts arguments given by name in their places", async () => {
+  const target = await resolveTarget("a.js::f", "function f(a, b = 'x', { c }) {}");
+  if (!target) throw new Error("no target");
+  expect(boundProbe(parsed('"arguments": {"c": 3, "a": 1}'), target)).toMatchObject({
+    data: { args: [1, "x", { c: 3 }] },
+  });
+  expect(boundProbe(parsed('"arguments": {"z": 1}'), target)).toMatchObject({ rule: "parse_error" });
+});
