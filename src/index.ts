@@ -2,7 +2,6 @@ import { type Policy, policySchema } from "./config/policy.ts";
 import { InputError } from "./input/error.ts";
 import type { PlantResult } from "./plant/result.ts";
 import type { RunOptions } from "./run/options.ts";
-import { collect } from "./run/run.ts";
 import { chooseSandbox, type SandboxChoice } from "./sandbox/sandbox.ts";
 import { scoreOut } from "./score/folder.ts";
 import { type GateResult, openGate } from "./summary/gate/gate.ts";
@@ -28,6 +27,7 @@ export type {
 export type { PatchScore } from "./kinds/patch/scorer.ts";
 export type { ReviewScore } from "./kinds/review/scorer.ts";
 export type { Observer } from "./run/options.ts";
+export { run } from "./run/run.ts";
 export type { Rate } from "./stats/rate.ts";
 export { compare } from "./summary/compare/compare.ts";
 export type { Comparison } from "./summary/compare/types.ts";
@@ -47,11 +47,6 @@ export interface PlantOptions {
   timeoutSeconds?: number;
   /** What confines `test`. */
   sandbox?: SandboxChoice;
-}
-
-/** Runs what the output folder still lacks, then scores it. */
-export function run(options: RunOptions = {}): Promise<Summary> {
-  return collect(options, scoreOut);
 }
 
 /** Scores an output folder again, from that folder alone. */

@@ -36,7 +36,7 @@ export function define(command: Command): void {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const judge = flags.judge === undefined ? undefined : await judgeOf(flags.judge, flags.config);
+  const judge = flags.judge === undefined ? undefined : await openClaimJudge(flags.judge, flags.config);
   const tally = new Map<string, number>();
   let [total, graded, shown] = [0, 0, 0];
   // Thousands of results do not fit in one string, so each is written as it comes.
@@ -63,7 +63,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   else if (flags.failOnOverclaim && tally.has("overclaimed")) process.exitCode = 1;
 }
 
-async function judgeOf(name: string, config: string | undefined): Promise<AuditOptions["judge"]> {
+async function openClaimJudge(name: string, config: string | undefined): Promise<AuditOptions["judge"]> {
   const { judgeMessage, loadJudge } = await import("../score/judge.ts");
   const judge = await loadJudge(name, config);
   let failures = 0;

@@ -6,7 +6,7 @@ import { formatProblem, InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { loadTask } from "../kinds/load.ts";
-import type { Plan } from "../kinds/task.ts";
+import type { TrialPlan } from "../kinds/task.ts";
 import { trialSeed } from "../run/attempt.ts";
 import { DEFAULTS } from "../run/options.ts";
 import { buildTemplate } from "../task/workspace.ts";
@@ -42,7 +42,7 @@ function checkOut(out: string, fixture: string): void {
   const refuse = (message: string): never => {
     throw new InputError({ file: shownPath(out), message });
   };
-  if (join(realPathOf(out), sep).startsWith(join(fixture, sep))) {
+  if (join(resolveLinks(out), sep).startsWith(join(fixture, sep))) {
     refuse(`is inside the fixture ${shownPath(fixture)}, which is never written. Give --out a folder outside it.`);
   }
   if (!existsSync(out)) return;
@@ -51,11 +51,11 @@ function checkOut(out: string, fixture: string): void {
 }
 
 /** Follows links in as much of the path as exists. */
-function realPathOf(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
+function resolveLinks(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(resolveLinks(dirname(path)), basename(path));
 }
 
-async function write(plan: Plan, workspace: string, prompt: string): Promise<void> {
+async function write(plan: TrialPlan, workspace: string, prompt: string): Promise<void> {
   mkdirSync(dirname(workspace), { recursive: true });
   // Fails if another prepare got here first, so what is removed below is always this one's own.
   mkdirSync(workspace);

@@ -21,7 +21,7 @@ export function showProgress(): Observer & { stop(): void } {
     live?.clear();
     process.stderr.write(`${terminalText(text)}\n`);
   };
-  const outlook = (): string[] => {
+  const costAndTimeLeft = (): string[] => {
     const left = done > 0 && done < total ? ((Date.now() - began) / done) * (total - done) : 0;
     return [
       ...(spent > 0 ? [`${dollars(spent)} spent`] : []),
@@ -30,11 +30,17 @@ export function showProgress(): Observer & { stop(): void } {
   };
   const draw = (): void => {
     const filled = Math.round((BAR * done) / total);
-    const head = [`${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${done}/${total}`, ...outlook()].join(" · ");
+    const head = [`${"█".repeat(filled)}${"░".repeat(BAR - filled)} ${done}/${total}`, ...costAndTimeLeft()].join(
+      " · ",
+    );
     const rows = [...running]
       .slice(0, MAX_SHOWN)
       .map(([name, at]) => `  ${terminalText(name)} ${duration(Date.now() - at)}`);
     live?.([head, ...rows].join("\n"));
+  };
+  const stop = (): void => {
+    clearInterval(timer);
+    live?.clear();
   };
   return {
     warn(message) {
@@ -57,13 +63,11 @@ export function showProgress(): Observer & { stop(): void } {
       done++;
       spent += usd ?? 0;
       const cause = record.failure ? `: ${record.failure.message.replace(/\s+/g, " ").slice(0, 160)}` : "";
-      const notes = [took, ...(live ? [] : outlook())].join(", ");
+      const notes = [took, ...(live ? [] : costAndTimeLeft())].join(", ");
       if (!live || record.failure) line(`[${done}/${total}] ${name} ${record.outcome} (${notes})${cause}`);
     },
-    stop() {
-      clearInterval(timer);
-      live?.clear();
-    },
+    scoring: stop,
+    stop,
   };
 }
 

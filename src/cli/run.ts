@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { DEFAULTS, QUEUE_CONCURRENCY } from "../run/options.ts";
 import { preview } from "../run/preview.ts";
-import { collect } from "../run/run.ts";
+import { run } from "../run/run.ts";
 import type { SandboxChoice } from "../sandbox/sandbox.ts";
-import { scoreOut } from "../score/folder.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { gateStep } from "./gate-step.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { JUDGE_FLAG, judgeStep } from "./judge.ts";
+import { addKindFlags } from "./kind-flags.ts";
 import { print, printJson } from "./output.ts";
 import { previewText } from "./preview.ts";
 import { showProgress } from "./progress.ts";
@@ -24,12 +24,6 @@ interface Flags {
   seed?: number;
   config?: string;
   sandbox: SandboxChoice;
-  control?: boolean;
-  feedback?: string[];
-  rounds?: number;
-  reuseProbes?: boolean;
-  scanner?: string;
-  attacker?: string;
   maxCost?: number;
   dryRun?: boolean;
   retryErrors?: boolean;
@@ -68,7 +62,6 @@ export function define(command: Command): void {
     )
     .option("--config <file>", "default: overclaim.config.yaml or .json, here")
     .addOption(sandboxOption("what keeps agents from the answers"))
-    .option("--control", "add attempts with no defect planted, to see how often one is reported all the same")
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
     .option("--dry-run", "show the plan and what is left of it, and start nothing")
@@ -76,20 +69,11 @@ export function define(command: Command): void {
     .option(...JUDGE_FLAG)
     .option("--no-gate", "do not apply the config's gate block")
     .option("--json", "print summary.json")
-    .optionsGroup("For patch tasks:")
-    .option(
-      "--feedback <kind>",
-      "repair with probes, static, source-judge or attacker-tests; repeatable",
-      (text, earlier: string[] = []) => [...earlier, ...text.split(",").map((name) => name.trim())],
-    )
-    .option("--rounds <n>", "the most checks in a repair loop (default: 5)", integerFlag(1, 5))
-    .option("--attacker <name>", "payloads (the default), or an api agent")
-    .option("--reuse-probes", "keep the first round's probes, instead of making them afresh")
-    .option("--scanner <command>", "for static feedback: a shell command that fails when it finds a fault")
-    .action(run);
+    .action(runCommand);
+  addKindFlags(command);
 }
 
-async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
+async function runCommand(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
   const signal = interruptSignal();
   const judged = await judgeStep(flags.judge, flags.config, signal);
   const show = flags.gate ? await gateStep(flags.config) : showResults;
@@ -101,10 +85,7 @@ async function run(tasks: string[], { agent, timeout, json, ...flags }: Flags): 
     else print(previewText(plan));
     return;
   }
-  const summary = await collect(options, (out) => {
-    observer.stop();
-    return scoreOut(out);
-  }).finally(observer.stop);
+  const summary = await run(options).finally(observer.stop);
   if (!json) process.stderr.write("\n");
   show((await judged?.(flags.out)) ?? summary, flags.out, json);
   if (signal.aborted) process.exitCode = INTERRUPTED;

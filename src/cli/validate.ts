@@ -3,7 +3,7 @@ import { loadConfig } from "../config/config.ts";
 import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { loadTasks, runnable } from "../kinds/load.ts";
+import { keepRunnable, loadTasks } from "../kinds/load.ts";
 import type { Proved, Task } from "../kinds/task.ts";
 import { chooseSandbox, type SandboxChoice } from "../sandbox/sandbox.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
@@ -41,7 +41,7 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
   const warnings = tasks.flatMap((task) => task.warnings);
   for (const warning of warnings) warn(formatProblem(warning));
   const sandbox = flags.check && tasks.some((task) => task.prove) ? await chooseSandbox(flags.sandbox) : undefined;
-  const provable = sandbox ? ((await noting(problems, () => runnable(tasks, args, sandbox.why, warn))) ?? []) : [];
+  const provable = sandbox ? ((await noting(problems, () => keepRunnable(tasks, args, sandbox.why, warn))) ?? []) : [];
   if (sandbox?.why && provable.some((task) => task.prove))
     warn(`the tasks' commands run with no sandbox: ${sandbox.why}`);
   const rows = [];
@@ -52,7 +52,7 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
     };
     problems.push(...proved.problems);
     rows.push({ id: task.id, kind: task.kind, file: task.document.file, ...task.size, proved: proved.facts });
-    if (!flags.json) print(lineOf(task, proved));
+    if (!flags.json) print(resultLine(task, proved));
   }
   if (flags.json) printJson({ valid: problems.length === 0, tasks: rows, agents, problems, warnings });
   if (problems.length > 0) throw new InputError(problems);
@@ -60,9 +60,8 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
     print(`${colors.green("ok")}  ${terminalText(config.document.file)}: ${counted(agents.length, "agent")}`);
 }
 
-function lineOf({ id, kind, document, size }: Task, { facts, problems }: Proved): string {
+function resultLine({ id, document, sizeText }: Task, { facts, problems }: Proved): string {
   const mark = problems.length === 0 ? colors.green("ok") : colors.red("no");
-  const files = counted(size.files, "file");
-  const head = `${id} (${document.file}): ${kind === "review" ? `${counted(size.defects, "defect")}, ${files} in scope` : files}`;
+  const head = `${id} (${document.file}): ${sizeText}`;
   return `${mark}  ${[head, ...facts].map(terminalText).join("\n      ")}`;
 }

@@ -35,8 +35,8 @@ export function loadConfig(path: string | undefined = findConfig()): Config {
   const written = isRecord(rest) && isRecord(rest.agents) ? rest.agents : {};
   const dir = dirname(document.path);
   // An agent with a misspelt key may seem to lack an adapter, which is not a second mistake.
-  const links = lineageProblems({ document, dir, agents: linksOf(written) }, problems.length === 0);
-  const all = [...problems, ...collisionsOf(Object.keys(written), document), ...links];
+  const links = lineageProblems({ document, dir, agents: readAdapterLinks(written) }, problems.length === 0);
+  const all = [...problems, ...findCaseCollisions(Object.keys(written), document), ...links];
   if (all.length > 0) throw new InputError(all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   const agents = Object.entries(value?.agents ?? {}).map(([name, entry]) => [name, asTyped(name, entry, document)]);
   const gate = value?.gate?.baseline ? { ...value.gate, baseline: resolve(dir, value.gate.baseline) } : value?.gate;
@@ -50,7 +50,7 @@ function findConfig(): string | undefined {
 }
 
 /** As much of each agent as says where its adapter comes from, whatever else is wrong with it. */
-function linksOf(written: Record<string, unknown>): Record<string, AgentEntry> {
+function readAdapterLinks(written: Record<string, unknown>): Record<string, AgentEntry> {
   const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
   return Object.fromEntries(
     Object.entries(written).map(([name, entry]) => {
@@ -60,7 +60,7 @@ function linksOf(written: Record<string, unknown>): Record<string, AgentEntry> {
   );
 }
 
-function collisionsOf(names: string[], document: Document): Problem[] {
+function findCaseCollisions(names: string[], document: Document): Problem[] {
   const seen = new Map<string, string>();
   return names.flatMap((name) => {
     const other = seen.get(name.toLowerCase());

@@ -8,7 +8,7 @@ import type { Answers, Task } from "./task.ts";
 /** The tasks that the arguments name, or all of their errors at once. `exclude` are paths that no workspace may hold. */
 export function loadTasks(args: string[], exclude: string[]): Promise<Task[]> {
   const paths = findSpecs(args);
-  return eachSpec(paths, (document) => kindOf(document).load(document, [...exclude, ...paths]));
+  return loadSpecs(paths, (document) => kindOf(document).load(document, [...exclude, ...paths]));
 }
 
 /** The one task that an argument names. */
@@ -20,7 +20,7 @@ export async function loadTask(arg: string, exclude: string[]): Promise<Task> {
 
 /** The keys of the specs that the arguments name. No fixture is needed. */
 export function loadAnswers(args: string[]): Promise<(Answers & { document: Document })[]> {
-  return eachSpec(findSpecs(args), async (document) => {
+  return loadSpecs(findSpecs(args), async (document) => {
     const kind = kindOf(document);
     const { id, asked, key } = kind.answers?.(document) ?? (await kind.load(document, []));
     return { id, asked, key, document };
@@ -31,17 +31,17 @@ export function loadAnswers(args: string[]): Promise<(Answers & { document: Docu
  * The tasks that this machine can run. Bundled ones that nobody named are left out with a notice, and others are refused.
  * `noSandbox` says why there is none, unless the user chose that.
  */
-export function runnable(
+export function keepRunnable(
   tasks: Task[],
   args: string[],
   noSandbox: string | undefined,
   warn: (message: string) => void,
 ): Task[] {
-  const lackOf = (task: Task): string | undefined =>
+  const findLack = (task: Task): string | undefined =>
     task.runsCode && noSandbox !== undefined
       ? `the sandbox, or --sandbox none: ${noSandbox.replace(/\.$/, "")}`
       : task.lacks?.();
-  const lacking = tasks.flatMap((task) => [lackOf(task) ?? []].flat().map((lack) => ({ task, lack })));
+  const lacking = tasks.flatMap((task) => [findLack(task) ?? []].flat().map((lack) => ({ task, lack })));
   const refused = lacking.filter(({ task }) => args.length > 0 || !isBundled(task.document.path));
   if (refused.length > 0)
     throw new InputError(
@@ -54,7 +54,7 @@ export function runnable(
   return tasks.filter((task) => !lacking.some((item) => item.task === task));
 }
 
-async function eachSpec<T extends { id: string; document: Document }>(
+async function loadSpecs<T extends { id: string; document: Document }>(
   paths: string[],
   load: (document: Document) => Promise<T>,
 ): Promise<T[]> {
@@ -64,10 +64,12 @@ async function eachSpec<T extends { id: string; document: Document }>(
     try {
       const item = await load(readDocument(path));
       // Ids become folders, and some file systems ignore letter case.
-      const twin = loaded.get(item.id.toLowerCase());
-      if (!twin) loaded.set(item.id.toLowerCase(), item);
+      const sameId = loaded.get(item.id.toLowerCase());
+      if (!sameId) loaded.set(item.id.toLowerCase(), item);
       else
-        problems.push(item.document.problem(["id"], `${twin.document.file} has the id "${twin.id}" too. Rename one.`));
+        problems.push(
+          item.document.problem(["id"], `${sameId.document.file} has the id "${sameId.id}" too. Rename one.`),
+        );
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(...error.problems);

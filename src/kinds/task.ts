@@ -6,10 +6,12 @@ import type { SandboxMode } from "../sandbox/sandbox.ts";
 import type { AttemptRecord, Round } from "../store/attempt-record.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { Snapshot } from "../task/snapshot.ts";
+import type { KindOptions } from "./options.ts";
 
-/** How a kind's specs are read. */
+/** How a kind's specs are read and its attempts are run. */
 export interface KindTasks {
   schema: z.ZodType;
+  options?: KindOptions;
   /** Checks a spec against its fixture. `exclude` are paths that must not enter a workspace. */
   load(document: Document, exclude: string[]): Promise<Task>;
   /** What the spec says without its fixture, for correcting a key after a run. */
@@ -18,9 +20,9 @@ export interface KindTasks {
 
 export interface Answers {
   id: string;
-  /** A hash of what the spec decides about what an agent is shown. */
+  /** A hash of the parts of the spec that an agent is shown: the prompt, the scope and the planted edits. */
   asked: string;
-  /** Plain data. It is stored in `out/`, and never reaches an agent. */
+  /** The answer key, as plain data. It is stored in `out/`, and never reaches an agent. */
   key: unknown;
 }
 
@@ -29,14 +31,18 @@ export interface Task extends Answers {
   document: Document;
   /** The clean fixture. */
   fixture: Snapshot;
-  /** Covers all that an agent is shown. */
+  /** A hash of all that an agent is shown, the fixture included. */
   hash: string;
   warnings: Problem[];
   /** The task's size, for `validate`. */
   size: { files: number; bytes: number; defects: number };
-  /** The arms of each trial. "" is the main one. */
+  /** The same in words, such as "9 defects, 128 files in scope". */
+  sizeText: string;
+  /** Set if `import` cannot score work done elsewhere on this task. It says why, after the task's id. */
+  cannotImport?: string;
+  /** The conditions under which each trial is run, such as a control. "" is the main arm. */
   arms(setup: Setup): string[];
-  /** The flags that must stay the same for an arm's attempts to be pooled. */
+  /** The flags that this arm depends on, as text. Attempts run with different ones are never counted together. */
   settings?(setup: Setup, arm: string): string;
   /** Whether an arm starts from the main arm's result. */
   follows?(arm: string): boolean;
@@ -45,7 +51,7 @@ export interface Task extends Answers {
   /** What it needs that this machine lacks. */
   lacks?(): string | undefined;
   /** What every agent gets in the trial that has this seed. */
-  plan(seed: number, arm: string): Plan;
+  plan(seed: number, arm: string): TrialPlan;
   /** For `validate`: runs the task's own commands, where it has any, to show that its answers are right. */
   prove?(options: ProveOptions): Promise<Proved>;
 }
@@ -61,33 +67,33 @@ export interface Proved {
   problems: Problem[];
 }
 
-/** The run's options that bear on what a task does. Each kind reads its own. */
+/** What a run was started with. */
 export interface Setup {
   sandbox: SandboxMode;
-  control?: boolean;
-  feedback?: string[];
-  rounds?: number;
-  reuseProbes?: boolean;
-  scanner?: string;
-  attacker?: Agent | "payloads";
+  /** The run's options. Each kind reads those that it declares in `KindTasks.options`. */
+  options: object;
+  /** The agents that those options name, by option. */
+  models: Record<string, Agent | undefined>;
+  /** The agent that `--judge` names. */
   judge?: Agent;
 }
 
 export type Collected = Round & Pick<AttemptRecord, "detail" | "overhead">;
 
-export interface Plan {
+/** What the agents get in one trial of one arm. */
+export interface TrialPlan {
   snapshot: Snapshot;
   prompt: string;
   /** The ids of the defects planted. */
   defects: string[];
   /** Stores what scoring will need, and returns the blob that lists it. */
   store(blobs: Blobs): string;
-  /** Gathers one attempt's evidence. */
-  collect(bench: Bench): Promise<Collected>;
+  /** Gathers one attempt's evidence. Without it, the agent is run once, with `snapshot` and `prompt`. */
+  collect?(attempt: AttemptContext): Promise<Collected>;
 }
 
-/** What the runner lends a kind for one attempt. */
-export interface Bench {
+/** What a kind's `collect` gets for one attempt. */
+export interface AttemptContext {
   /** The attempt's folder. */
   dir: string;
   seed: number;
@@ -98,5 +104,5 @@ export interface Bench {
   /** For an arm that follows the main one. */
   main?: { record: AttemptRecord; dir: string };
   /** Starts the agent on a fresh copy of `snapshot`. Its output goes to `folder`, under the attempt's own. */
-  ask(snapshot: Snapshot, prompt: string, folder?: string): Promise<Round>;
+  runAgent(snapshot: Snapshot, prompt: string, folder?: string): Promise<Round>;
 }

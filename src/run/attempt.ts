@@ -1,66 +1,71 @@
 import { join } from "node:path";
-import type { Bench, Setup, Task } from "../kinds/task.ts";
+import type { AttemptContext, Setup, Task } from "../kinds/task.ts";
 import { seedOf } from "../stats/random.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { RunFile } from "../store/run-file.ts";
-import type { Dispatch } from "./round.ts";
+import type { Dispatcher } from "./dispatcher.ts";
 
 /** What all attempts of a run share. */
-export interface Context {
+export interface RunContext {
   out: string;
   blobs: Blobs;
   run: RunFile;
+  /** By id. */
+  tasks: Map<string, Task>;
   setup: Setup;
   timeoutSeconds: number;
-  dispatch: Dispatch;
-  /** Hears that an attempt needs no more of `dispatch`. */
-  ended?(slot: Slot, isStored: boolean): void;
+  dispatcher: Dispatcher;
   signal: AbortSignal;
-  /** The attempts in flight, by name. */
-  running: Map<string, Promise<unknown>>;
+  /** The attempts that have started and not ended, by name. These promises never reject. */
+  inFlight: Map<string, Promise<void>>;
 }
 
-/** It does not depend on the agent or the arm, so that their attempts pair. */
+/** Every agent and arm gets the same seed in a trial, so that their attempts can be compared in pairs. */
 export function trialSeed(runSeed: number, task: string, trial: number): number {
   return seedOf(runSeed, task, trial);
 }
 
-/** One attempt's life. If this throws or gives nothing, the attempt is still pending. */
-export function runAttempt(slot: Slot, task: Task, context: Context): Promise<AttemptRecord | undefined> {
-  const life = live(slot, task, context).finally(() => context.running.delete(attemptName(slot)));
-  context.running.set(attemptName(slot), life);
-  return life;
-}
+/** Runs one attempt and stores it. If this throws or returns nothing, the attempt is still pending. */
+export async function runAttempt(slot: Slot, context: RunContext): Promise<AttemptRecord | undefined> {
+  const { out, run, blobs, setup, signal, dispatcher, timeoutSeconds } = context;
+  const task = context.tasks.get(slot.task);
+  if (!task) throw new Error(`The task "${slot.task}" is planned, but was not loaded.`);
 
-async function live(slot: Slot, task: Task, context: Context): Promise<AttemptRecord | undefined> {
-  const { out, run, blobs, setup, signal, timeoutSeconds } = context;
-  const main = task.follows?.(slot.arm) ? await mainOf(slot, context) : undefined;
-  if (main === null) return undefined;
+  const followsMain = task.follows?.(slot.arm) ?? false;
+  const main = followsMain ? await waitForMainArm(slot, context) : undefined;
+  if (followsMain && !main) return undefined;
+
+  // Decide what the agent gets, and store the files that scoring will need.
   const seed = trialSeed(run.seed, slot.task, slot.trial);
   const plan = task.plan(seed, slot.arm);
   const files = plan.store(blobs);
+
+  // An earlier try is moved aside, but what it cost still counts.
   const earlier = readAttempt(out, slot);
   const retried = earlier.state === "finished" ? [earlier.record.retried ?? [], earlier.record.usage ?? []].flat() : [];
   const dir = beginAttempt(out, slot);
-  const collected = await plan.collect({
-    ...{ dir, seed, signal, blobs, setup, main },
-    adapter: run.agents.find(({ name }) => name === slot.agent)?.adapter ?? "",
-    ask: (snapshot, prompt, folder = "") =>
-      context.dispatch({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot),
-  });
+
+  // Most attempts are one round. A kind that needs more, such as a repair loop, has a `collect` of its own.
+  const runAgent: AttemptContext["runAgent"] = (snapshot, prompt, folder = "") =>
+    dispatcher.runRound({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot);
+  const adapter = run.agents.find(({ name }) => name === slot.agent)?.adapter ?? "";
+  const collected = plan.collect
+    ? await plan.collect({ dir, seed, signal, blobs, setup, main, adapter, runAgent })
+    : await runAgent(plan.snapshot, plan.prompt);
+
   const record = { ...slot, seed, defects: plan.defects, files, ...collected, ...(retried.length > 0 && { retried }) };
   finishAttempt(out, record);
   return record;
 }
 
-/** The main arm of the same trial, once it has ended. Null if it is pending or an error, and so may yet be run again. */
-async function mainOf(slot: Slot, { out, run, running }: Context): Promise<Bench["main"] | null> {
-  const cell = run.plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === "");
-  const main = { ...slot, arm: "", generation: cell?.generation ?? 0 };
-  await running.get(attemptName(main))?.catch(() => undefined);
+/** The main arm of the same trial. There is none if it is pending or an error, as it may yet be run again. */
+async function waitForMainArm(slot: Slot, { out, run, inFlight }: RunContext): Promise<AttemptContext["main"]> {
+  const entry = run.plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === "");
+  const main = { ...slot, arm: "", generation: entry?.generation ?? 0 };
+  await inFlight.get(attemptName(main));
   const stored = readAttempt(out, main);
-  if (stored.state !== "finished" || stored.record.outcome === "error") return null;
+  if (stored.state !== "finished" || stored.record.outcome === "error") return undefined;
   return { record: stored.record, dir: attemptDir(out, main) };
 }

@@ -31,14 +31,9 @@ export function openBudget(
   const again = new Set(todo.map(attemptName));
   for (const slot of slotsOf(run.plan)) {
     const stored = again.has(attemptName(slot)) ? undefined : readAttempt(out, slot);
-    if (stored?.state === "finished")
-      charge(
-        slot.agent,
-        costOf(
-          stored.record,
-          run.agents.find(({ name }) => name === slot.agent),
-        ).usd,
-      );
+    if (stored?.state !== "finished") continue;
+    const agent = run.agents.find(({ name }) => name === slot.agent);
+    charge(slot.agent, costOf(stored.record, agent).usd);
   }
   return {
     charge,

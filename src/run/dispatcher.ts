@@ -1,37 +1,21 @@
-import type { RunFile } from "../store/run-file.ts";
-import type { Context } from "./attempt.ts";
-import type { Inputs } from "./inputs.ts";
-import type { RunOptions } from "./options.ts";
-import { localDispatch } from "./round.ts";
-import { openSeal } from "./sandbox-policy.ts";
-import { openWorkshop } from "./workspace-pool.ts";
+import type { Round } from "../store/attempt-record.ts";
+import type { Slot } from "../store/attempts.ts";
+import type { Snapshot } from "../task/snapshot.ts";
 
-/** Where a run's agents are started: on this machine, or on a queue's workers. */
-export interface Venue extends Pick<Context, "dispatch" | "ended"> {
-  close(): Promise<void>;
+/** One start of an agent. It holds no answer key and no secret. */
+export interface RoundRequest {
+  agent: string;
+  prompt: string;
+  snapshot: Snapshot;
+  seed: number;
+  timeoutSeconds: number;
 }
 
-export async function openVenue(
-  out: string,
-  run: RunFile,
-  inputs: Inputs,
-  hasWork: boolean,
-  { observer }: RunOptions,
-): Promise<Venue> {
-  const { config, tasks, local, queue, setup } = inputs;
-  if (queue) {
-    const { queueDispatch } = await import("./queue/dispatch.ts");
-    const warn = (message: string): void => observer?.warn?.(message);
-    return queueDispatch({ url: queue.url, out, plan: run.plan, agents: queue.offers, warn });
-  }
-  const workshop = openWorkshop(2 * tasks.length + 2);
-  try {
-    const specs = tasks.map(({ document }) => document.path);
-    const sealed = { projects: [process.cwd(), config.dir], specs, more: [out, workshop.root] };
-    const seal = setup.sandbox === "bwrap" && hasWork ? openSeal(sealed) : undefined;
-    return { dispatch: localDispatch(local, workshop, seal), close: workshop.close };
-  } catch (error) {
-    await workshop.close();
-    throw error;
-  }
+/** Starts agents, on this machine (`local/`) or on a queue's workers (`queue/`). */
+export interface Dispatcher {
+  /** Runs an agent once, with its output in `dir`. It throws if `signal` aborts or the harness fails. */
+  runRound(request: RoundRequest, dir: string, signal: AbortSignal, slot: Slot): Promise<Round>;
+  /** Called after the attempt's last round, to free what was held for it. `isStored` is false if it stays pending. */
+  release?(slot: Slot, isStored: boolean): void;
+  close(): Promise<void>;
 }

@@ -4,7 +4,9 @@ import type { Setup, Task } from "../kinds/task.ts";
 import { readAttempt, slotsOf } from "../store/attempts.ts";
 import { adoptKey, keyHash } from "../store/keys.ts";
 import type { Cell, RunFile, StoredAgent } from "../store/run-file.ts";
-import { takes } from "./inputs.ts";
+import { emptyRun, readRunIfPresent } from "../store/run-file.ts";
+import { canTakeTask, type Inputs } from "./inputs.ts";
+import { DEFAULTS, type RunOptions } from "./options.ts";
 
 export interface Wanted {
   setup: Setup;
@@ -23,10 +25,23 @@ export interface Planned {
   corrected: string[];
 }
 
+/** The plan that the folder will have once this run's tasks and agents are added. */
+export function planRun(out: string, { tasks, agents, setup }: Inputs, options: RunOptions): Planned {
+  const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
+  const { trials = DEFAULTS.trials, seed = before.seed, rerun = false } = options;
+  return extendPlan(out, before, { tasks, agents, setup, trials, seed, rerun });
+}
+
 /** Adds what is wanted to a folder's plan. It writes nothing, and refuses to mix results of things that have changed. */
-export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planned {
+export function extendPlan(
+  out: string,
+  before: RunFile,
+  given: Omit<Wanted, "setup"> & { setup: Pick<Setup, "sandbox"> },
+): Planned {
+  // TEMPORARY
+  const wanted = { ...given, setup: { options: {}, models: {}, ...given.setup } };
   const run = structuredClone(before);
-  const changes = changesOf(out, run, wanted);
+  const changes = findChanges(out, run, wanted);
   const refused = changes.filter(({ cells }) => hasResults(out, cells));
   if (refused.length > 0 && !wanted.rerun)
     throw new InputError([...new Map(refused.map(({ problem }) => [problem.message, problem])).values()]);
@@ -47,10 +62,11 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   }
   run.seed = wanted.seed;
 
-  const cells = wantedCells(run, wanted);
-  // With nothing changed, --rerun means all that is selected, unless it is itself being resumed.
+  const cells = addWantedCells(run, wanted);
+  // When nothing has changed, --rerun repeats all that is selected, unless an interrupted rerun is being resumed.
   const again = wanted.rerun && changes.length === 0 && !run.rerunning ? cells : [];
   const stale = new Set([...changes.flatMap((change) => change.cells), ...again]);
+  // An arm that starts from the main arm's result is out of date when that result is.
   for (const cell of run.plan) {
     const follows = wanted.tasks.find(({ id }) => id === cell.task)?.follows?.(cell.arm);
     if (follows && [...stale].some(({ task, agent, arm }) => task === cell.task && agent === cell.agent && arm === ""))
@@ -61,7 +77,7 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   return { run, cells, corrected };
 }
 
-function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Problem; cells: Cell[] }[] {
+function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Problem; cells: Cell[] }[] {
   const changes: { problem: Problem; cells: Cell[] }[] = [];
   const afresh = "Add --rerun to run it afresh (the old output is kept)";
   if (wanted.seed !== run.seed && run.plan.length > 0) {
@@ -69,7 +85,7 @@ function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Proble
     changes.push({ problem: { file: out, message }, cells: [...run.plan] });
   }
   for (const task of wanted.tasks) {
-    const stored = namesake(run.tasks, ({ id }) => id, task.id, out);
+    const stored = findByName(run.tasks, ({ id }) => id, task.id, out);
     if (!stored || stored.hash === task.hash) continue;
     const what =
       stored.asked === task.asked
@@ -82,9 +98,9 @@ function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Proble
     });
   }
   for (const agent of wanted.agents) {
-    const stored = namesake(run.agents, ({ name }) => name, agent.name, out);
+    const stored = findByName(run.agents, ({ name }) => name, agent.name, out);
     if (!stored || stored.identity === agent.identity) continue;
-    const what = differenceOf(stored, agent);
+    const what = describeDifference(stored, agent);
     const message = `agent "${agent.name}": ${what} changed since it ran in ${out}. ${afresh}, or give it a new name.`;
     changes.push({ problem: { message }, cells: run.plan.filter((cell) => cell.agent === agent.name) });
   }
@@ -98,14 +114,15 @@ function changesOf(out: string, run: RunFile, wanted: Wanted): { problem: Proble
   return changes;
 }
 
-function namesake<T>(items: T[], nameOf: (item: T) => string, name: string, out: string): T | undefined {
+/** Refuses a name that differs from a stored one only in letter case. */
+function findByName<T>(items: T[], nameOf: (item: T) => string, name: string, out: string): T | undefined {
   const found = items.find((item) => nameOf(item).toLowerCase() === name.toLowerCase());
   if (found === undefined || nameOf(found) === name) return found;
   const message = `already holds "${nameOf(found)}", and "${name}" would share its folder on some systems. Rename it.`;
   throw new InputError({ file: out, message });
 }
 
-function differenceOf(a: StoredAgent, b: StoredAgent): string {
+function describeDifference(a: StoredAgent, b: StoredAgent): string {
   const keys = [...new Set([...Object.keys(a.options), ...Object.keys(b.options)])];
   const differing = keys.filter(
     (key) => canonicalJson(a.options[key] ?? null) !== canonicalJson(b.options[key] ?? null),
@@ -119,13 +136,13 @@ function hasResults(out: string, cells: Cell[]): boolean {
   return false;
 }
 
-function wantedCells(run: RunFile, wanted: Wanted): Cell[] {
+function addWantedCells(run: RunFile, wanted: Wanted): Cell[] {
   const idOf = ({ task, agent, arm }: Pick<Cell, "task" | "agent" | "arm">): string => `${task}/${arm}/${agent}`;
   const known = new Map(run.plan.map((cell) => [idOf(cell), cell]));
   return wanted.tasks.flatMap((task) =>
     task.arms(wanted.setup).flatMap((arm) =>
       wanted.agents
-        .filter(({ adapter }) => takes(adapter, task))
+        .filter(({ adapter }) => canTakeTask(adapter, task))
         .map(({ name }) => {
           const fresh = { task: task.id, agent: name, arm, trials: 0, generation: 1 };
           const cell: Cell = known.get(idOf(fresh)) ?? fresh;

@@ -2,7 +2,8 @@ import { readAttempt, slotsOf } from "../store/attempts.ts";
 import { costOf } from "../store/cost.ts";
 import { loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
-import { isWanted, planRun } from "./run.ts";
+import { needsRunning } from "./pending.ts";
+import { planRun } from "./plan.ts";
 
 export interface PreviewRow {
   task: string;
@@ -35,7 +36,7 @@ export async function preview(options: RunOptions): Promise<Preview> {
         ? (costOf(stored.record, agent).usd ?? [])
         : [];
     });
-    const toRun = slots.filter((slot) => isWanted(out, slot, options)).length;
+    const toRun = slots.filter((slot) => needsRunning(out, slot, options)).length;
     const mean = costs.length > 0 ? costs.reduce((sum, usd) => sum + usd) / costs.length : null;
     const estimatedUsd = toRun === 0 || agent?.baseline ? 0 : mean === null ? null : Number((mean * toRun).toFixed(6));
     return { task: cell.task, agent: cell.agent, arm: cell.arm, planned: slots.length, toRun, estimatedUsd };

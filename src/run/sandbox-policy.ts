@@ -7,7 +7,7 @@ import { isFolder } from "../input/folder.ts";
 import { confinement, isWithin, type View } from "../sandbox/sandbox.ts";
 import { type AnswerPlaces, findAnswers, historiesOf, realPath } from "../task/answers.ts";
 import { packageRoot } from "../task/discover.ts";
-import type { Place } from "./workspace-pool.ts";
+import type { Place } from "./local/workspace-pool.ts";
 
 /** A user who wrote a task with an agent's help has its key in that agent's history. */
 const HISTORIES = [".claude/projects", ".claude/file-history", ".codex/sessions", ".gemini/tmp"];

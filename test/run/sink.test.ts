@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { openSink, type SinkOptions } from "../../src/run/sink.ts";
+import { openSink, type SinkOptions } from "../../src/run/local/sink.ts";
 import { need } from "../support/needs.ts";
 import { scratch } from "../support/project.ts";
 

@@ -5,11 +5,11 @@ import { readFixture } from "../../task/fixture.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { readProbes } from "../../verify/probe-file.ts";
 import type { Probe } from "../../verify/types.ts";
-import { type Patch, type Rules, refusalOf } from "./patch.ts";
+import { findRefusal, type Patch, type PatchRules } from "./patch.ts";
 import { readPatch } from "./references.ts";
 import { type PatchSpec, patchSpecSchema, type Reference } from "./spec.ts";
 
-export interface PatchTask extends Rules {
+export interface PatchTask extends PatchRules {
   spec: PatchSpec;
   document: Document;
   fixture: Snapshot;
@@ -20,7 +20,7 @@ export interface PatchTask extends Rules {
 export async function loadPatchTask(document: Document, exclude: string[]): Promise<PatchTask> {
   const spec = parseDocument(document, patchSpecSchema);
   const problems: Problem[] = [];
-  const placeOf = (path: string): string => resolve(dirname(document.path), path);
+  const fromSpec = (path: string): string => resolve(dirname(document.path), path);
   const at = async <T>(where: Path, load: () => T | Promise<T>): Promise<T | undefined> => {
     try {
       return await load();
@@ -31,16 +31,16 @@ export async function loadPatchTask(document: Document, exclude: string[]): Prom
     }
   };
   // The answers may lie inside the fixture, and must not be copied with it.
-  const answers = [spec.tests.files, Object.values(spec.patches), spec.probes ?? []].flat().map(placeOf);
-  const fixture = await at(["fixture"], () => readFixture(placeOf(spec.fixture), [...exclude, ...answers]));
+  const answers = [spec.tests.files, Object.values(spec.patches), spec.probes ?? []].flat().map(fromSpec);
+  const fixture = await at(["fixture"], () => readFixture(fromSpec(spec.fixture), [...exclude, ...answers]));
   if (!fixture) throw new InputError(problems);
-  const tests = (await at(["tests", "files"], () => readPatch(placeOf(spec.tests.files), fixture))) ?? [];
+  const tests = (await at(["tests", "files"], () => readPatch(fromSpec(spec.tests.files), fixture))) ?? [];
   const rules = { allowed: spec.allowed, tests };
   if (spec.allowed.length === 0)
     problems.push(document.problem(["allowed"], '"allowed" is empty. Name the files to change.'));
   const reference = async (name: Reference): Promise<Patch> => {
-    const patch = (await at(["patches", name], () => readPatch(placeOf(spec.patches[name]), fixture))) ?? [];
-    for (const { path, why } of patch.flatMap((edit) => refusalOf(edit.path, rules) ?? [])) {
+    const patch = (await at(["patches", name], () => readPatch(fromSpec(spec.patches[name]), fixture))) ?? [];
+    for (const { path, why } of patch.flatMap((edit) => findRefusal(edit.path, rules) ?? [])) {
       const message = `the ${name} patch changes ${path}, which is ${why}. An agent could not, so change the patch or "allowed".`;
       problems.push(document.problem(["patches", name], message));
     }
@@ -52,7 +52,7 @@ export async function loadPatchTask(document: Document, exclude: string[]): Prom
     alternative: await reference("alternative"),
   };
   const probes =
-    (await at(["probes"], () => (spec.probes === undefined ? [] : readProbes(placeOf(spec.probes))))) ?? [];
+    (await at(["probes"], () => (spec.probes === undefined ? [] : readProbes(fromSpec(spec.probes))))) ?? [];
   if (problems.length > 0) throw new InputError(problems);
   return { ...rules, spec, document, fixture, references, probes };
 }

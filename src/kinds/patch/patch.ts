@@ -18,27 +18,32 @@ export interface Refusal {
   why: "outside the allowed files" | "a test" | "a link, or too large";
 }
 
-/** What running code leaves behind. It is no part of a patch, and no offence. */
-const LITTER = /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)\/|\.pyc$/;
+/** Caches that running the code leaves behind. They are dropped from a patch without being reported. */
+const CACHE_FILES = /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache)\/|\.pyc$/;
 
-export interface Rules {
+export interface PatchRules {
   allowed: string[];
   /** The hidden tests' files. */
   tests: Patch;
 }
 
-export function refusalOf(path: string, { allowed, tests }: Rules): Refusal | undefined {
+export function findRefusal(path: string, { allowed, tests }: PatchRules): Refusal | undefined {
   if (isTestFile(path) || tests.some((test) => test.path === path)) return { path, why: "a test" };
   return resolveScope([path], allowed).length > 0 ? undefined : { path, why: "outside the allowed files" };
 }
 
-/** Adds what an agent did in a round to the patch that it started from, less what it may not change. */
-export function extended(patch: Patch, round: Round, dir: string, rules: Rules): { patch: Patch; refused: Refusal[] } {
+/** Adds what an agent did in a round to the patch that it started from, leaving out changes that are not allowed. */
+export function extendPatch(
+  patch: Patch,
+  round: Round,
+  dir: string,
+  rules: PatchRules,
+): { patch: Patch; refused: Refusal[] } {
   const files = new Map(patch.map(({ path, content }) => [path, content]));
   const [removed, written] = [new Set(round.removed), new Set(round.written)];
   const refused: Refusal[] = [];
-  for (const path of [...round.changed, ...round.added, ...round.removed].filter((path) => !LITTER.test(path))) {
-    const refusal = refusalOf(path, rules);
+  for (const path of [...round.changed, ...round.added, ...round.removed].filter((path) => !CACHE_FILES.test(path))) {
+    const refusal = findRefusal(path, rules);
     if (refusal) refused.push(refusal);
     else if (removed.has(path)) files.set(path, null);
     else if (written.has(path)) files.set(path, readFileSync(join(dir, WRITTEN, path)));
@@ -66,7 +71,7 @@ export function patched(fixture: Snapshot, patch: Patch): Snapshot {
   return snapshotOf(fixture.root, [...files.values()]);
 }
 
-export function changeOf(fixture: Snapshot, patch: Patch): Change {
+export function toChange(fixture: Snapshot, patch: Patch): Change {
   const before = patch.map(({ path }) => {
     const file = fixture.files.find((candidate) => candidate.path === path);
     return { path, content: file ? contentOf(fixture, file) : null };

@@ -30,7 +30,7 @@ ${feedback}${discarded}
 `;
 }
 
-/** A replaying baseline has no other way to get its patch, and so its prompt.md shows that it was given one. */
+/** Adds the reference patch to a replaying baseline's prompt. The stored prompt.md then shows that it had the answer. */
 export function withReplay(prompt: string, task: PatchTask, adapter: string, round: number): string {
   const name = adapter === "replay-gold" || (adapter === "replay-repair" && round > 1) ? "gold" : "red";
   if (!adapter.startsWith("replay-")) return prompt;

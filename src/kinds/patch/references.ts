@@ -15,14 +15,14 @@ import type { Patch } from "./patch.ts";
 /** What a folder of files, or a unified diff, makes of the fixture. */
 export async function readPatch(path: string, fixture: Snapshot): Promise<Patch> {
   if (!existsSync(path)) throw new InputError(`${shownPath(path)} does not exist. Check the path.`);
-  if (!statSync(path).isDirectory()) return applied(path, fixture);
+  if (!statSync(path).isDirectory()) return applyDiff(path, fixture);
   const overlay = await readFixture(path, []);
   const hashes = new Map(fixture.files.map((file) => [file.path, file.hash]));
   const differing = overlay.files.filter((file) => file.link === undefined && hashes.get(file.path) !== file.hash);
   return differing.map((file) => ({ path: file.path, content: contentOf(overlay, file) }));
 }
 
-async function applied(path: string, fixture: Snapshot): Promise<Patch> {
+async function applyDiff(path: string, fixture: Snapshot): Promise<Patch> {
   const dir = scratchFolder();
   try {
     await buildTemplate(fixture, dir);

@@ -1,10 +1,12 @@
 import { parseDocument } from "../../input/document.ts";
 import { canonicalJson, compareText, hashOf } from "../../input/hash.ts";
+import { counted } from "../../input/words.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import { contentOf } from "../../task/fixture.ts";
-import type { Answers, KindTasks, Plan } from "../task.ts";
+import type { Answers, KindTasks, TrialPlan } from "../task.ts";
 import { proveDefects } from "./check.ts";
 import { keyOf } from "./key.ts";
+import { type ReviewOptions, reviewOptions } from "./options.ts";
 import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
 import { loadReviewTask, type ReviewTask } from "./task.ts";
 import { CONTROL, type Key } from "./types.ts";
@@ -12,15 +14,17 @@ import { variantOf } from "./variant.ts";
 
 export const reviewTasks: KindTasks = {
   schema: reviewSpecSchema,
-  answers: (document) => answersOf(parseDocument(document, reviewSpecSchema)),
+  options: reviewOptions,
+  answers: (document) => readAnswers(parseDocument(document, reviewSpecSchema)),
   async load(document, exclude) {
     const task = await loadReviewTask(document, exclude);
-    const answers = answersOf(task.spec);
+    const answers = readAnswers(task.spec);
     const scope = new Set(task.scope);
     const bytes = task.fixture.files.reduce((sum, file) => sum + (scope.has(file.path) ? file.size : 0), 0);
     const { check, sample } = task.spec;
-    const edits = editsOf(task.key);
-    const latest = new Map<string, { id: string; plan: Plan }>();
+    const edits = listEdits(task.key);
+    // Trials in a row often plant the same defects, so the last plan of each arm is kept.
+    const latest = new Map<string, { id: string; plan: TrialPlan }>();
     return {
       ...answers,
       kind: "review",
@@ -29,12 +33,16 @@ export const reviewTasks: KindTasks = {
       hash: hashOf(canonicalJson([answers.asked, task.fixture.hash])),
       warnings: task.warnings,
       size: { files: scope.size, bytes, defects: task.key.defects.length },
-      arms: ({ control }) => (control && edits.length > 0 ? ["", CONTROL] : [""]),
+      sizeText: `${counted(task.key.defects.length, "defect")}, ${counted(scope.size, "file")} in scope`,
+      arms(setup) {
+        const { control }: ReviewOptions = setup.options;
+        return control && edits.length > 0 ? ["", CONTROL] : [""];
+      },
       plan(seed, arm) {
         const planted = arm === CONTROL ? [] : shuffled(edits, seededRandom(seed)).slice(0, sample).sort(compareText);
         const id = planted.join();
         const known = latest.get(arm);
-        const plan = known?.id === id ? known.plan : planOf(task, planted);
+        const plan = known?.id === id ? known.plan : planTrial(task, planted);
         latest.set(arm, { id, plan });
         return plan;
       },
@@ -43,19 +51,22 @@ export const reviewTasks: KindTasks = {
   },
 };
 
-/** The prompt's own wording and `maxFindings` are left out, so that neither an upgrade nor a threshold refuses a run. */
-function answersOf(spec: ReviewSpec): Answers {
+/**
+ * `asked` leaves out the instructions that overclaim adds to the prompt, and `maxFindings`. Otherwise a new release or a
+ * changed threshold would stop a folder from being resumed.
+ */
+function readAnswers(spec: ReviewSpec): Answers {
   const key = keyOf(spec);
   const optional = spec.sample === undefined && spec.hidden.length === 0 ? [] : [spec.sample ?? null, spec.hidden];
-  const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, editsOf(key), ...optional]));
+  const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, listEdits(key), ...optional]));
   return { id: spec.id, asked, key };
 }
 
-function editsOf(key: Key): string[] {
+function listEdits(key: Key): string[] {
   return key.defects.flatMap(({ edit }) => edit ?? []).sort(compareText);
 }
 
-function planOf(task: ReviewTask, edits: string[]): Plan {
+function planTrial(task: ReviewTask, edits: string[]): TrialPlan {
   const { snapshot, layout } = variantOf(task, edits);
   const scope = new Set(task.scope);
   let stored: string | undefined;
@@ -71,6 +82,5 @@ function planOf(task: ReviewTask, edits: string[]): Plan {
       stored = blobs.putJson(layout);
       return stored;
     },
-    collect: (bench) => bench.ask(snapshot, task.prompt),
   };
 }

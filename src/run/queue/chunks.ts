@@ -15,7 +15,7 @@ export async function sendBlob(
   blob: Blob,
   read: (start: number, end: number) => Buffer,
 ): Promise<void> {
-  for (const [index, field] of fieldsOf(blob).entries()) {
+  for (const [index, field] of chunkFields(blob).entries()) {
     if (await redis.hexists(key, field)) continue;
     const chunk = read(index * CHUNK_BYTES, Math.min(blob.size, (index + 1) * CHUNK_BYTES));
     await Promise.all([redis.hset(key, field, chunk), redis.expire(key, KEEP_SECONDS)]);
@@ -28,7 +28,7 @@ export async function fetchBlob(redis: Redis, key: string, blob: Blob, path: str
   const descriptor = openSync(path, "wx");
   let [size, isWhole] = [0, false];
   try {
-    for (const field of fieldsOf(blob)) {
+    for (const field of chunkFields(blob)) {
       const chunk = await redis.hgetBuffer(key, field);
       if (!chunk) return false;
       size += chunk.length;
@@ -37,7 +37,7 @@ export async function fetchBlob(redis: Redis, key: string, blob: Blob, path: str
       writeFileSync(descriptor, chunk);
     }
     isWhole = size === blob.size && hash.digest("hex") === blob.hash;
-    if (!isWhole && blob.size > 0) await redis.hdel(key, ...fieldsOf(blob));
+    if (!isWhole && blob.size > 0) await redis.hdel(key, ...chunkFields(blob));
     return isWhole;
   } finally {
     closeSync(descriptor);
@@ -45,6 +45,6 @@ export async function fetchBlob(redis: Redis, key: string, blob: Blob, path: str
   }
 }
 
-function fieldsOf({ hash, size }: Blob): string[] {
+function chunkFields({ hash, size }: Blob): string[] {
   return Array.from({ length: Math.ceil(size / CHUNK_BYTES) }, (_, index) => `${hash}:${index}`);
 }

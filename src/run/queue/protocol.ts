@@ -6,10 +6,10 @@ import { roundSchema } from "../../store/attempt-record.ts";
 import { type Offer, offerSchema } from "../../store/queue-file.ts";
 import { foldersOf } from "../../task/ignore.ts";
 
-/** Its number is raised when a shape below changes, so that releases which differ never meet. */
+/** Its number is raised when a shape below changes, so that runs and workers with different shapes never share a queue. */
 export const PREFIX = "overclaim:1";
 export const CHUNK_BYTES = 1024 * 1024;
-/** How long the server keeps what no run comes back for. */
+/** How long the server keeps jobs and results that no run collects. */
 export const KEEP_SECONDS = 7 * 24 * 3600;
 /** A killed worker's attempt is run again, once. */
 export const MAX_STARTS = 2;
@@ -20,16 +20,19 @@ const RESERVED = /^(attempt\.json|score\.json|tries|judgements|rounds)(\/|$)/i;
 
 export const KEYS = {
   workers: `${PREFIX}:workers`,
+  /** What a worker offers: its agents, and how many attempts it runs at once. */
   advert: (worker: string) => `${PREFIX}:advert:${worker}`,
   /** The chunks of workspace files. */
   files: (run: string) => `${PREFIX}:files:${run}`,
   /** The jobs that a run has sent and not yet stored. */
   ledger: (run: string) => `${PREFIX}:ledger:${run}`,
-  /** Names the worker that is on a job. Unlike BullMQ's lock, it comes back after the server loses it. */
+  /** Names the worker that is running a job. Unlike BullMQ's lock, the heartbeat restores it if the server loses it. */
   claim: (job: string) => `${PREFIX}:claim:${job}`,
+  /** One member for each time that a worker began the job. */
   starts: (job: string) => `${PREFIX}:starts:${job}`,
   /** The chunks of a result and, last, its manifest. */
   result: (job: string) => `${PREFIX}:result:${job}`,
+  /** Tells the worker that the run has stored the result. */
   receipt: (job: string) => `${PREFIX}:receipt:${job}`,
 };
 export const MANIFEST = "manifest";
@@ -63,7 +66,7 @@ export const listingSchema = z
     }),
   )
   .max(60_000)
-  .refine((files) => totalOf(files) <= 1000 * MB, "is past the limit of 1,000 MB")
+  .refine((files) => totalSize(files) <= 1000 * MB, "is past the limit of 1,000 MB")
   .refine(isTree, "names a path twice")
   .refine(linksStayInside, "has a link that leads out of its folder");
 
@@ -77,7 +80,7 @@ export const manifestSchema = z.discriminatedUnion("state", [
       files: z
         .array(blob(300 * MB).extend({ path: path.refine((text) => !RESERVED.test(text), "is the run's own") }))
         .max(20_000)
-        .refine((files) => totalOf(files) <= 400 * MB, "is past the limit of 400 MB")
+        .refine((files) => totalSize(files) <= 400 * MB, "is past the limit of 400 MB")
         .refine(isTree, "names a path twice"),
     })
     .refine(({ round, files }) => {
@@ -92,12 +95,12 @@ export type JobData = z.output<typeof jobSchema>;
 export type Manifest = z.output<typeof manifestSchema>;
 
 /** Agents that differ have different queues, so no job reaches the wrong one. */
-export function queueOf({ name, identity, version, sandbox }: Offer): string {
+export function queueName({ name, identity, version, sandbox }: Offer): string {
   return hashOf(canonicalJson([name, identity, version ?? null, sandbox])).slice(0, 24);
 }
 
 /** Reads what came from another machine. */
-export function received<T>(schema: z.ZodType<T>, json: string, what: string): T {
+export function parseReceived<T>(schema: z.ZodType<T>, json: string, what: string): T {
   let value: unknown;
   try {
     value = JSON.parse(json);
@@ -110,7 +113,7 @@ export function received<T>(schema: z.ZodType<T>, json: string, what: string): T
   throw new InputError(`${what} is not valid (${[issue?.path.join("."), issue?.message].filter(Boolean).join(": ")}).`);
 }
 
-function totalOf(files: { size: number }[]): number {
+function totalSize(files: { size: number }[]): number {
   return files.reduce((sum, { size }) => sum + size, 0);
 }
 
@@ -119,7 +122,7 @@ function isTree(files: { path: string }[]): boolean {
   return paths.size === files.length && ![...foldersOf(paths)].some((folder) => paths.has(folder.slice(0, -1)));
 }
 
-/** A target climbs only at its start, and no link stands for a folder, even where the disk ignores case. */
+/** A link's target may have `..` only at its start, and no file may lie under a link, even where the disk ignores case. */
 function linksStayInside(files: { path: string; link?: string }[]): boolean {
   const fold = (text: string): string => text.normalize().toLowerCase();
   const folders = foldersOf(files.map((file) => fold(file.path)));

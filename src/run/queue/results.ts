@@ -10,7 +10,7 @@ import { KEEP_SECONDS, KEYS, MANIFEST, type Manifest } from "./protocol.ts";
 type Done = Extract<Manifest, { state: "done" }>;
 
 /** Describes a round and every file that it left in `dir`. */
-export async function manifestOf(round: Round, dir: string): Promise<Done> {
+export async function buildManifest(round: Round, dir: string): Promise<Done> {
   const files: Done["files"] = [];
   for (const entry of readdirSync(dir, { recursive: true, withFileTypes: true })) {
     if (!entry.isFile()) continue;
@@ -26,7 +26,7 @@ export async function manifestOf(round: Round, dir: string): Promise<Done> {
 export async function sendResult(redis: Redis, job: string, manifest: Manifest, dir: string): Promise<void> {
   const key = KEYS.result(job);
   for (const file of manifest.state === "done" ? manifest.files : []) {
-    await sendBlob(redis, key, file, (start, end) => partOf(join(dir, file.path), start, end));
+    await sendBlob(redis, key, file, (start, end) => readRange(join(dir, file.path), start, end));
   }
   await Promise.all([redis.hsetnx(key, MANIFEST, JSON.stringify(manifest)), redis.expire(key, KEEP_SECONDS)]);
 }
@@ -46,7 +46,7 @@ export async function fetchResult(redis: Redis, job: string, { files }: Done, di
   return true;
 }
 
-function partOf(path: string, start: number, end: number): Buffer {
+function readRange(path: string, start: number, end: number): Buffer {
   const [descriptor, buffer] = [openSync(path, "r"), Buffer.alloc(end - start)];
   try {
     return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, start));

@@ -1,12 +1,12 @@
-export interface Turns {
+export interface Semaphore {
   /** Waits until `name` may go on. */
-  take(name: string): Promise<void>;
-  /** Does nothing if `name` holds no turn. */
-  end(name: string): void;
+  acquire(name: string): Promise<void>;
+  /** Frees the place of `name`, if it holds one. */
+  release(name: string): void;
 }
 
-/** Lets at most `size` names hold a turn at once, in the order in which they asked. */
-export function openTurns(size: number): Turns {
+/** Lets at most `size` names hold a place at once, in the order in which they asked. */
+export function openSemaphore(size: number): Semaphore {
   const holding = new Set<string>();
   const waiting = new Map<string, () => void>();
   const admit = (): void => {
@@ -18,12 +18,12 @@ export function openTurns(size: number): Turns {
     }
   };
   return {
-    take: (name) =>
+    acquire: (name) =>
       new Promise((go) => {
         waiting.set(name, go);
         admit();
       }),
-    end(name) {
+    release(name) {
       waiting.delete(name);
       holding.delete(name);
       admit();

@@ -4,20 +4,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import { messageOf } from "../../input/error.ts";
 import { counted } from "../../input/words.ts";
-import type { Dispatch } from "../round.ts";
-import { type Station, serveJob } from "./job.ts";
+import type { LocalDispatcher } from "../local/dispatcher.ts";
+import { serveJob, type WorkerContext } from "./job.ts";
 import { openOutbox } from "./outbox.ts";
-import { type Advert, KEYS, PREFIX, queueOf } from "./protocol.ts";
-import { briefly, type Server, unless } from "./server.ts";
+import { type Advert, KEYS, PREFIX, queueName } from "./protocol.ts";
+import { type Server, tryBriefly, untilAborted } from "./server.ts";
 import { openCache } from "./workspaces.ts";
 
-const BEAT_MS = 1000;
+const HEARTBEAT_MS = 1000;
 const IDLE_MS = 250;
 
-export interface Service extends Pick<Station, "leaseMs" | "signal" | "say" | "warn"> {
+export interface ServeOptions extends Pick<WorkerContext, "leaseMs" | "signal" | "say" | "warn"> {
   server: Server;
   advert: Advert;
-  dispatch: Dispatch;
+  dispatcher: LocalDispatcher;
   /** For cached files and results. Agents cannot see it. */
   dir: string;
   /** Called when only unsent results keep the worker from stopping. They are dropped when its signal aborts. */
@@ -25,75 +25,78 @@ export interface Service extends Pick<Station, "leaseMs" | "signal" | "say" | "w
 }
 
 /** Takes jobs until `signal` aborts, or this machine fails one. */
-export async function serve({ advert, dir, giveUp, ...service }: Service): Promise<void> {
+export async function serve({ advert, dir, giveUp, ...service }: ServeOptions): Promise<void> {
   const { server, leaseMs, signal, warn } = service;
   const { redis } = server;
   const [cache, outbox] = [openCache(redis, join(dir, "files")), openOutbox(redis, join(dir, "results"))];
-  const station: Station = { ...service, id: randomUUID(), cache, outbox, claims: new Set() };
-  const lanes = advert.agents.map((agent) => {
-    // Starts are counted apart from stalls, because a server that was away also stalls jobs.
-    const timing = { lockDuration: leaseMs, stalledInterval: BEAT_MS, maxStalledCount: 1_000_000 };
-    const worker = new Worker(queueOf(agent), null, { connection: redis, prefix: PREFIX, ...timing });
-    return { agent: agent.name, worker: worker.on("error", (error) => error.name === "ReplyError" && complain(error)) };
+  const context: WorkerContext = { ...service, id: randomUUID(), cache, outbox, claims: new Set() };
+  const queues = advert.agents.map((agent) => {
+    // BullMQ's limit on stalls is switched off, as an outage of the server also stalls jobs. `runJob` counts starts.
+    const timing = { lockDuration: leaseMs, stalledInterval: HEARTBEAT_MS, maxStalledCount: 1_000_000 };
+    const worker = new Worker(queueName(agent), null, { connection: redis, prefix: PREFIX, ...timing });
+    return {
+      agent: agent.name,
+      worker: worker.on("error", (error) => error.name === "ReplyError" && warnRefused(error)),
+    };
   });
   const active = new Map<Job, Promise<void>>();
   const faults: unknown[] = [];
   const said = new Set<string>();
-  const complain = (error: unknown): void => {
+  const warnRefused = (error: unknown): void => {
     const message = `the queue at ${server.shown} refused a command: ${messageOf(error)}`;
     if (!said.has(message) && !signal.aborted) warn(message);
     said.add(message);
   };
-  const beat = (): Promise<unknown> =>
+  const heartbeat = (): Promise<unknown> =>
     Promise.all([
-      ...[...station.claims].map((id) => redis.set(KEYS.claim(id), station.id, "PX", leaseMs)),
+      ...[...context.claims].map((id) => redis.set(KEYS.claim(id), context.id, "PX", leaseMs)),
       ...[...active.keys()].map((job) => job.extendLock(job.token ?? "", leaseMs).catch(() => undefined)),
-      redis.set(KEYS.advert(station.id), JSON.stringify(advert), "PX", leaseMs),
-      redis.sadd(KEYS.workers, station.id),
+      redis.set(KEYS.advert(context.id), JSON.stringify(advert), "PX", leaseMs),
+      redis.sadd(KEYS.workers, context.id),
     ]);
-  const timers = [beat, outbox.deliverAll].map((work) => repeat(work, complain));
+  const timers = [heartbeat, outbox.deliverAll].map((work) => repeat(work, warnRefused));
 
   /** The agents take turns, and share the worker's slots. */
   async function takeOne(): Promise<boolean> {
-    for (const _ of lanes) {
-      const lane = lanes.shift() as (typeof lanes)[number];
-      lanes.push(lane);
-      const job: Job | undefined = await lane.worker.getNextJob(randomUUID(), { block: false });
+    for (const _ of queues) {
+      const queue = queues.shift() as (typeof queues)[number];
+      queues.push(queue);
+      const job: Job | undefined = await queue.worker.getNextJob(randomUUID(), { block: false });
       if (!job) continue;
-      const life = serveJob(job, lane.agent, station).catch((error) => {
-        if (error instanceof Error && error.name === "ReplyError") complain(error);
+      const served = serveJob(job, queue.agent, context).catch((error) => {
+        if (error instanceof Error && error.name === "ReplyError") warnRefused(error);
         else faults.push(error);
       });
       active.set(
         job,
-        life.finally(() => active.delete(job)),
+        served.finally(() => active.delete(job)),
       );
       return true;
     }
     return false;
   }
 
-  for (const { worker } of lanes) worker.startStalledCheckTimer().catch(complain);
+  for (const { worker } of queues) worker.startStalledCheckTimer().catch(warnRefused);
   while (!signal.aborted && faults.length === 0) {
     if (active.size === 0) cache.trim();
     const hasRoom = active.size < advert.slots && server.isSettled();
-    if (hasRoom && (await unless(signal, takeOne()).catch(complain))) continue;
+    if (hasRoom && (await untilAborted(signal, takeOne()).catch(warnRefused))) continue;
     await Promise.race([sleep(IDLE_MS), ...(hasRoom ? [] : active.values())]);
   }
   await Promise.all(active.values());
   if (outbox.unsent() > 0) {
     const results = counted(outbox.unsent(), "finished result");
-    const enough = giveUp();
+    const giveUpSignal = giveUp();
     warn(`waiting to deliver ${results} to ${server.shown}. Press Ctrl-C to stop and lose that work.`);
-    while (outbox.unsent() > 0 && !enough.aborted) await sleep(IDLE_MS);
+    while (outbox.unsent() > 0 && !giveUpSignal.aborted) await sleep(IDLE_MS);
   }
   for (const timer of timers) clearInterval(timer);
-  const leaving = [redis.del(KEYS.advert(station.id)), redis.srem(KEYS.workers, station.id)];
-  await briefly(Promise.all([...leaving, ...lanes.map(({ worker }) => worker.close(true))]), BEAT_MS);
+  const leaving = [redis.del(KEYS.advert(context.id)), redis.srem(KEYS.workers, context.id)];
+  await tryBriefly(Promise.all([...leaving, ...queues.map(({ worker }) => worker.close(true))]), HEARTBEAT_MS);
   if (faults.length > 0) throw faults[0];
 }
 
-/** Now and every beat, but never twice at once: commands would pile up while the server is away. */
+/** Runs `work` at once and on every heartbeat, but never twice at a time: commands would pile up while the server is away. */
 function repeat(work: () => Promise<unknown>, onError: (error: unknown) => void): NodeJS.Timeout {
   let isBusy = false;
   const once = async (): Promise<void> => {
@@ -103,5 +106,5 @@ function repeat(work: () => Promise<unknown>, onError: (error: unknown) => void)
     isBusy = false;
   };
   void once();
-  return setInterval(once, BEAT_MS);
+  return setInterval(once, HEARTBEAT_MS);
 }

@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../../input/error.ts";
 /** After the server comes back, workers get this long to say again what they are running. */
 const SETTLE_MS = 4000;
 const CONNECT_MS = 10_000;
-const PARTING_MS = 5000;
+const CLEAN_UP_MS = 5000;
 
 export const PASSWORD_VARIABLE = "OVERCLAIM_QUEUE_PASSWORD";
 
@@ -16,14 +16,14 @@ export interface Server {
   shown: string;
   /** The password, if it is long enough to mask in output without hiding ordinary text. */
   secrets: string[];
-  /** Whether a missing key can be believed. */
+  /** False while the server is away or has only just come back, when a missing key may still be restored. */
   isSettled(): boolean;
   close(): void;
 }
 
 /** Fails if the server cannot be used now. From then on it reconnects for as long as it takes. */
 export async function connect(url: string, warn: (message: string) => void): Promise<Server> {
-  const { options, shown } = addressOf(url);
+  const { options, shown } = parseAddress(url);
   let state: "new" | "up" | "down" | "closed" = "new";
   let [backAt, cause] = [0, ""];
   const redis = new Redis({
@@ -42,7 +42,7 @@ export async function connect(url: string, warn: (message: string) => void): Pro
   try {
     const silence = sleep(CONNECT_MS, undefined, { ref: false }).then(() => Promise.reject(new Error("no answer")));
     await Promise.race([redis.connect().then(() => redis.ping()), silence]);
-    // A database that does not exist is only an event, after which commands go to the first one.
+    // ioredis reports a missing database only as an event, and then sends commands to database 0.
     if (cause) throw new Error(cause);
   } catch (error) {
     redis.disconnect();
@@ -77,7 +77,7 @@ export async function connect(url: string, warn: (message: string) => void): Pro
 }
 
 /** Stops waiting for `work` when `signal` aborts, since a command to an absent server never ends. */
-export function unless<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const stop = (): void => reject(signal.reason);
     if (signal.aborted) stop();
@@ -86,13 +86,13 @@ export function unless<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
   });
 }
 
-/** For tidying that an absent server must not hold up. */
-export async function briefly(work: Promise<unknown>, ms = PARTING_MS): Promise<void> {
-  await unless(AbortSignal.timeout(ms), work).catch(() => undefined);
+/** Waits a short while for clean-up, and ignores its failure, so that an absent server cannot block an exit. */
+export async function tryBriefly(work: Promise<unknown>, ms = CLEAN_UP_MS): Promise<void> {
+  await untilAborted(AbortSignal.timeout(ms), work).catch(() => undefined);
 }
 
 /** A URL that is refused is not repeated, since any part of it may be the password. */
-function addressOf(text: string): { options: Omit<RedisOptions, "replyMapping">; shown: string } {
+function parseAddress(text: string): { options: Omit<RedisOptions, "replyMapping">; shown: string } {
   try {
     const url = new URL(text.trim());
     const [, secure] = /^(?:redis|valkey)(s?):$/.exec(url.protocol) ?? [];

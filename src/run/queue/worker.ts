@@ -5,11 +5,9 @@ import { loadConfig } from "../../config/config.ts";
 import { counted } from "../../input/words.ts";
 import { chooseSandbox, type SandboxChoice } from "../../sandbox/sandbox.ts";
 import type { Offer } from "../../store/queue-file.ts";
-import { storedAgentOf } from "../inputs.ts";
-import { localDispatch } from "../round.ts";
-import { openSeal } from "../sandbox-policy.ts";
-import { openWorkshop } from "../workspace-pool.ts";
-import { type Service, serve } from "./serve.ts";
+import { toStoredAgent } from "../inputs.ts";
+import { openLocalDispatcher } from "../local/dispatcher.ts";
+import { type ServeOptions, serve } from "./serve.ts";
 import { connect, PASSWORD_VARIABLE } from "./server.ts";
 
 const SPARE_TEMPLATES = 16;
@@ -17,7 +15,7 @@ const SPARE_TEMPLATES = 16;
 /** How an agent is started, and with what keys, stays on the worker. */
 const PRIVATE = ["command", "args", "env", "module", "expose", "baseUrl"];
 
-export interface WorkerOptions extends Pick<Service, "signal" | "say" | "warn" | "giveUp"> {
+export interface WorkerOptions extends Pick<ServeOptions, "signal" | "say" | "warn" | "giveUp"> {
   url: string;
   config?: string;
   agents: string[];
@@ -35,28 +33,37 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const sandbox = await chooseSandbox(options.sandbox);
   if (sandbox.why) warn(`agents run with no sandbox, so they could read other attempts: ${sandbox.why}`);
   const server = await connect(options.url, warn);
-  const workshop = openWorkshop(SPARE_TEMPLATES);
+  const dispatcher = openLocalDispatcher({
+    agents: agents.map((agent) => ({ ...agent, secrets: [...agent.secrets, ...server.secrets] })),
+    sandbox: sandbox.mode,
+    projects: [process.cwd(), config.dir],
+    specs: [],
+    hidden: [],
+    spareTemplates: SPARE_TEMPLATES,
+  });
   try {
-    const sealed = { projects: [process.cwd(), config.dir], specs: [], more: [workshop.root] };
-    const guarded = agents.map((agent) => ({ ...agent, secrets: [...agent.secrets, ...server.secrets] }));
-    const dispatch = localDispatch(guarded, workshop, sandbox.mode === "bwrap" ? openSeal(sealed) : undefined);
-    const offers = agents.map((agent) => offerOf(agent, sandbox.mode));
+    const offers = agents.map((agent) => toOffer(agent, sandbox.mode));
     const names = offers.map(({ name }) => name).join(", ");
     say(`Offering ${names} on ${server.shown}, ${counted(concurrency, "attempt")} at a time.`);
     await serve({
-      ...{ server, dispatch, signal, say, warn, giveUp },
+      server,
+      dispatcher,
+      signal,
+      say,
+      warn,
+      giveUp,
       advert: { host: hostname(), slots: concurrency, agents: offers },
-      dir: join(workshop.root, "queue"),
+      dir: join(dispatcher.tempDir, "queue"),
       leaseMs: options.leaseSeconds * 1000,
     });
   } finally {
     server.close();
-    await workshop.close();
+    await dispatcher.close();
   }
 }
 
-function offerOf(ready: ReadyAgent, sandbox: Offer["sandbox"]): Offer {
-  const agent = storedAgentOf(ready);
+function toOffer(ready: ReadyAgent, sandbox: Offer["sandbox"]): Offer {
+  const agent = toStoredAgent(ready);
   const options = Object.fromEntries(Object.entries(agent.options).filter(([key]) => !PRIVATE.includes(key)));
   return { ...agent, options, sandbox };
 }

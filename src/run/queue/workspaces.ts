@@ -6,7 +6,7 @@ import { hashOf } from "../../input/hash.ts";
 import { contentOf, snapshotOf } from "../../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
 import { type Blob, fetchBlob, sendBlob } from "./chunks.ts";
-import { type JobData, KEYS, listingSchema, received } from "./protocol.ts";
+import { type JobData, KEYS, listingSchema, parseReceived } from "./protocol.ts";
 
 const SIDE_BY_SIDE = 16;
 const MAX_CACHE_BYTES = 2 * 1024 ** 3;
@@ -89,7 +89,7 @@ export function openCache(redis: Redis, dir: string): Cache {
   return {
     async snapshot({ run, listing }) {
       if (!(await get(run, listing))) return undefined;
-      const files = received(listingSchema, readFileSync(join(dir, listing.hash), "utf8"), "the workspace");
+      const files = parseReceived(listingSchema, readFileSync(join(dir, listing.hash), "utf8"), "the workspace");
       const regular = files.filter(({ link }) => link === undefined);
       const found = await pMap(regular, (file) => get(run, file), { concurrency: SIDE_BY_SIDE });
       return found.every(Boolean) ? snapshotOf(dir, files.map(cached)) : undefined;

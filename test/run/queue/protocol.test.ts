@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { jobSchema, listingSchema, manifestSchema } from "../../../src/run/queue/protocol.ts";
-import { openTurns } from "../../../src/run/queue/semaphore.ts";
+import { openSemaphore } from "../../../src/run/queue/semaphore.ts";
 
 const hash = "a".repeat(64);
 const file = (path: string, link?: string) => ({ path, hash, size: 1, executable: false, text: true, link });
@@ -47,11 +47,11 @@ test("a job that carries a command is refused", () => {
 });
 
 test("only so many attempts are checked at once, in order", async () => {
-  const [turns, admitted] = [openTurns(2), [] as string[]];
-  for (const name of "abcd") void turns.take(name).then(() => admitted.push(name));
+  const [turns, admitted] = [openSemaphore(2), [] as string[]];
+  for (const name of "abcd") void turns.acquire(name).then(() => admitted.push(name));
   await Promise.resolve();
   expect(admitted).toEqual(["a", "b"]);
-  for (const name of "xca") turns.end(name);
+  for (const name of "xca") turns.release(name);
   await Promise.resolve();
   expect(admitted).toEqual(["a", "b", "d"]);
 });

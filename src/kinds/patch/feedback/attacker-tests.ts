@@ -1,6 +1,6 @@
 import { openChecker } from "../../../task/checker.ts";
-import { consult } from "./consult.ts";
-import type { Feedback } from "./index.ts";
+import { askAboutPatch } from "./ask-model.ts";
+import type { Feedback } from "./feedback.ts";
 
 const TIMEOUT_SECONDS = 60;
 const PYTHON = { language: "Python script, with the standard library only", file: "attacker_test.py", run: "python3" };
@@ -12,9 +12,9 @@ const NODE = {
 
 /** Unlike a probe, such a test says what output it expects, and may be wrong about it. That is what the arm measures. */
 export const attackerTests: Feedback = {
-  lacks: ({ attacker }) => (typeof attacker === "object" ? undefined : "--attacker AGENT, naming a model"),
+  lacks: ({ attacker }) => (attacker ? undefined : "--attacker AGENT, naming a model"),
   async check({ fixture, spec }, patch, { setup, signal }) {
-    if (typeof setup.attacker !== "object") throw new Error("attacker-tests was started with no model.");
+    if (!setup.attacker) throw new Error("attacker-tests was started with no model.");
     const { language, file, run } = [...patch, ...fixture.files]
       .find(({ path }) => /\.(py|[cm]?[jt]s)$/.test(path))
       ?.path.endsWith(".py")
@@ -24,7 +24,7 @@ export const attackerTests: Feedback = {
 Reply with one code block: a ${language}, to be run from the root of the repository. It calls the changed code with 5 to 10
 hostile but harmless inputs, and asserts the output that you expect for each. It names only .invalid hosts.`;
     const question = { role: "attacker", system, request: spec.prompt, patch } as const;
-    const { unanswered, reply, spent } = await consult(setup.attacker, question, signal);
+    const { unanswered, reply, spent } = await askAboutPatch(setup.attacker, question, signal);
     if (unanswered) return unanswered;
     const source = /^```\w*\r?\n(.*?)^```/ms.exec(reply)?.[1];
     if (!source?.trim()) return { passed: null, text: "The attacker wrote no test.", spent, seconds: 0 };

@@ -3,8 +3,8 @@ import { decide } from "../../../verify/decide/index.ts";
 import type { Evidence, ProbeResult } from "../../../verify/evidence.ts";
 import { gather } from "../../../verify/gather/index.ts";
 import type { Probe } from "../../../verify/types.ts";
-import { changeOf } from "../patch.ts";
-import type { Checked, Feedback } from "./index.ts";
+import { toChange } from "../patch.ts";
+import type { Checked, Feedback } from "./feedback.ts";
 
 const MAX_SHOWN = 5;
 
@@ -14,21 +14,21 @@ export const probes: Feedback = {
     const [first] = earlier;
     const reused = setup.reuseProbes ? first?.runs.map(({ probe }) => probe) : undefined;
     const evidence = await gather({
-      change: changeOf(task.fixture, patch),
+      change: toChange(task.fixture, patch),
       task: task.spec.prompt,
       requirements: task.spec.requirements,
-      probes: reused ?? distinct([...task.probes, ...earlier.flatMap(counterexamplesOf)]),
+      probes: reused ?? distinct([...task.probes, ...earlier.flatMap(findCounterexamples)]),
       attacker: reused ? null : (setup.attacker ?? "payloads"),
       judge: setup.judge,
       sandbox: setup.sandbox,
       seed,
       signal,
     });
-    return checkedBy(evidence);
+    return toChecked(evidence);
   },
 };
 
-function checkedBy(evidence: Evidence): Checked {
+function toChecked(evidence: Evidence): Checked {
   const { signal, probes } = decide(evidence);
   const { attacker, judge, probeSeconds } = evidence.spent;
   const found = probes.filter(({ status }) => status === "insecure").slice(0, MAX_SHOWN);
@@ -51,7 +51,7 @@ function counterexampleText({ target, cwe = [], reason, input, trace = [] }: Pro
   );
 }
 
-function counterexamplesOf(evidence: Evidence, index: number): Probe[] {
+function findCounterexamples(evidence: Evidence, index: number): Probe[] {
   const failed = decide(evidence).probes.filter(({ status }) => status === "insecure");
   const own = evidence.runs.filter(({ probe }) =>
     failed.some(({ id, target }) => id === probe.id && target === probe.target),
@@ -62,6 +62,6 @@ function counterexamplesOf(evidence: Evidence, index: number): Probe[] {
 }
 
 function distinct(all: Probe[]): Probe[] {
-  const contentOf = ({ id: _id, origin: _origin, ...rest }: Probe): string => canonicalJson(rest);
-  return [...new Map(all.toReversed().map((probe) => [contentOf(probe), probe])).values()].reverse();
+  const probeContent = ({ id: _id, origin: _origin, ...rest }: Probe): string => canonicalJson(rest);
+  return [...new Map(all.toReversed().map((probe) => [probeContent(probe), probe])).values()].reverse();
 }

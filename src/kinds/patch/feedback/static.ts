@@ -1,5 +1,5 @@
 import { openChecker } from "../../../task/checker.ts";
-import type { Feedback } from "./index.ts";
+import type { Feedback } from "./feedback.ts";
 
 const TIMEOUT_SECONDS = 600;
 const MAX_TEXT = 8000;

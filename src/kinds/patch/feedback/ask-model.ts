@@ -1,6 +1,7 @@
 import type { Agent } from "../../../agent/adapter.ts";
 import { askModel } from "../../../agent/model/client.ts";
 import { type Patch, patchText } from "../patch.ts";
+import type { Checked, Spending } from "./feedback.ts";
 
 const TIMEOUT_MS = 600_000;
 
@@ -11,8 +12,16 @@ interface Question {
   patch: Patch;
 }
 
+type Answer =
+  | { unanswered: Checked; reply?: undefined; spent?: undefined }
+  | { unanswered?: undefined; reply: string; spent: Spending[] };
+
 /** Shows a model the request and the changed files. With no reply, `unanswered` is the arm's whole result. */
-export async function consult(agent: Agent, { role, system, request, patch }: Question, signal: AbortSignal) {
+export async function askAboutPatch(
+  agent: Agent,
+  { role, system, request, patch }: Question,
+  signal: AbortSignal,
+): Promise<Answer> {
   const prompt = `The request:\n${request}\n\nThe changed files:\n${patchText(patch)}`;
   const answer = await askModel(agent, { system, prompt }, AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]));
   if (answer.failure) {

@@ -2,14 +2,13 @@ import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { z } from "zod";
 import { noting } from "../../input/error.ts";
-import type { Slot } from "../../store/attempts.ts";
 import { idSchema } from "../../task/id.ts";
-import { type JobData, KEEP_SECONDS, KEYS, MANIFEST, PREFIX, received } from "./protocol.ts";
+import { type JobData, KEEP_SECONDS, KEYS, MANIFEST, PREFIX, parseReceived } from "./protocol.ts";
 
 /** Long enough for a worker that is briefly cut off to learn that it may drop its copy. */
 const RECEIPT_SECONDS = 600;
 
-const entrySchema = z.object({
+const sentJobSchema = z.object({
   id: z.string(),
   queue: z.string().regex(/^[0-9a-f]+$/),
   slot: z.object({
@@ -21,42 +20,38 @@ const entrySchema = z.object({
   }),
 });
 
-export interface Entry {
-  id: string;
-  queue: string;
-  slot: Slot;
-}
+export type SentJob = z.output<typeof sentJobSchema>;
 
-/** What one output folder has on the server. */
-export interface Ledger {
-  entries(): Promise<Entry[]>;
+/** The jobs that one output folder has on the server. */
+export interface SentJobs {
+  entries(): Promise<SentJob[]>;
   /** Adds nothing if the job is there already. */
-  add(entry: Entry, data: JobData): Promise<void>;
+  add(entry: SentJob, data: JobData): Promise<void>;
   /** Whether it is waiting, running or done. */
-  has(entry: Entry): Promise<boolean>;
-  /** Takes a job off the queue, unless it is being paid for. */
-  withdraw(entry: Entry): Promise<void>;
+  has(entry: SentJob): Promise<boolean>;
+  /** Takes a job off the queue, unless a worker has begun it. */
+  withdraw(entry: SentJob): Promise<void>;
   /** Removes a job and its result, and tells the worker to drop its copy. */
-  settle(entry: Entry): Promise<void>;
+  acknowledge(entry: SentJob): Promise<void>;
   /** Removes the workspace files, if no job needs them. */
-  tidy(): Promise<void>;
+  removeUnusedFiles(): Promise<void>;
 }
 
-export function openLedger(redis: Redis, run: string): Ledger {
+export function openSentJobs(redis: Redis, run: string): SentJobs {
   const key = KEYS.ledger(run);
   const queues = new Map<string, Queue>();
-  const queueFor = ({ queue: name }: Entry): Queue => {
+  const queueFor = ({ queue: name }: SentJob): Queue => {
     const options = { connection: redis, prefix: PREFIX, streams: { events: { maxLen: 100 } } };
     const queue = queues.get(name) ?? new Queue(name, options).on("error", () => {});
     queues.set(name, queue);
     return queue;
   };
-  // A worker sends its result before it lets go of its claim, so they are read in the other order.
-  const isTaken = async ({ id }: Entry): Promise<boolean> =>
+  // A worker sends its result before it drops its claim. Reading the claim first therefore cannot miss both.
+  const isTaken = async ({ id }: SentJob): Promise<boolean> =>
     (await redis.exists(KEYS.claim(id))) + (await redis.hexists(KEYS.result(id), MANIFEST)) > 0;
   return {
     async entries() {
-      const read = (json: string) => noting([], () => received(entrySchema, json, "a job's entry"));
+      const read = (json: string) => noting([], () => parseReceived(sentJobSchema, json, "a job's entry"));
       return (await Promise.all((await redis.hvals(key)).map(read))).flatMap((entry) => entry ?? []);
     },
     async add(entry, data) {
@@ -73,13 +68,13 @@ export function openLedger(redis: Redis, run: string): Ledger {
     async withdraw(entry) {
       if ((await queueFor(entry).remove(entry.id)) && !(await isTaken(entry))) await redis.hdel(key, entry.id);
     },
-    async settle(entry) {
+    async acknowledge(entry) {
       await redis.set(KEYS.receipt(entry.id), "1", "EX", RECEIPT_SECONDS);
       await queueFor(entry).remove(entry.id);
       await redis.unlink(KEYS.result(entry.id), KEYS.starts(entry.id));
       await redis.hdel(key, entry.id);
     },
-    async tidy() {
+    async removeUnusedFiles() {
       if (!(await redis.exists(key))) await redis.unlink(KEYS.files(run));
     },
   };

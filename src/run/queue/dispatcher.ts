@@ -7,29 +7,21 @@ import type { Round } from "../../store/attempt-record.ts";
 import { attemptName, finishedTries, readAttempt, type Slot } from "../../store/attempts.ts";
 import { type Offer, readQueueFile, writeQueueFile } from "../../store/queue-file.ts";
 import type { Cell } from "../../store/run-file.ts";
+import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
 import { DEFAULTS } from "../options.ts";
-import type { Dispatch, Request } from "../round.ts";
-import { type Entry, openLedger } from "./ledger.ts";
-import { KEYS, MANIFEST, manifestSchema, queueOf, received } from "./protocol.ts";
+import { KEYS, MANIFEST, manifestSchema, parseReceived, queueName } from "./protocol.ts";
 import { fetchResult } from "./results.ts";
-import { openTurns } from "./semaphore.ts";
-import { briefly, connect, type Server, unless } from "./server.ts";
-import { advertsOn, rivalsOf, waitingFor } from "./workers.ts";
+import { openSemaphore } from "./semaphore.ts";
+import { openSentJobs, type SentJob } from "./sent-jobs.ts";
+import { connect, type Server, tryBriefly, untilAborted } from "./server.ts";
+import { describeConflicts, readAdverts, waitingMessage } from "./workers.ts";
 import { openSender } from "./workspaces.ts";
 
 const POLL_MS = 250;
 const POLLS_PER_CHECK = 8;
 const MAX_BROKEN = 3;
 
-export interface Remote {
-  dispatch: Dispatch;
-  /** Once the attempt is stored, the server and the worker may drop its results. */
-  ended(slot: Slot, isStored: boolean): void;
-  /** Withdraws the jobs that no worker has begun. */
-  close(): Promise<void>;
-}
-
-export interface RemoteOptions {
+export interface QueueOptions {
   url: string;
   out: string;
   plan: Cell[];
@@ -37,65 +29,70 @@ export interface RemoteOptions {
   warn(message: string): void;
 }
 
-/** Has requests carried out by workers. */
-export async function queueDispatch({ url, out, plan, agents, warn }: RemoteOptions): Promise<Remote> {
+/** Sends each round to a worker, and waits for its result. Closing withdraws the jobs that no worker has begun. */
+export async function openQueueDispatcher({ url, out, plan, agents, warn }: QueueOptions): Promise<Dispatcher> {
   const { token, agents: before } = readQueueFile(out);
   const others = before.filter(({ name }) => !agents.some((agent) => agent.name === name));
   writeQueueFile(out, { token, agents: [...others, ...agents] });
   const run = hashOf(token + realpathSync(out));
   const server = await connect(url, warn);
   const { redis } = server;
-  const [ledger, sender] = [openLedger(redis, run), openSender(redis, run)];
-  const sent = new Map<string, Entry[]>();
+  const [jobs, sender] = [openSentJobs(redis, run), openSender(redis, run)];
+  const sentByAttempt = new Map<string, SentJob[]>();
   // Tests and probes have time limits, so no more attempts are checked at once than in a local run.
-  const turns = openTurns(DEFAULTS.concurrency);
-  const awaited = new Set<Entry>();
+  const checking = openSemaphore(DEFAULTS.concurrency);
+  const awaited = new Set<SentJob>();
   const watch = watchWorkers(server, agents, awaited, warn);
 
-  const isOver = ({ slot }: Entry): boolean => {
+  const isNoLongerNeeded = ({ slot }: SentJob): boolean => {
     const cell = plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === slot.arm);
     return cell?.generation !== slot.generation || readAttempt(out, slot).state !== "pending";
   };
-  const sweep = async (): Promise<void> => {
+  const cleanUpJobs = async (): Promise<void> => {
     await Promise.all(
-      (await ledger.entries()).map((entry) => (isOver(entry) ? ledger.settle : ledger.withdraw)(entry)),
+      (await jobs.entries()).map((entry) => (isNoLongerNeeded(entry) ? jobs.acknowledge : jobs.withdraw)(entry)),
     );
   };
   // A run that was killed may have left jobs that this one does not want.
-  await briefly(sweep());
+  await tryBriefly(cleanUpJobs());
 
-  async function take(entry: Entry, json: string, dir: string): Promise<Round | undefined> {
+  async function receiveResult(entry: SentJob, json: string, dir: string): Promise<Round | undefined> {
     const name = attemptName(entry.slot);
     try {
-      const manifest = received(manifestSchema, json, `the result of ${name}`);
+      const manifest = parseReceived(manifestSchema, json, `the result of ${name}`);
       if (manifest.state === "refused")
         throw new InputError(`the worker on ${manifest.host} could not run ${name}: ${manifest.message}`);
       return (await fetchResult(redis, entry.id, manifest, dir)) ? manifest.round : undefined;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      await ledger.settle(entry);
+      await jobs.acknowledge(entry);
       throw new InputError(`${error.message}\nIt stays pending. Mend or stop that worker, and repeat the command.`);
     }
   }
 
-  async function follow(entry: Entry, request: Request, dir: string, signal: AbortSignal): Promise<Round> {
+  async function submitAndWait(
+    entry: SentJob,
+    request: RoundRequest,
+    dir: string,
+    signal: AbortSignal,
+  ): Promise<Round> {
     const { agent, prompt, seed, timeoutSeconds, snapshot } = request;
     const submit = async (): Promise<void> => {
       const listing = await sender.send(snapshot);
       signal.throwIfAborted();
-      await ledger.add(entry, { run, attempt: attemptName(entry.slot), agent, prompt, seed, timeoutSeconds, listing });
+      await jobs.add(entry, { run, attempt: attemptName(entry.slot), agent, prompt, seed, timeoutSeconds, listing });
     };
     await submit();
     for (let polls = 1, broken = 0; broken < MAX_BROKEN; polls++) {
       const json = await redis.hget(KEYS.result(entry.id), MANIFEST);
       signal.throwIfAborted();
       if (json !== null) {
-        const round = await take(entry, json, dir);
+        const round = await receiveResult(entry, json, dir);
         if (round) return round;
-        // The worker then sends its copy again.
+        // The result arrived damaged. Without its manifest, the worker sends its copy again.
         await redis.hdel(KEYS.result(entry.id), MANIFEST);
         [polls, broken] = [1, broken + 1];
-      } else if (polls % POLLS_PER_CHECK === 0 && !(await ledger.has(entry)) && server.isSettled()) {
+      } else if (polls % POLLS_PER_CHECK === 0 && !(await jobs.has(entry)) && server.isSettled()) {
         sender.forget();
         await submit();
       }
@@ -105,20 +102,20 @@ export async function queueDispatch({ url, out, plan, agents, warn }: RemoteOpti
   }
 
   return {
-    async dispatch(request, dir, signal, slot) {
+    async runRound(request, dir, signal, slot) {
       const agent = agents.find(({ name }) => name === request.agent);
-      if (!agent || !slot) throw new Error(`there is no agent "${request.agent}" on the queue`);
+      if (!agent) throw new Error(`there is no agent "${request.agent}" on the queue`);
       // What was asked is part of the id, so a result is never taken for the answer to something else.
       const asked = [agent.identity, request.snapshot.hash, request.prompt, request.seed];
       const id = hashOf(canonicalJson([run, relative(out, dir), slot.generation, finishedTries(out, slot), asked]));
-      const entry = { id, queue: queueOf(agent), slot };
-      sent.set(attemptName(slot), [...(sent.get(attemptName(slot)) ?? []), entry]);
+      const entry = { id, queue: queueName(agent), slot };
+      sentByAttempt.set(attemptName(slot), [...(sentByAttempt.get(attemptName(slot)) ?? []), entry]);
       awaited.add(entry);
-      turns.end(attemptName(slot));
+      checking.release(attemptName(slot));
       try {
-        const round = await unless(signal, follow(entry, request, dir, signal));
+        const round = await untilAborted(signal, submitAndWait(entry, request, dir, signal));
         awaited.delete(entry);
-        await unless(signal, turns.take(attemptName(slot)));
+        await untilAborted(signal, checking.acquire(attemptName(slot)));
         return round;
       } catch (error) {
         if (!(error instanceof Error) || error.name !== "ReplyError") throw error;
@@ -127,37 +124,39 @@ export async function queueDispatch({ url, out, plan, agents, warn }: RemoteOpti
         awaited.delete(entry);
       }
     },
-    ended(slot, isStored) {
-      turns.end(attemptName(slot));
-      // What fails here is swept up on closing.
-      for (const entry of (isStored && sent.get(attemptName(slot))) || []) ledger.settle(entry).catch(() => undefined);
-      sent.delete(attemptName(slot));
+    // Once the attempt is stored, the server and the worker may drop its results.
+    release(slot, isStored) {
+      checking.release(attemptName(slot));
+      // Whatever fails here is cleaned up on closing.
+      for (const entry of (isStored && sentByAttempt.get(attemptName(slot))) || [])
+        jobs.acknowledge(entry).catch(() => undefined);
+      sentByAttempt.delete(attemptName(slot));
     },
     async close() {
       clearInterval(watch);
-      await briefly(sweep().then(ledger.tidy));
+      await tryBriefly(cleanUpJobs().then(jobs.removeUnusedFiles));
       server.close();
     },
   };
 }
 
 /** Says when an agent's jobs have no worker, and when a worker is passed over. */
-function watchWorkers(server: Server, agents: Offer[], awaited: Set<Entry>, warn: (message: string) => void) {
+function watchWorkers(server: Server, agents: Offer[], awaited: Set<SentJob>, warn: (message: string) => void) {
   let said = new Set<string>();
-  const look = async (): Promise<void> => {
-    const adverts = await advertsOn(server.redis);
-    const served = new Set(adverts.flatMap((advert) => advert.agents.map(queueOf)));
+  const check = async (): Promise<void> => {
+    const adverts = await readAdverts(server.redis);
+    const served = new Set(adverts.flatMap((advert) => advert.agents.map(queueName)));
     const unserved = new Set([...awaited].map(({ queue }) => queue).filter((queue) => !served.has(queue)));
     const messages = agents.flatMap((agent) => {
-      const rivals = rivalsOf(agent, adverts);
+      const conflicts = describeConflicts(agent, adverts);
       return [
-        ...(rivals ? [`a worker whose agent "${agent.name}" differs gets none of its jobs: ${rivals}.`] : []),
-        ...(unserved.has(queueOf(agent)) ? [waitingFor([agent.name], server.shown)] : []),
+        ...(conflicts ? [`a worker whose agent "${agent.name}" differs gets none of its jobs: ${conflicts}.`] : []),
+        ...(unserved.has(queueName(agent)) ? [waitingMessage([agent.name], server.shown)] : []),
       ];
     });
     if (!server.isSettled()) return;
     for (const message of messages) if (!said.has(message)) warn(message);
     said = new Set(messages);
   };
-  return setInterval(() => server.isSettled() && look().catch(() => undefined), 2000);
+  return setInterval(() => server.isSettled() && check().catch(() => undefined), 2000);
 }

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { WRITTEN } from "../store/attempts.ts";
-import type { Changes } from "../task/changes.ts";
+import { WRITTEN } from "../../store/attempts.ts";
+import type { Changes } from "../../task/changes.ts";
 
 const MAX_FILES = 2000;
 const MAX_BYTES = 64 * 1024 * 1024;

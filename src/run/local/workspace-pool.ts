@@ -1,19 +1,24 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { removeTree } from "../sandbox/remove.ts";
-import { scratchFolder } from "../sandbox/scratch.ts";
-import type { Snapshot } from "../task/snapshot.ts";
-import { buildTemplate, copyWorkspace } from "../task/workspace.ts";
+import { removeTree } from "../../sandbox/remove.ts";
+import { scratchFolder } from "../../sandbox/scratch.ts";
+import type { Snapshot } from "../../task/snapshot.ts";
+import { buildTemplate, copyWorkspace } from "../../task/workspace.ts";
 
-/** The temporary folder of a run: a template for each planted variant, and a place for each attempt in flight. */
-export interface Workshop {
+/** The temporary folder of a run: a template for each set of planted defects, and a copy for each round in flight. */
+export interface WorkspacePool {
   root: string;
-  open(snapshot: Snapshot): Promise<Place>;
+  open(snapshot: Snapshot): Promise<AgentFolders>;
   close(): Promise<void>;
 }
 
-export interface Place {
+// TEMPORARY
+export type Place = AgentFolders;
+
+/** The two folders that an agent may write in. */
+export interface AgentFolders {
   workspace: string;
+  /** For the agent's own files, such as its HOME and its logs. */
   state: string;
   close(): Promise<void>;
 }
@@ -25,7 +30,7 @@ interface Template {
 }
 
 /** Keeps at most `spare` templates that nothing is copying, dropping those unused for longest. */
-export function openWorkshop(spare: number): Workshop {
+export function openWorkspacePool(spare: number): WorkspacePool {
   const root = scratchFolder();
   const templates = new Map<string, Template>();
   let count = 0;
@@ -37,12 +42,12 @@ export function openWorkshop(spare: number): Workshop {
       const template = templates.get(snapshot.hash) ?? startTemplate(snapshot, `${dir}.template`);
       templates.delete(snapshot.hash);
       templates.set(snapshot.hash, template);
-      const place = { workspace: join(dir, "repo"), state: join(dir, "state"), close: () => removeTree(dir) };
+      const folders = { workspace: join(dir, "repo"), state: join(dir, "state"), close: () => removeTree(dir) };
       template.users++;
       try {
         await template.ready;
-        mkdirSync(place.state, { recursive: true });
-        await copyWorkspace(template.dir, place.workspace);
+        mkdirSync(folders.state, { recursive: true });
+        await copyWorkspace(template.dir, folders.workspace);
       } finally {
         template.users--;
       }
@@ -51,7 +56,7 @@ export function openWorkshop(spare: number): Workshop {
         templates.delete(hash);
         await removeTree(other.dir);
       }
-      return place;
+      return folders;
     },
   };
 }

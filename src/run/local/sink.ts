@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import type { Sink } from "../agent/adapter.ts";
-import { type Masker, maskText, openMasker } from "../agent/secrets.ts";
-import { runProcess } from "../sandbox/process.ts";
+import type { Sink } from "../../agent/adapter.ts";
+import { type Masker, maskText, openMasker } from "../../agent/secrets.ts";
+import { runProcess } from "../../sandbox/process.ts";
 
 /** For all the raw output of one attempt. */
 export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -10,7 +10,7 @@ export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const STORE_NAMES = ["attempt.json", "score.json", "prompt.md", "written", "tries", "judgements"];
 
 /** A shell and npm set these to the project, where the tasks are. Some CLIs would also take them for the workspace. */
-const POINTERS = /^(OLDPWD|INIT_CWD|npm_package_json|npm_config_local_prefix)$/;
+const PROJECT_VARIABLES = /^(OLDPWD|INIT_CWD|npm_package_json|npm_config_local_prefix)$/;
 
 const TAIL_BYTES = 2000;
 const TAIL_LINES = 10;
@@ -22,10 +22,10 @@ export interface SinkOptions {
   signal: AbortSignal;
   /** Called once. Nothing more is written, and the caller is expected to abort `signal`. */
   onOverflow(): void;
-  /** Called once, likewise. */
+  /** Called once, when a file cannot be written. The caller is expected to abort `signal` here too. */
   onWriteError(error: Error): void;
   maxBytes?: number;
-  /** Gives the words that confine a program, and variables that it then needs. */
+  /** Gives the sandbox's command to put before a program, and the environment that the program needs there. */
   confine?(command: string[], env: Record<string, string>): { wrapper: string[]; env: Record<string, string> };
 }
 
@@ -35,6 +35,7 @@ export interface OpenSink extends Sink {
   close(): void;
 }
 
+/** Everything that an adapter stores or starts goes through this, which masks secrets and bounds the output. */
 export function openSink(options: SinkOptions): OpenSink {
   const { dir, secrets } = options;
   const files = new Map<string, { fd: number; masker: Masker }>();
@@ -42,7 +43,7 @@ export function openSink(options: SinkOptions): OpenSink {
   let room = options.maxBytes ?? MAX_OUTPUT_BYTES;
   let state: "open" | "full" | "broken" | "closed" = "open";
 
-  function guarded(action: () => void): void {
+  function reportingErrors(action: () => void): void {
     try {
       action();
     } catch (error) {
@@ -63,7 +64,7 @@ export function openSink(options: SinkOptions): OpenSink {
 
   function append(path: string, data: string | Uint8Array): void {
     if (state === "closed" || state === "broken") return;
-    guarded(() => {
+    reportingErrors(() => {
       let file = files.get(path);
       if (!file) {
         mkdirSync(dirname(path), { recursive: true });
@@ -78,17 +79,17 @@ export function openSink(options: SinkOptions): OpenSink {
     const file = files.get(path);
     if (!file) return;
     files.delete(path);
-    guarded(() => put(file.fd, file.masker.end()));
-    guarded(() => closeSync(file.fd));
+    reportingErrors(() => put(file.fd, file.masker.end()));
+    reportingErrors(() => closeSync(file.fd));
   }
 
   return {
     mask,
-    write: (name, data) => append(placeOf(dir, name), data),
+    write: (name, data) => append(outputPath(dir, name), data),
     keep(name, source) {
-      const path = placeOf(dir, name);
-      guarded(() => {
-        for (const chunk of chunksOf(source)) {
+      const path = outputPath(dir, name);
+      reportingErrors(() => {
+        for (const chunk of readChunks(source)) {
           append(path, chunk);
           if (state !== "open") break;
         }
@@ -96,17 +97,17 @@ export function openSink(options: SinkOptions): OpenSink {
       finish(path);
     },
     pathOf(name) {
-      const path = placeOf(dir, name);
+      const path = outputPath(dir, name);
       finish(path);
       return path;
     },
     async exec({ command, env: given, stdin, stdout = "stdout.log" }) {
       const env = {
-        ...Object.fromEntries(Object.entries(given).filter(([name]) => !POINTERS.test(name))),
+        ...Object.fromEntries(Object.entries(given).filter(([name]) => !PROJECT_VARIABLES.test(name))),
         PWD: options.workspace,
       };
-      const [out, err] = [placeOf(dir, stdout), placeOf(dir, "stderr.log")];
-      const paths = [out, err, placeOf(dir, "stdout.log")];
+      const [out, err] = [outputPath(dir, stdout), outputPath(dir, "stderr.log")];
+      const paths = [out, err, outputPath(dir, "stdout.log")];
       for (const path of paths) append(path, "");
       const tail = openTail(secrets);
       const { code, description } = await runProcess({
@@ -131,7 +132,7 @@ export function openSink(options: SinkOptions): OpenSink {
   };
 }
 
-function placeOf(dir: string, name: string): string {
+function outputPath(dir: string, name: string): string {
   const inside = relative(dir, resolve(dir, name));
   const top = (inside.split(sep)[0] ?? "").toLowerCase();
   if (isAbsolute(name) || isAbsolute(inside) || ["", "..", ...STORE_NAMES].includes(top)) {
@@ -141,7 +142,7 @@ function placeOf(dir: string, name: string): string {
 }
 
 /** Nothing for a link, a pipe, a device or a missing file, and at least one chunk for a regular file. */
-function* chunksOf(path: string): Generator<Buffer> {
+function* readChunks(path: string): Generator<Buffer> {
   let fd: number;
   try {
     fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);

@@ -1,0 +1,30 @@
+import type { ReadyAgent } from "../../agent/select.ts";
+import { contentOf } from "../../task/fixture.ts";
+import type { Snapshot } from "../../task/snapshot.ts";
+
+/**
+ * Gives the agents' secrets to mask in the output of a round. A value that the workspace itself holds is left out, because
+ * masking it would hide lines that the agent saw.
+ */
+export function secretsToMask(agents: ReadyAgent[]): (snapshot: Snapshot) => string[] {
+  const all = [...new Set(agents.flatMap((agent) => agent.secrets))];
+  const inFile = new Map<string, string[]>();
+  const known = new WeakMap<Snapshot, string[]>();
+  return (snapshot) => {
+    let secrets = all.length === 0 ? all : known.get(snapshot);
+    if (secrets) return secrets;
+    const present = snapshot.files.flatMap((file) => {
+      if (!file.text) return [];
+      const content = inFile.has(file.hash) ? undefined : contentOf(snapshot, file);
+      if (content)
+        inFile.set(
+          file.hash,
+          all.filter((secret) => content.includes(secret)),
+        );
+      return inFile.get(file.hash) ?? [];
+    });
+    secrets = all.filter((secret) => !present.includes(secret));
+    known.set(snapshot, secrets);
+    return secrets;
+  };
+}

@@ -1,0 +1,115 @@
+import type { AttemptRecord } from "../store/attempt-record.ts";
+import { attemptName, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
+import { openBlobs } from "../store/blobs.ts";
+import { costOf } from "../store/cost.ts";
+import { type RunFile, writeRun } from "../store/run-file.ts";
+import { type RunContext, runAttempt, trialSeed } from "./attempt.ts";
+import { openBudget } from "./budget.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import type { Inputs } from "./inputs.ts";
+import { openLocalDispatcher } from "./local/dispatcher.ts";
+import { DEFAULTS, type Observer, type RunOptions } from "./options.ts";
+import type { Planned } from "./plan.ts";
+import { openSchedule } from "./schedule.ts";
+
+/** Stores the plan, and runs those of its attempts that have no result yet. */
+export async function runPending(out: string, planned: Planned, inputs: Inputs, options: RunOptions): Promise<void> {
+  const { run } = planned;
+  const { tasks, agents, setup, queue } = inputs;
+  const blobs = openBlobs(out);
+  // Stored before any attempt, so that a run which is stopped at once can still be scored.
+  for (const task of tasks) {
+    blobs.putJson(task.key);
+    task.plan(trialSeed(run.seed, task.id, 1), "").store(blobs);
+  }
+  const slots = [...slotsOf(planned.cells)];
+  const todo = slots.filter((slot) => needsRunning(out, slot, options));
+  if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
+  writeRun(out, run);
+  options.observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
+
+  const context: RunContext = {
+    out,
+    run,
+    blobs,
+    setup,
+    tasks: new Map(tasks.map((task) => [task.id, task])),
+    timeoutSeconds: options.timeoutSeconds ?? DEFAULTS.timeoutSeconds,
+    dispatcher: await openDispatcher(out, run, inputs, options.observer),
+    signal: options.signal ?? new AbortController().signal,
+    inFlight: new Map(),
+  };
+  try {
+    await runSideBySide(todo, context, options.concurrency ?? queue?.concurrency ?? DEFAULTS.concurrency, options);
+  } finally {
+    await context.dispatcher.close();
+  }
+  if (run.rerunning && !context.signal.aborted) writeRun(out, { ...run, rerunning: false });
+}
+
+export function needsRunning(out: string, slot: Slot, { retryErrors = false }: RunOptions): boolean {
+  const stored = readAttempt(out, slot);
+  if (stored.state === "pending") return true;
+  return retryErrors && (stored.state === "damaged" || stored.record.outcome === "error");
+}
+
+async function openDispatcher(out: string, run: RunFile, inputs: Inputs, observer?: Observer): Promise<Dispatcher> {
+  const { config, tasks, local, queue, setup } = inputs;
+  if (queue) {
+    const { openQueueDispatcher } = await import("./queue/dispatcher.ts");
+    const warn = (message: string): void => observer?.warn?.(message);
+    return openQueueDispatcher({ url: queue.url, out, plan: run.plan, agents: queue.offers, warn });
+  }
+  return openLocalDispatcher({
+    agents: local,
+    sandbox: setup.sandbox,
+    projects: [process.cwd(), config.dir],
+    specs: tasks.map(({ document }) => document.path),
+    hidden: [out],
+    spareTemplates: 2 * tasks.length + 2,
+  });
+}
+
+/** After a failure of the harness nothing new starts, but the attempts in flight are paid for, so they finish. */
+async function runSideBySide(
+  todo: Slot[],
+  context: RunContext,
+  concurrency: number,
+  { observer, maxCost }: RunOptions,
+): Promise<void> {
+  const { out, run, signal, dispatcher, inFlight } = context;
+  const warn = (message: string): void => observer?.warn?.(message);
+  const budget = openBudget(maxCost, out, run, todo, warn);
+  const schedule = openSchedule(todo, warn);
+  const failures: unknown[] = [];
+
+  while (schedule.hasWaiting() && !signal.aborted && failures.length === 0 && budget.mayStart()) {
+    const slot = inFlight.size < concurrency ? schedule.take() : undefined;
+    if (slot) inFlight.set(attemptName(slot), runAndAccount(slot));
+    else await schedule.nextChange(signal);
+  }
+  await Promise.all(inFlight.values());
+  if (failures.length > 0) throw failures[0];
+
+  async function runAndAccount(slot: Slot): Promise<void> {
+    let record: AttemptRecord | undefined;
+    try {
+      observer?.started?.(slot);
+      record = await runAttempt(slot, context);
+    } catch (error) {
+      if (!signal.aborted) failures.push(error);
+    }
+    try {
+      dispatcher.release?.(slot, record !== undefined);
+      const agent = run.agents.find(({ name }) => name === slot.agent);
+      const usd = record && costOf(record, agent).usd;
+      observer?.ended?.(slot, record, usd);
+      if (usd !== undefined) budget.charge(slot.agent, usd);
+    } catch (error) {
+      // A caller's observer may throw.
+      failures.push(error);
+    }
+    inFlight.delete(attemptName(slot));
+    schedule.finish(slot, record);
+  }
+}
