@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import glob from "fast-glob";
 import { expect, test } from "vitest";
@@ -42,14 +42,25 @@ test("it opens whole, and scores to the recorded verdicts and rates", async () =
   expect(read("out/report.html")).toContain("repairer");
 });
 
-test("its spec and config still name the same tasks and agents, so nothing is run again", async () => {
+test.each([
+  "run tasks/shop.yaml --agent thorough --agent bluffer --agent broken --control",
+  "run tasks/greet.yaml --agent repairer --feedback probes --rounds 2 --sandbox none",
+])("its specs and config still name the same tasks and agents, so no agent starts: %s", async (line) => {
   const { cli, dir } = release();
   await cli(["score"]);
   const before = treeOf(join(dir, "out/attempts"));
-  const agents = ["thorough", "bluffer", "broken"].flatMap((name) => ["--agent", name]);
-  const { stdout } = await cli(["run", "tasks/shop.yaml", ...agents, "--control", "--json"]);
+  const { stdout } = await cli([...line.split(" "), "--json"]);
   expect(JSON.parse(stdout).attempts).toMatchObject({ planned: 9, graded: 7, error: 2, pending: 0 });
   expect(treeOf(join(dir, "out/attempts"))).toEqual(before);
+});
+
+test("with one attempt missing, resuming starts that agent alone", async () => {
+  const { cli, dir, read } = release();
+  rmSync(join(dir, "out/attempts/shop/bluffer/1"), { recursive: true });
+  await cli(["run", "tasks/shop.yaml", "--agent", "thorough", "--agent", "bluffer", "--agent", "broken", "--control"]);
+  const records = glob.sync("out/attempts/*/*/*/attempt.json", { cwd: KEPT });
+  const rewritten = records.filter((path) => read(path) !== readFileSync(join(KEPT, path), "utf8"));
+  expect(rewritten).toEqual(["out/attempts/shop/bluffer/1/attempt.json"]);
 });
 
 test("its summary still serves as a baseline", async () => {
