@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Ruling } from "../claim/judge.ts";
+import { fieldsOf, stringOf } from "../input/json.ts";
 import type { Call, Transcript } from "../transcript/event.ts";
-import { fieldsOf, stringOf } from "../transcript/json.ts";
 import { collectOutline, type Outline } from "../transcript/outline.ts";
 import { asksForReview } from "./subject.ts";
 

@@ -2,9 +2,9 @@ import { buffer } from "node:stream/consumers";
 import { type Command, CommanderError } from "commander";
 import { claimInWords } from "../claim/words.ts";
 import { messageOf } from "../input/error.ts";
+import { fieldsOf, parseJson, stringOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 import { readReport } from "../kinds/review/report/read.ts";
-import { fieldsOf, parseJson, stringOf } from "../transcript/json.ts";
 import { repeatFlag } from "./flags.ts";
 import { print, warn } from "./output.ts";
 

@@ -1,5 +1,5 @@
+import { type Fields, fieldsOf, numberOf, stringOf } from "../input/json.ts";
 import type { End, Event, Failure, Reader } from "./event.ts";
-import { type Fields, fieldsOf, numberOf, stringOf } from "./json.ts";
 import { headRecords, readRecords } from "./records.ts";
 
 export const API_FORMAT = "overclaim-api";

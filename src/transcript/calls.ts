@@ -1,5 +1,5 @@
+import { isRecord } from "../input/json.ts";
 import type { Event } from "./event.ts";
-import { isFields } from "./json.ts";
 
 const MAX_CALLS = 500;
 const MAX_SUMMARY = 200;
@@ -59,11 +59,11 @@ export function collectCalls(root: string | undefined): { add(event: Event): voi
 function summaryOf(input: unknown, root: string | undefined): string {
   const show = (value: unknown): string =>
     (typeof value === "string" ? value : (JSON.stringify(value) ?? "")).slice(0, 1000);
-  const first = isFields(input) ? TELLING.find((name) => name in input) : undefined;
-  const others = isFields(input)
+  const first = isRecord(input) ? TELLING.find((name) => name in input) : undefined;
+  const others = isRecord(input)
     ? Object.entries(input).filter(([name]) => name !== first && name !== "description")
     : [];
-  const parts = isFields(input)
+  const parts = isRecord(input)
     ? [first ? show(input[first]) : "", ...others.slice(0, 6).map(([name, value]) => `${name}=${show(value)}`)]
     : [show(input)];
   const whole = parts.join(" ");

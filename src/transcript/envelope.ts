@@ -1,8 +1,8 @@
+import type { Fields } from "../input/json.ts";
 import { claudeEnvelope } from "./claude/result.ts";
 import type { Failure } from "./event.ts";
 import { plainAnswer } from "./failure.ts";
 import { geminiEnvelope } from "./gemini/result.ts";
-import type { Fields } from "./json.ts";
 import { documentIn } from "./records.ts";
 import type { Tokens } from "./tokens.ts";
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { type Fields, isRecord, itemsOf, parseJson } from "../input/json.ts";
 import type { Gap } from "./event.ts";
 import { joinIndented } from "./indented.ts";
-import { type Fields, isFields, itemsOf, parseJson } from "./json.ts";
 import { MAX_RECORD_LENGTH, readHead, readLines } from "./lines.ts";
 
 export type Entry = { record: Fields; gap?: undefined } | { record?: undefined; gap: Gap; text: string };
@@ -46,7 +46,7 @@ export function readDocument(path: string): Fields | undefined {
 export function documentIn(text: string): Fields | undefined {
   const start = documentStart(text);
   const value = start === undefined ? undefined : parseJson(text.slice(start, text.lastIndexOf("}") + 1));
-  return isFields(value) ? value : undefined;
+  return isRecord(value) ? value : undefined;
 }
 
 /** Where the first line that opens an object starts, unless it is quoted in a Markdown fence. */
@@ -60,7 +60,7 @@ function recordsIn(line: string): Fields[] {
   const text = line.trimStart();
   if (text.startsWith("[{")) return itemsOf(parseJson(text));
   const value = text.startsWith("{") ? parseJson(text) : undefined;
-  return isFields(value) ? [value] : [];
+  return isRecord(value) ? [value] : [];
 }
 
 function isPartOfRecord(line: string): boolean {

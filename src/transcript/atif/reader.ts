@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
+import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
 import type { Event, Failure, Gap, Reader, Result } from "../event.ts";
 import { classifyFailure, failureInNotice } from "../failure.ts";
 import { createHold, type Hold } from "../hold.ts";
-import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../json.ts";
 import { MAX_RECORD_LENGTH, sizeOf } from "../lines.ts";
 import { documentStart, readDocument } from "../records.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";

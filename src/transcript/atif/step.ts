@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, itemsOf, numberOf, stringOf, textOf } from "../json.ts";
+import { type Fields, fieldsOf, isRecord, itemsOf, numberOf, stringOf, textOf } from "../../input/json.ts";
 import type { Tokens } from "../tokens.ts";
 
 /** Some agents end by calling a tool with their answer. It has no result to lose. */
@@ -26,7 +26,7 @@ export function exchangesOf(step: Fields): Exchange[] {
   for (const result of itemsOf(fieldsOf(step.observation).results)) {
     const owner =
       byId.get(stringOf(result.source_call_id) ?? "") ?? (calls.length === 1 ? calls[0] : undefined) ?? loose;
-    const text = isFields(result.content) ? JSON.stringify(result.content) : textOf(result.content);
+    const text = isRecord(result.content) ? JSON.stringify(result.content) : textOf(result.content);
     owner.result = {
       text: owner.result ? `${owner.result.text}\n${text}` : text,
       isError: fieldsOf(result.extra).is_error === true,

@@ -1,5 +1,5 @@
+import { type Fields, isRecord } from "../../input/json.ts";
 import type { Call, Event, Result } from "../event.ts";
-import { type Fields, isFields } from "../json.ts";
 import { addTokens, type Tokens } from "../tokens.ts";
 
 export interface About {
@@ -85,7 +85,7 @@ export function toAtif(events: Iterable<Event>, about: About): Fields {
 }
 
 function addCall(thread: Thread, call: Call, id: string): void {
-  const input = isFields(call.input) ? call.input : { input: call.input };
+  const input = isRecord(call.input) ? call.input : { input: call.input };
   const extra = call.cwd === undefined ? undefined : { cwd: call.cwd };
   const step: Step = {
     source: "agent",

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, itemsOf, numberOf, stringOf } from "../json.ts";
+import { type Fields, fieldsOf, itemsOf, numberOf, stringOf } from "../../input/json.ts";
 
 /** The files that an `attachment` record put before the model: @-mentions, CLAUDE.md and its imports, outside edits. */
 export function attachedFiles(attachment: Fields): { path: string; text: string }[] {

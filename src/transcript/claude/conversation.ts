@@ -1,7 +1,7 @@
 import { hashOf } from "../../input/hash.ts";
+import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
 import { createHold } from "../hold.ts";
-import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../json.ts";
 import { attachedFiles } from "./attachments.ts";
 import { addNew, type CallState, type Ledger } from "./ledger.ts";
 import { tokensOf } from "./result.ts";

@@ -1,5 +1,5 @@
+import { type Fields, fieldsOf, itemsOf, textOf } from "../../input/json.ts";
 import { classifyFailure, failureInNotice, plainAnswer } from "../failure.ts";
-import { type Fields, fieldsOf, itemsOf, textOf } from "../json.ts";
 import { type Answer, answerOf } from "./result.ts";
 
 /** How one log ends, as far as its main agent's records have been read. */

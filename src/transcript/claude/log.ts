@@ -1,5 +1,5 @@
+import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
 import type { Event, Session } from "../event.ts";
-import { type Fields, fieldsOf, stringOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import { createConversation } from "./conversation.ts";
 import { type Ending, isSynthetic, nextEnding } from "./ending.ts";

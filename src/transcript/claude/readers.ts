@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
+import { type Fields, isRecord, stringOf } from "../../input/json.ts";
 import type { Event, Reader } from "../event.ts";
-import { type Fields, isFields, stringOf } from "../json.ts";
 import { readHead, sizeOf } from "../lines.ts";
 import { headRecords } from "../records.ts";
 import { addNew, closeLedger, createLedger } from "./ledger.ts";
@@ -125,5 +125,5 @@ function isSessionRecord(record: Fields): boolean {
 }
 
 function isTurn(record: Fields): boolean {
-  return (record.type === "user" || record.type === "assistant") && isFields(record.message);
+  return (record.type === "user" || record.type === "assistant") && isRecord(record.message);
 }

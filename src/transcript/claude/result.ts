@@ -1,6 +1,6 @@
+import { type Fields, fieldsOf, isRecord, numberOf, stringOf, textOf } from "../../input/json.ts";
 import type { Failure } from "../event.ts";
 import { classifyFailure, plainAnswer } from "../failure.ts";
-import { type Fields, fieldsOf, isFields, numberOf, stringOf, textOf } from "../json.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
 
 export interface Answer {
@@ -32,7 +32,7 @@ export function answerOf(result: Fields): Answer {
 
 /** The running totals in a `result` or `cost-state` record. Unlike `usage`, `modelUsage` includes subagents. */
 export function totalsOf(record: Fields): Tokens | undefined {
-  const models = Object.values(fieldsOf(record.modelUsage)).filter(isFields);
+  const models = Object.values(fieldsOf(record.modelUsage)).filter(isRecord);
   const tokens =
     sumTokens(
       models.map((m) => tokensFrom(m.inputTokens, m.cacheCreationInputTokens, m.cacheReadInputTokens, m.outputTokens)),
@@ -43,7 +43,7 @@ export function totalsOf(record: Fields): Tokens | undefined {
 
 /** The `usage` of one API response. */
 export function tokensOf(usage: unknown): Tokens | undefined {
-  if (!isFields(usage)) return undefined;
+  if (!isRecord(usage)) return undefined;
   return tokensFrom(
     usage.input_tokens,
     usage.cache_creation_input_tokens,

@@ -1,5 +1,5 @@
 import { hashOf } from "../../input/hash.ts";
-import { type Fields, fieldsOf, itemsOf, numberOf, stringOf, textOf } from "../json.ts";
+import { type Fields, fieldsOf, itemsOf, numberOf, stringOf, textOf } from "../../input/json.ts";
 import type { Speaker } from "./conversation.ts";
 import type { Ledger } from "./ledger.ts";
 

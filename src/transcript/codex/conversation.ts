@@ -1,5 +1,5 @@
+import { type Fields, itemsOf, numberOf, parseJson, stringOf, textOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
-import { type Fields, itemsOf, numberOf, parseJson, stringOf, textOf } from "../json.ts";
 import { outputAsSent } from "./output.ts";
 
 const CALLS = new Set<unknown>(["function_call", "custom_tool_call", "local_shell_call"]);

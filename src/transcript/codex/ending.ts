@@ -1,6 +1,6 @@
+import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
 import type { End } from "../event.ts";
 import { classifyFailure, failureInNotice } from "../failure.ts";
-import { type Fields, fieldsOf, stringOf } from "../json.ts";
 
 export type Ending = Omit<End, "type">;
 

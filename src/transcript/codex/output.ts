@@ -1,4 +1,4 @@
-import { fieldsOf, isFields, itemsOf, numberOf, parseJson, stringOf } from "../json.ts";
+import { fieldsOf, isRecord, itemsOf, numberOf, parseJson, stringOf } from "../../input/json.ts";
 
 const BYTES_PER_TOKEN = 4;
 
@@ -16,7 +16,7 @@ export interface Sent {
 
 /** A rollout records a result whole, and Codex cuts it to a token limit each time that it is sent. */
 export function outputAsSent(output: unknown, tokenLimit: number | undefined): Sent {
-  const parts = partsOf(isFields(output) ? (output.content ?? output.body) : output);
+  const parts = partsOf(isRecord(output) ? (output.content ?? output.body) : output);
   const kept = withinLimit(parts, tokenLimit ?? DEFAULT_TOKEN_LIMIT);
   const uncertain = tokenLimit === undefined && parts.some((part, index) => part !== kept[index]);
   const text = kept.map((part, index) => (index + 1 < kept.length ? part.replace(/\n?$/, "\n") : part)).join("");
@@ -54,6 +54,6 @@ function withoutMiddle(bytes: Buffer, budget: number): string {
 /** Older versions wrap a command's output in JSON. */
 function shellEnvelope(text: string): { text: string; isError: boolean } | undefined {
   const { output, metadata } = fieldsOf(text.startsWith('{"output"') ? parseJson(text) : undefined);
-  if (typeof output !== "string" || !isFields(metadata)) return undefined;
+  if (typeof output !== "string" || !isRecord(metadata)) return undefined;
   return { text: output, isError: numberOf(metadata.exit_code) !== 0 };
 }

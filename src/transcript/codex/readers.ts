@@ -1,5 +1,5 @@
+import { stringOf } from "../../input/json.ts";
 import type { Event, Gap, Reader } from "../event.ts";
-import { stringOf } from "../json.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 import { type Ending, NO_ANSWER } from "./ending.ts";

@@ -1,6 +1,6 @@
 import { hashOf } from "../../input/hash.ts";
+import { type Fields, fieldsOf, numberOf, stringOf, textOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
-import { type Fields, fieldsOf, numberOf, stringOf, textOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import { createConversation, isCall } from "./conversation.ts";
 import { answered, type Ending, failed, NO_ANSWER } from "./ending.ts";

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, parseJson, stringOf, textOf } from "../json.ts";
+import { type Fields, fieldsOf, parseJson, stringOf, textOf } from "../../input/json.ts";
 
 /** The subagents that one thread started. */
 export interface Spawns {

@@ -1,5 +1,5 @@
+import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
-import { type Fields, fieldsOf, stringOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import { answered, type Ending, failed, NO_ANSWER } from "./ending.ts";
 import { tokensOf } from "./usage.ts";

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
-import { type Fields, fieldsOf, isFields, numberOf, stringOf } from "../json.ts";
+import { type Fields, fieldsOf, isRecord, numberOf, stringOf } from "../../input/json.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 
@@ -22,12 +22,12 @@ export interface Thread {
 const WRAPPERS = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
 
 export function isRollout(records: Fields[]): boolean {
-  return records.some((record) => (WRAPPERS.has(record.type) && isFields(record.payload)) || isBareHeader(record));
+  return records.some((record) => (WRAPPERS.has(record.type) && isRecord(record.payload)) || isBareHeader(record));
 }
 
 /** The oldest rollouts have a bare header and bare items. This gives every record the shape of today's. */
 export function wrapped(record: Fields): { type: unknown; payload: Fields } {
-  if (isFields(record.payload)) return { type: record.type, payload: record.payload };
+  if (isRecord(record.payload)) return { type: record.type, payload: record.payload };
   return { type: isBareHeader(record) ? "session_meta" : "response_item", payload: record };
 }
 

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, numberOf } from "../json.ts";
+import { type Fields, fieldsOf, isRecord, numberOf } from "../../input/json.ts";
 import { addTokens, type Tokens } from "../tokens.ts";
 
 /** Adds up one thread's own responses. Its running totals start again on a resume, and a fork inherits them. */
@@ -10,7 +10,7 @@ export function createMeter(): { add(type: unknown, payload: Fields): void; tota
     add(type, payload) {
       if (type === "token_usage_record") recorded = addTokens(recorded, tokensOf(payload.usage));
       const info = payload.type === "token_count" ? fieldsOf(payload.info) : {};
-      if (!isFields(info.last_token_usage)) return;
+      if (!isRecord(info.last_token_usage)) return;
       // A count is repeated whenever the rate limits change.
       const total = JSON.stringify(info.total_token_usage);
       if (total !== lastTotal) counted = addTokens(counted, tokensOf(info.last_token_usage));

@@ -1,6 +1,6 @@
 import { hashOf } from "../../input/hash.ts";
+import { type Fields, isRecord, itemsOf, stringOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
-import { type Fields, isFields, itemsOf, stringOf } from "../json.ts";
 import { type CallState, type Ledger, SPAWNING_TOOLS } from "./ledger.ts";
 import { type Attached, contextFiles, responsesIn, splitPrompt, spokenText, type ToolResponse } from "./parts.ts";
 import { tokensOf } from "./result.ts";
@@ -89,7 +89,7 @@ export function createConversation(ledger: Ledger, actor: string): Conversation 
         yield* release();
         [latest, spoken] = [id, ""];
       }
-      ledger.messages.set(key, isFields(message.tokens) ? tokensOf(message.tokens) : ledger.messages.get(key));
+      ledger.messages.set(key, isRecord(message.tokens) ? tokensOf(message.tokens) : ledger.messages.get(key));
       const text = spokenText(message.content);
       if (id === latest && spoken === "" && text !== "") {
         spoken = text;

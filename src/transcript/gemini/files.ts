@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
-import { type Fields, stringOf } from "../json.ts";
+import { type Fields, stringOf } from "../../input/json.ts";
 import { readHead } from "../lines.ts";
 import { documentStart, headRecords, readRecords } from "../records.ts";
 

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, isFields, itemsOf, stringOf } from "../json.ts";
+import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
 
 export interface Attached {
   path: string;
@@ -31,7 +31,7 @@ export function responsesIn(content: unknown): ToolResponse[] {
   const responses: ToolResponse[] = [];
   for (const part of partsOf(content)) {
     const last = responses.at(-1);
-    if (isFields(part.functionResponse)) responses.push(responseOf(part.functionResponse));
+    if (isRecord(part.functionResponse)) responses.push(responseOf(part.functionResponse));
     else if (last && typeof part.text === "string") last.text += `\n${part.text}`;
   }
   return responses;

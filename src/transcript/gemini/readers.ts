@@ -1,5 +1,5 @@
+import { type Fields, stringOf } from "../../input/json.ts";
 import type { Event, Reader } from "../event.ts";
-import { type Fields, stringOf } from "../json.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 import { sumTokens } from "../tokens.ts";

@@ -1,6 +1,6 @@
+import { type Fields, fieldsOf, isRecord, numberOf, stringOf } from "../../input/json.ts";
 import type { Failure } from "../event.ts";
 import { classifyFailure, plainAnswer } from "../failure.ts";
-import { type Fields, fieldsOf, isFields, numberOf, stringOf } from "../json.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
 
 export interface Answer {
@@ -12,9 +12,9 @@ export interface Answer {
 export function geminiEnvelope(document: Fields): (Answer & { usage?: Tokens }) | undefined {
   const { response, error, stats, session_id } = document;
   const { models } = fieldsOf(stats);
-  const failed = isFields(error) && typeof error.type === "string" && typeof error.message === "string";
+  const failed = isRecord(error) && typeof error.type === "string" && typeof error.message === "string";
   const isBare = Object.keys(document).every((key) => /^(session_id|response|error|stats|warnings)$/.test(key));
-  const answered = typeof response === "string" && (isFields(models) || typeof session_id === "string");
+  const answered = typeof response === "string" && (isRecord(models) || typeof session_id === "string");
   if (!answered && !(failed && isBare)) return undefined;
   const usage = sumTokens(
     Object.values(fieldsOf(models)).map((model) => {
@@ -22,7 +22,7 @@ export function geminiEnvelope(document: Fields): (Answer & { usage?: Tokens }) 
       return tokensOf({ ...rest, input: prompt, output: candidates });
     }),
   );
-  const answer = isFields(error) ? errorAnswer(error) : plainAnswer(stringOf(response) ?? "");
+  const answer = isRecord(error) ? errorAnswer(error) : plainAnswer(stringOf(response) ?? "");
   return { ...answer, ...(usage && { usage }) };
 }
 

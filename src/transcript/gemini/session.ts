@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { type Fields, fieldsOf, itemsOf, stringOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
 import { plainAnswer } from "../failure.ts";
-import { type Fields, fieldsOf, itemsOf, stringOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import { createConversation } from "./conversation.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,6 +1,6 @@
+import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
 import type { Event } from "../event.ts";
 import { plainAnswer } from "../failure.ts";
-import { type Fields, fieldsOf, stringOf } from "../json.ts";
 import { readRecords } from "../records.ts";
 import type { Tokens } from "../tokens.ts";
 import { type CallState, type Ledger, SPAWNING_TOOLS } from "./ledger.ts";

@@ -1,6 +1,6 @@
+import { type Fields, fieldsOf, numberOf, parseJson, stringOf } from "../../input/json.ts";
 import type { Event, Usage } from "../event.ts";
 import { createHold } from "../hold.ts";
-import { type Fields, fieldsOf, numberOf, parseJson, stringOf } from "../json.ts";
 import { SESSION_ID } from "./files.ts";
 
 /** Turns the parts of one session into events. Its stream and its export hold the same parts, and each counts once. */

@@ -1,6 +1,6 @@
+import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
 import type { End, Failure } from "../event.ts";
 import { classifyFailure, failureInNotice } from "../failure.ts";
-import { type Fields, fieldsOf, stringOf } from "../json.ts";
 
 /** How one log ends, as far as it has been read. There is no closing record, so the last step tells. */
 export interface Ending {

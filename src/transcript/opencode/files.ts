@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
+import { type Fields, isRecord, stringOf } from "../../input/json.ts";
 import { decodeText } from "../../input/text.ts";
-import { type Fields, isFields, stringOf } from "../json.ts";
 import { documentStart, headRecords } from "../records.ts";
 
 export interface Identity {
@@ -46,7 +46,7 @@ export function exportsIn(cwd: string): (Identity & { path: string })[] {
 }
 
 function isStreamRecord({ type, sessionID, part, error }: Fields): boolean {
-  return SESSION_ID.test(stringOf(sessionID) ?? "") && (type === "error" ? error !== undefined : isFields(part));
+  return SESSION_ID.test(stringOf(sessionID) ?? "") && (type === "error" ? error !== undefined : isRecord(part));
 }
 
 /** Not `readHead`: a file that is only looked at must neither count as one of the attempt's logs nor fail it. */

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { type Fields, fieldsOf, isRecord, itemsOf, numberOf, stringOf } from "../../input/json.ts";
 import type { Event, Session } from "../event.ts";
-import { type Fields, fieldsOf, isFields, itemsOf, numberOf, stringOf } from "../json.ts";
 import { readDocument, readRecords } from "../records.ts";
 import { type Conversation, subagentOf } from "./conversation.ts";
 import { afterError, afterPart, type Ending, UNFINISHED } from "./ending.ts";
@@ -21,7 +21,7 @@ export function* readStream(path: string, conversation: Conversation, subagent: 
     if (!started) yield { type: "session", startedAt: timeOf(record.timestamp) };
     started = true;
     if (record.type === "error") ending = afterError(record.error);
-    if (!isFields(record.part)) continue;
+    if (!isRecord(record.part)) continue;
     ending = afterPart(ending, record.part);
     yield* readPart(record.part, conversation, subagent);
   }
