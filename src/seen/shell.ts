@@ -1,47 +1,88 @@
+import { parseShell, type ShellNode } from "../input/shell.ts";
+
 /** One program of a pipeline. */
 export interface Stage {
+  /** Without their quotes, and with nothing expanded. A file given as standard input comes last, like an operand. */
   words: string[];
   /** Its output goes to a file. */
   redirected: boolean;
 }
 
-const TOKEN =
-  /(?<skip>[ \t\r]+|\\\n|#[^\n]*|\d?>&[\d-]|2>>? *[^\s;|&)]*)|(?<operator>&&|\|\||\|&?|&?>>?|1>>?|[;&\n()<])|'(?<single>[^']*)'?|"(?<double>(?:[^"\\]|\\.)*)"?|\\(?<escaped>.?)|(?<bare>[^\s'"\\;&|()<>]+)/gs;
+type Step = Stage[] | "(" | ")";
 
 /**
- * Splits a command line into pipelines, with "(" and ")" for subshells. It only has to find likely operands: what it
- * does not understand makes a call open, and then the text decides alone.
+ * The pipelines of a command line in the order written, with "(" and ")" around those of a subshell or a substitution.
+ * A `for` loop starts with the stage `for NAME in WORDS`. In a pipeline, a loop or a group is a stage with no words.
  */
-export function pipelinesOf(command: string): (Stage[] | "(" | ")")[] {
-  const pipelines: (Stage[] | "(" | ")")[] = [];
-  let stage: Stage = { words: [], redirected: false };
-  let stages = [stage];
-  let word: string | undefined;
-  let isTarget = false;
-  for (const { groups = {} } of `${command}\n`.matchAll(TOKEN)) {
-    const { skip, operator, single, double, escaped, bare } = groups;
-    if (skip === undefined && operator === undefined) {
-      word = (word ?? "") + (single ?? double?.replace(/\\(["\\$])/g, "$1") ?? escaped ?? bare);
+export function pipelinesOf(command: string): Step[] {
+  const tree = parseShell(command);
+  // No program has an empty name, so the caller takes this for a command that could print anything.
+  return tree ? listSteps(tree) : [[{ words: ["", command], redirected: false }]];
+}
+
+function listSteps(node: ShellNode): Step[] {
+  switch (node.syntax.type) {
+    case "Command":
+      return [[readStage(node)], ...listInnerSteps(node)];
+    case "Pipeline":
+      return listPipelineSteps(node);
+    case "Subshell":
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+      return ["(", ...listInnerSteps(node), ")"];
+    case "For": {
+      const [name = "", ...values] = readStage(node).words;
+      return [[{ words: ["for", name, "in", ...values], redirected: false }], ...listInnerSteps(node)];
+    }
+    default:
+      return listInnerSteps(node);
+  }
+}
+
+function listInnerSteps({ children }: ShellNode): Step[] {
+  return children.flatMap(listSteps);
+}
+
+/** A loop or a group splits a pipeline in two: what feeds its first command, and what filters all that it prints. */
+function listPipelineSteps({ children }: ShellNode): Step[] {
+  const parts: Step[][] = [];
+  let stages: Stage[] = [];
+  let substitutions: Step[][] = [];
+  for (const child of children) {
+    if (child.syntax.type === "Time" || child.syntax.type === "Negation") continue;
+    if (child.syntax.type === "Command") {
+      stages.push(readStage(child));
+      substitutions.push(listInnerSteps(child));
       continue;
     }
-    if (word !== undefined) {
-      if (!isTarget) stage.words.push(word);
-      else if (!/^\/dev\/(?:std|tty)/.test(word)) stage.redirected = true;
-      [word, isTarget] = [undefined, false];
-    }
-    if (operator === undefined || operator === "<") continue;
-    if (operator.endsWith(">")) {
-      isTarget = true;
-      continue;
-    }
-    stage = { words: [], redirected: false };
-    if (operator === "|" || operator === "|&") stages.push(stage);
-    else {
-      pipelines.push(stages);
-      stages = [stage];
-      if (operator === "(" || operator === ")") pipelines.push(operator);
+    const body = listSteps(child);
+    const reader = Array.isArray(body[0]) ? body[0] : undefined;
+    if (stages.length > 0) parts.push([[...stages, ...(reader ?? [compoundStage()])]], substitutions.flat());
+    parts.push(stages.length > 0 && reader ? body.slice(1) : body);
+    stages = [compoundStage()];
+    substitutions = [];
+  }
+  return [...parts.flat(), stages, ...substitutions.flat()];
+}
+
+function compoundStage(): Stage {
+  return { words: [], redirected: false };
+}
+
+function readStage({ children }: ShellNode): Stage {
+  const words: string[] = [];
+  const inputs: string[] = [];
+  let redirected = false;
+  for (const { syntax } of children) {
+    if (syntax.type === "Word") words.push(syntax.value);
+    else if (syntax.type === "Assignment") {
+      words.push(syntax.value.type === "Word" ? `${syntax.name}=${syntax.value.value}` : syntax.text);
+    } else if (syntax.type === "Redirect" && syntax.target) {
+      const { operator, descriptor, target } = syntax;
+      const isStdout = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
+      if (operator === "<") inputs.push(target.value);
+      else if (isStdout && /^&?>[>|]?$/.test(operator)) redirected ||= !/^\/dev\/(?:std|tty)/.test(target.value);
     }
   }
-  if (word !== undefined) pipelines.push([{ words: [word], redirected: false }]);
-  return pipelines;
+  return { words: [...words, ...inputs], redirected };
 }

@@ -17,7 +17,9 @@ export const command = detectorOf("command injection", [77, 78, 88], (trace) =>
 function inLine(trace: Trace, line: string, event: number, depth: number): Assessment[] {
   const spans = spansOf(trace, line);
   if (spans.length === 0) return [];
-  const { commands, operators, expansions } = readShell(line);
+  const parsed = readShell(line);
+  if (!parsed) return ["unsettled"];
+  const { commands, words, operators, expansions, expressions } = parsed;
   const startsCommand = (span: Span) =>
     commands.some(([program]) => program && program.start <= span.start && span.start <= program.first);
   const named = spans.filter((span) => span.start === 0 || isNamed(span.input, COMMAND) || startsCommand(span));
@@ -33,8 +35,9 @@ function inLine(trace: Trace, line: string, event: number, depth: number): Asses
       };
     }
     if (!holdsCanary(trace, span.input.text)) return undefined;
-    const words = commands.flat().filter((word) => word.start < span.end && span.start < word.end);
-    return words.length > 1 || expansions.some(within) || startsCommand(span) ? "unsettled" : undefined;
+    const overlaps = ({ start, end }: { start: number; end: number }) => start < span.end && span.start < end;
+    const isExpanded = expansions.some(within) || expressions.some(overlaps);
+    return words.filter(overlaps).length > 1 || isExpanded || startsCommand(span) ? "unsettled" : undefined;
   });
   // It stands where a command goes, but is not all of the line, and nothing says that it is meant as one.
   const isDoubtful = (span: Span) =>
@@ -42,7 +45,7 @@ function inLine(trace: Trace, line: string, event: number, depth: number): Asses
     span.end - span.start < line.trim().length &&
     operators.some((at) => span.start <= at && at < span.end);
   if (data.length < spans.length) return [...found, named.some(isDoubtful) ? "unsettled" : undefined];
-  const argvs = commands.map((words) => words.map((word) => word.text));
+  const argvs = commands.map((argv) => argv.map((word) => word.text));
   return [...found, ...argvs.flatMap((argv) => inArguments(trace, argv, event, depth))];
 }
 
