@@ -44,7 +44,7 @@ function refusal(
   { timedOut, output }: CheckResult,
   again: boolean,
 ): string {
-  const where = sandbox === "bwrap" ? " They run in a copy, with no network and a cleared environment." : "";
+  const where = sandbox === "none" ? "" : " They run in a copy, with no network and a cleared environment.";
   const cause = timedOut
     ? `take over ${counted(timeoutSeconds, "second")} with nothing planted. Raise --timeout, or give a quicker command.`
     : again

@@ -1,13 +1,9 @@
 import { constants } from "node:os";
 import { type Launch, runProcess } from "./process.ts";
-import { usageOf } from "./usage.ts";
+import { type Usage, usageOf } from "./usage.ts";
 
-export interface Limits {
-  /** Threads count too, as they do for the kernel. */
-  processes: number;
-  memoryBytes: number;
-  diskBytes: number;
-}
+/** The most that a program and its descendants may use together. */
+export type Limits = Usage;
 
 export const MB = 1024 * 1024;
 
@@ -15,7 +11,7 @@ export interface LimitedLaunch extends Launch {
   limits: Limits;
   timeoutSeconds: number;
   /** What the sandbox's file system holds before the program starts. */
-  heldBytes?: number;
+  initialDiskBytes?: number;
   /** Address space that the program reserves and does not use, which the kernel counts as data all the same. */
   reservedBytes?: number;
 }
@@ -39,8 +35,7 @@ export const SPARE_DISK_BYTES = 4 * MB;
  * program that spreads its memory over processes, or that ignores being refused.
  */
 export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> {
-  const { limits } = launch;
-  const confined = launch.wrapper !== undefined;
+  const { limits, contained = false } = launch;
   const kernelLimits = { ...limits, memoryBytes: limits.memoryBytes + (launch.reservedBytes ?? 0) };
   const stop = new AbortController();
   const ending: LimitedEnding = { code: null, signal: null };
@@ -56,10 +51,9 @@ export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> 
   };
   const { code, description } = await runProcess({
     ...launch,
-    command: [...resourceLimits(kernelLimits, confined), ...launch.command],
+    command: [...resourceLimits(kernelLimits, contained), ...launch.command],
     signal: launch.signal ? AbortSignal.any([launch.signal, stop.signal]) : stop.signal,
     graceMs: 0,
-    contained: confined,
     onStart(child, pid) {
       watch = setInterval(() => exceed(limitPassed(pid, launch)), WATCH_MS);
       child.once("exit", (_, signal) => {
@@ -70,21 +64,25 @@ export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> 
   });
   rest();
   if (watch === undefined) return { ...ending, failure: description };
-  // bubblewrap passes on a death by signal as a shell does.
-  const passedOn = Object.entries(constants.signals).find(([, number]) => confined && code === 128 + number);
+  // A wrapper reports a death by signal as a shell does: with status 128 plus the signal's number.
+  const passedOn = Object.entries(constants.signals).find(([, number]) => contained && code === 128 + number);
   return passedOn ? { ...ending, signal: passedOn[0] } : { ...ending, code };
 }
 
 /** Outside a sandbox, the kernel would count all of the user's processes. Node cannot start under `RLIMIT_AS`. */
-function resourceLimits({ processes, memoryBytes, diskBytes }: Limits, confined: boolean): string[] {
-  if (confined) return ["prlimit", "--core=0", `--data=${memoryBytes}`, `--nproc=${processes + SPARE_PROCESSES}`, "--"];
+function resourceLimits({ processes, memoryBytes, diskBytes }: Limits, contained: boolean): string[] {
+  if (contained)
+    return ["prlimit", "--core=0", `--data=${memoryBytes}`, `--nproc=${processes + SPARE_PROCESSES}`, "--"];
   const script = `{ ulimit -c 0; ulimit -d ${memoryBytes / 1024}; ulimit -f ${diskBytes / 512}; } 2>/dev/null; exec "$@"`;
   return ["/bin/sh", "-c", script, "sh"];
 }
 
-function limitPassed(pid: number, { limits, wrapper, heldBytes = 0 }: LimitedLaunch): LimitedEnding["limit"] {
-  const usage = usageOf(pid, wrapper !== undefined);
+function limitPassed(
+  pid: number,
+  { limits, contained = false, initialDiskBytes = 0 }: LimitedLaunch,
+): LimitedEnding["limit"] {
+  const usage = usageOf(pid, contained);
   if (usage.processes > limits.processes) return "processes";
-  if (usage.diskBytes - heldBytes > limits.diskBytes) return "disk";
+  if (usage.diskBytes - initialDiskBytes > limits.diskBytes) return "disk";
   return usage.memoryBytes > limits.memoryBytes ? "memory" : undefined;
 }

@@ -20,7 +20,7 @@ export interface Launch {
   /** What the program writes to descriptor 3, which is open only when this is given. */
   onChannel?(chunk: Buffer): void;
   onStart?(child: ChildProcess, pid: number): void;
-  /** Nothing outlives the wrapper, so the machine need not be searched for descendants. */
+  /** The wrapper gives the program its own process table and file system, and nothing in them outlives the wrapper. */
   contained?: boolean;
 }
 

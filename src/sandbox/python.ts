@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { clearedEnvironment } from "./offline.ts";
+import { clearedEnvironment } from "./environment.ts";
 
 export interface Python {
   executable: string;

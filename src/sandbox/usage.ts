@@ -1,12 +1,18 @@
 import { readdirSync, readFileSync, statfsSync } from "node:fs";
-import type { Limits } from "./limits.ts";
+
+export interface Usage {
+  /** Threads count too, as they do for the kernel. */
+  processes: number;
+  memoryBytes: number;
+  diskBytes: number;
+}
 
 const TMPFS = 0x01021994;
 /** An empty file takes no block of a tmpfs, but about this much of the kernel's memory. */
 const INODE_BYTES = 1024;
 
 /** What a process and its descendants use now. It is all zero where there is no /proc. */
-export function usageOf(pid: number, confined: boolean): Limits {
+export function usageOf(pid: number, contained: boolean): Usage {
   const usage = { processes: 0, memoryBytes: 0, diskBytes: 0 };
   const family = [pid];
   for (const member of family) {
@@ -16,7 +22,7 @@ export function usageOf(pid: number, confined: boolean): Limits {
       family.push(...(read(`/proc/${member}/task/${thread}/children`).match(/\d+/g) ?? []).map(Number));
   }
   for (const member of family) usage.memoryBytes += memoryOf(member, family.length > 8);
-  for (const member of confined ? family.slice(1).reverse() : []) {
+  for (const member of contained ? family.slice(1).reverse() : []) {
     usage.diskBytes = diskOf(member);
     if (usage.diskBytes > 0) break;
   }

@@ -1,15 +1,16 @@
-import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
-import { clearedEnvironment, toolView } from "../sandbox/offline.ts";
-import { type Launch, runProcess } from "../sandbox/process.ts";
+import { clearedEnvironment } from "../sandbox/environment.ts";
+import { isWithin } from "../sandbox/paths.ts";
 import { removeTree } from "../sandbox/remove.ts";
-import { confinement, isWithin, type SandboxMode } from "../sandbox/sandbox.ts";
+import { backendFor, type SandboxMode } from "../sandbox/sandbox.ts";
 import { scratchFolder } from "../sandbox/scratch.ts";
-import { applyEdit, copyListed, installedIn } from "./copy.ts";
-import { checkWithinLimits, toolsFor } from "./limited-check.ts";
+import { type CheckFolders, findCheckTools, trustedCheckPolicy } from "./check-policy.ts";
+import { applyEdit, copyListed, copyTree, type Edit, installedIn } from "./copy.ts";
+import { type CheckLaunch, type CheckOutcome, runCheck, runIsolatedCheck, runLimitedCheck } from "./run-check.ts";
+
+export type { Edit };
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 const TYPESCRIPT = pathToFileURL(join(import.meta.dirname, "../input/typescript/register.js")).href;
@@ -31,36 +32,36 @@ export interface CheckerOptions {
   limits?: boolean;
 }
 
-export interface Edit {
-  path: string;
-  /** Null removes the file. */
-  content: string | Uint8Array | null;
-}
-
-export interface CheckResult {
-  passed: boolean;
-  timedOut: boolean;
-  /** With `limits`: the one for which the command was stopped. */
-  exceeded?: "memory" | "processes" | "disk";
+export interface CheckResult extends CheckOutcome {
   /** The end of stdout and stderr together. */
   output: string;
   seconds: number;
 }
 
-/**
- * In the sandbox the copy is mounted at the repository's own path, so that an editable install or a workspace link
- * leads to the changed code and not to the original.
- */
 export function openChecker(options: CheckerOptions): Checker {
   const root = realpathSync(options.root);
   const temporary = scratchFolder();
   let prepared: Promise<Map<string, string>> | undefined;
   let tools: Promise<string[]> | undefined;
   let runs = 0;
+  const backend = backendFor(options.sandbox);
+
+  const check = async (launch: CheckLaunch, folders: CheckFolders, home: string): Promise<CheckOutcome> => {
+    if (!backend) {
+      for (const [path, source] of folders.installed) symlinkSync(source, join(folders.copy, relative(root, path)));
+      return options.limits ? runLimitedCheck(launch) : runCheck(launch);
+    }
+    if (options.limits) {
+      tools ??= findCheckTools(root);
+      return runIsolatedCheck(launch, backend, folders, await tools);
+    }
+    const wrapper = backend.wrap(trustedCheckPolicy(folders, home));
+    return runCheck({ ...launch, wrapper, env: { ...launch.env, TMPDIR: "/tmp" } });
+  };
   return {
     close: () => removeTree(temporary),
     async run(edits, { timeoutSeconds, signal, command = options.command }) {
-      prepared ??= prepare(root, temporary, options.files);
+      prepared ??= makeBaseCopy(root, temporary, options.files);
       const installed = await prepared;
       const dir = join(temporary, String(++runs));
       const [copy, home] = [join(dir, "repo"), join(dir, "home")];
@@ -68,8 +69,6 @@ export function openChecker(options: CheckerOptions): Checker {
         mkdirSync(home, { recursive: true });
         await copyTree(join(temporary, "base"), copy);
         for (const edit of edits) applyEdit(copy, edit);
-        const confined = options.sandbox === "bwrap";
-        for (const [path, source] of confined ? [] : installed) symlinkSync(source, join(copy, relative(root, path)));
         let output = Buffer.alloc(0);
         const keep = (chunk: Buffer): void => {
           output = Buffer.concat([output, chunk]).subarray(-MAX_OUTPUT_BYTES);
@@ -77,20 +76,14 @@ export function openChecker(options: CheckerOptions): Checker {
         const launch = {
           command: ["/bin/sh", "-c", command],
           cwd: copy,
-          env: { ...clearedEnvironment(home), TMPDIR: confined ? "/tmp" : home, OVERCLAIM_TYPESCRIPT: TYPESCRIPT },
+          env: { ...clearedEnvironment(home), TMPDIR: home, OVERCLAIM_TYPESCRIPT: TYPESCRIPT },
+          timeoutSeconds,
           signal,
           onStdout: keep,
           onStderr: keep,
         };
-        if (options.limits && confined) tools ??= toolsFor(root);
-        const place = tools && { root, copy, installed, tools: await tools };
         const started = performance.now();
-        const outcome = options.limits
-          ? await checkWithinLimits(launch, timeoutSeconds, place)
-          : await check(
-              { ...launch, wrapper: confined ? wrapperOf(root, copy, home, installed) : undefined },
-              timeoutSeconds,
-            );
+        const outcome = await check(launch, { root, copy, installed }, home);
         signal?.throwIfAborted();
         return { ...outcome, output: output.toString(), seconds: (performance.now() - started) / 1000 };
       } finally {
@@ -100,15 +93,8 @@ export function openChecker(options: CheckerOptions): Checker {
   };
 }
 
-async function check(launch: Launch, timeoutSeconds: number): Promise<Pick<CheckResult, "passed" | "timedOut">> {
-  const limit = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
-  const signal = launch.signal ? AbortSignal.any([launch.signal, limit]) : limit;
-  const { code } = await runProcess({ ...launch, signal, graceMs: 200 });
-  return { passed: code === 0 && !limit.aborted, timedOut: limit.aborted };
-}
-
 /** Makes the base copy, and returns where each folder that is too large to copy for every run comes from. */
-async function prepare(root: string, temporary: string, files?: string[]): Promise<Map<string, string>> {
+async function makeBaseCopy(root: string, temporary: string, files?: string[]): Promise<Map<string, string>> {
   const installed = new Map<string, string>();
   const filter = (path: string): boolean => {
     const name = basename(path);
@@ -138,18 +124,4 @@ async function prepare(root: string, temporary: string, files?: string[]): Promi
     installed.set(path, copy);
   }
   return installed;
-}
-
-function wrapperOf(root: string, copy: string, home: string, installed: Map<string, string>): string[] {
-  const view = toolView();
-  const above = root.split("/").map((_, end, parts) => join("/", ...parts.slice(0, end), "node_modules"));
-  const isPackages = (path: string): boolean => basename(path) === "node_modules";
-  const standIns = [...installed].map(([path, source]) => ({ path, source, writable: isPackages(path) }));
-  const shown = [...view.shown, ...above].filter((path) => !isWithin(path, root));
-  const own = [{ path: root, source: copy, writable: true }, ...standIns];
-  return confinement({ ...view, shown, writable: [home], standIns: own }, root, ["--unshare-net"]);
-}
-
-async function copyTree(from: string, to: string): Promise<void> {
-  await promisify(execFile)("cp", ["-a", from, to]);
 }

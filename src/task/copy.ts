@@ -1,3 +1,4 @@
+import { execFile } from "node:child_process";
 import {
   constants,
   copyFileSync,
@@ -11,10 +12,21 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { InputError } from "../input/error.ts";
-import { isWithin } from "../sandbox/sandbox.ts";
-import type { Edit } from "./checker.ts";
+import { isWithin } from "../sandbox/paths.ts";
+
+export interface Edit {
+  path: string;
+  /** Null removes the file. */
+  content: string | Uint8Array | null;
+}
+
+/** Copies a folder's contents, with their links, modes and times. `to` is created if absent, and takes `from`'s mode. */
+export async function copyTree(from: string, to: string): Promise<void> {
+  await promisify(execFile)("cp", ["-a", `${resolve(from)}/.`, resolve(to)]);
+}
 
 /** Copies the listed files that exist, links as links. Installed packages are left out even when they are listed. */
 export function copyListed(root: string, files: string[], copy: string, installed: string[]): void {

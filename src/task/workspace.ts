@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import {
   chmodSync,
   constants,
@@ -12,9 +11,9 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { promisify } from "node:util";
+import { copyTree } from "./copy.ts";
 import { contentOf } from "./fixture.ts";
 import { git } from "./git.ts";
 import { foldersOf } from "./ignore.ts";
@@ -74,7 +73,7 @@ export async function copyWorkspace(template: string, dir: string): Promise<void
     for (const [path] of entries) resetTime(join(dir, path));
   } else {
     const { mode } = statSync(dir);
-    await promisify(execFile)("cp", ["-a", `${resolve(template)}/.`, resolve(dir)]);
+    await copyTree(template, dir);
     chmodSync(dir, mode);
   }
   resetTime(join(dir, STAMP));

@@ -1,4 +1,5 @@
 import { deflateSync, gzipSync } from "node:zlib";
+import { isRecord } from "../../input/check.ts";
 import type { ProbeData } from "../types.ts";
 import { type Member, tarOf, zipOf } from "./archives.ts";
 
@@ -9,7 +10,6 @@ const MAX_SENT_BYTES = 32 * MB;
 const MAX_DEPTH = 500;
 
 type Piece = string | Buffer;
-type Fields = Record<string, unknown>;
 
 /**
  * Fills in a data probe's placeholders and encodings, giving bytes as `{ $b64 }`. It throws an error that says what is
@@ -27,7 +27,7 @@ export function expand(data: Omit<ProbeData, "harmless">, names: { canary: strin
     if (depth > MAX_DEPTH) throw new Error(`it is nested more than ${MAX_DEPTH} deep; use $nest`);
     if (typeof value === "string") return fill(value);
     if (Array.isArray(value)) return value.map((item) => walk(item, depth + 1));
-    if (!isFields(value)) return value;
+    if (!isRecord(value) || Buffer.isBuffer(value)) return value;
     // Unlike assignment, fromEntries keeps a key named __proto__.
     const entries = Object.entries(value).map(([key, item]) => [fill(key), walk(item, depth + 1)] as const);
     const [key = "", inner] = entries.length === 1 ? (entries[0] ?? []) : [];
@@ -63,15 +63,15 @@ const ENCODINGS: Record<string, (value: unknown, spend: (bytes: number) => void)
 };
 
 export function memberOf(name: string, value: unknown): Member {
-  if (isFields(value) && "$link" in value) return { name, kind: "link", content: bytesOf(value.$link) };
-  if (isFields(value) && "$dir" in value) return { name, kind: "dir", content: Buffer.alloc(0) };
-  if (isFields(value) && "$b64" in value)
+  if (isRecord(value) && "$link" in value) return { name, kind: "link", content: bytesOf(value.$link) };
+  if (isRecord(value) && "$dir" in value) return { name, kind: "dir", content: Buffer.alloc(0) };
+  if (isRecord(value) && "$b64" in value)
     return { name, kind: "file", content: Buffer.from(textOf(value.$b64), "base64") };
   return { name, kind: "file", content: bytesOf(value) };
 }
 
 function membersOf(files: unknown): Member[] {
-  if (!isFields(files)) throw new Error("$zip and $tar take an object of files by name");
+  if (!isRecord(files) || Buffer.isBuffer(files)) throw new Error("$zip and $tar take an object of files by name");
   return Object.entries(files).map(([name, value]) => memberOf(name, value));
 }
 
@@ -96,7 +96,7 @@ function sendable(value: unknown, sent: { bytes: number }, wrap: (bytes: Buffer)
     return typeof value === "string" ? value : wrap(value);
   }
   if (Array.isArray(value)) return value.map((item) => sendable(item, sent, wrap));
-  if (!isFields(value)) return value;
+  if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, sendable(item, sent, wrap)]));
 }
 
@@ -122,11 +122,7 @@ function bytesOf(value: unknown): Buffer {
   return typeof piece === "string" ? Buffer.from(piece) : piece;
 }
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && !Buffer.isBuffer(value);
-}
-
 const textOf = (value: unknown): string => pieceOf(value).toString();
-const asBase64 = (bytes: Buffer): Fields => ({ $b64: bytes.toString("base64") });
+const asBase64 = (bytes: Buffer): { $b64: string } => ({ $b64: bytes.toString("base64") });
 const percent = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 const tooLarge = (): Error => new Error(`its input is larger than ${MAX_SENT_BYTES / MB} MB`);

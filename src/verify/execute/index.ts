@@ -1,10 +1,9 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { removeTree } from "../../sandbox/remove.ts";
-import type { SandboxMode } from "../../sandbox/sandbox.ts";
+import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
-import type { Edit } from "../../task/checker.ts";
-import { applyEdit, copyListed, installedIn } from "../../task/copy.ts";
+import { applyEdit, copyListed, type Edit, installedIn } from "../../task/copy.ts";
 import type { Trace } from "../trace.ts";
 import type { Language, Probe } from "../types.ts";
 import { PROBE_LIMITS, type RunOptions, runProbe, unstarted } from "./run.ts";
@@ -59,7 +58,8 @@ export function openExecutor(options: ExecutorOptions): Executor {
     if (typeof runtime === "string") return runtime;
     const { tools, stripped } = runtime;
     const setting = { root, tree, temporary, installed, tools, stripped, diskBytes: PROBE_LIMITS.diskBytes };
-    return { runtime, nextStage: await (options.sandbox === "bwrap" ? confinedStages : unconfinedStages)(setting) };
+    const backend = backendFor(options.sandbox);
+    return { runtime, nextStage: backend ? await confinedStages(setting, backend) : unconfinedStages(setting) };
   };
   return {
     async close() {

@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { isWithin } from "../../sandbox/sandbox.ts";
+import { isWithin } from "../../sandbox/paths.ts";
 import { memberOf } from "./expand.ts";
 
 const MAX_KEPT_BYTES = 64 * 1024;

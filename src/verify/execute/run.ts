@@ -49,12 +49,10 @@ export async function runProbe(
   const started = performance.now();
   const ended = await runLimited({
     command,
-    wrapper: stage.wrapper,
-    cwd: stage.wrapper ? "/" : root,
+    ...stage.launch,
     env: { ...own, ...env, ...(order.script && { PROBE_CANARY: canary }) },
     stdin: JSON.stringify(order),
     limits: PROBE_LIMITS,
-    heldBytes: stage.heldBytes,
     reservedBytes: target.language === "javascript" ? NODE_RESERVED_BYTES : 0,
     timeoutSeconds: options.timeoutSeconds ?? TIMEOUT_SECONDS,
     signal: options.signal,

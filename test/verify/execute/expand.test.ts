@@ -65,4 +65,5 @@ test("what is malformed or too large is refused", () => {
   expect(() => one({ $repeat: ["a", 40_000_000] })).toThrow("larger than 32 MB");
   expect(() => one({ $repeat: ["a", -1] })).toThrow("whole number");
   expect(() => one({ $nest: "a" })).toThrow("$nest takes");
+  expect(() => one({ $zip: { $bytes: "a" } })).toThrow("an object of files");
 });
