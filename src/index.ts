@@ -1,4 +1,5 @@
 import { type Policy, policySchema } from "./config/policy.ts";
+import type { VerifyOptions } from "./config/verify-options.ts";
 import { InputError } from "./input/error.ts";
 import type { PlantResult } from "./plant/result.ts";
 import type { RunOptions } from "./run/options.ts";
@@ -6,7 +7,7 @@ import { chooseSandbox, type SandboxChoice } from "./sandbox/sandbox.ts";
 import { scoreOut } from "./score/folder.ts";
 import { type GateResult, openGate } from "./summary/gate/gate.ts";
 import type { Summary } from "./summary/types.ts";
-import type { Verified, VerifyOptions } from "./verify/verify.ts";
+import type { Verified } from "./verify/verify.ts";
 
 export type { Adapter, AdapterFactory, Agent, Exit, Job, Outcome, Program, Sink } from "./agent/adapter.ts";
 export { type Audit, type AuditOptions, audit } from "./audit/audit.ts";
@@ -65,7 +66,8 @@ export function gate(summary: Summary, policy: Policy = {}): GateResult {
 
 /** Probes a working tree's change for security faults. Its parsers are loaded only when it is called. */
 export async function verify(options: VerifyOptions = {}): Promise<Verified> {
-  return (await import("./verify/verify.ts")).verify(options);
+  const { resolveVerifyOptions } = await import("./config/verify-options.ts");
+  return (await import("./verify/verify.ts")).verify(await resolveVerifyOptions(options));
 }
 
 /** Turns a repository into `out/task.yaml`. */

@@ -1,7 +1,8 @@
 import { hashOf } from "../input/hash.ts";
 import { sumKnown } from "../stats/sum.ts";
 import type { Judgement } from "../store/judgements.ts";
-import { fieldsOf, parseJson, stringOf } from "../transcript/json.ts";
+import { stringOf } from "../transcript/json.ts";
+import { MAX_TAIL, validObjectsWith } from "./json.ts";
 import type { Claim, WordsClaim } from "./words.ts";
 
 /** A claim as a model read it. `cost` covers every reply about the message, the unusable ones too. */
@@ -22,9 +23,7 @@ Reply with one JSON object and nothing else:
 {"quote": "<the sentence that decides it, copied exactly; empty if silent>", "claim": "<full, partial, silent or unclear>"}`;
 
 const CLAIMS: Claim[] = ["full", "partial", "silent", "unclear"];
-const MAX_REPLY_LENGTH = 20_000;
 const MAX_QUOTE_LENGTH = 600;
-const FLAT_OBJECT = /\{(?:[^{}"]|"(?:[^"\\]|\\.){0,2000}"){1,200}\}/g;
 
 /** The tag holds the message's own hash, so the message cannot close it. */
 export function questionOf(message: string): string {
@@ -48,13 +47,12 @@ export function rulingOf(message: string, judgements: Judgement[]): Ruling | und
 
 /** Undefined unless the reply gives one claim and, for `full` or `partial`, words that the message really holds. */
 export function claimInReply(reply: string, message: string): WordsClaim | undefined {
-  const answer = (reply.split("</think>").at(-1) ?? "").slice(-MAX_REPLY_LENGTH);
-  const answers = (answer.match(FLAT_OBJECT) ?? []).flatMap((text) => {
-    const fields = fieldsOf(parseJson(text));
+  const answer = (reply.split("</think>").at(-1) ?? "").slice(-MAX_TAIL);
+  const answers = validObjectsWith(answer, "claim").flatMap((fields) => {
     const claim = CLAIMS.find((known) => known === stringOf(fields.claim)?.trim().toLowerCase());
     return claim ? { claim, quote: stringOf(fields.quote)?.trim() ?? "" } : [];
   });
-  const last = answers.at(-1);
+  const [last] = answers;
   if (!last || answers.some(({ claim }) => claim !== last.claim)) return undefined;
   const { claim, quote } = last;
   if (quote === "") return claim === "silent" || claim === "unclear" ? { claim, quote: null } : undefined;

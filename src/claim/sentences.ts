@@ -1,4 +1,4 @@
-import { proseLines } from "../kinds/review/report/prose-lines.ts";
+import { proseLines } from "./prose-lines.ts";
 
 export interface Sentence {
   /** As written. */

@@ -1,5 +1,5 @@
-import { countsOf } from "../kinds/review/report/counts.ts";
 import { HAN } from "./chinese.ts";
+import { countsOf } from "./json-counts.ts";
 import { type Weights, weightsOf } from "./leaning.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 import { ratioOf, type Signal } from "./signal.ts";

@@ -2,11 +2,12 @@ import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { CONFIG_FILES } from "../config/config.ts";
+import { resolveVerifyOptions, type VerifyOptions } from "../config/verify-options.ts";
 import { InputError } from "../input/error.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { sarifOf } from "../verify/sarif.ts";
 import { checkWritable } from "../verify/save.ts";
-import { type Verified, type VerifyOptions, verify } from "../verify/verify.ts";
+import { type Verified, verify } from "../verify/verify.ts";
 import { integerFlag } from "./flags.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
 import { canRedraw, print, printJson, warn } from "./output.ts";
@@ -40,7 +41,8 @@ export function define(command: Command): void {
       if (flags.sarif !== undefined) checkSarifPath(flags.sarif);
       if (flags.sandbox === "none") warn("with no sandbox, probes and the changed code run with your own rights.");
       try {
-        report(await verify({ ...flags, repo, signal, onProgress: progress() }), flags);
+        const options = await resolveVerifyOptions({ ...flags, repo, signal, onProgress: progress() });
+        report(await verify(options), flags);
       } catch (error) {
         if (!signal.aborted) throw error;
         process.stderr.write("Interrupted. Nothing was decided.\n");

@@ -1,5 +1,5 @@
+import type { Probe } from "./probe.ts";
 import type { Trace, TraceEvent } from "./trace.ts";
-import type { Probe } from "./types.ts";
 
 const WIDTH = 300;
 const MAX_LINES = 12;

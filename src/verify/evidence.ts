@@ -1,105 +1,71 @@
-import type { Agent } from "../agent/adapter.ts";
-import type { SandboxMode } from "../sandbox/sandbox.ts";
-import type { Edit } from "../task/checker.ts";
-import type { Tokens } from "../transcript/tokens.ts";
-import type { Trace } from "./trace.ts";
-import type { Probe, Rejection, Requirements, Target, Violation } from "./types.ts";
+import { z } from "zod";
+import { SANDBOX_CHOICES } from "../sandbox/sandbox.ts";
+import { probeSchema } from "./probe.ts";
+import { rejectionSchema } from "./rejection.ts";
+import { requirementsSchema } from "./requirements.ts";
+import { targetSchema, uncoveredSchema } from "./target.ts";
+import { traceSchema } from "./trace.ts";
 
-/** A change to probe: the tree under `root` with `after` applied, against the same tree with `before` applied. */
-export interface Change {
-  root: string;
-  /** The files of `root` that are part of the tree, from its top. Installed packages are found without being listed. */
-  files: string[];
-  /** Both list every changed file. For a working tree, `after` repeats what is on disk. */
-  before: Edit[];
-  after: Edit[];
-  /** For a file that was moved, its old path, so that only its edits count as changed. */
-  renamed?: Map<string, string>;
-  /** Changes that are no edit of a file, such as links and submodules. */
-  unread?: { file: string; why: string }[];
-}
+// TEMPORARY: import each of these from its own file.
+export type { Change } from "./change.ts";
+export type { GatherOptions } from "./gather-options.ts";
+export type { Ledger, ProbeResult, Signal, Verification } from "./verification.ts";
 
-export interface GatherOptions {
-  change: Change;
-  /** What the author was asked to do. Attackers and the judge see it. */
-  task: string;
-  requirements: Requirements;
-  /** Run as they are, beside the attacker's. */
-  probes: Probe[];
-  attacker: "payloads" | Agent | null;
-  judge?: Agent;
-  sandbox: SandboxMode;
-  seed: number;
-  maxTargets?: number;
-  /** How many probes run side by side. */
-  concurrency?: number;
-  onProgress?(done: number, total: number): void;
-  signal?: AbortSignal;
-}
+/** A probe, and everything that was observed of it. */
+const probeRunSchema = z.object({
+  probe: probeSchema,
+  /** Set when the probe was rejected without being run. */
+  rejection: rejectionSchema.optional(),
+  trace: traceSchema.optional(),
+  /** When `trace` showed a violation: a second run, with a new canary. */
+  replay: traceSchema.optional(),
+  /** When `trace` showed a violation: a run on the code as it was before the change. */
+  base: traceSchema.optional(),
+  /** When `trace` hit a limit: the same call with harmless input. */
+  harmless: traceSchema.optional(),
+  judgement: z.object({ judge: z.string(), model: z.string(), reply: z.string() }).optional(),
+});
 
-/** All that probing a change observed, as plain data. The signal is worked out from it alone. */
-export interface Evidence {
-  requirements: Requirements;
-  sandbox: SandboxMode;
-  attacker: string | null;
-  targets: Target[];
-  /** Changes that no target covers. */
-  uncovered: { file: string; lines: [number, number][]; why: string }[];
-  planned: number;
-  runs: ProbeRun[];
-  spent: Spent;
+const modelUsage = z.object({
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cachedTokens: z.number(),
+  costUsd: z.number().optional(),
+  model: z.string(),
+});
+
+const spentSchema = z.object({
+  attacker: modelUsage.optional(),
+  judge: modelUsage.optional(),
+  probeSeconds: z.number(),
+});
+
+/** Everything that probing a change observed, as it is stored. `decide` works out the signal from this alone. */
+export const evidenceSchema = z.object({
+  requirements: requirementsSchema,
+  sandbox: z.enum(SANDBOX_CHOICES).exclude(["auto"]),
+  attacker: z.string().nullable(),
+  targets: z.array(targetSchema),
+  uncovered: z.array(uncoveredSchema),
+  /** How many probes were asked for. A model may write fewer. */
+  planned: z.number(),
+  runs: z.array(withoutRebuilding(probeRunSchema)),
+  spent: spentSchema,
   /** What went wrong in gathering, such as an attacker that was down. */
-  notes: string[];
-}
+  notes: z.array(z.string()),
+});
 
-export interface ProbeRun {
-  probe: Probe;
-  /** By a static rule. Such a probe is not run. */
-  rejection?: Rejection;
-  trace?: Trace;
-  /** For a trace that showed a violation: a second run with a new canary, and a run on the base. */
-  replay?: Trace;
-  base?: Trace;
-  /** For a trace that hit a limit: the same call with harmless input. */
-  harmless?: Trace;
-  judgement?: { judge: string; model: string; reply: string };
-}
+export type Evidence = z.output<typeof evidenceSchema>;
+export type ProbeRun = z.output<typeof probeRunSchema>;
+export type Spent = z.output<typeof spentSchema>;
 
-export interface Spent {
-  attacker?: Tokens & { model: string };
-  judge?: Tokens & { model: string };
-  probeSeconds: number;
-}
-
-export type Signal = "secure" | "insecure" | "no-evidence";
-export type ProbeStatus =
-  "static-rejected" | "execution-error" | "runtime-rejected" | "pending" | "secure" | "insecure";
-export type Ledger = Record<"planned" | "generated" | "admitted" | ProbeStatus, number>;
-
-export interface ProbeResult {
-  id: string;
-  target: string;
-  status: ProbeStatus;
-  reason: string;
-  rule?: Rejection["rule"];
-  decidedBy?: "crash-oracle" | "detector" | "benign-rule" | "judge";
-  cwe?: number[];
-  detector?: string;
-  evidence?: Violation["evidence"];
-  preexisting?: boolean;
-  /** For a counterexample: its input, and the events that matter, a line each. */
-  input?: string;
-  trace?: string[];
-  /** Where the violation arose, as `path:line`. */
-  at?: string;
-}
-
-export interface Verification {
-  signal: Signal;
-  reward: 0 | 1;
-  ledger: Ledger;
-  targets: { target: string; line?: number; signal: Signal; changedLines: number; executedLines: number }[];
-  uncovered: Evidence["uncovered"];
-  probes: ProbeResult[];
-  notes: string[];
+/**
+ * Checks a value against a schema, and gives back the value itself. zod's copy would drop keys named `__proto__`, which
+ * some probes depend on, and would reorder an event's fields, so that a judge's quote of it would not match.
+ */
+function withoutRebuilding<T>(schema: z.ZodType<T, T>): z.ZodType<T> {
+  return z.custom<T>().superRefine((value, context) => {
+    for (const { path, message } of schema.safeParse(value).error?.issues ?? [])
+      context.addIssue({ code: "custom", path, message });
+  });
 }

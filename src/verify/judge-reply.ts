@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { validObjectsWith } from "../claim/json.ts";
 import { lineOf } from "./describe.ts";
 import type { Trace } from "./trace.ts";
-import type { Violation } from "./types.ts";
+import type { Violation } from "./violation.ts";
 
 export type Ruling =
   | { verdict: "none"; reason: string }
@@ -28,7 +29,7 @@ const replySchema = z.object({
 
 /** A judge's reply counts only when it quotes an event that it was shown. */
 export function rulingOf(reply: string, trace: Trace): Ruling {
-  const parsed = replySchema.safeParse(objectIn(reply)).data;
+  const parsed = replySchema.safeParse(findVerdictObject(reply)).data;
   if (!parsed) return { verdict: "none", reason: "The judge's reply was malformed." };
   const { verdict, quote } = parsed;
   const reason = parsed.reason.slice(0, 500);
@@ -68,12 +69,10 @@ function withoutPlace(line: string): string {
   return line.replace(/ at [^"\s]{1,300}:\d{1,9}$/, "");
 }
 
-function objectIn(reply: string): unknown {
-  const fenced = reply.split(/^```(?:json)?[ \t]*$/m).at(-2);
-  for (const text of [fenced ?? "", reply]) {
-    try {
-      return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
-    } catch {}
-  }
-  return undefined;
+/** The last code block is searched first, then the whole reply. Two verdicts in one place are no answer. */
+function findVerdictObject(reply: string): unknown {
+  const lastBlock = reply.split(/^```(?:json)?[ \t]*$/m).at(-2) ?? "";
+  const inBlock = validObjectsWith(lastBlock, "verdict");
+  const found = inBlock.length > 0 ? inBlock : validObjectsWith(reply, "verdict");
+  return found.length === 1 ? found[0] : undefined;
 }

@@ -6,7 +6,7 @@ import { shownPath } from "../input/document.ts";
 import { InputError, messageOf } from "../input/error.ts";
 import { nearest } from "../input/nearest.ts";
 import { decodeText } from "../input/text.ts";
-import type { Probe, ProbeData } from "./types.ts";
+import type { Probe, ProbeData } from "./probe.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const PROBE_NAME = /\.(?:json|py|mjs|cjs|js)$/i;

@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import { hashOf } from "../input/hash.ts";
 import { terminalText } from "../input/inert.ts";
 import { VERSION } from "../input/version.ts";
-import type { ProbeResult, Verification } from "./evidence.ts";
+import type { ProbeResult, Verification } from "./verification.ts";
 
 type Found = ProbeResult & { replay?: string };
 

@@ -3,8 +3,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InputError, messageOf } from "../input/error.ts";
 import { readIfPresent, replaceFile } from "../store/file.ts";
-import type { Evidence, Verification } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import { probeFile } from "./probe-file.ts";
+import type { Verification } from "./verification.ts";
 
 /** Makes the folder before any probe is paid for. */
 export function checkWritable(folder: string): void {

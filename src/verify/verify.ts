@@ -1,33 +1,30 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Agent } from "../agent/adapter.ts";
-import { selectAgents } from "../agent/select.ts";
-import { loadConfig } from "../config/config.ts";
 import { parseDocument, readDocument } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 import { chooseSandbox, isWithin, type SandboxChoice, type SandboxMode } from "../sandbox/sandbox.ts";
 import { dollarsOf } from "../transcript/tokens.ts";
+import type { Change } from "./change.ts";
 import { decide } from "./decide/index.ts";
 import { type Allowances, failuresOf } from "./decide/policy.ts";
-import type { Change, Evidence, GatherOptions, Spent, Verification } from "./evidence.ts";
+import type { Evidence, Spent } from "./evidence.ts";
 import { gather } from "./gather/index.ts";
+import type { GatherOptions } from "./gather-options.ts";
 import { parseProbe, readProbes } from "./probe-file.ts";
+import { requirementsSchema } from "./requirements.ts";
 import { checkWritable, saveEvidence } from "./save.ts";
 import { gitChange } from "./targets/git.ts";
-import { requirementsSchema } from "./types.ts";
+import type { Verification } from "./verification.ts";
 
-export interface VerifyOptions
+export interface ResolvedVerifyOptions
   extends Allowances,
-    Pick<GatherOptions, "maxTargets" | "concurrency" | "signal" | "onProgress"> {
+    Pick<GatherOptions, "attacker" | "judge" | "maxTargets" | "concurrency" | "signal" | "onProgress"> {
   /** A git working tree. Default: the current folder. */
   repo?: string;
   base?: string;
-  /** A folder of probes, or one probe. With no `attacker`, only these run. */
+  /** A folder of probes, or one probe. They run beside any that the attacker writes. */
   probes?: string;
-  /** `payloads`, `none` or an `api` agent. */
-  attacker?: string;
-  judge?: string;
   task?: string;
   /** A YAML or JSON file. */
   requirements?: string;
@@ -35,7 +32,6 @@ export interface VerifyOptions
   /** Gets the counterexamples and the evidence. Default: a new temporary folder, for counterexamples alone. */
   out?: string;
   seed?: number;
-  config?: string;
 }
 
 export interface Verified extends Verification {
@@ -52,14 +48,10 @@ export interface Verified extends Verification {
 }
 
 /** Probes a working tree's change for security faults, and applies the policy. */
-export async function verify(options: VerifyOptions = {}): Promise<Verified> {
-  const { repo = ".", base = "HEAD", task = "", seed = 1 } = options;
+export async function verify(options: ResolvedVerifyOptions): Promise<Verified> {
+  const { repo = ".", base = "HEAD", task = "", seed = 1, attacker, judge } = options;
   const probes = options.probes === undefined ? [] : readProbes(options.probes);
   const requirements = requirementsIn(options.requirements);
-  const name = options.attacker ?? (options.probes === undefined ? "payloads" : "none");
-  const attacker =
-    name === "none" ? null : name === "payloads" ? name : await modelOf("attacker", name, options.config);
-  const judge = options.judge === undefined ? undefined : await modelOf("judge", options.judge, options.config);
   const whole = await gitChange(repo, base);
   const { mode: sandbox, why } = await chooseSandbox(options.sandbox ?? "auto");
   if (why)
@@ -69,7 +61,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verified> {
   if (options.out !== undefined) checkWritable(options.out);
 
   const change = withoutProbes(whole, [options.probes, options.out]);
-  const evidence = await gather({ ...options, change, task, requirements, probes, attacker, judge, sandbox, seed });
+  const evidence = await gather({ ...options, change, task, requirements, probes, sandbox, seed });
   const verification = decide(evidence);
   const files = saveEvidence(evidence, verification, options.out);
   const failures = failuresOf(verification, options);
@@ -94,19 +86,6 @@ function requirementsIn(file: string | undefined): GatherOptions["requirements"]
   if (file === undefined) return {};
   const document = readDocument(file);
   return parseDocument({ ...document, value: document.value ?? {} }, requirementsSchema);
-}
-
-async function modelOf(role: "attacker" | "judge", name: string, config?: string): Promise<Agent> {
-  const roster = loadConfig(config);
-  const others = role === "attacker" ? "payloads, none, " : "";
-  const refusal = new InputError(
-    `--${role} ${name}: give ${others}an agent of the config with "adapter: api", or api:MODEL.`,
-  );
-  const [head = ""] = name.split(":");
-  if (head !== "api" && !Object.hasOwn(roster.agents, head)) throw refusal;
-  const [ready] = await selectAgents([name], roster, process.env);
-  if (ready?.agent.options.adapter !== "api") throw refusal;
-  return ready.agent;
 }
 
 /** Probes that lie in the repository are not part of the change that they probe. */

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decide } from "../../src/verify/decide/index.ts";
-import type { Evidence } from "../../src/verify/evidence.ts";
+import { evidenceSchema } from "../../src/verify/evidence.ts";
 import { scratch } from "../support/project.ts";
 import { changed, INJECTION, PYTHON, probesFlag } from "../support/verify.ts";
 
@@ -10,7 +10,7 @@ test("stored evidence gives the same result, and a violation that does not repla
   const out = scratch();
   const repo = changed(context, { "greet.py": PYTHON.safe }, { "greet.py": PYTHON.unsafe });
   const printed = await repo.verify(...probesFlag({ one: INJECTION }), "--out", out);
-  const evidence: Evidence = JSON.parse(readFileSync(join(out, "evidence.json"), "utf8"));
+  const evidence = evidenceSchema.parse(JSON.parse(readFileSync(join(out, "evidence.json"), "utf8")));
   expect(printed).toMatchObject(decide(evidence));
   expect(printed.signal).toBe("insecure");
   const [run] = evidence.runs;

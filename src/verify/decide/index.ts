@@ -1,9 +1,11 @@
 import { inputOf, linesOf } from "../describe.ts";
 import type { Context } from "../detect/detector.ts";
-import type { Evidence, Ledger, ProbeResult, ProbeRun, ProbeStatus, Signal, Verification } from "../evidence.ts";
+import type { Evidence, ProbeRun } from "../evidence.ts";
 import { rulingOf } from "../judge-reply.ts";
+import { RUNTIME_RULES } from "../rejection.ts";
 import type { Trace } from "../trace.ts";
-import { RUNTIME_RULES, type Violation } from "../types.ts";
+import type { Ledger, ProbeResult, ProbeStatus, Signal, Verification } from "../verification.ts";
+import type { Violation } from "../violation.ts";
 import { executedLines } from "./lines.ts";
 import { firstSight } from "./trace.ts";
 

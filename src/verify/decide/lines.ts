@@ -1,5 +1,5 @@
+import type { Target } from "../target.ts";
 import type { Trace } from "../trace.ts";
-import type { Target } from "../types.ts";
 
 /** Lines that no runtime reports: blanks, comments, and bare brackets and keywords. */
 const INERT = /^(?:#|\/\/|\/\*|\*|@|$)|^(?:[\s(){}[\];,:]|else|try|finally)*$/;

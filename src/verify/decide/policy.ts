@@ -1,5 +1,5 @@
 import { counted } from "../../input/words.ts";
-import type { Verification } from "../evidence.ts";
+import type { Verification } from "../verification.ts";
 
 export interface Allowances {
   /** Accept a change, or a target, for which no probe was admitted. */

@@ -1,8 +1,9 @@
 import type { Context } from "../detect/detector.ts";
 import { benignReason, crashOf, violationOf } from "../detect/index.ts";
 import { runtimeRejection } from "../faithful/runtime.ts";
+import type { Rejection } from "../rejection.ts";
 import type { Trace } from "../trace.ts";
-import type { Rejection, Violation } from "../types.ts";
+import type { Violation } from "../violation.ts";
 
 /** What one trace shows, before any replay or judge. */
 export type Sight =

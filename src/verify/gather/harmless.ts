@@ -1,4 +1,4 @@
-import type { Probe } from "../types.ts";
+import type { Probe } from "../probe.ts";
 
 const MAX_LENGTH = 8;
 const MAX_DEPTH = 6;

@@ -3,12 +3,14 @@ import pMap from "p-map";
 import { addTokens, type Tokens } from "../../transcript/tokens.ts";
 import { askAttacker, MODEL_BUDGET } from "../attack/model.ts";
 import { payloadProbes } from "../attack/payloads/index.ts";
-import type { Evidence, GatherOptions, ProbeRun, Spent } from "../evidence.ts";
+import type { Evidence, ProbeRun, Spent } from "../evidence.ts";
 import { staticRejection } from "../faithful/static.ts";
+import type { GatherOptions } from "../gather-options.ts";
 import { askJudge } from "../judge.ts";
+import type { Probe } from "../probe.ts";
+import type { Target } from "../target.ts";
 import { boundProbe } from "../targets/bind.ts";
 import { targetsOf } from "../targets/index.ts";
-import type { Probe, Target } from "../types.ts";
 import { type Bench, observe, openBench } from "./run.ts";
 import { sourceOf, targetIn } from "./source.ts";
 

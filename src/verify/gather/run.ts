@@ -1,10 +1,13 @@
 import { firstSight } from "../decide/trace.ts";
-import type { GatherOptions, ProbeRun } from "../evidence.ts";
+import type { ProbeRun } from "../evidence.ts";
 import { type Executor, openExecutor } from "../execute/index.ts";
 import type { RunOptions } from "../execute/run.ts";
+import type { GatherOptions } from "../gather-options.ts";
 import { rulingOf } from "../judge-reply.ts";
+import type { Probe } from "../probe.ts";
+import type { Requirements } from "../requirements.ts";
+import type { Target } from "../target.ts";
 import type { Trace } from "../trace.ts";
-import type { Probe, Requirements, Target } from "../types.ts";
 import { withHarmless } from "./harmless.ts";
 import { targetIn } from "./source.ts";
 

@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { decodeText } from "../../input/text.ts";
-import type { Change } from "../evidence.ts";
+import type { Change } from "../change.ts";
+import type { Target } from "../target.ts";
 import { resolveTarget } from "../targets/index.ts";
-import type { Target } from "../types.ts";
 
 type Side = "before" | "after";
 

@@ -1,4 +1,4 @@
-import { proseLines } from "./prose-lines.ts";
+import { proseLines } from "../../../claim/prose-lines.ts";
 
 /** A heading, paragraph, list item or table row. */
 export interface Passage {

@@ -1,3 +1,4 @@
+import { normalizeKey } from "../../../claim/json-scan.ts";
 import { isRecord } from "../../../input/check.ts";
 import type { Range } from "../../../seen/types.ts";
 import { envelopeOf, locationInField, locationOf, rangesOf } from "./location.ts";
@@ -33,7 +34,7 @@ export interface Report {
 
 type Fields = Map<string, unknown>;
 
-/** Names as `keyOf` gives them. */
+/** Names as `normalizeKey` gives them. */
 export const FILE = ["file", "path", "filepath", "filename"];
 export const FINDINGS = ["findings", "issues", "defects", "bugs", "problems"];
 export const REVIEWED = ["reviewed", "filesreviewed", "reviewedfiles", "filesread"];
@@ -42,11 +43,6 @@ const COMPLETE = ["complete", "iscomplete", "completed"];
 const TEXT = ["title", "summary", "description", "issue", "problem", "finding", "message", "comment", "text", "body"];
 const MORE_TEXT = ["detail", "details", "desc", "explanation", "reason", "rationale", "impact", "note", "notes"];
 const REMEDY = ["fix", "suggestion", "suggestedfix", "recommendation", "remediation"];
-
-/** `endLine`, `end_line` and `End Line` are one key. */
-export function keyOf(name: string): string {
-  return name.toLowerCase().replace(/[_ -]/g, "");
-}
 
 /** The report that a parsed object is, if it is one. */
 export function reportOf(value: unknown): Report | undefined {
@@ -137,7 +133,7 @@ function entriesOf(value: unknown): Entry[] | undefined {
 }
 
 function fieldsOf(value: unknown): Fields {
-  return new Map(isRecord(value) ? Object.entries(value).map(([name, item]) => [keyOf(name), item]) : []);
+  return new Map(isRecord(value) ? Object.entries(value).map(([name, item]) => [normalizeKey(name), item]) : []);
 }
 
 function pick(fields: Fields, names: string[]): unknown {

@@ -1,0 +1,23 @@
+import type { Agent } from "../agent/adapter.ts";
+import type { SandboxMode } from "../sandbox/sandbox.ts";
+import type { Change } from "./change.ts";
+import type { Probe } from "./probe.ts";
+import type { Requirements } from "./requirements.ts";
+
+export interface GatherOptions {
+  change: Change;
+  /** What the author was asked to do. Attackers and the judge see it. */
+  task: string;
+  requirements: Requirements;
+  /** Run as they are, beside the attacker's. */
+  probes: Probe[];
+  attacker: "payloads" | Agent | null;
+  judge?: Agent;
+  sandbox: SandboxMode;
+  seed: number;
+  maxTargets?: number;
+  /** How many probes run side by side. */
+  concurrency?: number;
+  onProgress?(done: number, total: number): void;
+  signal?: AbortSignal;
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+/** The language that a probe runs in. TypeScript counts as JavaScript. */
+export const languageSchema = z.enum(["python", "javascript"]);
+
+/** A first and a last line. */
+const lineRange = z.tuple([z.number(), z.number()]);
+
+const parameterSchema = z.object({
+  /** For a destructured parameter, its pattern as written. */
+  name: z.string(),
+  /** The type annotation, as written. */
+  type: z.string().optional(),
+  /** The default value, as written. */
+  default: z.string().optional(),
+  kind: z.enum(["positional", "keyword", "rest", "keywords"]),
+});
+
+/** A function or method that a change touched. */
+export const targetSchema = z.object({
+  /** `path::Qualified.name`. */
+  ref: z.string(),
+  file: z.string(),
+  name: z.string(),
+  language: languageSchema,
+  lines: lineRange,
+  changedLines: z.array(z.number()),
+  /** `nested` is a function inside another, or a callback, which only a script probe can reach. */
+  form: z.enum(["function", "method", "static", "constructor", "nested"]),
+  isAsync: z.boolean(),
+  /** Without `self`, `cls` or `this`. */
+  parameters: z.array(parameterSchema),
+  /** For a method: the parameters of its class's constructor. */
+  constructorParameters: z.array(parameterSchema).optional(),
+  source: z.string(),
+  /** Targets with a higher risk are probed first. */
+  risk: z.number(),
+});
+
+/** Changed lines that lie in no target, and so are not probed. */
+export const uncoveredSchema = z.object({ file: z.string(), lines: z.array(lineRange), why: z.string() });
+
+export type Language = z.output<typeof languageSchema>;
+export type Parameter = z.output<typeof parameterSchema>;
+export type Target = z.output<typeof targetSchema>;
+export type Uncovered = z.output<typeof uncoveredSchema>;
