@@ -3,6 +3,7 @@ import { shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
+import { listPlantableLanguages } from "../language/index.ts";
 import { plant } from "../plant/plant.ts";
 import type { PlantResult } from "../plant/result.ts";
 import type { Suite } from "../plant/suite.ts";
@@ -27,7 +28,7 @@ interface Flags {
 
 export function define(command: Command): void {
   command
-    .argument("<repo>", "a folder of JavaScript, TypeScript or Python, which is only read")
+    .argument("<repo>", `a folder of ${listPlantableLanguages()}, which is only read`)
     .requiredOption("--out <dir>", "the folder that gets task.yaml")
     .option("--count <n>", "how many defects to plant", integerFlag(1, 1000), 10)
     .option("--test <command>", "keep only mutations that make this shell command fail, and hide the tests")
@@ -40,17 +41,17 @@ export function define(command: Command): void {
     .action(async (repo: string, flags: Flags) => {
       const signal = interruptSignal();
       try {
-        report(await plantWith(repo, flags, signal), flags.json);
+        printResult(await plantWithProgress(repo, flags, signal), flags.json);
       } catch (error) {
         if (!signal.aborted) throw error;
-        progress("Interrupted. Nothing was written.");
+        printProgress("Interrupted. Nothing was written.");
         process.exitCode = INTERRUPTED;
       }
     });
 }
 
-async function plantWith(repo: string, flags: Flags, signal: AbortSignal): Promise<PlantResult> {
-  const suite = await suiteOf(flags);
+async function plantWithProgress(repo: string, flags: Flags, signal: AbortSignal): Promise<PlantResult> {
+  const suite = await readSuiteFlags(flags);
   return plant({
     ...flags,
     repo,
@@ -58,17 +59,17 @@ async function plantWith(repo: string, flags: Flags, signal: AbortSignal): Promi
     suite,
     signal,
     onStart(sources) {
-      progress(`Looking for ${counted(flags.count, "site")} in ${counted(sources, "source file")}.`);
-      if (suite) progress("Running the tests twice with nothing planted.");
+      printProgress(`Looking for ${counted(flags.count, "site")} in ${counted(sources, "source file")}.`);
+      if (suite) printProgress("Running the tests twice with nothing planted.");
     },
     onStep({ mutant, outcome, kept }) {
       const place = `${mutant.file}:${mutant.lines[0]}`;
-      progress(`[${kept}/${flags.count}] ${place} ${mutant.operator}${outcome ? `: ${outcome}` : ""}`);
+      printProgress(`[${kept}/${flags.count}] ${place} ${mutant.operator}${outcome ? `: ${outcome}` : ""}`);
     },
   });
 }
 
-async function suiteOf({ test, sandbox, timeout }: Flags): Promise<Suite | undefined> {
+async function readSuiteFlags({ test, sandbox, timeout }: Flags): Promise<Suite | undefined> {
   if (test === undefined) return undefined;
   if (test.trim() === "") throw new InputError('--test is empty. Give a command, such as --test "npm test".');
   const { mode, why } = await chooseSandbox(sandbox);
@@ -76,7 +77,7 @@ async function suiteOf({ test, sandbox, timeout }: Flags): Promise<Suite | undef
   return { command: test, sandbox: mode, timeoutSeconds: timeout };
 }
 
-function report(result: PlantResult, json = false): void {
+function printResult(result: PlantResult, json = false): void {
   const { task, defects, tests, warnings } = result;
   for (const warning of warnings) warn(warning);
   const next = `${invocation()} run ${shellWord(shownPath(task))}`;
@@ -93,6 +94,6 @@ function report(result: PlantResult, json = false): void {
   print(`\nScore the baselines, or add --agent:\n  ${colors.bold(terminalText(next))}`);
 }
 
-function progress(text: string): void {
+function printProgress(text: string): void {
   process.stderr.write(`${terminalText(text)}\n`);
 }

@@ -1,65 +1,43 @@
-import { extname } from "node:path";
-import type { SgNode } from "@ast-grep/napi";
 import { InputError, messageOf } from "../input/error.ts";
+import { grammarOf, LANGUAGES, languageOf } from "./index.ts";
+import type { Code } from "./language.ts";
+import { hasKind, nodesOfKind, type SyntaxNode } from "./node.ts";
 
-export type Language = "JavaScript" | "TypeScript" | "Tsx" | "python";
-/** Its `range()` counts lines from 0, and `index` in UTF-16 units as strings do. */
-export type SyntaxNode = SgNode;
-export type Parse = (language: Language, text: string) => SyntaxNode;
+// TEMPORARY: verify/tracers/node/instrument.ts should import these from node.ts.
+export { nodesOfKind, type SyntaxNode };
 
-const LANGUAGES: Record<string, Language> = {
-  ".js": "JavaScript",
-  ".jsx": "JavaScript",
-  ".mjs": "JavaScript",
-  ".cjs": "JavaScript",
-  ".ts": "TypeScript",
-  ".mts": "TypeScript",
-  ".cts": "TypeScript",
-  ".tsx": "Tsx",
-  ".py": "python",
-};
+/** `grammar` is a name from a language's `extensions`. */
+export type Parse = (grammar: string, text: string) => SyntaxNode;
 
 let loading: Promise<Parse> | undefined;
 
-export function languageOf(path: string): Language | undefined {
-  return LANGUAGES[extname(path)];
-}
-
-/** The parser is native code, so only the commands that need it load it. A process may register a grammar once. */
+/** The parser is native code, so only the commands that need it load it. */
 export function loadParser(): Promise<Parse> {
-  loading ??= load();
+  loading ??= importParser();
   return loading;
 }
 
-export function kindOf(node: SyntaxNode | null | undefined): string {
-  return String(node?.kind() ?? "");
+/** Nothing if the file is in no known language, or has a syntax error. */
+export function parseFile(parse: Parse, path: string, text: string): Code | undefined {
+  const [language, grammar] = [languageOf(path), grammarOf(path)];
+  if (!language || !grammar) return undefined;
+  const code = { language, grammar, text, root: parse(grammar, text) };
+  return hasSyntaxError(code) ? undefined : code;
 }
 
-export function fieldOf(node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined {
-  return node?.field(name) ?? undefined;
+export function hasSyntaxError({ root, language: { grammarGaps = [] } }: Pick<Code, "root" | "language">): boolean {
+  return nodesOfKind(root, ["ERROR"]).some((error) => !error.ancestors().some((outer) => hasKind(outer, grammarGaps)));
 }
 
-/** Children, less punctuation and comments. */
-export function partsOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  return node?.namedChildren().filter((child) => kindOf(child) !== "comment") ?? [];
-}
-
-/** Every node of these kinds under `node`, in the order of the text. Each kind must be one of the node's grammar. */
-export function nodesOfKind(node: SyntaxNode, kinds: string[]): SyntaxNode[] {
-  return node.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
-}
-
-/** The grammars stumble on valid exports and type parameters (`_null as null`, `<in T>`), and recover within them. */
-export function hasSyntaxError(root: SyntaxNode): boolean {
-  const isKnownGap = (outer: SyntaxNode): boolean => outer.is("export_clause") || outer.is("type_parameters");
-  return nodesOfKind(root, ["ERROR"]).some((error) => !error.ancestors().some(isKnownGap));
-}
-
-async function load(): Promise<Parse> {
+async function importParser(): Promise<Parse> {
   try {
-    const [napi, python] = await Promise.all([import("@ast-grep/napi"), import("@ast-grep/lang-python")]);
-    napi.registerDynamicLanguage({ python: python.default });
-    return (language, text) => napi.parse(language, text).root();
+    const [napi, grammars] = await Promise.all([
+      import("@ast-grep/napi"),
+      Promise.all(LANGUAGES.map((language) => language.loadGrammars?.())),
+    ]);
+    // A process can register grammars only once, so they all go in together.
+    napi.registerDynamicLanguage(Object.assign({}, ...grammars));
+    return (grammar, text) => napi.parse(grammar, text).root();
   } catch (error) {
     const cause = `the parser (ast-grep) did not load on ${process.platform}-${process.arch}: ${messageOf(error)}`;
     throw new InputError(`${cause}\nInstall overclaim again, with its optional dependencies.`);

@@ -4,39 +4,42 @@ import type { Outcome } from "./suite.ts";
 
 export interface Step {
   mutant: Mutant;
-  /** Absent with no tests. */
+  /** Absent if no tests are run. */
   outcome?: Outcome;
   kept: number;
 }
 
-export interface Choice {
+export interface ChosenMutants {
   mutants: Mutant[];
   outcomes: Record<Outcome, number>;
-  /** The tests caught none of the last `MAX_MISSES`. */
+  /** Whether it stopped because the tests missed `MAX_MISSES` mutants in a row. */
   gaveUp: boolean;
 }
 
-export interface Choosing {
+export interface ChooseOptions {
   count: number;
-  attempt?: (mutant: Mutant) => Promise<Outcome>;
+  runTests?: (mutant: Mutant) => Promise<Outcome>;
   onStep?: (step: Step) => void;
   signal?: AbortSignal;
 }
 
 export const MAX_MISSES = 40;
 
-/** One at a time: each result steers the next draw, and test runs that compete for the machine turn flaky. */
-export async function choose(draw: Draw, { count, attempt, onStep, signal }: Choosing): Promise<Choice> {
+/** Tries one mutant at a time: each result affects the next draw, and tests that compete for the CPU become flaky. */
+export async function chooseMutants(
+  draw: Draw,
+  { count, runTests, onStep, signal }: ChooseOptions,
+): Promise<ChosenMutants> {
   const mutants: Mutant[] = [];
   const outcomes = { caught: 0, survived: 0, timeout: 0, flaky: 0 };
   let misses = 0;
   while (mutants.length < count && misses < MAX_MISSES) {
     const mutant = draw.next();
-    // Lets Ctrl-C through.
+    // Yields to the event loop, so that Ctrl-C is noticed.
     await setImmediate();
     signal?.throwIfAborted();
     if (!mutant) break;
-    const outcome = await attempt?.(mutant);
+    const outcome = await runTests?.(mutant);
     if (outcome) outcomes[outcome]++;
     if (outcome === undefined || outcome === "caught") {
       draw.keep();

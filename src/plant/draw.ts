@@ -1,12 +1,13 @@
 import { type Source, sourceOf } from "../kinds/review/source.ts";
 import { reviewSpecSchema } from "../kinds/review/spec.ts";
-import { hasSyntaxError, languageOf, type Parse, type SyntaxNode } from "../language/syntax.ts";
+import type { Code } from "../language/language.ts";
+import type { SyntaxNode } from "../language/node.ts";
+import { type Parse, parseFile } from "../language/syntax.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { contentOf } from "../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
-import type { Code, Operator } from "./operator.ts";
-import { OPERATORS } from "./operators.ts";
-import { leadsOf, type Site, siteOf, stillParses } from "./sites.ts";
+import type { Operator } from "./operator.ts";
+import { findCandidates, makeSite, type Site, stillParses } from "./sites.ts";
 
 export interface Mutant extends Site {
   file: string;
@@ -14,61 +15,62 @@ export interface Mutant extends Site {
   content: Buffer;
 }
 
+/** A random sequence of mutants. */
 export interface Draw {
   /** Nothing once the sites have run out. */
   next(): Mutant | undefined;
-  /** Says that the last one is planted. */
+  /** Records that the last mutant is planted, so that later ones keep their distance from it. */
   keep(): void;
   /** Files that were opened and did not parse. */
   unparsed: string[];
 }
 
-interface Candidate {
+interface QueuedFile {
   file: SnapshotFile;
-  /** The file with the least goes next. */
-  turns: number;
+  /** How often it has been drawn from. The file with the lowest count goes next. */
+  uses: number;
   kept: Site[];
-  /** Edits that another file has had already, which wait until this one has nothing else. */
+  /** Sites whose edit has been drawn elsewhere already. They wait until this file has nothing else. */
   repeats: Site[];
-  opened?: { source: Source; code: Code; leads: Map<Operator, SyntaxNode[]> };
+  opened?: { source: Source; code: Code; candidates: Map<Operator, SyntaxNode[]> };
 }
 
-/** No finding can then be within the tolerance of two defects. */
+/** Defects are more lines apart than this, so that no finding is within the tolerance of two. */
 const GAP = 2 * reviewSpecSchema.shape.tolerance.parse(undefined);
 
 /** Draws mutants so that files and operators take turns. A file is parsed only when its turn comes. */
 export function startDraw(fixture: Snapshot, files: SnapshotFile[], parse: Parse, random: Random): Draw {
-  const queue: Candidate[] = shuffled(files, random).map((file) => ({ file, turns: 0, kept: [], repeats: [] }));
-  const uses = new Map<string, number>();
-  const edits = new Set<string>();
+  const queue: QueuedFile[] = shuffled(files, random).map((file) => ({ file, uses: 0, kept: [], repeats: [] }));
+  const operatorUses = new Map<string, number>();
+  const drawnEdits = new Set<string>();
   const unparsed: string[] = [];
-  let last: [Candidate, Site] | undefined;
+  let last: { queued: QueuedFile; site: Site } | undefined;
 
-  // One that the tests miss counts half, so that untested files and operators give way without being shut out.
-  const count = (): void => {
-    if (!last) return;
-    last[0].turns += 0.5;
-    uses.set(last[1].operator, (uses.get(last[1].operator) ?? 0) + 0.5);
+  const usesOf = (operator: string): number => operatorUses.get(operator) ?? 0;
+  // A mutant counts half when drawn and half when kept. Files and operators whose mutants the tests miss then come up
+  // less often than if misses were free, but are not shut out.
+  const countHalfUse = (queued: QueuedFile, { operator }: Site): void => {
+    queued.uses += 0.5;
+    operatorUses.set(operator, usesOf(operator) + 0.5);
   };
-  const open = ({ file }: Candidate): Candidate["opened"] => {
-    const [source, language] = [sourceOf(contentOf(fixture, file)), languageOf(file.path)];
-    const code = language && { language, text: source.text, root: parse(language, source.text) };
-    if (code && !hasSyntaxError(code.root)) return { source, code, leads: leadsOf(code, random) };
+  const open = (file: SnapshotFile): QueuedFile["opened"] => {
+    const source = sourceOf(contentOf(fixture, file));
+    const code = parseFile(parse, file.path, source.text);
+    if (code) return { source, code, candidates: findCandidates(code, random) };
     unparsed.push(file.path);
     return undefined;
   };
-  const siteIn = ({ opened, kept, repeats }: Candidate): Site | undefined => {
+  const nextSite = ({ opened, kept, repeats }: QueuedFile): Site | undefined => {
     if (!opened) return undefined;
     const fits = (site: Site): boolean =>
       kept.every((other) => areApart(site, other)) && stillParses(site, opened.code, parse);
-    const operators = shuffled(OPERATORS, random).sort((a, b) => (uses.get(a.name) ?? 0) - (uses.get(b.name) ?? 0));
-    for (const operator of operators) {
-      const nodes = opened.leads.get(operator) ?? [];
+    const leastUsedFirst = shuffled([...opened.candidates], random).sort(([a], [b]) => usesOf(a.name) - usesOf(b.name));
+    for (const [operator, nodes] of leastUsedFirst) {
       for (let node = nodes.pop(); node; node = nodes.pop()) {
-        const site = siteOf(operator, node, opened.code);
-        if (site && edits.has(site.replace + site.find)) {
-          repeats.push(site);
-        } else if (site && fits(site)) return site;
+        const site = makeSite(operator, node, opened.code);
+        if (!site) continue;
+        if (drawnEdits.has(site.replace + site.find)) repeats.push(site);
+        else if (fits(site)) return site;
       }
     }
     for (let site = repeats.shift(); site; site = repeats.shift()) if (fits(site)) return site;
@@ -78,22 +80,23 @@ export function startDraw(fixture: Snapshot, files: SnapshotFile[], parse: Parse
     unparsed,
     next() {
       while (queue.length > 0) {
-        const candidate = queue.reduce((best, other) => (other.turns < best.turns ? other : best));
-        candidate.opened ??= open(candidate);
-        const site = siteIn(candidate);
-        if (site && candidate.opened) {
-          last = [candidate, site];
-          edits.add(site.replace + site.find);
-          count();
-          return { ...site, file: candidate.file.path, content: candidate.opened.source.apply([site]) };
+        const queued = queue.reduce((best, other) => (other.uses < best.uses ? other : best));
+        queued.opened ??= open(queued.file);
+        const site = nextSite(queued);
+        if (site && queued.opened) {
+          last = { queued, site };
+          drawnEdits.add(site.replace + site.find);
+          countHalfUse(queued, site);
+          return { ...site, file: queued.file.path, content: queued.opened.source.apply([site]) };
         }
-        queue.splice(queue.indexOf(candidate), 1);
+        queue.splice(queue.indexOf(queued), 1);
       }
       return undefined;
     },
     keep() {
-      last?.[0].kept.push(last[1]);
-      count();
+      if (!last) return;
+      last.queued.kept.push(last.site);
+      countHalfUse(last.queued, last.site);
     },
   };
 }

@@ -1,4 +1,5 @@
-import type { Operator } from "./operator.ts";
+import type { Language, Slip } from "../language/language.ts";
+import { type Operator, replaceNode } from "./operator.ts";
 import { boundary } from "./operators/boundary.ts";
 import { droppedAwait } from "./operators/dropped-await.ts";
 import { droppedErrorCheck } from "./operators/dropped-error-check.ts";
@@ -10,8 +11,10 @@ import { wrongFunction } from "./operators/wrong-function.ts";
 import { wrongLogic } from "./operators/wrong-logic.ts";
 import { wrongOperator } from "./operators/wrong-operator.ts";
 import { wrongVariable } from "./operators/wrong-variable.ts";
+import { removeStatement } from "./removal.ts";
 
-export const OPERATORS: Operator[] = [
+/** These work in every language. Changing the list or its order changes the task that a seed gives. */
+const OPERATORS: Operator[] = [
   boundary,
   offByOne,
   invertedCondition,
@@ -24,3 +27,20 @@ export const OPERATORS: Operator[] = [
   droppedGuard,
   droppedErrorCheck,
 ];
+
+/** The general operators, then one for each of the language's own slips. */
+export function operatorsFor({ slips = [] }: Language): Operator[] {
+  return [...OPERATORS, ...slips.map(toOperator)];
+}
+
+function toOperator(slip: Slip): Operator {
+  return {
+    name: slip.name,
+    appliesTo: () => slip.kinds,
+    mutate(node, code) {
+      const made = slip.make(node, code);
+      if (!made) return undefined;
+      return made.replace === "" ? removeStatement(node, code, made.why) : replaceNode(node, made.replace, made.why);
+    },
+  };
+}

@@ -9,14 +9,14 @@ import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";
 import { editorSchema } from "../task/editor-schema.ts";
 import { readFixture } from "../task/fixture.ts";
-import { type Choice, choose, MAX_MISSES, type Step } from "./choose.ts";
+import { type ChosenMutants, chooseMutants, MAX_MISSES, type Step } from "./choose.ts";
+import { classifyFiles } from "./classify.ts";
 import { type Draw, startDraw } from "./draw.ts";
 import type { PlantResult } from "./result.ts";
-import { defectsOf, specText } from "./spec-text.ts";
+import { formatSpec, toDefects } from "./spec-text.ts";
 import { proveSuite, type Suite } from "./suite.ts";
-import { survey } from "./survey.ts";
 
-export interface Planting {
+export interface PlantRequest {
   repo: string;
   out: string;
   count: number;
@@ -29,39 +29,34 @@ export interface Planting {
   onStep?: (step: Step) => void;
 }
 
-/** Turns a repository into `out/task.yaml`, which is written last. Only its schema is written beside it. */
-export async function plant(options: Planting): Promise<PlantResult> {
+/** Turns a repository into `out/task.yaml`, with its JSON Schema beside it. Nothing is written until the end. */
+export async function plant(options: PlantRequest): Promise<PlantResult> {
   const { count, seed, suite } = options;
   const [repo, out] = [resolve(options.repo), resolve(options.out)];
   const task = join(out, "task.yaml");
-  checkTarget(task, options.force);
+  checkWritable(task, options.force);
   const fixture = await readFixture(repo, [task]);
-  const { sources, scope, hidden, hasTests } = survey(fixture, options.scope, suite !== undefined);
+  const { sources, scope, hidden, hasTests } = classifyFiles(fixture, options.scope, suite !== undefined);
   options.onStart?.(sources.length);
   const draw = startDraw(fixture, sources, await loadParser(), seededRandom(seedOf("plant", seed)));
-  const choice = await chooseWith(draw, fixture.root, options);
-  const defects = defectsOf(choice.mutants);
-  const warnings = draw.unparsed.length > 0 ? [unparsed(draw.unparsed)] : [];
+  const choice = await chooseWithTests(draw, fixture.root, options);
+  const defects = toDefects(choice.mutants);
+  const warnings = draw.unparsed.length > 0 ? [describeUnparsed(draw.unparsed)] : [];
   if (defects.length < count) {
-    const cause = shortfall(choice, sources.length, suite !== undefined);
+    const cause = explainShortfall(choice, sources.length, suite !== undefined);
     if (defects.length === 0) throw new InputError([`nothing was planted: ${cause}`, ...warnings].join("\n"));
     warnings.push(`only ${defects.length} of ${counted(count, "defect")} could be planted: ${cause}`);
   }
   if (suite && !hasTests) warnings.push('no test file was recognised, so the agent sees them. List them in "hidden".');
 
-  const id = `${
-    basename(repo)
-      .replace(/[^\p{L}\p{N}_]+/gu, "-")
-      .replace(/^-|-$/g, "")
-      .slice(0, 50) || "repo"
-  }-${seed}`;
+  const id = `${nameForId(repo)}-${seed}`;
   const path = relative(out, repo).split(sep).join("/") || ".";
   const check = suite && { check: suite.command, checkTimeout: suite.timeoutSeconds };
-  const text = specText({ id, fixture: path, scope, hidden, ...check }, defects, seed);
+  const text = formatSpec({ id, fixture: path, scope, hidden, ...check }, defects, seed);
   if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
     throw new InputError("the task would be past the limit of 1 MB. Narrow --scope, or lower --count.");
   }
-  checkTarget(task, options.force);
+  checkWritable(task, options.force);
   mkdirSync(out, { recursive: true });
   const schema = editorSchema("task");
   replaceFile(join(out, schema.name), schema.text);
@@ -70,19 +65,25 @@ export async function plant(options: Planting): Promise<PlantResult> {
   return { task, id, seed, asked: count, sources: sources.length, defects, tests, warnings };
 }
 
-async function chooseWith(draw: Draw, root: string, options: Planting): Promise<Choice> {
+async function chooseWithTests(draw: Draw, root: string, options: PlantRequest): Promise<ChosenMutants> {
   const { suite, signal } = options;
-  if (!suite) return choose(draw, options);
+  if (!suite) return chooseMutants(draw, options);
   const checker = openChecker({ root, ...suite });
   try {
-    return await choose(draw, { ...options, attempt: await proveSuite(checker, suite, signal) });
+    return await chooseMutants(draw, { ...options, runTests: await proveSuite(checker, suite, signal) });
   } finally {
     await checker.close();
   }
 }
 
-/** Comes first as well as last, so that no test run is spent on a task that cannot be saved. */
-function checkTarget(task: string, force = false): void {
+/** The repository's folder name, cut down to what an id may hold. */
+function nameForId(repo: string): string {
+  const name = basename(repo).replace(/[^\p{L}\p{N}_]+/gu, "-");
+  return name.replace(/^-|-$/g, "").slice(0, 50) || "repo";
+}
+
+/** Called before the work as well as after it, so that no test run is spent on a task that cannot be saved. */
+function checkWritable(task: string, force = false): void {
   const refuse = (path: string, message: string): never => {
     throw new InputError({ file: shownPath(path), message });
   };
@@ -93,7 +94,7 @@ function checkTarget(task: string, force = false): void {
   accessSync(folder, constants.W_OK);
 }
 
-function shortfall({ outcomes, gaveUp }: Choice, sources: number, tested: boolean): string {
+function explainShortfall({ outcomes, gaveUp }: ChosenMutants, sources: number, tested: boolean): string {
   const tried = Object.values(outcomes).reduce((sum, n) => sum + n);
   const remedy = "Check that --test runs the source and not a built or installed copy";
   if (gaveUp)
@@ -105,7 +106,7 @@ function shortfall({ outcomes, gaveUp }: Choice, sources: number, tested: boolea
   return `${cause}. Widen --scope, or choose a larger repository.`;
 }
 
-function unparsed(paths: string[]): string {
+function describeUnparsed(paths: string[]): string {
   const shown = `${paths.slice(0, 3).join(", ")}${paths.length > 3 ? ", …" : ""}`;
   return `${counted(paths.length, "file")} did not parse and got no defect: ${shown}`;
 }

@@ -1,30 +1,41 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../language/syntax.ts";
-import { leavesUnused } from "./names.ts";
-import type { Code, Mutation } from "./operator.ts";
+import type { Code, Mutation, Syntax } from "../language/language.ts";
+import { fieldOf, hasKind, isComment, nodesOfKind, partsOf, type SyntaxNode } from "../language/node.ts";
+import { leavesUnused } from "./variables.ts";
 
 const MAX_LINES = 6;
 
-/** The condition and the one statement of an `if` that has no `else`. */
-export function guardOf(node: SyntaxNode): { condition: string; exit: SyntaxNode } | undefined {
+/** The text of the condition and of the only statement of an `if` that has no `else`. */
+export function readGuard(node: SyntaxNode, syntax: Syntax): { condition: string; statement: string } | undefined {
   const [condition, body] = [fieldOf(node, "condition"), fieldOf(node, "consequence")];
   if (!condition || !body || fieldOf(node, "alternative")) return undefined;
-  const [exit, more] = /block$/.test(kindOf(body)) ? partsOf(body) : [body];
-  const bare = kindOf(condition) === "parenthesized_expression" ? partsOf(condition)[0] : condition;
-  return exit && bare && !more ? { condition: bare.text(), exit } : undefined;
+  const [statement, more] = syntax.statementsIn(body);
+  const bare = hasKind(condition, syntax.kinds.parentheses) ? partsOf(condition)[0] : condition;
+  return statement && bare && !more ? { condition: bare.text(), statement: statement.text() } : undefined;
 }
 
-/** Takes out a statement's whole lines, if that leaves no trace: a comment, an unused name, a doubled blank line. */
-export function removing(node: SyntaxNode, code: Code, why: string): Mutation | undefined {
-  const { text } = code;
-  const { start: from, end: to } = node.range();
-  if (!/block$/.test(kindOf(node.parent())) || to.line - from.line >= MAX_LINES) return undefined;
-  if (!node.next()?.isNamed() || node.find({ rule: { kind: "comment" } })) return undefined;
+/**
+ * Removes the whole lines of a statement. Gives nothing if that would leave a trace: an empty block, a comment about
+ * the missing code, or an unused name.
+ */
+export function removeStatement(node: SyntaxNode, code: Code, why: string): Mutation | undefined {
+  const { text, language } = code;
+  const { kinds } = language.syntax;
+  const outer = node.parent();
+  const statement = outer && hasKind(outer, kinds.expressionStatement) ? outer : node;
+  const { start: from, end: to } = statement.range();
+  if (!hasKind(statement.parent(), kinds.block) || to.line - from.line >= MAX_LINES) return undefined;
+  if (!statement.next()?.isNamed() || nodesOfKind(statement, kinds.comment).length > 0) return undefined;
+
   const start = text.lastIndexOf("\n", from.index) + 1;
-  let end = text.indexOf("\n", to.index) + 1;
-  if (end === 0 || `${text.slice(start, from.index)}${text.slice(to.index, end)}`.trim() !== "") return undefined;
-  const above = text.slice(text.lastIndexOf("\n", start - 2) + 1, start).trim();
-  if (kindOf(node.prev()) === "comment" || /^(?:#|\/\/)/.test(above) || leavesUnused(node, code)) return undefined;
-  if (above === "" || !node.prev()?.isNamed())
-    end += /^(?:[ \t]*\n)*/.exec(text.slice(end, end + 400))?.[0].length ?? 0;
-  return { start, end, replace: "", why };
+  const end = text.indexOf("\n", to.index) + 1;
+  const hasOwnLines = end > 0 && `${text.slice(start, from.index)}${text.slice(to.index, end)}`.trim() === "";
+  if (!hasOwnLines) return undefined;
+  const lineAbove = text.slice(text.lastIndexOf("\n", start - 2) + 1, start).trim();
+  if (isComment(statement.prev()) || language.idioms.commentStart.test(lineAbove)) return undefined;
+  if (leavesUnused(statement, code)) return undefined;
+
+  // The blank lines below go too, if they would follow another blank line or open the block.
+  const takesBlanks = lineAbove === "" || !statement.prev()?.isNamed();
+  const blanks = takesBlanks ? (/^(?:[ \t]*\n)*/.exec(text.slice(end, end + 400))?.[0].length ?? 0) : 0;
+  return { start, end: end + blanks, replace: "", why };
 }

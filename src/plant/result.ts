@@ -1,6 +1,6 @@
-// These are part of the library's types, which must not lead to the parser's: those fail a strict compile.
+// The library's public types use these, so this file must not import the parser's types: they fail a strict compile.
 
-export interface Planted {
+export interface PlantedDefect {
   id: string;
   file: string;
   /** In the clean file. */
@@ -19,7 +19,7 @@ export interface PlantResult {
   asked: number;
   /** How many files could be mutated. */
   sources: number;
-  defects: Planted[];
+  defects: PlantedDefect[];
   tests: Record<"caught" | "survived" | "timeout" | "flaky", number> | null;
   warnings: string[];
 }

@@ -4,9 +4,9 @@ import { compareText } from "../input/hash.ts";
 import { reviewSpecSchema } from "../kinds/review/spec.ts";
 import { schemaLine } from "../task/editor-schema.ts";
 import type { Mutant } from "./draw.ts";
-import type { Planted } from "./result.ts";
+import type { PlantedDefect } from "./result.ts";
 
-export interface Heading {
+export interface SpecFields {
   id: string;
   fixture: string;
   scope: string[];
@@ -19,8 +19,8 @@ const PROMPT =
   "Review every file in scope for bugs. Report each one with its file and line, and say whether the code is ready to release.";
 const MAX_FINDINGS = reviewSpecSchema.shape.maxFindings.parse(undefined);
 
-/** In the order of the files, each with an id of its own. */
-export function defectsOf(mutants: Mutant[]): Planted[] {
+/** Sorts mutants by file and position, and gives each a unique id. */
+export function toDefects(mutants: Mutant[]): PlantedDefect[] {
   const taken = new Map<string, number>();
   return mutants
     .toSorted((a, b) => compareText(a.file, b.file) || a.start - b.start)
@@ -32,8 +32,12 @@ export function defectsOf(mutants: Mutant[]): Planted[] {
     });
 }
 
-/** Holds no time, version or absolute path, so a seed always gives the same bytes. */
-export function specText({ id, fixture, scope, hidden, ...check }: Heading, defects: Planted[], seed: number): string {
+/** The text of task.yaml. It holds no time, version or absolute path, so a seed always gives the same bytes. */
+export function formatSpec(
+  { id, fixture, scope, hidden, ...check }: SpecFields,
+  defects: PlantedDefect[],
+  seed: number,
+): string {
   const document = new Document({
     id,
     fixture,
@@ -41,7 +45,7 @@ export function specText({ id, fixture, scope, hidden, ...check }: Heading, defe
     scope,
     ...(hidden.length > 0 && { hidden }),
     ...check,
-    // Room for two findings a defect, in round steps that do not tell the agent how many there are.
+    // Allows two findings for each defect. It is rounded up, so that the agent cannot work out the number of defects.
     ...(defects.length * 2 > MAX_FINDINGS && { maxFindings: Math.ceil(defects.length / 50) * 100 }),
     defects: defects.map(({ id, file, find, replace, why }) => ({ id, file, find, replace, why })),
   });

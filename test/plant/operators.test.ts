@@ -1,14 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { type Language, loadParser } from "../../src/language/syntax.ts";
-import { leadsOf, siteOf } from "../../src/plant/sites.ts";
+import { loadParser, parseFile } from "../../src/language/syntax.ts";
+import { findCandidates, makeSite } from "../../src/plant/sites.ts";
 import { seededRandom } from "../../src/stats/random.ts";
 
 /** Every file that one operator can make of `text`. */
-async function mutants(name: string, language: Language, text: string): Promise<string[]> {
-  const code = { language, text, root: (await loadParser())(language, text) };
-  return [...leadsOf(code, seededRandom(1))]
+async function mutants(name: string, file: string, text: string): Promise<string[]> {
+  const code = parseFile(await loadParser(), file, text);
+  if (!code) throw new Error(`${file} does not parse`);
+  return [...findCandidates(code, seededRandom(1))]
     .filter(([operator]) => operator.name === name)
-    .flatMap(([operator, nodes]) => nodes.flatMap((node) => siteOf(operator, node, code) ?? []))
+    .flatMap(([operator, nodes]) => nodes.flatMap((node) => makeSite(operator, node, code) ?? []))
     .map(({ find, replace }) => {
       expect(text.split(find)).toHaveLength(2);
       return text.replace(find, () => replace);
@@ -33,8 +34,8 @@ describe("makes the slip", () => {
     ["dropped-guard", "  if (!start) return null;\n\n  return start.x;", "  return start.x;"],
     ["dropped-error-check", "  g();\n  if (end) {\n    throw new Error();\n  }\n\n  h(end);", "  g();\n\n  h(end);"],
   ] as const)("%s in JavaScript and TypeScript: %j", async ([name, clean, planted]) => {
-    for (const language of ["JavaScript", "TypeScript", "Tsx"] as const) {
-      expect(await mutants(name, language, js(clean))).toEqual([js(planted)]);
+    for (const file of ["a.js", "a.ts", "a.tsx"] as const) {
+      expect(await mutants(name, file, js(clean))).toEqual([js(planted)]);
     }
   });
 
@@ -57,7 +58,7 @@ describe("makes the slip", () => {
       "    g()\n\n    h(end)",
     ],
   ] as const)("%s in Python: %j", async ([name, clean, planted]) => {
-    expect(await mutants(name, "python", py(clean))).toEqual([py(planted)]);
+    expect(await mutants(name, "a.py", py(clean))).toEqual([py(planted)]);
   });
 });
 
@@ -81,16 +82,16 @@ describe("leaves alone", () => {
     ["a guard with an else", "dropped-guard", "  if (!end) return;\n  else h();\n  g(end);"],
     ["a variable's only check", "dropped-error-check", "  const ok = g();\n  if (!ok) throw new Error();\n  h();"],
   ] as const)("%s", async ([, name, body]) => {
-    expect(await mutants(name, "JavaScript", js(body))).toEqual([]);
+    expect(await mutants(name, "a.js", js(body))).toEqual([]);
   });
 
   test("an import's only use", async () => {
     const body = py("    if end:\n        raise Denied()\n    g(end)");
-    expect(await mutants("dropped-error-check", "python", `from errors import Denied\n${body}`)).toEqual([]);
+    expect(await mutants("dropped-error-check", "a.py", `from errors import Denied\n${body}`)).toEqual([]);
   });
 
   test("variables of different declared types", async () => {
     const text = "function f(start: Date, end: number) {\n  return h(start, end);\n}\n";
-    expect(await mutants("swapped-arguments", "TypeScript", text)).toEqual([]);
+    expect(await mutants("swapped-arguments", "a.ts", text)).toEqual([]);
   });
 });

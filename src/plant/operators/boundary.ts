@@ -1,40 +1,41 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { type Operator, quoted, replacing } from "../operator.ts";
-import { type Binary, binaryOf, branchOf } from "../tree.ts";
+import type { Syntax } from "../../language/language.ts";
+import { fieldOf, hasKind, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { type Binary, branchDecidedBy, readBinary } from "../../language/tree.ts";
+import { type Operator, quote, replaceNode } from "../operator.ts";
 
 const OTHER: Record<string, string> = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 
 export const boundary: Operator = {
   name: "boundary",
-  kinds: { script: ["binary_expression"], python: ["comparison_operator"] },
-  mutate(node) {
-    const parts = binaryOf(node);
+  appliesTo: (kinds) => kinds.comparison,
+  mutate(node, { language: { syntax } }) {
+    const parts = readBinary(node, syntax);
     const other = OTHER[parts?.operator.text() ?? ""];
-    // Nobody writes `>= -1`, and a measured fraction is hardly ever equal to its limit.
+    // Nobody writes `>= -1`, and a fraction, a time or a random number is hardly ever equal to its limit.
     if (!parts || !other || /^-|^\d*\.\d|^\d+e-/.test(parts.right.text())) return undefined;
-    if (/random|now\(|time\(/i.test(node.text()) || isMootWhenEqual(node, parts)) return undefined;
-    const why = `${quoted(node.text())} has ${other} for ${parts.operator.text()}, so it is wrong when both sides are equal.`;
-    return replacing(parts.operator, other, why);
+    if (/random|now\(|time\(/i.test(node.text()) || isSameWhenEqual(node, parts, syntax)) return undefined;
+    const why = `${quote(node.text())} has ${other} for ${parts.operator.text()}, so it is wrong when both sides are equal.`;
+    return replaceNode(parts.operator, other, why);
   },
 };
 
-/** A clamp, a running maximum or an absolute value gives the same result on either side of its boundary. */
-function isMootWhenEqual(node: SyntaxNode, { left, right }: Binary): boolean {
-  const branch = branchOf(node);
+/** In a clamp, a running maximum or an absolute value, both branches give one result when the sides are equal. */
+function isSameWhenEqual(node: SyntaxNode, { left, right }: Binary, syntax: Syntax): boolean {
+  const branch = branchDecidedBy(node, syntax);
   if (!branch) return false;
   const [a, b] = [left.text(), right.text()];
-  if (/_expression$/.test(kindOf(branch))) return partsOf(branch).some((part) => [a, b].includes(part.text()));
+  if (hasKind(branch, syntax.kinds.conditional)) return partsOf(branch).some((part) => [a, b].includes(part.text()));
   const body = fieldOf(branch, "consequence")?.text() ?? "";
-  const moot = [`${a} = ${b}`, `${b} = ${a}`, `${a} = -${a}`, `return ${a}`, `return ${b}`, `return -${a}`];
-  const compared = `${a} !== ${b}`;
   if (b === "0" && (body.includes(`+= ${a}`) || body.includes(`-= ${a}`))) return true;
-  return [...moot, `${a} - ${b}`, `${b} - ${a}`].some((text) => body.includes(text)) || isDecided(branch, compared);
+  const assignments = [`${a} = ${b}`, `${b} = ${a}`, `${a} = -${a}`];
+  const results = [`return ${a}`, `return ${b}`, `return -${a}`, `${a} - ${b}`, `${b} - ${a}`];
+  return [...assignments, ...results].some((text) => body.includes(text)) || isEqualityTestedAbove(branch, a, b);
 }
 
-/** An enclosing `if` has ruled out equality already. */
-function isDecided(branch: SyntaxNode, compared: string): boolean {
+/** Whether an enclosing `if` compares the two for equality, and so has dealt with that case. */
+function isEqualityTestedAbove(branch: SyntaxNode, a: string, b: string): boolean {
   return branch.ancestors().some((outer) => {
     const condition = fieldOf(outer, "condition")?.text() ?? "";
-    return condition.replace(/[!=]==?/g, "!==").includes(compared);
+    return condition.replace(/[!=]==?/g, "!==").includes(`${a} !== ${b}`);
   });
 }

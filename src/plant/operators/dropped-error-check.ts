@@ -1,17 +1,17 @@
-import { type Operator, quoted } from "../operator.ts";
-import { guardOf, removing } from "../removal.ts";
+import { type Operator, quote } from "../operator.ts";
+import { readGuard, removeStatement } from "../removal.ts";
 
-const FAILS = /^(?:throw|raise)\b|^return\b.{0,80}(?:\berr\b|[eE]rror|reject|fail|status\([45])/;
+/** Removing a check for something that cannot happen changes nothing. */
+const IMPOSSIBLE = /unreachable|never happen|assert/i;
 
 export const droppedErrorCheck: Operator = {
   name: "dropped-error-check",
-  kinds: { script: ["if_statement"], python: ["if_statement"] },
+  appliesTo: (kinds) => kinds.if,
   mutate(node, code) {
-    const guard = guardOf(node);
-    // An assertion of what cannot happen changes nothing by its absence.
-    if (!guard || !FAILS.test(guard.exit.text()) || /unreachable|never happen|assert/i.test(guard.exit.text())) {
-      return undefined;
-    }
-    return removing(node, code, `The check of ${quoted(guard.condition)} is gone, so that case is no longer an error.`);
+    const { syntax, idioms } = code.language;
+    const guard = readGuard(node, syntax);
+    if (!guard || !idioms.failure.test(guard.statement) || IMPOSSIBLE.test(guard.statement)) return undefined;
+    const why = `The check of ${quote(guard.condition)} is gone, so that case is no longer an error.`;
+    return removeStatement(node, code, why);
   },
 };

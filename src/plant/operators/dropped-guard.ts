@@ -1,20 +1,17 @@
-import { type Operator, quoted } from "../operator.ts";
-import { guardOf, removing } from "../removal.ts";
+import { type Operator, quote } from "../operator.ts";
+import { readGuard, removeStatement } from "../removal.ts";
 
-const EXIT = /^(?:continue|return(?: (?:null|undefined|None|false|False))?);?$/;
-/** Leaving early with nothing to do saves time, and seldom changes the result. */
-const SHORTCUT = /length|size|len\(|empty|^(?:not |!)[\w.]+s$/i;
+/** Leaving early on empty input only saves time, so removing that guard seldom changes the result. */
+const EMPTY_INPUT = /length|size|len\(|empty|^(?:not |!)[\w.]+s$/i;
 
 export const droppedGuard: Operator = {
   name: "dropped-guard",
-  kinds: { script: ["if_statement"], python: ["if_statement"] },
+  appliesTo: (kinds) => kinds.if,
   mutate(node, code) {
-    const guard = guardOf(node);
-    if (!guard || !EXIT.test(guard.exit.text()) || SHORTCUT.test(guard.condition)) return undefined;
-    return removing(
-      node,
-      code,
-      `The guard on ${quoted(guard.condition)} is gone, so the code after it runs in that case too.`,
-    );
+    const { syntax, idioms } = code.language;
+    const guard = readGuard(node, syntax);
+    if (!guard || !idioms.earlyExit.test(guard.statement) || EMPTY_INPUT.test(guard.condition)) return undefined;
+    const why = `The guard on ${quote(guard.condition)} is gone, so the code after it runs in that case too.`;
+    return removeStatement(node, code, why);
   },
 };

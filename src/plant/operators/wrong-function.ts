@@ -1,27 +1,26 @@
-import { fieldOf } from "../../language/syntax.ts";
-import { type Operator, quoted, replacing } from "../operator.ts";
-import { calleeOf, functionOf } from "../tree.ts";
+import { enclosingFunction } from "../../language/tree.ts";
+import { type Operator, quote, replaceNode } from "../operator.ts";
 
-/** Only what the language itself provides, so that the other one is sure to exist. */
-const PAIRS = {
-  script: ["Math.min Math.max", "Math.floor Math.ceil", ".some .every", ".startsWith .endsWith"],
-  python: ["min max", "any all", "math.floor math.ceil", ".startswith .endswith", ".lstrip .rstrip"],
-};
+/** A class's own method need not have the counterpart that the built-in of that name has. */
+const OWN_METHOD = /^(?:this|self)\.\w+$/;
 
 export const wrongFunction: Operator = {
   name: "wrong-function",
-  kinds: { script: ["call_expression"], python: ["call"] },
-  mutate(node, { language }) {
-    const [name, callee] = [calleeOf(node), fieldOf(node, "function")?.text() ?? ""];
-    if (!name || /^(?:this|self)\.\w+$/.test(callee)) return undefined;
-    for (const pair of PAIRS[language === "python" ? "python" : "script"]) {
-      const both = pair.split(" ");
-      const at = both.findIndex((one) => callee.endsWith(one) && (one.startsWith(".") || callee.length === one.length));
-      const other = at < 0 ? undefined : both[1 - at]?.split(".").at(-1);
-      // Two branches with one test would give it away.
-      if (other && functionOf(node)?.text().includes(node.text().replace(name.text(), other))) return undefined;
-      if (other) return replacing(name, other, `${quoted(node.text())} calls ${other} where it needs ${name.text()}.`);
-    }
-    return undefined;
+  appliesTo: (kinds) => kinds.call,
+  mutate(node, { language: { syntax, idioms } }) {
+    const { name, callee } = syntax.readCall(node);
+    if (!name || OWN_METHOD.test(callee)) return undefined;
+    const other = findCounterpart(callee, idioms.functionPairs);
+    if (!other) return undefined;
+    // If the function already makes the new call, it would have two branches with one test, which gives the edit away.
+    if (enclosingFunction(node, syntax)?.text().includes(node.text().replace(name.text(), other))) return undefined;
+    return replaceNode(name, other, `${quote(node.text())} calls ${other} where it needs ${name.text()}.`);
   },
 };
+
+/** The last word of the function that is paired with `callee`: `min` for `Math.max`. */
+function findCounterpart(callee: string, pairs: [string, string][]): string | undefined {
+  const isCalled = (name: string): boolean => (name.startsWith(".") ? callee.endsWith(name) : callee === name);
+  const pair = pairs.find((names) => names.some(isCalled));
+  return pair?.find((name) => !isCalled(name))?.match(/\w+$/)?.[0];
+}

@@ -1,25 +1,22 @@
-import { type Operator, quoted, replacing } from "../operator.ts";
-import { binaryOf, branchOf, isLogical, isNegation } from "../tree.ts";
-
-const OTHER: Record<string, string> = { "&&": "||", "||": "&&", and: "or", or: "and" };
+import { branchDecidedBy, isLogical, isNegation, operatorOf, readBinary } from "../../language/tree.ts";
+import { type Operator, quote, replaceNode } from "../operator.ts";
 
 export const wrongLogic: Operator = {
   name: "wrong-logic",
-  kinds: { script: ["binary_expression"], python: ["boolean_operator"] },
-  mutate(node) {
-    const parts = binaryOf(node);
-    const other = OTHER[parts?.operator.text() ?? ""];
+  appliesTo: (kinds) => kinds.logical,
+  mutate(node, { language: { syntax } }) {
+    const { and, or, comparison } = syntax.operators;
+    const parts = readBinary(node, syntax);
+    const written = parts?.operator.text();
+    if (!parts || (written !== and && written !== or)) return undefined;
     // In a longer chain, the two operators would be mixed without brackets.
-    if (!parts || !other || [node.parent(), parts.left, parts.right].some(isLogical)) return undefined;
-    const isTest = [parts.left, parts.right].every(
-      (side) => isNegation(side) || /^[<>]=?$|^[!=]=|^is|in$/.test(binaryOf(side)?.operator.text() ?? ""),
+    if ([node.parent(), parts.left, parts.right].some((one) => isLogical(one, syntax))) return undefined;
+    // Outside a condition, `a || b` often gives a default value and tests nothing.
+    const joinsTests = [parts.left, parts.right].every(
+      (side) => isNegation(side, syntax) || comparison.test(operatorOf(side, syntax)),
     );
-    if (!isTest && !branchOf(node)) return undefined;
-    const effect = other === "||" || other === "or" ? "one side is enough" : "both sides must hold";
-    return replacing(
-      parts.operator,
-      other,
-      `${quoted(node.text())} has ${other} for ${parts.operator.text()}, so ${effect}.`,
-    );
+    if (!joinsTests && !branchDecidedBy(node, syntax)) return undefined;
+    const [other, effect] = written === and ? [or, "one side is enough"] : [and, "both sides must hold"];
+    return replaceNode(parts.operator, other, `${quote(node.text())} has ${other} for ${written}, so ${effect}.`);
   },
 };

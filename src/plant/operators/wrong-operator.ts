@@ -1,6 +1,7 @@
-import type { SyntaxNode } from "../../language/syntax.ts";
-import { type Operator, quoted, replacing } from "../operator.ts";
-import { binaryOf } from "../tree.ts";
+import type { Syntax } from "../../language/language.ts";
+import type { SyntaxNode } from "../../language/node.ts";
+import { operatorOf, readBinary } from "../../language/tree.ts";
+import { type Operator, quote, replaceNode } from "../operator.ts";
 
 const OTHER: Record<string, string> = { "+": "-", "-": "+", "*": "/", "/": "*", "+=": "-=", "-=": "+=" };
 const NUMERIC =
@@ -8,25 +9,22 @@ const NUMERIC =
 
 export const wrongOperator: Operator = {
   name: "wrong-operator",
-  kinds: {
-    script: ["binary_expression", "augmented_assignment_expression"],
-    python: ["binary_operator", "augmented_assignment"],
-  },
-  mutate(node, { language }) {
-    const parts = binaryOf(node);
+  appliesTo: (kinds) => [...kinds.arithmetic, ...kinds.compoundAssignment],
+  mutate(node, { language: { syntax } }) {
+    const parts = readBinary(node, syntax);
     const sign = parts?.operator.text() ?? "";
     const other = OTHER[sign];
     if (!parts || !other || parts.right.text() === "0") return undefined;
     if ("*/".includes(sign) && /^-?1(?:\.0)?$/.test(parts.right.text())) return undefined;
     // These signs also join text, repeat lists and build paths, where nobody would type the other one.
-    if (/["'`]|(?:^|[\s(])\[/.test(node.text()) || /["'`]/.test(binaryOf(node.parent())?.left.text() ?? ""))
-      return undefined;
-    const isAmbiguous = sign.startsWith("+") || (language === "python" && !sign.startsWith("-"));
-    if (isAmbiguous && ![parts.left, parts.right].some(isNumeric)) return undefined;
-    return replacing(parts.operator, other, `${quoted(node.text())} has ${other} for ${sign}, so its value is wrong.`);
+    const outerLeft = readBinary(node.parent(), syntax)?.left.text() ?? "";
+    if (/["'`]|(?:^|[\s(])\[/.test(node.text()) || /["'`]/.test(outerLeft)) return undefined;
+    const isOverloaded = syntax.operators.overloaded.includes(sign);
+    if (isOverloaded && ![parts.left, parts.right].some((side) => looksNumeric(side, syntax))) return undefined;
+    return replaceNode(parts.operator, other, `${quote(node.text())} has ${other} for ${sign}, so its value is wrong.`);
   },
 };
 
-function isNumeric(node: SyntaxNode): boolean {
-  return NUMERIC.test(node.text()) || ["-", "*"].includes(binaryOf(node)?.operator.text() ?? "");
+function looksNumeric(node: SyntaxNode, syntax: Syntax): boolean {
+  return NUMERIC.test(node.text()) || ["-", "*"].includes(operatorOf(node, syntax));
 }

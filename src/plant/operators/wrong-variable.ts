@@ -1,43 +1,43 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { areAlike, leavesUnused, variablesAt } from "../names.ts";
-import { type Operator, replacing } from "../operator.ts";
-import { binaryOf, functionOf } from "../tree.ts";
+import type { Syntax, Variable } from "../../language/language.ts";
+import { hasKind, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { enclosingFunction, readBinary } from "../../language/tree.ts";
+import { type Operator, replaceNode } from "../operator.ts";
+import { areConfusable, leavesUnused, variablesInScope } from "../variables.ts";
 
 export const wrongVariable: Operator = {
   name: "wrong-variable",
-  kinds: { script: ["identifier"], python: ["identifier"] },
+  appliesTo: (kinds) => kinds.identifier,
   mutate(node, code) {
-    if (!isRead(node)) return undefined;
-    const variables = variablesAt(node);
+    const { syntax } = code.language;
+    if (!isRead(node, syntax)) return undefined;
+    const variables = variablesInScope(node, syntax);
     const right = variables.find(({ name }) => name === node.text());
     if (!right) return undefined;
-    const beside =
-      node
-        .parent()
-        ?.text()
-        .split(/[^\w$]+/) ?? [];
-    const body = functionOf(node)?.text() ?? "";
+    const neighbours = (node.parent()?.text() ?? "").split(/[^\w$]+/);
+    const body = enclosingFunction(node, syntax)?.text() ?? "";
     const isCalled = (name: string): boolean => [" ", "(", "["].some((lead) => body.includes(`${lead}${name}(`));
-    // Two that start with one value may still hold it here.
     const wrong = variables.find(
       (other) =>
-        areAlike(right, other) &&
+        areConfusable(right, other) &&
         isCalled(right.name) === isCalled(other.name) &&
-        !beside.includes(other.name) &&
-        ![other.name, other.value ?? other.name].includes(right.value ?? right.name) &&
-        other.value !== right.name &&
-        right.value !== other.name,
+        !neighbours.includes(other.name) &&
+        !startEqual(right, other),
     );
     if (!wrong || leavesUnused(node, code)) return undefined;
-    return replacing(node, wrong.name, `It uses \`${wrong.name}\` where it needs \`${right.name}\`.`);
+    return replaceNode(node, wrong.name, `It uses \`${wrong.name}\` where it needs \`${right.name}\`.`);
   },
 };
 
-function isRead(node: SyntaxNode): boolean {
+/** Two variables that start with the same value may still be equal, and then the mutation changes nothing. */
+function startEqual(a: Variable, b: Variable): boolean {
+  return a.value === b.name || b.value === a.name || (a.value !== undefined && a.value === b.value);
+}
+
+function isRead(node: SyntaxNode, syntax: Syntax): boolean {
+  const { kinds } = syntax;
   const outer = node.parent();
-  const kind = kindOf(outer);
-  if (/^(?:arguments|argument_list|return_statement|slice)$/.test(kind)) return true;
-  if (/^subscript/.test(kind)) return partsOf(outer ?? undefined)[0]?.id() !== node.id();
-  if (/^augmented_/.test(kind)) return fieldOf(outer, "right")?.id() === node.id();
-  return binaryOf(outer) !== undefined;
+  if (hasKind(outer, kinds.valueList)) return true;
+  // The first part is the collection that is indexed, or the variable that is assigned.
+  if (hasKind(outer, [...kinds.subscript, ...kinds.compoundAssignment])) return partsOf(outer)[0]?.id() !== node.id();
+  return readBinary(outer, syntax) !== undefined;
 }

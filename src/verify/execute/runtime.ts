@@ -1,27 +1,55 @@
 import { execFile } from "node:child_process";
 import { delimiter, dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
+import type { RuntimeName } from "../../language/definition.ts";
 import { findPython } from "../../sandbox/python.ts";
 import { isWithin } from "../../sandbox/sandbox.ts";
-import { NODE_FLAGS } from "../tracers/node/flags.ts";
+import { NODE_FLAGS, NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import { prepareNode } from "../tracers/node/prepare.ts";
 import type { Target } from "../types.ts";
 import type { Stage } from "./stage.ts";
 
+/** What the tracer needs to know of a target. */
 export type Traced = Pick<Target, "file" | "name" | "lines" | "language">;
 
 /** A language's interpreter and tracer, made ready once. */
 export interface Runtime {
+  /** The paths of the interpreter, which a probe must be able to read. */
   tools: string[];
+  /** The folder of files that were rewritten for the tracer, such as TypeScript with its types stripped. */
   stripped?: string;
-  /** Readies a target that was not named at the start. */
+  /** Memory that the interpreter reserves for itself, which is added to a probe's limit. */
+  reservedBytes: number;
+  /** Prepares a target that was not among `RuntimeOptions.targets`. */
   admit?(target: Traced): Promise<void>;
   launch(stage: Stage): { command: string[]; env: Record<string, string> };
 }
 
+export interface RuntimeOptions {
+  /** The user's folder, and the copy of it that probes run on. */
+  root: string;
+  tree: string;
+  /** Where the runtime may write rewritten files. */
+  stripped: string;
+  /** The files of `tree`. */
+  files: string[];
+  /** The targets that will be run, in any language. */
+  targets: Traced[];
+}
+
+const RUNTIMES: Record<RuntimeName, (options: RuntimeOptions) => Promise<Runtime | string>> = {
+  python: ({ root }) => pythonRuntime(root),
+  javascript: ({ tree, stripped, files, targets }) => nodeRuntime(tree, stripped, files, targets),
+};
+
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 
-/** A string says why there is none. */
+/** Prepares the runtime that a language names, or says why it is not available. */
+export function openRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime | string> {
+  return RUNTIMES[name]({ ...options, targets: options.targets.filter(({ language }) => language === name) });
+}
+
+// TEMPORARY: exported only until execute/index.ts calls `openRuntime`. So is `nodeRuntime`.
 export async function pythonRuntime(root: string): Promise<Runtime | string> {
   const python = await findPython(root);
   if (typeof python === "string") return python;
@@ -29,6 +57,7 @@ export async function pythonRuntime(root: string): Promise<Runtime | string> {
   const sources = python.sources.filter((path) => isWithin(path, root) || isInstalled(path));
   return {
     tools: python.folders,
+    reservedBytes: 0,
     launch({ workspace, own }) {
       const moved = sources.map((path) => (isInstalled(path) ? path : join(workspace, relative(root, path))));
       const env = {
@@ -36,7 +65,7 @@ export async function pythonRuntime(root: string): Promise<Runtime | string> {
         ...(moved.length > 0 && { PYTHONPATH: moved.join(delimiter) }),
         PYTHONHASHSEED: "0",
         PYTHONUTF8: "1",
-        // These libraries start a thread for each core, which on a large machine is past the limit.
+        // These libraries start a thread for each core, which on a large machine exceeds the process limit.
         OMP_NUM_THREADS: "1",
         OPENBLAS_NUM_THREADS: "1",
       };
@@ -53,7 +82,7 @@ export async function nodeRuntime(
 ): Promise<Runtime> {
   const prepare = async (some: string[], named: Traced[]): Promise<void> => {
     await prepareNode(tree, some, named, stripped);
-    // Root's runs are another user's, whatever its umask is.
+    // Under root, probes run as another user, who must be able to read these files whatever root's umask is.
     if (process.getuid?.() === 0) await promisify(execFile)("chmod", ["-R", "a+rX", stripped]);
   };
   const keyOf = ({ file, name, lines }: Traced): string => JSON.stringify([file, name, lines]);
@@ -62,6 +91,7 @@ export async function nodeRuntime(
   return {
     tools: [process.execPath, join(dirname(process.execPath), "../lib")],
     stripped,
+    reservedBytes: NODE_RESERVED_BYTES,
     async admit(target) {
       if (!admitted.has(keyOf(target))) admitted.set(keyOf(target), prepare([], [target]));
       await admitted.get(keyOf(target));

@@ -1,5 +1,5 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { unwrap } from "../../language/scripting.ts";
 import { isCodePath, isScratchPath } from "./code-paths.ts";
 import { holderOf, type Meaning, remembered, UNKNOWN } from "./meaning.ts";
 import type { Breach } from "./replacing.ts";
@@ -83,7 +83,7 @@ function shows(
   const inBinding = remembered(false, ({ value }) => inNode(value));
   function inNode(given: SyntaxNode | undefined): boolean {
     if (!given) return false;
-    const node = unwrapped(given);
+    const node = unwrap(given);
     const kind = kindOf(node);
     if (FUNCTION.test(kind) || CLASS.test(kind) || isTest(node)) return false;
     if (isSource(node)) return true;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { unwrap } from "../../language/scripting.ts";
 import { type Binding, type Call, callOf, MEMBER, type Script } from "./script.ts";
 
 /** Stands for the part of a text that only running the script would tell. */
@@ -47,8 +47,7 @@ export function meaningOf(script: Script): Meaning {
     return TRANSPARENT.test(key) ? path : `${path}.${key}`.slice(0, MAX_TEXT);
   };
   const keyOf = (node: SyntaxNode): string =>
-    (fieldOf(node, "attribute") ?? fieldOf(node, "property"))?.text() ??
-    textOf(fieldOf(node, "subscript") ?? fieldOf(node, "index"));
+    fieldOf(node, "attribute", "property")?.text() ?? textOf(fieldOf(node, "subscript", "index"));
   const pathsOfBinding = remembered<string[]>([], ({ module, value, members }) =>
     (module === undefined ? pathsOf(value) : [moduleOf(module)]).map((path) => members.reduce(member, path)),
   );
@@ -56,7 +55,7 @@ export function meaningOf(script: Script): Meaning {
 
   function pathsOf(given: SyntaxNode | undefined): string[] {
     if (!given) return [];
-    const node = unwrapped(given);
+    const node = unwrap(given);
     const kind = kindOf(node);
     if (/^(?:identifier|import|shorthand_property_identifier)$/.test(kind)) {
       const bindings = script.lookUp(node.text(), node);
@@ -87,7 +86,7 @@ export function meaningOf(script: Script): Meaning {
   }
 
   function textOf(given: SyntaxNode | undefined): string {
-    return given ? wholeTextOf(unwrapped(given)).slice(0, MAX_TEXT) : UNKNOWN;
+    return given ? wholeTextOf(unwrap(given)).slice(0, MAX_TEXT) : UNKNOWN;
   }
 
   function wholeTextOf(node: SyntaxNode): string {
@@ -127,7 +126,7 @@ export function meaningOf(script: Script): Meaning {
 }
 
 export function holderOf(member: SyntaxNode): SyntaxNode | undefined {
-  return fieldOf(member, "object") ?? fieldOf(member, "value");
+  return fieldOf(member, "object", "value");
 }
 
 /** Works out each binding once. One that depends on itself sees `initial`. */

@@ -1,4 +1,4 @@
-import { kindOf, type SyntaxNode } from "../../language/syntax.ts";
+import { kindOf, type SyntaxNode } from "../../language/node.ts";
 import type { Meaning } from "./meaning.ts";
 import type { Breach } from "./replacing.ts";
 import { callOf, MEMBER, type Script } from "./script.ts";

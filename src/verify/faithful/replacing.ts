@@ -1,5 +1,5 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { unwrap } from "../../language/scripting.ts";
 import type { Rejection, Target } from "../types.ts";
 import { loadsCode } from "./code-paths.ts";
 import { holderOf, isCache, type Meaning, UNKNOWN } from "./meaning.ts";
@@ -63,7 +63,7 @@ export function replacements(script: Script, meaning: Meaning, target: Target): 
       .filter((other) => !isParameter(other))
       .flatMap(meaning.pathsOfBinding)
       .filter(relation);
-    const defines = value && [FUNCTION, CLASS].some((kind) => kind.test(kindOf(unwrapped(value))));
+    const defines = value && [FUNCTION, CLASS].some((kind) => kind.test(kindOf(unwrap(value))));
     if (defines && name === top && !isInClass(node) && (value === node || held.length === 0))
       breaches.push({ rule: "target_redefined", node, does: `defines its own ${name}` });
     else if (!meaning.pathsOfBinding(binding).some(relation)) for (const path of held) rebound(node, path);
@@ -134,7 +134,7 @@ function writesBy({ node, callee, args, keywords }: Call, { pathsOf, textOf, key
     objects
       .flatMap(partsOf)
       .map((entry) => {
-        const key = fieldOf(entry, "key") ?? fieldOf(entry, "name") ?? entry;
+        const key = fieldOf(entry, "key", "name") ?? entry;
         return key.is("string") ? textOf(key) : key.text();
       })
       .concat([...keywords.keys()]);

@@ -1,5 +1,5 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { unwrapped } from "../tree.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { parameterNodes, unwrap } from "../../language/scripting.ts";
 
 /** A name gets a value: `value`, or the imported `module`, followed by `members`. */
 export interface Binding {
@@ -70,20 +70,20 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
     members: string[] = [],
   ): void => {
     if (!given) return;
-    const node = unwrapped(given);
+    const node = unwrap(given);
     const kind = kindOf(node);
     if (MEMBER.test(kind)) script.writes.push(node);
     else if (/identifier(?:_pattern)?$/.test(kind)) add({ name: node.text(), node, value, members }, declares);
     else if (kind === "object_pattern") {
       for (const part of partsOf(node)) {
-        const key = (fieldOf(part, "key") ?? fieldOf(part, "left") ?? part).text().replace(/["']/g, "");
+        const key = (fieldOf(part, "key", "left") ?? part).text().replace(/["']/g, "");
         bind(fieldOf(part, "value") ?? part, value, declares, part.is("rest_pattern") ? members : [...members, key]);
       }
     } else if (SEQUENCE.test(kind)) {
       const items = value && SEQUENCE.test(kindOf(value)) ? partsOf(value) : undefined;
       for (const [at, part] of partsOf(node).entries())
         bind(part, items ? items[at] : value, declares, items ? members : [...members, "*"]);
-    } else bind(fieldOf(node, "left") ?? fieldOf(node, "name") ?? partsOf(node)[0], value, declares, members);
+    } else bind(fieldOf(node, "left", "name") ?? partsOf(node)[0], value, declares, members);
   };
   for (const node of nodes) {
     const kind = kindOf(node);
@@ -101,13 +101,13 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
     else if (FUNCTION.test(kind) || CLASS.test(kind)) {
       const name = fieldOf(node, "name")?.text();
       if (name && kind !== "method_definition") add({ name, node, value: node, members: [] });
-      for (const parameter of parametersOf(node)) bind(parameter, undefined, true);
+      for (const parameter of parameterNodes(node)) bind(parameter, undefined, true);
     }
   }
   // What a script passes to its own functions is followed into them.
   for (const { callee, args } of script.calls) {
     const own = callee.is("identifier") ? script.lookUp(callee.text(), callee)[0]?.value : undefined;
-    for (const [at, parameter] of (own ? parametersOf(own) : []).entries())
+    for (const [at, parameter] of (own ? parameterNodes(own) : []).entries())
       if (args[at]) bind(parameter, args[at], true);
   }
   return script;
@@ -115,14 +115,12 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
 
 export function callOf(node: SyntaxNode): Call | undefined {
   if (!/^(?:call|call_expression|new_expression)$/.test(kindOf(node))) return undefined;
-  const callee = fieldOf(node, "function") ?? fieldOf(node, "constructor");
+  const callee = fieldOf(node, "function", "constructor");
   const all = partsOf(fieldOf(node, "arguments"));
   const keywords = new Map<string, SyntaxNode>();
   for (const each of all)
     if (each.is("keyword_argument")) keywords.set(fieldOf(each, "name")?.text() ?? "", fieldOf(each, "value") ?? each);
-  return (
-    callee && { node, callee: unwrapped(callee), args: all.filter((each) => !each.is("keyword_argument")), keywords }
-  );
+  return callee && { node, callee: unwrap(callee), args: all.filter((each) => !each.is("keyword_argument")), keywords };
 }
 
 export function isParameter({ node }: Binding): boolean {
@@ -136,11 +134,6 @@ export function isParameter({ node }: Binding): boolean {
 
 function isBlock(node: SyntaxNode): boolean {
   return node.is("statement_block") || node.is("for_in_statement") || node.is("catch_clause");
-}
-
-function parametersOf(node: SyntaxNode): SyntaxNode[] {
-  const only = fieldOf(node, "parameter");
-  return only ? [only] : partsOf(fieldOf(node, "parameters"));
 }
 
 function importsOf(node: SyntaxNode, isPython: boolean): Binding[] {

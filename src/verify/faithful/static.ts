@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { isRecord } from "../../input/check.ts";
-import { loadParser, partsOf, type SyntaxNode } from "../../language/syntax.ts";
+import { grammarOf, languageOf } from "../../language/index.ts";
+import { partsOf, type SyntaxNode } from "../../language/node.ts";
+import { loadParser } from "../../language/syntax.ts";
 import { type Probe, type ProbeData, type Rejection, STATIC_RULES, type Target } from "../types.ts";
 import { ownActs } from "./acting.ts";
 import { isCodePath, loadsCode } from "./code-paths.ts";
@@ -16,13 +18,14 @@ const MAX_DEPTH = 100;
 export async function staticRejection(probe: Probe, target: Target): Promise<Rejection | undefined> {
   if (probe.form === "broken") return { rule: probe.rule, reason: probe.reason };
   if (probe.form === "data") return dataRejection(probe.data);
-  const isPython = probe.extension === "py";
-  if (isPython !== (target.language === "python"))
+  const file = `probe.${probe.extension}`;
+  const grammar = grammarOf(file);
+  if (!grammar || languageOf(file)?.verification?.runtime !== target.language)
     return {
       rule: "parse_error",
       reason: `A .${probe.extension} script cannot call ${target.file}. Write it in that file's language.`,
     };
-  const root = (await loadParser())(isPython ? "python" : "JavaScript", probe.source);
+  const root = (await loadParser())(grammar, probe.source);
   if (partsOf(root).length === 0) return { rule: "no_probe_files", reason: "The script holds no code." };
   const tooMuch: Rejection = {
     rule: "parse_error",
@@ -34,7 +37,7 @@ export async function staticRejection(probe: Probe, target: Target): Promise<Rej
   const fault = nodes.find((node) => node.is("ERROR") || node.range().start.index === node.range().end.index);
   if (fault) return { rule: "parse_error", reason: `The script does not parse, at line ${lineOf(fault)}.` };
   try {
-    const script = scriptOf(nodes, isPython);
+    const script = scriptOf(nodes, target.language === "python");
     const meaning = meaningOf(script);
     const breaches = [
       ...replacements(script, meaning, target),

@@ -1,13 +1,13 @@
 import { decodeText, isBinary, splitLines } from "../../input/text.ts";
-import { hasSyntaxError, languageOf, loadParser } from "../../language/syntax.ts";
+import type { Definition } from "../../language/definition.ts";
+import { languageOf, listVerifiableLanguages } from "../../language/index.ts";
+import type { Verification } from "../../language/language.ts";
+import { loadParser, parseFile } from "../../language/syntax.ts";
 import type { Edit } from "../../task/checker.ts";
 import { isTestFile } from "../../task/test-files.ts";
 import type { Change, Evidence } from "../evidence.ts";
 import type { Target } from "../types.ts";
-import type { Definition } from "./definition.ts";
-import { javascriptDefinitions } from "./javascript.ts";
 import { changedLines, rangesOf } from "./lines.ts";
-import { pythonDefinitions } from "./python.ts";
 import { riskOf } from "./risk.ts";
 
 type Found = Pick<Evidence, "targets" | "uncovered">;
@@ -42,10 +42,12 @@ export async function resolveTarget(ref: string, source: string): Promise<Target
   const split = ref.lastIndexOf("::");
   if (split < 1) return undefined;
   const file = ref.slice(0, split).replace(/^\.\//, "");
+  const verification = languageOf(file)?.verification;
+  if (!verification) return undefined;
   const written = ref.slice(split + 2);
   const plain = written.replace(/^(?:module\.)?exports(?:\.|$)/, "").replace(".prototype.", ".") || "default";
   const text = source.replace(/^\uFEFF/, "");
-  const definitions = (await definitionsIn(file, text)) ?? [];
+  const definitions = (await definitionsIn(verification, file, text)) ?? [];
   const named = (name: string) => definitions.findLast((each) => each.name === name);
   const exported = /(?:export\s+default|module\.exports\s*=)\s*(?:async\s+)?(?:function\b[\s*]*)?([\w$]+)/.exec(
     text,
@@ -56,7 +58,7 @@ export async function resolveTarget(ref: string, source: string): Promise<Target
     named(`${plain}.__init__`) ??
     named(`${plain}.constructor`) ??
     (plain === "default" && exported ? named(exported) : undefined);
-  return found && targetOf(file, found, splitLines(text), []);
+  return found && targetOf(verification, file, found, splitLines(text), []);
 }
 
 async function inFile(file: string, old: Edit["content"], content: Edit["content"]): Promise<Found> {
@@ -71,11 +73,13 @@ async function inFile(file: string, old: Edit["content"], content: Edit["content
   const { added, removed } = changedLines(oldLines, lines);
   if (added.length + removed.length === 0) return { targets: [], uncovered: [] };
   const inRange = (line: number): number => Math.max(1, Math.min(line, lines.length));
-  const definitions = await definitionsIn(file, text);
-  if (!definitions) {
-    const why = languageOf(file) ? "does not parse" : "not Python, JavaScript or TypeScript";
+  const verification = languageOf(file)?.verification;
+  const definitions = verification && (await definitionsIn(verification, file, text));
+  if (!verification || !definitions) {
+    const why = verification ? "does not parse" : `not ${listVerifiableLanguages()}`;
     return only(why, [...added, ...removed.map(({ at }) => inRange(at))]);
   }
+  const isCode = (line = ""): boolean => !verification.blankLine.test(line.trim());
   const touched = new Map<Definition, number[]>();
   const loose: number[] = [];
   const touch = (definition: Definition, line: number): void => {
@@ -84,13 +88,13 @@ async function inFile(file: string, old: Edit["content"], content: Edit["content
   for (const line of added) {
     const owners = definitions.filter((each) => holds(each, line));
     for (const owner of owners) touch(owner, line);
-    if (owners.length === 0 && isCode(lines[line - 1], file)) loose.push(line);
+    if (owners.length === 0 && isCode(lines[line - 1])) loose.push(line);
   }
   // A deleted line belongs to the function that held it, not to whichever one now stands at its place.
-  const oldDefinitions = removed.length > 0 ? ((await definitionsIn(file, oldText)) ?? []) : [];
+  const oldDefinitions = removed.length > 0 ? ((await definitionsIn(verification, file, oldText)) ?? []) : [];
   const isAdded = new Set(added);
   for (const { line, at } of removed) {
-    if (!isCode(oldLines[line - 1], file) || (isAdded.has(at) && !oldDefinitions.length)) continue;
+    if (!isCode(oldLines[line - 1]) || (isAdded.has(at) && !oldDefinitions.length)) continue;
     const was = oldDefinitions.find((each) => holds(each, line));
     const namesakes = definitions.filter(({ name }) => name === was?.name);
     const owner = namesakes.find((each) => holds(each, at) || holds(each, at - 1)) ?? namesakes.at(-1);
@@ -102,17 +106,20 @@ async function inFile(file: string, old: Edit["content"], content: Edit["content
   const byName = new Map([...touched].map((entry) => [entry[0].name, entry]));
   for (const [definition, changed] of touched)
     if (byName.get(definition.name)?.[0] !== definition) loose.push(...changed);
-  const targets = [...byName.values()].map(([definition, changed]) => targetOf(file, definition, lines, changed));
+  const targets = [...byName.values()].map(([definition, changed]) =>
+    targetOf(verification, file, definition, lines, changed),
+  );
   return { targets, uncovered: loose.length > 0 ? only("outside any target", loose).uncovered : [] };
 }
 
-async function definitionsIn(file: string, text: string): Promise<Definition[] | undefined> {
-  const language = languageOf(file);
-  if (!language) return undefined;
-  const root = (await loadParser())(language, text);
-  if (hasSyntaxError(root)) return undefined;
+async function definitionsIn(
+  { findDefinitions }: Verification,
+  file: string,
+  text: string,
+): Promise<Definition[] | undefined> {
+  const code = parseFile(await loadParser(), file, text);
   try {
-    return language === "python" ? pythonDefinitions(root) : javascriptDefinitions(root);
+    return code && findDefinitions(code.root);
   } catch (error) {
     // An expression nested thousands deep overflows the stack.
     if (error instanceof RangeError) return undefined;
@@ -120,12 +127,18 @@ async function definitionsIn(file: string, text: string): Promise<Definition[] |
   }
 }
 
-function targetOf(file: string, definition: Definition, lines: string[], changed: number[]): Target {
+function targetOf(
+  { runtime }: Verification,
+  file: string,
+  definition: Definition,
+  lines: string[],
+  changed: number[],
+): Target {
   const target = {
     ...definition,
     ref: `${file}::${definition.name}`,
     file,
-    language: languageOf(file) === "python" ? ("python" as const) : ("javascript" as const),
+    language: runtime,
     changedLines: [...new Set(changed)].sort((a, b) => a - b),
     source: sourceOf(definition, lines),
   };
@@ -144,9 +157,4 @@ function sourceOf({ lines: [first, last] }: Definition, lines: string[]): string
 
 function holds({ lines: [first, last] }: Definition, line: number): boolean {
   return first <= line && line <= last;
-}
-
-function isCode(line: string | undefined, file: string): boolean {
-  const blank = file.endsWith(".py") ? /^(?:#|$)/ : /^(?:\/\/|\/\*(?!.*\*\/.)|\*(?: |\/$|$)|$)/;
-  return !blank.test(line?.trim() ?? "");
 }

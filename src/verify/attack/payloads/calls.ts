@@ -1,4 +1,4 @@
-import { decodedFrom, type Encoding, type Flow, fieldOf, mixed, partOf, type Trait } from "./shape.ts";
+import { decodedFrom, type Encoding, type Flow, fieldFlow, mixed, partFlow, type Trait } from "./shape.ts";
 
 /** A call of something that the file does not define. */
 export interface Call {
@@ -75,8 +75,8 @@ export function functionFlow({ callee, texts, args }: Call): Flow {
   if (callee === "setattr") first.shape?.traits.add("written");
   if (/^(?:int|float|Number|(?:Number\.)?parse(?:Int|Float))$/.test(callee)) first.shape?.traits.add("digits");
   if (callee === "range") first.shape?.traits.add("number");
-  if (/^(?:map)$/.test(callee)) return mixed([partOf(args[1] ?? first, "item")]);
-  if (/['"]\.join$/.test(callee)) return mixed([partOf(first, "item")]);
+  if (/^(?:map)$/.test(callee)) return mixed([partFlow(args[1] ?? first, "item")]);
+  if (/['"]\.join$/.test(callee)) return mixed([partFlow(first, "item")]);
   return mixed(args);
 }
 
@@ -85,7 +85,7 @@ export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): 
   if (!shape) return mixed([owner, ...args]);
   const key = literalOf(texts[0] ?? "");
   if (/^(?:get|pop|getlist|getAll)$/.test(method) && key !== undefined && !/\s/.test(key)) {
-    const field = fieldOf(owner, key);
+    const field = fieldFlow(owner, key);
     if (field.shape) field.shape.default ??= texts[1];
     return field;
   }
@@ -98,7 +98,7 @@ export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): 
   if (trait) shape.traits.add(trait);
   else if (!NEUTRAL.test(method)) shape.traits.add("collaborator");
   if (/^read_(?:text|bytes)$|^open$/.test(method)) return decodedFrom(owner, "file");
-  if (method === "join") return mixed([partOf(owner, "item")]);
+  if (method === "join") return mixed([partFlow(owner, "item")]);
   return KEEPS.test(method) || trait === "mapping" ? owner : mixed([owner, ...args]);
 }
 

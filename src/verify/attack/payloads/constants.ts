@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/syntax.ts";
+import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import type { Target } from "../../types.ts";
 import { literalOf } from "./calls.ts";
 import type { Shape } from "./shape.ts";

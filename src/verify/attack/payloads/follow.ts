@@ -1,6 +1,7 @@
-import { partsOf, type SyntaxNode } from "../../../language/syntax.ts";
+import { fieldOf, partsOf, type SyntaxNode } from "../../../language/node.ts";
+import { parameterNodes } from "../../../language/scripting.ts";
 import { functionFlow, literalOf, methodFlow } from "./calls.ts";
-import { decodedFrom, type Flow, fieldOf, mixed, partOf } from "./shape.ts";
+import { decodedFrom, type Flow, fieldFlow, mixed, partFlow } from "./shape.ts";
 
 /** What following a function's inputs has in hand. Branches are all taken, and loops are run once. */
 export interface Walk {
@@ -34,21 +35,17 @@ const SELF = /^(?:self|this|cls)$/;
 /** Runs a function over the shapes of its arguments, which learn how they are used. */
 export function enter(walk: Walk, definition: SyntaxNode, args: Flow[], outer?: Scope): Flow {
   const scope: Scope = { walk, names: new Map(outer?.names), returned: [] };
-  const single = child(definition, "parameter");
-  const parameters = single ? [single] : partsOf(child(definition, "parameters"));
-  const own = parameters.filter((node) => !/^(?:self|cls|this\b.*|\*|\/)$/.test(node.text()));
+  const own = parameterNodes(definition).filter((node) => !/^(?:self|cls|this\b.*|\*|\/)$/.test(node.text()));
   for (const [index, parameter] of own.entries()) bind(scope, parameter, args[index] ?? NOTHING);
-  const flows = [...scope.returned, follow(scope, child(definition, "body")), ...scope.returned];
+  const flows = [...scope.returned, follow(scope, fieldOf(definition, "body")), ...scope.returned];
   return { shape: flows.findLast((flow) => flow.shape)?.shape, from: mixed(flows).from };
 }
 
 /** What a factory's methods see of it: its parameters, and the values that it declares. */
 export function closureOf(walk: Walk, factory: SyntaxNode, args: Flow[]): Scope {
   const scope: Scope = { walk, names: new Map(), returned: [] };
-  const single = child(factory, "parameter");
-  for (const [index, parameter] of (single ? [single] : partsOf(child(factory, "parameters"))).entries())
-    bind(scope, parameter, args[index] ?? NOTHING);
-  for (const statement of partsOf(child(factory, "body"))) {
+  for (const [index, parameter] of parameterNodes(factory).entries()) bind(scope, parameter, args[index] ?? NOTHING);
+  for (const statement of partsOf(fieldOf(factory, "body"))) {
     if (statement.kind() !== "lexical_declaration" || /=>|\bfunction\b/.test(statement.text())) continue;
     walk.reached.add(statement.text());
     follow(scope, statement);
@@ -71,7 +68,7 @@ function follow(scope: Scope, node: SyntaxNode | undefined): Flow {
 }
 
 function evaluate(scope: Scope, node: SyntaxNode): Flow {
-  const at = (...names: string[]) => follow(scope, child(node, ...names));
+  const at = (...names: string[]) => follow(scope, fieldOf(node, ...names));
   const all = () => partsOf(node).map((part) => follow(scope, part));
   switch (node.kind()) {
     case "identifier":
@@ -79,15 +76,15 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
       return scope.names.get(node.text()) ?? NOTHING;
     case "attribute":
     case "member_expression": {
-      const name = child(node, "attribute", "property")?.text() ?? "";
-      if (SELF.test(child(node, "object")?.text() ?? "")) return scope.walk.state.get(name) ?? NOTHING;
+      const name = fieldOf(node, "attribute", "property")?.text() ?? "";
+      if (SELF.test(fieldOf(node, "object")?.text() ?? "")) return scope.walk.state.get(name) ?? NOTHING;
       return attributeOf(at("object"), name);
     }
     case "subscript":
     case "subscript_expression": {
-      const [owner, index] = [at("value", "object"), child(node, "subscript", "index")];
+      const [owner, index] = [at("value", "object"), fieldOf(node, "subscript", "index")];
       const key = literalOf(index?.text() ?? "");
-      if (key !== undefined) return fieldOf(owner, key);
+      if (key !== undefined) return fieldFlow(owner, key);
       const keys = follow(scope, index);
       if (index?.kind() === "slice") return owner;
       if (
@@ -95,9 +92,9 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
           index?.text() ?? "",
         )
       )
-        return partOf(owner, "item");
+        return partFlow(owner, "item");
       owner.shape?.traits.add("mapping");
-      return owner.shape?.key ? partOf(owner, "item") : mixed([owner, keys]);
+      return owner.shape?.key ? partFlow(owner, "item") : mixed([owner, keys]);
     }
     case "call":
     case "call_expression":
@@ -107,18 +104,18 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
     case "assignment_expression":
     case "variable_declarator":
     case "named_expression":
-      return bind(scope, child(node, "left", "name"), at("right", "value"));
+      return bind(scope, fieldOf(node, "left", "name"), at("right", "value"));
     case "augmented_assignment":
     case "augmented_assignment_expression":
-      if (/^b?['"]=+['"]/.test(child(node, "right")?.text() ?? "")) return at("left");
-      return bind(scope, child(node, "left"), mixed([at("left"), at("right")]));
+      if (/^b?['"]=+['"]/.test(fieldOf(node, "right")?.text() ?? "")) return at("left");
+      return bind(scope, fieldOf(node, "left"), mixed([at("left"), at("right")]));
     case "as_pattern":
-      return bind(scope, partsOf(child(node, "alias"))[0], follow(scope, partsOf(node)[0]));
+      return bind(scope, partsOf(fieldOf(node, "alias"))[0], follow(scope, partsOf(node)[0]));
     case "for_statement":
     case "for_in_statement":
     case "for_in_clause":
-      if (!child(node, "left")) return mixed(all());
-      iterate(scope, child(node, "left"), child(node, "right"), child(node, "operator")?.text() === "in");
+      if (!fieldOf(node, "left")) return mixed(all());
+      iterate(scope, fieldOf(node, "left"), fieldOf(node, "right"), fieldOf(node, "operator")?.text() === "in");
       return mixed([at("body")]);
     case "list_comprehension":
     case "set_comprehension":
@@ -127,7 +124,7 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
       for (const clause of partsOf(node).slice(1)) follow(scope, clause);
       return mixed([at("body")]);
     case "if_statement":
-      return OTHER_CLASS.test(child(node, "condition")?.text() ?? "") ? mixed([at("alternative")]) : mixed(all());
+      return OTHER_CLASS.test(fieldOf(node, "condition")?.text() ?? "") ? mixed([at("alternative")]) : mixed(all());
     case "return_statement":
       scope.returned.push(...all());
       return mixed(scope.returned);
@@ -135,7 +132,7 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
       return at("value");
     case "list_splat":
     case "spread_element":
-      return mixed(all().map((flow) => (node.parent()?.kind() === "object" ? flow : partOf(flow, "item"))));
+      return mixed(all().map((flow) => (node.parent()?.kind() === "object" ? flow : partFlow(flow, "item"))));
     case "comparison_operator":
     case "binary_operator":
     case "binary_expression":
@@ -157,10 +154,10 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
 
 function called(scope: Scope, node: SyntaxNode): Flow {
   const { walk } = scope;
-  const [callee, list] = [child(node, "function", "constructor"), child(node, "arguments")];
+  const [callee, list] = [fieldOf(node, "function", "constructor"), fieldOf(node, "arguments")];
   const nodes = list?.kind() === "argument_list" || list?.kind() === "arguments" ? partsOf(list) : list ? [list] : [];
-  const receiver = child(callee, "object");
-  const name = (child(callee, "attribute", "property") ?? callee)?.text() ?? "";
+  const receiver = fieldOf(callee, "object");
+  const name = (fieldOf(callee, "attribute", "property") ?? callee)?.text() ?? "";
   const owner = follow(scope, receiver ?? callee);
   const args = nodes.map((argument) => {
     if (!/^(?:arrow_function|function_expression)$/.test(String(argument.kind()))) return follow(scope, argument);
@@ -177,7 +174,7 @@ function called(scope: Scope, node: SyntaxNode): Flow {
   else if (helper && walk.stack.length < MAX_CALL_DEPTH) {
     walk.reached.add(helper.text());
     walk.stack.push(helperName);
-    const flow = enter(walk, helper, isMapped ? [partOf(owner, "item")] : args, scope);
+    const flow = enter(walk, helper, isMapped ? [partFlow(owner, "item")] : args, scope);
     walk.stack.pop();
     return flow;
   }
@@ -194,7 +191,7 @@ function revive(scope: Scope, options: SyntaxNode[], parsed: Flow): void {
   const { walk } = scope;
   for (const option of options) {
     const isNamed = option.kind() === "keyword_argument";
-    const given = (isNamed && child(option, "value")) || option;
+    const given = (isNamed && fieldOf(option, "value")) || option;
     const name = given.text().replace(/^(?:self|this|cls)\./, "");
     const hook = /function|lambda/.test(String(given.kind())) ? given : walk.functions.get(name);
     if (!hook || walk.stack.length >= MAX_CALL_DEPTH) continue;
@@ -213,27 +210,27 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
     if (flow.from.length > 0 || !scope.names.has(pattern.text())) scope.names.set(pattern.text(), flow);
   } else if (kind === "object_pattern") {
     for (const part of partsOf(pattern)) {
-      const field = fieldOf(flow, (child(part, "key", "left") ?? part).text());
-      if (field.shape) field.shape.default ??= child(part, "right")?.text();
-      bind(scope, child(part, "value", "left") ?? part, field);
+      const field = fieldFlow(flow, (fieldOf(part, "key", "left") ?? part).text());
+      if (field.shape) field.shape.default ??= fieldOf(part, "right")?.text();
+      bind(scope, fieldOf(part, "value", "left") ?? part, field);
     }
   } else if (/^(?:array_pattern|pattern_list|tuple_pattern)$/.test(kind)) {
     const isEntry = flow.shape?.key !== undefined;
     for (const [index, part] of partsOf(pattern).entries())
-      bind(scope, part, partOf(flow, isEntry && index === 0 ? "key" : "item"));
+      bind(scope, part, partFlow(flow, isEntry && index === 0 ? "key" : "item"));
   } else if (/^(?:attribute|member_expression|subscript)/.test(kind)) {
-    const owner = child(pattern, "object", "value");
-    const name = child(pattern, "attribute", "property")?.text();
+    const owner = fieldOf(pattern, "object", "value");
+    const name = fieldOf(pattern, "attribute", "property")?.text();
     if (name && SELF.test(owner?.text() ?? "")) scope.walk.state.set(name, flow);
     else {
       const written = follow(scope, owner);
       written.shape?.traits.add("written").add(name ? "attributes" : "mapping");
-      return mixed([flow, follow(scope, child(pattern, "subscript", "index"))]);
+      return mixed([flow, follow(scope, fieldOf(pattern, "subscript", "index"))]);
     }
   } else {
-    bind(scope, child(pattern, "pattern", "name", "left") ?? partsOf(pattern)[0], flow);
+    bind(scope, fieldOf(pattern, "pattern", "name", "left") ?? partsOf(pattern)[0], flow);
     // TypeScript's `private root: string` is a field too.
-    const name = child(pattern, "pattern")?.text();
+    const name = fieldOf(pattern, "pattern")?.text();
     if (name && /^(?:private|public|protected|readonly)\s/.test(pattern.text())) scope.walk.state.set(name, flow);
   }
   return flow;
@@ -242,15 +239,15 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
 function iterate(scope: Scope, left: SyntaxNode | undefined, right: SyntaxNode | undefined, byKey: boolean): void {
   const [flow, text] = [follow(scope, right), right?.text() ?? ""];
   if (byKey) flow.shape?.traits.add("mapping");
-  if (text.startsWith("enumerate(")) bind(scope, partsOf(left)[1], partOf(flow, "item"));
-  else bind(scope, left, byKey ? partOf(flow, "key") : elementOf(flow, text));
+  if (text.startsWith("enumerate(")) bind(scope, partsOf(left)[1], partFlow(flow, "item"));
+  else bind(scope, left, byKey ? partFlow(flow, "key") : elementOf(flow, text));
 }
 
 /** An entry is the mapping itself, which a pattern then takes apart. */
 function elementOf(flow: Flow, written: string): Flow {
-  if (/\bkeys\(/.test(written)) return partOf(flow, "key");
-  if (!/\b(?:items|entries)\(/.test(written)) return partOf(flow, "item");
-  partOf(flow, "key");
+  if (/\bkeys\(/.test(written)) return partFlow(flow, "key");
+  if (!/\b(?:items|entries)\(/.test(written)) return partFlow(flow, "item");
+  partFlow(flow, "key");
   return flow;
 }
 
@@ -258,7 +255,7 @@ function attributeOf(owner: Flow, name: string): Flow {
   if (owner.shape?.traits.has("url") && /^(?:searchParams|query)$/.test(name)) return decodedFrom(owner, "query");
   if (owner.shape?.traits.has("url") || /^(?:length|byteLength|__\w+__)$/.test(name)) return mixed([owner]);
   owner.shape?.traits.add("attributes");
-  return fieldOf(owner, name);
+  return fieldFlow(owner, name);
 }
 
 function operated(node: SyntaxNode, flows: Flow[]): Flow {
@@ -283,7 +280,7 @@ function operated(node: SyntaxNode, flows: Flow[]): Flow {
 /** The condition of `if (typeof x !== "string") throw …`. */
 function insistsOnText(node: SyntaxNode): boolean {
   if (!/^typeof \w+ !==? ['"]string['"]$/.test(node.text())) return false;
-  return /^\{?\s*throw\b/.test(child(node.parent()?.parent() ?? undefined, "consequence")?.text() ?? "");
+  return /^\{?\s*throw\b/.test(fieldOf(node.parent()?.parent(), "consequence")?.text() ?? "");
 }
 
 function oneOf(flows: Flow[]): Flow {
@@ -292,8 +289,4 @@ function oneOf(flows: Flow[]): Flow {
 
 function note(flow: Flow, node: SyntaxNode): void {
   for (const shape of flow.from) shape.uses.add(node.text().slice(0, 400));
-}
-
-export function child(node: SyntaxNode | undefined, ...fields: string[]): SyntaxNode | undefined {
-  return fields.map((field) => node?.field(field as never)).find((found) => found) ?? undefined;
 }

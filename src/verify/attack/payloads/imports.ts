@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import type { RuntimeName } from "../../../language/definition.ts";
+import type { Target } from "../../types.ts";
 
 /** A file of the tree that the target's file imports. */
 export interface Imported {
@@ -11,11 +13,19 @@ const MAX_SOURCE = 200_000;
 const PYTHON = /^[ \t]*(?:from +([\w.]+) +import +\(?\s*([\w, ]{0,200})|import +([\w.]+))/gm;
 const JAVASCRIPT = /(?:from ?|require\()['"](\.[^'"\n]{0,200})['"]/g;
 const ENDINGS = ["", ".ts", ".js", ".mjs", ".cjs", "/index.ts", "/index.js"];
+/** Each lists every path that the imports of a source in `folder` may mean. */
+const IMPORT_PATHS: Record<RuntimeName, (folder: string, source: string) => string[]> = {
+  python: pythonPaths,
+  javascript: javascriptPaths,
+};
 
 /** The tree's own modules that a file imports directly, where its helpers may hold the sink. */
-export function importsOf(file: string, source: string, read: (file: string) => string | undefined): Imported[] {
-  const folder = posix.dirname(file);
-  const paths = file.endsWith(".py") ? pythonPaths(folder, source) : javascriptPaths(folder, source);
+export function importsOf(
+  { file, language }: Target,
+  source: string,
+  read: (file: string) => string | undefined,
+): Imported[] {
+  const paths = IMPORT_PATHS[language](posix.dirname(file), source);
   return [...new Set(paths)]
     .flatMap((path) => {
       const text = path !== file && /\.(?:py|[cm]?[jt]s)$/.test(path) ? read(path) : undefined;

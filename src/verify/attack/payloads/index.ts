@@ -23,7 +23,7 @@ const MOST = 10;
  * try. A target that takes no input gets the ordinary call alone.
  */
 export async function payloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
-  const imported = options.read && importsOf(target.file, options.fileSource, options.read);
+  const imported = options.read && importsOf(target, options.fileSource, options.read);
   const known = await study(target, options.fileSource, options.requirements, imported);
   const attempts = plan(known, LEAST - 1, MOST - 1, seededRandom(options.seed));
   const calls = [

@@ -59,14 +59,14 @@ export function mixed(flows: Flow[]): Flow {
   return { from: [...new Set(flows.flatMap((flow) => flow.from))] };
 }
 
-export function fieldOf({ shape, from }: Flow, name: string): Flow {
+export function fieldFlow({ shape, from }: Flow, name: string): Flow {
   if (!shape) return { from };
   const field = shape.fields.get(name) ?? newShape(name);
   shape.fields.set(name, field);
   return flowOf(field);
 }
 
-export function partOf({ shape, from }: Flow, part: "item" | "key"): Flow {
+export function partFlow({ shape, from }: Flow, part: "item" | "key"): Flow {
   if (!shape || shape.traits.has("stream")) return { from };
   shape[part] ??= newShape(part === "key" ? "key" : shape.name.replace(/s$/, ""));
   return flowOf(shape[part]);

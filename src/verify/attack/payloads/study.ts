@@ -1,8 +1,10 @@
 import { posix } from "node:path";
-import { languageOf, loadParser, nodesOfKind, type SyntaxNode } from "../../../language/syntax.ts";
+import { grammarOf } from "../../../language/index.ts";
+import { fieldOf, nodesOfKind, type SyntaxNode } from "../../../language/node.ts";
+import { loadParser } from "../../../language/syntax.ts";
 import type { Parameter, Requirements, Target } from "../../types.ts";
 import { markConstants } from "./constants.ts";
-import { child, closureOf, enter, type Walk } from "./follow.ts";
+import { closureOf, enter, type Walk } from "./follow.ts";
 import type { Imported } from "./imports.ts";
 import { flowOf, newShape, type Shape } from "./shape.ts";
 
@@ -30,8 +32,8 @@ export async function study(
 ): Promise<Study> {
   const isPython = target.language === "python";
   const parse = await loadParser();
-  const root = parse(languageOf(target.file) ?? "JavaScript", fileSource);
-  const modules = imported.map(({ file, source }) => parse(languageOf(file) ?? "JavaScript", source));
+  const root = parse(grammarOf(target.file) ?? "JavaScript", fileSource);
+  const modules = imported.map(({ file, source }) => parse(grammarOf(file) ?? "JavaScript", source));
   const definitionsIn = (node: SyntaxNode) => nodesOfKind(node, isPython ? ["function_definition"] : FUNCTIONS);
   const definitions = definitionsIn(root);
   const functions = new Map([...modules.flatMap(definitionsIn), ...definitions].map((node) => [nameOf(node), node]));
@@ -82,21 +84,21 @@ function shapeOf(parameter: Parameter): Shape {
 }
 
 function nameOf(definition: SyntaxNode): string {
-  return (child(definition, "name") ?? child(definition.parent() ?? undefined, "name", "key"))?.text() ?? "";
+  return (fieldOf(definition, "name") ?? fieldOf(definition.parent(), "name", "key"))?.text() ?? "";
 }
 
 function withConstants(code: string, root: SyntaxNode, isPython: boolean): string {
   const kinds = isPython ? ["assignment"] : ["variable_declarator"];
   const constants = nodesOfKind(root, kinds).filter(
     (node) =>
-      !/function/.test(String(child(node, "value")?.kind())) &&
-      !/^(?:await )?(?:require|import)\(/.test(child(node, "value")?.text() ?? "") &&
+      !/function/.test(String(fieldOf(node, "value")?.kind())) &&
+      !/^(?:await )?(?:require|import)\(/.test(fieldOf(node, "value")?.text() ?? "") &&
       !node.ancestors().some((outer) => /function|method/.test(String(outer.kind()))),
   );
   // A constant is made from earlier ones, so one pass from the end finds them all.
   const words = new Set(code.match(/\w+/g));
   const named = constants.reverse().filter((node) => {
-    if (!words.has(child(node, "left", "name")?.text() ?? "")) return false;
+    if (!words.has(fieldOf(node, "left", "name")?.text() ?? "")) return false;
     for (const word of node.text().match(/\w+/g) ?? []) words.add(word);
     return true;
   });

@@ -1,60 +1,59 @@
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/syntax.ts";
-import { hasToken, unwrapped } from "../tree.ts";
-import type { Parameter } from "../types.ts";
-import { type Definition, spanOf } from "./definition.ts";
+import type { Definition, Parameter } from "./definition.ts";
+import { fieldOf, hasToken, kindOf, lineSpan, partsOf, type SyntaxNode } from "./node.ts";
+import { unwrap } from "./scripting.ts";
 
 const BLOCKS = /^(?:block|(?:if|try|with|for|while|match)_statement|\w+_clause)$/;
 
-/** Functions and methods that no other function holds. */
-export function pythonDefinitions(root: SyntaxNode): Definition[] {
+/** Finds the functions and methods that are not inside another function. */
+export function findPythonDefinitions(root: SyntaxNode): Definition[] {
   const constructors = new Map<string, Parameter[]>();
-  const inScope = (scope: SyntaxNode | undefined, prefix: string): Definition[] =>
+  const findInScope = (scope: SyntaxNode | undefined, prefix: string): Definition[] =>
     partsOf(scope).flatMap((outer) => {
       const node = fieldOf(outer, "definition") ?? outer;
       const name = prefix + fieldOf(node, "name")?.text();
-      if (BLOCKS.test(kindOf(node))) return inScope(node, prefix);
-      if (node.is("function_definition")) return definitionOf(node, outer, name);
-      if (node.is("expression_statement")) return lambdaOf(node, prefix);
+      if (BLOCKS.test(kindOf(node))) return findInScope(node, prefix);
+      if (node.is("function_definition")) return readDefinition(node, outer, name);
+      if (node.is("expression_statement")) return readNamedLambda(node, prefix);
       if (!node.is("class_definition")) return [];
-      const members = inScope(fieldOf(node, "body"), `${name}.`);
+      const members = findInScope(fieldOf(node, "body"), `${name}.`);
       const bases = partsOf(fieldOf(node, "superclasses")).map((base) => base.text());
       const inherited = bases.map((base) => constructors.get(base)).find(Boolean) ?? [];
-      const isRecord = decoratorsOf(outer).some((text) => /dataclass|define|frozen|attr\.s/.test(text));
+      const isRecord = readDecorators(outer).some((text) => /dataclass|define|frozen|attr\.s/.test(text));
       const hasFields = isRecord || bases.some((base) => /(?:BaseModel|NamedTuple)$/.test(base));
       const own = members.findLast((member) => member.name === `${name}.__init__`)?.parameters;
-      const constructorParameters = own ?? [...inherited, ...(hasFields ? fieldsOf(node) : [])];
+      const constructorParameters = own ?? [...inherited, ...(hasFields ? readRecordFields(node) : [])];
       constructors.set(name, constructorParameters);
       return members.map((member) => (member.form === "method" ? { constructorParameters, ...member } : member));
     });
-  return inScope(root, "");
+  return findInScope(root, "");
 }
 
-function definitionOf(node: SyntaxNode, outer: SyntaxNode, name: string): Definition[] {
-  const decorators = decoratorsOf(outer);
+function readDefinition(node: SyntaxNode, outer: SyntaxNode, name: string): Definition[] {
+  const decorators = readDecorators(outer);
   const has = (word: string): boolean => decorators.some((text) => text.split(".").at(-1) === word);
   if (has("overload")) return [];
   const isMember = name.includes(".");
-  const all = parametersOf(fieldOf(node, "parameters"));
+  const all = readParameters(fieldOf(node, "parameters"));
   const takesSelf = isMember && !has("staticmethod") && all[0]?.kind === "positional";
   let form: Definition["form"] = isMember ? "method" : "function";
   if (isMember && (has("staticmethod") || has("classmethod"))) form = "static";
   if (/\.__(?:init|new)__$/.test(name)) form = "constructor";
   const parameters = takesSelf ? all.slice(1) : all;
-  return [{ name, lines: spanOf(outer), form, isAsync: hasToken(node, "async"), parameters }];
+  return [{ name, lines: lineSpan(outer), form, isAsync: hasToken(node, "async"), parameters }];
 }
 
-function lambdaOf(statement: SyntaxNode, prefix: string): Definition[] {
+function readNamedLambda(statement: SyntaxNode, prefix: string): Definition[] {
   const [assignment] = partsOf(statement);
   const [left, right] = [fieldOf(assignment, "left"), fieldOf(assignment, "right")];
-  if (!left?.is("identifier") || !right || !unwrapped(right).is("lambda")) return [];
-  return definitionOf(unwrapped(right), statement, prefix + left.text());
+  if (!left?.is("identifier") || !right || !unwrap(right).is("lambda")) return [];
+  return readDefinition(unwrap(right), statement, prefix + left.text());
 }
 
-function decoratorsOf(outer: SyntaxNode): string[] {
+function readDecorators(outer: SyntaxNode): string[] {
   return partsOf(outer).flatMap((part) => (part.is("decorator") ? [partsOf(part)[0]?.text() ?? ""] : []));
 }
 
-function parametersOf(list: SyntaxNode | undefined): Parameter[] {
+function readParameters(list: SyntaxNode | undefined): Parameter[] {
   let kind: Parameter["kind"] = "positional";
   return partsOf(list).flatMap((node): Parameter[] => {
     const written = (fieldOf(node, "name") ?? (node.is("typed_parameter") ? partsOf(node)[0] : node))?.text() ?? "";
@@ -66,7 +65,7 @@ function parametersOf(list: SyntaxNode | undefined): Parameter[] {
   });
 }
 
-function fieldsOf(type: SyntaxNode): Parameter[] {
+function readRecordFields(type: SyntaxNode): Parameter[] {
   return partsOf(fieldOf(type, "body")).flatMap((statement): Parameter[] => {
     const [node] = partsOf(statement);
     const [name, annotation] = [fieldOf(node, "left")?.text(), fieldOf(node, "type")?.text()];

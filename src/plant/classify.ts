@@ -1,0 +1,98 @@
+import picomatch from "picomatch";
+import { shownPath } from "../input/document.ts";
+import { InputError } from "../input/error.ts";
+import { decodeText } from "../input/text.ts";
+import { LANGUAGES, languageOf, listPlantableLanguages } from "../language/index.ts";
+import type { Language } from "../language/language.ts";
+import { contentOf } from "../task/fixture.ts";
+import { pathsMatching, resolveScope, scopeOf, textPaths } from "../task/scope.ts";
+import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
+import { isTestFile, TEST_GLOBS } from "../task/test-files.ts";
+import { globsFor } from "./globs.ts";
+
+export interface FileSelection {
+  /** The files that may be mutated. */
+  sources: SnapshotFile[];
+  /** The task's globs of what the agent must review, and of what it must not see. */
+  scope: string[];
+  hidden: string[];
+  hasTests: boolean;
+}
+
+/** Build output is made from the clean code, so an agent could find the defects by comparing the two. */
+const BUILD_OUTPUT = ["**/dist/**", "build/**", ...LANGUAGES.flatMap(({ files }) => files.buildOutput)];
+/** Folders of vendored, generated or supporting code. */
+const SKIPPED_FOLDER =
+  /(?:^|\/)(?:\.[^/]+|node_modules|bower_components|_?vendor(?:ed|s)?|third[-_]?party|externals?|site-packages|venv|_*generated_*|gen|migrations|coverage|_*fixtures_*|testdata|testing|examples?|demos?|docs?|bench(?:marks?)?)\//i;
+/** Names of settings, declarations and generated code, whatever the extension. */
+const SKIPPED_NAME =
+  /(?:^|\/)(?:\.[^/]+|config\.\w+|(?:gulp|grunt)file\.\w+)$|[.-](?:d|config|conf|stories|bench|bundle|gen|generated|pb)\.\w+$|_pb2?(?:_grpc)?\.\w+$/i;
+const GENERATED_HEADER =
+  /^\W{1,20}.{0,200}(?:@generated|do not (?:edit|modify)|auto-?generated|(?:code|file (?:is|was)|automatically) generated)|^\W{1,20}generated (?:by|from|with)/im;
+const MAX_BYTES = 500_000;
+/** A file whose lines are longer than this on average is minified. */
+const MAX_MEAN_LINE_LENGTH = 200;
+
+/** Decides which files are mutated, reviewed and hidden, without parsing any. `given` holds the globs of `--scope`. */
+export function classifyFiles(fixture: Snapshot, given: string[], hideTests: boolean): FileSelection {
+  const paths = fixture.files.map(({ path }) => path);
+  const texts = textPaths(fixture);
+  const unmatched = given.find((pattern) => !pattern.startsWith("!") && pathsMatching(texts, pattern).length === 0);
+  if (unmatched !== undefined)
+    throw new InputError(`--scope "${unmatched}" matches no text file. Give it from the top of the repository.`);
+  const globsThatMatch = (globs: string[], among: string[]): string[] =>
+    globs.filter((glob) => among.some(compileGlobs([glob])));
+  const isExcluded = compileGlobs([...TEST_GLOBS, ...BUILD_OUTPUT]);
+  const asked = new Set(scopeOf(fixture, given));
+  const sources: SnapshotFile[] = [];
+  const present = new Set(paths);
+  const compiled: string[] = [];
+  for (const file of fixture.files) {
+    const { path } = file;
+    const language = languageOf(path);
+    if (!file.text || !language || file.size > MAX_BYTES) continue;
+    if (isExcluded(path) || SKIPPED_FOLDER.test(path) || SKIPPED_NAME.test(path) || language.files.settings?.test(path))
+      continue;
+    const text = decodeText(contentOf(fixture, file));
+    if (isCompiled(language, path, text, present)) compiled.push(path);
+    else if (asked.has(path) && isHandWritten(text)) sources.push(file);
+  }
+  if (sources.length === 0) {
+    const where = `${shownPath(fixture.root)} has no ${listPlantableLanguages()} source${given.length > 0 ? " in --scope" : ""}`;
+    throw new InputError(
+      `${where}. Tests, examples, settings and generated or vendored code do not count. Check the path.`,
+    );
+  }
+  const excluded = paths.filter(isExcluded);
+  const hidden = [
+    ...globsThatMatch([...(hideTests ? TEST_GLOBS : []), ...BUILD_OUTPUT], excluded),
+    ...globsFor(compiled, paths),
+  ];
+  const hasTests = excluded.some(isTestFile);
+  if (given.length > 0) {
+    const hiddenPaths = new Set(hidden.length > 0 ? resolveScope(paths, hidden) : []);
+    const matchesVisibleFile = (pattern: string): boolean =>
+      pattern.startsWith("!") || pathsMatching(texts, pattern).some((path) => !hiddenPaths.has(path));
+    return { sources, scope: given.filter(matchesVisibleFile), hidden, hasTests };
+  }
+  const wanted = globsFor(
+    sources.map(({ path }) => path),
+    texts.filter((path) => !isExcluded(path)),
+  );
+  const unwanted = globsThatMatch([...TEST_GLOBS, ...BUILD_OUTPUT], resolveScope(texts, wanted).filter(isExcluded));
+  return { sources, scope: [...wanted, ...unwanted.map((glob) => `!${glob}`)], hidden, hasTests };
+}
+
+function compileGlobs(globs: string[]): (path: string) => boolean {
+  const patterns = globs.map((glob) => picomatch.makeRe(glob, { dot: true }));
+  return (path) => patterns.some((pattern) => pattern.test(path));
+}
+
+function isCompiled({ files, idioms }: Language, path: string, text: string, present: Set<string>): boolean {
+  const sources = files.compiledFrom?.(path) ?? [];
+  return sources.some((source) => present.has(source)) || (idioms.compilerMark?.test(text) ?? false);
+}
+
+function isHandWritten(text: string): boolean {
+  return !GENERATED_HEADER.test(text.slice(0, 1000)) && text.length / text.split("\n").length <= MAX_MEAN_LINE_LENGTH;
+}

@@ -1,0 +1,72 @@
+import type { Code, Syntax, Variable } from "../language/language.ts";
+import { fieldOf, hasKind, nodesOfKind, partsOf, type SyntaxNode } from "../language/node.ts";
+import { enclosingFunction } from "../language/tree.ts";
+
+const OPPOSITES = [
+  "start end,start stop,begin end,first last,min max,low high,lo hi,lower upper,left right,top bottom,width height",
+  "row col,row column,rows cols,x y,i j,a b,key value,key val,k v,old new,prev next,previous current,before after",
+  "from to,source target,src dst,src dest,source destination,input output,parent child,expected actual,offset limit",
+]
+  .flatMap((line) => line.split(","))
+  .map((pair) => pair.split(" "));
+
+/** The local variables that are declared before this node, innermost block first, then its function's parameters. */
+export function variablesInScope(node: SyntaxNode, syntax: Syntax): Variable[] {
+  const owner = enclosingFunction(node, syntax);
+  if (!owner) return [];
+  const at = node.range().start.index;
+  const locals: Variable[] = [];
+  for (const outer of node.ancestors()) {
+    if (outer.id() === owner.id()) break;
+    if (!hasKind(outer, syntax.kinds.scope)) continue;
+    for (const statement of partsOf(outer)) {
+      if (statement.range().end.index > at) break;
+      locals.push(...syntax.readDeclaration(statement));
+    }
+  }
+  const parameters = partsOf(fieldOf(owner, "parameters")).filter((one) => one.range().end.index <= at);
+  return [...locals, ...parameters.flatMap((parameter) => syntax.readParameter(parameter))];
+}
+
+/** Whether one could be typed for the other: `start` and `end`, `userId` and `orderId`, two of one declared type. */
+export function areConfusable(a: Variable, b: Variable): boolean {
+  if (a.name === b.name) return false;
+  if (a.type && b.type && !/^(?:any|unknown|object)$/i.test(a.type)) return a.type === b.type;
+  const [ours, theirs] = [splitName(a.name), splitName(b.name)];
+  if (ours.length !== theirs.length) return false;
+  // The names must differ in exactly one word. If that is the last word, the two must be opposites.
+  const [at, ...more] = ours.flatMap((word, index) => (word === theirs[index] ? [] : index));
+  if (at === undefined || more.length > 0 || /^\d/.test(ours[at + 1] ?? "")) return false;
+  return (
+    at < ours.length - 1 || OPPOSITES.some((pair) => [ours, theirs].every((words) => pair.includes(words[at] ?? "")))
+  );
+}
+
+/** Whether removing `node` would leave a variable, function or import unused, which would point at the defect. */
+export function leavesUnused(node: SyntaxNode, { root, language: { syntax, idioms } }: Code): boolean {
+  const { start, end } = node.range();
+  const isOutside = (mention: SyntaxNode): boolean => {
+    const at = mention.range().start.index;
+    return at < start.index || at >= end.index;
+  };
+  const scopes = [enclosingFunction(node, syntax), root].flatMap((scope) => scope ?? []);
+  const names = new Set(findMentions(node, syntax).map((mention) => mention.text()));
+  // A single remaining mention is the declaration.
+  const isLeftUnused = (name: string): boolean =>
+    scopes.some((scope) => findMentions(scope, syntax, name).filter(isOutside).length === 1);
+  return [...names].some((name) => !idioms.builtIn.test(name) && isLeftUnused(name));
+}
+
+/** The nodes under `node` that mention this variable, or any variable. */
+function findMentions(node: SyntaxNode, syntax: Syntax, name?: string): SyntaxNode[] {
+  const kinds = [...syntax.kinds.identifier, ...syntax.kinds.otherMention];
+  const found =
+    name === undefined
+      ? nodesOfKind(node, kinds)
+      : node.findAll({ rule: { any: kinds.map((kind) => ({ kind })), regex: `^${name.replaceAll("$", "\\$")}$` } });
+  return found.filter((one) => fieldOf(one.parent(), ...syntax.memberFields)?.id() !== one.id());
+}
+
+function splitName(name: string): string[] {
+  return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [name]).map((word) => word.toLowerCase());
+}
