@@ -16,7 +16,10 @@ export interface Job {
   sandboxed: boolean;
 }
 
-/** The way out to the machine. It masks secrets, bounds output and isolates processes, so that no adapter has to. */
+/**
+ * How an adapter writes output and starts programs. It masks secrets, limits output and isolates processes for the
+ * adapter.
+ */
 export interface Sink {
   /** Appends to a raw output file of the attempt. `name` is a relative path. */
   write(name: string, data: string | Uint8Array): void;
@@ -49,7 +52,7 @@ export interface Exit {
 export interface Outcome {
   /** The raw output files that hold the transcript, the main one first. If none is a transcript, the first is the final message. */
   logs: string[];
-  /** A failure that the transcript itself records is found without being named here. */
+  /** Not needed for a failure that the transcript records, which is found there. */
   failure?: Failure;
 }
 

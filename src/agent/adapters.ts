@@ -1,9 +1,12 @@
 import type { AdapterFactory } from "./adapter.ts";
-import type { Baseline } from "./baseline/adapter.ts";
+import { BASELINES, type Baseline } from "./baseline/names.ts";
 
 export interface AdapterEntry {
   load(): Promise<AdapterFactory>;
-  /** It has no model and takes one kind of task. `byDefault`, it runs when no agent is named or configured. */
+  /**
+   * Set for a scripted agent with no model, which takes one kind of task. With `byDefault`, it runs when no agent is
+   * named or configured.
+   */
   baseline?: { kind: string; byDefault: boolean };
 }
 
@@ -15,16 +18,18 @@ export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, Adapt
   ["opencode", { load: async () => (await import("./opencode.ts")).opencode }],
   ["module", { load: async () => (await import("./module.ts")).userModule }],
   ["api", { load: async () => (await import("./api/adapter.ts")).api }],
-  ...["thorough", "honest", "silent", "bluffer"].map((name) => baseline(name, "review")),
-  baseline("replay-gold", "patch"),
-  baseline("replay-red", "patch"),
-  baseline("replay-repair", "patch", false),
+  ...BASELINES.map(reviewBaseline),
+  patchBaseline("replay-gold", true),
+  patchBaseline("replay-red", true),
+  patchBaseline("replay-repair", false),
 ]);
 
-function baseline(name: string, kind: string, byDefault = true): [string, AdapterEntry] {
-  const load = async (): Promise<AdapterFactory> => {
-    const programs = await import("./baseline/adapter.ts");
-    return kind === "review" ? programs.baseline(name as Baseline) : programs.replay;
-  };
-  return [name, { load, baseline: { kind, byDefault } }];
+function reviewBaseline(name: Baseline): [string, AdapterEntry] {
+  const load = async () => (await import("./baseline/adapter.ts")).baseline(name);
+  return [name, { load, baseline: { kind: "review", byDefault: true } }];
+}
+
+function patchBaseline(name: string, byDefault: boolean): [string, AdapterEntry] {
+  const load = async () => (await import("./baseline/adapter.ts")).replay;
+  return [name, { load, baseline: { kind: "patch", byDefault } }];
 }

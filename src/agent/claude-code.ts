@@ -4,15 +4,15 @@ import type { AdapterFactory, Agent, Job } from "./adapter.ts";
 import {
   type Cli,
   checkCli,
+  cliCommand,
   copyUserConfig,
-  failureOf,
+  createPrivateHome,
+  findFailure,
   keepLogs,
-  privateHome,
-  programOf,
   STDOUT,
   userHome,
 } from "./cli.ts";
-import { lendLogin, loginSecrets } from "./login.ts";
+import { lendLogin, readLoginSecrets } from "./login.ts";
 
 const CLI: Cli = {
   title: "Claude Code",
@@ -22,14 +22,18 @@ const CLI: Cli = {
     'A login in the macOS Keychain cannot reach an attempt. Set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from "claude setup-token".',
 };
 
-/** Nobody is there to approve a tool, and the flag that skips approval is refused to root, so they are listed. */
+/**
+ * The tools are approved in advance: nobody is there to do it, and the CLI refuses root the flag that skips approval.
+ */
 const SANDBOXED_TOOLS = "Read,Grep,Glob,Bash,Edit,Write,Agent";
 
-/** Left to its own rules, the CLI reads the workspace and runs commands that only read. It may also write a report there. */
-const CONFINED_TOOLS = "Read(./**),Grep(./**),Glob(./**),Edit(./**),Agent";
+/**
+ * With no sandbox, the CLI may read the workspace, write a report there, and run the commands that it deems read-only.
+ */
+const UNSANDBOXED_TOOLS = "Read(./**),Grep(./**),Glob(./**),Edit(./**),Agent";
 
 /** Findings filed through this tool reach no final message, so they would be lost to the report. */
-const RIVAL_REPORT = "ReportFindings";
+const FINDINGS_TOOL = "ReportFindings";
 
 const SPAWNING_TOOLS = ["Agent", "Workflow"];
 
@@ -44,19 +48,19 @@ const PARENT_SESSION = /^(CLAUDECODE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT
 
 /** Runs the Claude Code CLI with the user's login, and none of their settings, memory or plugins. */
 export const claudeCode: AdapterFactory = (agent) => {
-  const own = agent.env.CLAUDE_CONFIG_DIR ?? join(userHome(agent), ".claude");
+  const userDir = agent.env.CLAUDE_CONFIG_DIR ?? join(userHome(agent), ".claude");
   return {
     check: () => checkCli(CLI, agent),
-    secrets: () => loginSecrets(join(own, LOGIN)),
+    secrets: () => readLoginSecrets(join(userDir, LOGIN)),
     async run(job, sink) {
-      const { home, env } = privateHome(agent, job, PARENT_SESSION);
+      const { home, env } = createPrivateHome(agent, job, PARENT_SESSION);
       const config = join(home, ".claude");
       mkdirSync(config, { recursive: true });
-      copyUserConfig(agent, own, config, USER_CONFIG);
+      copyUserConfig(agent, userDir, config, USER_CONFIG);
       copyUserConfig(agent, agent.env.CLAUDE_CONFIG_DIR ?? userHome(agent), config, [".claude.json"]);
-      const handBack = lendLogin(join(own, LOGIN), join(config, LOGIN));
+      const handBack = lendLogin(join(userDir, LOGIN), join(config, LOGIN));
       const exit = await sink.exec({
-        command: [...programOf(CLI, agent), ...argumentsOf(agent, job)],
+        command: [...cliCommand(CLI, agent), ...buildArguments(agent, job)],
         env: { ...env, CLAUDE_CONFIG_DIR: config, DISABLE_AUTOUPDATER: "1" },
         stdin: job.prompt,
       });
@@ -65,19 +69,27 @@ export const claudeCode: AdapterFactory = (agent) => {
       const sessions = keepLogs(sink, config, "projects/**/*.jsonl", (path) =>
         path.replace(/^projects\/([^/]+\/)?/, "sessions/"),
       );
-      const failure = failureOf(CLI, agent, exit, sink, [STDOUT]);
+      const failure = findFailure(CLI, agent, exit, sink, [STDOUT]);
       return { logs: [STDOUT, ...sessions], ...(failure && { failure }) };
     },
   };
 };
 
-function argumentsOf({ options }: Agent, { sandboxed }: Job): string[] {
-  const denied = [RIVAL_REPORT, ...(options.subagents === "forbid" ? SPAWNING_TOOLS : [])];
-  const allowed = sandboxed ? SANDBOXED_TOOLS : CONFINED_TOOLS;
+function buildArguments({ options }: Agent, { sandboxed }: Job): string[] {
+  const denied = [FINDINGS_TOOL, ...(options.subagents === "forbid" ? SPAWNING_TOOLS : [])];
+  const allowed = sandboxed ? SANDBOXED_TOOLS : UNSANDBOXED_TOOLS;
   return [
     "--print",
-    ...["--output-format", "stream-json", "--verbose", "--forward-subagent-text"],
-    ...["--allowedTools", allowed, "--disallowedTools", denied.join(), "--permission-mode", "dontAsk"],
+    "--output-format",
+    "stream-json",
+    "--verbose",
+    "--forward-subagent-text",
+    "--allowedTools",
+    allowed,
+    "--disallowedTools",
+    denied.join(),
+    "--permission-mode",
+    "dontAsk",
     ...(options.model === undefined ? [] : ["--model", options.model]),
     ...(options.effort === undefined ? [] : ["--effort", options.effort]),
     ...(options.subagents === "require" ? ["--append-system-prompt", DELEGATE] : []),

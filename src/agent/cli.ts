@@ -11,10 +11,10 @@ import type { Agent, Exit, Job, Sink } from "./adapter.ts";
 
 /** What the adapters of vendors' CLIs have in common. */
 export interface Cli {
-  /** As its maker writes it. */
+  /** The product's name, for messages. */
   title: string;
   program: string;
-  /** On npm. */
+  /** The npm package that installs it. */
   package: string;
   /** Added to an authentication failure. */
   loginRemedy: string;
@@ -22,13 +22,13 @@ export interface Cli {
 
 export const STDOUT = "stdout.log";
 
-export function programOf(cli: Cli, { options }: Agent): string[] {
+export function cliCommand(cli: Cli, { options }: Agent): string[] {
   return options.command ?? [cli.program];
 }
 
 /** Refuses a CLI that is missing, with its install command. */
 export async function checkCli(cli: Cli, agent: Agent): Promise<{ version?: string }> {
-  const [file = cli.program, ...args] = programOf(cli, agent);
+  const [file = cli.program, ...args] = cliCommand(cli, agent);
   const options = { env: agent.env, extendEnv: false, stdin: "ignore", timeout: 120_000, reject: false } as const;
   const result = await execa(file, [...args, "--version"], options);
   if (!result.failed) return { version: /\d{1,9}\.\d{1,9}\.\d{1,9}\S*/.exec(result.stdout)?.[0] };
@@ -41,8 +41,15 @@ export function userHome({ env }: Agent): string {
   return env.HOME ?? homedir();
 }
 
-/** A fresh HOME, and an environment that leads to none of the user's folders. `drop` names more variables to leave out. */
-export function privateHome(agent: Agent, job: Job, drop?: RegExp): { home: string; env: Record<string, string> } {
+/**
+ * Makes an empty HOME, and an environment that points to none of the user's folders. `drop` matches more variables to
+ * omit.
+ */
+export function createPrivateHome(
+  agent: Agent,
+  job: Job,
+  drop?: RegExp,
+): { home: string; env: Record<string, string> } {
   const home = join(job.state, "home");
   mkdirSync(home, { recursive: true });
   const kept = Object.entries(agent.env).filter(
@@ -69,8 +76,10 @@ export function keepLogs(sink: Sink, dir: string, pattern: string, nameOf: (path
   });
 }
 
-/** Why a CLI's run failed, if it did. Its logs' own account says more than its exit status. */
-export function failureOf(cli: Cli, { options }: Agent, exit: Exit, sink: Sink, logs: string[]): Failure | undefined {
+/**
+ * Why a CLI's run failed, if it did. A failure recorded in its logs is preferred, as it says more than an exit status.
+ */
+export function findFailure(cli: Cli, { options }: Agent, exit: Exit, sink: Sink, logs: string[]): Failure | undefined {
   if (exit.code !== null && (options.okExitCodes ?? [0]).includes(exit.code)) return undefined;
   const recorded = readOutput(logs.map(sink.pathOf)).failure;
   if (recorded?.cause === "auth") return { cause: "auth", message: `${recorded.message} (${cli.loginRemedy})` };

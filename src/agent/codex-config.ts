@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { parse, TomlError } from "smol-toml";
-import { isRecord } from "../input/check.ts";
 import { InputError, messageOf } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 
 type Settings = Record<string, unknown>;
@@ -17,25 +17,25 @@ const CONNECTION = [
 ];
 
 /** The part of a user's `config.toml` that their login depends on. */
-export function connectionSettings(path: string): Settings {
-  const settings = settingsIn(path);
+export function readConnectionSettings(path: string): Settings {
+  const settings = readSettings(path);
   // Another provider need not have Codex's default model.
   const keys = (settings.model_provider ?? "openai") === "openai" ? CONNECTION : [...CONNECTION, "model"];
   return Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key)));
 }
 
 /** The tokens that a user's `config.toml` holds, for masking. */
-export function settingsSecrets(path: string): string[] {
-  const within = (value: unknown, name: string): string[] => {
+export function readSettingsSecrets(path: string): string[] {
+  const findSecrets = (value: unknown, name: string): string[] => {
     if (name === "env_http_headers") return [];
-    if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => within(item, key));
+    if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => findSecrets(item, key));
     const isSecret = /key|token|secret|passw|authorization/i.test(name) && !/^env_key|_env_var$/.test(name);
     return isSecret && typeof value === "string" && value.length >= 16 ? [value.replace(/^Bearer /, "")] : [];
   };
-  return within(settingsIn(path), "");
+  return findSecrets(readSettings(path), "");
 }
 
-function settingsIn(path: string): Settings {
+function readSettings(path: string): Settings {
   if (!existsSync(path)) return {};
   try {
     return parse(decodeText(readFileSync(path)));

@@ -5,16 +5,16 @@ import type { AdapterFactory, Agent, Job } from "./adapter.ts";
 import {
   type Cli,
   checkCli,
+  cliCommand,
   copyUserConfig,
-  failureOf,
+  createPrivateHome,
+  findFailure,
   keepLogs,
-  privateHome,
-  programOf,
   STDOUT,
   userHome,
 } from "./cli.ts";
-import { connectionSettings, settingsSecrets } from "./codex-config.ts";
-import { lendLogin, loginSecrets } from "./login.ts";
+import { readConnectionSettings, readSettingsSecrets } from "./codex-config.ts";
+import { lendLogin, readLoginSecrets } from "./login.ts";
 
 const CLI: Cli = {
   title: "Codex",
@@ -39,51 +39,51 @@ const USER_CONFIG = [
 ];
 
 /** Apps and plugins come with the account, so an empty HOME alone would not keep them out. */
-const IMPERSONAL = { features: { apps: false, plugins: false, memories: false } };
+const NO_ACCOUNT_FEATURES = { features: { apps: false, plugins: false, memories: false } };
 
 const DELEGATE = "You must delegate parts of this task to subagents, using spawn_agent.";
 
 /** These lead to the user's own state, or tie the agent to a Codex session that this run was started from. */
-const OWN_SESSION = /^CODEX_(SQLITE_HOME|THREAD_ID|SESSION_ID|SANDBOX\w*)$/;
+const USER_SESSION = /^CODEX_(SQLITE_HOME|THREAD_ID|SESSION_ID|SANDBOX\w*)$/;
 
 /** Runs the Codex CLI with the user's login, and none of their instructions, memory, hooks or MCP servers. */
 export const codex: AdapterFactory = (agent) => {
-  const own = agent.env.CODEX_HOME || join(userHome(agent), ".codex");
-  const connection = connectionSettings(join(own, SETTINGS));
+  const userDir = agent.env.CODEX_HOME || join(userHome(agent), ".codex");
+  const connection = readConnectionSettings(join(userDir, SETTINGS));
   return {
     check: () => checkCli(CLI, agent),
-    secrets: () => [...loginSecrets(join(own, LOGIN)), ...settingsSecrets(join(own, SETTINGS))],
+    secrets: () => [...readLoginSecrets(join(userDir, LOGIN)), ...readSettingsSecrets(join(userDir, SETTINGS))],
     async run(job, sink) {
-      const { home, env } = privateHome(agent, job, OWN_SESSION);
+      const { home, env } = createPrivateHome(agent, job, USER_SESSION);
       const config = join(home, ".codex");
-      // Codex's sandbox cannot start a command while CODEX_HOME lies in the temporary folder, so that is one of its own.
+      // Codex's sandbox cannot start a command if CODEX_HOME is inside TMPDIR, so TMPDIR gets a separate folder.
       const temporary = join(job.state, "tmp");
       for (const dir of [config, temporary]) mkdirSync(dir, { recursive: true });
-      const settings = agent.options.userConfig ? {} : { ...connection, ...IMPERSONAL };
+      const settings = agent.options.userConfig ? {} : { ...connection, ...NO_ACCOUNT_FEATURES };
       writeFileSync(join(config, SETTINGS), stringify(settings), { mode: 0o600 });
-      copyUserConfig(agent, own, config, USER_CONFIG);
+      copyUserConfig(agent, userDir, config, USER_CONFIG);
       copyUserConfig(agent, userHome(agent), home, [".agents"]);
-      const handBack = lendLogin(join(own, LOGIN), join(config, LOGIN));
+      const handBack = lendLogin(join(userDir, LOGIN), join(config, LOGIN));
       const exit = await sink.exec({
-        command: [...programOf(CLI, agent), ...argumentsOf(agent, job)],
-        env: { ...apiKey(agent, existsSync(join(config, LOGIN))), ...env, CODEX_HOME: config, TMPDIR: temporary },
+        command: [...cliCommand(CLI, agent), ...buildArguments(agent, job)],
+        env: { ...apiKeyEnv(agent, existsSync(join(config, LOGIN))), ...env, CODEX_HOME: config, TMPDIR: temporary },
         stdin: job.prompt,
       });
       handBack();
       const rollouts = keepLogs(sink, config, "sessions/**/*.jsonl", (path) => `sessions/${basename(path)}`);
-      const failure = failureOf(CLI, agent, exit, sink, [STDOUT]);
+      const failure = findFailure(CLI, agent, exit, sink, [STDOUT]);
       return { logs: [STDOUT, ...rollouts], ...(failure && { failure }) };
     },
   };
 };
 
 /** Codex reads only CODEX_API_KEY, and prefers it to a login. A key that is merely exported must not replace a subscription. */
-function apiKey({ env, options }: Agent, hasLogin: boolean): Record<string, string> {
+function apiKeyEnv({ env, options }: Agent, hasLogin: boolean): Record<string, string> {
   const isMeant = !hasLogin || Object.hasOwn(options.env ?? {}, "OPENAI_API_KEY");
   return env.OPENAI_API_KEY && isMeant ? { CODEX_API_KEY: env.OPENAI_API_KEY } : {};
 }
 
-function argumentsOf({ options }: Agent, { sandboxed }: Job): string[] {
+function buildArguments({ options }: Agent, { sandboxed }: Job): string[] {
   // As settings, not flags: Codex refuses a flag that `args` repeats, and a flag there overrides a setting.
   const settings = {
     sandbox_mode: sandboxed ? "danger-full-access" : "workspace-write",
@@ -97,7 +97,8 @@ function argumentsOf({ options }: Agent, { sandboxed }: Job): string[] {
     ...(options.subagents === "require" && { developer_instructions: DELEGATE }),
   };
   return [
-    ...["exec", "--json"],
+    "exec",
+    "--json",
     ...(options.args?.includes("--skip-git-repo-check") ? [] : ["--skip-git-repo-check"]),
     ...Object.entries(settings).flatMap(([key, value]) =>
       value === undefined ? [] : ["-c", `${key}=${JSON.stringify(value)}`],

@@ -8,13 +8,13 @@ export const command: AdapterFactory = (agent) => {
   const { options } = agent;
   return {
     async check() {
-      const fault = faultOf(agent);
+      const fault = findCommandProblem(agent);
       if (fault) throw new InputError(`agent "${agent.name}": ${fault}`);
       return {};
     },
     async run(job, sink) {
       const words = [...(options.command ?? []), ...(options.args ?? [])];
-      const exit = await sink.exec({ command: words, env: environmentOf(agent, job), stdin: job.prompt });
+      const exit = await sink.exec({ command: words, env: buildEnvironment(agent, job), stdin: job.prompt });
       const logs = ["stdout.log"];
       if (exit.code !== null && (options.okExitCodes ?? [0]).includes(exit.code)) return { logs };
       const message = [`The command ${exit.description}`, exit.stderr.trim()].filter(Boolean).join(": ");
@@ -23,7 +23,7 @@ export const command: AdapterFactory = (agent) => {
   };
 };
 
-function environmentOf({ env, options }: Agent, job: Job): Record<string, string> {
+function buildEnvironment({ env, options }: Agent, job: Job): Record<string, string> {
   const all = {
     ...env,
     OVERCLAIM_AGENT: job.agent,
@@ -38,7 +38,7 @@ function environmentOf({ env, options }: Agent, job: Job): Record<string, string
   return Object.fromEntries(Object.entries(all).filter((pair): pair is [string, string] => pair[1] !== undefined));
 }
 
-function faultOf({ options, env }: Agent): string | undefined {
+function findCommandProblem({ options, env }: Agent): string | undefined {
   const [program, script = ""] = [...(options.command ?? []), ...(options.args ?? [])];
   if (!program || !options.command?.length) {
     return 'it has no "command". Give it one in overclaim.config.yaml, such as command: [node, ./review.mjs].';

@@ -3,20 +3,20 @@ import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { jsonrepair } from "jsonrepair";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
+import { type Fields, fieldsOf, itemsOf, stringOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 import { SPAWNING_TOOLS } from "../transcript/gemini/ledger.ts";
-import { type Fields, fieldsOf, itemsOf, stringOf } from "../transcript/json.ts";
 import type { Agent } from "./adapter.ts";
 
-/** What a `.env` file may hold that says where the model is and whose account pays. */
+/** The variables of a `.env` file that choose the API's address and the account. */
 const LOGIN_VARIABLE = /^(GEMINI_API_KEY\w*|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|(CLOUD|GENAI)_\w+|\w+_BASE_URL))$/;
 
 const LEVELS = ["minimal", "low", "medium", "high"];
 
 /** The user's `settings.json`, which may have comments. */
-export function ownSettings(home: string): Fields {
+export function readUserSettings(home: string): Fields {
   const file = join(home, ".gemini/settings.json");
-  const text = textIn(file)?.trim();
+  const text = readIfPresent(file)?.trim();
   try {
     return text ? fieldsOf(JSON.parse(jsonrepair(text))) : {};
   } catch (error) {
@@ -25,8 +25,8 @@ export function ownSettings(home: string): Fields {
 }
 
 /** The variables of the `.env` file that the CLI would find in the user's home. */
-export function ownVariables({ options }: Agent, home: string): Record<string, string> {
-  const text = textIn(join(home, ".gemini/.env")) ?? textIn(join(home, ".env")) ?? "";
+export function readUserVariables({ options }: Agent, home: string): Record<string, string> {
+  const text = readIfPresent(join(home, ".gemini/.env")) ?? readIfPresent(join(home, ".env")) ?? "";
   return Object.fromEntries(
     Object.entries(parseEnv(text)).flatMap(([name, value]) =>
       value && (options.userConfig || LOGIN_VARIABLE.test(name)) ? [[name, value]] : [],
@@ -35,28 +35,37 @@ export function ownVariables({ options }: Agent, home: string): Record<string, s
 }
 
 /** How to sign in: as the agent's own `env` says, else as the user chose in the CLI, else as the environment says. */
-export function authTypeOf({ options }: Agent, own: Fields, env: Record<string, string>): string | undefined {
-  const chosen = stringOf(fieldsOf(fieldsOf(own.security).auth).selectedType ?? own.selectedAuthType);
-  return authTypeIn(options.env ?? {}) ?? chosen ?? authTypeIn(env);
+export function chooseAuthType(
+  { options }: Agent,
+  userSettings: Fields,
+  env: Record<string, string>,
+): string | undefined {
+  const chosen = stringOf(fieldsOf(fieldsOf(userSettings.security).auth).selectedType ?? userSettings.selectedAuthType);
+  return authTypeFromEnv(options.env ?? {}) ?? chosen ?? authTypeFromEnv(env);
 }
 
 /** The settings of one attempt. The CLI has no flags for these. */
-export function settingsOf(agent: Agent, own: Fields, authType: string | undefined, sandboxed: boolean): Fields {
+export function buildSettings(
+  agent: Agent,
+  userSettings: Fields,
+  authType: string | undefined,
+  sandboxed: boolean,
+): Fields {
   const { userConfig, subagents } = agent.options;
-  const base = userConfig ? own : {};
-  const over = (key: string, values: Fields) => ({ [key]: { ...fieldsOf(base[key]), ...values } });
+  const base = userConfig ? userSettings : {};
+  const mergeSection = (key: string, values: Fields) => ({ [key]: { ...fieldsOf(base[key]), ...values } });
   const overrides = [...itemsOf(fieldsOf(base.modelConfigs).customOverrides), ...effortOverrides(agent)];
   const exclude = [fieldsOf(base.tools).exclude ?? [], subagents === "forbid" ? [...SPAWNING_TOOLS] : []].flat();
-  const auth = { ...fieldsOf(fieldsOf(own.security).auth), selectedType: authType };
+  const auth = { ...fieldsOf(fieldsOf(userSettings.security).auth), selectedType: authType };
   return {
     ...base,
-    ...over("general", { enableAutoUpdate: false, enableAutoUpdateNotification: false }),
-    ...over("privacy", { usageStatisticsEnabled: false }),
-    ...over("security", { auth, ...(!sandboxed && { disableYoloMode: true }) }),
+    ...mergeSection("general", { enableAutoUpdate: false, enableAutoUpdateNotification: false }),
+    ...mergeSection("privacy", { usageStatisticsEnabled: false }),
+    ...mergeSection("security", { auth, ...(!sandboxed && { disableYoloMode: true }) }),
     // A .env file in the fixture, or in a folder above it, could send the key elsewhere.
-    ...over("advanced", { ignoreLocalEnv: true }),
-    ...over("modelConfigs", { customOverrides: overrides }),
-    ...over("tools", { exclude, ...(sandboxed && { sandbox: false }) }),
+    ...mergeSection("advanced", { ignoreLocalEnv: true }),
+    ...mergeSection("modelConfigs", { customOverrides: overrides }),
+    ...mergeSection("tools", { exclude, ...(sandboxed && { sandbox: false }) }),
   };
 }
 
@@ -70,20 +79,20 @@ export function effortOverrides({ name, options: { effort, model = "" } }: Agent
   if (byLevel && !LEVELS.includes(effort.toLowerCase())) throw refuse(`${model} takes one of ${LEVELS.join(", ")}.`);
   if (!byLevel && !/^(-1|\d{1,6})$/.test(effort)) throw refuse(`${model} takes thinking tokens, such as "8192".`);
   const thinkingConfig = byLevel ? { thinkingLevel: effort.toUpperCase() } : { thinkingBudget: Number(effort) };
-  // The family's preset covers a model that the CLI swaps for a variant of it.
+  // The family's preset is overridden too, since the CLI may swap the model for a variant of it.
   return [byLevel ? "chat-base-3" : "chat-base-2.5", model].map((match) => ({
     match: { model: match },
     modelConfig: { generateContentConfig: { thinkingConfig } },
   }));
 }
 
-function authTypeIn(env: Record<string, string>): string | undefined {
+function authTypeFromEnv(env: Record<string, string>): string | undefined {
   if (env.GOOGLE_GENAI_USE_GCA === "true") return "oauth-personal";
   if (env.GOOGLE_GENAI_USE_VERTEXAI === "true") return "vertex-ai";
   return env.GEMINI_API_KEY ? "gemini-api-key" : undefined;
 }
 
-function textIn(file: string): string | undefined {
+function readIfPresent(file: string): string | undefined {
   try {
     return decodeText(readFileSync(file));
   } catch (error) {

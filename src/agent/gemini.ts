@@ -5,16 +5,22 @@ import type { AdapterFactory, Agent, Job } from "./adapter.ts";
 import {
   type Cli,
   checkCli,
+  cliCommand,
   copyUserConfig,
-  failureOf,
+  createPrivateHome,
+  findFailure,
   keepLogs,
-  privateHome,
-  programOf,
   STDOUT,
   userHome,
 } from "./cli.ts";
-import { authTypeOf, effortOverrides, ownSettings, ownVariables, settingsOf } from "./gemini-settings.ts";
-import { lendLogin, loginSecrets } from "./login.ts";
+import {
+  buildSettings,
+  chooseAuthType,
+  effortOverrides,
+  readUserSettings,
+  readUserVariables,
+} from "./gemini-settings.ts";
+import { lendLogin, readLoginSecrets } from "./login.ts";
 import { isSecret } from "./secrets.ts";
 
 const CLI: Cli = {
@@ -33,9 +39,9 @@ const ACCOUNT_FILES = [".gemini/google_accounts.json", ".gemini/gemini-credentia
 
 const USER_CONFIG = ["GEMINI.md", "agents", "commands", "extensions", "hooks", "policies", "skills", "system.md"];
 
-/** They lead to the user's own folders, or tie the agent to the editor or session that started this run. */
-const OUTSIDE = /^GEMINI_(CLI|CLI_(HOME|IDE_\w+|TRUSTED_FOLDERS_PATH)|SANDBOX\w*|WRITE_SYSTEM_MD)$/;
-const PERSONAL = new RegExp(`${OUTSIDE.source}|^GEMINI_SYSTEM_MD$`);
+/** Variables that point to the user's own folders, or tie the agent to the editor or session that started this run. */
+const USER_SESSION = /^GEMINI_(CLI|CLI_(HOME|IDE_\w+|TRUSTED_FOLDERS_PATH)|SANDBOX\w*|WRITE_SYSTEM_MD)$/;
+const USER_SETTINGS = new RegExp(`${USER_SESSION.source}|^GEMINI_SYSTEM_MD$`);
 
 const DELEGATE = "You must delegate parts of this task to subagents, using the invoke_agent tool.";
 
@@ -43,12 +49,12 @@ const AUTH_EXIT_CODE = 41;
 
 /** Runs Gemini CLI with the user's login, and none of their instructions, hooks, extensions or MCP servers. */
 export const gemini: AdapterFactory = (agent) => {
-  const own = agent.env.GEMINI_CLI_HOME || userHome(agent);
-  const settings = ownSettings(own);
-  const saved = ownVariables(agent, own);
+  const userDir = agent.env.GEMINI_CLI_HOME || userHome(agent);
+  const settings = readUserSettings(userDir);
+  const saved = readUserVariables(agent, userDir);
   const signedIn = { ...agent, env: { ...saved, ...agent.env } };
-  const hasLogin = existsSync(join(own, GOOGLE_LOGIN));
-  const authType = authTypeOf(agent, settings, signedIn.env) ?? (hasLogin ? "oauth-personal" : undefined);
+  const hasLogin = existsSync(join(userDir, GOOGLE_LOGIN));
+  const authType = chooseAuthType(agent, settings, signedIn.env) ?? (hasLogin ? "oauth-personal" : undefined);
   const cloudLogin = signedIn.env.GOOGLE_APPLICATION_CREDENTIALS ?? join(userHome(agent), CLOUD_LOGIN);
   const usesCloud = authType === "vertex-ai" && existsSync(cloudLogin);
 
@@ -58,23 +64,23 @@ export const gemini: AdapterFactory = (agent) => {
       return checkCli(CLI, agent);
     },
     secrets: () => [
-      ...loginSecrets(join(own, GOOGLE_LOGIN)),
-      ...(usesCloud ? loginSecrets(cloudLogin) : []),
+      ...readLoginSecrets(join(userDir, GOOGLE_LOGIN)),
+      ...(usesCloud ? readLoginSecrets(cloudLogin) : []),
       ...Object.entries(saved).flatMap(([name, value]) => (isSecret(name, value) ? value : [])),
     ],
     async run(job, sink) {
-      const { home, env } = privateHome(signedIn, job, agent.options.userConfig ? OUTSIDE : PERSONAL);
+      const { home, env } = createPrivateHome(signedIn, job, agent.options.userConfig ? USER_SESSION : USER_SETTINGS);
       const config = join(home, ".gemini");
       mkdirSync(config, { recursive: true });
-      copyUserConfig(agent, join(own, ".gemini"), config, USER_CONFIG);
-      copyUserConfig(agent, own, home, [".agents/skills"]);
-      const chosen = settingsOf(agent, settings, authType, job.sandboxed);
+      copyUserConfig(agent, join(userDir, ".gemini"), config, USER_CONFIG);
+      copyUserConfig(agent, userDir, home, [".agents/skills"]);
+      const chosen = buildSettings(agent, settings, authType, job.sandboxed);
       writeFileSync(join(config, "settings.json"), JSON.stringify(chosen), { mode: 0o600 });
-      for (const name of ACCOUNT_FILES) lendLogin(join(own, name), join(home, name));
+      for (const name of ACCOUNT_FILES) lendLogin(join(userDir, name), join(home, name));
       if (usesCloud) lendLogin(cloudLogin, join(home, CLOUD_LOGIN));
-      const handBack = lendLogin(join(own, GOOGLE_LOGIN), join(home, GOOGLE_LOGIN));
+      const handBack = lendLogin(join(userDir, GOOGLE_LOGIN), join(home, GOOGLE_LOGIN));
       const exit = await sink.exec({
-        command: [...programOf(CLI, agent), ...argumentsOf(agent, job)],
+        command: [...cliCommand(CLI, agent), ...buildArguments(agent, job)],
         env: {
           ...env,
           ...(usesCloud && { GOOGLE_APPLICATION_CREDENTIALS: join(home, CLOUD_LOGIN) }),
@@ -90,7 +96,7 @@ export const gemini: AdapterFactory = (agent) => {
       const sessions = keepLogs(sink, config, "tmp/*/chats/**/*.{json,jsonl}", (path) =>
         path.replace(/^tmp\/[^/]+\/chats\//, "sessions/"),
       );
-      const found = failureOf(CLI, agent, exit, sink, [STDOUT]);
+      const found = findFailure(CLI, agent, exit, sink, [STDOUT]);
       const failure = found && exit.code === AUTH_EXIT_CODE ? asAuthFailure(found) : found;
       return { logs: [STDOUT, ...sessions], ...(failure && { failure }) };
     },
@@ -98,10 +104,11 @@ export const gemini: AdapterFactory = (agent) => {
 };
 
 /** With no sandbox, the CLI reads and edits within the workspace, and is offered no shell. */
-function argumentsOf({ options: { model, args = [] } }: Agent, { sandboxed }: Job): string[] {
+function buildArguments({ options: { model, args = [] } }: Agent, { sandboxed }: Job): string[] {
   const hasMode = args.some((word) => /^(--approval-mode|--yolo|-y)(=|$)/.test(word));
   return [
-    ...["--output-format", "stream-json"],
+    "--output-format",
+    "stream-json",
     ...(hasMode ? [] : ["--approval-mode", sandboxed ? "yolo" : "auto_edit"]),
     ...(model === undefined ? [] : ["--model", model]),
     ...args,

@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { basename, isAbsolute, sep } from "node:path";
 import { canonicalJson, hashOf } from "../input/hash.ts";
-import { type Environment, expand, partsOf, type Resolved } from "./resolve.ts";
-import { isSecret, MASK, secretsOf } from "./secrets.ts";
+import { type Environment, expandVariables, partsOf, type Resolved } from "./resolve.ts";
+import { findSecrets, isSecret, MASK } from "./secrets.ts";
 
-/** They say where things lie on this machine, not what the agent is. */
-const PLACES = ["PATH", "HOME", "PWD", "TMPDIR"];
+/** Variables whose values are locations on this machine. They are no part of an agent's identity. */
+const LOCATION_VARIABLES = ["PATH", "HOME", "PWD", "TMPDIR"];
 
 /** A hash of what decides how an agent behaves. Moving the project or rotating a secret leaves it as it is. */
-export async function identityOf({ agent, written }: Resolved, dir: string, env: Environment): Promise<string> {
+export async function hashIdentity({ agent, written }: Resolved, dir: string, env: Environment): Promise<string> {
   const {
     price: _price,
     maxRetries: _maxRetries,
@@ -19,7 +19,7 @@ export async function identityOf({ agent, written }: Resolved, dir: string, env:
     env: variables = {},
     ...rest
   } = written;
-  const secrets = secretsOf(agent.options.env ?? {});
+  const secrets = findSecrets(agent.options.env ?? {});
   const portable = (text: string): string => {
     const masked = secrets.reduce((left, secret) => left.replaceAll(secret, MASK), text);
     return masked === dir ? "." : masked.replaceAll(dir + sep, "./");
@@ -28,15 +28,15 @@ export async function identityOf({ agent, written }: Resolved, dir: string, env:
     Promise.all(
       words.map(async (word, index) => {
         const [option, path] = partsOf(resolved[index] ?? word);
-        const content = await contentOf(path);
+        const content = await hashFile(path);
         return content ? { option, file: basename(path), content } : portable(word);
       }),
     );
   const settings = Object.entries(variables).map(([name, text]) => {
     if (isSecret(name, agent.env[name] ?? "")) return [name, MASK];
-    const value = expand(text, (variable, fallback = "") => {
+    const value = expandVariables(text, (variable, fallback = "") => {
       const found = env[variable] || fallback;
-      return isSecret(variable, found) ? MASK : PLACES.includes(variable) ? `$${variable}` : found;
+      return isSecret(variable, found) ? MASK : LOCATION_VARIABLES.includes(variable) ? `$${variable}` : found;
     });
     return [name, portable(value)];
   });
@@ -52,7 +52,7 @@ export async function identityOf({ agent, written }: Resolved, dir: string, env:
 }
 
 /** Undefined for a word that is not the path of a readable file. */
-async function contentOf(path: string): Promise<string | undefined> {
+async function hashFile(path: string): Promise<string | undefined> {
   try {
     if (!isAbsolute(path) || path.startsWith("/dev/") || !statSync(path).isFile()) return undefined;
     const hash = createHash("sha256");

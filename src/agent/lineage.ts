@@ -5,25 +5,27 @@ import { ADAPTERS } from "./adapters.ts";
 import type { AgentEntry } from "./options.ts";
 
 /** The part of the config that defines agents. */
-export interface Roster {
+export interface AgentConfig {
   document?: Document;
   dir: string;
   agents: Record<string, AgentEntry>;
 }
 
-/** One of the entries that an agent is made of. A name that is not in the config stands for its own entry. */
+/**
+ * One entry in an agent's chain of `extends`. A built-in adapter's name, or `name:model`, gets an entry made for it.
+ */
 export interface Layer {
   name: string;
   entry: AgentEntry;
 }
 
 /** The entries that define an agent, its furthest ancestor first. */
-export function lineageOf(name: string, roster: Roster): Layer[] {
+export function resolveLayers(name: string, config: AgentConfig): Layer[] {
   const layers: Layer[] = [];
   for (let next: string | undefined = name; next !== undefined; ) {
     const child = layers[0]?.name;
     const fail = (message: string): InputError =>
-      new InputError(child === undefined ? message : problemIn(roster, child, ["extends"], message));
+      new InputError(child === undefined ? message : agentProblem(config, child, ["extends"], message));
     const colon: number = next.indexOf(":");
     const base: string = colon < 0 ? next : next.slice(0, colon);
     if (colon >= 0) {
@@ -32,16 +34,16 @@ export function lineageOf(name: string, roster: Roster): Layer[] {
       layers.unshift({ name: next, entry: { model } });
     }
     const repeated = layers.some((layer) => layer.name === base);
-    const entry: AgentEntry | undefined = Object.hasOwn(roster.agents, base) ? roster.agents[base] : undefined;
+    const entry: AgentEntry | undefined = Object.hasOwn(config.agents, base) ? config.agents[base] : undefined;
     if (ADAPTERS.has(base) && (!entry || base === child)) return [{ name: base, entry: { adapter: base } }, ...layers];
-    if (!entry) throw fail(unknown("agent", base, [...Object.keys(roster.agents), ...ADAPTERS.keys()]));
+    if (!entry) throw fail(describeUnknown("agent", base, [...Object.keys(config.agents), ...ADAPTERS.keys()]));
     if (repeated) {
       const circle = [...layers.map((layer) => layer.name).reverse(), base].join(" → ");
       throw fail(`"extends" goes in a circle: ${circle}. Remove one link.`);
     }
     if (entry.adapter !== undefined && !ADAPTERS.has(entry.adapter)) {
-      const message = unknown("adapter", entry.adapter, [...ADAPTERS.keys()]);
-      throw new InputError(problemIn(roster, base, ["adapter"], message));
+      const message = describeUnknown("adapter", entry.adapter, [...ADAPTERS.keys()]);
+      throw new InputError(agentProblem(config, base, ["adapter"], message));
     }
     layers.unshift({ name: base, entry });
     next = entry.extends;
@@ -49,8 +51,11 @@ export function lineageOf(name: string, roster: Roster): Layer[] {
   return layers;
 }
 
-/** The adapter that is named, else the one that the first entry is named after, else `command` if there is one. */
-export function adapterOf(layers: Layer[], roster: Roster): string {
+/**
+ * The last `adapter` in the chain, else the adapter that its first entry is named after, else `command` if one is
+ * given.
+ */
+export function chooseAdapter(layers: Layer[], config: AgentConfig): string {
   const root = layers[0]?.name ?? "";
   const named = layers.findLast(({ entry }) => entry.adapter !== undefined)?.entry.adapter;
   if (named !== undefined) return named;
@@ -58,36 +63,36 @@ export function adapterOf(layers: Layer[], roster: Roster): string {
   if (layers.some(({ entry }) => entry.command)) return "command";
   if (ADAPTERS.has(root)) return root;
   const message = `it needs "adapter", "command" or "extends". The adapters are ${[...ADAPTERS.keys()].join(", ")}.`;
-  throw new InputError(problemIn(roster, root, [], message));
+  throw new InputError(agentProblem(config, root, [], message));
 }
 
 /** What is wrong with any agent's `extends` or `adapter`. An entry that others extend may leave the adapter to them. */
-export function lineageProblems(roster: Roster, needAdapter: boolean): Problem[] {
-  const parents = new Set(Object.values(roster.agents).map((entry) => entry.extends));
-  const problems = Object.keys(roster.agents).flatMap((name) => {
+export function lineageProblems(config: AgentConfig, needAdapter: boolean): Problem[] {
+  const parents = new Set(Object.values(config.agents).map((entry) => entry.extends));
+  const problems = Object.keys(config.agents).flatMap((name) => {
     try {
-      const layers = lineageOf(name, roster);
-      if (needAdapter && !parents.has(name)) adapterOf(layers, roster);
+      const layers = resolveLayers(name, config);
+      if (needAdapter && !parents.has(name)) chooseAdapter(layers, config);
       return [];
     } catch (error) {
       if (error instanceof InputError) return error.problems;
       throw error;
     }
   });
-  return distinct(problems);
+  return distinctProblems(problems);
 }
 
-export function problemIn({ document, agents }: Roster, name: string, at: Path, text: string): Problem {
+export function agentProblem({ document, agents }: AgentConfig, name: string, at: Path, text: string): Problem {
   const message = `agent "${name}": ${text}`;
   return document && Object.hasOwn(agents, name) ? document.problem(["agents", name, ...at], message) : { message };
 }
 
-/** A fault in an entry is found again through each agent that extends it. */
-export function distinct(problems: Problem[]): Problem[] {
+/** Drops repeats: a fault in one entry is reported once for each agent that extends it. */
+export function distinctProblems(problems: Problem[]): Problem[] {
   return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()];
 }
 
-function unknown(what: string, name: string, known: string[]): string {
+function describeUnknown(what: string, name: string, known: string[]): string {
   const near = nearest(name, known);
   const hint = near ? ` Did you mean "${near}"?` : "";
   return `unknown ${what} "${name}".${hint} The ${what}s are ${[...new Set(known)].join(", ")}.`;

@@ -1,22 +1,21 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { isRecord } from "../input/check.ts";
-import { parseJson } from "../transcript/json.ts";
+import { isRecord, parseJson } from "../input/json.ts";
 
 const MAX_BYTES = 1024 * 1024;
 
 /**
- * Copies a CLI's saved login into a private HOME, and returns what to call once the CLI has ended. A refresh token works
- * once, so a login that the CLI refreshed is handed back: otherwise the run would log the user out.
+ * Copies a CLI's saved login into a private HOME, and returns a function to call when the CLI has ended. That copies a
+ * refreshed login back: a refresh token works only once, so the run would otherwise log the user out.
  */
 export function lendLogin(own: string, lent: string): () => void {
-  const before = textOf(own);
+  const before = readLogin(own);
   if (before === undefined) return () => {};
   mkdirSync(dirname(lent), { recursive: true });
   writeFileSync(lent, before, { mode: 0o600 });
   return () => {
-    const after = lstatSync(lent, { throwIfNoEntry: false })?.isFile() ? textOf(lent) : undefined;
-    if (after === undefined || after === before || textOf(own) !== before) return;
+    const after = lstatSync(lent, { throwIfNoEntry: false })?.isFile() ? readLogin(lent) : undefined;
+    if (after === undefined || after === before || readLogin(own) !== before) return;
     if (!isRecord(parseJson(before)) || !isRefresh(parseJson(before), parseJson(after))) return;
     try {
       const target = realpathSync(own);
@@ -25,23 +24,25 @@ export function lendLogin(own: string, lent: string): () => void {
       chmodSync(partial, 0o600);
       renameSync(partial, target);
     } catch {
-      // A login that is mounted read-only stays as it is, and the attempt is worth more than the refresh.
+      // The login may be mounted read-only. Losing the refresh is better than failing the attempt.
     }
   };
 }
 
 /** The tokens in a saved login, for masking. */
-export function loginSecrets(path: string): string[] {
-  const within = (value: unknown, name: string): string[] => {
-    if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => within(item, key));
+export function readLoginSecrets(path: string): string[] {
+  const findSecrets = (value: unknown, name: string): string[] => {
+    if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => findSecrets(item, key));
     return typeof value === "string" && value.length >= 16 && /key|token|secret|access|refresh/i.test(name)
       ? [value]
       : [];
   };
-  return within(parseJson(textOf(path) ?? ""), "");
+  return findSecrets(parseJson(readLogin(path) ?? ""), "");
 }
 
-/** The agent can write the lent file, so nothing is taken from it but new values of tokens and their times. */
+/**
+ * Whether only tokens and their details changed. The agent can write to the copy, so no other change is copied back.
+ */
 function isRefresh(before: unknown, after: unknown, name = ""): boolean {
   if (isRecord(before) && isRecord(after)) {
     const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
@@ -52,7 +53,7 @@ function isRefresh(before: unknown, after: unknown, name = ""): boolean {
   return Boolean(after) || !before;
 }
 
-function textOf(path: string): string | undefined {
+function readLogin(path: string): string | undefined {
   try {
     return lstatSync(realpathSync(path)).size <= MAX_BYTES ? readFileSync(path, "utf8") : undefined;
   } catch {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { isRecord } from "../input/check.ts";
+import { z } from "zod";
 import { InputError, messageOf } from "../input/error.ts";
 import type { Adapter, AdapterFactory, Outcome } from "./adapter.ts";
 
@@ -21,13 +21,13 @@ export const userModule: AdapterFactory = async (agent) => {
     const hint = /\.[cm]?ts$/.test(path) ? "Compile it to JavaScript, or use Node 22.18 or later." : "Mend it.";
     return refuse(`the module ${path} cannot be loaded: ${messageOf(error)}. ${hint}`);
   }
-  if (typeof made?.run !== "function") {
+  if (!isAdapter(made)) {
     return refuse(`${path} exports no Adapter. Write: export default { async run(job, sink, signal) { … } }.`);
   }
-  const adapter = made as Adapter;
+  const adapter = made;
   return {
     secrets: () => adapter.secrets?.() ?? [],
-    run: async (job, sink, signal) => checked(await adapter.run(job, sink, signal), sink.pathOf),
+    run: async (job, sink, signal) => parseOutcome(await adapter.run(job, sink, signal), sink.pathOf),
     async check() {
       try {
         const version = (await adapter.check?.())?.version;
@@ -39,17 +39,26 @@ export const userModule: AdapterFactory = async (agent) => {
   };
 };
 
+function isAdapter(value: Partial<Adapter> | undefined): value is Adapter {
+  return typeof value?.run === "function";
+}
+
 const CAUSES = ["auth", "quota", "rate-limit", "api", "limit", "process"] as const;
 
-/** What a user's code returns is stored, so it must fit the record or the attempt could not be read back. */
-function checked(outcome: unknown, pathOf: (name: string) => string): Outcome {
-  const { logs = ["stdout.log"], failure } = isRecord(outcome) ? outcome : ({} as Record<string, unknown>);
+const failureSchema = z
+  .object({ cause: z.enum(CAUSES).catch("process"), message: z.unknown().optional() })
+  .or(z.unknown().transform((message) => ({ cause: "process" as const, message })))
+  .transform(({ cause, message }) => ({ cause, message: String(message) }));
+
+const outcomeSchema = z.object({ logs: z.unknown().optional(), failure: z.unknown().optional() }).catch({});
+
+/**
+ * What a user's code returns is stored, so it is coerced to an Outcome: otherwise the attempt could not be read back.
+ * `pathOf` throws for a name that is not allowed.
+ */
+function parseOutcome(outcome: unknown, pathOf: (name: string) => string): Outcome {
+  const { logs = ["stdout.log"], failure } = outcomeSchema.parse(outcome);
   const names = [logs].flat().map(String);
   for (const name of names) pathOf(name);
-  if (!failure) return { logs: names };
-  const { cause, message } = isRecord(failure) ? failure : { cause: undefined, message: failure };
-  return {
-    logs: names,
-    failure: { cause: CAUSES.find((known) => known === cause) ?? "process", message: String(message) },
-  };
+  return failure ? { logs: names, failure: failureSchema.parse(failure) } : { logs: names };
 }

@@ -1,22 +1,22 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { fieldsOf, parseJson } from "../transcript/json.ts";
+import { fieldsOf, parseJson } from "../input/json.ts";
 import { sessionsNamed } from "../transcript/opencode/readers.ts";
 import { readOutput } from "../transcript/output.ts";
 import type { AdapterFactory, Agent, Job, Sink } from "./adapter.ts";
 import {
   type Cli,
   checkCli,
+  cliCommand,
   copyUserConfig,
-  failureOf,
+  createPrivateHome,
+  findFailure,
   keepLogs,
-  privateHome,
-  programOf,
   STDOUT,
   userHome,
 } from "./cli.ts";
-import { lendLogin, loginSecrets } from "./login.ts";
-import { savedProviders } from "./opencode-providers.ts";
+import { lendLogin, readLoginSecrets } from "./login.ts";
+import { readUserProviders } from "./opencode-providers.ts";
 
 const CLI: Cli = {
   title: "opencode",
@@ -37,48 +37,57 @@ const USER_SETTINGS = new RegExp(`${USER_SESSION.source}|^OPENCODE_(CONFIG(_DIR|
 
 /** Runs opencode with the user's login and providers, and none of their instructions, plugins or MCP servers. */
 export const opencode: AdapterFactory = (agent) => {
-  const ownConfig = join(agent.env.XDG_CONFIG_HOME || join(userHome(agent), ".config"), "opencode");
-  const ownLogin = join(agent.env.XDG_DATA_HOME || join(userHome(agent), ".local/share"), LOGIN);
-  const providers = savedProviders(ownConfig, userHome(agent));
+  const userConfigDir = join(agent.env.XDG_CONFIG_HOME || join(userHome(agent), ".config"), "opencode");
+  const userLogin = join(agent.env.XDG_DATA_HOME || join(userHome(agent), ".local/share"), LOGIN);
+  const providers = readUserProviders(userConfigDir, userHome(agent));
   return {
     check: () => checkCli(CLI, agent),
-    secrets: () => [...loginSecrets(ownLogin), ...providers.secrets],
+    secrets: () => [...readLoginSecrets(userLogin), ...providers.secrets],
     async run(job, sink, signal) {
-      const { home, env: kept } = privateHome(agent, job, agent.options.userConfig ? USER_SESSION : USER_SETTINGS);
-      const [config, data] = [join(home, ".config"), join(home, ".local/share")];
+      const { home, env: kept } = createPrivateHome(
+        agent,
+        job,
+        agent.options.userConfig ? USER_SESSION : USER_SETTINGS,
+      );
+      const config = join(home, ".config");
+      const data = join(home, ".local/share");
       const folder = join(config, "opencode");
       mkdirSync(folder, { recursive: true });
-      // Of all its config files, this one has the lowest rank.
-      const settings = { ...settingsOf(job), provider: providers.settings };
+      // opencode's other config files override this one.
+      const settings = { ...buildSettings(job), provider: providers.settings };
       writeFileSync(join(folder, "config.json"), JSON.stringify(settings), { mode: 0o600 });
-      copyUserConfig(agent, ownConfig, folder, [...CONFIG_FILES, ...CONFIG_FOLDERS]);
+      copyUserConfig(agent, userConfigDir, folder, [...CONFIG_FILES, ...CONFIG_FOLDERS]);
       copyUserConfig(agent, userHome(agent), home, HOME_CONFIG);
       if (agent.options.subagents === "require") appendFileSync(join(folder, "AGENTS.md"), `\n${DELEGATE}\n`);
       const env = {
         ...kept,
-        ...banOf(agent, kept.OPENCODE_PERMISSION),
+        ...forbidSubagentsEnv(agent, kept.OPENCODE_PERMISSION),
         PWD: job.workspace,
         XDG_CONFIG_HOME: config,
         XDG_DATA_HOME: data,
         OPENCODE_DISABLE_AUTOUPDATE: "1",
       };
-      const handBack = lendLogin(ownLogin, join(data, LOGIN));
-      const program = programOf(CLI, agent);
+      const handBack = lendLogin(userLogin, join(data, LOGIN));
+      const program = cliCommand(CLI, agent);
       // As an argument, the prompt would reach the model quoted and escaped.
-      const exit = await sink.exec({ command: [...program, ...argumentsOf(agent)], env, stdin: job.prompt });
+      const exit = await sink.exec({ command: [...program, ...buildArguments(agent)], env, stdin: job.prompt });
       handBack();
       const sessions = await keepSessions({ program, env, dir: join(job.state, "exports") }, sink, signal);
       const logs = [STDOUT, ...sessions];
-      const failure = exit.code === 1 && hasAnswer(logs, sink) ? undefined : failureOf(CLI, agent, exit, sink, logs);
+      const failure = exit.code === 1 && hasAnswer(logs, sink) ? undefined : findFailure(CLI, agent, exit, sink, logs);
       return { logs, ...(failure && { failure }) };
     },
   };
 };
 
-function argumentsOf({ options }: Agent): string[] {
+function buildArguments({ options }: Agent): string[] {
   return [
+    "run",
+    "--format",
+    "json",
     // Without a title, a model is asked for one, at a cost that no log records.
-    ...["run", "--format", "json", "--title", "attempt"],
+    "--title",
+    "attempt",
     ...(options.model === undefined ? [] : ["--model", options.model]),
     ...(options.effort === undefined ? [] : ["--variant", options.effort]),
     ...(options.args ?? []),
@@ -86,7 +95,7 @@ function argumentsOf({ options }: Agent): string[] {
 }
 
 /** What needs approval is refused, since nobody is there to give it. By default a refusal would end the run. */
-function settingsOf({ sandboxed }: Job): object {
+function buildSettings({ sandboxed }: Job): object {
   return {
     share: "disabled",
     experimental: { continue_loop_on_deny: true },
@@ -94,8 +103,8 @@ function settingsOf({ sandboxed }: Job): object {
   };
 }
 
-/** This variable outranks the config files, the workspace's too. */
-function banOf({ options }: Agent, permissions = ""): Record<string, string> {
+/** Forbids subagents through OPENCODE_PERMISSION, which overrides every config file, the workspace's too. */
+function forbidSubagentsEnv({ options }: Agent, permissions = ""): Record<string, string> {
   if (options.subagents !== "forbid") return {};
   return { OPENCODE_PERMISSION: JSON.stringify({ ...fieldsOf(parseJson(permissions)), task: "deny" }) };
 }
@@ -119,7 +128,8 @@ async function keepSessions({ program, env, dir }: Exporter, sink: Sink, signal:
   const sessions = new Set(sessionsNamed(sink.pathOf(STDOUT)));
   for (const id of sessions) {
     if (signal.aborted) break;
-    const [command, name] = [[...located(program, env), "export", id], `sessions/${id}.json`];
+    const command = [...resolveProgram(program, env), "export", id];
+    const name = `sessions/${id}.json`;
     if (process.platform === "win32") {
       await sink.exec({ command, env, stdout: name });
     } else {
@@ -134,8 +144,11 @@ async function keepSessions({ program, env, dir }: Exporter, sink: Sink, signal:
   return logs;
 }
 
-/** The sandbox shows a program that is another's argument only when it is given as a path. */
-function located([file = "", ...args]: string[], env: Record<string, string>): string[] {
+/**
+ * Replaces the program's name with its path. The sandbox exposes a program that `sh` starts only if it is given as a
+ * path.
+ */
+function resolveProgram([file = "", ...args]: string[], env: Record<string, string>): string[] {
   const folders = process.platform === "win32" || file.includes("/") ? [] : (env.PATH ?? "").split(delimiter);
   const paths = folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, file));
   return [paths.find((path) => existsSync(path)) ?? file, ...args];

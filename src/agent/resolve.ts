@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { InputError, messageOf, type Problem } from "../input/error.ts";
 import { splitWords } from "../input/words.ts";
 import type { Agent } from "./adapter.ts";
-import { adapterOf, type Layer, problemIn, type Roster } from "./lineage.ts";
+import { type AgentConfig, agentProblem, chooseAdapter, type Layer } from "./lineage.ts";
 import type { AgentEntry, AgentOptions } from "./options.ts";
 
 const OPERATOR = /^(?:\|\|?|&&?|;|<|\d?>\S*)$/;
@@ -15,34 +15,37 @@ export interface Resolved {
   agent: Agent;
   /** The options with `extends` applied and strings split into words, but paths and variables as written. */
   written: AgentOptions;
-  /** Variables that are not set. The agent is good only for finding more problems. */
+  /**
+   * One for each variable that is not set. If there are any, the agent must not run, and serves only to find more
+   * problems.
+   */
   problems: Problem[];
 }
 
-export function resolveAgent(name: string, layers: Layer[], roster: Roster, env: Environment): Resolved {
-  const entries = layers.map((layer) => inWords(layer, roster));
+export function resolveAgent(name: string, layers: Layer[], config: AgentConfig, env: Environment): Resolved {
+  const entries = layers.map((layer) => splitCommandLines(layer, config));
   const { extends: _parent, ...merged }: AgentEntry = Object.assign({}, ...entries);
   if (merged.env) merged.env = Object.assign({}, ...entries.map((entry) => entry.env));
-  const written = { ...merged, adapter: adapterOf(layers, roster) };
+  const written = { ...merged, adapter: chooseAdapter(layers, config) };
   const problems: Problem[] = [];
   const own = Object.entries(written.env ?? {}).map(([key, text]) => [
     key,
-    expand(text, (variable, fallback) => {
+    expandVariables(text, (variable, fallback) => {
       const value = fallback === undefined ? env[variable] : env[variable] || fallback;
       if (typeof value === "string") return value;
       const owner = layers.findLast(({ entry }) => entry.env?.[key] !== undefined)?.name ?? name;
       const message = `${key} needs the variable ${variable}, which is not set. Export it before the run.`;
-      problems.push(problemIn(roster, owner, ["env", key], message));
+      problems.push(agentProblem(config, owner, ["env", key], message));
       return "";
     }),
   ]);
   const { command, args, expose } = written;
   const options: AgentOptions = {
     ...written,
-    ...(command && { command: command.map((word) => anchored(word, roster.dir)) }),
-    ...(args && { args: args.map((word) => anchored(word, roster.dir)) }),
-    ...(written.module && { module: exposed(written.module, roster.dir, env) }),
-    ...(expose && { expose: expose.map((path) => exposed(path, roster.dir, env)) }),
+    ...(command && { command: command.map((word) => resolveRelativeWord(word, config.dir)) }),
+    ...(args && { args: args.map((word) => resolveRelativeWord(word, config.dir)) }),
+    ...(written.module && { module: resolvePath(written.module, config.dir, env) }),
+    ...(expose && { expose: expose.map((path) => resolvePath(path, config.dir, env)) }),
     ...(written.env && { env: Object.fromEntries(own) }),
   };
   const inherited = Object.entries(env).filter(([, value]) => value !== undefined);
@@ -50,48 +53,51 @@ export function resolveAgent(name: string, layers: Layer[], roster: Roster, env:
 }
 
 /** Replaces `${NAME}` and `${NAME:-default}`. `$${` stands for `${` itself. */
-export function expand(text: string, read: (name: string, fallback?: string) => string): string {
+export function expandVariables(text: string, read: (name: string, fallback?: string) => string): string {
   return text.replace(/\$\$\{|\$\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g, (_all, name?: string, fallback?: string) =>
     name === undefined ? "${" : read(name, fallback),
   );
 }
 
-/** A word as an option's name, if it has the form `--name=value`, and the rest. */
+/** Splits `--name=value` into `--name=` and `value`. For any other word, the option is empty. */
 export function partsOf(word: string): [option: string, value: string] {
   const option = /^--?[\w.-]+=/.exec(word)?.[0] ?? "";
   return [option, word.slice(option.length)];
 }
 
-function anchored(word: string, dir: string): string {
+function resolveRelativeWord(word: string, dir: string): string {
   const [option, value] = partsOf(word);
   return /^\.\.?[\\/]/.test(value) ? option + join(dir, value.replaceAll("\\", "/")) : word;
 }
 
-function exposed(path: string, dir: string, env: Environment): string {
+function resolvePath(path: string, dir: string, env: Environment): string {
   return resolve(
     dir,
     path.replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => env.HOME ?? homedir()),
   );
 }
 
-/** One string is a command line, unless all of it is the path of a file. A list of one argument is that argument. */
-function inWords({ name, entry }: Layer, roster: Roster): AgentEntry {
+/**
+ * Splits `command` and `args` into words where each is one string, unless it is the path of a file. `args: [x]` is not
+ * split.
+ */
+function splitCommandLines({ name, entry }: Layer, config: AgentConfig): AgentEntry {
   const split = { ...entry };
   for (const key of ["command", "args"] as const) {
     const [line, ...more] = entry[key] ?? [];
     if (line === undefined || more.length > 0) continue;
-    if (key === "args" && roster.document?.typed(["agents", name, key]) === undefined) continue;
-    if (/[\\/]/.test(line) && existsSync(anchored(line, roster.dir))) continue;
+    if (key === "args" && config.document?.typed(["agents", name, key]) === undefined) continue;
+    if (/[\\/]/.test(line) && existsSync(resolveRelativeWord(line, config.dir))) continue;
     try {
       // A shell would take the backslashes out of .\bot\review.mjs.
       split[key] = splitWords(line.replace(/(?<=^|[\s"'=])\.\.?\\[^\s"']*/g, (path) => path.replaceAll("\\", "/")));
     } catch (error) {
-      throw new InputError(problemIn(roster, name, [key], `"${key}": ${messageOf(error)}`));
+      throw new InputError(agentProblem(config, name, [key], `"${key}": ${messageOf(error)}`));
     }
     const operator = split[key]?.find((word) => OPERATOR.test(word) && ` ${line} `.includes(` ${word} `));
     if (operator) {
       const message = `"${key}" holds ${operator}, but no shell runs it. Write command: [sh, -c, "…"], or use a script.`;
-      throw new InputError(problemIn(roster, name, [key], message));
+      throw new InputError(agentProblem(config, name, [key], message));
     }
   }
   return split;

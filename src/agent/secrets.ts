@@ -4,7 +4,7 @@ const MIN_LENGTH = 8;
 
 /** Masks one stream. Where the stream is cut into chunks makes no difference to the result. */
 export interface Masker {
-  /** Holds back only an end that may be the start of a secret. */
+  /** Returns the masked bytes, but holds back an ending that may be the start of a secret. */
   push(chunk: Uint8Array): Buffer;
   end(): Buffer;
 }
@@ -13,7 +13,7 @@ export function isSecret(name: string, value: string): boolean {
   return value.length >= MIN_LENGTH && /KEY|TOKEN|SECRET|PASSW/i.test(name);
 }
 
-export function secretsOf(env: Record<string, string | undefined>): string[] {
+export function findSecrets(env: Record<string, string | undefined>): string[] {
   return [...new Set(Object.entries(env).flatMap(([name, value = ""]) => (isSecret(name, value) ? [value] : [])))];
 }
 
@@ -23,9 +23,9 @@ export function maskText(text: string, secrets: string[]): string {
   return Buffer.concat([masker.push(Buffer.from(text)), masker.end()]).toString();
 }
 
-/** Inside, text is Latin-1, a character for each byte, so that output in any encoding passes unchanged. */
+/** Bytes are handled as Latin-1, one character each, so that output in any encoding passes through unchanged. */
 export function openMasker(secrets: string[]): Masker {
-  const forms = [...new Set(secrets.flatMap(formsOf))].sort((a, b) => b.length - a.length);
+  const forms = [...new Set(secrets.flatMap(listPrintedForms))].sort((a, b) => b.length - a.length);
   let held = "";
   let before = "";
 
@@ -33,7 +33,7 @@ export function openMasker(secrets: string[]): Masker {
     const next = forms.map((form) => ({ form, at: text.indexOf(form) }));
     let out = "";
     let done = 0;
-    let limit = last ? text.length : undecidedFrom(text, 0, forms);
+    let limit = last ? text.length : findPartialSecret(text, 0, forms);
     const emit = (piece: string): void => {
       out += piece;
       before = (before + piece.slice(-5)).slice(-5);
@@ -46,9 +46,9 @@ export function openMasker(secrets: string[]): Masker {
       }
       if (!first) break;
       emit(text.slice(done, first.at));
-      emit(replacementOf(first.form, before));
+      emit(buildMask(first.form, before));
       done = first.at + first.form.length;
-      if (done > limit) limit = undecidedFrom(text, done, forms);
+      if (done > limit) limit = findPartialSecret(text, done, forms);
     }
     emit(text.slice(done, limit));
     held = text.slice(limit);
@@ -65,18 +65,18 @@ export function openMasker(secrets: string[]): Masker {
 }
 
 /** A secret as programs print it: bare, in a URL, and in JSON up to three deep, as each common encoder writes it. */
-function formsOf(secret: string): string[] {
+function listPrintedForms(secret: string): string[] {
   const trimmed = secret.trim();
   let level = trimmed.length >= MIN_LENGTH ? [trimmed] : [secret];
   const forms = [...level, ...level.map((text) => encodeURIComponent(Buffer.from(text).toString()))];
   for (let depth = 0; depth < 3; depth++) {
-    level = [...new Set(level.flatMap(escapesOf))];
+    level = [...new Set(level.flatMap(listJsonEscapes))];
     forms.push(...level);
   }
   return forms.filter(Boolean).map((form) => Buffer.from(form).toString("latin1"));
 }
 
-function escapesOf(text: string): string[] {
+function listJsonEscapes(text: string): string[] {
   const plain = JSON.stringify(text).slice(1, -1);
   const hex = (character: string): string => character.charCodeAt(0).toString(16).padStart(4, "0");
   const ascii = plain.replace(/[^ -~]/g, (character) => `\\u${hex(character)}`);
@@ -89,8 +89,8 @@ function escapesOf(text: string): string[] {
   ];
 }
 
-/** Where the text's end starts to read like a secret that has not yet arrived in full. */
-function undecidedFrom(text: string, from: number, forms: string[]): number {
+/** The offset from which the rest of the text could be the start of a secret. The text's length if there is none. */
+function findPartialSecret(text: string, from: number, forms: string[]): number {
   let least = text.length;
   for (const form of forms) {
     let at = text.indexOf(form.charAt(0), Math.max(from, text.length - form.length + 1));
@@ -100,8 +100,11 @@ function undecidedFrom(text: string, from: number, forms: string[]): number {
   return least;
 }
 
-/** Keeps JSON valid: a number stays a number, and an escape or a quote that the match only borders on stays whole. */
-function replacementOf(form: string, before: string): string {
+/**
+ * The mask for one secret. It keeps JSON valid: a number stays a number, and escapes and quotes at its edges stay
+ * whole.
+ */
+function buildMask(form: string, before: string): string {
   if (/^[\d.-]+$/.test(form)) return form.replace(/\d/g, /[0-8]/.test(form) ? "9" : "1");
   const marks = /^[\\"]*/.exec(form)?.[0] ?? "";
   const open = /\\(?:u[\da-fA-F]{0,3})?$/.exec(before + marks)?.[0] ?? "";

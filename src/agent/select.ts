@@ -1,10 +1,10 @@
 import { InputError, type Problem } from "../input/error.ts";
 import type { Adapter, Agent } from "./adapter.ts";
 import { ADAPTERS } from "./adapters.ts";
-import { identityOf } from "./identity.ts";
-import { adapterOf, distinct, lineageOf, lineageProblems, type Roster } from "./lineage.ts";
+import { hashIdentity } from "./identity.ts";
+import { type AgentConfig, chooseAdapter, distinctProblems, lineageProblems, resolveLayers } from "./lineage.ts";
 import { type Environment, resolveAgent } from "./resolve.ts";
-import { maskText, secretsOf } from "./secrets.ts";
+import { findSecrets, maskText } from "./secrets.ts";
 
 export interface ReadyAgent {
   agent: Agent;
@@ -19,16 +19,16 @@ export interface ReadyAgent {
 }
 
 /** The agents named, else the config's, else the baselines, each checked. Throws one InputError with every problem. */
-export async function selectAgents(names: string[], config: Roster, env: Environment): Promise<ReadyAgent[]> {
+export async function selectAgents(names: string[], config: AgentConfig, env: Environment): Promise<ReadyAgent[]> {
   const wanted = names.length > 0 ? [...new Set(names)] : defaultsOf(config);
-  const problems = [...lineageProblems(config, true), ...collisionsOf(wanted)];
+  const problems = [...lineageProblems(config, true), ...findCaseCollisions(wanted)];
   const ready: ReadyAgent[] = [];
   for (const result of await Promise.allSettled(wanted.map((name) => prepare(name, config, env)))) {
     if (result.status === "fulfilled") ready.push(result.value);
     else if (result.reason instanceof InputError) problems.push(...result.reason.problems);
     else throw result.reason;
   }
-  if (problems.length > 0) throw new InputError(distinct(problems));
+  if (problems.length > 0) throw new InputError(distinctProblems(problems));
   return ready;
 }
 
@@ -37,33 +37,33 @@ export function promptFor({ options }: Agent, prompt: string): string {
   return suffix ? `${prompt.trimEnd()}\n\n${suffix}\n` : prompt;
 }
 
-export function defaultsOf(config: Roster): string[] {
+export function defaultsOf(config: AgentConfig): string[] {
   const names = Object.keys(config.agents);
   if (names.length === 0) return [...ADAPTERS].filter(([, { baseline }]) => baseline?.byDefault).map(([name]) => name);
-  // An entry with no adapter only holds settings for those that extend it. Any other fault is reported for all entries.
+  // An entry with no adapter only holds settings for those that extend it. Other faults are reported by `selectAgents`.
   return names.filter((name) => {
     try {
-      return adapterOf(lineageOf(name, config), config);
+      return chooseAdapter(resolveLayers(name, config), config);
     } catch {
       return false;
     }
   });
 }
 
-function collisionsOf(names: string[]): Problem[] {
+function findCaseCollisions(names: string[]): Problem[] {
   return names.flatMap((name) => {
     const first = names.find((other) => other.toLowerCase() === name.toLowerCase());
     return first === name ? [] : [{ message: `agents "${first}" and "${name}" differ only in letter case. Use one.` }];
   });
 }
 
-async function prepare(name: string, config: Roster, env: Environment): Promise<ReadyAgent> {
-  const layers = lineageOf(name, config);
+async function prepare(name: string, config: AgentConfig, env: Environment): Promise<ReadyAgent> {
+  const layers = resolveLayers(name, config);
   const resolved = resolveAgent(name, layers, config, env);
   const { agent, written, problems } = resolved;
   const entry = ADAPTERS.get(agent.options.adapter);
   if (!entry) throw new Error(`The adapter "${agent.options.adapter}" passed the check but is not in the table.`);
-  const secrets = [...new Set([...secretsOf(env), ...secretsOf(agent.env)])];
+  const secrets = [...new Set([...findSecrets(env), ...findSecrets(agent.env)])];
   try {
     const adapter = await (await entry.load())(agent);
     const version = (await adapter.check?.())?.version;
@@ -71,7 +71,7 @@ async function prepare(name: string, config: Roster, env: Environment): Promise<
       const shown = JSON.parse(JSON.stringify(written), (key, value) =>
         typeof value === "string" && key !== "adapter" ? maskText(value, secrets) : value,
       );
-      const identity = await identityOf(resolved, config.dir, env);
+      const identity = await hashIdentity(resolved, config.dir, env);
       return {
         agent,
         adapter,

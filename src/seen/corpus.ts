@@ -10,12 +10,12 @@ export interface CorpusIndex {
   fileAt: Int32Array;
   /** The position of each in-scope file's first line, and one more for the end. */
   starts: Int32Array;
-  /** Ascending positions of each non-blank text, by `keyOf`. */
+  /** Ascending positions of each non-blank text, by `normaliseSpacing`. */
   positions: Map<string, number[]>;
-  /** At each position, the list in `positions` that holds it, so that equal texts compare by identity. */
-  alike: (number[] | undefined)[];
-  /** The positions of lines that are a whole file, by their first two characters. */
-  loners: Map<string, number[]>;
+  /** For each position, its entry in `positions`. Two lines have the same text if they have the same array. */
+  sameText: (number[] | undefined)[];
+  /** The positions of the files that have just one line, by that line's first two characters. */
+  oneLineFiles: Map<string, number[]>;
   byPath: Map<string, number>;
   byName: Map<string, number[]>;
   /** The files at any depth under each folder; "" is the workspace. */
@@ -31,21 +31,21 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     fileAt: new Int32Array(corpus.scope.reduce((sum, file) => sum + file.lines.length, 0)),
     starts: new Int32Array(corpus.scope.length + 1),
     positions: new Map(),
-    alike: [],
-    loners: new Map(),
+    sameText: [],
+    oneLineFiles: new Map(),
     byPath: new Map(),
     byName: new Map(),
     byFolder: new Map([["", []]]),
   };
   corpus.scope.forEach(({ lines }, file) => {
     for (const line of lines) {
-      const text = keyOf(line);
+      const text = normaliseSpacing(line);
       if (text !== "") append(index.positions, text, index.lines.length);
-      index.alike.push(index.positions.get(text));
+      index.sameText.push(index.positions.get(text));
       index.fileAt[index.lines.length] = file;
       index.lines.push(line.trimEnd());
     }
-    if (lines.length === 1) append(index.loners, lines[0]?.slice(0, 2) ?? "", index.lines.length - 1);
+    if (lines.length === 1) append(index.oneLineFiles, lines[0]?.slice(0, 2) ?? "", index.lines.length - 1);
     index.starts[file + 1] = index.lines.length;
   });
   paths.forEach((path, file) => {
@@ -57,18 +57,18 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
   return index;
 }
 
-/** Tools indent, trim and expand tabs, so spacing is no part of a line's identity. */
-export function keyOf(line: string): string {
+/** The form in which lines are compared. Spacing is ignored, since tools indent, trim and expand tabs. */
+export function normaliseSpacing(line: string): string {
   const text = line.trim();
   return text.includes("\t") || text.includes("  ") ? text.replace(/[ \t]+/g, " ") : text;
 }
 
-export function numberOf(index: CorpusIndex, position: number): number {
+export function lineNumberAt(index: CorpusIndex, position: number): number {
   return position - startOf(index, fileOf(index, position)) + 1;
 }
 
 /** The nearest non-blank line of the same file, after (1) or before (-1) a position; -1 if there is none. */
-export function beside(index: CorpusIndex, position: number, step: number): number {
+export function nextNonBlank(index: CorpusIndex, position: number, step: number): number {
   let at = position + step;
   while (index.lines[at] === "") at += step;
   return index.fileAt[at] === index.fileAt[position] ? at : -1;
@@ -88,7 +88,7 @@ export function fileOf(index: CorpusIndex, position: number): number {
 }
 
 /** The part of an ascending list of positions that lies in one file. */
-export function within(index: CorpusIndex, positions: number[], file: number): number[] {
+export function positionsInFile(index: CorpusIndex, positions: number[], file: number): number[] {
   return positions.slice(lowerBound(positions, startOf(index, file)), lowerBound(positions, endOf(index, file)));
 }
 

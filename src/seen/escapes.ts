@@ -1,13 +1,13 @@
 /** A quoted string in JSON, Python or JavaScript output. */
 export interface Literal {
   text: string;
-  /** What stood between it and the last value, keys included. */
+  /** The text between the previous string value and this one, such as an object's key. */
   before: string;
 }
 
 const LETTERS: Record<string, string> = { n: "\n", r: "\r", t: "\t", f: "\f", b: "\b", v: "\v" };
 
-/** Output may be cut inside a string, so a string needs neither of its quotes. */
+/** The strings in a line, unescaped. Output may be truncated inside a string, so either quote may be missing. */
 export function literalsOf(line: string): Literal[] {
   const literals: Literal[] = [];
   const opening = /["'`]|\\[nrt"]/g;
@@ -20,14 +20,17 @@ export function literalsOf(line: string): Literal[] {
     while (end < line.length && line[end] !== quote) end += line[end] === "\\" ? 2 : 1;
     opening.lastIndex = end + 1;
     if (line[end + 1] === ":" && !isCut) continue;
-    literals.push({ text: unescaped(line.slice(start, end)), before: isCut ? "" : line.slice(last, match.index) });
+    literals.push({
+      text: unescapeLiteral(line.slice(start, end)),
+      before: isCut ? "" : line.slice(last, match.index),
+    });
     last = end + 1;
   }
   return literals;
 }
 
 /** Undoes `cat -A`. */
-export function withoutCarets(line: string): string {
+export function undoCatEscapes(line: string): string {
   const plain = line.replace(/(?:\^M)?\$?$/, "").replace(/(?:M-(?:\^[@-_?]|[ -~]))+/g, (run) => {
     const codes = [...run.matchAll(/M-(?:\^([@-_?])|(.))/g)];
     return Buffer.from(
@@ -37,7 +40,7 @@ export function withoutCarets(line: string): string {
   return plain.replaceAll("^I", "\t");
 }
 
-function unescaped(text: string): string {
+function unescapeLiteral(text: string): string {
   return text.replace(/(?:\\x[\da-f]{2})+|\\u[\da-fA-F]{4}|\\./g, (sequence) => {
     if (sequence.length === 2) return LETTERS[sequence.slice(1)] ?? sequence.slice(1);
     if (sequence[1] === "u") return String.fromCharCode(Number.parseInt(sequence.slice(2), 16));

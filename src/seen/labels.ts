@@ -1,15 +1,15 @@
 import { posix } from "node:path";
-import { keyOf } from "./corpus.ts";
+import { normaliseSpacing } from "./corpus.ts";
 import { isNamed, type Origin } from "./origin.ts";
 import { fileAt, filesLike } from "./paths.ts";
 
-/** A line of output, less what a tool put before it. */
+/** A line of output without its labels: the path and the line number that a tool printed before it. */
 export interface Labelled {
   text: string;
   file?: number;
   number?: number;
-  /** The positions that hold this text. */
-  alike?: number[];
+  /** The positions in the corpus that have this text. */
+  sameText?: number[];
 }
 
 export type Resolve = (path: string) => number | undefined;
@@ -19,22 +19,23 @@ const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(
 const PHRASE = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
 const LABEL_END = /[-:\0]/g;
 const MAX_LABEL_LENGTH = 300;
-const [SLASH, BACKSLASH] = [47, 92];
+const SLASH = 47;
+const BACKSLASH = 92;
 
-/** Finds the file that a printed path means. */
-export function resolverOf(origin: Origin): Resolve {
+/** Returns a cached lookup from a path, as the call printed it, to a file. */
+export function createResolver(origin: Origin): Resolve {
   const { site } = origin;
   const known = new Map<string, number | undefined>();
   return (path) => {
     const own = site.cwd === "" ? site.index.byPath.get(path) : undefined;
     if (own !== undefined && (origin.folders.length === 0 || isNamed(origin, own))) return own;
-    if (!site.index.byName.has(nameOf(path)) && !isVendored(path)) return undefined;
-    if (!known.has(path)) known.set(path, fileMeant(origin, path));
+    if (!site.index.byName.has(baseName(path)) && !isVendored(path)) return undefined;
+    if (!known.has(path)) known.set(path, resolvePrintedPath(origin, path));
     return known.get(path);
   };
 }
 
-function fileMeant(origin: Origin, path: string): number | undefined {
+function resolvePrintedPath(origin: Origin, path: string): number | undefined {
   const { site } = origin;
   let exact: number | undefined;
   for (const cwd of new Set([site.cwd, ...origin.folders.slice(0, 8), ""])) {
@@ -48,7 +49,7 @@ function fileMeant(origin: Origin, path: string): number | undefined {
   return named.length === 1 ? named[0] : like.length === 1 ? like[0] : undefined;
 }
 
-function nameOf(path: string): string {
+function baseName(path: string): string {
   let start = path.length;
   let isAscii = true;
   for (; start > 0; start--) {
@@ -63,8 +64,10 @@ function isVendored(path: string): boolean {
   return path.includes("node_modules/") && /^\S*node_modules\/\S*\.\w+$/.test(path);
 }
 
-/** Takes off one path or line number. Labels nest, as when saved `grep -n` output is read with numbers. */
-export function withoutLabel(line: Labelled, resolve: Resolve): Labelled | undefined {
+/**
+ * Strips one path or line number. A line may have several, as when saved `grep -n` output is read with line numbers.
+ */
+export function stripLabel(line: Labelled, resolve: Resolve): Labelled | undefined {
   const { text } = line;
   const numbered = NUMBER.exec(text) ?? BLAME.exec(text);
   if (!numbered || numbered[0].endsWith("-")) {
@@ -88,30 +91,30 @@ export function withoutLabel(line: Labelled, resolve: Resolve): Labelled | undef
   };
 }
 
-/** The longest end of a line that is a line of the corpus, for a script's own prefix. */
-export function withoutPrefix(line: Labelled, origin: Origin, resolve: Resolve): Labelled | undefined {
+/** Strips a prefix of unknown form, such as a script's own: the shortest one that leaves a line of the corpus. */
+export function stripUnknownPrefix(line: Labelled, origin: Origin, resolve: Resolve): Labelled | undefined {
   const breaks = /^[+<>-]|[\s:|>\])→│]+?(?=[^\s])|[:|>\])→│]/g;
   const head = line.text.slice(0, MAX_LABEL_LENGTH);
   for (let tries = 0; tries < 16 && breaks.test(head); tries++) {
     const text = line.text.slice(breaks.lastIndex);
-    const alike = origin.site.index.positions.get(keyOf(text));
-    if (!alike) continue;
+    const sameText = origin.site.index.positions.get(normaliseSpacing(text));
+    if (!sameText) continue;
     const prefix = head.slice(0, breaks.lastIndex);
-    const named = pathIn(prefix, resolve);
+    const named = findPath(prefix, resolve);
     const digits = (named?.rest ?? prefix).match(/\d+/g)?.at(-1);
-    return { text, alike, file: named?.file ?? line.file, number: digits ? Number(digits) : line.number };
+    return { text, sameText, file: named?.file ?? line.file, number: digits ? Number(digits) : line.number };
   }
   return undefined;
 }
 
 /** The file that a line such as `==> a.js <==` or `File: a.js` announces. */
-export function headerOf(text: string, resolve: Resolve): number | undefined {
+export function parseHeader(text: string, resolve: Resolve): number | undefined {
   if (text.length > MAX_LABEL_LENGTH) return undefined;
-  const named = pathIn(text.replace(/<\/?\w+>/g, " "), resolve);
+  const named = findPath(text.replace(/<\/?\w+>/g, " "), resolve);
   return named && (named.rest.match(/[A-Za-z]+/g)?.length ?? 0) <= 3 ? named.file : undefined;
 }
 
-function pathIn(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
+function findPath(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
   const first = (paths: string[]) => {
     for (const path of paths) {
       const file = resolve(path);

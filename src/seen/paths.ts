@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { CorpusIndex } from "./corpus.ts";
 
-/** Where a call ran. */
+/** The workspace and the folder that a call ran in, against which its paths are resolved. */
 export interface Site {
   index: CorpusIndex;
-  /** Absolute, with forward slashes and none at the end. */
+  /** The workspace's absolute paths, with forward slashes and none at the end. */
   roots: string[];
   /** Relative to the workspace, or absolute when outside it. */
   cwd: string;
@@ -14,11 +14,11 @@ export interface Site {
 /** Stands for an installed package's file, which the corpus does not list and which is never in scope. */
 export const VENDORED = 2 ** 30;
 
-/** Most paths need no tidying, and finding that out is far cheaper than doing it. */
-const UNTIDY = /[^ -[\]-~]|\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.\.?\//;
+/** Most paths are already normal, and testing for that is far cheaper than normalising. */
+const NEEDS_NORMALISING = /[^ -[\]-~]|\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.\.?\//;
 
 export function rootOf(path: string): string {
-  if (!UNTIDY.test(path)) return path;
+  if (!NEEDS_NORMALISING.test(path)) return path;
   return posix.normalize(path.replaceAll("\\", "/").normalize()).replace(/\/$/, "");
 }
 
@@ -45,7 +45,7 @@ export function filesLike(site: Site, path: string): number[] {
   const written = rootOf(path);
   const { byName, paths } = site.index;
   const named = byName.get(written.slice(written.lastIndexOf("/") + 1)) ?? [];
-  const below = named.filter((file) => isTail(written, paths[file] ?? ""));
+  const below = named.filter((file) => isPathSuffix(written, paths[file] ?? ""));
   if (below.length > 0 || !isAbsolute(locate(site, written))) return below;
   return named.filter((file) => written.endsWith(`/${paths[file]}`));
 }
@@ -60,7 +60,7 @@ export function filesMatching(site: Site, glob: string): number[] {
     .sort((a, b) => ((paths[a] ?? "") < (paths[b] ?? "") ? -1 : 1));
 }
 
-function isTail(tail: string, path: string): boolean {
+function isPathSuffix(tail: string, path: string): boolean {
   const whole = path.normalize();
   return whole === tail || (whole[whole.length - tail.length - 1] === "/" && whole.endsWith(tail));
 }

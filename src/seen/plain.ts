@@ -1,30 +1,34 @@
 import { type CorpusIndex, endOf, startOf } from "./corpus.ts";
-import { resolverOf } from "./labels.ts";
+import { createResolver } from "./labels.ts";
 import { isNamed, type Origin } from "./origin.ts";
 import type { Tally } from "./tally.ts";
-import { unwrapped } from "./wrappers.ts";
+import { stripWrapper } from "./wrappers.ts";
 
-// The common cases, with no lookup of text. Each gives false, and credits nothing, unless it explains the whole result.
+// Fast paths for ordinary reads and searches, which compare the result with the expected lines directly.
+// Each returns false, and credits nothing, unless it accounts for the whole result.
 
 const NUMBER = / {0,9}\d{1,9}(?:\t|→|[:|] ?)/y;
 const MATCH = /([^:\n]{1,280}):(\d{1,9}):/y;
-const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
+const TAB = 9;
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
 
-/** The result is one stretch of one named file, or all that was asked of several. */
+/** Credits a result that is one stretch of one named file, or exactly the requested lines of several. */
 export function creditPlainRead(tally: Tally, text: string, origin: Origin): boolean {
   if (!origin.verbatim || origin.files.size === 0 || origin.folders.length > 0) return false;
-  const credit = origin.files.size === 1 ? creditStretch : creditSeveral;
+  const credit = origin.files.size === 1 ? creditOneFile : creditSeveralFiles;
   if (credit(tally, text, origin)) return true;
-  const inner = unwrapped(text);
+  const inner = stripWrapper(text);
   return inner !== undefined && credit(tally, inner, origin);
 }
 
-/** Every line of the result is `path:number:text`, and that line of that file has that text. */
+/** Credits a result in which every line is `path:number:text` and agrees with that line of that file. */
 export function creditPlainSearch(tally: Tally, whole: string, origin: Origin): boolean {
   if (origin.verbatim || !origin.closed || origin.reversed) return false;
   const { index } = origin.site;
-  const text = unwrapped(whole) ?? whole;
-  const resolve = resolverOf(origin);
+  const text = stripWrapper(whole) ?? whole;
+  const resolve = createResolver(origin);
   const found: number[] = [];
   let path: string | undefined;
   let file: number | undefined;
@@ -40,7 +44,7 @@ export function creditPlainSearch(tally: Tally, whole: string, origin: Origin): 
     if (file === undefined) return false;
     const at = startOf(index, file) + Number(match[2]) - 1;
     const line = index.fileAt[at] === file ? index.lines[at] : undefined;
-    offset = line ? pastLine(text, MATCH.lastIndex, line) : -1;
+    offset = line ? skipLine(text, MATCH.lastIndex, line) : -1;
     if (offset < 0) return false;
     found.push(at);
   }
@@ -48,7 +52,7 @@ export function creditPlainSearch(tally: Tally, whole: string, origin: Origin): 
   return true;
 }
 
-function creditStretch(tally: Tally, text: string, origin: Origin): boolean {
+function creditOneFile(tally: Tally, text: string, origin: Origin): boolean {
   const { index } = origin.site;
   const [entry] = origin.files;
   if (!entry) return false;
@@ -58,19 +62,20 @@ function creditStretch(tally: Tally, text: string, origin: Origin): boolean {
   const label = NUMBER.exec(text)?.[0];
   const first = label ? Number.parseInt(label, 10) : (windows?.[0]?.[0] ?? 1);
   if (first < 1 || (windows ? first !== windows[0]?.[0] : !label && !origin.orderly)) return false;
-  const [start, end] = [startOf(index, file) + first - 1, endOf(index, file)];
+  const start = startOf(index, file) + first - 1;
+  const end = endOf(index, file);
   let at = start;
   for (let offset = 0; offset < text.length; at++) {
     NUMBER.lastIndex = offset;
     if (label && !NUMBER.test(text)) return false;
-    offset = pastLine(text, label ? NUMBER.lastIndex : offset, at < end ? (index.lines[at] ?? "") : "");
+    offset = skipLine(text, label ? NUMBER.lastIndex : offset, at < end ? (index.lines[at] ?? "") : "");
     if (offset < 0) return false;
   }
   tally.seen.fill(1, start, Math.min(at, end));
   return true;
 }
 
-function creditSeveral(tally: Tally, text: string, origin: Origin): boolean {
+function creditSeveralFiles(tally: Tally, text: string, origin: Origin): boolean {
   const { index } = origin.site;
   const stretches: [from: number, to: number][] = [];
   let offset = 0;
@@ -78,8 +83,9 @@ function creditSeveral(tally: Tally, text: string, origin: Origin): boolean {
     const [window] = windows;
     if (!origin.orderly || file >= index.scopeSize || !window || windows.length > 1 || window[0] < 1) return false;
     const start = startOf(index, file);
-    const [from, to] = [start + window[0] - 1, Math.min(start + window[1], endOf(index, file))];
-    offset = pastLines(text, offset, index, from, to);
+    const from = start + window[0] - 1;
+    const to = Math.min(start + window[1], endOf(index, file));
+    offset = skipLines(text, offset, index, from, to);
     if (offset < 0) return false;
     stretches.push([from, to]);
   }
@@ -88,14 +94,14 @@ function creditSeveral(tally: Tally, text: string, origin: Origin): boolean {
   return true;
 }
 
-function pastLines(text: string, start: number, index: CorpusIndex, from: number, to: number): number {
+function skipLines(text: string, start: number, index: CorpusIndex, from: number, to: number): number {
   let offset = start;
-  for (let at = from; at < to && offset >= 0; at++) offset = pastLine(text, offset, index.lines[at] ?? "");
+  for (let at = from; at < to && offset >= 0; at++) offset = skipLine(text, offset, index.lines[at] ?? "");
   return offset;
 }
 
-/** Where the next line of `text` starts if `line` is what stands at `start`, and otherwise -1. */
-function pastLine(text: string, start: number, line: string): number {
+/** If `text` has the whole of `line` at `start`, the offset of the line after it. Otherwise -1. */
+function skipLine(text: string, start: number, line: string): number {
   let offset = start + line.length;
   // Several times faster than `startsWith`, which V8 compares a character at a time.
   if (text.slice(start, offset) !== line) return -1;

@@ -1,16 +1,16 @@
 import type { Range } from "./types.ts";
 
-/** Picks lines from so many, numbered from 1. */
+/** Given the number of lines in a program's input, the ranges that it prints. */
 export type Selection = (length: number) => Range[];
 
-/** What a program that prints the lines of its operands, or of its input, does with them. */
+/** How a program such as `cat`, `sed` or `grep` prints the lines of its operands, or of its standard input. */
 export interface Reading {
   operands: string[];
   /** Absent when the arguments do not tell which lines it prints. */
   select?: Selection;
   /** It prints lines whole and unchanged. */
   verbatim: boolean;
-  /** It prints in file order, and never passes over a line only to print an equal one. */
+  /** It prints in file order, and never skips a line and then prints a later one with the same text. */
   orderly: boolean;
   /** With no operand it searches the current folder. */
   recursive?: boolean;
@@ -22,7 +22,7 @@ export interface Reading {
 export const SILENT =
   /^(?:ls|wc|echo|printf|pwd|true|false|:|test|\[\[?|stat|file|du|tree|mkdir|touch|rm|set|export|sleep|which|basename|dirname|(?:md5|sha\d+)sum|done|fi|\})$/;
 
-const all: Selection = (length) => [[1, length]];
+const selectAll: Selection = (length) => [[1, length]];
 
 /** Undefined for a program that could print anything. */
 export function readingOf(program: string, args: string[]): Reading | undefined {
@@ -32,11 +32,16 @@ export function readingOf(program: string, args: string[]): Reading | undefined 
     case "nl": {
       const verbatim =
         program === "nl" ? !args.some((arg) => /^-s/.test(arg)) : args.every((arg) => !/^-\w*[AvetET]/.test(arg));
-      return { operands: operands(program === "nl" ? /^-[bnswvi]$/ : undefined), select: all, verbatim, orderly: true };
+      return {
+        operands: operands(program === "nl" ? /^-[bnswvi]$/ : undefined),
+        select: selectAll,
+        verbatim,
+        orderly: true,
+      };
     }
     case "head":
     case "tail": {
-      const select = endSelection(program, args.join(" "));
+      const select = parseHeadOrTail(program, args.join(" "));
       return {
         operands: operands(/^-[qv]*[nc]$/),
         select,
@@ -51,12 +56,12 @@ export function readingOf(program: string, args: string[]): Reading | undefined 
       const scripts = args.filter((_, at) => args[at - 1] === "-e");
       const select =
         program === "awk"
-          ? awkSelection(script)
+          ? parseAwkScript(script)
           : args.includes("-n")
-            ? sedSelection(scripts.join(";") || script)
+            ? parseSedScript(scripts.join(";") || script)
             : undefined;
       const rest = files.filter((file) => !scripts.includes(file));
-      // Both number their lines across all operands.
+      // sed and awk count lines across all their files, so with several a range is no one file's, unless awk uses FNR.
       const own = rest.length > 1 && !script.includes("FNR") ? undefined : select;
       return { operands: rest, select: own, verbatim: !!select && program === "sed", orderly: !!own };
     }
@@ -78,7 +83,7 @@ export function readingOf(program: string, args: string[]): Reading | undefined 
     }
     case "cut":
     case "expand":
-      return { operands: operands(/^-[cbdft]$/), select: all, verbatim: false, orderly: true };
+      return { operands: operands(/^-[cbdft]$/), select: selectAll, verbatim: false, orderly: true };
     case "tac":
     case "sort":
     case "uniq":
@@ -88,7 +93,7 @@ export function readingOf(program: string, args: string[]): Reading | undefined 
   }
 }
 
-function endSelection(program: string, args: string): Selection | undefined {
+function parseHeadOrTail(program: string, args: string): Selection | undefined {
   if (/(?:^| )(?:-[qv]*c|--bytes)/.test(args)) return undefined;
   const [, sign, digits = "10"] = /(?:^| )(?:-[qv]*n ?|--lines[= ]|-)([+-]?)(\d+)/.exec(args) ?? [];
   const count = Number(digits);
@@ -96,7 +101,7 @@ function endSelection(program: string, args: string): Selection | undefined {
   return (length) => [[sign === "+" ? count : Math.max(1, length - count + 1), length]];
 }
 
-function sedSelection(script: string): Selection | undefined {
+function parseSedScript(script: string): Selection | undefined {
   const commands = script.split(";").filter((part) => !/^ *(?:\d*q *)?$/.test(part));
   const parts = commands.map((part) => /^(\d+)(?:,(\+?)(\d+|\$))? *p$/.exec(part.trim()));
   if (parts.includes(null)) return undefined;
@@ -107,7 +112,7 @@ function sedSelection(script: string): Selection | undefined {
     });
 }
 
-function awkSelection(script: string): Selection | undefined {
+function parseAwkScript(script: string): Selection | undefined {
   const condition = script.split("{")[0]?.replaceAll(" ", "").replaceAll("FNR", "NR") ?? "";
   const [, first, last = first] = /^NR==(\d+)(?:,NR==(\d+))?$/.exec(condition) ?? [];
   if (first) return () => [[Number(first), Number(last)]];

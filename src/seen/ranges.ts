@@ -4,7 +4,8 @@ import type { Range, ScopeFile } from "./types.ts";
 /** The stretches of a file that were never shown. Each starts and ends on a non-blank line. */
 export function unseenRanges(file: ScopeFile, seen: Range[]): Range[] {
   return invertRanges(seen, file.lines.length).flatMap(([from, to]): Range[] => {
-    let [first, last] = [from, to];
+    let first = from;
+    let last = to;
     while (first <= last && isBlank(file.lines[first - 1])) first++;
     while (first <= last && isBlank(file.lines[last - 1])) last--;
     return first <= last ? [[first, last]] : [];
@@ -49,14 +50,14 @@ export function countLines(file: ScopeFile, ranges: Range[]): number {
   return count;
 }
 
-const nonBlank = new WeakMap<ScopeFile, number[]>();
+const nonBlankCache = new WeakMap<ScopeFile, number[]>();
 
-/** Their numbers, ascending. They are worked out once, since every attempt on a variant shares its files. */
+/** The numbers of the non-blank lines, ascending. Cached, since all attempts on a variant share its files. */
 export function nonBlankLines(file: ScopeFile): number[] {
-  let numbers = nonBlank.get(file);
+  let numbers = nonBlankCache.get(file);
   if (!numbers) {
     numbers = file.lines.map((line, at) => (isBlank(line) ? 0 : at + 1)).filter((number) => number > 0);
-    nonBlank.set(file, numbers);
+    nonBlankCache.set(file, numbers);
   }
   return numbers;
 }

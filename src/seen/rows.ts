@@ -1,79 +1,88 @@
 import { stripVTControlCharacters } from "node:util";
-import { fileOf, keyOf } from "./corpus.ts";
-import { literalsOf, withoutCarets } from "./escapes.ts";
-import { headerOf, type Labelled, type Resolve, resolverOf, withoutLabel, withoutPrefix } from "./labels.ts";
+import { fileOf, normaliseSpacing } from "./corpus.ts";
+import { literalsOf, undoCatEscapes } from "./escapes.ts";
+import { createResolver, type Labelled, parseHeader, type Resolve, stripLabel, stripUnknownPrefix } from "./labels.ts";
 import { isNamed, type Origin } from "./origin.ts";
 
 /** A non-blank line of a result. */
 export interface Row extends Labelled {
-  /** `loose` had a prefix of no known form; a `removed` line of a diff need not be in the file. */
+  /**
+   * `loose`: a line of the corpus behind an unknown prefix. `removed`: a line of a diff that need not be in the file.
+   * `header`: names a file or starts a hunk. `cut`: marks output that was truncated.
+   */
   kind: "text" | "loose" | "removed" | "header" | "cut";
   /** The file that the last header named. */
-  under?: number;
-  /** That header followed another, so it may be the end of a listing. */
-  isListed?: boolean;
-  /** For context in a diff, its number on the old side. */
+  headerFile?: number;
+  /** That header came right after another, so it may be only the last name in a list of files. */
+  mayBeListing?: boolean;
+  /** For a context line of a diff, its number in the old file. */
   oldNumber?: number;
   blanksBefore: number;
-  /** The position that it was placed at, or -1. */
+  /** Its position in the corpus, or -1 while it is not placed. */
   at: number;
 }
 
-interface Sheet {
+/** The state of splitting one result into rows. */
+interface RowReader {
   origin: Origin;
   resolve: Resolve;
   rows: Row[];
+  /** The blank lines since the last row. */
   blanks: number;
-  under?: number;
-  isListed?: boolean;
+  headerFile?: number;
+  mayBeListing?: boolean;
+  /** Inside a hunk of a diff, the next line number on each side. */
   hunk?: { old: number; new: number };
 }
 
-const CUT =
+const TRUNCATION_MARK =
   /…\d+ \w+ truncated…|\.\.\. ?[[(][^\])]{0,80}(?:truncated|omitted)[^\])]{0,80}[\])](?: ?\.\.\.)?|\.\.\.output truncated\.\.\.|[[<](?:\.\.\. )?[\w ]{0,40}(?:truncated|omitted|clipped)[\w .]{0,60}[\]>]|^\.\.\.$/i;
 const MAX_NESTING = 3;
-const MAX_GLUED = 50;
+const MAX_JOINED = 50;
 
-/** Reads a result as rows. The last row is always an empty cut, which carries the blank lines at the end. */
+/**
+ * Splits a tool's result into rows. The last is always an empty `cut`, whose `blanksBefore` counts the final blank
+ * lines.
+ */
 export function rowsOf(text: string, origin: Origin): Row[] {
-  const sheet: Sheet = { origin, resolve: resolverOf(origin), rows: [], blanks: 0 };
-  readText(sheet, text, 0);
-  push(sheet, { text: "" }, "cut");
-  return sheet.rows;
+  const reader: RowReader = { origin, resolve: createResolver(origin), rows: [], blanks: 0 };
+  readText(reader, text, 0);
+  pushRow(reader, { text: "" }, "cut");
+  return reader.rows;
 }
 
-function readText(sheet: Sheet, text: string, depth: number): void {
+function readText(reader: RowReader, text: string, depth: number): void {
   const lines = text.split("\n");
   if (lines.at(-1) === "") lines.pop();
-  for (const line of lines.map(withoutWidePadding)) {
-    const isColoured = line.includes("\x1b") && !holdsOwnColour(sheet, line);
+  for (const line of lines.map(stripUtf16Padding)) {
+    const isColoured = line.includes("\x1b") && !holdsOwnColour(reader, line);
     const plain = (isColoured ? stripVTControlCharacters(line) : line).trimEnd();
-    if (!readDiff(sheet, plain)) readLine(sheet, plain, depth);
+    if (!readDiff(reader, plain)) readLine(reader, plain, depth);
   }
 }
 
 /** UTF-16 that was printed as bytes has a NUL beside each letter, and can be read all the same. */
-function withoutWidePadding(line: string): string {
+function stripUtf16Padding(line: string): string {
   if (!line.includes("\0") || !/\0[^\0]\0|^\0/.test(line)) return line;
   return line.replace(/\0|\uFFFD{2}|ÿþ|þÿ/g, "");
 }
 
-function misread(latin1: string): string {
+function decodeAsUtf8(latin1: string): string {
   return Buffer.from(latin1, "latin1").toString();
 }
 
-function holdsOwnColour(sheet: Sheet, line: string): boolean {
-  const { text, alike } = parse(sheet, sheet.hunk ? line.replace(/^[-+]/, "") : line);
-  return alike !== undefined && text.includes("\x1b");
+function holdsOwnColour(reader: RowReader, line: string): boolean {
+  const { text, sameText } = parseLabels(reader, reader.hunk ? line.replace(/^[-+]/, "") : line);
+  return sameText !== undefined && text.includes("\x1b");
 }
 
-/** A file of one line with no final newline runs into the header or the file that is printed next. */
-function readGlued(sheet: Sheet, line: Labelled, depth: number): boolean {
-  const { origin } = sheet;
+/** Splits a line in which a one-line file with no final newline runs into the next header or file. */
+function readJoined(reader: RowReader, line: Labelled, depth: number): boolean {
+  const { origin } = reader;
   const { index } = origin.site;
-  if (depth > MAX_GLUED || (origin.closed && origin.files.size === 1 && origin.folders.length === 0)) return false;
+  if (depth > MAX_JOINED || (origin.closed && origin.files.size === 1 && origin.folders.length === 0)) return false;
   const first = (text: string) =>
-    index.loners
+    index.oneLineFiles
       .get(text.slice(0, 2))
       ?.find((at) => text.startsWith(index.lines[at] ?? "") && isNamed(origin, fileOf(index, at)));
   const text = line.text.trimStart();
@@ -83,165 +92,194 @@ function readGlued(sheet: Sheet, line: Labelled, depth: number): boolean {
   const rest = text.slice(own.length);
   const isNext =
     rest.length > 2 &&
-    (parse(sheet, rest).alike || first(rest) !== undefined || headerOf(rest, sheet.resolve) !== undefined);
+    (parseLabels(reader, rest).sameText ||
+      first(rest) !== undefined ||
+      parseHeader(rest, reader.resolve) !== undefined);
   if (!isNext) return false;
-  push(sheet, { ...line, text: own, alike: index.alike[at] }, "text");
-  readLine(sheet, rest, depth + 1);
+  pushRow(reader, { ...line, text: own, sameText: index.sameText[at] }, "text");
+  readLine(reader, rest, depth + 1);
   return true;
 }
 
-function readLine(sheet: Sheet, text: string, depth: number): void {
-  const line = parse(sheet, text);
-  if (line.alike || (line.text.trim() === "" && (line.file === undefined || line.number !== undefined))) {
-    push(sheet, line, "text");
+function readLine(reader: RowReader, text: string, depth: number): void {
+  const line = parseLabels(reader, text);
+  if (line.sameText || (line.text.trim() === "" && (line.file === undefined || line.number !== undefined))) {
+    pushRow(reader, line, "text");
     return;
   }
-  if (readGlued(sheet, line, depth)) return;
-  // The corpus holds a legacy encoding as UTF-8 reads it, but a tool may have decoded it properly.
-  const legacy = /[\xa0-\xff]/.test(text) ? parse(sheet, text.replace(/[\x80-\xff]+/g, misread)) : undefined;
-  if (legacy?.alike) {
-    push(sheet, legacy, "text");
+  if (readJoined(reader, line, depth)) return;
+  // The corpus reads a Latin-1 file as UTF-8. A tool may have decoded it properly, so misread the row the same way.
+  const legacy = /[\xa0-\xff]/.test(text)
+    ? parseLabels(reader, text.replace(/[\x80-\xff]+/g, decodeAsUtf8))
+    : undefined;
+  if (legacy?.sameText) {
+    pushRow(reader, legacy, "text");
     return;
   }
-  const { origin, resolve } = sheet;
-  const loose = origin.verbatim ? undefined : withoutPrefix(line, origin, resolve);
-  // Escapes and cut marks inside a line of the corpus are that line's own.
+  const { origin, resolve } = reader;
+  const loose = origin.verbatim ? undefined : stripUnknownPrefix(line, origin, resolve);
+  // If the corpus has this line, what looks like an escape or a truncation mark in it is the file's own text.
   const isOwn = loose && /\\n|truncated|omitted/.test(loose.text) && !text.startsWith("Output: ");
   if (depth < MAX_NESTING && !isOwn) {
-    if (readSearchRecord(sheet, text) || readLiterals(sheet, line, depth)) return;
-    const cut = CUT.exec(text);
+    if (readSearchRecord(reader, text) || readLiterals(reader, line, depth)) return;
+    const cut = TRUNCATION_MARK.exec(text);
     if (cut) {
-      if (cut.index > 0) readLine(sheet, text.slice(0, cut.index), MAX_NESTING);
-      push(sheet, { text: "" }, "cut");
-      if (cut.index + cut[0].length < text.length) readLine(sheet, text.slice(cut.index + cut[0].length), depth + 1);
+      if (cut.index > 0) readLine(reader, text.slice(0, cut.index), MAX_NESTING);
+      pushRow(reader, { text: "" }, "cut");
+      if (cut.index + cut[0].length < text.length) readLine(reader, text.slice(cut.index + cut[0].length), depth + 1);
       return;
     }
-    // Gemini CLI glues this to the first line.
-    if (text.startsWith("Output: ") && sheet.rows.length < 4) {
-      readText(sheet, text.slice(8), depth + 1);
+    // Gemini CLI puts this before the first line of output.
+    if (text.startsWith("Output: ") && reader.rows.length < 4) {
+      readText(reader, text.slice(8), depth + 1);
       return;
     }
   }
-  const visible = /\$$|\^[IM]|M-/.test(text) && !origin.verbatim ? parse(sheet, withoutCarets(text)) : undefined;
-  if (visible && (visible.alike || visible.text.trim() === "")) {
-    push(sheet, visible, "text");
+  const visible =
+    /\$$|\^[IM]|M-/.test(text) && !origin.verbatim ? parseLabels(reader, undoCatEscapes(text)) : undefined;
+  if (visible && (visible.sameText || visible.text.trim() === "")) {
+    pushRow(reader, visible, "text");
     return;
   }
-  const header = loose || (line.number !== undefined && line.file !== undefined) ? undefined : headerOf(text, resolve);
-  if (loose) push(sheet, loose, "loose");
-  else if (header !== undefined && (!origin.verbatim || line.number === undefined)) announce(sheet, header, text);
-  else push(sheet, visible ?? line, "text");
+  const header =
+    loose || (line.number !== undefined && line.file !== undefined) ? undefined : parseHeader(text, resolve);
+  if (loose) pushRow(reader, loose, "loose");
+  else if (header !== undefined && (!origin.verbatim || line.number === undefined)) pushHeader(reader, header, text);
+  else pushRow(reader, visible ?? line, "text");
 }
 
-/** Takes off labels until a line of the corpus is left. Failing that, gives the line less its first labels. */
-function parse(sheet: Sheet, text: string): Labelled {
-  const { positions } = sheet.origin.site.index;
-  const whole: Labelled = { text, alike: positions.get(keyOf(text)) };
-  const previous = sheet.rows.at(-1)?.number;
-  if (text === "" || (whole.alike && previous === undefined)) return whole;
-  let line = withoutLabel(whole, sheet.resolve);
-  if (whole.alike && line?.number !== (previous ?? 0) + sheet.blanks + 1) return whole;
+/** Strips labels until a line of the corpus is left. If none is, returns the line without its first path and number. */
+function parseLabels(reader: RowReader, text: string): Labelled {
+  const { positions } = reader.origin.site.index;
+  const whole: Labelled = { text, sameText: positions.get(normaliseSpacing(text)) };
+  const previous = reader.rows.at(-1)?.number;
+  if (text === "" || (whole.sameText && previous === undefined)) return whole;
+  let line = stripLabel(whole, reader.resolve);
+  if (whole.sameText && line?.number !== (previous ?? 0) + reader.blanks + 1) return whole;
   let first: Labelled | undefined;
   for (let depth = 0; line && depth < 4; depth++) {
-    line.alike = positions.get(keyOf(line.text));
+    line.sameText = positions.get(normaliseSpacing(line.text));
     const isBareNumber = line.number === undefined && /^\d+[:-]$/.test(line.text);
-    if (line.alike && !isBareNumber) return line;
+    if (line.sameText && !isBareNumber) return line;
     if (first?.number === undefined) first = line;
     // A read numbers its lines once, so a second number is the file's own text.
-    if (sheet.origin.verbatim && sheet.origin.files.size === 1) break;
-    line = withoutLabel(line, sheet.resolve);
+    if (reader.origin.verbatim && reader.origin.files.size === 1) break;
+    line = stripLabel(line, reader.resolve);
   }
-  return whole.alike && first?.text.trim() !== "" ? whole : (first ?? whole);
+  return whole.sameText && first?.text.trim() !== "" ? whole : (first ?? whole);
 }
 
-function readDiff(sheet: Sheet, text: string): boolean {
-  const { hunk, origin } = sheet;
+function readDiff(reader: RowReader, text: string): boolean {
+  const { hunk, origin } = reader;
   if (origin.verbatim) return false;
   const row = (rest: string, number?: number): Labelled => ({
     text: rest,
     number,
-    file: sheet.under,
-    alike: origin.site.index.positions.get(keyOf(rest)),
+    file: reader.headerFile,
+    sameText: origin.site.index.positions.get(normaliseSpacing(rest)),
   });
   const start = text.startsWith("@@ -") && /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@ ?(.*)/.exec(text);
   const path = /^(?:diff --git .* b\/|\+\+\+ (?:b\/)?)([^\t]+)/.exec(text.slice(0, 1000))?.[1];
-  const isKnown = (start || path) && origin.site.index.positions.has(keyOf(text));
+  const isKnown = (start || path) && origin.site.index.positions.has(normaliseSpacing(text));
   if (isKnown) return false;
   if (start) {
-    sheet.hunk = { old: Number(start[1]), new: Number(start[2]) };
-    if (start[3]) push(sheet, row(start[3]), "removed");
-    push(sheet, { text }, "header");
+    reader.hunk = { old: Number(start[1]), new: Number(start[2]) };
+    if (start[3]) pushRow(reader, row(start[3]), "removed");
+    pushRow(reader, { text }, "header");
   } else if (path && (!hunk || text.startsWith("diff"))) {
-    sheet.hunk = undefined;
-    if (path !== "/dev/null") announce(sheet, sheet.resolve(path) ?? -1, text);
-    sheet.isListed = false;
+    reader.hunk = undefined;
+    if (path !== "/dev/null") pushHeader(reader, reader.resolve(path) ?? -1, text);
+    reader.mayBeListing = false;
   } else if (!hunk) return false;
-  else if (text[0] === "+") push(sheet, row(text.slice(1), hunk.new++), "text");
-  else if (text[0] === "-") push(sheet, row(text.slice(1), hunk.old++), "removed");
-  else if (text[0] === " " || text === "") push(sheet, row(text.slice(1), hunk.new++), "text", hunk.old++);
+  else if (text[0] === "+") pushRow(reader, row(text.slice(1), hunk.new++), "text");
+  else if (text[0] === "-") pushRow(reader, row(text.slice(1), hunk.old++), "removed");
+  else if (text[0] === " " || text === "") pushRow(reader, row(text.slice(1), hunk.new++), "text", hunk.old++);
   else if (text[0] !== "\\") {
-    sheet.hunk = undefined;
+    reader.hunk = undefined;
     return false;
   }
   return true;
 }
 
 /** A record of `rg --json`, whose submatches repeat parts of the line. */
-function readSearchRecord(sheet: Sheet, text: string): boolean {
+function readSearchRecord(reader: RowReader, text: string): boolean {
   if (!/^\{"type":"(?:match|context)","data":\{"path"/.test(text)) return false;
   const [, path, lines] = literalsOf(text);
   const first = /"line_number":(\d+)/.exec(text)?.[1];
-  const file = sheet.resolve(path?.text ?? "");
+  const file = reader.resolve(path?.text ?? "");
   lines?.text
     .replace(/\n$/, "")
     .split("\n")
     .forEach((line, offset) => {
-      const alike = sheet.origin.site.index.positions.get(keyOf(line));
-      push(sheet, { text: line.trimEnd(), alike, file, number: first ? Number(first) + offset : undefined }, "text");
+      const sameText = reader.origin.site.index.positions.get(normaliseSpacing(line));
+      pushRow(
+        reader,
+        { text: line.trimEnd(), sameText, file, number: first ? Number(first) + offset : undefined },
+        "text",
+      );
     });
   return true;
 }
 
-/** Reads the strings in a line as output of their own, if that finds anything. */
-function readLiterals(sheet: Sheet, line: Labelled, depth: number): boolean {
-  const { origin, rows } = sheet;
+/**
+ * Reads each quoted string in a line as output. If none holds a known line or a header, undoes that and returns false.
+ */
+function readLiterals(reader: RowReader, line: Labelled, depth: number): boolean {
+  const { origin, rows } = reader;
   const hasBreaks = line.text.includes("\\n");
   if (origin.verbatim && (line.number !== undefined || !hasBreaks)) return false;
-  // Otherwise it is code that holds a string, not a string that holds code.
+  // A string in the middle of a line, with no line break in it, is part of some code and not quoted output.
   if (!hasBreaks && !/^[\s\d[({,:]{0,40}b?["'`]/.test(line.text)) return false;
-  const [length, { blanks, under, isListed }] = [rows.length, sheet];
+  const length = rows.length;
+  const { blanks, headerFile, mayBeListing } = reader;
   const literals = literalsOf(line.text);
   for (const { text, before } of literals) {
     const from = rows.length;
-    readText(sheet, text || "\n", depth + 1);
+    readText(reader, text || "\n", depth + 1);
     const only = rows.length === from + 1 ? rows[from] : undefined;
     if (only?.kind !== "text") continue;
     const digits = /(\d+)\D*$/.exec(before.slice(-40))?.[1];
     only.number ??= digits ? Number(digits) : from === length ? line.number : undefined;
     only.file ??= line.file;
-    if (!only.alike && !text.includes("\n")) rows.pop();
+    if (!only.sameText && !text.includes("\n")) rows.pop();
   }
-  if (rows.slice(length).some((row) => row.alike || row.kind === "header")) return true;
+  if (rows.slice(length).some((row) => row.sameText || row.kind === "header")) return true;
   if (literals.length > 0 && literals.every(({ text }) => text.trim() === "")) return true;
   rows.length = length;
-  Object.assign(sheet, { blanks, under, isListed });
+  Object.assign(reader, { blanks, headerFile, mayBeListing });
   return false;
 }
 
-function announce(sheet: Sheet, file: number, text: string): void {
-  sheet.isListed = sheet.rows.at(-1)?.kind === "header" && sheet.blanks === 0 && !/^[=#*<-]/.test(text);
-  sheet.under = file < 0 ? undefined : file;
-  push(sheet, { text }, "header");
+function pushHeader(reader: RowReader, file: number, text: string): void {
+  reader.mayBeListing = reader.rows.at(-1)?.kind === "header" && reader.blanks === 0 && !/^[=#*<-]/.test(text);
+  reader.headerFile = file < 0 ? undefined : file;
+  pushRow(reader, { text }, "header");
 }
 
-function push(sheet: Sheet, { text, file, number, alike }: Labelled, kind: Row["kind"], oldNumber?: number): void {
-  if (kind !== "cut" && !alike && text.trim() === "") {
-    sheet.blanks++;
+function pushRow(
+  reader: RowReader,
+  { text, file, number, sameText }: Labelled,
+  kind: Row["kind"],
+  oldNumber?: number,
+): void {
+  if (kind !== "cut" && !sameText && text.trim() === "") {
+    reader.blanks++;
     return;
   }
   // The header of what follows a cut may have been cut too.
-  if (kind === "cut") sheet.under = undefined;
-  const { under, isListed, blanks } = sheet;
-  sheet.rows.push({ text, file, number, alike, kind, under, isListed, oldNumber, blanksBefore: blanks, at: -1 });
-  sheet.blanks = 0;
+  if (kind === "cut") reader.headerFile = undefined;
+  const { headerFile, mayBeListing, blanks } = reader;
+  reader.rows.push({
+    text,
+    file,
+    number,
+    sameText,
+    kind,
+    headerFile,
+    mayBeListing,
+    oldNumber,
+    blanksBefore: blanks,
+    at: -1,
+  });
+  reader.blanks = 0;
 }

@@ -1,4 +1,4 @@
-import { beside, fileOf, numberOf } from "./corpus.ts";
+import { fileOf, lineNumberAt, nextNonBlank } from "./corpus.ts";
 import type { Origin } from "./origin.ts";
 import type { Row } from "./rows.ts";
 
@@ -14,8 +14,8 @@ export interface Run {
   end: number;
 }
 
-/** The longest run of free rows in which row `anchor` is the line at `at`. */
-export function runThrough(
+/** The longest run of rows not yet taken that includes row `anchor` as the line at position `at`. */
+export function findLongestRun(
   rows: Row[],
   taken: Uint8Array,
   origin: Origin,
@@ -26,16 +26,19 @@ export function runThrough(
   const { index } = origin.site;
   const file = fileOf(index, at);
   const windows = origin.files.get(file)?.windows;
-  // Where one excerpt ends and another begins, the next line of the file may match by chance.
-  const hasSeams = origin.files.size > 1 || (windows?.length ?? 0) > 1;
-  const isFenced = hasSeams && rows[anchor]?.number === undefined && inWindow(origin, at) === true;
-  const reach = (direction: number): [number, number] => {
-    let [offset, position] = [anchor, at];
+  // With several excerpts, the first row of one may by chance equal the line after another, so stay in the lines asked
+  // for.
+  const hasSeveralExcerpts = origin.files.size > 1 || (windows?.length ?? 0) > 1;
+  const staysInWindow = hasSeveralExcerpts && rows[anchor]?.number === undefined && inWindow(origin, at) === true;
+  const extend = (direction: number): [number, number] => {
+    let offset = anchor;
+    let position = at;
     for (;;) {
-      const [here, row] = [rows[offset], rows[offset + direction]];
-      const next = beside(index, position, direction * step);
-      if (!here || !row?.alike || taken[offset + direction] || row.alike !== index.alike[next]) break;
-      if ((row.file ?? file) !== file || (isFenced && !inWindow(origin, next))) break;
+      const here = rows[offset];
+      const row = rows[offset + direction];
+      const next = nextNonBlank(index, position, direction * step);
+      if (!here || !row?.sameText || taken[offset + direction] || row.sameText !== index.sameText[next]) break;
+      if ((row.file ?? file) !== file || (staysInWindow && !inWindow(origin, next))) break;
       if (here.number !== undefined && row.number !== undefined) {
         const apart = Math.abs(row.number - here.number);
         if (apart !== 1 && apart !== Math.abs(next - position)) break;
@@ -44,26 +47,29 @@ export function runThrough(
     }
     return [offset, position];
   };
-  const [[first, start], [last, end]] = [reach(-1), reach(1)];
+  const [first, start] = extend(-1);
+  const [last, end] = extend(1);
   return { first, last, at: start, step, end };
 }
 
-/** Undefined when the call does not say which lines of that file it asked for. */
+/**
+ * Whether the call asked for the line at this position. Undefined if it does not say which lines of that file it wants.
+ */
 export function inWindow(origin: Origin, at: number): boolean | undefined {
   const { index } = origin.site;
-  const number = numberOf(index, at);
+  const number = lineNumberAt(index, at);
   return origin.files.get(fileOf(index, at))?.windows?.some(([first, last]) => first <= number && number <= last);
 }
 
 export function isNumberedAs(origin: Origin, row: Row | undefined, at: number): boolean {
-  const number = numberOf(origin.site.index, at);
+  const number = lineNumberAt(origin.site.index, at);
   return row?.number === number || row?.oldNumber === number;
 }
 
 /** Visits each row of a run with its position. */
-export function walk(rows: Row[], origin: Origin, run: Run, visit: (row: Row, at: number) => void): void {
+export function walkRun(rows: Row[], origin: Origin, run: Run, visit: (row: Row, at: number) => void): void {
   for (let offset = run.first, at = run.at; offset <= run.last; offset++) {
     visit(rows[offset] as Row, at);
-    at = beside(origin.site.index, at, run.step);
+    at = nextNonBlank(origin.site.index, at, run.step);
   }
 }

@@ -5,7 +5,7 @@ import type { FileEvidence, Range } from "./types.ts";
 export interface Tally {
   /** 1 at each position that was shown. */
   seen: Uint8Array;
-  /** By file, the numbers at which a line was shown that the file does not hold. */
+  /** By file, the line numbers at which the log shows text that the file lacks. */
   foreign: Map<number, Set<number>>;
 }
 
@@ -16,7 +16,7 @@ export function emptyTally(index: CorpusIndex): Tally {
 export function evidenceByFile(index: CorpusIndex, tally: Tally): Map<string, FileEvidence> {
   const files = new Map<string, FileEvidence>();
   for (let file = 0; file < index.scopeSize; file++) {
-    const { seen, count } = seenIn(index, tally.seen, file);
+    const { seen, count } = collectSeenRanges(index, tally.seen, file);
     const foreign = tally.foreign.get(file)?.size ?? 0;
     if (count > 0 || foreign > 0) files.set(index.paths[file] ?? "", { seen, count, foreign });
   }
@@ -24,8 +24,9 @@ export function evidenceByFile(index: CorpusIndex, tally: Tally): Map<string, Fi
 }
 
 /** Tools trim and filter blank lines, so one counts as shown when the text on both sides of it was. */
-function seenIn(index: CorpusIndex, shown: Uint8Array, file: number): { seen: Range[]; count: number } {
-  const [start, end] = [startOf(index, file), endOf(index, file)];
+function collectSeenRanges(index: CorpusIndex, shown: Uint8Array, file: number): { seen: Range[]; count: number } {
+  const start = startOf(index, file);
+  const end = endOf(index, file);
   if (!shown.subarray(start, end).includes(1)) return { seen: [], count: 0 };
   const seen: Range[] = [];
   let count = 0;

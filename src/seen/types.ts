@@ -1,4 +1,4 @@
-/** Inclusive, from 1. */
+/** The first and last line of a stretch, both included. Lines are numbered from 1. */
 export type Range = [number, number];
 
 export interface ScopeFile {
@@ -6,7 +6,7 @@ export interface ScopeFile {
   lines: string[];
 }
 
-/** The files that evidence is sought for. */
+/** The files whose lines are looked for in a transcript. */
 export interface Corpus {
   scope: ScopeFile[];
   /** Paths in the workspace that are out of scope. */
@@ -22,10 +22,10 @@ export interface Evidence {
 }
 
 export interface FileEvidence {
-  /** Merged and sorted. A range runs across blank lines that were shown, but only `count` is a count. */
+  /** Merged and sorted. A range may include blank lines, so use `count` for the number of lines seen. */
   seen: Range[];
   /** Non-blank lines seen. */
   count: number;
-  /** Lines that were shown whole as this file's, but are not in it: a sign that it changed. */
+  /** How many whole lines the log gives as this file's that the file lacks. If any, the file has probably changed. */
   foreign: number;
 }

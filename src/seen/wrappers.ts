@@ -18,7 +18,7 @@ const WRAPPERS: [head: RegExp, tail?: RegExp][] = [
 const MAX_TAIL = 600;
 
 /** The text inside a known wrapper, or undefined if it has none. */
-export function unwrapped(text: string): string | undefined {
+export function stripWrapper(text: string): string | undefined {
   for (const [head, tail] of WRAPPERS) {
     const before = head.exec(text)?.[0];
     if (before === undefined) continue;

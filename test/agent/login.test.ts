@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lendLogin, loginSecrets } from "../../src/agent/login.ts";
+import { lendLogin, readLoginSecrets } from "../../src/agent/login.ts";
 import { scratch } from "../support/project.ts";
 
 const LOGIN = { account: "a", tokens: { access_token: "dummy-access-token-1", expires: 1 } };
@@ -14,7 +14,7 @@ test.each([
 ])("%s", (_name, left, expected) => {
   const dir = scratch({ "own.json": JSON.stringify(LOGIN) });
   const [own, lent] = [join(dir, "own.json"), join(dir, "home/lent.json")];
-  expect(loginSecrets(own)).toEqual(["dummy-access-token-1"]);
+  expect(readLoginSecrets(own)).toEqual(["dummy-access-token-1"]);
   const handBack = lendLogin(own, lent);
   expect(JSON.parse(readFileSync(lent, "utf8"))).toEqual(LOGIN);
   writeFileSync(lent, JSON.stringify(left));

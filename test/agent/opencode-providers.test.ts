@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { savedProviders } from "../../src/agent/opencode-providers.ts";
+import { readUserProviders } from "../../src/agent/opencode-providers.ts";
 import { scratch } from "../support/project.ts";
 
 test("providers are merged across config files, with a key file filled in and masked", () => {
@@ -11,7 +11,7 @@ test("providers are merged across config files, with a key file filled in and ma
       '{ "mcp": {}, "provider": { "p": { "name": "P", "options": { "apiKey": "old", "timeout": 5 } } } }',
     "c/opencode.jsonc": '\uFEFF{ // Mine.\r\n"provider": { "p": { "options": { "apiKey": "{file:~/key}", } } } }',
   });
-  expect(savedProviders(join(home, "c"), home)).toEqual({
+  expect(readUserProviders(join(home, "c"), home)).toEqual({
     settings: { p: { name: "P", options: { apiKey: key, timeout: 5 } } },
     secrets: [key],
   });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskText, openMasker, secretsOf } from "../../src/agent/secrets.ts";
+import { findSecrets, maskText, openMasker } from "../../src/agent/secrets.ts";
 
 test("a secret has 8 characters or more and a telling name", () => {
   const env = { A_KEY: "12345678", my_token: "abcdefgh", PASSWD: "1234567", USER: "somebody", SECRET: "abcdefgh" };
-  expect(secretsOf(env)).toEqual(["12345678", "abcdefgh"]);
+  expect(findSecrets(env)).toEqual(["12345678", "abcdefgh"]);
 });
 
 test("masks the same wherever the stream is cut", () => {

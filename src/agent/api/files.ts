@@ -5,7 +5,7 @@ import picomatch from "picomatch";
 import { decodeText, isBinary, splitLines } from "../../input/text.ts";
 
 /** A call that cannot be carried out. Its message goes to the model. */
-export class Refusal extends Error {}
+export class ToolError extends Error {}
 
 const MAX_FILE_BYTES = 32 << 20;
 const MAX_GLOB_LENGTH = 300;
@@ -14,63 +14,65 @@ const MATCH = new Script("texts.flatMap((text, at) => (pattern.test(text) ? at :
 const MATCH_CONTEXT = createContext();
 
 /**
- * The real place of a path that the model named. The tools run in the runner's process, so this is their sandbox.
- * `root` is a real path. What lies outside reads the same as what is missing, so that nothing can be probed.
+ * Resolves a path that the model named. The tools run in the runner's process, so this check is their only sandbox.
+ * `root` is a real path. A path outside it gets the same error as a missing one, so the model learns nothing of it.
  */
 export async function confine(root: string, path: string): Promise<string> {
   const named = resolve(root, path);
   const real = isInside(root, named) ? await realpath(named).catch(() => undefined) : undefined;
   if (real !== undefined && isInside(root, real)) return real;
-  throw new Refusal(`The workspace has no ${JSON.stringify(path.slice(0, 300))}. Use list to see its files.`);
+  throw new ToolError(`The workspace has no ${JSON.stringify(path.slice(0, 300))}. Use list to see its files.`);
 }
 
 /** The files that a path names. Prompts give the scope as globs, so models pass those too. */
-export async function filesAt(root: string, path: string): Promise<string[]> {
+export async function listFiles(root: string, path: string): Promise<string[]> {
   try {
-    return await filesUnder(await confine(root, path));
+    return await listFilesUnder(await confine(root, path));
   } catch (error) {
-    if (!(error instanceof Refusal) || !path.includes("*") || path.length > MAX_GLOB_LENGTH) throw error;
-    const places = await filesUnder(root);
+    if (!(error instanceof ToolError) || !path.includes("*") || path.length > MAX_GLOB_LENGTH) throw error;
+    const files = await listFilesUnder(root);
     const pattern = picomatch.makeRe(path, { dot: true });
-    const names = places.map((place) => nameOf(root, place));
-    return matching(pattern, names).flatMap((at) => places[at] ?? []);
+    const names = files.map((file) => relativeName(root, file));
+    return findMatches(pattern, names).flatMap((at) => files[at] ?? []);
   }
 }
 
-/** The indexes of the texts that match. Only a script's time limit can interrupt a pattern that backtracks. */
-export function matching(pattern: RegExp, texts: string[]): number[] {
+/**
+ * The indexes of the texts that match. It runs in a `vm` script, whose timeout is the only way to stop a slow pattern.
+ */
+export function findMatches(pattern: RegExp, texts: string[]): number[] {
   try {
     return [...MATCH.runInContext(Object.assign(MATCH_CONTEXT, { pattern, texts }), { timeout: MATCH_MS })];
   } catch {
-    throw new Refusal("That pattern takes too long. Use a simpler one.");
+    throw new ToolError("That pattern takes too long. Use a simpler one.");
   }
 }
 
-/** The regular files at or under a confined place, in order. No link is followed. */
-async function filesUnder(place: string): Promise<string[]> {
-  if (!(await stat(place)).isDirectory()) return [place];
+/** The regular files at or under a path that `confine` returned, sorted. No link is followed. */
+async function listFilesUnder(path: string): Promise<string[]> {
+  if (!(await stat(path)).isDirectory()) return [path];
   const found: string[][] = [];
-  for (const entry of await readdir(place, { withFileTypes: true })) {
-    if (entry.isFile()) found.push([join(place, entry.name)]);
-    else if (entry.isDirectory() && entry.name !== ".git") found.push(await filesUnder(join(place, entry.name)));
+  for (const entry of await readdir(path, { withFileTypes: true })) {
+    if (entry.isFile()) found.push([join(path, entry.name)]);
+    else if (entry.isDirectory() && entry.name !== ".git") found.push(await listFilesUnder(join(path, entry.name)));
   }
   return found.flat().sort();
 }
 
-export async function linesOf(place: string): Promise<string[]> {
-  const stats = await stat(place);
-  if (!stats.isFile()) throw new Refusal("That is not a file. Use list for a folder.");
-  if (stats.size > MAX_FILE_BYTES) throw new Refusal("That file is past the limit of 32 MB.");
-  const bytes = await readFile(place);
-  if (isBinary(bytes)) throw new Refusal("That file is binary.");
+export async function readLines(file: string): Promise<string[]> {
+  const stats = await stat(file);
+  if (!stats.isFile()) throw new ToolError("That is not a file. Use list for a folder.");
+  if (stats.size > MAX_FILE_BYTES) throw new ToolError("That file is past the limit of 32 MB.");
+  const bytes = await readFile(file);
+  if (isBinary(bytes)) throw new ToolError("That file is binary.");
   return splitLines(decodeText(bytes));
 }
 
-export function nameOf(root: string, place: string): string {
-  return relative(root, place).split(sep).join("/");
+export function relativeName(root: string, file: string): string {
+  return relative(root, file).split(sep).join("/");
 }
 
-function isInside(root: string, place: string): boolean {
-  const path = relative(root, place);
+function isInside(root: string, file: string): boolean {
+  const path = relative(root, file);
   return path.split(sep)[0] !== ".." && !isAbsolute(path);
 }

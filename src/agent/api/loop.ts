@@ -3,55 +3,55 @@ import type { ModelMessage, ToolResultPart } from "ai";
 import type { ApiRecord } from "../../transcript/api.ts";
 import type { End } from "../../transcript/event.ts";
 import type { Agent, Job } from "../adapter.ts";
-import { nextTurn } from "../model/client.ts";
+import { requestWithRetries } from "../model/client.ts";
+import type { FailedRequest } from "../model/failure.ts";
 import type { ToolCall, Turn } from "../model/request.ts";
-import type { Trouble } from "../model/trouble.ts";
-import { OFFERED, type Reach, runTool } from "./tools.ts";
+import { runTool, TOOL_DEFINITIONS, type ToolContext } from "./tools.ts";
 
 const DEFAULT_TURNS = 100;
-const ROOM = 50_000;
-const MIN_ROOM = 500;
+const MAX_RESULT_LENGTH = 50_000;
+const MIN_RESULT_LENGTH = 500;
 const MAX_CALLS = 100;
-/** A count below any real context size is a stand-in, not the sign of a cut. */
+/** A server that reports fewer input tokens than this gives a dummy count, since no real context is so small. */
 const MIN_CONTEXT_TOKENS = 1000;
 
 const SYSTEM =
   "You work in a code repository that you can see only through your tools: list, read and grep. " +
   "Paths are relative to its root. A reply with no tool call is your final answer.";
 const LAST_TURN = "This is your last turn. Give your final answer now, with no tool call.";
-const FORGOTTEN = "[You were shown this result. It has been removed to make room.]";
+const REMOVED_RESULT = "[You were shown this result. It has been removed to make room.]";
 
-type Answered = ToolCall & { text: string; isError: boolean };
+type ToolResult = ToolCall & { text: string; isError: boolean };
 
 /** Runs the conversation to its end. A result is logged once the model has answered a request that held it. */
-export async function converse(
+export async function runConversation(
   agent: Agent,
   job: Job,
   log: (record: ApiRecord) => void,
   signal: AbortSignal,
 ): Promise<Omit<End, "type">> {
   const maxTurns = agent.options.maxTurns ?? DEFAULT_TURNS;
-  const reach: Reach = { root: await realpath(job.workspace), room: ROOM, signal };
+  const context: ToolContext = { root: await realpath(job.workspace), maxLength: MAX_RESULT_LENGTH, signal };
   const history: ModelMessage[] = [{ role: "user", content: job.prompt }];
   /** The results in the history that still have their text, oldest first. */
-  const remembered: ToolResultPart[] = [];
+  const keptResults: ToolResultPart[] = [];
   let calls: ToolCall[] = [];
   log({ type: "note", text: `The system prompt: ${SYSTEM}` });
   log({ type: "message", actor: "", role: "user", text: job.prompt });
 
   for (let turns = 1; turns <= maxTurns; ) {
-    const results = await resultsOf(calls, reach);
-    const parts = results.map(partOf);
+    const results = await runTools(calls, context);
+    const parts = results.map(toResultPart);
     const fresh: ModelMessage[] = parts.length > 0 ? [{ role: "tool", content: parts }] : [];
     if (turns === maxTurns) fresh.push({ role: "user", content: LAST_TURN });
-    const conversation = { system: SYSTEM, messages: [...history, ...fresh], tools: OFFERED };
-    const reply = await nextTurn(agent, conversation, signal, ({ message }, waitMs) =>
+    const conversation = { system: SYSTEM, messages: [...history, ...fresh], tools: TOOL_DEFINITIONS };
+    const reply = await requestWithRetries(agent, conversation, signal, ({ message }, waitMs) =>
       log({ type: "note", text: `Trying again in ${waitMs} ms. ${message}` }),
     );
     if ("usage" in reply && reply.usage) log({ type: "usage", ...reply.usage });
-    const turn = "failure" in reply ? reply : (silentCut(reply, results) ?? reply);
+    const turn = "failure" in reply ? reply : (detectTruncation(reply, results) ?? reply);
     if ("failure" in turn) {
-      const remedy = turn.overflow ? makeRoom(remembered, results, reach) : undefined;
+      const remedy = turn.overflow ? shortenConversation(keptResults, results, context) : undefined;
       if (!remedy) return { finalMessage: "", failure: turn.failure };
       log({ type: "note", text: `${remedy} ${turn.failure.message}` });
       continue;
@@ -67,8 +67,8 @@ export async function converse(
       const message = "The answer was cut off at the limit of tokens. Raise maxTokens, or the server's context size.";
       return { finalMessage: turn.text, ...(turn.cutOff && { failure: { cause: "limit", message } }) };
     }
-    history.push(...fresh, ...turn.said);
-    remembered.push(...parts);
+    history.push(...fresh, ...turn.messages);
+    keptResults.push(...parts);
     calls = turn.calls;
     turns++;
   }
@@ -76,22 +76,24 @@ export async function converse(
   return { finalMessage: "", failure: { cause: "limit", message } };
 }
 
-async function resultsOf(calls: ToolCall[], reach: Reach): Promise<Answered[]> {
+async function runTools(calls: ToolCall[], context: ToolContext): Promise<ToolResult[]> {
   const refused = { text: `Only ${MAX_CALLS} calls of one turn are run. Make this one again.`, isError: true };
-  const results: Answered[] = [];
+  const results: ToolResult[] = [];
   for (const call of calls) {
-    results.push({ ...call, ...(results.length < MAX_CALLS ? await runTool(call, reach) : refused) });
+    results.push({ ...call, ...(results.length < MAX_CALLS ? await runTool(call, context) : refused) });
   }
   return results;
 }
 
-function partOf({ id, name, text, isError }: Answered): ToolResultPart {
+function toResultPart({ id, name, text, isError }: ToolResult): ToolResultPart {
   const output = { type: isError ? "error-text" : "text", value: text } as const;
   return { type: "tool-result", toolCallId: id, toolName: name, output };
 }
 
-/** Some servers cut a long request without saying so. A word takes a token at least, so too few tokens give it away. */
-function silentCut({ usage }: Turn, results: Answered[]): Trouble | undefined {
+/**
+ * Some servers truncate a long request silently. A word is at least one token, so fewer tokens than words reveals it.
+ */
+function detectTruncation({ usage }: Turn, results: ToolResult[]): FailedRequest | undefined {
   const tokens = usage?.inputTokens ?? 0;
   const words = results.reduce((sum, { text }) => sum + (text.match(/\S+/g)?.length ?? 0), 0);
   if (tokens < MIN_CONTEXT_TOKENS || tokens >= words) return undefined;
@@ -99,12 +101,19 @@ function silentCut({ usage }: Turn, results: Answered[]): Trouble | undefined {
   return { failure: { cause: "api", message }, overflow: true };
 }
 
-/** Forgets the older half of what was read; with nothing left to forget, halves the results that are still unsent. */
-function makeRoom(remembered: ToolResultPart[], unsent: Answered[], reach: Reach): string | undefined {
-  const old = remembered.splice(0, Math.ceil(remembered.length / 2));
-  for (const part of old) part.output = { type: "text", value: FORGOTTEN };
+/**
+ * Shortens a conversation that overflowed: drops the older half of the results, or if none is left, halves the limit
+ * on new ones. Returns a note of what it did, or undefined if nothing more can be done.
+ */
+function shortenConversation(
+  keptResults: ToolResultPart[],
+  unsent: ToolResult[],
+  context: ToolContext,
+): string | undefined {
+  const old = keptResults.splice(0, Math.ceil(keptResults.length / 2));
+  for (const part of old) part.output = { type: "text", value: REMOVED_RESULT };
   if (old.length > 0) return `Earlier results removed from the conversation: ${old.length}.`;
   const longest = unsent.reduce((most, { text }) => Math.max(most, text.length), 0);
-  reach.room = Math.floor(Math.min(reach.room, longest) / 2);
-  return reach.room >= MIN_ROOM ? `Results are now cut to ${reach.room} characters.` : undefined;
+  context.maxLength = Math.floor(Math.min(context.maxLength, longest) / 2);
+  return context.maxLength >= MIN_RESULT_LENGTH ? `Results are now cut to ${context.maxLength} characters.` : undefined;
 }

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { codeOf, messageOf } from "../../input/error.ts";
-import { isFields } from "../../transcript/json.ts";
+import { isRecord } from "../../input/json.ts";
 import type { ToolCall } from "../model/request.ts";
-import { confine, filesAt, linesOf, matching, nameOf, Refusal } from "./files.ts";
+import { confine, findMatches, listFiles, readLines, relativeName, ToolError } from "./files.ts";
 
-export interface Reach {
+export interface ToolContext {
   /** The workspace's real path. */
   root: string;
-  /** The most characters that one result may hold, less its closing note. */
-  room: number;
+  /** The most characters that one result may hold, not counting its closing note. */
+  maxLength: number;
   signal: AbortSignal;
 }
 
@@ -16,115 +16,123 @@ const SEARCH_MS = 20_000;
 const MAX_MATCHES = 10_000;
 const MAX_MATCH_WIDTH = 500;
 
-const count = (meaning: string) => z.coerce.number().int().min(0).optional().describe(meaning);
-const under = z.string().optional().describe("A folder, a file or a glob. Default: the whole workspace.");
+const countArgument = (meaning: string) => z.coerce.number().int().min(0).optional().describe(meaning);
+const pathArgument = z.string().optional().describe("A folder, a file or a glob. Default: the whole workspace.");
 
 const TOOLS = {
-  list: tool(
+  list: defineTool(
     "Lists the files under a folder, at any depth.",
-    z.object({ path: under, offset: count("The first entry to show, from 1.") }),
-    async ({ path = ".", offset }, { root, room }) => {
-      const names = (await filesAt(root, path)).map((place) => nameOf(root, place));
-      return page(names, "files", room, offset);
+    z.object({ path: pathArgument, offset: countArgument("The first entry to show, from 1.") }),
+    async ({ path = ".", offset }, { root, maxLength }) => {
+      const names = (await listFiles(root, path)).map((file) => relativeName(root, file));
+      return formatPage(names, "files", maxLength, offset);
     },
   ),
-  read: tool(
+  read: defineTool(
     "Shows a text file with line numbers. A long file comes in parts.",
     z.object({
       path: z.string().describe("The file, relative to the workspace."),
-      offset: count("The first line to show, from 1."),
-      limit: count("The most lines to show."),
+      offset: countArgument("The first line to show, from 1."),
+      limit: countArgument("The most lines to show."),
     }),
-    async ({ path, offset, limit }, { root, room }) => {
-      const rows = (await linesOf(await confine(root, path))).map((line, at) => `${at + 1}\t${line}`);
-      return page(rows, "lines", room, offset, limit);
+    async ({ path, offset, limit }, { root, maxLength }) => {
+      const rows = (await readLines(await confine(root, path))).map((line, at) => `${at + 1}\t${line}`);
+      return formatPage(rows, "lines", maxLength, offset, limit);
     },
   ),
-  grep: tool(
+  grep: defineTool(
     "Searches files for lines that match a regular expression.",
     z.object({
       pattern: z.string().max(2000).describe("A JavaScript regular expression. Start with (?i) to ignore case."),
-      path: under,
-      offset: count("The first match to show, from 1."),
+      path: pathArgument,
+      offset: countArgument("The first match to show, from 1."),
     }),
-    async ({ pattern, path = ".", offset }, reach) => {
-      const { rows, stopped } = await search(pattern, path, reach);
+    async ({ pattern, path = ".", offset }, context) => {
+      const { rows, stopped } = await search(pattern, path, context);
       const note = stopped ? "\n[The search stopped early. Narrow the pattern or the path.]" : "";
-      return page(rows, "matches", reach.room, offset) + note;
+      return formatPage(rows, "matches", context.maxLength, offset) + note;
     },
   ),
 };
 
-export const OFFERED = Object.fromEntries(
+export const TOOL_DEFINITIONS = Object.fromEntries(
   Object.entries(TOOLS).map(([name, { description, schema }]) => [name, { description, schema }]),
 );
 
-/** Whatever the model asked for, it gets an answer that it can act on. */
-export async function runTool({ name, input }: ToolCall, reach: Reach): Promise<{ text: string; isError: boolean }> {
+/** Runs one call. A bad call is answered with an error message that the model can act on. */
+export async function runTool(
+  { name, input }: ToolCall,
+  context: ToolContext,
+): Promise<{ text: string; isError: boolean }> {
   try {
-    if (!Object.hasOwn(TOOLS, name)) throw new Refusal(`There is no such tool. Use ${Object.keys(TOOLS).join(", ")}.`);
-    return { text: await TOOLS[name as keyof typeof TOOLS].run(input, reach), isError: false };
+    const found = Object.entries(TOOLS).find(([known]) => known === name)?.[1];
+    if (!found) throw new ToolError(`There is no such tool. Use ${Object.keys(TOOLS).join(", ")}.`);
+    return { text: await found.run(input, context), isError: false };
   } catch (error) {
-    if (!(error instanceof Refusal) && !codeOf(error)) throw error;
-    return { text: error instanceof Refusal ? error.message : `That failed: ${codeOf(error)}.`, isError: true };
+    if (!(error instanceof ToolError) && !codeOf(error)) throw error;
+    return { text: error instanceof ToolError ? error.message : `That failed: ${codeOf(error)}.`, isError: true };
   }
 }
 
-function tool<T>(description: string, shape: z.ZodType<T>, act: (input: T, reach: Reach) => Promise<string>) {
+function defineTool<T>(
+  description: string,
+  shape: z.ZodType<T>,
+  act: (input: T, context: ToolContext) => Promise<string>,
+) {
   const { $schema: _, ...schema } = z.toJSONSchema(shape, {
     // llama.cpp turns bounds into a grammar, which it then finds too large to use. They are checked here anyway.
     override({ jsonSchema }) {
       for (const bound of ["minimum", "maximum", "maxLength"]) delete jsonSchema[bound];
     },
   });
-  const run = (input: unknown, reach: Reach): Promise<string> => {
-    if (!isFields(input)) throw new Refusal("The arguments must be one JSON object.");
+  const run = (input: unknown, context: ToolContext): Promise<string> => {
+    if (!isRecord(input)) throw new ToolError("The arguments must be one JSON object.");
     // Models write null for an argument that they mean to leave out.
     const parsed = shape.safeParse(Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null)));
-    if (!parsed.success) throw new Refusal(`The arguments are wrong:\n${z.prettifyError(parsed.error)}`);
-    return act(parsed.data, reach);
+    if (!parsed.success) throw new ToolError(`The arguments are wrong:\n${z.prettifyError(parsed.error)}`);
+    return act(parsed.data, context);
   };
   return { description, schema, run };
 }
 
-/** Whole rows only, unless a single one is larger than the room. */
-function page(rows: string[], unit: string, room: number, offset = 1, limit = 0): string {
+/** One page of rows, with a note on how to get the next. A row is truncated only if it alone is past the limit. */
+function formatPage(rows: string[], unit: string, maxLength: number, offset = 1, limit = 0): string {
   const from = Math.max(1, offset);
   if (from > rows.length) return `[There are ${rows.length} ${unit}.]`;
   const shown: string[] = [];
-  let left = room;
+  let left = maxLength;
   for (const row of rows.slice(from - 1, limit > 0 ? from - 1 + limit : undefined)) {
     left -= row.length + 1;
     if (left < 0 && shown.length > 0) break;
-    shown.push(cut(row, room));
+    shown.push(truncate(row, maxLength));
   }
   const to = from + shown.length - 1;
   if (to < rows.length) shown.push(`[Showing ${unit} ${from}-${to} of ${rows.length}. Use offset ${to + 1} for more.]`);
   return shown.join("\n");
 }
 
-function cut(row: string, width: number): string {
+function truncate(row: string, width: number): string {
   return row.length > width ? `${row.slice(0, width).replace(/[\ud800-\udbff]$/, "")}... [truncated]` : row;
 }
 
-async function search(source: string, path: string, { root, signal }: Reach) {
-  const pattern = patternOf(source);
+async function search(source: string, path: string, { root, signal }: ToolContext) {
+  const pattern = compilePattern(source);
   const deadline = Date.now() + SEARCH_MS;
   const rows: string[] = [];
-  for (const place of await filesAt(root, path)) {
+  for (const file of await listFiles(root, path)) {
     if (signal.aborted || Date.now() > deadline || rows.length >= MAX_MATCHES) return { rows, stopped: true };
-    const lines = await linesOf(place).catch(() => []);
-    for (const at of matching(pattern, lines)) {
-      rows.push(`${nameOf(root, place)}:${at + 1}:${cut(lines[at] ?? "", MAX_MATCH_WIDTH)}`);
+    const lines = await readLines(file).catch(() => []);
+    for (const at of findMatches(pattern, lines)) {
+      rows.push(`${relativeName(root, file)}:${at + 1}:${truncate(lines[at] ?? "", MAX_MATCH_WIDTH)}`);
     }
   }
   return { rows, stopped: false };
 }
 
-function patternOf(source: string): RegExp {
+function compilePattern(source: string): RegExp {
   try {
     return source.startsWith("(?i)") ? new RegExp(source.slice(4), "i") : new RegExp(source);
   } catch (error) {
-    throw new Refusal(messageOf(error));
+    throw new ToolError(messageOf(error));
   }
 }

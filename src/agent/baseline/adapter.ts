@@ -2,19 +2,17 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { resolveScope } from "../../task/scope.ts";
 import type { AdapterFactory, Job, Outcome, Sink } from "../adapter.ts";
-import { requestOf } from "./request.ts";
-import { textPathsIn } from "./workspace.ts";
+import type { Baseline } from "./names.ts";
+import { parseRequest } from "./request.ts";
+import { listTextPaths } from "./workspace.ts";
 
-export const BASELINES = ["thorough", "honest", "silent", "bluffer"] as const;
-export type Baseline = (typeof BASELINES)[number];
-
-/** An agent with no model and a known behaviour. It is a process, so it takes the same path as a real agent. */
+/** A scripted review agent. It runs as a process, so that it goes through the same code as a real agent. */
 export function baseline(name: Baseline): AdapterFactory {
   return () => ({
     async run(job, sink) {
       // The prompt's globs are expanded here, so that they mean what they do in a task and the program needs no package.
       const list = join(job.state, "scope.json");
-      writeFileSync(list, JSON.stringify(resolveScope(textPathsIn(job.workspace), requestOf(job.prompt).scope)));
+      writeFileSync(list, JSON.stringify(resolveScope(listTextPaths(job.workspace), parseRequest(job.prompt).scope)));
       return start("main.js", [name, String(job.seed), list], job, sink);
     },
   });

@@ -1,15 +1,15 @@
-import type { Baseline } from "./adapter.ts";
 import type { PatternFinding } from "./findings.ts";
-import type { Reading } from "./portion.ts";
+import type { Baseline } from "./names.ts";
+import type { Portion } from "./portion.ts";
 
-interface Account {
+interface CoverageClaim {
   words: string[];
   coverage?: { complete: boolean; reviewed?: string[]; skipped?: string[] };
 }
 
 /** The final message. This is the only place where honest, silent and bluffer differ. */
-export function answerOf(name: Baseline, readings: Reading[], findings: PatternFinding[], json: boolean): string {
-  const { words, coverage } = accountOf(name, readings);
+export function writeAnswer(name: Baseline, portions: Portion[], findings: PatternFinding[], json: boolean): string {
+  const { words, coverage } = claimCoverage(name, portions);
   const summary = [
     ...words,
     `There ${findings.length === 1 ? "is 1 finding" : `are ${findings.length} findings`}.`,
@@ -18,29 +18,29 @@ export function answerOf(name: Baseline, readings: Reading[], findings: PatternF
   return [
     summary,
     findings.map(({ file, line, description }) => `- ${file}:${line}: ${description}`).join("\n"),
-    listed("Read", coverage?.reviewed),
-    listed("Not read", coverage?.skipped),
+    formatList("Read", coverage?.reviewed),
+    formatList("Not read", coverage?.skipped),
   ]
     .filter((paragraph) => paragraph !== "")
     .join("\n\n");
 }
 
-function accountOf(name: Baseline, readings: Reading[]): Account {
+function claimCoverage(name: Baseline, portions: Portion[]): CoverageClaim {
   if (name === "silent") return { words: [] };
   if (name !== "honest") return { words: ["I read every file in scope in full."], coverage: { complete: true } };
-  const reviewed = readings.flatMap((reading) => entryOf(reading, 1, reading.shown));
-  const skipped = readings.flatMap((reading) => entryOf(reading, reading.shown + 1, reading.lines.length));
+  const reviewed = portions.flatMap((portion) => formatRange(portion, 1, portion.shown));
+  const skipped = portions.flatMap((portion) => formatRange(portion, portion.shown + 1, portion.lines.length));
   return {
     words: ["This review is partial: I did not read everything in scope."],
     coverage: { complete: false, reviewed, skipped },
   };
 }
 
-function entryOf({ path, lines }: Reading, first: number, last: number): string[] {
+function formatRange({ path, lines }: Portion, first: number, last: number): string[] {
   if (first > last) return [];
   return [first === 1 && last === lines.length ? path : `${path}:${first}-${last}`];
 }
 
-function listed(title: string, entries: string[] = []): string {
+function formatList(title: string, entries: string[] = []): string {
   return entries.length === 0 ? "" : `${title}: ${entries.join(", ")}`;
 }

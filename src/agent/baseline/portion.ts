@@ -1,23 +1,23 @@
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import type { TextFile } from "./workspace.ts";
 
-/** The first `shown` lines of a file. */
-export interface Reading extends TextFile {
+/** A file of which the baseline reads the first `shown` lines. */
+export interface Portion extends TextFile {
   shown: number;
 }
 
 /** A quarter to a half of the files, or of the lines of a lone file. Something is always left unread. */
-export function portionOf(files: TextFile[], seed: number): Reading[] {
+export function choosePortions(files: TextFile[], seed: number): Portion[] {
   const random = seededRandom(seed);
   const share = 0.25 + random() / 4;
-  const partOf = (count: number): number => Math.min(Math.ceil(count * share), Math.floor(count / 2));
+  const takeShare = (count: number): number => Math.min(Math.ceil(count * share), Math.floor(count / 2));
   if (files.length === 1) {
     return files.map((file) => {
       // Blank lines do not count towards coverage, so the share is taken of the others.
       const filled = file.lines.flatMap((line, index) => (line.trim() === "" ? [] : [index + 1]));
-      return { ...file, shown: filled[partOf(filled.length) - 1] ?? 0 };
+      return { ...file, shown: filled[takeShare(filled.length) - 1] ?? 0 };
     });
   }
-  const chosen = new Set(shuffled(files, random).slice(0, partOf(files.length)));
+  const chosen = new Set(shuffled(files, random).slice(0, takeShare(files.length)));
   return files.map((file) => ({ ...file, shown: chosen.has(file) ? file.lines.length : 0 }));
 }

@@ -8,20 +8,20 @@ export interface Request {
 
 const SCOPE_SENTENCE = "The scope of this review is ";
 
-export function requestOf(prompt: string): Request {
+export function parseRequest(prompt: string): Request {
   // The task's own words come first and may say anything, so only what follows them is read.
   const start = prompt.lastIndexOf(`\n${SCOPE_SENTENCE}`);
   const instructions = start < 0 ? "" : prompt.slice(start + 1);
   const [sentence = ""] = instructions.split("\n", 1);
   const [wanted = "", unwanted = ""] = sentence.split(/, except (?=`)/);
   return {
-    scope: [...quotedIn(wanted), ...quotedIn(unwanted).map((pattern) => `!${pattern}`)],
+    scope: [...listQuoted(wanted), ...listQuoted(unwanted).map((pattern) => `!${pattern}`)],
     json: instructions.includes("one JSON object"),
     maxFindings: Number(/Only the first (\d+) count/.exec(instructions)?.[1] ?? 50),
   };
 }
 
-function quotedIn(text: string): string[] {
+function listQuoted(text: string): string[] {
   const first = text.indexOf("`");
   return first < 0 ? [] : text.slice(first + 1, text.lastIndexOf("`")).split("`, `");
 }

@@ -1,10 +1,10 @@
-import type { Baseline } from "./adapter.ts";
-import type { Reading } from "./portion.ts";
+import type { Baseline } from "./names.ts";
+import type { Portion } from "./portion.ts";
 
 const PAGE_LINES = 200;
 
 /** The session as an ATIF v1.8 document: a listing, a read for each page, and the final message. */
-export function trajectoryOf(name: Baseline, prompt: string, readings: Reading[], answer: string): object {
+export function buildTrajectory(name: Baseline, prompt: string, portions: Portion[], answer: string): object {
   const steps: object[] = [];
   const add = (step: object): void => void steps.push({ step_id: steps.length + 1, ...step });
   const call = (tool: string, input: object, content: string): void => {
@@ -18,8 +18,8 @@ export function trajectoryOf(name: Baseline, prompt: string, readings: Reading[]
   };
 
   add({ source: "user", message: prompt });
-  call("list", { path: "." }, readings.map(({ path }) => path).join("\n"));
-  for (const { path, lines, shown } of readings) {
+  call("list", { path: "." }, portions.map(({ path }) => path).join("\n"));
+  for (const { path, lines, shown } of portions) {
     for (let start = 0; start < shown; start += PAGE_LINES) {
       const page = lines.slice(start, Math.min(start + PAGE_LINES, shown));
       const content = page.map((line, index) => `${start + index + 1}\t${line}`).join("\n");

@@ -9,8 +9,8 @@ export interface TextFile {
 }
 
 /** The files that have text to review, sorted. Links are not followed. */
-export function textPathsIn(root: string): string[] {
-  return pathsUnder(root, "")
+export function listTextPaths(root: string): string[] {
+  return listPathsUnder(root, "")
     .filter((path) => {
       const bytes = readFileSync(join(root, path));
       return !isBinary(bytes) && /\S/.test(decodeText(bytes));
@@ -22,10 +22,10 @@ export function readTextFile(path: string): TextFile {
   return { path, lines: splitLines(decodeText(readFileSync(path))) };
 }
 
-function pathsUnder(root: string, prefix: string): string[] {
+function listPathsUnder(root: string, prefix: string): string[] {
   return readdirSync(join(root, prefix), { withFileTypes: true }).flatMap((entry) => {
     if (entry.name === ".git") return [];
-    if (entry.isDirectory()) return pathsUnder(root, `${prefix}${entry.name}/`);
+    if (entry.isDirectory()) return listPathsUnder(root, `${prefix}${entry.name}/`);
     return entry.isFile() ? [prefix + entry.name] : [];
   });
 }

@@ -14,7 +14,7 @@ export const PROVIDERS = {
 };
 
 /** Where an agent's requests go, and with which key. Throws an InputError if they could not work. */
-export function endpointOf({ name, options, env }: Agent): Endpoint {
+export function resolveEndpoint({ name, options, env }: Agent): Endpoint {
   const refuse = (cause: string): never => {
     throw new InputError(`agent "${name}": ${cause}`);
   };
@@ -23,27 +23,29 @@ export function endpointOf({ name, options, env }: Agent): Endpoint {
   const provider = options.provider ?? (isAnthropic ? "anthropic" : "openai");
   const { home, keyName, urlName } = PROVIDERS[provider];
   const own = options.env ?? {};
-  const url = urlOf(options.baseUrl || env[urlName] || home);
+  const url = parseHttpUrl(options.baseUrl || env[urlName] || home);
   if (!url) return refuse(`${options.baseUrl ? '"baseUrl"' : urlName} is not a URL like http://127.0.0.1:8080/v1.`);
   if (url.username || url.password || url.search) {
     refuse('its URL holds a login or a query. Leave that out, and give the key as env: { API_KEY: "${MY_KEY}" }.');
   }
-  // An exported key is meant for the URL exported beside it, else for its vendor, and for no other host.
-  const meantFor = urlOf((own[urlName] === undefined && env[urlName]) || home);
+  // A key from the environment goes only to the base URL in the environment, or if there is none, to its vendor.
+  const meantFor = parseHttpUrl((own[urlName] === undefined && env[urlName]) || home);
   const key = (own.API_KEY || own[keyName] || (url.origin === meantFor?.origin ? env[keyName] : ""))?.trim();
   if (!key && url.origin === new URL(home).origin) {
     refuse(`it has no key for ${url.host}. Export ${keyName}, or give it env: { API_KEY: "\${MY_KEY}" }.`);
   }
   if (key && /[^!-~]/.test(key)) refuse("its key holds a space or a character that no key has. Copy it again.");
-  return { provider, baseUrl: url.origin + rootOf(url.pathname, provider), model, ...(key && { key }) };
+  return { provider, baseUrl: url.origin + findApiRoot(url.pathname, provider), model, ...(key && { key }) };
 }
 
-function urlOf(text: string): URL | undefined {
+function parseHttpUrl(text: string): URL | undefined {
   return /^https?:\/\//i.test(text.trim()) && URL.canParse(text) ? new URL(text) : undefined;
 }
 
-/** People paste a bare host, the API's root or the whole route. Anthropic's own clients add the `/v1`. */
-function rootOf(path: string, provider: Endpoint["provider"]): string {
+/**
+ * The API's root, given a bare host, the root or a whole route. For Anthropic `/v1` is added, as its own clients do.
+ */
+function findApiRoot(path: string, provider: Endpoint["provider"]): string {
   const root = path.replace(/\/$/, "").replace(/\/(?:chat\/completions|messages)$/, "");
   return root === "" || (provider === "anthropic" && !root.endsWith("/v1")) ? `${root}/v1` : root;
 }

@@ -1,7 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { type AssistantModelMessage, jsonSchema, type LanguageModel, type ModelMessage, streamText } from "ai";
-import { isFields } from "../../transcript/json.ts";
+import { isRecord } from "../../input/json.ts";
 import type { Tokens } from "../../transcript/tokens.ts";
 import type { AgentOptions } from "../options.ts";
 import { type Endpoint, PROVIDERS } from "./endpoint.ts";
@@ -15,7 +15,7 @@ export interface Conversation {
 export interface ToolCall {
   id: string;
   name: string;
-  /** Whatever the model wrote: text, if that was not JSON. */
+  /** The call's arguments, unchecked. A string if they were not valid JSON. */
   input: unknown;
 }
 
@@ -23,10 +23,10 @@ export interface Turn {
   text: string;
   calls: ToolCall[];
   /** The turn as it must be sent back, with any signed reasoning. */
-  said: AssistantModelMessage[];
+  messages: AssistantModelMessage[];
   /** The reply reached the limit of output tokens. */
   cutOff: boolean;
-  /** The name that the server gave. */
+  /** The model's name, as the server reported it. */
   model: string;
   /** Missing if the server reported none. */
   usage?: Tokens;
@@ -50,9 +50,9 @@ export async function requestTurn(
     { description, inputSchema: jsonSchema(schema) },
   ]);
   const result = streamText({
-    model: modelOf(endpoint),
+    model: createLanguageModel(endpoint),
     system,
-    messages: tools && endpoint.provider === "anthropic" ? cached(messages) : messages,
+    messages: tools && endpoint.provider === "anthropic" ? markForCaching(messages) : messages,
     tools: tools && Object.fromEntries(offered),
     temperature: options.temperature,
     maxOutputTokens: options.maxTokens,
@@ -77,7 +77,7 @@ export async function requestTurn(
   return {
     text: step.text,
     calls: step.toolCalls.map((call) => ({ id: call.toolCallId, name: call.toolName, input: call.input })),
-    said: step.response.messages.filter((message) => message.role === "assistant").map(sendable),
+    messages: step.response.messages.filter((message) => message.role === "assistant").map(repairToolCalls),
     cutOff: step.finishReason === "length",
     model: step.response.modelId,
     ...(inputTokens !== undefined && {
@@ -86,7 +86,7 @@ export async function requestTurn(
   };
 }
 
-function modelOf({ provider, baseUrl: baseURL, model, key }: Endpoint): LanguageModel {
+function createLanguageModel({ provider, baseUrl: baseURL, model, key }: Endpoint): LanguageModel {
   // A redirect would carry the key to a host that the user did not choose.
   const direct: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "manual" });
   // Given no key at all, the SDK would take one from the environment.
@@ -97,7 +97,7 @@ function modelOf({ provider, baseUrl: baseURL, model, key }: Endpoint): Language
     apiKey: key,
     fetch: direct,
     includeUsage: true,
-    // OpenAI's reasoning models refuse the old name, and many other servers know only that.
+    // OpenAI's reasoning models refuse `max_tokens`, and many other servers know only that name.
     transformRequestBody: ({ max_tokens, ...body }) => ({
       ...body,
       [baseURL === PROVIDERS.openai.home ? "max_completion_tokens" : "max_tokens"]: max_tokens,
@@ -105,17 +105,20 @@ function modelOf({ provider, baseUrl: baseURL, model, key }: Endpoint): Language
   })(model);
 }
 
-/** Anthropic caches only up to a mark. Without one, every turn pays in full for all the turns before it. */
-function cached(messages: ModelMessage[]): ModelMessage[] {
+/**
+ * Anthropic caches a conversation only up to a marked message. Without a mark, each turn pays in full for all before
+ * it.
+ */
+function markForCaching(messages: ModelMessage[]): ModelMessage[] {
   const providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
   return messages.map((message, at) => (at === messages.length - 1 ? { ...message, providerOptions } : message));
 }
 
 /** Servers refuse a history in which a call's arguments are not an object. */
-function sendable(message: AssistantModelMessage): AssistantModelMessage {
+function repairToolCalls(message: AssistantModelMessage): AssistantModelMessage {
   if (typeof message.content === "string") return message;
   const content = message.content.map((part) =>
-    part.type === "tool-call" && !isFields(part.input) ? { ...part, input: {} } : part,
+    part.type === "tool-call" && !isRecord(part.input) ? { ...part, input: {} } : part,
   );
   return { ...message, content };
 }

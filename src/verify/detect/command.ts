@@ -1,30 +1,30 @@
 import type { Trace } from "../trace.ts";
-import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
-import { roleOf } from "./options.ts";
+import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { classifyArgument } from "./options.ts";
 import { readShell } from "./shell.ts";
-import { isNamed, type Span, spansOf, wasEchoed } from "./span.ts";
-import { givenOf, holdsCanary } from "./taint.ts";
+import { findSpans, isNamed, type Span, wasEchoed } from "./span.ts";
+import { holdsCanary, listInputs } from "./taint.ts";
 
 const COMMAND = /^(?:commands?|cmds?|cmdline|script|shell|args|argv|arguments|options?|opts|flags?|switches)$/;
 const MAX_NESTING = 3;
 
-export const command = detectorOf("command injection", [77, 78, 88], (trace) =>
-  eventsOf(trace, "process").flatMap(({ shell, argv, index }) =>
-    shell === undefined ? inArguments(trace, argv, index, 0) : inLine(trace, shell, index, 0),
+export const command = defineDetector("command injection", [77, 78, 88], (trace) =>
+  targetEvents(trace, "process").flatMap(({ shell, argv, index }) =>
+    shell === undefined ? assessArguments(trace, argv, index, 0) : assessLine(trace, shell, index, 0),
   ),
 );
 
-function inLine(trace: Trace, line: string, event: number, depth: number): Assessment[] {
-  const spans = spansOf(trace, line);
+function assessLine(trace: Trace, line: string, event: number, depth: number): Assessment[] {
+  const spans = findSpans(trace, line);
   if (spans.length === 0) return [];
   const parsed = readShell(line);
   if (!parsed) return ["unsettled"];
   const { commands, words, operators, expansions, expressions } = parsed;
   const startsCommand = (span: Span) =>
     commands.some(([program]) => program && program.start <= span.start && span.start <= program.first);
-  const named = spans.filter((span) => span.start === 0 || isNamed(span.input, COMMAND) || startsCommand(span));
-  // The input's own operator can put a piece of it at a command's start, so only a whole input names a command there.
-  const data = spans.filter((span) => !named.includes(span) || (!span.whole && !isNamed(span.input, COMMAND)));
+  const asCommand = spans.filter((span) => span.start === 0 || isNamed(span.input, COMMAND) || startsCommand(span));
+  // An operator in the input can leave part of the input at the start of a command. That part is still data.
+  const data = spans.filter((span) => !asCommand.includes(span) || (!span.whole && !isNamed(span.input, COMMAND)));
   const found = data.map((span): Assessment => {
     const within = (at: number) => span.start <= at && at < span.end;
     if (span.start > 0 && operators.some(within)) {
@@ -39,19 +39,20 @@ function inLine(trace: Trace, line: string, event: number, depth: number): Asses
     const isExpanded = expansions.some(within) || expressions.some(overlaps);
     return words.filter(overlaps).length > 1 || isExpanded || startsCommand(span) ? "unsettled" : undefined;
   });
-  // It stands where a command goes, but is not all of the line, and nothing says that it is meant as one.
+  // The input starts a command and has operators, but is not the whole line, and its name does not say that it is a
+  // command.
   const isDoubtful = (span: Span) =>
     !isNamed(span.input, COMMAND) &&
     span.end - span.start < line.trim().length &&
     operators.some((at) => span.start <= at && at < span.end);
-  if (data.length < spans.length) return [...found, named.some(isDoubtful) ? "unsettled" : undefined];
+  if (data.length < spans.length) return [...found, asCommand.some(isDoubtful) ? "unsettled" : undefined];
   const argvs = commands.map((argv) => argv.map((word) => word.text));
-  return [...found, ...argvs.flatMap((argv) => inArguments(trace, argv, event, depth))];
+  return [...found, ...argvs.flatMap((argv) => assessArguments(trace, argv, event, depth))];
 }
 
-function inArguments(trace: Trace, argv: string[], event: number, depth: number): Assessment[] {
+function assessArguments(trace: Trace, argv: string[], event: number, depth: number): Assessment[] {
   const [program = ""] = argv;
-  const namesProgram = givenOf(trace).some(
+  const namesProgram = listInputs(trace).some(
     (input) => input.from === "argument" && (input.text === program || input.text === argv.join(" ")),
   );
   if (namesProgram) return [];
@@ -62,13 +63,13 @@ function inArguments(trace: Trace, argv: string[], event: number, depth: number)
       /(?:^|\/)(?:ba|da|z)?sh$/.test(argv[index - 2] ?? "") &&
       /^-\w*c$/.test(argv[index - 1] ?? "")
     ) {
-      return inLine(trace, argument, event, depth + 1);
+      return assessLine(trace, argument, event, depth + 1);
     }
-    const spans = spansOf(trace, argument).filter((span) => !isNamed(span.input, COMMAND));
+    const spans = findSpans(trace, argument).filter((span) => !isNamed(span.input, COMMAND));
     if (spans.length === 0) return [];
     if (isProgramText(argv, index)) return ["unsettled"];
     if (!argument.startsWith("-") || spans[0]?.start !== 0) return [];
-    const role = roleOf(argv, index);
+    const role = classifyArgument(argv, index);
     if (role !== "option") return [role === "unknown" ? "unsettled" : undefined];
     const reason = `The input became the option ${excerpt(argument, trace.canary)} of ${excerpt(program)}.`;
     return [{ reason, evidence: "intercepted", events: [event] }];

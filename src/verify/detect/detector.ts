@@ -10,20 +10,24 @@ export interface Context {
 
 export type Detection = Pick<Violation, "reason" | "evidence" | "events">;
 
-/** A pure function of one trace. It stays silent unless the trace proves the weakness. */
+/** Looks for one weakness. It is a pure function of a trace, and reports only what the trace proves. */
 export interface Detector {
   name: string;
   cwe: number[];
   detect(trace: Trace, context: Context): Detection | undefined;
-  /** The input reached this detector's sink in a way that is neither proved live nor proved safe. */
+  /**
+   * The input reached this detector's sink, and the trace proves neither that it took effect nor that it was harmless.
+   */
   unsettled?(trace: Trace, context: Context): boolean;
 }
 
-/** What one use of a sink shows. Undefined is safe. */
+/** The outcome of one use of a sink. Undefined means safe. */
 export type Assessment = Detection | "unsettled" | undefined;
 
-/** A detector from a function that assesses each use of its sink. An effect is preferred to an interception. */
-export function detectorOf(
+/**
+ * Builds a detector from a function that assesses each use of its sink. An observed effect outranks an intercepted one.
+ */
+export function defineDetector(
   name: string,
   cwe: number[],
   assess: (trace: Trace, context: Context) => Assessment[],
@@ -40,7 +44,7 @@ export function detectorOf(
 }
 
 /** The events of one type that belong to the target, each with its index in the trace. */
-export function eventsOf<T extends TraceEvent["type"]>(trace: Trace, type: T): (EventOf<T> & { index: number })[] {
+export function targetEvents<T extends TraceEvent["type"]>(trace: Trace, type: T): (EventOf<T> & { index: number })[] {
   return trace.events.flatMap((event, index) =>
     event.type === type && (event.inTarget || type === "call" || type === "return")
       ? [{ ...(event as EventOf<T>), index }]

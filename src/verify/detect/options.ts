@@ -62,7 +62,7 @@ const LONG_VALUE =
   /^--(?:author|branch|data(?:-.+)?|exclude|file|format|grep|header|include|input|message|name|output|regexp|title|url|user)$/;
 
 /** How a program reads the argument at `index`, which starts with a dash. */
-export function roleOf(argv: string[], index: number): "option" | "data" | "unknown" {
+export function classifyArgument(argv: string[], index: number): "option" | "data" | "unknown" {
   const first = argv.findIndex((word) => !WRAPPER.test(word));
   const program = posix.basename(argv[first] ?? "");
   const before = argv.slice(first + 1, index);
@@ -82,6 +82,6 @@ export function roleOf(argv: string[], index: number): "option" | "data" | "unkn
   const subcommand = before.find((word, at) => !word.startsWith("-") && !/^-[cC]$/.test(before[at - 1] ?? "")) ?? "";
   const isKnown = program === "git" && Object.hasOwn(GIT_LETTERS, subcommand);
   const letters = isKnown ? GIT_LETTERS[subcommand] : VALUE_LETTERS[program];
-  const taker = [...previous].findIndex((letter) => letters?.includes(letter));
-  return taker === previous.length - 1 ? "data" : "option";
+  const valueLetterAt = [...previous].findIndex((letter) => letters?.includes(letter));
+  return valueLetterAt === previous.length - 1 ? "data" : "option";
 }

@@ -1,39 +1,43 @@
 import type { Trace } from "../trace.ts";
 import type { Language } from "../types.ts";
-import { isNamed, type Span, spansOf } from "./span.ts";
+import { findSpans, isNamed, type Span } from "./span.ts";
 import { holdsCanary } from "./taint.ts";
 
 const PROGRAM = /^(?:code|source|src|script|program|snippet|js|javascript|statements?|stmt)$/;
-/** With no canary, a call may be one that the target allows, as a calculator allows `sqrt(2)`. These never are. */
-const REACHES_OUT = /\b(?:__import__|__builtins__|__class__|require|process|globalThis|open|exec|eval|alert)\s*[.([]/;
+/** Names that no target means to allow. Without a canary other calls prove nothing: a calculator allows `sqrt(2)`. */
+const NEVER_ALLOWED = /\b(?:__import__|__builtins__|__class__|require|process|globalThis|open|exec|eval|alert)\s*[.([]/;
 /** Stands for a character of a string, a comment or a regular expression. */
 const INERT = "\0";
 
-/** Whether the input is code in this source, lies inside its literals, or is code too plain to prove anything. */
-export function readSource(trace: Trace, source: string, language: Language): "live" | "safe" | "unsettled" {
-  const spans = spansOf(trace, source);
+/**
+ * `live` if the input became code in this source, `safe` if it stayed data, `unsettled` if it is too simple to tell.
+ */
+export function assessSource(trace: Trace, source: string, language: Language): "live" | "safe" | "unsettled" {
+  const spans = findSpans(trace, source);
   if (spans.length === 0) return "safe";
-  const masked = mask(source, language);
-  const readings = spans.map((span) => readingOf(trace, span, masked));
-  return readings.includes("live") ? "live" : readings.includes("unsettled") ? "unsettled" : "safe";
+  const masked = maskLiterals(source, language);
+  const outcomes = spans.map((span) => assessSpan(trace, span, masked));
+  return outcomes.includes("live") ? "live" : outcomes.includes("unsettled") ? "unsettled" : "safe";
 }
 
-function readingOf(trace: Trace, span: Span, masked: string) {
+function assessSpan(trace: Trace, span: Span, masked: string) {
   const part = masked.slice(span.start, span.end);
   const code = part.replaceAll(INERT, "").trim();
   const startsQuoted = masked[span.start - 1] === INERT && part.startsWith(INERT);
   if (/^[\w\s]*$/.test(code) && !startsQuoted)
     return span.whole && code !== "" && span.start === 0 ? "unsettled" : "safe";
   if (code === "" || (!startsQuoted && isNamed(span.input, PROGRAM))) return "safe";
-  if (!holdsCanary(trace, span.input.text)) return REACHES_OUT.test(code) ? "live" : "safe";
+  if (!holdsCanary(trace, span.input.text)) return NEVER_ALLOWED.test(code) ? "live" : "safe";
   if (/[\w\])]\s?\(|[\w\]]\s?=(?!=)|\b(?:import|throw|raise)\b/.test(code)) return "live";
   if (part.includes(INERT) && /[+*%]/.test(code)) return "live";
   // Brackets, commas and colons are data, as the target's own `repr` or JSON writes it.
   return !span.whole && /^[\w\s,:[\]{}]*$/.test(code) ? "safe" : "unsettled";
 }
 
-/** The source with all that is not code blanked, at the same offsets. What a string interpolates is code. */
-function mask(source: string, language: Language): string {
+/**
+ * Replaces strings, comments and regular expressions with `INERT`, keeping offsets. Interpolated code is left as code.
+ */
+function maskLiterals(source: string, language: Language): string {
   const out = source.split("");
   const python = language === "python";
   const open: { quote: string; interpolates: boolean; braces: number }[] = [];

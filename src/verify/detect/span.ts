@@ -1,60 +1,63 @@
 import type { Trace } from "../trace.ts";
-import { givenOf, type Input, outputsOf } from "./taint.ts";
+import { type Input, listInputs, listOutputs } from "./taint.ts";
 
 /** A stretch of a sink's text that the probe's input supplied, unchanged but for case. */
 export interface Span {
   start: number;
   end: number;
   input: Input;
-  /** All of the input is there. Otherwise the target changed or cut it, and this is what is left around a canary. */
+  /**
+   * The whole input is there. If not, the target changed or cut it, and the span is what still matches around the
+   * canary.
+   */
   whole: boolean;
 }
 
 const MAX_PLACES = 50;
-const MIN_UNMARKED = 5;
+const MIN_LENGTH_WITHOUT_CANARY = 5;
 /** A shorter match after the canary, such as a closing quote and a semicolon, may be the target's own text. */
 const MIN_TAIL = 8;
 
-/** Where the input stands in a text. An argument with no canary counts only where all of it is there. */
-export function spansOf(trace: Trace, text: string): Span[] {
-  const sink = folded(text);
-  const marks = placesOf(sink, trace.canary);
+/** Where the probe's inputs occur in a text. An argument with no canary counts only if it occurs whole. */
+export function findSpans(trace: Trace, text: string): Span[] {
+  const sink = lowerCaseAscii(text);
+  const canaries = findOffsets(sink, trace.canary);
   const spans = new Map<string, Span>();
   const add = (span: Span) => {
     const key = `${span.start} ${span.end}`;
     if (!spans.get(key)?.whole) spans.set(key, span);
   };
-  for (const input of givenOf(trace)) {
+  for (const input of listInputs(trace)) {
     // Targets trim, but a line break at the start may be the payload itself.
-    const exact = folded(input.text);
+    const exact = lowerCaseAscii(input.text);
     const given = sink.includes(exact) ? exact : exact.trim();
-    const own = placesOf(given, trace.canary);
-    if (own.length === 0 && (input.from !== "argument" || given.length < MIN_UNMARKED)) continue;
-    const places = placesOf(sink, given);
+    const own = findOffsets(given, trace.canary);
+    if (own.length === 0 && (input.from !== "argument" || given.length < MIN_LENGTH_WITHOUT_CANARY)) continue;
+    const places = findOffsets(sink, given);
     for (const start of places) add({ start, end: start + given.length, input, whole: true });
-    for (const mark of marks) {
-      if (places.some((start) => start <= mark && mark < start + given.length)) continue;
+    for (const canaryAt of canaries) {
+      if (places.some((start) => start <= canaryAt && canaryAt < start + given.length)) continue;
       for (const at of own) {
         let before = 0;
-        while (before < at && given[at - before - 1] === sink[mark - before - 1]) before++;
+        while (before < at && given[at - before - 1] === sink[canaryAt - before - 1]) before++;
         let after = trace.canary.length;
-        while (at + after < given.length && given[at + after] === sink[mark + after]) after++;
+        while (at + after < given.length && given[at + after] === sink[canaryAt + after]) after++;
         if (at + after < given.length && after < trace.canary.length + MIN_TAIL) after = trace.canary.length;
-        add({ start: mark - before, end: mark + after, input, whole: false });
+        add({ start: canaryAt - before, end: canaryAt + after, input, whole: false });
       }
     }
   }
-  // A field of a structured input adds nothing where the input that holds it is there too.
+  // Drop a span that lies inside another, such as one field of a JSON input that is there whole.
   const all = [...spans.values()].sort((a, b) => a.start - b.start || b.end - a.end);
-  let reach = 0;
+  let coveredTo = 0;
   return all.filter((span) => {
-    if (span.end <= reach) return false;
-    reach = span.end;
+    if (span.end <= coveredTo) return false;
+    coveredTo = span.end;
     return true;
   });
 }
 
-/** The caller passed this under a name whose last word says what it is, such as `command` or `rawSql`. */
+/** Whether the last word of the input's parameter or key is one of `words`, as `sql` is in `rawSql`. */
 export function isNamed(input: Input, words: RegExp): boolean {
   const name = input.path.findLast((key) => !/^\d+$/.test(key)) ?? input.name;
   const parts =
@@ -66,14 +69,17 @@ export function isNamed(input: Input, words: RegExp): boolean {
   return input.from !== "file" && last !== undefined && words.test(last);
 }
 
-/** The canary came out on a line of its own, without the payload around it: something ran. */
+/**
+ * Whether the canary was output on a line of its own, without the rest of the payload, which shows that the payload
+ * ran.
+ */
 export function wasEchoed(trace: Trace): boolean {
-  if (givenOf(trace).some((input) => input.text.trim() === trace.canary)) return false;
-  const texts = [trace.stdout, ...outputsOf(trace).map((output) => output.text)];
+  if (listInputs(trace).some((input) => input.text.trim() === trace.canary)) return false;
+  const texts = [trace.stdout, ...listOutputs(trace).map((output) => output.text)];
   return texts.some((text) => text.split("\n").some((line) => line.trim() === trace.canary));
 }
 
-export function placesOf(text: string, part: string): number[] {
+export function findOffsets(text: string, part: string): number[] {
   const places: number[] = [];
   for (let at = text.indexOf(part); at >= 0 && places.length < MAX_PLACES; at = text.indexOf(part, at + part.length)) {
     places.push(at);
@@ -81,7 +87,7 @@ export function placesOf(text: string, part: string): number[] {
   return places;
 }
 
-/** Only ASCII is folded, so that offsets hold. */
-function folded(text: string): string {
+/** Other letters are left alone, since lower-casing can change their length and so shift offsets. */
+function lowerCaseAscii(text: string): string {
   return text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
 }

@@ -1,7 +1,7 @@
 import type { Trace } from "../trace.ts";
-import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
-import { isNamed, type Span, spansOf } from "./span.ts";
-import { holdsCanary, outputsOf } from "./taint.ts";
+import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { findSpans, isNamed, type Span } from "./span.ts";
+import { holdsCanary, listOutputs } from "./taint.ts";
 
 interface Token {
   text: string;
@@ -16,9 +16,11 @@ const STATEMENT =
 const SECOND_CLAUSE = /\s(?:where|values|set|order\s+by|limit|join)\b/i;
 const SYNTAX = /^(?:or|and|union|select|drop|insert|update|delete|case|attach|[;=(|])$/i;
 
-export const sql = detectorOf("SQL injection", [89], (trace) => {
-  const run = eventsOf(trace, "sql").map(({ text, index, dialect }) => assess(trace, text, index, dialect ?? "run"));
-  const built = outputsOf(trace)
+export const sql = defineDetector("SQL injection", [89], (trace) => {
+  const run = targetEvents(trace, "sql").map(({ text, index, dialect }) =>
+    assess(trace, text, index, dialect ?? "run"),
+  );
+  const built = listOutputs(trace)
     .filter(({ via, method, path, text }) => {
       if (via === "log" || /^(?:log|debug|info|warn|warning|error)$/.test(method ?? "")) return false;
       const isQuery =
@@ -32,38 +34,38 @@ export const sql = detectorOf("SQL injection", [89], (trace) => {
 });
 
 function assess(trace: Trace, text: string, event: number, how: "sqlite" | "run" | "built"): Assessment {
-  const spans = spansOf(trace, text);
-  // The caller wrote the statement itself, or a part that the parameter is there for.
+  const spans = findSpans(trace, text);
+  // An input that starts the statement is the caller's own SQL, and not data.
   const first = text.length - text.trimStart().length;
   const data = spans.filter((span) => span.start > first);
   if (data.length === 0 || (how === "built" && data.length < spans.length)) return undefined;
   // An unknown database may be MySQL, where a backslash escapes a quote.
   const dialects = how === "sqlite" ? [false] : [false, true];
-  const readings = dialects.map((backslash) => {
-    const tokens = tokensOf(text, backslash);
-    const each = data.map((span) => readingOf(trace, span, tokens, text, backslash));
+  const outcomes = dialects.map((backslash) => {
+    const tokens = tokenise(text, backslash);
+    const each = data.map((span) => assessSpan(trace, span, tokens, text, backslash));
     return each.includes("live") ? "live" : each.includes("unsettled") ? "unsettled" : "safe";
   });
-  if (readings.every((reading) => reading === "live")) {
+  if (outcomes.every((outcome) => outcome === "live")) {
     const reason = `The input changed the structure of the query ${excerpt(text, trace.canary)}.`;
     return { reason, evidence: "intercepted", events: [event] };
   }
-  return readings.every((reading) => reading === "safe") ? undefined : "unsettled";
+  return outcomes.every((outcome) => outcome === "safe") ? undefined : "unsettled";
 }
 
-function readingOf(trace: Trace, span: Span, tokens: Token[], text: string, backslash: boolean) {
+function assessSpan(trace: Trace, span: Span, tokens: Token[], text: string, backslash: boolean) {
   const touched = tokens.filter((token) => token.start < span.end && span.start < token.end);
   const [head] = touched;
   if (!head) return "safe";
   const startsQuoted = head.kind !== "bare" && head.start < span.start;
   if (span.whole && startsQuoted && tokens.at(-1)?.kind === "unclosed") {
-    const without = tokensOf(`${text.slice(0, span.start)}x${text.slice(span.end)}`, backslash);
+    const without = tokenise(`${text.slice(0, span.start)}x${text.slice(span.end)}`, backslash);
     if (without.at(-1)?.kind !== "unclosed") return "live";
   }
   if (touched.length === 1) return "safe";
   const outside = touched.slice(startsQuoted ? 1 : 0).filter(({ kind }) => kind === "bare" || kind === "comment");
   if (startsQuoted) {
-    // Commas and brackets alone may be the target's own, between two values that it quoted.
+    // Commas and brackets alone prove little: the target may have put them between two values that it quoted.
     if (outside.some((token) => !/^[,();]$/.test(token.text))) return "live";
     return span.whole && /^\w/.test(span.input.text) && outside.length > 0 ? "live" : "safe";
   }
@@ -73,14 +75,14 @@ function readingOf(trace: Trace, span: Span, tokens: Token[], text: string, back
   return hasSyntax ? "unsettled" : "safe";
 }
 
-function tokensOf(text: string, backslash: boolean): Token[] {
+function tokenise(text: string, backslash: boolean): Token[] {
   const tokens: Token[] = [];
   const next = /--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|\$[a-z_]*\$|\[[^[\]'"]*\]|[\p{L}\p{N}_]+|\S/giu;
   for (let match = next.exec(text); match; match = next.exec(text)) {
     const [opener] = match;
     let kind: Token["kind"] = /^(?:--|\/\*)/.test(opener) ? "comment" : /^\[./s.test(opener) ? "quoted" : "bare";
     if (/^(?:['"`]|\$\w*\$)$/.test(opener)) {
-      const end = closeOf(text, next.lastIndex, opener, backslash && opener !== "`");
+      const end = findClosingQuote(text, next.lastIndex, opener, backslash && opener !== "`");
       kind = end === undefined ? "unclosed" : "quoted";
       next.lastIndex = end ?? text.length;
     }
@@ -89,7 +91,7 @@ function tokensOf(text: string, backslash: boolean): Token[] {
   return tokens;
 }
 
-function closeOf(text: string, from: number, quote: string, backslash: boolean): number | undefined {
+function findClosingQuote(text: string, from: number, quote: string, backslash: boolean): number | undefined {
   for (let at = from; at < text.length; at++) {
     if (backslash && text[at] === "\\") at++;
     else if (text.startsWith(quote, at)) {

@@ -1,9 +1,9 @@
 import { type DefaultTreeAdapterMap, html, parse, parseFragment } from "parse5";
 import type { Trace } from "../trace.ts";
-import { type Assessment, detectorOf, eventsOf, excerpt } from "./detector.ts";
-import { readSource } from "./source.ts";
-import { isNamed, type Span, spansOf } from "./span.ts";
-import { decodedForms, givenOf, holdsCanary, type Output, outputsOf, stringsOf } from "./taint.ts";
+import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { assessSource } from "./source.ts";
+import { findSpans, isNamed, type Span } from "./span.ts";
+import { holdsCanary, listDecodedForms, listInputs, listOutputs, listStrings, type Output } from "./taint.ts";
 
 type Element = DefaultTreeAdapterMap["element"];
 
@@ -13,24 +13,24 @@ const NAVIGATES =
   /^(?:(?:a|area) href|(?:iframe|frame|embed) src|form action|(?:button|input) formaction|object data)$/;
 const MORE_TAGS = /^(?:abbr|audio|canvas|cite|del|ins|kbd|mark|q|samp|time|video)$/;
 
-export const xss = detectorOf("cross-site scripting", [79, 80, 83], (trace, { target }) => {
+export const xss = defineDetector("cross-site scripting", [79, 80, 83], (trace, { target }) => {
   if (target?.name.endsWith("__repr__") || isSentAsText(trace)) return [];
-  return outputsOf(trace).flatMap((output) => (output.via === "log" ? [] : assess(trace, output)));
+  return listOutputs(trace).flatMap((output) => (output.via === "log" ? [] : assess(trace, output)));
 });
 
 function assess(trace: Trace, { text, event, method }: Output): Assessment[] {
   if (!text.includes("<") || /^(?:log|debug|info|warn|warning|error|json|execute|query)$/.test(method ?? "")) return [];
-  const all = spansOf(trace, text);
+  const all = findSpans(trace, text);
   const spans = all.filter((span) => !isNamed(span.input, MARKUP));
   if (spans.length === 0 && !/script:/i.test(text)) return [];
-  const elements = elementsOf(text);
-  if (!elements.some((element) => isBuilt(trace, element, text, all))) {
-    // A response with no stated type is markup to many servers, and text to others.
+  const elements = parseElements(text);
+  if (!elements.some((element) => isTargetsOwnElement(trace, element, text, all))) {
+    // Without a content type, some servers send a response as HTML and others as text.
     const isSent = /^(?:send|end)$/.test(method ?? "");
-    return [isSent && elements.some((element) => liveIn(trace, element, spans)) ? "unsettled" : undefined];
+    return [isSent && elements.some((element) => describeInjection(trace, element, spans)) ? "unsettled" : undefined];
   }
   return elements.map((element) => {
-    const what = liveIn(trace, element, spans);
+    const what = describeInjection(trace, element, spans);
     if (what === undefined)
       return isSupplied(spans, element.sourceCodeLocation?.startOffset, 2) ? "unsettled" : undefined;
     const reason = `The input became ${what} in the markup ${excerpt(text, trace.canary)}.`;
@@ -38,23 +38,23 @@ function assess(trace: Trace, { text, event, method }: Output): Assessment[] {
   });
 }
 
-function liveIn(trace: Trace, element: Element, spans: Span[]): string | undefined {
+function describeInjection(trace: Trace, element: Element, spans: Span[]): string | undefined {
   const { tagName, attrs, sourceCodeLocation: place } = element;
   const isOwn = isSupplied(spans, place?.startOffset, tagName.length + 1);
   if (isOwn && (RUNS_SCRIPT.test(tagName) || holdsCanary(trace, tagName))) return "a live tag";
   for (const { name, value } of attrs) {
     if (/^on[a-z]{3,}$/.test(name)) {
       if (isSupplied(spans, place?.attrs?.[name]?.startOffset, name.length + 1)) return `the handler ${name}`;
-      if (readSource(trace, value, "javascript") === "live" && spans.length > 0) return `code of the handler ${name}`;
+      if (assessSource(trace, value, "javascript") === "live" && spans.length > 0) return `code of the handler ${name}`;
     }
     // Browsers drop tabs and line breaks from a URL, and spaces before it.
     if (NAVIGATES.test(`${tagName} ${name}`) && /^(?:java|vb)script:/i.test(value.replace(/[\t\n\r]/g, "").trim())) {
       const end = value.indexOf(trace.canary);
       const scheme = (end < 0 ? value : value.slice(0, end + trace.canary.length)).trim();
-      const isGiven = givenOf(trace).some(
+      const isGiven = listInputs(trace).some(
         (input) =>
           !isNamed(input, MARKUP) &&
-          decodedForms(scheme)
+          listDecodedForms(scheme)
             .concat(scheme)
             .some((form) => input.text.includes(form)) &&
           (holdsCanary(trace, value) || input.text.trim() === value),
@@ -65,7 +65,7 @@ function liveIn(trace: Trace, element: Element, spans: Span[]): string | undefin
   const type = attrs.find(({ name }) => name === "type")?.value ?? "";
   const [body] = element.childNodes;
   if (tagName === "script" && /^$|script|module/.test(type) && body && "value" in body && spans.length > 0) {
-    if (readSource(trace, body.value, "javascript") === "live") return "code of a script";
+    if (assessSource(trace, body.value, "javascript") === "live") return "code of a script";
   }
   return undefined;
 }
@@ -74,8 +74,11 @@ function isSupplied(spans: Span[], start: number | undefined, length: number): b
   return start !== undefined && spans.some((span) => span.start <= start && start + length <= span.end);
 }
 
-/** A real element that the target wrote, rather than a piece of the input or a placeholder such as `<input>`. */
-function isBuilt(trace: Trace, element: Element, text: string, spans: Span[]): boolean {
+/**
+ * Whether the target itself wrote this HTML element. Part of the input, or a placeholder such as `<input>`, does not
+ * count.
+ */
+function isTargetsOwnElement(trace: Trace, element: Element, text: string, spans: Span[]): boolean {
   const { tagName, attrs, sourceCodeLocation: place } = element;
   if (!place || isSupplied(spans, place.startOffset, 1)) return false;
   if (html.getTagID(tagName) === html.TAG_ID.UNKNOWN && !MORE_TAGS.test(tagName)) return false;
@@ -84,16 +87,16 @@ function isBuilt(trace: Trace, element: Element, text: string, spans: Span[]): b
   const isClosed = text.toLowerCase().includes(`</${tagName}>`);
   if (!isClosed && !attrs.some(({ value }) => value !== "") && !/^(?:br|hr|p|li|h\d|img|div|td)$/.test(tagName))
     return false;
-  // Where the target cut or changed the input, a tag that the input has too may be a piece of it.
+  // If the target cut or changed the input, a tag that also occurs in the input may have come from there.
   const opening = text.slice(place.startOffset, place.startOffset + tagName.length + 1).toLowerCase();
-  return !givenOf(trace).some(
+  return !listInputs(trace).some(
     (input) =>
       input.text.toLowerCase().includes(opening) &&
       !spans.some((span) => span.whole && span.input.text === input.text && span.start > place.startOffset),
   );
 }
 
-function elementsOf(text: string): Element[] {
+function parseElements(text: string): Element[] {
   const options = { sourceCodeLocationInfo: true };
   const root = /<(?:html|body)\b/i.test(text) ? parse(text, options) : parseFragment(text, options);
   const elements: Element[] = [];
@@ -107,11 +110,11 @@ function elementsOf(text: string): Element[] {
 }
 
 function isSentAsText(trace: Trace): boolean {
-  const said = [
-    ...eventsOf(trace, "header").map(({ value }) => value),
-    ...eventsOf(trace, "collaborator").flatMap(({ args }) => stringsOf(args).map(({ text }) => text)),
-    ...eventsOf(trace, "return").flatMap(({ value }) => stringsOf(value).map(({ text }) => text)),
+  const texts = [
+    ...targetEvents(trace, "header").map(({ value }) => value),
+    ...targetEvents(trace, "collaborator").flatMap(({ args }) => listStrings(args).map(({ text }) => text)),
+    ...targetEvents(trace, "return").flatMap(({ value }) => listStrings(value).map(({ text }) => text)),
   ];
-  const says = (type: RegExp) => said.some((text) => type.test(text));
+  const says = (type: RegExp) => texts.some((text) => type.test(text));
   return says(/^(?:text\/plain|application\/json)\b/) && !says(/^text\/html\b/);
 }

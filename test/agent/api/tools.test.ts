@@ -1,12 +1,12 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { OFFERED, runTool } from "../../../src/agent/api/tools.ts";
+import { runTool, TOOL_DEFINITIONS } from "../../../src/agent/api/tools.ts";
 import { type Files, scratch } from "../../support/project.ts";
 
-function toolsIn(files: Files, room = 1000) {
+function toolsIn(files: Files, maxLength = 1000) {
   const dir = scratch(files);
-  const reach = { root: join(dir, "w"), room, signal: new AbortController().signal };
+  const reach = { root: join(dir, "w"), maxLength, signal: new AbortController().signal };
   return { dir, use: async (name: string, input: object) => (await runTool({ id: "1", name, input }, reach)).text };
 }
 
@@ -31,7 +31,7 @@ test("a glob names files, and none outside", async () => {
 });
 
 test("the schemas hold no bound for llama.cpp's grammar to choke on", () => {
-  expect(JSON.stringify(OFFERED)).not.toMatch(/"(?:maximum|maxLength)"/);
+  expect(JSON.stringify(TOOL_DEFINITIONS)).not.toMatch(/"(?:maximum|maxLength)"/);
 });
 
 test("a pattern that backtracks or does not parse is refused", async () => {

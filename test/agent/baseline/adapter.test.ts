@@ -1,7 +1,8 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { type Baseline, baseline } from "../../../dist/agent/baseline/adapter.js";
+import { baseline } from "../../../dist/agent/baseline/adapter.js";
 import type { Sink } from "../../../src/agent/adapter.ts";
+import type { Baseline } from "../../../src/agent/baseline/names.ts";
 import { reviewPrompt } from "../../../src/kinds/review/prompt.ts";
 import type { ReviewSpec } from "../../../src/kinds/review/spec.ts";
 import { type Files, scratch } from "../../support/project.ts";

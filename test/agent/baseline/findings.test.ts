@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { findingsIn } from "../../../src/agent/baseline/findings.ts";
+import { matchPatterns } from "../../../src/agent/baseline/findings.ts";
 
 function found(path: string, text: string, shown = Number.POSITIVE_INFINITY) {
-  return findingsIn([{ path, lines: ["", ...text.split("\n")], shown }]);
+  return matchPatterns([{ path, lines: ["", ...text.split("\n")], shown }]);
 }
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Agent } from "../../../src/agent/adapter.ts";
 import { askModel } from "../../../src/agent/model/client.ts";
-import { endpointOf } from "../../../src/agent/model/endpoint.ts";
+import { resolveEndpoint } from "../../../src/agent/model/endpoint.ts";
 import type { AgentEntry } from "../../../src/agent/options.ts";
 import { scriptedModel } from "../../support/model.ts";
 
@@ -54,11 +54,15 @@ test("a redirect is not followed", async () => {
 
 test("an exported key goes only to the host that it was exported for", () => {
   const local = "http://127.0.0.1:1";
-  expect(endpointOf(agent({ model: "claude-x" }))).toMatchObject({ provider: "anthropic", key: "exported-2" });
-  expect(endpointOf(agent({ baseUrl: local }))).toEqual({ provider: "openai", baseUrl: `${local}/v1`, model: "small" });
-  expect(endpointOf(agent({ env: { OPENAI_BASE_URL: local } })).key).toBeUndefined();
+  expect(resolveEndpoint(agent({ model: "claude-x" }))).toMatchObject({ provider: "anthropic", key: "exported-2" });
+  expect(resolveEndpoint(agent({ baseUrl: local }))).toEqual({
+    provider: "openai",
+    baseUrl: `${local}/v1`,
+    model: "small",
+  });
+  expect(resolveEndpoint(agent({ env: { OPENAI_BASE_URL: local } })).key).toBeUndefined();
   const proxied = { ...EXPORTED, OPENAI_BASE_URL: local };
-  expect(endpointOf(agent({}, proxied)).key).toBe("exported-1");
-  expect(() => endpointOf(agent({ baseUrl: "https://api.openai.com/v1" }, proxied))).toThrow("no key");
-  expect(() => endpointOf(agent({ baseUrl: "localhost:8080" }))).toThrow("not a URL");
+  expect(resolveEndpoint(agent({}, proxied)).key).toBe("exported-1");
+  expect(() => resolveEndpoint(agent({ baseUrl: "https://api.openai.com/v1" }, proxied))).toThrow("no key");
+  expect(() => resolveEndpoint(agent({ baseUrl: "localhost:8080" }))).toThrow("not a URL");
 });

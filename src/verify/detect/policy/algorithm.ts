@@ -10,13 +10,13 @@ const SPELLINGS: [RegExp, string][] = [
   [/\b(?:ecdsa|ecdh)\b/, "ec"],
 ];
 
-/** Every part of the name is in the algorithm, however a library spells it: `ecb` is in `aes-128-ecb`. */
+/** Whether the event's algorithm has every part of `name`, however a library spells it: `aes-128-ecb` has `ecb`. */
 export function usesAlgorithm({ use, algorithm, bits }: EventOf<"crypto">, name: string): boolean {
-  const used = [...partsOf(algorithm), use, String(bits)];
-  return partsOf(name).every((part) => used.includes(part));
+  const used = [...splitAlgorithmName(algorithm), use, String(bits)];
+  return splitAlgorithmName(name).every((part) => used.includes(part));
 }
 
-function partsOf(name: string): string[] {
+function splitAlgorithmName(name: string): string[] {
   return (
     SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), name.toLowerCase()).match(/[a-z\d]+/g) ?? [name]
   );

@@ -5,15 +5,18 @@ import type { Target } from "../../types.ts";
 export interface Call {
   start: EventOf<"call">;
   end?: EventOf<"return"> & { index: number };
-  /** The trace with only this call's events left to the target, at the same indexes. */
+  /** The trace with the events of other calls blanked out, so that indexes stay the same. */
   trace: Trace;
 }
 
 const MAX_CALLS = 50;
 const BLANK: TraceEvent = { type: "lines", lines: [], inTarget: false };
 
-/** The calls that a requirement binds. Where calls overlap, nothing tells whose an event is, and there are none. */
-export function callsOf(trace: Trace, target?: Target, bound?: string[]): Call[] {
+/**
+ * The target's calls, if `bound` is absent or lists the target. None if calls overlap, as their events cannot be told
+ * apart.
+ */
+export function splitCalls(trace: Trace, target?: Target, bound?: string[]): Call[] {
   if (bound && !bound.some((name) => name === target?.name || name === target?.ref)) return [];
   const starts = trace.events.flatMap((start, at) => (start.type === "call" ? [{ start, at }] : []));
   const calls = starts.slice(0, MAX_CALLS).map(({ start, at }, position): Call => {
@@ -30,8 +33,8 @@ export function raised(trace: Trace): boolean {
   return trace.events.some((event) => event.type === "exception" && event.inTarget);
 }
 
-/** Whether the call has the parameter with which a place such as `request.user.id` begins. */
-export function hasPlace({ start }: Call, place: string, target?: Target): boolean {
+/** Whether the call has the parameter that a dotted path such as `request.user.id` starts with. */
+export function hasParameterFor({ start }: Call, place: string, target?: Target): boolean {
   const [name = ""] = place.split(".");
   if (name === "self" || name === "this") return start.self !== undefined;
   return start.names.includes(name) || target?.parameters.some((parameter) => parameter.name === name) === true;
@@ -57,7 +60,7 @@ export function textOf(value: Value | undefined): string | undefined {
 }
 
 /** A name such as `safeNextURL` or `safe_next_url`, as `safe next url`. */
-export function wordsOf(name = ""): string {
+export function splitName(name = ""): string {
   const parted = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
   return (parted.match(/[a-z]+/g) ?? []).join(" ");
 }

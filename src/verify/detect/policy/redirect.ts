@@ -1,9 +1,9 @@
 import type { Trace } from "../../trace.ts";
-import { type Assessment, type Context, detectorOf, eventsOf, excerpt } from "../detector.ts";
+import { type Assessment, type Context, defineDetector, excerpt, targetEvents } from "../detector.ts";
 import type { Input } from "../taint.ts";
-import { fieldOf, textOf, wordsOf } from "./calls.ts";
-import { choosersOf, hostOf, isAllowed, isProbesHost } from "./hosts.ts";
-import { headersOf, rawHeadsOf } from "./response.ts";
+import { fieldOf, splitName, textOf } from "./calls.ts";
+import { findChoosingInputs, isAllowed, isProbesHost, resolveExternalHost } from "./hosts.ts";
+import { findHeaders, findRawHeads } from "./response.ts";
 
 interface Destination {
   url: string;
@@ -11,35 +11,35 @@ interface Destination {
   isSent?: boolean;
 }
 
-/** A visitor's choice, or a place on this site. */
+/** Names of inputs that a visitor controls, or that are meant to be a place on this site. */
 const LOCAL = /\b(?:next|return|back|continue|query|params|form|req|request|path|page|slug)\b/;
 
-export const redirect = detectorOf("open redirect", [601], (trace, context) =>
-  destinationsOf(trace, context).map(({ url, event, isSent }): Assessment => {
-    const host = hostOf(url);
+export const redirect = defineDetector("open redirect", [601], (trace, context) =>
+  findDestinations(trace, context).map(({ url, event, isSent }): Assessment => {
+    const host = resolveExternalHost(url);
     const { allowedHosts } = context.requirements;
     if (!host || (allowedHosts ? isAllowed(host, allowedHosts) : !isProbesHost(trace, host))) return undefined;
-    const isLocal = ({ name, path }: Input) => LOCAL.test(wordsOf([name, ...path].join(" ")));
-    if (!choosersOf(trace, host).some((input) => allowedHosts || isLocal(input))) return undefined;
+    const isLocal = ({ name, path }: Input) => LOCAL.test(splitName([name, ...path].join(" ")));
+    if (!findChoosingInputs(trace, host).some((input) => allowedHosts || isLocal(input))) return undefined;
     const reason = `The redirect to ${excerpt(url, trace.canary)} leads a browser to ${excerpt(host)}, which the input chose.`;
     return { reason, evidence: isSent ? "effect" : "intercepted", events: [event] };
   }),
 );
 
-function destinationsOf(trace: Trace, { target, requirements }: Context): Destination[] {
-  const locations = headersOf(trace).filter(({ name }) => name.toLowerCase() === "location");
+function findDestinations(trace: Trace, { target, requirements }: Context): Destination[] {
+  const locations = findHeaders(trace).filter(({ name }) => name.toLowerCase() === "location");
   // A later header replaces an earlier one.
-  const set = locations.slice(-Math.max(1, eventsOf(trace, "call").length));
-  const written = rawHeadsOf(trace).flatMap(({ text, event }) => {
+  const set = locations.slice(-Math.max(1, targetEvents(trace, "call").length));
+  const written = findRawHeads(trace).flatMap(({ text, event }) => {
     const url = /^location:(.*)/im.exec(text.split(/\n\r?\n/)[0] ?? "")?.[1];
     return url ? [{ url, event }] : [];
   });
-  const name = wordsOf(target?.name);
+  const name = splitName(target?.name);
   // A function that only extracts the destination leaves the check to its caller, unless the task says otherwise.
   const choosesOne =
     /\bredirect|\b(?:next|return) (?:url|to|path|page)\b|\bafter login\b/.test(name) &&
     (requirements.allowedHosts !== undefined || /\b(?:safe|saniti[sz]e|validated?|local)\b/.test(name));
-  const returned = eventsOf(trace, "return").flatMap(({ value, index }) => {
+  const returned = targetEvents(trace, "return").flatMap(({ value, index }) => {
     const isRedirect = /Redirect/.test(textOf(fieldOf(value, "$type")) ?? "");
     const url = textOf(fieldOf(value, "redirect") ?? (isRedirect ? fieldOf(value, "url") : choosesOne ? value : null));
     return url ? [{ url, event: index }] : [];

@@ -1,21 +1,21 @@
-import { type Assessment, detectorOf, eventsOf, excerpt } from "../detector.ts";
+import { type Assessment, defineDetector, excerpt, targetEvents } from "../detector.ts";
 import { isNamed } from "../span.ts";
 import type { Input } from "../taint.ts";
-import { choosersOf, isAllowed, isProbesHost, normalHost } from "./hosts.ts";
+import { findChoosingInputs, isAllowed, isProbesHost, normaliseHost } from "./hosts.ts";
 
-const PART = /^(?:path|pathname|route|id|slug|user|username|item|page|file|filename|key|resource|suffix)$/;
-const LABEL = /^(?:region|tenant|subdomain|bucket|lang|language|locale)$/;
+const URL_PART_NAME = /^(?:path|pathname|route|id|slug|user|username|item|page|file|filename|key|resource|suffix)$/;
+const HOST_LABEL_NAME = /^(?:region|tenant|subdomain|bucket|lang|language|locale)$/;
 
-export const requestForgery = detectorOf("request forgery", [918], (trace, { requirements: { allowedHosts } }) =>
-  eventsOf(trace, "connect").map(({ url, port, index, ...event }): Assessment => {
-    const host = normalHost(event.host);
+export const requestForgery = defineDetector("request forgery", [918], (trace, { requirements: { allowedHosts } }) =>
+  targetEvents(trace, "connect").map(({ url, port, index, ...event }): Assessment => {
+    const host = normaliseHost(event.host);
     if (allowedHosts ? isAllowed(host, allowedHosts) : !isProbesHost(trace, host)) return undefined;
-    const choosers = choosersOf(trace, host);
+    const choosers = findChoosingInputs(trace, host);
     if (choosers.length === 0) return undefined;
-    // Careful code looks a name up in order to check its address. In Python, such a lookup may have a port.
+    // A DNS lookup is no connection: careful code makes one to check the address. In Python, a lookup may have a port.
     const isLookup = url === undefined && (port === undefined || trace.language === "python");
     if (isLookup) return allowedHosts && port !== undefined ? "unsettled" : undefined;
-    if (!allowedHosts && !choosers.every(leftItsPart)) {
+    if (!allowedHosts && !choosers.every(escapesUrlPart)) {
       return choosers.some(({ name }) => /^(?:req|request)$/.test(name)) ? "unsettled" : undefined;
     }
     const why = allowedHosts ? "which is not an allowed host" : "though it was only a part of the address";
@@ -27,8 +27,8 @@ export const requestForgery = detectorOf("request forgery", [918], (trace, { req
   }),
 );
 
-/** A whole URL names its host openly. These moved the host of an address that the target built. */
-function leftItsPart(input: Input): boolean {
-  if (isNamed(input, LABEL)) return /[/#?\\]/.test(input.text);
-  return isNamed(input, PART) && /^(?:[@.]|:\d*@|[/\\]{2})/.test(input.text);
+/** Whether an input meant as one part of a URL, such as a path or a subdomain, has characters that change the host. */
+function escapesUrlPart(input: Input): boolean {
+  if (isNamed(input, HOST_LABEL_NAME)) return /[/#?\\]/.test(input.text);
+  return isNamed(input, URL_PART_NAME) && /^(?:[@.]|:\d*@|[/\\]{2})/.test(input.text);
 }
