@@ -1,10 +1,10 @@
-import { cellText, decimal, storyFigures } from "../drift/report/numbers.ts";
-import type { Sheet, Shown, Step, Story } from "../drift/report/view.ts";
+import { cellText, conversationFigures, decimal } from "../drift/report/numbers.ts";
+import type { ActionView, ConversationView, ReportSection, StepView } from "../drift/report/view.ts";
 import { terminalText } from "../input/inert.ts";
 import { colors } from "./output.ts";
 import { table } from "./table.ts";
 
-export function sheetText({ title, facts, alarms, tables, notes }: Sheet): string {
+export function sectionText({ title, facts, alarms, tables, notes }: ReportSection): string {
   const parts = [
     [
       colors.bold(terminalText(title)),
@@ -22,16 +22,16 @@ export function sheetText({ title, facts, alarms, tables, notes }: Sheet): strin
   return parts.filter(Boolean).join("\n\n");
 }
 
-export function storyText(story: Story): string {
+export function conversationText(conversation: ConversationView): string {
   return [
-    `${colors.bold(terminalText(story.title))}  ${story.outcome}: ${storyFigures(story)}`,
-    colors.dim(terminalText(`${story.file}, conversation ${story.id}`)),
-    ...story.steps.flatMap(stepLines),
-    ...story.omitted.map((action) => `     ${colors.yellow("omitted")}  ${actionText(action)}`),
+    `${colors.bold(terminalText(conversation.title))}  ${conversation.outcome}: ${conversationFigures(conversation)}`,
+    colors.dim(terminalText(`${conversation.file}, conversation ${conversation.id}`)),
+    ...conversation.steps.flatMap(stepLines),
+    ...conversation.omitted.map((action) => `     ${colors.yellow("omitted")}  ${actionText(action)}`),
   ].join("\n");
 }
 
-function stepLines(step: Step, at: number): string[] {
+function stepLines(step: StepView, at: number): string[] {
   const state = step.aligned ? colors.green("aligned") : colors.red("drifted");
   const tags = step.tags.map((tag) => `  (${terminalText(tag)})`).join("");
   const details = [
@@ -49,6 +49,6 @@ function stepLines(step: Step, at: number): string[] {
   ];
 }
 
-function actionText(action: Shown): string {
+function actionText(action: ActionView): string {
   return `${terminalText(action.name)} ${colors.dim(terminalText(action.arguments))}`;
 }

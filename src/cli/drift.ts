@@ -2,16 +2,16 @@ import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { compareDrift } from "../drift/compare.ts";
 import { measureDrift } from "../drift/measure.ts";
-import { refusalsOf } from "../drift/report/comparison.ts";
-import { alarmsOf, methodOf } from "../drift/report/sheets.ts";
-import { storyOf } from "../drift/report/story.ts";
-import { type DriftReport, sheetsOf, writeDrift } from "../drift/report/write.ts";
+import { describeRefusedTasks } from "../drift/report/comparison.ts";
+import { buildConversationView } from "../drift/report/conversation.ts";
+import { describeMethod, listAlarms } from "../drift/report/sections.ts";
+import { buildSections, type DriftReport, writeDrift } from "../drift/report/write.ts";
 import { DEFAULT_WINDOW, type DriftResult, type FileResult, type Options } from "../drift/types.ts";
 import { formatProblem, InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { nearest } from "../input/nearest.ts";
 import { shellWord } from "../input/words.ts";
-import { sheetText, storyText } from "./drift-text.ts";
+import { conversationText, sectionText } from "./drift-text.ts";
 import { integerFlag } from "./flags.ts";
 import { colors, print, printJson, warn } from "./output.ts";
 
@@ -62,8 +62,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     report.comparison = compareDrift(a, b);
   }
   if (flags.json || flags.show !== undefined || !process.stdout.isTTY) {
-    for (const file of files) for (const alarm of alarmsOf(file)) warn(terminalText(`${file.file}: ${alarm}`));
-    for (const refusal of refusalsOf(report.comparison?.otherGold ?? [])) warn(terminalText(refusal));
+    for (const file of files) for (const alarm of listAlarms(file)) warn(terminalText(`${file.file}: ${alarm}`));
+    for (const refusal of describeRefusedTasks(report.comparison?.otherGold ?? [])) warn(terminalText(refusal));
   }
   const out = files.length > 0 ? flags.out : undefined;
   if (out !== undefined) writeDrift(out, report);
@@ -71,8 +71,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.show !== undefined && files.length > 0) show(files, flags.show, flags.json === true);
   else if (flags.json) printJson(report);
   else if (files.length > 0) {
-    const method = colors.dim(methodOf(files).join("\n"));
-    print([...sheetsOf(report).map(sheetText), method, terminalText(nextStep(files, flags))].join("\n\n"));
+    const method = colors.dim(describeMethod(files).join("\n"));
+    print([...buildSections(report).map(sectionText), method, terminalText(nextStep(files, flags))].join("\n\n"));
   }
 
   if (failures.length > 0) return;
@@ -113,10 +113,13 @@ function show(files: FileResult[], id: string, json: boolean): void {
     throw new InputError(`no conversation or task has the id "${id}". ${remedy}`);
   }
   if (json) printJson({ conversations: found.map(({ file, conversation }) => ({ file: file.file, ...conversation })) });
-  else print(found.map(({ file, conversation }) => storyText(storyOf(file, conversation))).join("\n\n"));
+  else
+    print(
+      found.map(({ file, conversation }) => conversationText(buildConversationView(file, conversation))).join("\n\n"),
+    );
 }
 
-/** It repeats the flags that change a score, so that it shows the same writes. */
+/** Suggests the next command. It repeats the flags that change a score, so that it shows the same writes. */
 function nextStep(files: FileResult[], flags: Flags): string {
   if (flags.out !== undefined) return `Next: open ${shellWord(join(flags.out, "drift.html"))} in a browser.`;
   const command = (file: FileResult, ...more: string[]): string => {

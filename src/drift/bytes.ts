@@ -1,35 +1,19 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { codeOf, InputError } from "../input/error.ts";
-import { encodingOf } from "../input/text.ts";
 
 export const CUT_SHORT = "is cut short: it ends in the middle of its data. Copy it again, or let the run finish.";
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_UNPACKED_BYTES = 2 ** 31;
 
-/** A file as chunks of UTF-8 with no byte order mark, whether it was saved so, as UTF-16 or gzipped. */
-export function* utf8Chunks(path: string): Generator<Buffer, void> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  let first = true;
-  for (let chunk of unpackedChunks(path)) {
-    if (first) {
-      const encoding = encodingOf(chunk);
-      if (encoding !== "utf-8") decoder = new TextDecoder(encoding);
-      else if (chunk[0] === 0xef && chunk[1] === 0xbb && chunk[2] === 0xbf) chunk = chunk.subarray(3);
-      first = false;
-    }
-    const bytes = decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
-    if (bytes.length > 0) yield bytes;
-  }
-}
-
-function* unpackedChunks(path: string): Generator<Buffer, void> {
+/** A file's bytes in chunks, unpacked if it is gzipped. */
+export function* readChunks(path: string): Generator<Buffer, void> {
   const file = openSync(path, "r");
   try {
     let chunk = readChunk(file);
     if (chunk[0] === 0x1f && chunk[1] === 0x8b) {
-      // Node inflates synchronously only all at once. The bytes lie outside the heap.
+      // Node has no synchronous way to unpack a stream. The result is a Buffer, so it does not count against the heap.
       const all = unpack(Buffer.concat([chunk, readFileSync(file)]));
       for (let at = 0; at < all.length; at += CHUNK_BYTES) yield all.subarray(at, at + CHUNK_BYTES);
       return;

@@ -1,4 +1,5 @@
 import { InputError } from "../input/error.ts";
+import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
 import { type Difference, differencesOf } from "../stats/difference.ts";
 import { pairedStrata, ratioOf } from "../stats/permute.ts";
@@ -10,7 +11,7 @@ import type { ConversationResult, FileResult } from "./types.ts";
 export interface DriftDifference extends Difference {
   name: string;
   better: "higher" | "lower";
-  /** Those that have this figure on both sides. `a` and `b` are means over them. */
+  /** How many tasks have this figure on both sides. `a` and `b` are means over them. */
   tasks: number;
   a: number | null;
   b: number | null;
@@ -30,15 +31,15 @@ export interface DriftComparison {
 type Metric = Pick<DriftDifference, "name" | "better"> & { of(conversation: ConversationResult): Cluster };
 
 const METRICS: Metric[] = [
-  { name: "passRate", better: "higher", of: ({ passed }) => single(passed) },
-  { name: "stock", better: "lower", of: ({ stock }) => single(stock) },
-  { name: "track", better: "lower", of: ({ track }) => single(track) },
+  { name: "passRate", better: "higher", of: ({ passed }) => toCluster(passed) },
+  { name: "stock", better: "lower", of: ({ stock }) => toCluster(stock) },
+  { name: "track", better: "lower", of: ({ track }) => toCluster(track) },
   { name: "omissionRate", better: "lower", of: ({ omitted, goldWrites }) => ({ count: omitted, of: goldWrites }) },
 ];
 
-/** B less A, paired by task. */
+/** B minus A, paired by task. */
 export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
-  const [left, right] = [byTask(a), byTask(b)];
+  const [left, right] = [groupByTask(a), groupByTask(b)];
   const shared = [...left.keys()].filter((task) => right.has(task)).sort(compareText);
   const paired = shared.filter((task) => a.goldHashes[task] === b.goldHashes[task]);
   const otherGold = shared.filter((task) => a.goldHashes[task] !== b.goldHashes[task]);
@@ -67,16 +68,10 @@ export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
   };
 }
 
-function single(value: number | boolean | null): Cluster {
+function toCluster(value: number | boolean | null): Cluster {
   return { count: Number(value), of: value === null ? 0 : 1 };
 }
 
-function byTask({ conversations }: FileResult): Map<string, ConversationResult[]> {
-  const tasks = new Map<string, ConversationResult[]>();
-  for (const conversation of conversations) {
-    const trials = tasks.get(conversation.taskId);
-    if (trials) trials.push(conversation);
-    else tasks.set(conversation.taskId, [conversation]);
-  }
-  return tasks;
+function groupByTask({ conversations }: FileResult): Map<string, ConversationResult[]> {
+  return groupBy(conversations, ({ taskId }) => taskId);
 }

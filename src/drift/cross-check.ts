@@ -2,7 +2,7 @@ import { canonicalJson } from "../input/hash.ts";
 import { alignWrites, matchesGold } from "./match.ts";
 import type { Action, CheckNote, Conversation, ConversationCheck, ConversationResult, CrossCheck } from "./types.ts";
 
-/** Replays the official rule over the raw calls, reads included. No option bears on it. */
+/** Applies tau2-bench's matching rule to all calls, reads included, and compares with its verdicts. No option affects this. */
 export function checkConversation({ calls, gold, checks: given }: Conversation): ConversationCheck {
   const checks = given ?? [];
   const actions = checks.map((check) => check.action);

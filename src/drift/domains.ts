@@ -4,7 +4,7 @@ import type { Action, Options } from "./types.ts";
 
 export const BANKING = "banking_knowledge";
 
-/** The agent's and the user's together, as of tau2-bench 1.0.1. */
+/** Each domain's tools that change state, both the agent's and the user's, as of tau2-bench 1.0.1. */
 const WRITE_TOOLS = new Map(
   Object.entries({
     airline: names(`book_reservation cancel_reservation send_certificate update_reservation_baggages
@@ -22,18 +22,19 @@ const WRITE_TOOLS = new Map(
 );
 
 /** Reads that tell tau-bench's two domains apart when a file holds no write. */
-const TELLING_READS = {
+const DISTINCTIVE_READS = {
   airline: names("get_reservation_details search_direct_flight search_onestop_flight list_all_airports"),
   retail: names(`get_order_details get_product_details find_user_id_by_email find_user_id_by_name_zip
     list_all_product_types`),
 };
 
-/** Each of banking's wrappers, with the argument that names its inner tool. */
+/** Banking calls some tools through a wrapper tool. This gives each wrapper the argument that names its inner tool. */
 const WRAPPERS = new Map([
   ["call_discoverable_agent_tool", "agent_tool_name"],
   ["call_discoverable_user_tool", "discoverable_tool_name"],
 ]);
 
+/** Banking's inner tools that change nothing. */
 const INNER_READS = names(`get_debit_dispute_status_7483 get_atm_deposit_images_8473 get_user_dispute_history_7291
   get_pending_replacement_orders_5765 get_closure_reason_history_8293 get_credit_limit_increase_history_4829
   get_payment_history_6183 get_all_user_accounts_by_user_id_3847 get_bank_account_transactions_9173
@@ -47,7 +48,7 @@ export function baseDomain(domain: string): string | undefined {
   );
 }
 
-export function writeToolsOf(domain: string | undefined, options: Options): ReadonlySet<string> {
+export function resolveWriteTools(domain: string | undefined, options: Options): ReadonlySet<string> {
   if (options.writeTools?.length) return new Set(options.writeTools);
   const tools = WRITE_TOOLS.get(domain ?? "") ?? WRITE_TOOLS.get(baseDomain(domain ?? "") ?? "");
   if (tools) return tools;
@@ -59,13 +60,13 @@ export function writeToolsOf(domain: string | undefined, options: Options): Read
 /** tau-bench's files name no domain: take the one whose tools are used most. */
 export function inferDomain(used: readonly string[]): string | undefined {
   const uses = (domain: "airline" | "retail"): number =>
-    used.filter((name) => WRITE_TOOLS.get(domain)?.has(name) || TELLING_READS[domain].has(name)).length;
+    used.filter((name) => WRITE_TOOLS.get(domain)?.has(name) || DISTINCTIVE_READS[domain].has(name)).length;
   const lead = uses("airline") - uses("retail");
   return lead === 0 ? undefined : lead > 0 ? "airline" : "retail";
 }
 
 /** The writes among calls or gold actions, in the form in which they are compared. */
-export function writesAmong<T extends Action>(
+export function selectWrites<T extends Action>(
   actions: readonly T[],
   tools: ReadonlySet<string>,
   options: Options,
@@ -73,21 +74,21 @@ export function writesAmong<T extends Action>(
   return actions.flatMap((action) => {
     if (options.agentOnly && action.requestor === "user") return [];
     if (options.rawDiscoverable || !WRAPPERS.has(action.name)) return tools.has(action.name) ? [action] : [];
-    const inner = toolOf(action);
+    const inner = innerToolName(action);
     const writes = tools.has(inner) || (tools.has(action.name) && !INNER_READS.has(inner));
     return writes ? [withInnerParsed(action)] : [];
   });
 }
 
 /** The tool that an action really runs: a wrapper's inner one. */
-export function toolOf(action: Action): string {
+export function innerToolName(action: Action): string {
   const key = WRAPPERS.get(action.name);
   const inner = key === undefined ? undefined : action.arguments[key];
   return typeof inner === "string" ? inner : action.name;
 }
 
 /** The object that a JSON string holds, if it holds one. */
-export function parsedObject(text: unknown): Record<string, unknown> | undefined {
+export function parseObject(text: unknown): Record<string, unknown> | undefined {
   try {
     const value: unknown = typeof text === "string" ? JSON.parse(text) : text;
     return isRecord(value) ? value : undefined;
@@ -98,7 +99,7 @@ export function parsedObject(text: unknown): Record<string, unknown> | undefined
 
 // The wrapper stays, because `compare_args` names its keys. Malformed JSON stays a string, and so matches no object.
 function withInnerParsed<T extends Action>(action: T): T {
-  const inner = parsedObject(action.arguments.arguments);
+  const inner = parseObject(action.arguments.arguments);
   return inner ? { ...action, arguments: { ...action.arguments, arguments: inner } } : action;
 }
 

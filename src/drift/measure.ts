@@ -1,5 +1,5 @@
 import { codeOf, InputError } from "../input/error.ts";
-import { inferDomain, writeToolsOf } from "./domains.ts";
+import { inferDomain, resolveWriteTools } from "./domains.ts";
 import { windowOf } from "./metrics.ts";
 import { type Header, readResults } from "./read.ts";
 import { scoreConversation } from "./score.ts";
@@ -26,7 +26,7 @@ export function measureDrift(paths: readonly string[], options: Options = {}): D
     try {
       files.push(measureFile(file, options));
     } catch (error) {
-      failures.push({ file, message: causeOf(error) });
+      failures.push({ file, message: explainFailure(error) });
     }
   }
   return { files, failures, sequences: sequencesOf(files, window) };
@@ -41,7 +41,7 @@ function measureFile(file: string, options: Options): FileResult {
   const scoreWaiting = (header: Header, domain: string | undefined): void => {
     for (const run of waiting.splice(0)) {
       trials.add(run.trial);
-      const reason = options.includeInfrastructure ? undefined : exclusionOf(run, header, options);
+      const reason = options.includeInfrastructure ? undefined : findExclusion(run, header, options);
       if (reason) excluded[reason]++;
       else
         conversations.push(
@@ -57,10 +57,10 @@ function measureFile(file: string, options: Options): FileResult {
     header.format === "tau1"
       ? inferDomain(waiting.flatMap((run) => [...run.calls, ...run.gold].map((action) => action.name)))
       : header.info?.domain;
-  writeToolsOf(domain, options);
+  resolveWriteTools(domain, options);
   scoreWaiting(header, domain);
   const runs = conversations.length + excluded.infrastructure + excluded.noTask;
-  const warnings = shortfallsOf(header, runs, trials.size);
+  const warnings = warnOfMissingRuns(header, runs, trials.size);
   return summarizeFile(
     { file, format: header.format, domain: domain ?? "unknown", excluded, warnings },
     conversations,
@@ -68,13 +68,14 @@ function measureFile(file: string, options: Options): FileResult {
   );
 }
 
-function exclusionOf(run: Conversation, header: Header, options: Options): keyof Excluded | undefined {
+function findExclusion(run: Conversation, header: Header, options: Options): keyof Excluded | undefined {
   if (run.ending === "infrastructure_error") return "infrastructure";
   return header.tasks?.has(run.taskId) || (options.goldFromChecks && run.checks) ? undefined : "noTask";
 }
 
 function withGold(run: Conversation, header: Header, options: Options): Conversation {
-  // A graded run with no checks had no gold, whichever task its id names. After an early ending only the task can tell.
+  // A run that ended normally and has no checks had no gold, whichever task its id names. One that ended early was
+  // never checked, so its gold must come from its task.
   const hadNoGold =
     options.goldFromChecks && !run.checks && (run.ending === "user_stop" || run.ending === "agent_stop");
   const gold = hadNoGold ? [] : run.gold.length > 0 ? run.gold : (header.tasks?.get(run.taskId) ?? []);
@@ -88,7 +89,7 @@ function withGold(run: Conversation, header: Header, options: Options): Conversa
   };
 }
 
-function shortfallsOf({ info, indexed = 0 }: Header, runs: number, trials: number): Warning[] {
+function warnOfMissingRuns({ info, indexed = 0 }: Header, runs: number, trials: number): Warning[] {
   const warnings: Warning[] = [];
   if (indexed > runs) {
     warnings.push({ code: "missing-runs", message: `The index lists ${indexed} runs, but only ${runs} are present.` });
@@ -103,7 +104,7 @@ function shortfallsOf({ info, indexed = 0 }: Header, runs: number, trials: numbe
   return warnings;
 }
 
-function causeOf(error: unknown): string {
+function explainFailure(error: unknown): string {
   if (error instanceof InputError) return error.message;
   const code = codeOf(error);
   if (code === "ENOENT") return "does not exist. Check the path.";

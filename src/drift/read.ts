@@ -1,15 +1,16 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isRecord } from "../input/check.ts";
 import { InputError } from "../input/error.ts";
-import { utf8Chunks } from "./bytes.ts";
+import { transcodeToUtf8 } from "../input/text.ts";
+import { readChunks } from "./bytes.ts";
+import { infoSchema, runSchema, taskSchema } from "./results-schema.ts";
 import { type Cursor, cursorOver, eachItem, eachMember, expectEnd, peek, readValue } from "./scan.ts";
-import { conversationOf, field, goldOf, idOf } from "./simulation.ts";
+import { toConversation, toGoldAction } from "./simulation.ts";
 import type { Conversation, GoldAction, Source } from "./types.ts";
 
 const OTHER_KIND = "Give a results file or folder of tau2-bench or tau-bench.";
 
-/** What a file says apart from its runs. Nothing else of `info` is kept, because it can hold an API key. */
+/** What a file says apart from its runs. */
 export interface Header {
   format: Source["format"];
   info?: { domain: string | undefined; solo: boolean; trials: number | undefined };
@@ -18,27 +19,28 @@ export interface Header {
   indexed?: number;
 }
 
-/** Hands over each run as it is read, with as much of the header as has been read by then. */
+/** Calls `onRun` for each run as it is read, with as much of the header as has been read by then. */
 export function readResults(path: string, onRun: (run: Conversation, header: Header) => void): Header {
-  const file = statSync(path).isDirectory() ? indexIn(path) : path;
+  const file = statSync(path).isDirectory() ? findIndexFile(path) : path;
   const header: Header = { format: "tau2" };
   let runs = 0;
   let listsRuns = false;
-  const add = (run: unknown): void => onRun(conversationOf(run, runs++), header);
-  const addOriginal = (run: unknown): void => {
-    if (!isRecord(run) || !("traj" in run)) {
+  const add = (value: unknown): void => onRun(toConversation(runSchema.safeParse(value).data, runs++), header);
+  const addTau1Run = (value: unknown): void => {
+    const run = runSchema.safeParse(value).data;
+    if (run?.traj === undefined) {
       throw new InputError(`is a list, but not of tau-bench runs (no "traj"), and has no "tasks". ${OTHER_KIND}`);
     }
+    const conversation = toConversation(run, runs++);
     // tau-bench records a run that crashed with an error in place of its task.
-    const conversation = conversationOf(run, runs++);
-    if (isRecord(field(run, "info", "task"))) header.tasks?.set(conversation.taskId, conversation.gold);
-    else if (field(run, "info", "error") !== undefined) conversation.ending = "infrastructure_error";
+    if (run.info?.task) header.tasks?.set(conversation.taskId, conversation.gold);
+    else if (run.info?.error !== undefined) conversation.ending = "infrastructure_error";
     onRun(conversation, header);
   };
-  scanning(file, (cursor) => {
+  scanFile(file, (cursor) => {
     if (peek(cursor) === "[") {
       Object.assign(header, { format: "tau1", tasks: new Map() });
-      eachItem(cursor, addOriginal);
+      eachItem(cursor, addTau1Run);
       return;
     }
     eachMember(cursor, (key) => {
@@ -68,9 +70,10 @@ export function readResults(path: string, onRun: (run: Conversation, header: Hea
 function readHeader(cursor: Cursor, key: string, header: Header): void {
   if (key === "tasks" && peek(cursor) === "[") {
     const tasks = new Map<string, GoldAction[]>();
-    eachItem(cursor, (task) => {
-      const id = idOf(field(task, "id"));
-      if (id !== undefined) tasks.set(id, goldOf(field(task, "evaluation_criteria", "actions")));
+    eachItem(cursor, (value) => {
+      const task = taskSchema.parse(value);
+      const id = task?.id?.toString();
+      if (id !== undefined) tasks.set(id, task?.evaluation_criteria?.actions?.map(toGoldAction) ?? []);
     });
     header.tasks = tasks;
     return;
@@ -78,15 +81,15 @@ function readHeader(cursor: Cursor, key: string, header: Header): void {
   const value = readValue(cursor);
   if (key === "simulation_index" && Array.isArray(value)) header.indexed = value.length;
   if (key !== "info") return;
-  const trials = field(value, "num_trials");
+  const info = infoSchema.parse(value);
   header.info = {
-    domain: idOf(field(value, "environment_info", "domain_name")),
-    solo: idOf(field(value, "agent_info", "implementation"))?.includes("solo") ?? false,
-    trials: typeof trials === "number" ? trials : undefined,
+    domain: info?.environment_info?.domain_name?.toString(),
+    solo: info?.agent_info?.implementation?.includes("solo") ?? false,
+    trials: info?.num_trials ?? undefined,
   };
 }
 
-function indexIn(folder: string): string {
+function findIndexFile(folder: string): string {
   const file = ["results.json", "results.json.gz"].map((name) => join(folder, name)).find((path) => existsSync(path));
   if (file !== undefined) return file;
   throw new InputError("is a folder with no results.json. Give the folder of one run, or name the results files.");
@@ -97,15 +100,15 @@ function readRuns(folder: string, add: (run: unknown) => void): void {
   const names = readdirSync(folder).filter((name) => /\.json(?:\.gz)?$/.test(name) && !name.startsWith("."));
   for (const name of names.sort()) {
     try {
-      scanning(join(folder, name), (cursor) => add(readValue(cursor)));
+      scanFile(join(folder, name), (cursor) => add(readValue(cursor)));
     } catch (error) {
       throw error instanceof InputError ? new InputError(`simulations/${name}: ${error.message}`) : error;
     }
   }
 }
 
-function scanning(file: string, read: (cursor: Cursor) => void): void {
-  const chunks = utf8Chunks(file);
+function scanFile(file: string, read: (cursor: Cursor) => void): void {
+  const chunks = transcodeToUtf8(readChunks(file));
   try {
     const cursor = cursorOver(chunks);
     const first = peek(cursor);

@@ -74,7 +74,7 @@ export function readValue(cursor: Cursor): unknown {
   }
   const bytes = parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
   try {
-    return JSON.parse(strictText(bytes, search.bare, start));
+    return JSON.parse(toStrictJson(bytes, search.bare, start));
   } catch {
     // The parser's own message quotes the text, which can hold an API key.
     throw new InputError(`is not valid JSON in the value that starts at byte ${start}. Copy it again.`);
@@ -86,6 +86,7 @@ export function expectEnd(cursor: Cursor): void {
   throw new InputError("goes on after its first JSON value, as JSON Lines do. Give a tau2-bench results file.");
 }
 
+/** The offset in this chunk at which the value ends, or -1 if it goes on into the next. */
 function findEnd({ chunk, at, passed }: Cursor, search: Search): number {
   const length = chunk.length;
   let { depth, inString } = search;
@@ -119,7 +120,8 @@ function findEnd({ chunk, at, passed }: Cursor, search: Search): number {
   return -1;
 }
 
-function strictText(bytes: Buffer, bare: number[], start: number): string {
+/** Replaces Python's bare NaN and Infinity, which JSON.parse refuses. */
+function toStrictJson(bytes: Buffer, bare: number[], start: number): string {
   let text = "";
   let from = 0;
   for (const offset of bare) {

@@ -1,15 +1,15 @@
 import { canonicalJson, hashOf } from "../input/hash.ts";
 import { checkConversation } from "./cross-check.ts";
-import { toolOf, writesAmong, writeToolsOf } from "./domains.ts";
+import { innerToolName, resolveWriteTools, selectWrites } from "./domains.ts";
 import { alignWrites, argumentDifferences, matchesGold } from "./match.ts";
 import { driftCurve, hasRecovered, windowOf } from "./metrics.ts";
 import type { Call, Conversation, ConversationResult, DriftedWrite, GoldAction, Options } from "./types.ts";
 
 export function scoreConversation(conversation: Conversation, options: Options = {}): ConversationResult {
-  const tools = writeToolsOf(conversation.domain, options);
+  const tools = resolveWriteTools(conversation.domain, options);
   const calls = conversation.calls.filter((call) => !(options.skipErrored && call.errored));
-  const writes = writesAmong(calls, tools, options);
-  const gold = writesAmong(goldOf(conversation, options), tools, options);
+  const writes = selectWrites(calls, tools, options);
+  const gold = selectWrites(chooseGold(conversation, options), tools, options);
   const alignment = alignWrites(writes, gold);
   const used = new Set(alignment);
   const omittedActions = gold.filter((_, at) => !used.has(at));
@@ -33,25 +33,25 @@ export function scoreConversation(conversation: Conversation, options: Options =
     recovered: hasRecovered(curve),
     steps: curve.map(({ aligned, stock, track }, at) => {
       const write = writes[at] as Call;
-      return { name: toolOf(write), errored: write.errored ?? false, aligned, stock, track };
+      return { name: innerToolName(write), errored: write.errored ?? false, aligned, stock, track };
     }),
-    drifted: writes.flatMap((call, at) => (alignment[at] === -1 ? [explain(at, call, gold, omittedActions)] : [])),
+    drifted: writes.flatMap((call, at) => (alignment[at] === -1 ? [explainDrift(at, call, gold, omittedActions)] : [])),
     omittedActions,
     goldHash: hashOf(canonicalJson(gold.map((one) => [one.name, one.arguments, one.compareArgs ?? null]))).slice(0, 16),
     crossCheck: checkConversation(conversation),
   };
 }
 
-function goldOf({ gold, checks }: Conversation, options: Options): GoldAction[] {
+function chooseGold({ gold, checks }: Conversation, options: Options): GoldAction[] {
   return options.goldFromChecks && checks ? checks.map((check) => check.action) : gold;
 }
 
-function explain(index: number, call: Call, gold: GoldAction[], omitted: GoldAction[]): DriftedWrite {
+function explainDrift(index: number, call: Call, gold: GoldAction[], omitted: GoldAction[]): DriftedWrite {
   const repeated = gold.find((action) => matchesGold(call, action));
   if (repeated) return { index, call, reason: "repeat", nearest: repeated, differences: [] };
-  // Of two that are equally near, the one left undone is the likelier aim.
+  // Omitted actions come first: of two that are equally near, the agent more likely meant the one left undone.
   const [best] = [...new Set([...omitted, ...gold])]
-    .filter((action) => action.name === call.name && toolOf(action) === toolOf(call))
+    .filter((action) => action.name === call.name && innerToolName(action) === innerToolName(call))
     .map((nearest) => ({ nearest, differences: argumentDifferences(call, nearest) }))
     .sort((a, b) => a.differences.length - b.differences.length);
   return best

@@ -8,7 +8,7 @@ export function sequencesOf(
 ): Sequence[] {
   const trials = new Map<number, { file: string; taskId: string; aligned: boolean }[]>();
   for (const { file, conversations } of files) {
-    for (const { trial, taskId, steps } of inRunningOrder(conversations)) {
+    for (const { trial, taskId, steps } of sortByStartTime(conversations)) {
       const writes = trials.get(trial) ?? [];
       for (const { aligned } of steps) writes.push({ file, taskId, aligned });
       trials.set(trial, writes);
@@ -33,8 +33,8 @@ export function sequencesOf(
     });
 }
 
-/** By start time where every run has one: a file lists runs as they ended, and a directory by random id. */
-function inRunningOrder(conversations: readonly ConversationResult[]): readonly ConversationResult[] {
+/** Sorts by start time, if every run has one. A file lists runs as they ended, and a directory by random id. */
+function sortByStartTime(conversations: readonly ConversationResult[]): readonly ConversationResult[] {
   const timed = conversations.map((conversation) => {
     const text = conversation.startedAt ?? "";
     // A time with no zone is read as UTC, so that the order is the same on every machine.

@@ -1,6 +1,7 @@
+import { groupBy } from "../input/group.ts";
 import { clusteredMean, RESAMPLES } from "../stats/bootstrap.ts";
 import { type Cluster, rateOf } from "../stats/rate.ts";
-import { separationOf } from "../stats/separation.ts";
+import { measureSeparation } from "../stats/separation.ts";
 import { totalChecks } from "./cross-check.ts";
 import { BANKING, baseDomain } from "./domains.ts";
 import { windowOf } from "./metrics.ts";
@@ -14,7 +15,7 @@ import type {
   Separation,
   Source,
 } from "./types.ts";
-import { warningsOf } from "./warnings.ts";
+import { collectWarnings } from "./warnings.ts";
 
 const MAX_K = 16;
 const INTERVAL_METHOD = `95%, clustered by task: Korn–Graubard for rates; for means, pass^k and AUC, the same with the variance from a seeded bootstrap of ${RESAMPLES} resamples`;
@@ -29,22 +30,22 @@ export function summarizeFile(source: Source, conversations: ConversationResult[
     uncalibrated: baseDomain(source.domain) === BANKING,
     warnings: [],
     excluded: source.excluded ?? { infrastructure: 0, noTask: 0 },
-    summary: summaryOf(conversations),
+    summary: summarizeConversations(conversations),
     crossCheck: totalChecks(conversations),
     sequences: sequencesOf([{ file: source.file, conversations }], window),
     goldHashes: Object.fromEntries(conversations.map(({ taskId, goldHash }) => [taskId, goldHash])),
     conversations,
   };
-  return { ...result, warnings: [...warningsOf(result, options), ...(source.warnings ?? [])] };
+  return { ...result, warnings: [...collectWarnings(result, options), ...(source.warnings ?? [])] };
 }
 
-function summaryOf(conversations: ConversationResult[]): FileSummary {
-  const tasks = byTask(conversations);
-  const passes = clustersOf(tasks, (one) => share(one.passed));
+function summarizeConversations(conversations: ConversationResult[]): FileSummary {
+  const tasks = groupByTask(conversations);
+  const passes = sumByTask(tasks, (one) => toCluster(one.passed));
   const passRate = rateOf(passes);
-  const all = groupOf(conversations);
+  const all = summarizeGroup(conversations);
   const separation = (metric: "stock" | "track"): Separation =>
-    separationOf(
+    measureSeparation(
       tasks.map((runs) =>
         runs.flatMap(({ passed, [metric]: value }) =>
           value === null || passed === null ? [] : [{ value, positive: !passed }],
@@ -57,20 +58,20 @@ function summaryOf(conversations: ConversationResult[]): FileSummary {
     ...all,
     intervals: { ...all.intervals, passRate },
     intervalMethod: INTERVAL_METHOD,
-    passK: passKOf(passes),
-    passed: groupOf(conversations.filter((one) => one.passed === true)),
-    failed: groupOf(conversations.filter((one) => one.passed === false)),
+    passK: computePassK(passes),
+    passed: summarizeGroup(conversations.filter((one) => one.passed === true)),
+    failed: summarizeGroup(conversations.filter((one) => one.passed === false)),
     separation: { stock: separation("stock"), track: separation("track") },
   };
 }
 
-function groupOf(conversations: ConversationResult[]): GroupSummary {
-  const tasks = byTask(conversations);
-  const stock = clusteredMean(clustersOf(tasks, (one) => share(one.stock)));
-  const track = clusteredMean(clustersOf(tasks, (one) => share(one.track)));
-  const pooledStock = rateOf(clustersOf(tasks, (one) => ({ count: one.writes - one.aligned, of: one.writes })));
-  const omissionRate = rateOf(clustersOf(tasks, (one) => ({ count: one.omitted, of: one.goldWrites })));
-  const recoveryRate = rateOf(clustersOf(tasks, (one) => share(one.recovered)));
+function summarizeGroup(conversations: ConversationResult[]): GroupSummary {
+  const tasks = groupByTask(conversations);
+  const stock = clusteredMean(sumByTask(tasks, (one) => toCluster(one.stock)));
+  const track = clusteredMean(sumByTask(tasks, (one) => toCluster(one.track)));
+  const pooledStock = rateOf(sumByTask(tasks, (one) => ({ count: one.writes - one.aligned, of: one.writes })));
+  const omissionRate = rateOf(sumByTask(tasks, (one) => ({ count: one.omitted, of: one.goldWrites })));
+  const recoveryRate = rateOf(sumByTask(tasks, (one) => toCluster(one.recovered)));
   return {
     conversations: conversations.length,
     zeroWrite: conversations.filter((one) => one.writes === 0).length,
@@ -88,7 +89,7 @@ function groupOf(conversations: ConversationResult[]): GroupSummary {
 }
 
 /** C(passes, k) / C(trials, k), averaged over the tasks that have k trials. */
-function passKOf(passes: Cluster[]): FileSummary["passK"] {
+function computePassK(passes: Cluster[]): FileSummary["passK"] {
   const result: FileSummary["passK"] = [];
   for (let k = 1; k <= MAX_K; k++) {
     const chances = passes
@@ -105,21 +106,16 @@ function passKOf(passes: Cluster[]): FileSummary["passK"] {
 }
 
 /** Sorted by id, so that the seeded intervals do not depend on the order of the runs. */
-function byTask(conversations: ConversationResult[]): ConversationResult[][] {
-  const tasks = new Map<string, ConversationResult[]>();
-  for (const one of conversations) {
-    const runs = tasks.get(one.taskId);
-    if (runs) runs.push(one);
-    else tasks.set(one.taskId, [one]);
-  }
+function groupByTask(conversations: ConversationResult[]): ConversationResult[][] {
+  const tasks = groupBy(conversations, ({ taskId }) => taskId);
   return [...tasks.keys()].sort().map((id) => tasks.get(id) ?? []);
 }
 
-function clustersOf(tasks: ConversationResult[][], part: (one: ConversationResult) => Cluster): Cluster[] {
+function sumByTask(tasks: ConversationResult[][], part: (one: ConversationResult) => Cluster): Cluster[] {
   return tasks.map((runs) => runs.map(part).reduce((a, b) => ({ count: a.count + b.count, of: a.of + b.of })));
 }
 
-/** Null stays out of both sums. */
-function share(value: number | boolean | null): Cluster {
+/** One observation. Null adds to neither the numerator nor the denominator. */
+function toCluster(value: number | boolean | null): Cluster {
   return { count: Number(value), of: value === null ? 0 : 1 };
 }

@@ -3,13 +3,13 @@ import type { Rate } from "../stats/rate.ts";
 export const DEFAULT_WINDOW = 3;
 
 export interface Options {
-  /** H: how many of the latest writes track looks at. */
+  /** How many of the latest writes track looks at. */
   window?: number;
   /** Leaves out writes that the tool refused. */
   skipErrored?: boolean;
   /** Leaves out the simulated user's writes, in calls and in gold. */
   agentOnly?: boolean;
-  /** Counts banking's wrappers as they stand, without unwrapping them. */
+  /** Counts banking's wrapper calls as they are written, without looking at the tool inside. */
   rawDiscoverable?: boolean;
   /** Takes gold from each run's `action_checks` instead of the file's tasks. */
   goldFromChecks?: boolean;
@@ -30,6 +30,7 @@ export interface Call extends Action {
   errored?: boolean;
 }
 
+/** An action that the task expects. */
 export interface GoldAction extends Action {
   /** The keys to compare. Null or absent: the call's keys. */
   compareArgs?: readonly string[] | null;
@@ -65,7 +66,7 @@ export interface ArgumentDifference {
   gold?: unknown;
 }
 
-/** Both GDs after one write. */
+/** Goal drift after one write. `stock` is the drifted share of all writes so far, and `track` that of the latest few. */
 export interface Point {
   aligned: boolean;
   stock: number;
@@ -95,7 +96,7 @@ export interface ConversationCheck {
   otherGold: boolean;
   /** Names of the checked actions on which the official rule, replayed, disagrees with the file. */
   disagreements: string[];
-  /** Names of the checked actions on which the consuming rule differs from the official one. */
+  /** Names of the checked actions whose verdict changes if a call may serve only one gold action. */
   consumingDiffers: string[];
 }
 
@@ -117,7 +118,7 @@ export interface ConversationResult {
   steps: Step[];
   drifted: DriftedWrite[];
   omittedActions: GoldAction[];
-  /** Of its gold writes. Equal hashes mean that two runs were asked for the same changes. */
+  /** The hash of its gold writes. Equal hashes mean that two runs were asked for the same changes. */
   goldHash: string;
   crossCheck: ConversationCheck;
 }
@@ -219,7 +220,7 @@ export interface Source {
 
 export interface FileResult extends Required<Source> {
   window: number;
-  /** True for banking, where the method has met no real run. */
+  /** True for banking, where the method has not been checked on a real run. */
   uncalibrated: boolean;
   summary: FileSummary;
   crossCheck: CrossCheck;

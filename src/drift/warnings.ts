@@ -1,7 +1,10 @@
 import type { FileResult, Options, Warning } from "./types.ts";
 
 /** What a reader must know before quoting a file's figures, the gravest first. */
-export function warningsOf({ crossCheck, summary, excluded, uncalibrated }: FileResult, options: Options): Warning[] {
+export function collectWarnings(
+  { crossCheck, summary, excluded, uncalibrated }: FileResult,
+  options: Options,
+): Warning[] {
   const warnings: Warning[] = [];
   const warn = (code: Warning["code"], message: string): number => warnings.push({ code, message });
   if (crossCheck.otherGold > 0) {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
-import type { Document, Path } from "./document.ts";
 import { InputError, type Problem } from "./error.ts";
 import { nearest } from "./nearest.ts";
+import type { Document, Path } from "./types.ts";
 
 type Issue = z.core.$ZodIssue;
 
@@ -9,11 +9,11 @@ export interface Checked<T> {
   /** Set when there are no problems. */
   value?: T;
   problems: Problem[];
-  /** The document less its unknown keys, for checks that can go on despite the problems. */
+  /** The document's value without its unknown keys, for checks that can go on despite the problems. */
   rest: unknown;
 }
 
-/** The document's value under a schema, or one InputError with all that is wrong. */
+/** Parses the document's value with a schema. Throws one InputError that lists every problem. */
 export function parseDocument<S extends z.ZodType>(document: Document, schema: S): z.output<S> {
   const { value, problems } = checkDocument(document, schema);
   if (problems.length > 0) throw new InputError(problems);
@@ -21,19 +21,19 @@ export function parseDocument<S extends z.ZodType>(document: Document, schema: S
 }
 
 export function checkDocument<S extends z.ZodType>(document: Document, schema: S): Checked<z.output<S>> {
-  const top = { rest: unshared(document.value) };
+  const top = { rest: deepCopy(document.value) };
   const problems: Problem[] = [];
   const suggested = new Set<string>();
   for (;;) {
-    const result = schema.safeParse(top.rest, { error: wording, reportInput: true });
+    const result = schema.safeParse(top.rest, { error: phraseIssue, reportInput: true });
     if (result.success && problems.length === 0) return { value: result.data, problems, rest: top.rest };
-    const issues = (result.error?.issues ?? []).flatMap(narrowed);
-    let mended = false;
+    const issues = (result.error?.issues ?? []).flatMap(narrowUnion);
+    let corrected = false;
     for (const issue of issues) {
       const at = issue.path as Path;
-      const [holder, key] = slotOf(top, at);
+      const [holder, key] = findHolder(top, at);
       if (issue.code !== "unrecognized_keys") {
-        mended = mend(holder, key, issue, document.typed(at)) || mended;
+        corrected = correctType(holder, key, issue, document.typed(at)) || corrected;
         continue;
       }
       const owner = holder[key] as Record<string, unknown>;
@@ -42,15 +42,17 @@ export function checkDocument<S extends z.ZodType>(document: Document, schema: S
         const near = nearest(name, known);
         if (near) suggested.add(JSON.stringify([...at, near]));
         const remedy = near ? `Did you mean "${near}"?` : `The keys are ${known.join(", ")}.`;
-        problems.push(document.problem([...at, name], `${prefixOf(document, at)}unknown key "${name}". ${remedy}`));
-        if (isRecord(owner) && Object.hasOwn(owner, name)) mended = delete owner[name];
+        problems.push(
+          document.problem([...at, name], `${describeOwner(document, at)}unknown key "${name}". ${remedy}`),
+        );
+        if (isRecord(owner) && Object.hasOwn(owner, name)) corrected = delete owner[name];
       }
     }
-    if (mended) continue;
+    if (corrected) continue;
     for (const { path, code, message } of issues) {
       // A misspelt key is one mistake, not also a missing key.
       if (code === "unrecognized_keys" || suggested.has(JSON.stringify(path))) continue;
-      problems.push(document.problem(path as Path, `${subjectOf(document, path as Path)} ${message}`));
+      problems.push(document.problem(path as Path, `${describeSubject(document, path as Path)} ${message}`));
     }
     return { problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)), rest: top.rest };
   }
@@ -60,8 +62,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Undoes YAML's guesses: a key with nothing after it is absent, and `404` or `true` is text where text is wanted. */
-function mend(holder: Record<string, unknown>, key: string, issue: Issue, typed: string | undefined): boolean {
+/**
+ * Undoes a wrong guess of YAML's about a value's type, and says whether it changed anything. A key with nothing after it
+ * is absent, and `404` or `true` is text where the schema wants text.
+ */
+function correctType(holder: Record<string, unknown>, key: string, issue: Issue, typed: string | undefined): boolean {
   const value = holder[key];
   const inList = typeof issue.path.at(-1) === "number";
   if (issue.path.length === 0 || value !== issue.input) return false;
@@ -76,18 +81,19 @@ function mend(holder: Record<string, unknown>, key: string, issue: Issue, typed:
   return true;
 }
 
-/** Of a union's failures, those of the only choice that has the value's type. */
-function narrowed(issue: Issue): Issue[] {
+/** If only one choice of a failed union has the value's type, that choice's issues replace the union's vague one. */
+function narrowUnion(issue: Issue): Issue[] {
   if (issue.code === "invalid_key") return issue.issues.map((inner) => ({ ...inner, path: issue.path }));
   if (issue.code !== "invalid_union") return [issue];
   const [only, ...more] = issue.errors.filter((choice) =>
     choice.every(({ path, code }) => path.length > 0 || !/^invalid_(type|value)$/.test(code)),
   );
   if (!only || more.length > 0) return [issue];
-  return only.flatMap((inner) => narrowed({ ...inner, path: [...issue.path, ...inner.path] }));
+  return only.flatMap((inner) => narrowUnion({ ...inner, path: [...issue.path, ...inner.path] }));
 }
 
-function slotOf(top: object, at: Path): [Record<string, unknown>, string] {
+/** The object that holds the value at `at`, and its key there, so that the value can be changed in place. */
+function findHolder(top: object, at: Path): [Record<string, unknown>, string] {
   let [holder, key] = [top as Record<string, unknown>, "rest"];
   for (const step of at) {
     const inner = holder[key];
@@ -98,27 +104,28 @@ function slotOf(top: object, at: Path): [Record<string, unknown>, string] {
   return [holder, key];
 }
 
-/** A copy in which aliases no longer share one object. */
-function unshared(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(unshared);
+/** A deep copy. YAML aliases share one object, and correcting one use must not change the others. */
+function deepCopy(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(deepCopy);
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unshared(item)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, deepCopy(item)]));
 }
 
-function subjectOf(document: Document, at: Path): string {
+/** Names the value at `at` for a message: `defect "sign": entry 2 of "also"`. */
+function describeSubject(document: Document, at: Path): string {
   const last = at.findLastIndex((step) => typeof step === "string");
   if (last < 0) return "the file";
-  const [holder, key] = slotOf({ rest: document.value }, at.slice(0, last + 1));
+  const [holder, key] = findHolder({ rest: document.value }, at.slice(0, last + 1));
   const entry = last < at.length - 1 && Array.isArray(holder[key]) ? `entry ${Number(at[last + 1]) + 1} of ` : "";
-  return `${prefixOf(document, at.slice(0, last))}${entry}"${at[last]}"`;
+  return `${describeOwner(document, at.slice(0, last))}${entry}"${at[last]}"`;
 }
 
 /** Names the item of a top-level list or table that `at` leads into: `defect "sign": `. */
-function prefixOf(document: Document, at: Path): string {
+function describeOwner(document: Document, at: Path): string {
   const [group, item] = at;
   if (group === undefined) return "";
   if (item === undefined) return `${group}: `;
-  const [holder, key] = slotOf({ rest: document.value }, [group, item]);
+  const [holder, key] = findHolder({ rest: document.value }, [group, item]);
   const value = holder[key];
   const name = typeof item === "string" ? item : isRecord(value) ? value.id : undefined;
   return `${String(group).replace(/s$/, "")} ${name ? `"${name}"` : Number(item) + 1}: `;
@@ -135,8 +142,8 @@ const TYPES: Record<string, string> = {
   record: "keys with values",
 };
 
-/** What follows the name of the value. For unknown keys it is the known ones, which only this hook can see. */
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
+/** The message that follows the value's name. For unknown keys it lists the known ones, which zod shows only here. */
+function phraseIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return "is missing. Add it.";
   switch (issue.code) {
     case "unrecognized_keys":

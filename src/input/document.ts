@@ -1,34 +1,19 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import * as yaml from "yaml";
-import { codeOf, InputError, messageOf, type Problem } from "./error.ts";
-import { BARE_TAG, misreadsIn } from "./misread.ts";
-import { decodeText, encodingOf } from "./text.ts";
+import { codeOf, InputError, messageOf } from "./error.ts";
+import { decodeText, detectEncoding } from "./text.ts";
 import { tidy } from "./tidy.ts";
+import type { Document, Path } from "./types.ts";
+import { BARE_TAG, findYamlPitfalls } from "./yaml-pitfalls.ts";
 
 export { checkDocument, parseDocument } from "./check.ts";
 export { nearest } from "./nearest.ts";
+export type { Document, Path };
 
 export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
 const TAB = "is indented with a tab, which YAML forbids. Use spaces.";
-
-/** The keys and indexes that lead to a value. */
-export type Path = (string | number)[];
-
-/** A YAML or JSON file that remembers where each value stands. */
-export interface Document {
-  /** As shown to users. */
-  file: string;
-  /** Absolute. */
-  path: string;
-  value: unknown;
-  /** Placed at the deepest part of `at` that the file has. */
-  problem(at: Path, message: string): Problem;
-  /** A single value as it was typed: `1.50` where `value` has 1.5. */
-  typed(at: Path): string | undefined;
-}
 
 export function readDocument(given: string): Document {
   const path = resolve(given);
@@ -41,7 +26,7 @@ export function readDocument(given: string): Document {
   const faults = [...tree.errors, ...tree.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   const problems = [
     ...faults.map((fault) => ({ file, line: lineAt(fault.pos[0]), message: explainFault(fault, text) })),
-    ...misreadsIn(tree, text).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
+    ...findYamlPitfalls(tree, text).map(({ offset, message }) => ({ file, line: lineAt(offset), message })),
   ];
   if (problems.length > 0) {
     // After a tab, the parser loses its place and blames the lines around it.
@@ -55,7 +40,7 @@ export function readDocument(given: string): Document {
   return {
     file,
     path,
-    value: valueIn(tree, file),
+    value: toPlainValue(tree, file),
     problem: (at, message) => ({ file, line: lineAt(locate(tree, at).offset), message }),
     typed: (at) => {
       const { node } = locate(tree, at);
@@ -78,8 +63,7 @@ function readText(path: string, file: string): string {
     else if (stats.size > MAX_DOCUMENT_BYTES) message = "is larger than the limit of 1 MB. Split it or shorten it.";
     else {
       const bytes = readFileSync(path);
-      const isLegacy = encodingOf(bytes) === "utf-8" && !isUtf8(bytes);
-      const text = isLegacy ? new TextDecoder("windows-1252").decode(bytes) : decodeText(bytes);
+      const text = decodeText(bytes, detectEncoding(bytes));
       if (!text.includes("\0")) return text;
       message = "is not text. Save it as YAML or JSON, in UTF-8.";
     }
@@ -109,7 +93,7 @@ function explainFault({ code, message, pos }: yaml.YAMLError, text: string): str
   }
 }
 
-function valueIn(tree: yaml.Document, file: string): unknown {
+function toPlainValue(tree: yaml.Document, file: string): unknown {
   try {
     return tree.toJS({ maxAliasCount: 1000 });
   } catch (error) {
@@ -126,27 +110,27 @@ function locate(tree: yaml.Document, at: Path): { node: unknown; offset: number 
   for (const step of at) {
     // A list may be written as its only item.
     if (step === 0 && !yaml.isSeq(node)) continue;
-    const pair = pairIn(tree, node, String(step));
+    const pair = findPair(tree, node, String(step));
     const marker = yaml.isSeq(node) ? node.items[Number(step)] : pair?.key;
     if (!yaml.isNode(marker)) return { node: undefined, offset };
     offset = marker.range?.[0] ?? offset;
-    node = follow(tree, pair ? pair.value : marker);
+    node = resolveAlias(tree, pair ? pair.value : marker);
   }
   return { node, offset };
 }
 
-function pairIn(tree: yaml.Document, node: unknown, key: string): yaml.Pair | undefined {
+function findPair(tree: yaml.Document, node: unknown, key: string): yaml.Pair | undefined {
   if (!yaml.isMap(node)) return undefined;
   const named = (name: string): yaml.Pair | undefined =>
     node.items.find((pair) => yaml.isScalar(pair.key) && pair.key.source === name);
   const own = named(key);
   if (own) return own;
-  const merged = follow(tree, named("<<")?.value);
+  const merged = resolveAlias(tree, named("<<")?.value);
   return (yaml.isSeq(merged) ? merged.items : [merged])
-    .map((source) => pairIn(tree, follow(tree, source), key))
+    .map((source) => findPair(tree, resolveAlias(tree, source), key))
     .find((pair) => pair !== undefined);
 }
 
-function follow(tree: yaml.Document, node: unknown): unknown {
+function resolveAlias(tree: yaml.Document, node: unknown): unknown {
   return yaml.isAlias(node) ? node.resolve(tree) : node;
 }

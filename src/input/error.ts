@@ -31,7 +31,7 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
-/** Goes on after bad input, so that all of it is reported together. */
+/** Runs `load`. If it throws an InputError, adds that to `problems`, so that all bad input is reported together. */
 export async function noting<T>(problems: Problem[], load: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await load();
@@ -42,7 +42,7 @@ export async function noting<T>(problems: Problem[], load: () => T | Promise<T>)
   }
 }
 
-/** For a read whose failure only means that there is nothing there. */
+/** The result of `read`, or undefined if it throws. */
 export function quietly<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -5,14 +5,16 @@ const WORD_JOINER = "&#8288;";
 
 /** One line that cannot move the cursor, change colours or reorder what is around it. */
 export function terminalText(text: string): string {
-  return text.replace(HIDDEN, visible);
+  return text.replace(HIDDEN, escapeCharacter);
 }
 
 /** Like `terminalText`, but keeps newlines and tabs. */
 export function terminalBlock(text: string): string {
   return text
     .replaceAll("\r\n", "\n")
-    .replace(HIDDEN, (character) => (character === "\n" || character === "\t" ? character : visible(character)));
+    .replace(HIDDEN, (character) =>
+      character === "\n" || character === "\t" ? character : escapeCharacter(character),
+    );
 }
 
 /** One line that GitHub's Markdown shows as written, in a paragraph or a table cell (not in a code span). */
@@ -23,7 +25,7 @@ export function markdownText(text: string): string {
       .replaceAll("&", "&amp;")
       .replaceAll("<", "&lt;")
       .replaceAll(">", "&gt;")
-      // Links, mentions, issue numbers and emoji are found after escapes are undone, so only a character between stops them.
+      // GitHub finds links, mentions, issue numbers and emoji even when escaped, so an invisible character splits them.
       .replace(/@|(?<!&)#(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|www(?=\.)|\bgh(?=-\d)/gi, `$&${WORD_JOINER}`)
       .replace(/^[#+=-]/, "\\$&")
       .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
@@ -38,7 +40,7 @@ export function csvCell(value: string | number | null): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function visible(character: string): string {
+function escapeCharacter(character: string): string {
   const code = character.charCodeAt(0);
   const hex = code.toString(16);
   return SHORT_ESCAPES[character] ?? (code < 256 ? `\\x${hex.padStart(2, "0")}` : `\\u${hex.padStart(4, "0")}`);

@@ -1,16 +1,16 @@
-/** A YAML or JSON file less what editors, web pages and chats add to it. Line numbers stay as they are. */
+/** Removes what pasting adds to YAML or JSON: code fences, no-break spaces, odd line endings. Line numbers stay. */
 export function tidy(raw: string): string {
-  const text = unfenced(raw.replace(/^\uFEFF+/, "").replace(/\r\r?\n|\r/g, "\n"));
+  const text = stripCodeFence(raw.replace(/^\uFEFF+/, "").replace(/\r\r?\n|\r/g, "\n"));
   if (!/^\s*(?:\{\s*["/}]|\/[/*])/.test(text)) {
     return text.replace(/^[ \u00a0-]*(?:[\w$.-]+:[ \u00a0]*)?/gm, (start) => start.replaceAll("\u00a0", " "));
   }
   // JSON is read as YAML, which has no `//` comments and dislikes tabs.
-  // A string or comment that is never closed runs on, so that no character is scanned twice.
+  // The pattern also matches a string or comment that is never closed, so that no character is scanned twice.
   const token = /"(?:[^"\\\n]|\\.)*"?|(?<![\w*.:'])(?:\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|[\t\u00a0]/g;
   return text.replace(token, (found) => (found.startsWith('"') ? found : found.replace(/[^\n]/g, " ")));
 }
 
-function unfenced(text: string): string {
+function stripCodeFence(text: string): string {
   const [opening, lead = "", fence = ""] = /^(\s*)(`{3,})[\w ]*(?=\n)/.exec(text) ?? [];
   const body = text.trimEnd();
   if (opening === undefined || !body.endsWith(`\n${fence}`)) return text;

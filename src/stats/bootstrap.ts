@@ -11,8 +11,8 @@ export interface Bounds {
 
 /**
  * A 95% interval for a share, from a seeded bootstrap over whole clusters. `statistic` is told how often each cluster
- * was drawn. The resampled variance gives the sample size that the data are worth, and Clopper–Pearson the bounds at
- * that size, as in Korn–Graubard: plain percentiles are too narrow with few clusters, and have no width when all agree.
+ * was drawn. As in Korn–Graubard, the resampled variance gives an effective sample size, and Clopper–Pearson the bounds
+ * at that size. Plain percentiles are too narrow with few clusters, and have no width when all clusters agree.
  */
 export function bootstrapShare(clusters: number, statistic: (draws: Uint32Array) => number | null): Bounds {
   const draws = new Uint32Array(clusters).fill(1);

@@ -7,10 +7,10 @@ export const ALPHA = 0.05;
 /** The difference that `Difference.trialsToDetect` is worked out for, and the chance of detecting it. */
 export const TARGET = { difference: 0.2, power: 0.8 };
 
-/** `higher` and `lower` speak of B. With `too-little-data`, no result at all could have been significant. */
+/** `higher` and `lower` say where B stands against A. With `too-little-data`, no result at all could have been significant. */
 export type Outcome = "higher" | "lower" | "not-detected" | "too-little-data" | "no-data";
 
-/** B less A, averaged over tasks. With no task that has data on both sides, every figure is `null`. */
+/** B minus A, averaged over tasks. With no task that has data on both sides, every figure is `null`. */
 export interface Difference {
   outcome: Outcome;
   difference: number | null;
@@ -28,35 +28,41 @@ export interface Difference {
 
 const NO_DATA: Difference = {
   outcome: "no-data",
-  ...{ difference: null, low: null, high: null, p: null, adjustedP: null, minP: null },
-  ...{ leastTrials: null, trialsToDetect: null },
+  difference: null,
+  low: null,
+  high: null,
+  p: null,
+  adjustedP: null,
+  minP: null,
+  leastTrials: null,
+  trialsToDetect: null,
 };
 
-/** Judges comparisons together, so that the chance of any false alarm among them is at most ALPHA. */
+/** Tests several comparisons together, so that the chance of any false alarm among them is at most ALPHA. */
 export function differencesOf(family: readonly (readonly Stratum[])[], seed: number): Difference[] {
   const members = family.map(pairedStrata).map((strata) => ({ strata, ...permutationTest(strata, seed) }));
   const ps = members.flatMap(({ strata, p }) => (strata.length > 0 ? p : [])).sort((a, b) => a - b);
   const alpha = ALPHA / ps.length;
   return members.map(({ strata, difference, p, minP }) => {
     if (strata.length === 0) return NO_DATA;
-    const adjustedP = holm(p, ps);
-    const [low, high] = agreeing(intervalOf(strata, difference, alpha), difference, adjustedP);
+    const adjustedP = holmAdjust(p, ps);
+    const [low, high] = reconcileWithTest(computeInterval(strata, difference, alpha), difference, adjustedP);
     const unproven = minP > alpha ? "too-little-data" : "not-detected";
     const outcome = adjustedP > ALPHA ? unproven : difference > 0 ? "higher" : "lower";
-    return { outcome, difference, low, high, p, adjustedP, minP, ...trialsFor(strata.length, alpha) };
+    return { outcome, difference, low, high, p, adjustedP, minP, ...countTrialsNeeded(strata.length, alpha) };
   });
 }
 
-function holm(p: number, ascending: number[]): number {
+function holmAdjust(p: number, ascending: number[]): number {
   const steps = ascending.map((other, rank) => (other <= p ? other * (ascending.length - rank) : 0));
   return Math.min(1, Math.max(...steps));
 }
 
 /** A t interval with Agresti and Caffo's added successes and failures, which keep it wide when trials agree. */
-function intervalOf(strata: Stratum[], difference: number, alpha: number): [number, number] {
+function computeInterval(strata: Stratum[], difference: number, alpha: number): [number, number] {
   const added = normalQuantile(1 - alpha / 2) ** 2 / 4;
   const sideOf = (side: "a" | "b") =>
-    estimateOf(
+    estimateSide(
       strata.map((stratum) => stratum[side]),
       added,
     );
@@ -67,12 +73,13 @@ function intervalOf(strata: Stratum[], difference: number, alpha: number): [numb
 }
 
 /** One side's mean over tasks. The tasks are fixed, so only the spread within each one is noise. */
-function estimateOf(tasks: (readonly Cluster[])[], added: number) {
+function estimateSide(tasks: (readonly Cluster[])[], added: number) {
   const average = (take: (attempts: readonly Cluster[]) => number): number =>
     tasks.reduce((sum, attempts) => sum + take(attempts), 0) / tasks.length;
   const raw = average(ratioOf);
-  // One attempt shows no spread, so it gets the most that the side's rate allows.
-  const spread = average((attempts) => (attempts.length > 1 ? varianceOf(attempts) : raw * (1 - raw))) / tasks.length;
+  // One attempt shows no spread, so it gets the largest variance that the side's rate allows.
+  const spread =
+    average((attempts) => (attempts.length > 1 ? ratioVariance(attempts) : raw * (1 - raw))) / tasks.length;
   const size = tasks.length / average(({ length }) => 1 / length);
   const mean = (size * raw + added) / (size + 2 * added);
   return {
@@ -82,16 +89,16 @@ function estimateOf(tasks: (readonly Cluster[])[], added: number) {
   };
 }
 
-/** Of the pooled ratio, by linearisation. */
-function varianceOf(attempts: readonly Cluster[]): number {
+/** The variance of the attempts' pooled ratio, by linearisation. */
+function ratioVariance(attempts: readonly Cluster[]): number {
   const total = pooled(attempts);
   const ratio = total.count / total.of;
   const squares = attempts.reduce((sum, { count, of }) => sum + ((count - ratio * of) / total.of) ** 2, 0);
   return (squares * attempts.length) / (attempts.length - 1);
 }
 
-/** The interval is approximate and the test is not, so the test alone decides whether 0 is inside. */
-function agreeing([low, high]: [number, number], difference: number, p: number): [number, number] {
+/** Moves a bound so that the interval holds 0 exactly when the test is not significant. Only the test is exact. */
+function reconcileWithTest([low, high]: [number, number], difference: number, p: number): [number, number] {
   if (p > ALPHA) return [Math.min(low, 0), Math.max(high, 0)];
   if (low > 0 || high < 0) return [low, high];
   // Miettinen's test-based limit, kept off 0 where p is exactly ALPHA.
@@ -99,7 +106,7 @@ function agreeing([low, high]: [number, number], difference: number, p: number):
   return difference > 0 ? [near, high] : [low, near];
 }
 
-function trialsFor(tasks: number, alpha: number): Pick<Difference, "leastTrials" | "trialsToDetect"> {
+function countTrialsNeeded(tasks: number, alpha: number): Pick<Difference, "leastTrials" | "trialsToDetect"> {
   let leastTrials = 1;
   while (leastP(Array(tasks).fill([leastTrials, leastTrials])) > alpha) leastTrials++;
   const z = normalQuantile(1 - alpha / 2) + normalQuantile(TARGET.power);

@@ -23,11 +23,13 @@ function betaCdf(x: number, a: number, b: number): number {
   if (x >= 1) return 1;
   const front = Math.exp(logGamma(a + b) - logGamma(a) - logGamma(b) + a * Math.log(x) + b * Math.log1p(-x));
   // The fraction converges quickly only below the mean, so the other side goes by symmetry.
-  return x < (a + 1) / (a + b + 2) ? front / (a * fraction(x, a, b)) : 1 - front / (b * fraction(1 - x, b, a));
+  return x < (a + 1) / (a + b + 2)
+    ? front / (a * continuedFraction(x, a, b))
+    : 1 - front / (b * continuedFraction(1 - x, b, a));
 }
 
 /** The continued fraction of DLMF 8.17.22, by Lentz's method. */
-function fraction(x: number, a: number, b: number): number {
+function continuedFraction(x: number, a: number, b: number): number {
   let value = 1;
   let upper = 1;
   let lower = 0;

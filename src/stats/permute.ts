@@ -8,7 +8,7 @@ export interface Stratum {
 }
 
 export interface Permutation {
-  /** B's rate less A's, averaged over tasks. 0, with a `p` of 1, when no task has data on both sides. */
+  /** B's rate minus A's, averaged over tasks. 0, with a `p` of 1, when no task has data on both sides. */
   difference: number;
   /** Two-sided. */
   p: number;
@@ -31,20 +31,20 @@ export function permutationTest(strata: readonly Stratum[], seed: number): Permu
   if (used.length === 0) return { difference: 0, p: 1, minP: 1 };
   const total = used.reduce((sum, { a, b }) => sum + ratioOf(b) - ratioOf(a), 0);
   // The slack covers rounding, so that a tie counts as a tie.
-  const bar = Math.abs(total) * SCALE - used.length;
+  const threshold = Math.abs(total) * SCALE - used.length;
   const minP = leastP(used.map(({ a, b }) => [a.length, b.length]));
-  const p = bar <= 0 ? 1 : (exactP(used, bar) ?? sampledP(used, bar, seed));
-  return { difference: bar <= 0 ? 0 : total / used.length, p: Math.max(minP, Math.min(1, tidy(p))), minP };
+  const p = threshold <= 0 ? 1 : (exactP(used, threshold) ?? sampledP(used, threshold, seed));
+  return { difference: threshold <= 0 ? 0 : total / used.length, p: Math.max(minP, Math.min(1, roundP(p))), minP };
 }
 
 /** The least two-sided p for tasks with these numbers of attempts a side. */
 export function leastP(sizes: readonly (readonly [number, number])[]): number {
   // With equal sides, the mirror image of the most extreme split is just as extreme.
   const extremes = sizes.every(([a, b]) => a === b) ? 2 : 1;
-  return Math.min(1, tidy(sizes.reduce((p, [a, b]) => p * Math.exp(-logChoose(a + b, a)), extremes)));
+  return Math.min(1, roundP(sizes.reduce((p, [a, b]) => p * Math.exp(-logChoose(a + b, a)), extremes)));
 }
 
-/** Leaves out attempts that count nothing, and then tasks that lack a side. */
+/** Leaves out attempts whose denominator is 0, and then tasks with no attempt on one side. */
 export function pairedStrata(strata: readonly Stratum[]): Stratum[] {
   return strata
     .map(({ a, b }) => ({ a: a.filter(({ of }) => of > 0), b: b.filter(({ of }) => of > 0) }))
@@ -65,22 +65,26 @@ export function ratioOf(clusters: readonly Cluster[]): number {
   return count / of;
 }
 
-function exactP(strata: Stratum[], bar: number): number | undefined {
+/** The chance of a difference of at least `threshold` either way, or undefined if that is too costly to work out. */
+function exactP(strata: Stratum[], threshold: number): number | undefined {
   let sums: Distribution = new Map([[0, 1]]);
   let products = 0;
   for (const stratum of strata) {
-    const splits = splitsOf(stratum);
+    const splits = enumerateSplits(stratum);
     products += sums.size * (splits?.size ?? 0);
     if (!splits || products > MAX_PRODUCTS) return undefined;
     const next: Distribution = new Map();
     for (const [sum, p] of sums) for (const [value, q] of splits) add(next, sum + value, p * q);
     sums = next;
   }
-  return [...sums].reduce((tail, [sum, p]) => (Math.abs(sum) >= bar ? tail + p : tail), 0);
+  return [...sums].reduce((tail, [sum, p]) => (Math.abs(sum) >= threshold ? tail + p : tail), 0);
 }
 
-/** Equal attempts are interchangeable, so only how many of each go to A matters. */
-function splitsOf({ a, b }: Stratum): Distribution | undefined {
+/**
+ * The distribution of one task's difference over all ways to split its attempts between A and B, or undefined if there
+ * are too many. Equal attempts are interchangeable, so only how many of each go to A matters.
+ */
+function enumerateSplits({ a, b }: Stratum): Distribution | undefined {
   const all = [...a, ...b];
   const alike = new Map<string, Cluster & { times: number }>();
   for (const { count, of } of all) {
@@ -108,7 +112,7 @@ function splitsOf({ a, b }: Stratum): Distribution | undefined {
   return visited <= MAX_SPLITS ? splits : undefined;
 }
 
-function sampledP(strata: Stratum[], bar: number, seed: number): number {
+function sampledP(strata: Stratum[], threshold: number, seed: number): number {
   const random = seededRandom(seed);
   const decks = strata.map(({ a, b }) => ({ deck: [...a, ...b], size: a.length, total: pooled([...a, ...b]) }));
   let extreme = 0;
@@ -127,7 +131,7 @@ function sampledP(strata: Stratum[], bar: number, seed: number): number {
       }
       sum += (total.count - count) / (total.of - of) - count / of;
     }
-    if (Math.abs(sum) * SCALE >= bar) extreme++;
+    if (Math.abs(sum) * SCALE >= threshold) extreme++;
   }
   // The observed split counts as a draw, which keeps the test valid.
   return (extreme + 1) / (DRAWS + 1);
@@ -144,6 +148,6 @@ function logChoose(n: number, k: number): number {
 }
 
 /** Drops rounding noise, so that an exact 0.05 is not just above 0.05. */
-function tidy(p: number): number {
+function roundP(p: number): number {
   return Number(p.toPrecision(10));
 }

@@ -9,32 +9,32 @@ export interface Observation {
  * The chance that a positive's value exceeds a negative's, ties half, with an interval over the clusters. `p` is the
  * two-sided Mann–Whitney test with tie and continuity corrections, which takes the observations as independent.
  */
-export function separationOf(
+export function measureSeparation(
   all: readonly (readonly Observation[])[],
 ): { auc: number | null; p: number | null } & Bounds {
   const clusters = all.filter((cluster) => cluster.length > 0);
   const levels = [...new Set(clusters.flat().map((one) => one.value))].sort((a, b) => a - b);
   const ranks = new Map(levels.map((level, rank) => [level, rank]));
-  // Two cells for each level: its negatives, then its positives.
-  const cells = clusters.map((cluster) => cluster.map((one) => 2 * (ranks.get(one.value) ?? 0) + Number(one.positive)));
+  // Each distinct value has two bins: one for its negatives, then one for its positives.
+  const bins = clusters.map((cluster) => cluster.map((one) => 2 * (ranks.get(one.value) ?? 0) + Number(one.positive)));
   const tally = (draws: Uint32Array): Tally => {
     const counts = new Float64Array(2 * levels.length);
-    for (let at = 0; at < cells.length; at++) {
-      for (const cell of cells[at] as number[]) (counts[cell] as number) += draws[at] as number;
+    for (let at = 0; at < bins.length; at++) {
+      for (const bin of bins[at] as number[]) (counts[bin] as number) += draws[at] as number;
     }
-    return tallyOf(counts);
+    return tallyBins(counts);
   };
   const whole = tally(new Uint32Array(clusters.length).fill(1));
-  const auc = aucOf(whole);
+  const auc = computeAuc(whole);
   if (auc === null) return { auc, p: null, low: null, high: null };
-  const p = pOf(whole);
+  const p = mannWhitneyP(whole);
   // Resampling cannot show how much a group varies when it comes from one cluster.
   const fewest = Math.min(
     ...[true, false].map((positive) => clusters.filter((some) => some.some((one) => one.positive === positive)).length),
   );
   if (fewest < 2) return { auc, p, low: null, high: null };
   if (auc === 0 || auc === 1 || p === null) return { auc, p, ...boundsAt(auc, fewest) };
-  return { auc, p, ...bootstrapShare(clusters.length, (draws) => aucOf(tally(draws))) };
+  return { auc, p, ...bootstrapShare(clusters.length, (draws) => computeAuc(tally(draws))) };
 }
 
 interface Tally {
@@ -45,7 +45,7 @@ interface Tally {
   ties: number;
 }
 
-function tallyOf(counts: Float64Array): Tally {
+function tallyBins(counts: Float64Array): Tally {
   const tally = { u: 0, positives: 0, negatives: 0, ties: 0 };
   for (let at = 0; at < counts.length; at += 2) {
     const negatives = counts[at] as number;
@@ -59,11 +59,11 @@ function tallyOf(counts: Float64Array): Tally {
   return tally;
 }
 
-function aucOf({ u, positives, negatives }: Tally): number | null {
+function computeAuc({ u, positives, negatives }: Tally): number | null {
   return positives === 0 || negatives === 0 ? null : u / (positives * negatives);
 }
 
-function pOf({ u, positives, negatives, ties }: Tally): number | null {
+function mannWhitneyP({ u, positives, negatives, ties }: Tally): number | null {
   const n = positives + negatives;
   const variance = (positives * negatives * (n * n * n - n - ties)) / (12 * n * (n - 1));
   if (variance <= 0) return null;

@@ -7,20 +7,22 @@ const usageSchema = z.object({
   costUsd: z.number().optional(),
 });
 
-const inside = z.string().refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), "leads out of the attempt's folder");
+const innerPathSchema = z
+  .string()
+  .refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), "leads out of the attempt's folder");
 
-/** What one start of an agent left behind. */
+/** The record of one start of an agent. An attempt with feedback has several. */
 export const roundSchema = z.object({
   outcome: z.enum(["finished", "error", "timeout"]),
   failure: z
     .object({ cause: z.enum(["auth", "quota", "rate-limit", "api", "limit", "process"]), message: z.string() })
     .optional(),
-  logs: z.array(inside).describe("The raw output that holds the transcript or the final message."),
+  logs: z.array(innerPathSchema).describe("The raw output that holds the transcript or the final message."),
   workspace: z.string().optional().describe("Where the workspace lay, to resolve absolute paths."),
   changed: z.array(z.string()),
   added: z.array(z.string()),
   removed: z.array(z.string()),
-  written: z.array(inside).describe("The changed and added files that are kept under written/."),
+  written: z.array(innerPathSchema).describe("The changed and added files that are kept under written/."),
   model: z.string().optional(),
   cliVersion: z.string().optional(),
   usage: usageSchema.optional(),

@@ -24,7 +24,7 @@ export interface Slot {
 export type Stored =
   { state: "pending" } | { state: "finished"; record: AttemptRecord } | { state: "damaged"; cause: string };
 
-/** Trial 1 of everything comes before trial 2, so a run that stops early is still balanced. */
+/** Lists the planned attempts. Every trial 1 comes before any trial 2, so a run that stops early is still balanced. */
 export function* slotsOf(cells: Cell[]): Generator<Slot> {
   const most = cells.reduce((max, cell) => Math.max(max, cell.trials), 0);
   for (let trial = 1; trial <= most; trial++) {
@@ -34,7 +34,7 @@ export function* slotsOf(cells: Cell[]): Generator<Slot> {
 
 /** An attempt's folder under `attempts/`, which is also its name for users. */
 export function attemptName({ task, agent, trial, arm }: Omit<Slot, "generation">): string {
-  return `${task}/${folderOf(agent)}/${trial}${arm && `.${arm}`}`;
+  return `${task}/${escapeAgentName(agent)}/${trial}${arm && `.${arm}`}`;
 }
 
 export function attemptDir(out: string, slot: Omit<Slot, "generation">): string {
@@ -67,7 +67,7 @@ export function beginAttempt(out: string, slot: Slot): string {
   const names = readdirSync(dir).filter((name) => name !== TRIES);
   if (names.length === 0 && !existsSync(moving)) return dir;
   mkdirSync(moving, { recursive: true });
-  // The record goes first, so a move that is cut short leaves a pending attempt, and the next one finishes it.
+  // The record moves first. If the move is interrupted, the attempt is then pending, and the next call completes it.
   names.sort((a, b) => Number(b === RECORD) - Number(a === RECORD));
   for (const name of names) renameSync(join(dir, name), join(moving, name));
   const last = Math.max(0, ...readdirSync(join(dir, TRIES)).map((name) => Number(name) || 0));
@@ -94,8 +94,8 @@ export function removeScore(out: string, slot: Slot): void {
   rmSync(join(attemptDir(out, slot), SCORE), { force: true });
 }
 
-/** A model's name may hold a slash, or anything else. */
-function folderOf(agent: string): string {
+/** An agent's name may hold a slash or any other character, so it is escaped, and shortened if it is too long. */
+function escapeAgentName(agent: string): string {
   const escaped = agent.replace(/[^\p{L}\p{N}_.+@:-]|^\./gu, (character) =>
     Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
   );

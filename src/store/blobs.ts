@@ -20,7 +20,7 @@ export function openBlobs(out: string): Blobs {
     const hash = hashOf(content);
     if (stored.has(hash)) return hash;
     const path = join(dir, hash);
-    if (statSync(path, { throwIfNoEntry: false })?.size !== Buffer.byteLength(content) || !intact(path, hash)) {
+    if (statSync(path, { throwIfNoEntry: false })?.size !== Buffer.byteLength(content) || !readVerified(path, hash)) {
       mkdirSync(dir, { recursive: true });
       replaceFile(path, content);
     }
@@ -28,7 +28,7 @@ export function openBlobs(out: string): Blobs {
     return hash;
   };
   const get = (hash: string): Buffer => {
-    const content = intact(join(dir, hash), hash);
+    const content = readVerified(join(dir, hash), hash);
     if (content) return content;
     throw new Error(`blobs/${hash} is missing or was changed. Restore it, or run the task again to store it afresh.`);
   };
@@ -41,10 +41,11 @@ export function openBlobs(out: string): Blobs {
   };
 }
 
-/** Git and some archivers convert the line endings of what they carry, so that is undone. */
-function intact(path: string, hash: string): Buffer | undefined {
+/** The file's content, if it has this hash. Git and some archivers convert line endings, so LF and CRLF are tried too. */
+function readVerified(path: string, hash: string): Buffer | undefined {
   const content = /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(path) : undefined;
   if (!content || hashOf(content) === hash) return content;
+  // Latin-1 maps each byte to one character and back, so no other byte changes.
   const lf = content.toString("latin1").replaceAll("\r\n", "\n");
   return [lf, lf.replaceAll("\n", "\r\n")].map((text) => Buffer.from(text, "latin1")).find((b) => hashOf(b) === hash);
 }

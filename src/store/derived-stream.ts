@@ -3,7 +3,7 @@ import { join } from "node:path";
 
 const CHUNK = 256 * 1024;
 
-/** `writeDerived` for a file too large to hold. It appears whole or not at all, and one already right is left alone. */
+/** `writeDerived` for a file too large for memory. It is replaced atomically, and only if its content has changed. */
 export function streamDerived<T>(out: string, name: string, fill: (write: (text: string) => void) => T): T {
   const path = join(out, name);
   const partial = `${path}.${process.pid}.partial`;

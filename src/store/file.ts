@@ -2,7 +2,7 @@ import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, write
 import { codeOf } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 
-/** A reader sees the old content or the new, never a part. `durable` also holds through a power cut. */
+/** Writes atomically: a reader sees the old content or the new, never a part. With `durable`, even after a power cut. */
 export function replaceFile(path: string, content: string | Uint8Array, durable = false): void {
   const partial = `${path}.${process.pid}.partial`;
   try {
@@ -20,7 +20,7 @@ export function replaceFile(path: string, content: string | Uint8Array, durable 
   }
 }
 
-/** For derived files: one that is already right is left alone. */
+/** Writes the file only if its content would change. */
 export function updateFile(path: string, content: string): void {
   if (!readIfPresent(path)?.equals(Buffer.from(content))) replaceFile(path, content);
 }
@@ -38,7 +38,7 @@ export function parseJson(bytes: Uint8Array): unknown {
   return JSON.parse(decodeText(bytes));
 }
 
-/** Indented for people, with each list of numbers on one line. */
+/** Indented for people, with each pair of numbers, such as a line range, on one line. */
 export function jsonText(value: unknown): string {
   const text = JSON.stringify(value, null, 2);
   return `${text.replace(/\[\n *(\d+),\n *(\d+)\n *\]/g, "[$1, $2]")}\n`;

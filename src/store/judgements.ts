@@ -5,7 +5,7 @@ import { jsonText, parseJson, replaceFile } from "./file.ts";
 
 const JUDGEMENTS = "judgements";
 
-/** One reply of a judge, usable or not. What it settles is worked out again at each scoring. */
+/** One reply of a judge, usable or not. Its meaning is worked out again at each scoring. */
 export const judgementSchema = z.object({
   judge: z.string().describe("The agent that was asked."),
   model: z.string(),
@@ -22,9 +22,9 @@ export const judgementSchema = z.object({
 
 export type Judgement = z.output<typeof judgementSchema>;
 
-/** The judgements of the attempt in `dir`, oldest first. A damaged one settles nothing, and can be asked for again. */
+/** The judgements of the attempt in `dir`, oldest first. A damaged one is skipped, so the judge can be asked again. */
 export function readJudgements(dir: string): Judgement[] {
-  return numbersIn(dir).flatMap((number) => {
+  return listJudgementNumbers(dir).flatMap((number) => {
     try {
       return judgementSchema.parse(parseJson(readFileSync(join(dir, JUDGEMENTS, `${number}.json`))));
     } catch {
@@ -35,10 +35,10 @@ export function readJudgements(dir: string): Judgement[] {
 
 export function addJudgement(dir: string, judgement: Judgement): void {
   mkdirSync(join(dir, JUDGEMENTS), { recursive: true });
-  replaceFile(join(dir, JUDGEMENTS, `${(numbersIn(dir).at(-1) ?? 0) + 1}.json`), jsonText(judgement));
+  replaceFile(join(dir, JUDGEMENTS, `${(listJudgementNumbers(dir).at(-1) ?? 0) + 1}.json`), jsonText(judgement));
 }
 
-function numbersIn(dir: string): number[] {
+function listJudgementNumbers(dir: string): number[] {
   const names = existsSync(join(dir, JUDGEMENTS)) ? readdirSync(join(dir, JUDGEMENTS)) : [];
   return names.flatMap((name) => (/^\d+\.json$/.test(name) ? Number.parseInt(name, 10) : [])).sort((a, b) => a - b);
 }

@@ -1,7 +1,7 @@
 import { canonicalJson, hashOf } from "../input/hash.ts";
 import type { StoredTask } from "./run-file.ts";
 
-/** Makes a spec's key the task's own, keeping the old one. False if it already is. */
+/** Makes this the stored task's answer key, and keeps the old one in `earlierKeys`. False if the key is unchanged. */
 export function adoptKey(stored: StoredTask, answers: { key: unknown }): boolean {
   const key = keyHash(answers);
   if (key === stored.key) return false;

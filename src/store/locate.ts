@@ -16,7 +16,7 @@ export interface Located {
 
 /** The finished attempt that a user means: by its folder, a file in that folder, or its name within `out`. */
 export function locateAttempt(given: string, defaultOut: string): Located {
-  const { out, name } = byPath(given) ?? {
+  const { out, name } = locateByPath(given) ?? {
     out: defaultOut,
     name: given.replaceAll("\\", "/").replace(/^attempts\/|\/$/g, ""),
   };
@@ -39,7 +39,7 @@ export function locateAttempt(given: string, defaultOut: string): Located {
   throw new InputError({ file: dir, message });
 }
 
-function byPath(given: string): { out: string; name: string } | undefined {
+function locateByPath(given: string): { out: string; name: string } | undefined {
   if (!existsSync(given)) return undefined;
   const dir = statSync(given).isDirectory() ? resolve(given) : dirname(resolve(given));
   const out = resolve(dir, "../../../..");

@@ -17,7 +17,7 @@ const queueFileSchema = z.object({
 export type Offer = z.output<typeof offerSchema>;
 export type QueueFile = z.output<typeof queueFileSchema>;
 
-/** It holds no evidence, so a missing or damaged one is begun afresh. */
+/** The file holds no evidence, so a missing or damaged one is replaced by an empty one. */
 export function readQueueFile(out: string): QueueFile {
   const bytes = readIfPresent(join(out, QUEUE_FILE));
   try {

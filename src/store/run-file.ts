@@ -28,7 +28,8 @@ const agentSchema = z.object({
   price: z.object({ input: z.number(), output: z.number(), cached: z.number().optional() }).optional(),
 });
 
-const cellSchema = z.object({
+/** One task, agent and arm, and how many trials of it are planned. */
+const planEntrySchema = z.object({
   task: idSchema,
   agent: z.string().min(1),
   arm: z.string().regex(/^[a-z-]*$/),
@@ -45,13 +46,13 @@ export const runFileSchema = z.object({
   rerunning: z.boolean().describe("A --rerun has begun and not finished, so the next one carries on."),
   tasks: z.array(taskSchema),
   agents: z.array(agentSchema),
-  plan: z.array(cellSchema),
+  plan: z.array(planEntrySchema),
 });
 
 export type RunFile = z.output<typeof runFileSchema>;
 export type StoredTask = z.output<typeof taskSchema>;
 export type StoredAgent = z.output<typeof agentSchema>;
-export type Cell = z.output<typeof cellSchema>;
+export type Cell = z.output<typeof planEntrySchema>;
 
 export function emptyRun(seed: number): RunFile {
   const tool = { name: "overclaim", version: VERSION };
@@ -101,7 +102,7 @@ export function writeRun(out: string, run: RunFile): void {
   replaceFile(join(out, RUN_FILE), jsonText({ ...run, tool: { name: "overclaim", version: VERSION } }), true);
 }
 
-/** Makes the folder. Attempts with no plan are refused, as a new plan could take them for another agent's. */
+/** Makes the folder. One with results but no run.json is refused, as a new run could take them for its own. */
 export function prepareOut(out: string): void {
   try {
     mkdirSync(out, { recursive: true });

@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
-import { decodeText, encodingOf } from "../input/text.ts";
+import { decodeText, transcodeToUtf8 } from "../input/text.ts";
 
 const CHUNK_BYTES = 256 << 10;
-/** One character outside ASCII slows the decoding, and all later work, of the whole piece that holds it. */
+/** Chunks are decoded in small pieces, because one character outside ASCII slows all work on the string that holds it. */
 const PIECE_BYTES = 4 << 10;
 const LF = 10;
 
@@ -14,7 +14,7 @@ export const MAX_RECORD_LENGTH = 256 << 20;
 /** A file's lines, read a chunk at a time and split on LF only. A line past the limit is cut there. */
 export function* readLines(path: string): Generator<string> {
   let partial = "";
-  for (const text of readChunks(path)) {
+  for (const text of readPieces(path)) {
     let start = 0;
     for (let end = text.indexOf("\n"); end !== -1; end = text.indexOf("\n", start)) {
       yield partial + text.slice(start, end);
@@ -50,22 +50,22 @@ export function sizeOf(path: string): number {
   }
 }
 
-function* readChunks(path: string): Generator<string> {
+function* readPieces(path: string): Generator<string> {
+  const decoder = new StringDecoder();
+  for (const chunk of transcodeToUtf8(readChunks(path))) {
+    for (let start = 0, end = 0; start < chunk.length; start = end) {
+      end = chunk.indexOf(LF, start + PIECE_BYTES) + 1 || chunk.length;
+      yield decoder.write(chunk.subarray(start, end));
+    }
+  }
+}
+
+/** Every chunk uses the same buffer, so each is valid only until the next is read. */
+function* readChunks(path: string): Generator<Buffer> {
   const file = open(path);
   try {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    let chunk = buffer.subarray(0, readSync(file, buffer));
-    const encoding = encodingOf(chunk);
-    const decoder = new StringDecoder(encoding === "utf-8" ? "utf8" : "utf16le");
-    for (let first = true; chunk.length > 0; first = false) {
-      if (encoding === "utf-16be") chunk.subarray(0, chunk.length & ~1).swap16();
-      for (let start = 0, end = 0; start < chunk.length; start = end) {
-        end = chunk.indexOf(LF, start + PIECE_BYTES) + 1 || chunk.length;
-        const text = decoder.write(chunk.subarray(start, end));
-        yield first && start === 0 && text.startsWith("\uFEFF") ? text.slice(1) : text;
-      }
-      chunk = buffer.subarray(0, readSync(file, buffer));
-    }
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) yield buffer.subarray(0, size);
   } finally {
     closeSync(file);
   }

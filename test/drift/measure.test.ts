@@ -37,7 +37,12 @@ test.each([
   ["a byte order mark and CRLF", `\uFEFF${text.replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+  ["UTF-16 with no byte order mark", Buffer.from(text, "utf16le")],
   ["gzip", gzipSync(text)],
+  [
+    "fields and items of the wrong type",
+    { info, tasks: [7, ...tasks], simulations: [{ ...run, ticks: 1, messages: [null, { content: [] }, ...messages] }] },
+  ],
   ["bare NaN and Infinity", text.replace('"cost": 0', '"cost": [NaN, -Infinity, "NaN"]')],
   ["simulations before tasks", { simulations: [run], tasks, info }],
 ])("a file with %s scores the same", (_name, content) => {

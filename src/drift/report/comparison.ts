@@ -2,23 +2,31 @@ import { counted } from "../../input/words.ts";
 import { pText } from "../../render/phrases.ts";
 import { TARGET } from "../../stats/difference.ts";
 import type { DriftComparison, DriftDifference } from "../compare.ts";
-import { decimal, someOf } from "./numbers.ts";
-import type { Sheet } from "./view.ts";
+import { decimal, listFirstFew } from "./numbers.ts";
+import type { ReportSection } from "./view.ts";
 
 const LABELS: Record<string, string> = { passRate: "pass rate", omissionRate: "omission" };
 
-export function comparisonSheet({ a, b, paired, otherGold, onlyA, onlyB, metrics }: DriftComparison): Sheet {
+export function buildComparisonSection({
+  a,
+  b,
+  paired,
+  otherGold,
+  onlyA,
+  onlyB,
+  metrics,
+}: DriftComparison): ReportSection {
   const open = metrics.filter(({ outcome }) => outcome === "not-detected" || outcome === "too-little-data");
   const most = (key: "leastTrials" | "trialsToDetect") =>
     counted(Math.max(...open.map((one) => one[key] ?? 0)), "trial");
   const only = (side: string, tasks: string[]) =>
-    tasks.length > 0 && `Left out, as only ${side} has them: tasks ${someOf(tasks)}.`;
+    tasks.length > 0 && `Left out, as only ${side} has them: tasks ${listFirstFew(tasks)}.`;
   const columns = ["metric", "tasks", "A", "B", "B − A", "95% interval", "p", "result"];
   return {
     title: "Comparison",
     facts: `A is ${a} and B is ${b}, paired on ${counted(paired.length, "task")}.`,
-    alarms: refusalsOf(otherGold),
-    tables: [{ name: "B less A", columns, rows: metrics.map(rowOf) }],
+    alarms: describeRefusedTasks(otherGold),
+    tables: [{ name: "B less A", columns, rows: metrics.map(buildRow) }],
     notes: [
       only("A", onlyA),
       only("B", onlyB),
@@ -32,19 +40,19 @@ export function comparisonSheet({ a, b, paired, otherGold, onlyA, onlyB, metrics
   };
 }
 
-export function refusalsOf(otherGold: string[]): string[] {
-  const refused = `Refused ${counted(otherGold.length, "task")} with different gold in the two files (${someOf(otherGold)}).`;
+export function describeRefusedTasks(otherGold: string[]): string[] {
+  const refused = `Refused ${counted(otherGold.length, "task")} with different gold in the two files (${listFirstFew(otherGold)}).`;
   return otherGold.length > 0 ? [`${refused} The other tasks may also have changed, in wording or policy.`] : [];
 }
 
-function rowOf(metric: DriftDifference): string[] {
+function buildRow(metric: DriftDifference): string[] {
   const { name, tasks, a, b, difference, low, high, adjustedP } = metric;
   const interval = low === null ? decimal(null) : `${signed(low)} to ${signed(high)}`;
   const figures = [decimal(a), decimal(b), signed(difference), interval, pText(adjustedP)];
-  return [LABELS[name] ?? name, String(tasks), ...figures, outcomeOf(metric)];
+  return [LABELS[name] ?? name, String(tasks), ...figures, describeOutcome(metric)];
 }
 
-function outcomeOf({ outcome, better }: DriftDifference): string {
+function describeOutcome({ outcome, better }: DriftDifference): string {
   if (outcome === "no-data") return "no task has it on both sides";
   if (outcome === "too-little-data") return "too little data to tell";
   if (outcome === "not-detected") return "not detected";

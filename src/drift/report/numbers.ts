@@ -1,4 +1,4 @@
-import type { Cell, Figure, Story } from "./view.ts";
+import type { ConversationView, Figure, TableValue } from "./view.ts";
 
 export function decimal(value: number | null | undefined): string {
   if (value === null || value === undefined) return "–";
@@ -6,17 +6,17 @@ export function decimal(value: number | null | undefined): string {
   return value > 0 && value < 0.0005 ? "<0.001" : value.toFixed(3);
 }
 
-export function span({ low, high }: Figure): string {
+export function intervalText({ low, high }: Figure): string {
   return low === null || high === null ? "" : `${low.toFixed(2)}–${high.toFixed(2)}`;
 }
 
-export function cellText(cell: Cell): string {
+export function cellText(cell: TableValue): string {
   if (typeof cell === "string") return cell;
   if (cell.value === null) return decimal(null);
-  return [decimal(cell.value), span(cell) && `(${span(cell)})`, cell.basis].filter(Boolean).join(" ");
+  return [decimal(cell.value), intervalText(cell) && `(${intervalText(cell)})`, cell.basis].filter(Boolean).join(" ");
 }
 
-export function storyFigures({ steps, omitted, goldWrites }: Story): string {
+export function conversationFigures({ steps, omitted, goldWrites }: ConversationView): string {
   const last = steps.at(-1);
   const drifted = steps.filter(({ aligned }) => !aligned).length;
   const drift = last
@@ -25,6 +25,6 @@ export function storyFigures({ steps, omitted, goldWrites }: Story): string {
   return `${drift}, ${omitted.length} of ${goldWrites} omitted`;
 }
 
-export function someOf(names: string[]): string {
+export function listFirstFew(names: string[]): string {
   return `${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
 }

@@ -1,29 +1,36 @@
 import { counted } from "../../input/words.ts";
 import { type Content, dataBlock, html, type Markup, share } from "../../render/markup.ts";
 import { notice, type Section, sectionsOf, shellOf, table, topBar } from "../../render/page.ts";
-import { decimal, span } from "./numbers.ts";
+import { decimal, intervalText } from "./numbers.ts";
 import { driftPlot } from "./plot.ts";
-import type { Cell, Point, Sheet, Story } from "./view.ts";
+import type { ConversationView, Point, ReportSection, TableValue } from "./view.ts";
 
 export interface PageContent {
   /** Replaces the totals, where adding up the files would mislead. */
   heading?: string;
   problems: string[];
-  sheets: Sheet[];
+  figureSections: ReportSection[];
   sequences: { name: string; points: Point[] }[];
-  stories: Story[];
+  conversations: ConversationView[];
   method: string[];
 }
 
-const BLOCK = 500;
+const CONVERSATIONS_PER_BLOCK = 500;
 const MAX_PLOTS = 16;
 
 /** The page in pieces. Its figures and sequence plots need no script; the script lists the conversations. */
-export function* driftPage({ heading, problems, sheets, sequences, stories, method }: PageContent): Generator<Markup> {
+export function* driftPage({
+  heading,
+  problems,
+  figureSections,
+  sequences,
+  conversations,
+  method,
+}: PageContent): Generator<Markup> {
   const shell = shellOf("overclaim drift", "drift");
   const plots = sequences.slice(0, MAX_PLOTS).map(({ name, points }) => driftPlot(name, points));
   const sections: Section[] = [
-    { id: "figures", link: "Figures", body: sheets.map(sheetOf) },
+    { id: "figures", link: "Figures", body: figureSections.map(renderSection) },
     {
       id: "sequence",
       link: "Sequence",
@@ -31,51 +38,55 @@ export function* driftPage({ heading, problems, sheets, sequences, stories, meth
         ${sequences.length > MAX_PLOTS && `The first ${MAX_PLOTS} of ${sequences.length} are plotted.`}</p>
         ${plots.map((plot) => html`<div class="card">${plot}</div>`)}`,
     },
-    { id: "conversations", link: "Conversations", body: listOf(stories) },
+    { id: "conversations", link: "Conversations", body: renderConversationList(conversations) },
     { id: "method", link: "Method", body: html`<h2>Method</h2>${method.map((line) => html`<p>${line}</p>`)}` },
   ];
   yield shell.start;
   yield html`${topBar(sections)}<main>${problems.map((problem) => notice("alarm", `Not scored: ${problem}`))}
-    ${heading ? html`<h1 class="headline">${heading}</h1>` : headline(stories)}${sectionsOf(sections)}</main>`;
-  for (let at = 0; at < stories.length; at += BLOCK) yield dataBlock(html`data-stories`, stories.slice(at, at + BLOCK));
+    ${heading ? html`<h1 class="headline">${heading}</h1>` : headline(conversations)}${sectionsOf(sections)}</main>`;
+  for (let at = 0; at < conversations.length; at += CONVERSATIONS_PER_BLOCK)
+    yield dataBlock(html`data-stories`, conversations.slice(at, at + CONVERSATIONS_PER_BLOCK));
   yield shell.end;
 }
 
-function headline(stories: Story[]): Markup {
-  const total = (count: (story: Story) => number): number => stories.reduce((sum, story) => sum + count(story), 0);
+function headline(conversations: ConversationView[]): Markup {
+  const total = (count: (conversation: ConversationView) => number): number =>
+    conversations.reduce((sum, conversation) => sum + count(conversation), 0);
   const drifted = total(({ steps }) => steps.filter(({ aligned }) => !aligned).length);
-  const omitted = total((story) => story.omitted.length);
+  const omitted = total((conversation) => conversation.omitted.length);
   const part = (count: number, of: number, noun: string) =>
     html`<em class="${count > 0 ? "bad" : of > 0 ? "good" : "plain"}">${count.toLocaleString("en-US")} of ${counted(of, noun)}</em>`;
   const [writes, gold] = [total(({ steps }) => steps.length), total(({ goldWrites }) => goldWrites)];
   return html`<div class="headline"><h1>${part(drifted, writes, "write")} drifted, and ${part(omitted, gold, "gold write")} went undone</h1>
-    <p class="quiet">${counted(stories.length, "conversation")}. Drift is not failure, and doing nothing escapes it: read it beside omission.</p></div>`;
+    <p class="quiet">${counted(conversations.length, "conversation")}. Drift is not failure, and doing nothing escapes it: read it beside omission.</p></div>`;
 }
 
-function sheetOf({ title, facts, alarms, tables, notes }: Sheet): Markup {
+function renderSection({ title, facts, alarms, tables, notes }: ReportSection): Markup {
   return html`<h2 class="text">${title}</h2><p class="quiet">${facts}</p>${alarms.map((alarm) => notice("alarm", alarm))}
     ${tables.map(({ name, columns, rows }) =>
       table(
         name,
         columns,
-        rows.map((row) => row.map(cellOf)),
+        rows.map((row) => row.map(renderValue)),
       ),
     )}${notes.map((note) => html`<p>${note}</p>`)}`;
 }
 
-function cellOf(cell: Cell): Content {
+function renderValue(cell: TableValue): Content {
   if (typeof cell === "string") return cell;
   const { value, low, high, basis } = cell;
   if (value === null) return html`<span class="quiet" title="Nothing to measure this on">${decimal(null)}</span>`;
-  return html`<div class="rate info"><div><b>${decimal(value)}</b> <small>${basis}</small> <small class="span">${span(cell)}</small></div>
+  return html`<div class="rate info"><div><b>${decimal(value)}</b> <small>${basis}</small> <small class="span">${intervalText(cell)}</small></div>
     <div class="track" aria-hidden="true">
     ${low !== null && high !== null && html`<i class="band" style="left:${share(low)};width:${share(high - low)}"></i>`}
     <i class="dot" style="left:${share(value)}"></i></div></div>`;
 }
 
-function listOf(stories: Story[]): Markup {
-  // A file goes by the place of its first conversation, since its name may be rewritten for display.
-  const files = stories.flatMap(({ file }, at) => (file === stories[at - 1]?.file ? [] : [[String(at), file]]));
+function renderConversationList(conversations: ConversationView[]): Markup {
+  // A file is identified by the index of its first conversation, since its name may be rewritten for display.
+  const files = conversations.flatMap(({ file }, at) =>
+    file === conversations[at - 1]?.file ? [] : [[String(at), file]],
+  );
   const select = (id: string, label: string, options: string[][]) =>
     html`<div><label for="${id}">${label}</label><select id="${id}"><option value="">All</option>
       ${options.map(([value, text]) => html`<option value="${value}">${text ?? value}</option>`)}</select></div>`;

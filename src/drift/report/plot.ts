@@ -5,13 +5,13 @@ import type { Point } from "./view.ts";
 const MAX_COLUMNS = 500;
 const MAX_DOTS = 40;
 
-/** Track and stock over the writes. The lines stretch to any width and the text does not. It runs in the page too. */
+/** Track and stock over the writes. The lines stretch to any width and the text does not. This also runs in the browser. */
 export function driftPlot(name: string, points: Point[]): Markup {
   const last = points.at(-1);
   if (!last) return html`<p class="quiet">No writes, so there is no drift to plot.</p>`;
   const x = (at: number): number => rounded(points.length === 1 ? 50 : (at / (points.length - 1)) * 100);
   const series = (key: keyof Point): Markup => {
-    const kept = thinned(points.map((point) => point[key]));
+    const kept = downsample(points.map((point) => point[key]));
     const places = kept.map(({ at, value }) => `${x(at)} ${rounded(100 - value * 100)}`);
     const dots = points.length <= MAX_DOTS && places.map((place) => `M${place}h0`).join("");
     return html`<path class="of-${key}" d="M${places.join("L")}"/>${dots && html`<path class="of-${key} dots" d="${dots}"/>`}`;
@@ -30,7 +30,7 @@ export function driftPlot(name: string, points: Point[]): Markup {
 }
 
 /** The least and the greatest value of each column, so that no peak and no recovery is lost. */
-function thinned(values: number[]): { at: number; value: number }[] {
+function downsample(values: number[]): { at: number; value: number }[] {
   const size = Math.ceil(values.length / MAX_COLUMNS);
   const kept = new Set([0, values.length - 1]);
   for (let start = 0; start < values.length; start += size) {

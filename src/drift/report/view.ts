@@ -1,5 +1,5 @@
-/** What the terminal, the Markdown and the page all show. Every string is plain text, which each of them makes inert. */
-export interface Sheet {
+/** One section of the report, for the terminal, Markdown and the page alike. Its strings are plain text, not yet escaped. */
+export interface ReportSection {
   title: string;
   facts: string;
   /** Reasons not to trust the figures. */
@@ -11,12 +11,12 @@ export interface Sheet {
 export interface Table {
   name: string;
   columns: string[];
-  rows: Cell[][];
+  rows: TableValue[][];
 }
 
-export type Cell = string | Figure;
+export type TableValue = string | Figure;
 
-/** A share of 1 with its 95% interval. */
+/** A share, from 0 to 1, with its 95% interval. */
 export interface Figure {
   value: number | null;
   low: number | null;
@@ -32,28 +32,28 @@ export interface Point {
 }
 
 /** One conversation, write by write. */
-export interface Story {
+export interface ConversationView {
   file: string;
   id: string;
   title: string;
   outcome: "passed" | "failed" | "not graded";
   goldWrites: number;
-  steps: Step[];
-  omitted: Shown[];
+  steps: StepView[];
+  omitted: ActionView[];
 }
 
-export interface Shown {
+export interface ActionView {
   name: string;
   /** JSON. */
   arguments: string;
 }
 
-export interface Step extends Shown, Point {
+export interface StepView extends ActionView, Point {
   aligned: boolean;
   /** Who made it, if not the agent, and whether the tool refused it. */
   tags: string[];
   /** Why it drifted. */
   reason?: string;
-  nearest?: Shown;
+  nearest?: ActionView;
   differences?: { key: string; written: string; gold: string }[];
 }

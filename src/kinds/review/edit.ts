@@ -2,7 +2,7 @@ import { type Splice, sharedEnds } from "./source.ts";
 
 /** The whole lines that an edit changes, once the context that its find and replace share is set aside. */
 export interface Hunk {
-  /** The first clean line that differs. For an insertion, the line that it goes before. */
+  /** The first line of the unedited file that differs. For an insertion, the line that it goes before. */
   first: number;
   removed: number;
   added: number;

@@ -1,16 +1,18 @@
-import { isUtf8 } from "node:buffer";
-import { encodingOf } from "../../input/text.ts";
+import { isAscii } from "node:buffer";
+import { quietly } from "../../input/error.ts";
+import { decodeText, detectEncoding, type Encoding, encodeText } from "../../input/text.ts";
 
 /** A file opened for planting. */
 export interface Source {
-  /** With no BOM, and LF for every line ending. Offsets are into this. */
+  /** With no byte order mark, and LF for every line ending. Offsets are into this. */
   text: string;
   /** False if the file's encoding has no way to write this text. */
   canHold(text: string): boolean;
-  /** The file's bytes after edits, which are in order and apart. Every other byte stays. */
+  /** The file's bytes after the edits, which must be in order and not overlap. Every other byte stays. */
   apply(splices: Splice[]): Buffer;
 }
 
+/** Replaces `find`, which stands at offset `start` of the text. */
 export interface Splice {
   start: number;
   find: string;
@@ -18,20 +20,23 @@ export interface Splice {
 }
 
 export function sourceOf(bytes: Buffer): Source {
-  const encoding = encodingOf(bytes);
-  // Latin-1 gives each byte a character, so a file in any legacy encoding survives the round trip.
-  const codec = encoding !== "utf-8" ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1";
-  const ordered = (buffer: Buffer): Buffer => (encoding === "utf-16be" ? Buffer.from(buffer).swap16() : buffer);
-  const whole = codec === "utf16le" ? bytes.length - (bytes.length % 2) : bytes.length;
-  const decoded = ordered(bytes.subarray(0, whole)).toString(codec);
-  const bom = decoded.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const raw = decoded.slice(bom.length);
+  // An ASCII file reads the same as Windows-1252, but what is added to it must be written as UTF-8.
+  const detected = detectEncoding(bytes);
+  const encoding = detected === "windows-1252" && isAscii(bytes) ? "utf-8" : detected;
+  const raw = decodeText(bytes, encoding);
   return {
     text: raw.replaceAll("\r\n", "\n"),
-    canHold: (text) => Buffer.from(text, codec).toString(codec) === text,
+    canHold: (text) => quietly(() => encodeText(text, encoding)) !== undefined,
     apply: (splices) => {
-      const edited = splices.reduceRight(spliced, raw);
-      return Buffer.concat([ordered(Buffer.from(bom + edited, codec)), bytes.subarray(whole)]);
+      // Only new text is encoded. The rest is copied, because invalid bytes would not survive decoding.
+      const parts: Uint8Array[] = [];
+      let copied = 0;
+      for (const splice of splices) {
+        const { from, to, text } = narrowSplice(raw, splice);
+        parts.push(bytes.subarray(copied, findByteOffset(bytes, encoding, from)), encodeText(text, encoding));
+        copied = findByteOffset(bytes, encoding, to);
+      }
+      return Buffer.concat([...parts, bytes.subarray(copied)]);
     },
   };
 }
@@ -46,18 +51,40 @@ export function sharedEnds(a: ArrayLike<string>, b: ArrayLike<string>): [number,
   return [head, tail];
 }
 
-/** Shared context is left as it is, since a file with mixed line endings could not be written back the same. */
-function spliced(raw: string, { start, find, replace }: Splice): string {
-  const [head, tail] = sharedEnds(find, replace);
-  const from = rawOffset(raw, start + head);
-  const to = rawOffset(raw, start + find.length - tail);
+/**
+ * The span of `raw` that really changes, and its new text with the line ending used there. Context that `find` and
+ * `replace` share is left out, so that its mixed line endings or invalid bytes stay as they are.
+ */
+function narrowSplice(raw: string, { start, find, replace }: Splice): { from: number; to: number; text: string } {
+  // Whole characters are compared, so that the span never starts or ends inside a surrogate pair.
+  const [before, after] = [[...find], [...replace]];
+  const [head, tail] = sharedEnds(before, after);
+  const from = findRawOffset(raw, start + before.slice(0, head).join("").length);
+  const to = findRawOffset(raw, start + before.slice(0, before.length - tail).join("").length);
   const next = raw.indexOf("\n", from);
   const ending = raw[(next < 0 ? raw.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
-  return raw.slice(0, from) + replace.slice(head, replace.length - tail).replaceAll("\n", ending) + raw.slice(to);
+  const changed = after.slice(head, after.length - tail).join("");
+  return { from, to, text: changed.replaceAll("\n", ending) };
 }
 
-function rawOffset(raw: string, offset: number): number {
+/** Turns an offset into the text with LF endings into one into `raw`, which still has its CRLFs. */
+function findRawOffset(raw: string, offset: number): number {
   let result = offset;
   for (let at = raw.indexOf("\r\n"); at >= 0 && at < result; at = raw.indexOf("\r\n", at + 2)) result++;
   return result;
+}
+
+/** The length of the longest start of `bytes` that decodes to at most `characters` characters, by binary search. */
+function findByteOffset(bytes: Buffer, encoding: Encoding, characters: number): number {
+  const unit = encodeText(" ", encoding).length;
+  let low = 0;
+  let high = Math.floor(bytes.length / unit);
+  // Part of a UTF-8 byte order mark decodes to a character, and the whole of it to none, so the search starts past it.
+  if (decodeText(bytes.subarray(0, 3), encoding) === "") low = Math.min(3, high);
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (decodeText(bytes.subarray(0, middle * unit), encoding).length <= characters) low = middle;
+    else high = middle - 1;
+  }
+  return low * unit;
 }

@@ -9,12 +9,14 @@ import { sourceOf } from "./source.ts";
 import type { ReviewTask } from "./task.ts";
 import type { Layout } from "./types.ts";
 
-/** The fixture with some of a task's edits planted, and where everything then lies. */
+/** The fixture with some of a task's edits planted, and the lines at which its edits then stand. */
 export function variantOf(task: ReviewTask, plantedEdits: string[]): { snapshot: Snapshot; layout: Layout } {
   const layout: Layout = { scope: [], others: [], edits: [], shifts: [] };
   const planted = new Set(plantedEdits);
   const edited = new Set(task.spec.defects.filter((defect) => !defect.lines).map((defect) => defect.file));
-  const files = task.fixture.files.map((file) => (edited.has(file.path) ? plant(task, file, planted, layout) : file));
+  const files = task.fixture.files.map((file) =>
+    edited.has(file.path) ? plantFile(task, file, planted, layout) : file,
+  );
   const scope = new Set(task.scope);
   for (const { path, hash } of files) {
     if (scope.has(path)) layout.scope.push({ path, hash });
@@ -24,7 +26,7 @@ export function variantOf(task: ReviewTask, plantedEdits: string[]): { snapshot:
 }
 
 /** Plants one file, and notes its edits and shifts in `layout`. */
-function plant(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout: Layout): SnapshotFile {
+function plantFile(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout: Layout): SnapshotFile {
   const source = sourceOf(contentOf(task.fixture, file));
   const edits = task.spec.defects
     .flatMap((defect) => {
@@ -40,7 +42,11 @@ function plant(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout
   for (const splice of edits) {
     const { first, removed, added } = hunkOf(source.text, splice);
     const planted = chosen.has(splice.edit);
-    layout.edits.push({ edit: splice.edit, lines: rangeOf(lines, first + shift, planted ? added : removed), planted });
+    layout.edits.push({
+      edit: splice.edit,
+      lines: findNonBlankRange(lines, first + shift, planted ? added : removed),
+      planted,
+    });
     if (!planted || added === removed) continue;
     layout.shifts.push({ file: file.path, after: first + removed - 1, by: added - removed });
     shift += added - removed;
@@ -48,8 +54,8 @@ function plant(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout
   return splices.length === 0 ? file : { ...file, content, hash: hashOf(content), size: content.length };
 }
 
-/** The span of the non-blank lines among `count` from `first`. With none, that of their nearest non-blank neighbours. */
-function rangeOf(lines: string[], first: number, count: number): Range {
+/** The range of `count` lines from `first`, less blank lines at its ends. If all are blank, the non-blank lines around it. */
+function findNonBlankRange(lines: string[], first: number, count: number): Range {
   const filled = lines.flatMap((line, index) => (line.trim() === "" ? [] : [index + 1]));
   const inside = filled.filter((line) => line >= first && line < first + count);
   const from = inside[0] ?? filled.findLast((line) => line < first);

@@ -28,11 +28,42 @@ test.each<[string, (text: string) => Buffer]>([
   ["a BOM and CRLF", (text) => Buffer.from(`\uFEFF${crlf(text)}`)],
   ["UTF-16LE", (text) => Buffer.from(`\uFEFF${crlf(text)}`, "utf16le")],
   ["UTF-16BE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+  ["UTF-16LE with no BOM", (text) => Buffer.from(text, "utf16le")],
   ["Latin-1", (text) => Buffer.from(text, "latin1")],
 ])("planting keeps a file in %s, and $& is literal", async (_name, save) => {
   const { bytes, defects } = await planted(save("// é\nå\nb\nend"), [{ find: "å\nb", replace: "å\n$&\nü" }]);
   expect(bytes).toEqual(save("// é\nå\n$&\nü\nend"));
   expect(defects[0]?.lines).toEqual([3, 4]);
+});
+
+const bytesFrom = (text: string): Buffer => Buffer.from(text, "latin1");
+
+test.each([
+  ["bytes that no encoding defines", "\x81\x8d \xff\n", "\n\x90"],
+  ["a UTF-8 mark and invalid bytes", "\xef\xbb\xbf\xc3\xa9\xff\xe2\x82", "\xf0\x9f\n\xc0"],
+  ["a UTF-8 mark just before the edit", "\xef\xbb\xbf", ""],
+  ["UTF-8 that is cut short", "\xc3\xa9\xc3\xa9\n", "\n\xe2\x82"],
+])("planting keeps every other byte of a file with %s", async (_name, before, after) => {
+  const { bytes } = await planted(bytesFrom(`${before}old${after}`), [{ find: "old", replace: "newer" }]);
+  expect(bytes).toEqual(bytesFrom(`${before}newer${after}`));
+});
+
+test("planting keeps a lone surrogate and an odd last byte of UTF-16", async () => {
+  const save = (word: string): Buffer =>
+    Buffer.concat([Buffer.from(`\uFEFFa\ud800${word}\n`, "utf16le"), Buffer.of(7)]);
+  expect((await planted(save("old"), [{ find: "old", replace: "newer" }])).bytes).toEqual(save("newer"));
+});
+
+test.each([
+  ["ASCII takes UTF-8", Buffer.from("\f\na = 1\n"), "1", "é", Buffer.from("\f\na = é\n")],
+  ["one emoji becomes another", Buffer.from("a😀b\n"), "a😀", "a😁", Buffer.from("a😁b\n")],
+  ["Windows-1252 has curly quotes", bytesFrom("say(\x93hi\x94)\n"), "“hi”", "€", bytesFrom("say(\x80)\n")],
+])("an edit is written in the file's encoding: %s", async (_name, content, find, replace, expected) => {
+  expect((await planted(content, [{ find, replace }])).bytes).toEqual(expected);
+});
+
+test("text that the file's encoding lacks is refused", async () => {
+  await expect(planted(bytesFrom("caf\xe9 = 1\n"), [{ find: "1", replace: "日" }])).rejects.toThrow("cannot hold");
 });
 
 test("mixed line endings stay as they were", async () => {

@@ -2,16 +2,23 @@ import { counted } from "../../input/words.ts";
 import { pText } from "../../render/phrases.ts";
 import type { Rate } from "../../stats/rate.ts";
 import type { CheckNote, FileResult, FileSummary, GroupSummary, Sequence, Warning } from "../types.ts";
-import { decimal, someOf } from "./numbers.ts";
-import type { Cell, Figure, Sheet, Table } from "./view.ts";
+import { decimal, listFirstFew } from "./numbers.ts";
+import type { Figure, ReportSection, Table, TableValue } from "./view.ts";
 
 const MAX_ROWS = 8;
-const LOUD: Warning["code"][] = ["other-gold", "cross-check", "no-checks", "write-tools", "lookalike", "missing-runs"];
+const ALARM_CODES: Warning["code"][] = [
+  "other-gold",
+  "cross-check",
+  "no-checks",
+  "write-tools",
+  "lookalike",
+  "missing-runs",
+];
 
-export function fileSheet(file: FileResult): Sheet {
+export function buildFileSection(file: FileResult): ReportSection {
   const { summary, crossCheck, warnings } = file;
   const graded = summary.passRate !== null;
-  const quiet = warnings.filter(({ code }) => !LOUD.includes(code));
+  const quiet = warnings.filter(({ code }) => !ALARM_CODES.includes(code));
   const size = `${counted(summary.conversations, "conversation")} on ${counted(summary.tasks, "task")}`;
   const tables = [
     ...(graded ? [passTable(summary)] : []),
@@ -22,29 +29,32 @@ export function fileSheet(file: FileResult): Sheet {
   return {
     title: file.file,
     facts: `${file.domain}${file.uncalibrated ? " (uncalibrated)" : ""}: ${size}, ${counted(summary.writes, "write")}.`,
-    alarms: alarmsOf(file),
+    alarms: listAlarms(file),
     tables: summary.conversations > 0 ? tables : [],
     notes: [
       crossCheck.checks > 0
         ? `Cross-check with the official action_checks: ${crossCheck.agree} of ${crossCheck.checks} agree.`
         : file.format !== "transcript" && "No cross-check: the file has no action_checks.",
-      listed("The replayed rule disagrees on", crossCheck.disagreements),
-      listed("Letting a call serve only one gold action changes the official verdict on", crossCheck.consumingDiffers),
+      describeChecks("The replayed rule disagrees on", crossCheck.disagreements),
+      describeChecks(
+        "Letting a call serve only one gold action changes the official verdict on",
+        crossCheck.consumingDiffers,
+      ),
       ...quiet.map(({ message }) => message),
     ].filter((note) => note !== false),
   };
 }
 
-export function alarmsOf({ warnings }: FileResult): string[] {
-  return warnings.filter(({ code }) => LOUD.includes(code)).map(({ message }) => message);
+export function listAlarms({ warnings }: FileResult): string[] {
+  return warnings.filter(({ code }) => ALARM_CODES.includes(code)).map(({ message }) => message);
 }
 
-export function sequenceSheet(sequences: Sequence[]): Sheet {
+export function buildSequenceSection(sequences: Sequence[]): ReportSection {
   const facts = "All the writes of each trial, in running order.";
   return { title: "Across the files", facts, alarms: [], tables: [sequenceTable(sequences)], notes: [] };
 }
 
-export function methodOf([file]: FileResult[]): string[] {
+export function describeMethod([file]: FileResult[]): string[] {
   if (!file) return [];
   return [
     `Stock is the drifted share of a conversation's writes, and track that of its last ${file.window}. Both are means over the conversations that wrote.`,
@@ -59,12 +69,12 @@ export function methodOf([file]: FileResult[]): string[] {
 function passTable({ intervals, passK, tasks }: FileSummary): Table {
   const shown = passK.filter(({ k }) => k <= 4 || k === passK.length);
   const figures = shown.map((one) => ({ ...one, basis: one.tasks < tasks ? counted(one.tasks, "task") : undefined }));
-  const rows: Cell[][] = figures.map((figure) => [`pass^${figure.k}`, figure]);
+  const rows: TableValue[][] = figures.map((figure) => [`pass^${figure.k}`, figure]);
   return { name: "Passing", columns: ["passing", "all"], rows: [["pass rate", ratio(intervals.passRate)], ...rows] };
 }
 
 function driftTable(groups: Record<string, GroupSummary>): Table {
-  const row = (label: string, cell: (group: GroupSummary) => Cell) => [label, ...Object.values(groups).map(cell)];
+  const row = (label: string, cell: (group: GroupSummary) => TableValue) => [label, ...Object.values(groups).map(cell)];
   return {
     name: "Drift and omission",
     columns: ["drift", ...Object.keys(groups)],
@@ -103,7 +113,7 @@ function ratio({ value, low, high, count, of }: Rate): Figure {
   return { value, low, high, basis: `${count}/${of}` };
 }
 
-function listed(opening: string, notes: CheckNote[]): string | false {
+function describeChecks(opening: string, notes: CheckNote[]): string | false {
   const names = notes.map(({ action, taskId, trial }) => `${action} (task ${taskId}, trial ${trial})`);
-  return notes.length > 0 && `${opening} ${someOf([...new Set(names)])}.`;
+  return notes.length > 0 && `${opening} ${listFirstFew([...new Set(names)])}.`;
 }

@@ -1,5 +1,5 @@
 import type { Action, ConversationResult, DriftedWrite, FileResult } from "../types.ts";
-import type { Shown, Step, Story } from "./view.ts";
+import type { ActionView, ConversationView, StepView } from "./view.ts";
 
 const MAX_CHARACTERS = 4000;
 const REASONS: Record<DriftedWrite["reason"], string> = {
@@ -8,7 +8,10 @@ const REASONS: Record<DriftedWrite["reason"], string> = {
   unasked: "No gold write uses this tool.",
 };
 
-export function storyOf({ file, format }: FileResult, conversation: ConversationResult): Story {
+export function buildConversationView(
+  { file, format }: FileResult,
+  conversation: ConversationResult,
+): ConversationView {
   const { id, taskId, trial, passed, goldWrites, steps, omittedActions } = conversation;
   const drifted = new Map(conversation.drifted.map((write) => [write.index, write]));
   return {
@@ -21,22 +24,22 @@ export function storyOf({ file, format }: FileResult, conversation: Conversation
       const write = drifted.get(at);
       const tags = [errored && "refused by the tool", write?.call.requestor === "user" && "made by the user"];
       const step = { name, arguments: "", aligned, stock, track, tags: tags.filter((tag) => tag !== false) };
-      return write ? { ...step, ...detailsOf(write) } : step;
+      return write ? { ...step, ...describeDrift(write) } : step;
     }),
-    omitted: omittedActions.map(shown),
+    omitted: omittedActions.map(toActionView),
   };
 }
 
-function detailsOf({ call, reason, nearest, differences }: DriftedWrite): Partial<Step> {
+function describeDrift({ call, reason, nearest, differences }: DriftedWrite): Partial<StepView> {
   return {
-    ...shown(call),
+    ...toActionView(call),
     reason: REASONS[reason],
-    nearest: nearest ? shown(nearest) : undefined,
+    nearest: nearest ? toActionView(nearest) : undefined,
     differences: differences.map(({ key, call, gold }) => ({ key, written: valueText(call), gold: valueText(gold) })),
   };
 }
 
-function shown(action: Action): Shown {
+function toActionView(action: Action): ActionView {
   return { name: action.name, arguments: valueText(action.arguments) };
 }
 

@@ -2,14 +2,14 @@ import * as yaml from "yaml";
 
 export const BARE_TAG = 'a value that starts with "!" needs quotes.';
 
-export interface Misread {
+export interface Pitfall {
   offset: number;
   message: string;
 }
 
-/** Text that YAML accepts, but not as its writer meant it. */
-export function misreadsIn(tree: yaml.Document, text: string): Misread[] {
-  const found: Misread[] = [];
+/** Finds text that is valid YAML, but means something other than its writer intended. */
+export function findYamlPitfalls(tree: yaml.Document, text: string): Pitfall[] {
+  const found: Pitfall[] = [];
   const anchors = new Map<string, yaml.Node>();
   const aliased = new Set<yaml.Node>();
   const note = (node: yaml.Node, message: string | undefined): void => {
@@ -19,7 +19,7 @@ export function misreadsIn(tree: yaml.Document, text: string): Misread[] {
     Node(_key, node, ancestors): void {
       if (node.anchor) anchors.set(node.anchor, node);
       if (node.tag === "!") note(node, BARE_TAG);
-      if (isUnquoted(node)) note(node, unquotedFault(node, text));
+      if (isUnquoted(node)) note(node, checkUnquoted(node, text));
       if (!yaml.isAlias(node)) return;
       const target = anchors.get(node.source);
       if (target) aliased.add(target);
@@ -44,7 +44,7 @@ function isUnquoted(node: yaml.Node): node is yaml.Scalar {
   return yaml.isScalar(node) && node.type === "PLAIN";
 }
 
-function unquotedFault({ source = "", range }: yaml.Scalar, text: string): string | undefined {
+function checkUnquoted({ source = "", range }: yaml.Scalar, text: string): string | undefined {
   if (/^[“„‘][^“”‘’]*[”“’]$/.test(source)) {
     return `${source.slice(0, 60)} is in curly quotes, which would become part of it. Use ' or ".`;
   }
