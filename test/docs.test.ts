@@ -9,15 +9,16 @@ import { root } from "./support/needs.ts";
 const FENCE = /^```.*\n([\s\S]*?)^```/gm;
 const read = (path: string) => readFileSync(join(root, path), "utf8");
 const pages = ["README.md", ...glob.sync("docs/**/*.md", { cwd: root })];
-const flagsOf = new Map<string, string[]>();
+const flagsByCommand = new Map<string, string[]>();
 for (const { name, load } of COMMANDS) {
   const command = new Command(name);
   (await load()).define(command);
-  flagsOf.set(name, ["--help", ...command.options.flatMap(({ long }) => long ?? [])]);
+  flagsByCommand.set(name, ["--help", ...command.options.flatMap(({ long }) => long ?? [])]);
 }
 
-test.each(pages)("the links, commands and flags in %s exist", (page) => {
-  expect([...brokenLinks(page, read(page)), ...unknownWords(read(page))]).toEqual([]);
+test.each(pages)("the links, commands, flags, scripts and tests named in %s exist", (page) => {
+  const text = read(page);
+  expect([...findBrokenLinks(page, text), ...findUnknownWords(text), ...findMissingPaths(text)]).toEqual([]);
 });
 
 test("the README links to every page", () => {
@@ -26,19 +27,21 @@ test("the README links to every page", () => {
 
 test("each example in --help is of its own command, with flags that exist", () => {
   for (const { name, example } of COMMANDS) {
-    expect([example.split(" ")[0], ...unknownWords(`\`overclaim ${example}\``)]).toEqual([name]);
+    expect([example.split(" ")[0], ...findUnknownWords(`\`overclaim ${example}\``)]).toEqual([name]);
   }
 });
 
 test("the checks catch each kind of mistake", () => {
   const links = "[a](gone.md) [b](ci.md#gone) [c](ci.md#junitxml) [d](https://example.com/gone) `[e](code)`";
-  expect(brokenLinks("docs/tasks.md", links)).toEqual(["gone.md", "ci.md#gone"]);
+  expect(findBrokenLinks("docs/tasks.md", links)).toEqual(["gone.md", "ci.md#gone"]);
   const commands =
     '`overclaim rn`, `gate --trails`\n```sh\nx && overclaim run --trials 2 --tirals # --note\noverclaim plant --test "a --b"\n```';
-  expect(unknownWords(commands).sort()).toEqual(["gate --trails", "rn", "run --tirals"]);
+  expect(findUnknownWords(commands).sort()).toEqual(["gate --trails", "rn", "run --tirals"]);
+  const paths = "`node scripts/build.mjs`, `scripts/gone.mjs`, `vitest run test/docs` and `test/gone/`.";
+  expect(findMissingPaths(paths)).toEqual(["scripts/gone.mjs", "test/gone/"]);
 });
 
-function brokenLinks(page: string, text: string): string[] {
+function findBrokenLinks(page: string, text: string): string[] {
   const prose = text.replace(FENCE, "").replace(/`[^`]*`/g, "");
   return [...prose.matchAll(/\]\(([^)\s]+)\)/g)]
     .map(([, link = ""]) => link)
@@ -46,12 +49,20 @@ function brokenLinks(page: string, text: string): string[] {
       if (/^[a-z]+:/.test(link)) return false;
       const [path, anchor] = link.split("#");
       const target = path ? posix.join(posix.dirname(page), path) : page;
-      return !existsSync(join(root, target)) || (anchor !== undefined && !anchorsOf(read(target)).includes(anchor));
+      return !existsSync(join(root, target)) || (anchor !== undefined && !listAnchors(read(target)).includes(anchor));
     });
 }
 
-/** As GitHub makes them from headings. */
-function anchorsOf(text: string): string[] {
+/** A path may be only the start of a file's name, as vitest accepts. A capital marks a placeholder, and ends it. */
+function findMissingPaths(text: string): string[] {
+  const paths = text.match(/(?<=[\s`])(?:scripts|test)\/[a-z\d/-]+(?:\.[a-z]+)*/g) ?? [];
+  const exists = (path: string) =>
+    existsSync(join(root, path)) || glob.sync(`${path}*`, { cwd: root, onlyFiles: false }).length > 0;
+  return paths.filter((path) => !exists(path));
+}
+
+/** The anchors that GitHub makes from a page's headings. */
+function listAnchors(text: string): string[] {
   return [...text.replace(FENCE, "").matchAll(/^#+ (.+)$/gm)].map(([, title = ""]) =>
     title
       .toLowerCase()
@@ -61,15 +72,15 @@ function anchorsOf(text: string): string[] {
 }
 
 /** Looks at `overclaim COMMAND …` in code, and at the short form `COMMAND --flag` in a sentence. */
-function unknownWords(text: string): string[] {
+function findUnknownWords(text: string): string[] {
   const blocks = [...text.matchAll(FENCE)].flatMap(([, code = ""]) => code.replaceAll("\\\n", " ").split("\n"));
   const spans = [...text.replace(FENCE, "").matchAll(/`([^`]+)`/g)].map(([, code = ""]) =>
-    flagsOf.has(code.split(" ")[0] ?? "") ? `overclaim ${code}` : code,
+    flagsByCommand.has(code.split(" ")[0] ?? "") ? `overclaim ${code}` : code,
   );
   return [...blocks, ...spans].flatMap((line) => {
     const bare = line.replace(/"[^"]*"|'[^']*'|(?:^| )#.*/g, "");
     return [...bare.matchAll(/(?:^|\s)overclaim ([a-z]+)([^|&;]*)/g)].flatMap(([, name = "", rest = ""]) => {
-      const known = flagsOf.get(name);
+      const known = flagsByCommand.get(name);
       if (!known) return [name];
       return (rest.match(/(?<=\s)--[\w-]+/g) ?? [])
         .filter((flag) => !known.includes(flag))
