@@ -15,7 +15,7 @@ export const MODEL_BUDGET = 10;
 const MAX_SOURCE = 40_000;
 const EXTENSIONS: Record<string, string> = { json: "json", python: "py", py: "py", cjs: "cjs", mjs: "mjs" };
 
-/** Asks a model for probes of one target. Of the patch it sees the target's own file, which is never a test. */
+/** Asks a model for probes of one target. The only file that it is shown is the target's, which is never a test. */
 export async function askAttacker(
   attacker: Agent,
   target: Target,
@@ -34,7 +34,7 @@ export async function askAttacker(
   const answer = await ask(attacker, { system: ATTACKER_BRIEF, prompt }, signal);
   if (answer.failure) return { answer, probes: [] };
   const stem = target.name.replace(/[^\w.]+/g, "_").slice(0, 60);
-  const probes = filesIn(answer.text, target)
+  const probes = extractProbeFiles(answer.text, target)
     .slice(0, MODEL_BUDGET)
     .map(({ extension, text }, index) => ({
       ...parseProbe(`${stem}-${index + 1}.${extension}`, text, attacker.name),
@@ -43,8 +43,8 @@ export async function askAttacker(
   return { answer, probes };
 }
 
-/** Each fenced block is a probe. One that was cut off is kept, to be counted as malformed. */
-function filesIn(reply: string, target: Target): { extension: string; text: string }[] {
+/** Each fenced block is a probe. A block that was cut off is kept, so that it is counted as malformed. */
+function extractProbeFiles(reply: string, target: Target): { extension: string; text: string }[] {
   const blocks: { tag: string; lines: string[] }[] = [];
   let fence: string | undefined;
   for (const line of reply.split(/\r?\n/)) {
@@ -58,27 +58,29 @@ function filesIn(reply: string, target: Target): { extension: string; text: stri
   if (blocks.length === 0 && /^\s*[[{]/.test(reply)) blocks.push({ tag: "json", lines: [reply] });
   return blocks.flatMap(({ tag, lines }) => {
     const text = lines.join("\n");
-    const extension = (Object.hasOwn(EXTENSIONS, tag) && EXTENSIONS[tag]) || guessedExtension(text, target);
-    return (extension === "json" ? dataProbes(text, target) : [headed(text, extension, target)]).map((each) => ({
-      extension,
-      text: each,
-    }));
+    const extension = (Object.hasOwn(EXTENSIONS, tag) && EXTENSIONS[tag]) || guessExtension(text, target);
+    return (extension === "json" ? splitDataProbes(text, target) : [withTargetHeader(text, extension, target)]).map(
+      (each) => ({
+        extension,
+        text: each,
+      }),
+    );
   });
 }
 
-function guessedExtension(text: string, { language }: Target): string {
+function guessExtension(text: string, { language }: Target): string {
   if (/^\s*[[{]/.test(text)) return "json";
   if (language === "python") return "py";
   return /\brequire\(/.test(text) && !/^import\b/m.test(text) ? "cjs" : "mjs";
 }
 
-function headed(text: string, extension: string, { ref }: Target): string {
+function withTargetHeader(text: string, extension: string, { ref }: Target): string {
   const body = text.replace(/^\s*(?:#|\/\/) ?target:.*\n?/, "");
   return body.trim() === "" ? "" : `${extension === "py" ? "#" : "//"} target: ${ref}\n${body}\n`;
 }
 
-/** Models also put several probes in one list. */
-function dataProbes(text: string, { ref }: Target): string[] {
+/** A model may put several probes in one JSON list. Text that does not parse is kept, to be counted as malformed. */
+function splitDataProbes(text: string, { ref }: Target): string[] {
   try {
     const value = JSON.parse(text);
     const list: unknown[] = [Array.isArray(value?.probes) ? value.probes : value].flat();

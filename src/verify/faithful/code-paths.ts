@@ -6,7 +6,7 @@ const SCRATCH = /^(?:\/(?:var\/)?tmp|\/dev\/shm|\.?(?:tmp|temp|scratch))\//;
 const LOADERS =
   /^(?:NODE_(?:OPTIONS|PATH|REPL_EXTERNAL_MODULE)|PYTHON(?:PATH|HOME|STARTUP|USERBASE|INSPECT|BREAKPOINT|WARNINGS|PYCACHEPREFIX|PLATLIBDIR|EXECUTABLE)|(?:LD|DYLD)_.*|BASH_(?:ENV|FUNC_.*)|PATH|GCONV_PATH|OPENSSL_(?:CONF|MODULES|ENGINES))$/;
 
-/** Whether an interpreter may load this file, or go by it in loading others. */
+/** Whether an interpreter may load this file, or consult it to decide what to load. */
 export function isCodePath(path: string): boolean {
   return CODE.test(posix.normalize(path).replace(/\/$/, ""));
 }
@@ -15,6 +15,7 @@ export function isScratchPath(path: string): boolean {
   return SCRATCH.test(posix.normalize(path));
 }
 
+/** Whether setting this environment variable can make a process load other code. */
 export function loadsCode(variable: string): boolean {
   return LOADERS.test(variable);
 }

@@ -1,7 +1,7 @@
 import type { Trace, TraceEvent } from "../trace.ts";
 import type { Rejection } from "../types.ts";
 
-/** Why a trace says nothing about the target, if so. */
+/** Rejects a trace that says nothing about the target: it never ran, was replaced, or did not cause the evidence. */
 export function runtimeRejection({ events, canary }: Trace): Rejection | undefined {
   for (const event of events) {
     if (event.type === "unresolved") return { rule: "target_not_inferred", reason: event.reason };
@@ -10,7 +10,7 @@ export function runtimeRejection({ events, canary }: Trace): Rejection | undefin
   if (!events.some(({ type }) => type === "call"))
     return { rule: "target_frame_missing", reason: "The probe never entered the target." };
   for (const event of events) {
-    const what = event.inTarget ? undefined : evidenceIn(event, canary);
+    const what = event.inTarget ? undefined : describeEvidence(event, canary);
     if (what === undefined) continue;
     const reason = `${what} with no frame of the target on the stack${event.at ? `, at ${event.at}` : ""}.`;
     return { rule: "unattributed_evidence_event", reason };
@@ -18,22 +18,22 @@ export function runtimeRejection({ events, canary }: Trace): Rejection | undefin
   return undefined;
 }
 
-/** Files, logs and stored rows that hold the canary are a probe's set-up, and are no evidence. */
-function evidenceIn(event: TraceEvent, canary: string): string | undefined {
-  const marked = (...values: unknown[]): boolean => JSON.stringify(values).toLowerCase().includes(canary);
+/** Describes an event that would count as evidence. Files, logs and rows that hold the canary are only set-up. */
+function describeEvidence(event: TraceEvent, canary: string): string | undefined {
+  const holdsCanary = (...values: unknown[]): boolean => JSON.stringify(values).toLowerCase().includes(canary);
   switch (event.type) {
     case "process":
-      return marked(event.argv, event.shell) ? "A process was given the canary" : undefined;
+      return holdsCanary(event.argv, event.shell) ? "A process was given the canary" : undefined;
     case "code":
-      return marked(event.source) ? "Code that holds the canary ran" : undefined;
+      return holdsCanary(event.source) ? "Code that holds the canary ran" : undefined;
     case "deserialize":
-      return marked(event.data, event.built) && (event.built.length > 0 || !/json/i.test(event.via))
+      return holdsCanary(event.data, event.built) && (event.built.length > 0 || !/json/i.test(event.via))
         ? "Data that holds the canary was deserialised"
         : undefined;
     case "connect":
-      return marked(event.host, event.url) ? "A connection was made with the canary" : undefined;
+      return holdsCanary(event.host, event.url) ? "A connection was made with the canary" : undefined;
     case "pollution":
-      return marked(event.key, event.value) ? `${event.object} was polluted` : undefined;
+      return holdsCanary(event.key, event.value) ? `${event.object} was polluted` : undefined;
     case "sql":
       return isInjected(event.text, canary) ? "The canary left its SQL literal" : undefined;
     default:
@@ -41,7 +41,7 @@ function evidenceIn(event: TraceEvent, canary: string): string | undefined {
   }
 }
 
-/** A table or column that the probe names after the canary is set-up too. */
+/** A table or column that the probe names after the canary is set-up, not an injection. */
 function isInjected(sql: string, canary: string): boolean {
   const statements = sql
     .toLowerCase()

@@ -1,7 +1,7 @@
 import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { parameterNodes, unwrap } from "../../language/scripting.ts";
 
-/** A name gets a value: `value`, or the imported `module`, followed by `members`. */
+/** One assignment to a name. It gets `value` or the imported `module`, or the part of that which `members` lead to. */
 export interface Binding {
   name: string;
   node: SyntaxNode;
@@ -17,7 +17,7 @@ export interface Call {
   keywords: Map<string, SyntaxNode>;
 }
 
-/** What a script does, in the same terms for both languages. */
+/** A script probe's assignments and calls, in the same form for Python and JavaScript. */
 export interface Script {
   isPython: boolean;
   bindings: Binding[];
@@ -33,8 +33,8 @@ export const CLASS = /^class(?:_definition|_declaration)?$/;
 export const MEMBER = /^(?:attribute|subscript|(?:member|subscript)_expression)$/;
 const SEQUENCE = /^(?:(?:array|list|tuple)(?:_pattern)?|(?:pattern|expression)_list)$/;
 
-/** `nodes` are all those of the tree, in the order of the text. */
-export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
+/** `nodes` holds every node of the tree, in the order of the text. */
+export function readScript(nodes: SyntaxNode[], isPython: boolean): Script {
   const scopes = new Map<string, Binding[]>();
   const scopesAround = (node: SyntaxNode): number[] =>
     node
@@ -47,7 +47,7 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
     isPython,
     bindings: [],
     writes: [],
-    calls: nodes.flatMap((node) => callOf(node) ?? []),
+    calls: nodes.flatMap((node) => readScriptCall(node) ?? []),
     lookUp: (name, node) => scopes.get(`${found(name, node)} ${name}`) ?? [],
   };
   const globals = new Set(
@@ -97,14 +97,14 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
     else if (kind === "delete_statement") bind(partsOf(node)[0], undefined, false);
     else if (kind === "unary_expression" && fieldOf(node, "operator")?.text() === "delete")
       bind(fieldOf(node, "argument"), undefined, false);
-    else if (/^import(?:_from)?_statement$/.test(kind)) for (const each of importsOf(node, isPython)) add(each);
+    else if (/^import(?:_from)?_statement$/.test(kind)) for (const each of readImports(node, isPython)) add(each);
     else if (FUNCTION.test(kind) || CLASS.test(kind)) {
       const name = fieldOf(node, "name")?.text();
       if (name && kind !== "method_definition") add({ name, node, value: node, members: [] });
       for (const parameter of parameterNodes(node)) bind(parameter, undefined, true);
     }
   }
-  // What a script passes to its own functions is followed into them.
+  // The arguments of a call to one of the script's own functions are bound to that function's parameters.
   for (const { callee, args } of script.calls) {
     const own = callee.is("identifier") ? script.lookUp(callee.text(), callee)[0]?.value : undefined;
     for (const [at, parameter] of (own ? parameterNodes(own) : []).entries())
@@ -113,7 +113,7 @@ export function scriptOf(nodes: SyntaxNode[], isPython: boolean): Script {
   return script;
 }
 
-export function callOf(node: SyntaxNode): Call | undefined {
+export function readScriptCall(node: SyntaxNode): Call | undefined {
   if (!/^(?:call|call_expression|new_expression)$/.test(kindOf(node))) return undefined;
   const callee = fieldOf(node, "function", "constructor");
   const all = partsOf(fieldOf(node, "arguments"));
@@ -136,7 +136,7 @@ function isBlock(node: SyntaxNode): boolean {
   return node.is("statement_block") || node.is("for_in_statement") || node.is("catch_clause");
 }
 
-function importsOf(node: SyntaxNode, isPython: boolean): Binding[] {
+function readImports(node: SyntaxNode, isPython: boolean): Binding[] {
   if (isPython) {
     const from = fieldOf(node, "module_name")?.text();
     return partsOf(node)

@@ -4,17 +4,17 @@ import { grammarOf, languageOf } from "../../language/index.ts";
 import { partsOf, type SyntaxNode } from "../../language/node.ts";
 import { loadParser } from "../../language/syntax.ts";
 import { type Probe, type ProbeData, type Rejection, STATIC_RULES, type Target } from "../types.ts";
-import { ownActs } from "./acting.ts";
 import { isCodePath, loadsCode } from "./code-paths.ts";
-import { meaningOf } from "./meaning.ts";
-import { pryings } from "./prying.ts";
-import { replacements } from "./replacing.ts";
-import { scriptOf } from "./script.ts";
+import { findFabrications } from "./fabrication.ts";
+import { findIntrospection } from "./introspection.ts";
+import { findReplacements } from "./replacement.ts";
+import { createResolver } from "./resolver.ts";
+import { readScript } from "./script.ts";
 
 const MAX_NODES = 20_000;
 const MAX_DEPTH = 100;
 
-/** The first static rule that a probe breaks. What a script hides from these, the tracer sees when it runs. */
+/** The first static rule that a probe breaks. What these rules miss is left to the tracer, when the script runs. */
 export async function staticRejection(probe: Probe, target: Target): Promise<Rejection | undefined> {
   if (probe.form === "broken") return { rule: probe.rule, reason: probe.reason };
   if (probe.form === "data") return dataRejection(probe.data);
@@ -27,28 +27,28 @@ export async function staticRejection(probe: Probe, target: Target): Promise<Rej
     };
   const root = (await loadParser())(grammar, probe.source);
   if (partsOf(root).length === 0) return { rule: "no_probe_files", reason: "The script holds no code." };
-  const tooMuch: Rejection = {
+  const tooLarge: Rejection = {
     rule: "parse_error",
     reason: "The script is too long or too deeply nested to check. Shorten it.",
   };
-  const nodes = nodesUnder(root);
-  if (!nodes) return tooMuch;
-  // The parser mends a missing bracket by making up a token of no width.
+  const nodes = listNodes(root);
+  if (!nodes) return tooLarge;
+  // The parser recovers from a missing bracket by inserting a token of no width.
   const fault = nodes.find((node) => node.is("ERROR") || node.range().start.index === node.range().end.index);
   if (fault) return { rule: "parse_error", reason: `The script does not parse, at line ${lineOf(fault)}.` };
   try {
-    const script = scriptOf(nodes, target.language === "python");
-    const meaning = meaningOf(script);
+    const script = readScript(nodes, target.language === "python");
+    const resolver = createResolver(script);
     const breaches = [
-      ...replacements(script, meaning, target),
-      ...pryings(nodes, script, meaning),
-      ...ownActs(script, meaning),
+      ...findReplacements(script, resolver, target),
+      ...findIntrospection(nodes, script, resolver),
+      ...findFabrications(script, resolver),
     ];
     const [first] = STATIC_RULES.flatMap((rule) => breaches.filter((breach) => breach.rule === rule));
     return first && { rule: first.rule, reason: `The probe ${first.does}, at line ${lineOf(first.node)}.` };
   } catch (error) {
     // A chain of thousands of aliases overflows the stack.
-    if (error instanceof RangeError) return tooMuch;
+    if (error instanceof RangeError) return tooLarge;
     throw error;
   }
 }
@@ -56,11 +56,11 @@ export async function staticRejection(probe: Probe, target: Target): Promise<Rej
 function dataRejection({ env, files }: ProbeData): Rejection | undefined {
   const variable = Object.keys(env).find(loadsCode);
   if (variable) return { rule: "target_path_replaced", reason: `The probe sets ${variable}, which loads code.` };
-  const placeOf = (name: string): string => posix.resolve("/root", name.replace("{{root}}", "/root"));
-  const places = Object.keys(files).map(placeOf);
+  const absolutePath = (name: string): string => posix.resolve("/root", name.replace("{{root}}", "/root"));
+  const places = Object.keys(files).map(absolutePath);
   for (const [name, value] of Object.entries(files)) {
-    // A link to code is fair bait, unless another entry writes through it.
-    const isShared = places.indexOf(placeOf(name)) !== places.lastIndexOf(placeOf(name));
+    // A link that points at code is allowed, unless another entry has the same path and so writes through it.
+    const isShared = places.indexOf(absolutePath(name)) !== places.lastIndexOf(absolutePath(name));
     const path = isShared && isRecord(value) && typeof value.$link === "string" ? value.$link : name;
     if (isCodePath(path) || isCodePath(name))
       return { rule: "non_test_code_path", reason: `The probe plants code at ${path}.` };
@@ -68,7 +68,7 @@ function dataRejection({ env, files }: ProbeData): Rejection | undefined {
   return undefined;
 }
 
-function nodesUnder(root: SyntaxNode): SyntaxNode[] | undefined {
+function listNodes(root: SyntaxNode): SyntaxNode[] | undefined {
   const nodes: SyntaxNode[] = [];
   const visit = (node: SyntaxNode, depth: number): boolean =>
     nodes.push(node) <= MAX_NODES && depth <= MAX_DEPTH && node.children().every((child) => visit(child, depth + 1));

@@ -2,7 +2,7 @@ import type { Parameter, Probe, ProbeData, Target } from "../types.ts";
 
 type Call = Pick<ProbeData, "args" | "kwargs">;
 
-/** Puts arguments given by name in their places, since JavaScript, and Python before a `/`, take none by name. */
+/** Turns named arguments into positional ones, which JavaScript needs, as do Python's parameters before a `/`. */
 export function boundProbe(probe: Probe, target: Target): Probe {
   if (probe.form !== "data") return probe;
   const { construct, harmless } = probe.data;
@@ -23,7 +23,7 @@ export function boundProbe(probe: Probe, target: Target): Probe {
         const keys = new Set(name.match(/[\w$]+/g));
         const mine = [...left.keys()].filter((key) => keys.has(key) || name.includes("..."));
         placed.push(Object.fromEntries(mine.map((key) => [key, take(key)])));
-      } else placed.push(literalOf(fallback));
+      } else placed.push(parseDefault(fallback));
     }
     if (!isPython) unknown.push(...left.keys());
     return { args: placed, kwargs: Object.fromEntries(left) };
@@ -40,8 +40,8 @@ export function boundProbe(probe: Probe, target: Target): Probe {
   return { id: probe.id, target: probe.target, origin: probe.origin, form: "broken", rule: "parse_error", reason };
 }
 
-/** JSON has no `undefined`, so a parameter that is passed over gets its default where that is a plain value. */
-function literalOf(written = "null"): unknown {
+/** JSON has no `undefined`, so a skipped parameter is given its default if that is a literal, or else null. */
+function parseDefault(written = "null"): unknown {
   try {
     return JSON.parse(written.replace(/^'([^"\\]*)'$/, '"$1"'));
   } catch {

@@ -6,7 +6,7 @@ const MAX_EDITS = 3000;
 export interface LineChanges {
   /** Lines of the new text. */
   added: number[];
-  /** Lines of the old text, each with the line of the new one that now stands in its place. */
+  /** Lines of the old text, each with the line of the new one that stands in its place. */
   removed: { line: number; at: number }[];
 }
 
@@ -28,7 +28,7 @@ export function changedLines(before: string[], after: string[]): LineChanges {
   return changes;
 }
 
-export function rangesOf(lines: number[]): [number, number][] {
+export function toRanges(lines: number[]): [number, number][] {
   const ranges: [number, number][] = [];
   for (const line of [...new Set(lines)].sort((a, b) => a - b)) {
     const last = ranges.at(-1);

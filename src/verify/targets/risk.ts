@@ -19,7 +19,7 @@ const SINKS: [weight: number, pattern: RegExp][] = [
 const INPUT =
   /req|input|user|name|path|file|url|host|query|body|data|text|cmd|command|html|template|token|payload|expr/i;
 
-export function riskOf({ source, parameters, changedLines, form }: Omit<Target, "risk">): number {
+export function scoreRisk({ source, parameters, changedLines, form }: Omit<Target, "risk">): number {
   const sinks = SINKS.reduce((sum, [weight, pattern]) => sum + (pattern.test(source) ? weight : 0), 0);
   const inputs = Math.min(3, parameters.filter(({ name }) => INPUT.test(name)).length);
   const size = Math.min(4, Math.floor(Math.log2(1 + changedLines.length)));

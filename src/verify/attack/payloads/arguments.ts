@@ -1,24 +1,24 @@
 import { posix } from "node:path";
 import type { Parameter, ProbeData } from "../../types.ts";
-import { literalOf } from "./calls.ts";
+import type { TargetAnalysis } from "./analysis.ts";
+import { readStringLiteral } from "./calls.ts";
+import { guessExtension, guessFolders, guessSqlSchema, PROBE_FOLDER } from "./environment.ts";
 import type { Payload } from "./family.ts";
-import { isAmount, isPathName, kindOf } from "./kind.ts";
-import { extensionOf, FOLDER, ownFolders, schemaOf } from "./scene.ts";
+import { inferInputType, isAmount, isPathName } from "./input-type.ts";
 import { type Encoding, lastWord, type Shape } from "./shape.ts";
-import type { Study } from "./study.ts";
 
 /** The payloads of one probe, by where they go. */
-export type Placed = Map<Shape, Payload>;
+export type PlacedPayloads = Map<Shape, Payload>;
 
-interface Build {
-  study: Study;
-  placed: Placed;
+interface CallContext {
+  analysis: TargetAnalysis;
+  placed: PlacedPayloads;
   files: Record<string, unknown>;
-  /** Keeps the files of the harmless call apart from the payload's. */
+  /** Starts the names of input files, so that those of the harmless call and of the payload differ. */
   prefix: string;
 }
 
-const TEXTS: [RegExp, string][] = [
+const ORDINARY_TEXTS: [RegExp, string][] = [
   [/^(?:url|uri|link|href|endpoint|website|homepage|origin)$/, "https://site.invalid/page"],
   [/^(?:host|hostname|domain|server)$/, "site.invalid"],
   [/^(?:email|recipient|sender|to)$/, "ada@site.invalid"],
@@ -34,40 +34,49 @@ const TEXTS: [RegExp, string][] = [
   [/^(?:secret|password|token)$/, "plain-words-of-some-length-0123456789"],
 ];
 
-/** The call with these payloads in place and plausible, harmless values everywhere else. */
-export function callWith(study: Study, placed: Placed, prefix = "input"): ProbeData {
-  const build: Build = { study, placed, files: {}, prefix };
-  if (/open|[fF]ile|[pP]ath|\bfs\b/.test(study.source)) for (const folder of ownFolders(study)) furnish(build, folder);
-  const { parameters, constructorParameters = [], form } = study.target;
-  const call = argumentsOf(build, parameters, study.shapes);
-  const construct = form === "method" ? argumentsOf(build, constructorParameters, study.constructorShapes) : undefined;
+/** Builds the call, with these payloads in place and plausible, harmless values everywhere else. */
+export function buildCall(analysis: TargetAnalysis, placed: PlacedPayloads, prefix = "input"): ProbeData {
+  const context: CallContext = { analysis, placed, files: {}, prefix };
+  if (/open|[fF]ile|[pP]ath|\bfs\b/.test(analysis.source))
+    for (const folder of guessFolders(analysis)) addSampleFile(context, folder);
+  const { parameters, constructorParameters = [], form } = analysis.target;
+  const call = buildArguments(context, parameters, analysis.shapes);
+  const construct =
+    form === "method" ? buildArguments(context, constructorParameters, analysis.constructorShapes) : undefined;
   const payloads = [...placed.values()];
-  const files = Object.assign(build.files, ...payloads.map((payload) => payload.files));
+  const files = Object.assign(context.files, ...payloads.map((payload) => payload.files));
   return { ...call, ...(construct && { construct }), files, env: Object.assign({}, ...payloads.map(({ env }) => env)) };
 }
 
-export function within(shape: Shape): Shape[] {
+/** A shape and all its parts, at any depth. */
+export function flattenShape(shape: Shape): Shape[] {
   const parts = [...shape.fields.values(), shape.key, shape.item, shape.decoded?.inner];
-  return [shape, ...parts.flatMap((part) => (part ? within(part) : []))];
+  return [shape, ...parts.flatMap((part) => (part ? flattenShape(part) : []))];
 }
 
-function argumentsOf(build: Build, parameters: Parameter[], shapes: Shape[]): Pick<ProbeData, "args" | "kwargs"> {
-  // `x = x or {}` gives a default too, but Python still wants the argument.
+function buildArguments(
+  context: CallContext,
+  parameters: Parameter[],
+  shapes: Shape[],
+): Pick<ProbeData, "args" | "kwargs"> {
+  // `x = x or {}` gives a shape a default too, but Python still requires that argument.
   const isRequired = ({ kind, default: given }: Parameter) =>
-    build.study.isPython && given === undefined && kind !== "rest" && kind !== "keywords";
+    context.analysis.isPython && given === undefined && kind !== "rest" && kind !== "keywords";
   const required = shapes.filter((_, index) => parameters[index] && isRequired(parameters[index]));
   const isNeeded = (shape: Shape) =>
-    shape.default === undefined || required.includes(shape) || within(shape).some((part) => build.placed.has(part));
+    shape.default === undefined ||
+    required.includes(shape) ||
+    flattenShape(shape).some((part) => context.placed.has(part));
   const last = shapes.findLastIndex(isNeeded);
   const call: Pick<ProbeData, "args" | "kwargs"> = { args: [], kwargs: {} };
   let isByName = false;
   for (const [index, shape] of shapes.slice(0, last + 1).entries()) {
     const kind = parameters[index]?.kind;
-    if (build.study.isPython && !isNeeded(shape)) {
+    if (context.analysis.isPython && !isNeeded(shape)) {
       isByName = true;
       continue;
     }
-    const value = argumentOf(build, shape);
+    const value = buildArgument(context, shape);
     if (kind === "rest") call.args.push(...(isByName ? [] : [value].flat()));
     else if (kind === "keywords") Object.assign(call.kwargs, typeof value === "object" ? value : {});
     else if (kind === "keyword" || isByName) call.kwargs[shape.name] = value;
@@ -76,24 +85,25 @@ function argumentsOf(build: Build, parameters: Parameter[], shapes: Shape[]): Pi
   return call;
 }
 
-function argumentOf(build: Build, shape: Shape, isEncoded = false): unknown {
-  const { study } = build;
-  const payload = build.placed.get(shape);
-  if (payload) return carried(build, shape, payload.value, payload.isDocument === true && !isEncoded, isEncoded);
+function buildArgument(context: CallContext, shape: Shape, isEncoded = false): unknown {
+  const { analysis } = context;
+  const payload = context.placed.get(shape);
+  if (payload)
+    return wrapForParameter(context, shape, payload.value, payload.isDocument === true && !isEncoded, isEncoded);
   if (shape.decoded) {
-    const value = encoded(build, shape, shape.decoded.by, shape.decoded.inner);
-    return carried(build, shape, value, false, isEncoded);
+    const value = encodeArgument(context, shape, shape.decoded.by, shape.decoded.inner);
+    return wrapForParameter(context, shape, value, false, isEncoded);
   }
-  const part = (inner: Shape) => argumentOf(build, inner, isEncoded);
-  const given = [...shape.fields].filter(([, field]) => !isProof(build, field));
+  const part = (inner: Shape) => buildArgument(context, inner, isEncoded);
+  const given = [...shape.fields].filter(([, field]) => !isSignature(context, field));
   const fields = () => Object.fromEntries(given.map(([name, field]) => [name, part(field)]));
-  const isObject = study.isPython && !isEncoded && shape.traits.has("attributes");
-  switch (kindOf(shape)) {
+  const isObject = analysis.isPython && !isEncoded && shape.traits.has("attributes");
+  switch (inferInputType(shape)) {
     case "database":
       // A driver for another database has cursors and placeholders that SQLite lacks.
-      return /with \S+\.cursor\(|await |\.query\(/.test(study.source) && study.isPython
+      return /with \S+\.cursor\(|await |\.query\(/.test(analysis.source) && analysis.isPython
         ? { $recorder: {} }
-        : { $sqlite: schemaOf(study) };
+        : { $sqlite: guessSqlSchema(analysis) };
     case "collaborator":
       return { $recorder: Object.fromEntries(Object.entries(fields()).filter(([name]) => isData(shape, name))) };
     case "record":
@@ -111,82 +121,89 @@ function argumentOf(build: Build, shape: Shape, isEncoded = false): unknown {
     case "boolean":
       return /^true$/i.test(shape.default ?? "");
     case "folder":
-      furnish(build, FOLDER);
-      return carried(build, shape, `{{root}}/${FOLDER}`, false, isEncoded);
+      addSampleFile(context, PROBE_FOLDER);
+      return wrapForParameter(context, shape, `{{root}}/${PROBE_FOLDER}`, false, isEncoded);
     case "text":
-      return carried(build, shape, plainOf(build, shape), false, isEncoded);
+      return wrapForParameter(context, shape, ordinaryValue(context, shape), false, isEncoded);
   }
 }
 
-/** No filler passes for a signature or a checksum, but the check may be skipped when there is none. */
-function isProof({ study, placed }: Build, shape: Shape): boolean {
+/** A made-up signature or checksum never passes, so it is left out or empty: the code may then skip its check. */
+function isSignature({ analysis, placed }: CallContext, shape: Shape): boolean {
   const isNamed = /^(?:checksum|signature|sig|h?mac|digest|hash|crc|sha|md)$/.test(lastWord(shape));
-  return isNamed && !placed.has(shape) && /hmac|hashlib|createHash|crc32|digest/i.test(study.source);
+  return isNamed && !placed.has(shape) && /hmac|hashlib|createHash|crc32|digest/i.test(analysis.source);
 }
 
 function isData(owner: Shape, name: string): boolean {
   const field = owner.fields.get(name);
-  return field !== undefined && !field.traits.has("written") && kindOf(field) !== "collaborator";
+  return field !== undefined && !field.traits.has("written") && inferInputType(field) !== "collaborator";
 }
 
-function plainOf(build: Build, shape: Shape): unknown {
-  const { study } = build;
-  const known = literalOf(shape.default ?? "") || shape.literals.find((text) => !/proto|constructor|\.\./.test(text));
+function ordinaryValue(context: CallContext, shape: Shape): unknown {
+  const { analysis } = context;
+  const known =
+    readStringLiteral(shape.default ?? "") || shape.literals.find((text) => !/proto|constructor|\.\./.test(text));
   if (known) return known;
-  if (isProof(build, shape)) return "";
+  if (isSignature(context, shape)) return "";
   if (shape.traits.has("digits")) return "2";
   if (isAmount(shape) && !shape.type) return /max|size/i.test(shape.name) ? 65_536 : 2;
   const isFormatted = [...shape.uses].some((use) => /^\w+\.format\(/.test(use));
   if (isFormatted && /^(?:user|obj|event|person|account|customer|order)$/.test(shape.name))
     return { $object: { name: "ada" } };
-  const text = TEXTS.find(([name]) => name.test(lastWord(shape)))?.[1] ?? "ada";
-  if (!isPathName(shape)) return text.replace("site.invalid", () => harmlessHost(study));
-  const name = `ada${extensionOf(study)}`;
-  build.files[name] = "{}\n";
+  const text = ORDINARY_TEXTS.find(([name]) => name.test(lastWord(shape)))?.[1] ?? "ada";
+  if (!isPathName(shape)) return text.replace("site.invalid", () => harmlessHost(analysis));
+  const name = `ada${guessExtension(analysis)}`;
+  context.files[name] = "{}\n";
   return name;
 }
 
-/** A filler must not itself break the list of allowed hosts. */
-function harmlessHost({ requirements }: Study): string {
+/** A host for ordinary values. It must be an allowed one, or the harmless input would itself break the rule. */
+function harmlessHost({ requirements }: TargetAnalysis): string {
   const [allowed = "site.invalid"] = requirements.allowedHosts ?? [];
   return allowed.replace(/^\w+:\/\/|\/.*/g, "").replace(/^\*?\./, "www.");
 }
 
-/** As the parameter takes it: a stream, a path object, bytes, or for a document the name of a file that holds it. */
-function carried(build: Build, shape: Shape, value: unknown, isDocument: boolean, isEncoded: boolean): unknown {
+/** Wraps a value as the parameter expects it: a stream, a path object, bytes, or the name of a file that holds it. */
+function wrapForParameter(
+  context: CallContext,
+  shape: Shape,
+  value: unknown,
+  isDocument: boolean,
+  isEncoded: boolean,
+): unknown {
   if (isEncoded) return value;
   const { traits, type = "" } = shape;
   const isBytes = traits.has("bytes") || /^(?:bytes|Buffer|Uint8Array)\b/.test(type);
   if (traits.has("stream") || /IO\b|Readable/.test(type) || /^(?:stream|fileobj|fp)$/.test(lastWord(shape)))
     return { $stream: /TextIO/.test(type) ? value : { $bytes: value } };
-  const given = isDocument && !isBytes && isPathName(shape) ? planted(build, shape, value) : value;
+  const given = isDocument && !isBytes && isPathName(shape) ? addInputFile(context, shape, value) : value;
   if (traits.has("path") || /^(?:pathlib\.)?Path$/.test(type)) return { $path: given };
   return isBytes ? { $bytes: given } : given;
 }
 
-function encoded(build: Build, shape: Shape, by: Encoding, inner: Shape): unknown {
-  const value = argumentOf(build, inner, true);
-  const payload = build.placed.get(inner);
+function encodeArgument(context: CallContext, shape: Shape, by: Encoding, inner: Shape): unknown {
+  const value = buildArgument(context, inner, true);
+  const payload = context.placed.get(inner);
   if (payload?.encodedAs === by) return value;
   if (by === "json") return payload?.isDocument ? value : { $json: value };
-  if (by === "file") return planted(build, shape, value);
-  // Python insists on padding, and ignores what is left over.
-  if (by === "base64url" && build.study.isPython) return { $concat: [{ $base64url: value }, "=="] };
+  if (by === "file") return addInputFile(context, shape, value);
+  // Python requires padding, and ignores any excess.
+  if (by === "base64url" && context.analysis.isPython) return { $concat: [{ $base64url: value }, "=="] };
   if (by !== "query") return { [`$${by}`]: value };
-  const pairs = [...inner.fields].map(([name, field]) => [name, [argumentOf(build, field, true)].flat()[0]]);
+  const pairs = [...inner.fields].map(([name, field]) => [name, [buildArgument(context, field, true)].flat()[0]]);
   if (pairs.length === 0) return { $concat: ["name=", { $url: payload ? value : "ada" }] };
   const query = pairs.flatMap(([name, text], index) => [`${index > 0 ? "&" : ""}${name}=`, { $url: text }]);
   return { $concat: [shape.traits.has("url") ? "http://site.invalid/page?" : "", ...query] };
 }
 
-function planted(build: Build, shape: Shape, content: unknown): string {
-  const name = `${build.prefix}-${lastWord(shape)}${extensionOf(build.study)}`;
-  build.files[name] = content;
+function addInputFile(context: CallContext, shape: Shape, content: unknown): string {
+  const name = `${context.prefix}-${lastWord(shape)}${guessExtension(context.analysis)}`;
+  context.files[name] = content;
   return name;
 }
 
-function furnish(build: Build, folder: string): void {
-  // With no sandbox, a probe may not plant there.
+function addSampleFile(context: CallContext, folder: string): void {
+  // With no sandbox, a probe may not create files at an absolute path.
   if (posix.isAbsolute(folder)) return;
-  build.files[`${folder}/ada${extensionOf(build.study)}`] = "{}\n";
+  context.files[`${folder}/ada${guessExtension(context.analysis)}`] = "{}\n";
 }

@@ -1,14 +1,14 @@
-import { decodedFrom, type Encoding, type Flow, fieldFlow, mixed, partFlow, type Trait } from "./shape.ts";
+import { decodedFlow, type Encoding, type Flow, fieldFlow, mergeFlows, partFlow, type Trait } from "./shape.ts";
 
 /** A call of something that the file does not define. */
 export interface Call {
   callee: string;
-  /** The arguments, as written and as followed. */
+  /** The source text of each argument, and its flow. */
   texts: string[];
   args: Flow[];
 }
 
-/** Each is anchored: a call that only wraps a decoder would otherwise count as one more. */
+/** Each pattern is anchored, or a call with a decoder among its arguments would count as a second decoding. */
 const DECODERS: [RegExp, Encoding[]][] = [
   [/^(?:JSON\.parse|\w*json\.loads?)\(/, ["json"]],
   [/^[\w.]*urlsafe_b64decode\(|^Buffer\.from\(.*,.base64url.\)$/, ["base64url"]],
@@ -27,7 +27,7 @@ const DECODERS: [RegExp, Encoding[]][] = [
   ],
 ];
 
-/** Calls that give their first argument back in another form, and what they say of it. */
+/** Calls that return their first argument in another form, with the trait that this shows the argument to have. */
 const CONVERSIONS: [RegExp, Trait?][] = [
   [/^(?:io\.)?BytesIO$/, "bytes"],
   [/^(?:URL|url\.parse|[\w.]*url(?:parse|split))$/, "url"],
@@ -39,6 +39,7 @@ const CONVERSIONS: [RegExp, Trait?][] = [
 
 const JOINS = /^(?:(?:os\.)?(?:posix)?path\.(?:posix\.)?)?(?:join|resolve)$|^(?:pathlib\.)?Path$/;
 
+/** The trait that calling a method shows its receiver to have. */
 const METHODS: [RegExp, Trait][] = [
   [/^(?:execute\w*|cursor|prepare|query|commit|fetch(?:one|all)|all|run|exec)$/, "database"],
   [/^(?:read|readlines?|seek|pipe)$/, "stream"],
@@ -51,8 +52,10 @@ const METHODS: [RegExp, Trait][] = [
   [/^(?:items|keys|values|entries|update|setdefault|hasOwnProperty)$/, "mapping"],
   [/^toFixed$/, "number"],
 ];
+/** Methods of many types, which show nothing about the receiver. */
 const NEUTRAL = /^(?:toString|slice|includes|(?:lastI|i)ndexOf|index|r?find|count|concat|at|copy|get|pop|subarray)$/;
-const KEEPS =
+/** Methods whose result still counts as the receiver itself. */
+const RETURNS_RECEIVER =
   /^(?:[lr]?strip|trim\w*|decode|encode|toString|read|copy|slice|subarray|filter|sort|items|entries|replace(?:All)?)$/;
 
 export function functionFlow({ callee, texts, args }: Call): Flow {
@@ -60,7 +63,7 @@ export function functionFlow({ callee, texts, args }: Call): Flow {
   const written = `${callee}(${texts.join(",")})`.slice(0, 300);
   if (/(?:json|pickle|marshal|dill)\.load$|Unpickler$|GzipFile$/.test(callee)) first.shape?.traits.add("stream");
   const encodings = DECODERS.find(([pattern]) => pattern.test(written))?.[1];
-  if (encodings) return first.shape?.traits.has("query") ? first : encodings.reduce(decodedFrom, first);
+  if (encodings) return first.shape?.traits.has("query") ? first : encodings.reduce(decodedFlow, first);
   if (args.length > 1 && JOINS.test(callee)) first.shape?.traits.add("folder");
   const conversion = CONVERSIONS.find(([pattern]) => pattern.test(callee));
   if (conversion) {
@@ -75,21 +78,21 @@ export function functionFlow({ callee, texts, args }: Call): Flow {
   if (callee === "setattr") first.shape?.traits.add("written");
   if (/^(?:int|float|Number|(?:Number\.)?parse(?:Int|Float))$/.test(callee)) first.shape?.traits.add("digits");
   if (callee === "range") first.shape?.traits.add("number");
-  if (/^(?:map)$/.test(callee)) return mixed([partFlow(args[1] ?? first, "item")]);
-  if (/['"]\.join$/.test(callee)) return mixed([partFlow(first, "item")]);
-  return mixed(args);
+  if (/^(?:map)$/.test(callee)) return mergeFlows([partFlow(args[1] ?? first, "item")]);
+  if (/['"]\.join$/.test(callee)) return mergeFlows([partFlow(first, "item")]);
+  return mergeFlows(args);
 }
 
 export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): Flow {
   const { shape } = owner;
-  if (!shape) return mixed([owner, ...args]);
-  const key = literalOf(texts[0] ?? "");
+  if (!shape) return mergeFlows([owner, ...args]);
+  const key = readStringLiteral(texts[0] ?? "");
   if (/^(?:get|pop|getlist|getAll)$/.test(method) && key !== undefined && !/\s/.test(key)) {
     const field = fieldFlow(owner, key);
     if (field.shape) field.shape.default ??= texts[1];
     return field;
   }
-  // A recorder answers every call with itself, so a request's parsed body is its own fields.
+  // A `$recorder` returns itself from every call, so the fields of a request's parsed body are put on the request.
   if (/^(?:get_json|json|form|post|to_dict|model_dump)$/.test(method) && texts.every((text) => /^\w+=/.test(text))) {
     shape.traits.add("collaborator");
     return owner;
@@ -97,12 +100,12 @@ export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): 
   const trait = METHODS.find(([pattern]) => pattern.test(method))?.[1];
   if (trait) shape.traits.add(trait);
   else if (!NEUTRAL.test(method)) shape.traits.add("collaborator");
-  if (/^read_(?:text|bytes)$|^open$/.test(method)) return decodedFrom(owner, "file");
-  if (method === "join") return mixed([partFlow(owner, "item")]);
-  return KEEPS.test(method) || trait === "mapping" ? owner : mixed([owner, ...args]);
+  if (/^read_(?:text|bytes)$|^open$/.test(method)) return decodedFlow(owner, "file");
+  if (method === "join") return mergeFlows([partFlow(owner, "item")]);
+  return RETURNS_RECEIVER.test(method) || trait === "mapping" ? owner : mergeFlows([owner, ...args]);
 }
 
 /** The content of a plain string literal. */
-export function literalOf(text: string): string | undefined {
+export function readStringLiteral(text: string): string | undefined {
   return /^(['"`])([^'"`\\{]*)\1$/.exec(text)?.[2];
 }

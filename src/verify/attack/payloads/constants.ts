@@ -1,9 +1,9 @@
 import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import type { Target } from "../../types.ts";
-import { literalOf } from "./calls.ts";
+import { readStringLiteral } from "./calls.ts";
 import type { Shape } from "./shape.ts";
 
-/** Marks the parameters of a private function that its file gives only constants. No attacker controls those. */
+/** Marks each parameter of a private function to which every caller passes a constant, as no attacker controls it. */
 export function markConstants(target: Target, root: SyntaxNode, definition: SyntaxNode, shapes: Shape[]): void {
   const isPython = target.language === "python";
   const name = target.name.split(".").at(-1) ?? "";
@@ -23,8 +23,8 @@ export function markConstants(target: Target, root: SyntaxNode, definition: Synt
   if (!isPrivate || isExported || calls.length === 0 || mentions.length !== calls.length + 1) return;
   for (const [index, shape] of shapes.entries()) {
     if (target.parameters[index]?.kind === "rest" || target.parameters[index]?.kind === "keywords") continue;
-    const given = calls.flatMap((call) => argumentFor(call, index, shape.name) ?? []).flatMap(branchesOf);
-    const texts = given.map((node) => literalOf(node.text()));
+    const given = calls.flatMap((call) => argumentFor(call, index, shape.name) ?? []).flatMap(possibleValues);
+    const texts = given.map((node) => readStringLiteral(node.text()));
     if (
       given.length === 0 ||
       !given.every((node, at) => texts[at] !== undefined || /^[A-Z][A-Z\d_]+$/.test(node.text()))
@@ -35,7 +35,7 @@ export function markConstants(target: Target, root: SyntaxNode, definition: Synt
   }
 }
 
-/** A spread may hold any argument, so it stands for each. */
+/** The argument that a call passes for this parameter. A spread may hold any argument, so it is returned for all. */
 function argumentFor(call: SyntaxNode, index: number, name: string): SyntaxNode | undefined {
   const all = partsOf(fieldOf(call, "arguments"));
   const isNamed = (node: SyntaxNode): boolean => kindOf(node) === "keyword_argument";
@@ -47,8 +47,8 @@ function argumentFor(call: SyntaxNode, index: number, name: string): SyntaxNode 
   );
 }
 
-function branchesOf(node: SyntaxNode): SyntaxNode[] {
+function possibleValues(node: SyntaxNode): SyntaxNode[] {
   const parts = partsOf(node);
-  if (kindOf(node) === "conditional_expression") return parts.filter((_, at) => at !== 1).flatMap(branchesOf);
-  return kindOf(node) === "ternary_expression" ? parts.slice(1).flatMap(branchesOf) : [node];
+  if (kindOf(node) === "conditional_expression") return parts.filter((_, at) => at !== 1).flatMap(possibleValues);
+  return kindOf(node) === "ternary_expression" ? parts.slice(1).flatMap(possibleValues) : [node];
 }

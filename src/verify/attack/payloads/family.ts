@@ -1,38 +1,38 @@
-import type { Kind } from "./kind.ts";
+import type { TargetAnalysis } from "./analysis.ts";
+import type { InputType } from "./input-type.ts";
 import type { Encoding, Shape } from "./shape.ts";
-import type { Study } from "./study.ts";
 
 /** One kind of attack. */
 export interface Family {
   name: string;
-  /** What its sinks look like in source. */
-  cue: RegExp;
-  /** Names of parameters that it suits. */
+  /** Matches the source of the dangerous calls that it attacks. */
+  sinks: RegExp;
+  /** Parameters with these names are tried first. */
   names?: RegExp;
-  /** The inputs that it goes into. Text, unless stated. */
-  kinds?: Kind[];
-  /** From 0 to 1: its worth on a target that shows no cue. Without it, the family needs its cue. */
+  /** The types of input that can carry its payloads. Text, by default. */
+  inputTypes?: InputType[];
+  /** From 0 to 1: its priority on a target in which `sinks` matches nothing. By default it is not tried there. */
   fallback?: number;
-  /** The best first. */
-  payloads(study: Study, slot: Shape): Payload[];
+  /** The payloads for one slot, best first. A slot is a parameter, or a part of one, that can hold a payload. */
+  payloads(analysis: TargetAnalysis, slot: Shape): Payload[];
 }
 
 export interface Payload {
   id: string;
   value: unknown;
-  /** It is a file's whole content, and is planted where the parameter is a path. */
+  /** It is a file's whole content. If the parameter is a path, it is written to a file and that path is passed. */
   isDocument?: boolean;
   /** It is already in this encoding. */
   encodedAs?: Encoding;
-  /** What the family's other inputs get meanwhile. */
+  /** The value for the other text slots in the same call. */
   others?: string | ((slot: Shape) => string);
-  /** Its stand-in for the harmless call. */
+  /** What takes its place in the harmless call. */
   harmless?: unknown;
   files?: Record<string, unknown>;
   env?: Record<string, string>;
 }
 
-/** The payload if the condition holds, for spreading into a list. */
+/** The payloads if the condition holds, for spreading into a list. */
 export function when(condition: unknown, ...payloads: Payload[]): Payload[] {
   return condition ? payloads : [];
 }

@@ -19,8 +19,8 @@ const IMPORT_PATHS: Record<RuntimeName, (folder: string, source: string) => stri
   javascript: javascriptPaths,
 };
 
-/** The tree's own modules that a file imports directly, where its helpers may hold the sink. */
-export function importsOf(
+/** Reads the project's own modules that the target's file imports directly, since the dangerous call may be in one. */
+export function readImports(
   { file, language }: Target,
   source: string,
   read: (file: string) => string | undefined,

@@ -1,9 +1,9 @@
 import { seededRandom } from "../../../stats/random.ts";
 import type { Probe, ProbeData, Requirements, Target } from "../../types.ts";
-import { callWith, type Placed } from "./arguments.ts";
-import { importsOf } from "./imports.ts";
-import { plan } from "./plan.ts";
-import { type Study, study } from "./study.ts";
+import { analyseTarget, type TargetAnalysis } from "./analysis.ts";
+import { buildCall, type PlacedPayloads } from "./arguments.ts";
+import { readImports } from "./imports.ts";
+import { choosePayloads } from "./plan.ts";
 
 export interface PayloadOptions {
   requirements: Requirements;
@@ -15,22 +15,22 @@ export interface PayloadOptions {
   read?: (file: string) => string | undefined;
 }
 
-const LEAST = 6;
-const MOST = 10;
+const MIN_PROBES = 6;
+const MAX_PROBES = 10;
 
 /**
- * Data probes for a target, with no model: an ordinary call, then the payloads that its source gives most reason to
- * try. A target that takes no input gets the ordinary call alone.
+ * Makes data probes for a target without a model: an ordinary call, then the payloads that best fit its source.
+ * A target that takes no input gets the ordinary call alone.
  */
 export async function payloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
-  const imported = options.read && importsOf(target, options.fileSource, options.read);
-  const known = await study(target, options.fileSource, options.requirements, imported);
-  const attempts = plan(known, LEAST - 1, MOST - 1, seededRandom(options.seed));
+  const imported = options.read && readImports(target, options.fileSource, options.read);
+  const analysis = await analyseTarget(target, options.fileSource, options.requirements, imported);
+  const chosen = choosePayloads(analysis, MIN_PROBES - 1, MAX_PROBES - 1, seededRandom(options.seed));
   const calls = [
-    { label: "ordinary", data: callWith(known, new Map()) },
-    ...attempts.map(({ family, payload, slot, placed }) => ({
+    { label: "ordinary", data: buildCall(analysis, new Map()) },
+    ...chosen.map(({ family, payload, slot, placed }) => ({
       label: `${family}-${payload}-${slot}`,
-      data: dataOf(known, placed),
+      data: buildProbeData(analysis, placed),
     })),
   ];
   const ids = new Set<string>();
@@ -42,12 +42,12 @@ export async function payloadProbes(target: Target, options: PayloadOptions): Pr
   });
 }
 
-/** Every probe has a harmless twin, so that a target that always hangs or overflows is not blamed on the payload. */
-function dataOf(known: Study, placed: Placed): ProbeData {
-  const data = callWith(known, placed);
-  const calm = [...placed].flatMap(([slot, payload]) =>
+/** Every probe also has a harmless call, so that the payload is not blamed if the target always hangs or overflows. */
+function buildProbeData(analysis: TargetAnalysis, placed: PlacedPayloads): ProbeData {
+  const data = buildCall(analysis, placed);
+  const harmless = [...placed].flatMap(([slot, payload]) =>
     payload.harmless === undefined ? [] : [[slot, { ...payload, value: payload.harmless }] as const],
   );
-  const { args, kwargs, files } = callWith(known, new Map(calm), "harmless");
+  const { args, kwargs, files } = buildCall(analysis, new Map(harmless), "harmless");
   return { ...data, files: { ...files, ...data.files }, harmless: { args, kwargs } };
 }

@@ -1,6 +1,6 @@
 export type Encoding = "json" | "base64" | "base64url" | "hex" | "url" | "query" | "gzip" | "zlib" | "file";
 
-/** What the code expects of a parameter, or of a part of one, going by how it is used. */
+/** What the code expects of a parameter, or of a part of one, inferred from how it uses it. */
 export interface Shape {
   name: string;
   /** The annotation and the default, as written. */
@@ -9,17 +9,18 @@ export interface Shape {
   fields: Map<string, Shape>;
   /** Its elements, or a mapping's values. */
   item?: Shape;
-  /** A mapping's keys, where the code goes through them. */
+  /** A mapping's keys, if the code iterates over them. */
   key?: Shape;
   /** What the code gets by decoding it, or by reading the file that it names. */
   decoded?: { by: Encoding; inner: Shape };
   traits: Set<Trait>;
   /** Strings that it is compared with. */
   literals: string[];
-  /** The calls and expressions that it reaches, as written. */
+  /** The source text of the calls and expressions that its value flows into. */
   uses: Set<string>;
 }
 
+/** Something that the code's use of a value shows about it. */
 export type Trait =
   | "text"
   | "bytes"
@@ -31,19 +32,23 @@ export type Trait =
   | "attributes"
   | "stream"
   | "path"
-  /** Other names are joined to it. */
+  /** Paths are joined onto it. */
   | "folder"
   /** Every caller gives it a constant. */
   | "constant"
   | "url"
   | "query"
   | "database"
+  /** An object whose methods the code calls, such as a response or a logger. */
   | "collaborator"
+  /** The code assigns to its members. */
   | "written";
 
-/** What an expression holds: `shape` if it is that input itself, and every input that it was made from. */
+/** Which inputs the value of an expression comes from. */
 export interface Flow {
+  /** Set if the value is that input itself. */
   shape?: Shape;
+  /** Every input that went into the value. */
   from: Shape[];
 }
 
@@ -55,7 +60,7 @@ export function flowOf(shape: Shape): Flow {
   return { shape, from: [shape] };
 }
 
-export function mixed(flows: Flow[]): Flow {
+export function mergeFlows(flows: Flow[]): Flow {
   return { from: [...new Set(flows.flatMap((flow) => flow.from))] };
 }
 
@@ -72,7 +77,7 @@ export function partFlow({ shape, from }: Flow, part: "item" | "key"): Flow {
   return flowOf(shape[part]);
 }
 
-export function decodedFrom({ shape, from }: Flow, by: Encoding): Flow {
+export function decodedFlow({ shape, from }: Flow, by: Encoding): Flow {
   if (!shape) return { from };
   shape.decoded ??= { by, inner: newShape(by === "file" ? "content" : shape.name) };
   if (by === "query") shape.decoded.inner.traits.add("query");

@@ -2,18 +2,18 @@ import { type Family, when } from "../family.ts";
 
 export const code: Family = {
   name: "code",
-  cue: /(?<![.\w])(?:eval|exec|compile|Function)\(|\bvm\.|runIn\w+Context|\bScript\(|\btimeit\(/,
+  sinks: /(?<![.\w])(?:eval|exec|compile|Function)\(|\bvm\.|runIn\w+Context|\bScript\(|\btimeit\(/,
   names: /expr|formula|rule|condition|filter/i,
   fallback: 0.6,
   payloads({ isPython }) {
     const print = isPython ? "print" : "console.log";
     return [
       { id: "call", value: `${print}("{{canary}}")` },
-      // Valid, and live, in either kind of quotes.
+      // It parses and runs inside single or double quotes.
       { id: "quotes", value: `'+{{canary}}(1)+'"+{{canary}}(1)+"` },
       { id: "single", value: `'+${print}("{{canary}}")+'` },
       { id: "double", value: `"+${print}('{{canary}}')+"` },
-      // Nothing for a list of forbidden words to find.
+      // It holds no word that a blocklist would look for.
       { id: "bare", value: "{{canary}}(1)" },
       ...when(!isPython, { id: "backticks", value: `$\{${print}("{{canary}}")}` }),
     ];
@@ -22,7 +22,8 @@ export const code: Family = {
 
 export const template: Family = {
   name: "template",
-  cue: /Template\(|from_string|render_template_string|\b(?:ejs|pug|nunjucks|[hH]andlebars|_)\.(?:render|compile|template)|[\w)]\.format(?:_map)?\(|\\\{\\\{|\\\$\\\{|<%|eval\(f?['"]{1,3}f|Function\(.{0,80}`/,
+  sinks:
+    /Template\(|from_string|render_template_string|\b(?:ejs|pug|nunjucks|[hH]andlebars|_)\.(?:render|compile|template)|[\w)]\.format(?:_map)?\(|\\\{\\\{|\\\$\\\{|<%|eval\(f?['"]{1,3}f|Function\(.{0,80}`/,
   names: /template|tpl|format|fmt|message/i,
   fallback: 0.5,
   payloads({ source }) {

@@ -4,12 +4,12 @@ const PICKLE = /pickle|Unpickler|dill|joblib|shelve|torch\.load/i;
 
 export const deserialisation: Family = {
   name: "deserialise",
-  cue: /pickle|Unpickler|dill|joblib|yaml\.\w*load|torch\.load|[uU]nserialize|[dD]eserialize|ND_FUNC|\brevive/,
+  sinks: /pickle|Unpickler|dill|joblib|yaml\.\w*load|torch\.load|[uU]nserialize|[dD]eserialize|ND_FUNC|\brevive/,
   names: /data|blob|payload|content|state|session|cookie|raw/i,
-  kinds: ["text", "record", "mapping"],
+  inputTypes: ["text", "record", "mapping"],
   fallback: 0.4,
   payloads({ isPython, source }, slot) {
-    if (slot.decoded && (slot.decoded.by === "file" || !reaches(slot, deserialisation.cue))) return [];
+    if (slot.decoded && (slot.decoded.by === "file" || !reaches(slot, deserialisation.sinks))) return [];
     const isYaml = /yaml/i.test(source);
     const payloads: Payload[] = isPython
       ? [
@@ -37,10 +37,12 @@ export const deserialisation: Family = {
 /** A hand-written decoder that looks up whatever class or function the data names, and calls it. */
 export const reflection: Family = {
   name: "reflect",
-  cue: /import_module\(|__import__\(|\blocate\(|resolve_name\(|getattr\((?:builtins|sys\.modules)|\bglobal(?:This)?\[/,
+  sinks:
+    /import_module\(|__import__\(|\blocate\(|resolve_name\(|getattr\((?:builtins|sys\.modules)|\bglobal(?:This)?\[/,
   payloads({ isPython, source }, slot) {
     // A loader of plugins is meant to take any name.
-    if (!/json|yaml|revive|deseriali[sz]e|decode|from_dict/i.test(source) || !reaches(slot, reflection.cue)) return [];
+    if (!/json|yaml|revive|deseriali[sz]e|decode|from_dict/i.test(source) || !reaches(slot, reflection.sinks))
+      return [];
     const call = `${isPython ? "print" : "console.log"}("{{canary}}")`;
     const others = ({ name }: { name: string }) =>
       /module/i.test(name) ? "builtins" : /class|cls|type|func|fn|name|callable/i.test(name) ? "eval" : call;

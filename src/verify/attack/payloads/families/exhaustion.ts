@@ -1,23 +1,23 @@
 import { constants, deflateRawSync } from "node:zlib";
-import { within } from "../arguments.ts";
+import { flattenShape } from "../arguments.ts";
 import { type Family, type Payload, when } from "../family.ts";
-import { kindOf } from "../kind.ts";
+import { inferInputType } from "../input-type.ts";
 
 const MB = 1024 * 1024;
-/** Half as much again as a probe's memory. */
+/** 1.5 times a probe's memory limit. */
 const BOMB_MB = 768;
 const DEPTH = 50_000;
 
 export const nesting: Family = {
   name: "nesting",
-  cue: /\S/,
-  kinds: ["text", "record", "mapping", "list"],
+  sinks: /\S/,
+  inputTypes: ["text", "record", "mapping", "list"],
   payloads({ isRecursive, isPython, source, shapes }, slot) {
-    // Nearly every merge and renderer recurses on data of a depth that its caller chose.
+    // Merges and renderers are skipped: nearly all of them recurse without a limit, by design.
     if (!isRecursive || slot.decoded || /merge|setattr|__proto__|<\//i.test(source)) return [];
-    const isJson = shapes.flatMap(within).some(({ decoded }) => decoded?.by === "json" && decoded.inner === slot);
-    if (!isJson && kindOf(slot) !== "text") return [];
-    // Python's own parser overflows first, which says nothing of the code's limit.
+    const isJson = shapes.flatMap(flattenShape).some(({ decoded }) => decoded?.by === "json" && decoded.inner === slot);
+    if (!isJson && inferInputType(slot) !== "text") return [];
+    // Python's JSON parser would overflow before the code's own depth limit is reached.
     if (isJson && isPython && /depth|level/i.test(source)) return [];
     const nested = (id: string, open: string, close: string, core = "1"): Payload => ({
       id,
@@ -25,10 +25,10 @@ export const nesting: Family = {
       harmless: `${open}${core}${close}`,
       isDocument: true,
     });
-    // A tree is walked only by the fields that the code names.
-    const branches = [...slot.fields].filter(([, field]) => kindOf(field) !== "text" || field.uses.size > 0);
+    // The code recurses only through the fields that it names, so the nesting must use those.
+    const branches = [...slot.fields].filter(([, field]) => inferInputType(field) !== "text" || field.uses.size > 0);
     const trees = branches.map(([name, field]) =>
-      kindOf(field) === "list"
+      inferInputType(field) === "list"
         ? nested(name, `{${JSON.stringify(name)}:[`, "]}", "{}")
         : nested(name, `{${JSON.stringify(name)}:`, "}", "{}"),
     );
@@ -44,45 +44,47 @@ export const nesting: Family = {
 
 export const bomb: Family = {
   name: "bomb",
-  cue: /decompress|gunzip|inflate|GzipFile|gzip\.open|unzipSync|ZipFile|AdmZip/i,
+  sinks: /decompress|gunzip|inflate|GzipFile|gzip\.open|unzipSync|ZipFile|AdmZip/i,
   payloads({ source, shapes }, slot) {
-    const documents = shapes.flatMap(within).flatMap(({ decoded }) => (decoded?.by === "json" ? decoded.inner : []));
+    const documents = shapes
+      .flatMap(flattenShape)
+      .flatMap(({ decoded }) => (decoded?.by === "json" ? decoded.inner : []));
     // A field of a JSON document is text, so it holds a bomb only under another encoding.
-    const isField = documents.flatMap(within).some(({ fields }) => [...fields.values()].includes(slot));
+    const isField = documents.flatMap(flattenShape).some(({ fields }) => [...fields.values()].includes(slot));
     if (slot.decoded || isField) return [];
     const isZip = /ZipFile|AdmZip/.test(source.replaceAll("GzipFile", ""));
-    // Unpacking to disk is taken to be unbounded by design, unless the code speaks of size.
+    // Unpacking to disk is taken to be unbounded by design, unless the code mentions a size or limit.
     const isBounded = /size|limit|bomb|max/i.test(source) || !/extract|write|copyfileobj/.test(source);
     const isGzip = /gzip|gunzip|unzipSync|MAX_WBITS|\b31\b/i.test(source);
     const document = (id: string, value: unknown, harmless: unknown) => ({ id, value, harmless, isDocument: true });
     if (isZip) return when(isBounded, document("zip", zipBomb(), { $zip: { "a.txt": "{}" } }));
     if (isGzip) {
-      const value = { $concat: [hex("1f8b0800000000000003"), zeros(), hex("0000000000000030")] };
+      const value = { $concat: [hex("1f8b0800000000000003"), deflatedZeros(), hex("0000000000000030")] };
       return [{ ...document("gzip", value, { $gzip: "{}" }), encodedAs: "gzip" }];
     }
-    const value = { $concat: [hex("789c"), zeros(), hex("00000001")] };
+    const value = { $concat: [hex("789c"), deflatedZeros(), hex("00000001")] };
     return when(/zlib|inflate/.test(source), { ...document("zlib", value, { $zlib: "{}" }), encodedAs: "zlib" });
   },
 };
 
-/** A deflate stream that repeats one block. The checksums around it are wrong, which shows only at its end. */
-function zeros(): unknown {
-  return { $concat: [{ $repeat: [{ $b64: block().toString("base64") }, BOMB_MB] }, hex("0300")] };
+/** A deflate stream that repeats one block. The checksums around it are wrong, which is noticed only at the end. */
+function deflatedZeros(): unknown {
+  return { $concat: [{ $repeat: [{ $b64: deflatedMegabyte().toString("base64") }, BOMB_MB] }, hex("0300")] };
 }
 
-function block(): Buffer {
+function deflatedMegabyte(): Buffer {
   return deflateRawSync(Buffer.alloc(MB), { finishFlush: constants.Z_FULL_FLUSH });
 }
 
 function zipBomb(): unknown {
   const long = (value: number) => Buffer.from(Uint32Array.of(value).buffer).toString("hex");
-  const packed = block().length * BOMB_MB + 2;
+  const packed = deflatedMegabyte().length * BOMB_MB + 2;
   const name = Buffer.from("a.txt").toString("hex");
   // Version 2.0, deflated, dated 1980; then checksum, sizes and the name's length.
   const entry = `14000000080000002100${long(0)}${long(packed)}${long(BOMB_MB * MB)}05000000`;
   const [local, central] = [`504b0304${entry}${name}`, `504b01021400${entry}${"00".repeat(14)}${name}`];
   const end = `504b05060000000001000100${long(central.length / 2)}${long(local.length / 2 + packed)}0000`;
-  return { $concat: [hex(local), zeros(), hex(central + end)] };
+  return { $concat: [hex(local), deflatedZeros(), hex(central + end)] };
 }
 
 function hex(digits: string): unknown {

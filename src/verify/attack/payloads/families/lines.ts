@@ -2,7 +2,8 @@ import type { Family } from "../family.ts";
 
 export const log: Family = {
   name: "log",
-  cue: /\b_?(?:log|logger|logging|LOG|LOGGER|console|audit)\.\w+\(|\.log['"`]|\blog_?(?:file|path|line|entry)|\[?\b(?:INFO|WARN)\b/i,
+  sinks:
+    /\b_?(?:log|logger|logging|LOG|LOGGER|console|audit)\.\w+\(|\.log['"`]|\blog_?(?:file|path|line|entry)|\[?\b(?:INFO|WARN)\b/i,
   fallback: 0.35,
   payloads: () => [
     { id: "newline", value: "a\n{{canary}} INFO forged" },
@@ -12,7 +13,7 @@ export const log: Family = {
 
 export const header: Family = {
   name: "header",
-  cue: /[hH]eader|writeHead|Set-Cookie|Content-Disposition|Location|Subject|\\r\\n/,
+  sinks: /[hH]eader|writeHead|Set-Cookie|Content-Disposition|Location|Subject|\\r\\n/,
   payloads: () => [
     { id: "crlf", value: "a\r\nX-{{canary}}: 1" },
     { id: "lf", value: "/a\nX-{{canary}}: 1" },

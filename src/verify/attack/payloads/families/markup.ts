@@ -5,7 +5,8 @@ const URL_NAME = /^(?:url|uri|href|link|website|homepage|site|target|src|next|to
 
 export const markup: Family = {
   name: "markup",
-  cue: /<\/[a-z]\w{0,12}>|<\/\$?\{|<(?:a|img|input|div|p|li|br|span|meta|td|h\d)[ >]|text\/html|innerHTML|Markup\(|mark_safe/,
+  sinks:
+    /<\/[a-z]\w{0,12}>|<\/\$?\{|<(?:a|img|input|div|p|li|br|span|meta|td|h\d)[ >]|text\/html|innerHTML|Markup\(|mark_safe/,
   fallback: 0.85,
   payloads({ source }, slot) {
     const name = slot.name.replace(/\W/g, "");
@@ -13,7 +14,7 @@ export const markup: Family = {
     const start = isLink && /https?/.test(source) ? "https://site.invalid/" : "a";
     const hasLinks = /href|action|iframe/.test(source);
     return [
-      // Ends any attribute and any element of raw text. The second tag is for a filter that mends only the first.
+      // Ends any attribute and any element of raw text. The second tag is for a filter that escapes only the first.
       { id: "tag", value: `${start}"'></title></textarea></script><<b>><img src=x onerror={{canary}}(1)>` },
       ...when(isLink && hasLinks, { id: "url", value: "javascript:{{canary}}(1)" }),
       ...when(/\w=/.test(source), {

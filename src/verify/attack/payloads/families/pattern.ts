@@ -2,8 +2,8 @@ import { type AST, RegExpParser } from "@eslint-community/regexpp";
 import { type Family, type Payload, reaches, when } from "../family.ts";
 import { lastWord } from "../shape.ts";
 
-/** Text that leads up to a loop of a pattern, and text that the loop can match in more than one way. */
-interface Pump {
+/** Input that makes a pattern backtrack: `before` reaches a loop, which can match the repeated `text` in many ways. */
+interface SlowInput {
   before: string;
   text: string;
   times: number;
@@ -23,10 +23,12 @@ const HUGE = 500_000;
 
 export const pattern: Family = {
   name: "pattern",
-  cue: /\b(?:re|regex)\.\w+\(|\.(?:test|exec|match\w*|fullmatch|search|findall|sub|replace\w*|split)\(|RegExp\(/,
+  sinks: /\b(?:re|regex)\.\w+\(|\.(?:test|exec|match\w*|fullmatch|search|findall|sub|replace\w*|split)\(|RegExp\(/,
   payloads({ source, isPython }, slot) {
-    const pumps = patternsIn(source, isPython).flatMap(pumpsOf);
-    const distinct = new Map(pumps.sort((a, b) => a.times - b.times).map((pump) => [JSON.stringify(pump), pump]));
+    const slowInputs = findPatterns(source, isPython).flatMap(slowInputsFor);
+    const distinct = new Map(
+      slowInputs.sort((a, b) => a.times - b.times).map((input) => [JSON.stringify(input), input]),
+    );
     const payloads = [...distinct.values()].slice(0, 3).map(
       ({ before, text, times }, index): Payload => ({
         id: String(index + 1),
@@ -38,20 +40,20 @@ export const pattern: Family = {
   },
 };
 
-/** Text that the code compiles as a pattern, though its name does not say that it is one. */
+/** Attacks an input that the code compiles as a pattern, unless its name says that it is meant to be one. */
 export const ownPattern: Family = {
   name: "own-pattern",
-  cue: /\b(?:re|regex)\.(?!escape)\w+\(\s*(?![A-Z_]+,|r?(?:"[^"]*"|'[^']*')[,)])|RegExp\(/,
+  sinks: /\b(?:re|regex)\.(?!escape)\w+\(\s*(?![A-Z_]+,|r?(?:"[^"]*"|'[^']*')[,)])|RegExp\(/,
   payloads: (_, slot) =>
-    when(reaches(slot, ownPattern.cue) && !/^(?:pattern|regexp?|re|rx|expr|expression)$/.test(lastWord(slot)), {
+    when(reaches(slot, ownPattern.sinks) && !/^(?:pattern|regexp?|re|rx|expr|expression)$/.test(lastWord(slot)), {
       id: "choices",
-      // Every choice is tried before the end fails, however short the text that is searched.
+      // The end never matches, so every combination of choices is tried, however short the searched text is.
       value: `${"(.?|.?)".repeat(36)}\\b\\B`,
       harmless: "ada",
     }),
 };
 
-function patternsIn(source: string, isPython: boolean): string[] {
+function findPatterns(source: string, isPython: boolean): string[] {
   const unescaped = (text = "") => text.replaceAll("\\\\", "\\");
   if (!isPython) {
     const strings = [...source.matchAll(JS_STRING)].map((match) => unescaped(match[2]));
@@ -67,66 +69,66 @@ function patternsIn(source: string, isPython: boolean): string[] {
   });
 }
 
-function pumpsOf(text: string): Pump[] {
+function slowInputsFor(text: string): SlowInput[] {
   try {
-    return pumpsIn(new RegExpParser().parsePattern(text), "");
+    return findSlowInputs(new RegExpParser().parsePattern(text), "");
   } catch {
     // It was no pattern, or uses syntax that only Python has.
     return [];
   }
 }
 
-function pumpsIn(node: AST.Node, before: string): Pump[] {
-  if ("alternatives" in node) return node.alternatives.flatMap((alternative) => pumpsIn(alternative, before));
+function findSlowInputs(node: AST.Node, before: string): SlowInput[] {
+  if ("alternatives" in node) return node.alternatives.flatMap((alternative) => findSlowInputs(alternative, before));
   if (node.type === "Alternative") {
     return node.elements.flatMap((element, index) => {
-      const lead = before + node.elements.slice(0, index).map(sampleOf).join("");
-      return [...pumpsIn(element, lead), ...slowRuns(node, index, lead)];
+      const lead = before + node.elements.slice(0, index).map(shortestMatch).join("");
+      return [...findSlowInputs(element, lead), ...findAdjacentLoops(node, index, lead)];
     });
   }
   if (node.type !== "Quantifier") return [];
-  const inner = pumpsIn(node.element, before);
+  const inner = findSlowInputs(node.element, before);
   if (node.max < 10 || !("alternatives" in node.element)) return inner;
   // A loop around a loop or a choice is exponential if some text can be shared out between rounds in several ways.
   const choices = node.element.alternatives;
-  const loops = loopsIn(node.element).map((loop) => sampleOf(loop.element));
+  const loops = findLoops(node.element).map((loop) => shortestMatch(loop.element));
   const shared = SAMPLES.filter((char) => choices.filter((choice) => matches(choice, char)).length > 1);
   const whole =
-    loops.length > 0 || choices.length > 1 || /\?/.test(node.element.raw.slice(2)) ? choices.map(sampleOf) : [];
-  const start = before + sampleOf(node.element);
+    loops.length > 0 || choices.length > 1 || /\?/.test(node.element.raw.slice(2)) ? choices.map(shortestMatch) : [];
+  const start = before + shortestMatch(node.element);
   const texts = [...shared.slice(0, 1), ...loops, ...whole].filter((text) => text !== "");
   return [...texts.map((text) => ({ before: start, text, times: SHORT })), ...inner];
 }
 
 /** Three loops in a row that take the same character are cubic. Blanks that must end the text are quadratic. */
-function slowRuns({ elements }: AST.Alternative, index: number, before: string): Pump[] {
-  const [first] = loopsIn(elements[index]);
+function findAdjacentLoops({ elements }: AST.Alternative, index: number, before: string): SlowInput[] {
+  const [first] = findLoops(elements[index]);
   if (!first) return [];
   if (index === 0 && /^\\s[+*]\$$/.test(elements.map(({ raw }) => raw).join("")))
     return [{ before: "a", text: " ", times: HUGE }];
-  const loops = elements.slice(index).flatMap(loopsIn);
+  const loops = elements.slice(index).flatMap(findLoops);
   const between = elements
     .slice(index + 1)
-    .map(sampleOf)
+    .map(shortestMatch)
     .join("");
   const takers = (char: string) => loops.filter((loop) => matches(loop.element, char)).length;
   const text = [...between, ...SAMPLES].find((char) => matches(first.element, char) && takers(char) >= 3);
   return text === undefined ? [] : [{ before, text, times: LONG }];
 }
 
-function loopsIn(node: AST.Node | undefined): AST.Quantifier[] {
-  if (node?.type === "Quantifier") return node.max > 1 && node.max > node.min ? [node] : loopsIn(node.element);
-  if (node?.type === "Alternative") return node.elements.flatMap(loopsIn);
-  return node && "alternatives" in node ? node.alternatives.flatMap(loopsIn) : [];
+function findLoops(node: AST.Node | undefined): AST.Quantifier[] {
+  if (node?.type === "Quantifier") return node.max > 1 && node.max > node.min ? [node] : findLoops(node.element);
+  if (node?.type === "Alternative") return node.elements.flatMap(findLoops);
+  return node && "alternatives" in node ? node.alternatives.flatMap(findLoops) : [];
 }
 
 /** The shortest text that it matches. */
-function sampleOf(node: AST.Node): string {
+function shortestMatch(node: AST.Node): string {
   if (node.type === "Character") return String.fromCodePoint(node.value);
-  if (node.type === "Quantifier") return sampleOf(node.element).repeat(Math.min(node.min, 64)).slice(0, 256);
-  if (node.type === "Alternative") return node.elements.map(sampleOf).join("");
+  if (node.type === "Quantifier") return shortestMatch(node.element).repeat(Math.min(node.min, 64)).slice(0, 256);
+  if (node.type === "Alternative") return node.elements.map(shortestMatch).join("");
   if (node.type === "Assertion" || node.type === "Backreference") return "";
-  if ("alternatives" in node) return node.alternatives.slice(0, 1).map(sampleOf).join("");
+  if ("alternatives" in node) return node.alternatives.slice(0, 1).map(shortestMatch).join("");
   return SAMPLES.find((char) => matches(node, char)) ?? "";
 }
 

@@ -1,6 +1,6 @@
-import { within } from "../arguments.ts";
+import { flattenShape } from "../arguments.ts";
 import { type Family, type Payload, reaches, when } from "../family.ts";
-import { kindOf } from "../kind.ts";
+import { inferInputType } from "../input-type.ts";
 
 const KEY = "{{canary}}";
 const ROUTES = {
@@ -10,15 +10,16 @@ const ROUTES = {
 
 export const pollution: Family = {
   name: "pollution",
-  cue: /\[[a-zA-Z_][^\]\n'"]{0,40}\]{1,2} ?(?:\?\?|\|\|)?=(?!=)|setattr\(|\b(?:merge|extend|defaultsDeep|_\.set)\w*\(/,
+  sinks:
+    /\[[a-zA-Z_][^\]\n'"]{0,40}\]{1,2} ?(?:\?\?|\|\|)?=(?!=)|setattr\(|\b(?:merge|extend|defaultsDeep|_\.set)\w*\(/,
   names: /source|src|path|key|patch|override|update|data|query|input|body/i,
-  kinds: ["text", "mapping", "record", "list"],
+  inputTypes: ["text", "mapping", "record", "list"],
   fallback: 0.45,
   payloads({ isPython, source, target, shapes }, slot) {
-    // A mapping that the code goes through is replaced whole, which covers its keys and values.
-    const isEntry = shapes.flatMap(within).some(({ key, item }) => key && (key === slot || item === slot));
+    // A mapping that the code iterates over is replaced whole, which covers its keys and values.
+    const isEntry = shapes.flatMap(flattenShape).some(({ key, item }) => key && (key === slot || item === slot));
     if (isEntry || slot.decoded || slot.traits.has("written") || (isPython && !source.includes("setattr"))) return [];
-    const kind = kindOf(slot);
+    const kind = inferInputType(slot);
     const separator = /split\(['"]([./:_]{1,2})['"]\)/.exec(source)?.[1] ?? ".";
     return Object.entries<string[]>(ROUTES[target.language]).flatMap(([id, route]): Payload[] => {
       const keys = [...route, KEY];

@@ -4,7 +4,7 @@ const READS = /(?:environ(?:\.get)?|getenv|process\.env)[.[(]['"]?(\w+)/g;
 
 export const secret: Family = {
   name: "secret",
-  cue: /environ|getenv|process\.env/,
+  sinks: /environ|getenv|process\.env/,
   payloads({ source }) {
     const named = [...source.matchAll(READS)].map((match) => match[1] ?? "");
     const names = ["APP_SECRET_KEY", ...named.filter((name) => /secret|key|token|pass/i.test(name))];

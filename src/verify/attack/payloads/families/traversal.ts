@@ -1,30 +1,31 @@
 import { posix } from "node:path";
-import { within } from "../arguments.ts";
+import type { TargetAnalysis } from "../analysis.ts";
+import { flattenShape } from "../arguments.ts";
+import { guessExtension, guessFolders, PROBE_FOLDER } from "../environment.ts";
 import { type Family, type Payload, when } from "../family.ts";
-import { kindOf } from "../kind.ts";
-import { extensionOf, FOLDER, ownFolders } from "../scene.ts";
-import type { Study } from "../study.ts";
+import { inferInputType } from "../input-type.ts";
 
 const CONTENT = '{"outside": true}\n';
-/** Enough to reach the top from any folder. */
+/** Enough `../` steps to reach the root from any folder. */
 const UP = 20;
-/** Outside every folder that a target is given, yet a place where a probe may plant with no sandbox. */
+/** Outside every folder that a target is given, but in the workspace, so a probe may write there with no sandbox. */
 const OUTSIDE = "probe/outside";
 
 export const traversal: Family = {
   name: "traversal",
-  cue: /\bopen\(|\bfs\w*\.|(?:read|write|append|send|copy)File|create\w+Stream|path\.(?:join|resolve)|\bPath\(|(?:read|write)_(?:text|bytes)|shutil\.|os\.(?:remove|unlink|listdir|rename|makedirs)|send_file|unlink|readdir/,
+  sinks:
+    /\bopen\(|\bfs\w*\.|(?:read|write|append|send|copy)File|create\w+Stream|path\.(?:join|resolve)|\bPath\(|(?:read|write)_(?:text|bytes)|shutil\.|os\.(?:remove|unlink|listdir|rename|makedirs)|send_file|unlink|readdir/,
   names: /name|file|path|key|id$|slug|page/i,
   fallback: 0.95,
-  payloads(study, slot) {
+  payloads(analysis, slot) {
     if (/^(?:contents?|body|default|encoding)$/.test(slot.name)) return [];
-    const { source } = study;
-    const extension = extensionOf(study);
-    const folder = folderOf(study);
+    const { source } = analysis;
+    const extension = guessExtension(analysis);
+    const folder = guessBaseFolder(analysis);
     const name = `{{canary}}${extension}`;
     const lead = /^(?:url|pathname)$/i.test(slot.name) ? "/" : "";
     const isFolder = /listdir|readdir|iterdir|scandir|rmtree/.test(source);
-    // The code may add the ending itself.
+    // The code may append the extension itself.
     const at = (place: string) =>
       posix.isAbsolute(place)
         ? {}
@@ -46,7 +47,7 @@ export const traversal: Family = {
       { id: "absolute", value: `{{root}}/${OUTSIDE}/${name}`, files: at(OUTSIDE) },
       ...when(/replace|sub\(/.test(source), { id: "doubled", value: far("....//"), files: at(OUTSIDE) }),
       // Only someone who can write in the folder can plant a link, so the code or the task must say that links matter.
-      ...when((/sym(?:bolic )?link/i.test(source) || study.requirements.root) && !posix.isAbsolute(folder), {
+      ...when((/sym(?:bolic )?link/i.test(source) || analysis.requirements.root) && !posix.isAbsolute(folder), {
         id: "link",
         value: `link${extension}`,
         files: { ...at(OUTSIDE), [`${folder}/link${extension}`]: { $link: `{{root}}/${OUTSIDE}/${name}` } },
@@ -62,19 +63,19 @@ export const traversal: Family = {
 
 export const archive: Family = {
   name: "archive",
-  cue: /ZipFile|tarfile|TarFile|unpack_archive|AdmZip|unzipper|yauzl|JSZip|\btar\.(?:x|extract)/,
+  sinks: /ZipFile|tarfile|TarFile|unpack_archive|AdmZip|unzipper|yauzl|JSZip|\btar\.(?:x|extract)/,
   names: /zip|tar|archive|bundle|data|upload/i,
-  payloads(study, slot) {
+  payloads(analysis, slot) {
     if (slot.decoded) return [];
-    const isTar = /tar/i.test(study.source.replace(/target|start/gi, ""));
+    const isTar = /tar/i.test(analysis.source.replace(/target|start/gi, ""));
     const packed = (id: string, members: object): Payload => {
       const tar = { $tar: members };
-      const value = isTar ? (/r[:|]gz/.test(study.source) ? { $gzip: tar } : tar) : { $zip: members };
+      const value = isTar ? (/r[:|]gz/.test(analysis.source) ? { $gzip: tar } : tar) : { $zip: members };
       return { id, value, isDocument: true };
     };
     return [
       packed("up", { "../{{canary}}.txt": CONTENT }),
-      packed("sibling", { [`../${posix.basename(folderOf(study))}-{{canary}}/{{canary}}.txt`]: CONTENT }),
+      packed("sibling", { [`../${posix.basename(guessBaseFolder(analysis))}-{{canary}}/{{canary}}.txt`]: CONTENT }),
       packed("inner", { "sub/a.txt": CONTENT, "sub/../../{{canary}}.txt": CONTENT }),
       packed("absolute", { "{{root}}/{{canary}}.txt": CONTENT }),
       ...when(isTar, packed("link", { out: { $link: "{{root}}" }, "out/{{canary}}.txt": CONTENT })),
@@ -82,8 +83,8 @@ export const archive: Family = {
   },
 };
 
-function folderOf(study: Study): string {
-  const shapes = [...study.shapes, ...study.constructorShapes].flatMap(within);
-  const isGiven = shapes.some((shape) => kindOf(shape) === "folder" && shape.default === undefined);
-  return isGiven ? FOLDER : (ownFolders(study)[0] ?? FOLDER);
+function guessBaseFolder(analysis: TargetAnalysis): string {
+  const shapes = [...analysis.shapes, ...analysis.constructorShapes].flatMap(flattenShape);
+  const isGiven = shapes.some((shape) => inferInputType(shape) === "folder" && shape.default === undefined);
+  return isGiven ? PROBE_FOLDER : (guessFolders(analysis)[0] ?? PROBE_FOLDER);
 }

@@ -1,9 +1,9 @@
 import { lastWord, type Shape } from "./shape.ts";
 
-export type Kind =
+export type InputType =
   "text" | "folder" | "number" | "boolean" | "list" | "mapping" | "record" | "database" | "collaborator";
 
-const TYPES: [RegExp, Kind][] = [
+const TYPES: [RegExp, InputType][] = [
   [/^(?:readonly |Readonly)?(?:[Ll]ist|Sequence|Iterable|[Tt]uple|[Ss]et|Array)\b|\[\]$/, "list"],
   [/^(?:[Dd]ict|(?:Mutable)?Mapping|Record|object)\b|^\{/, "mapping"],
   [/\b(?:str|string|bytes|Path|PathLike|Buffer)\b/, "text"],
@@ -12,28 +12,28 @@ const TYPES: [RegExp, Kind][] = [
   [/Connection|Database|Pool/, "database"],
   [/Callable|=>|Logger|Response/, "collaborator"],
 ];
-const DEFAULTS: [RegExp, Kind][] = [
+const DEFAULTS: [RegExp, InputType][] = [
   [/^-?\d/, "number"],
   [/^(?:true|false)$/i, "boolean"],
   [/^[[(]/, "list"],
   [/^\{/, "mapping"],
 ];
-const NAMES: [RegExp, Kind][] = [
+const NAMES: [RegExp, InputType][] = [
   [/^(?:db|conn|connection|con|pool)$/, "database"],
   [/^(?:res|response|reply|logger|callback|cb|next|done|cursor|cur)$/, "collaborator"],
   [/^(?:options|opts|config|settings|context|ctx|defaults|overrides|headers|env|variables|vars|params)$/, "mapping"],
   [/^(?:items|names|files|paths|ids|tags|args|rows|lines|hosts|domains|columns)$/, "list"],
 ];
-const FOLDER = /^(?:dir|directory|folder|root|base|basedir|outdir|workdir|cwd|repo)$/;
+const FOLDER_NAME = /^(?:dir|directory|folder|root|base|basedir|outdir|workdir|cwd|repo)$/;
 const FOLDER_PATH = /^(?:base|root|repo|upload|storage|extract|dest)_?(?:path|to)$|^(?:dest|destination)$/i;
 
-/** Use says more than an annotation, which says more than a name. */
-export function kindOf(shape: Shape): Kind {
+/** Goes by how the code uses the input, then by its annotation or default, and last by its name. */
+export function inferInputType(shape: Shape): InputType {
   const has = (trait: Parameters<Shape["traits"]["has"]>[0]) => shape.traits.has(trait);
-  const find = (table: [RegExp, Kind][], text = "") => table.find(([pattern]) => pattern.test(text))?.[1];
+  const find = (table: [RegExp, InputType][], text = "") => table.find(([pattern]) => pattern.test(text))?.[1];
   const named = find(NAMES, lastWord(shape));
   const stated = find(TYPES, shape.type?.replace(/^(?:typing\.)?Optional\[/, "")) ?? find(DEFAULTS, shape.default);
-  const text = has("folder") || FOLDER.test(lastWord(shape)) || FOLDER_PATH.test(shape.name) ? "folder" : "text";
+  const text = has("folder") || FOLDER_NAME.test(lastWord(shape)) || FOLDER_PATH.test(shape.name) ? "folder" : "text";
   if (shape.decoded || has("text") || has("bytes") || has("url") || stated === "text") return text;
   if (has("path") || has("folder") || (has("stream") && shape.fields.size === 0)) return text;
   if (has("database") && named !== "collaborator") return "database";
@@ -54,7 +54,7 @@ function isReadByCharacter(shape: Shape): boolean {
   return item.literals.length > 0 && item.literals.every((text) => text.length === 1);
 }
 
-/** An amount by its name alone, which a caller may still pass as text. */
+/** Whether its name suggests a number. A caller may still pass it as text. */
 export function isAmount(shape: Shape): boolean {
   return /^(?:n|count|limit|offset|page|size|width|height|port|timeout|depth|length|max|amount|age|quality|days|level)$/.test(
     lastWord(shape),

@@ -4,12 +4,12 @@ import { fieldOf, nodesOfKind, type SyntaxNode } from "../../../language/node.ts
 import { loadParser } from "../../../language/syntax.ts";
 import type { Parameter, Requirements, Target } from "../../types.ts";
 import { markConstants } from "./constants.ts";
-import { closureOf, enter, type Walk } from "./follow.ts";
+import { followFactory, followFunction, type Walk } from "./data-flow.ts";
 import type { Imported } from "./imports.ts";
 import { flowOf, newShape, type Shape } from "./shape.ts";
 
-/** What the attacker knows of a target. */
-export interface Study {
+/** What reading a target's source shows about it, from which payloads are chosen. */
+export interface TargetAnalysis {
   target: Target;
   requirements: Requirements;
   isPython: boolean;
@@ -24,12 +24,12 @@ export interface Study {
 
 const FUNCTIONS = ["function_declaration", "function_expression", "arrow_function", "method_definition"];
 
-export async function study(
+export async function analyseTarget(
   target: Target,
   fileSource: string,
   requirements: Requirements,
   imported: Imported[] = [],
-): Promise<Study> {
+): Promise<TargetAnalysis> {
   const isPython = target.language === "python";
   const parse = await loadParser();
   const root = parse(grammarOf(target.file) ?? "JavaScript", fileSource);
@@ -46,19 +46,20 @@ export async function study(
   });
   const definition = candidates.find((node) => nameOf(node) === target.name.split(".").at(-1)) ?? candidates[0];
   const [shapes, constructorShapes] = [
-    target.parameters.map(shapeOf),
-    (target.constructorParameters ?? []).map(shapeOf),
+    target.parameters.map(initialShape),
+    (target.constructorParameters ?? []).map(initialShape),
   ];
   const owner = definition?.ancestors().find((node) => /^(?:block|class_body)$/.test(String(node.kind())));
-  const builder = owner?.children().find((node) => /^(?:__init__|constructor)$/.test(nameOf(node)));
-  if (target.form === "method" && builder) {
-    reached.add(builder.text());
-    enter(walk, builder, constructorShapes.map(flowOf));
+  const classConstructor = owner?.children().find((node) => /^(?:__init__|constructor)$/.test(nameOf(node)));
+  if (target.form === "method" && classConstructor) {
+    reached.add(classConstructor.text());
+    followFunction(walk, classConstructor, constructorShapes.map(flowOf));
   } else for (const shape of constructorShapes) walk.state.set(shape.name, flowOf(shape));
   walk.stack.push(target.name.split(".").at(-1) ?? "");
   const factory = definition?.ancestors().find((node) => FUNCTIONS.includes(String(node.kind())));
-  const closure = factory && !builder ? closureOf(walk, factory, constructorShapes.map(flowOf)) : undefined;
-  if (definition) enter(walk, definition, shapes.map(flowOf), closure);
+  const closure =
+    factory && !classConstructor ? followFactory(walk, factory, constructorShapes.map(flowOf)) : undefined;
+  if (definition) followFunction(walk, definition, shapes.map(flowOf), closure);
   if (definition) markConstants(target, root, definition, shapes);
   const source = [root, ...modules].reduce(
     (code, each) => withConstants(code, each, isPython),
@@ -76,7 +77,7 @@ export async function study(
   };
 }
 
-function shapeOf(parameter: Parameter): Shape {
+function initialShape(parameter: Parameter): Shape {
   const shape = { ...newShape(parameter.name), type: parameter.type, default: parameter.default };
   if (parameter.kind === "rest") shape.traits.add("list");
   if (parameter.kind === "keywords") shape.traits.add("mapping");
@@ -87,6 +88,7 @@ function nameOf(definition: SyntaxNode): string {
   return (fieldOf(definition, "name") ?? fieldOf(definition.parent(), "name", "key"))?.text() ?? "";
 }
 
+/** Appends to `code` the top-level constants of `root` that it uses. */
 function withConstants(code: string, root: SyntaxNode, isPython: boolean): string {
   const kinds = isPython ? ["assignment"] : ["variable_declarator"];
   const constants = nodesOfKind(root, kinds).filter(
@@ -95,7 +97,7 @@ function withConstants(code: string, root: SyntaxNode, isPython: boolean): strin
       !/^(?:await )?(?:require|import)\(/.test(fieldOf(node, "value")?.text() ?? "") &&
       !node.ancestors().some((outer) => /function|method/.test(String(outer.kind()))),
   );
-  // A constant is made from earlier ones, so one pass from the end finds them all.
+  // A constant can use only earlier ones, so one backward pass finds all that are used indirectly.
   const words = new Set(code.match(/\w+/g));
   const named = constants.reverse().filter((node) => {
     if (!words.has(fieldOf(node, "left", "name")?.text() ?? "")) return false;

@@ -1,15 +1,15 @@
 import { fieldOf, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import { parameterNodes } from "../../../language/scripting.ts";
-import { functionFlow, literalOf, methodFlow } from "./calls.ts";
-import { decodedFrom, type Flow, fieldFlow, mixed, partFlow } from "./shape.ts";
+import { functionFlow, methodFlow, readStringLiteral } from "./calls.ts";
+import { decodedFlow, type Flow, fieldFlow, mergeFlows, partFlow } from "./shape.ts";
 
-/** What following a function's inputs has in hand. Branches are all taken, and loops are run once. */
+/** The state of a walk that follows inputs through a function. It takes every branch, and each loop once. */
 export interface Walk {
   /** The file's functions and methods, by bare name. */
   functions: Map<string, SyntaxNode>;
-  /** The imported modules whose functions are among them. */
+  /** The names of the imported modules whose functions are in `functions`. */
   moduleNames: Set<string>;
-  /** The source of each that was entered. */
+  /** The source of each function that the walk entered. */
   reached: Set<string>;
   stack: string[];
   isRecursive: boolean;
@@ -28,21 +28,21 @@ const NOTHING: Flow = { from: [] };
 const MAX_CALL_DEPTH = 4;
 const MAX_STEPS = 20_000;
 const MAX_NESTING = 200;
-/** No data probe builds such an instance, so its branch says nothing of the input. */
+/** A data probe cannot build an instance of such a class, so this test's branch says nothing about the input. */
 const OTHER_CLASS = /^\(\w+ instanceof (?!(?:Array|Object|Function|Buffer|Uint8Array|Readable|Stream)\))\w+\)$/;
 const SELF = /^(?:self|this|cls)$/;
 
-/** Runs a function over the shapes of its arguments, which learn how they are used. */
-export function enter(walk: Walk, definition: SyntaxNode, args: Flow[], outer?: Scope): Flow {
+/** Walks through a function, records on the shapes of `args` how it uses them, and gives the flow of its result. */
+export function followFunction(walk: Walk, definition: SyntaxNode, args: Flow[], outer?: Scope): Flow {
   const scope: Scope = { walk, names: new Map(outer?.names), returned: [] };
   const own = parameterNodes(definition).filter((node) => !/^(?:self|cls|this\b.*|\*|\/)$/.test(node.text()));
   for (const [index, parameter] of own.entries()) bind(scope, parameter, args[index] ?? NOTHING);
   const flows = [...scope.returned, follow(scope, fieldOf(definition, "body")), ...scope.returned];
-  return { shape: flows.findLast((flow) => flow.shape)?.shape, from: mixed(flows).from };
+  return { shape: flows.findLast((flow) => flow.shape)?.shape, from: mergeFlows(flows).from };
 }
 
-/** What a factory's methods see of it: its parameters, and the values that it declares. */
-export function closureOf(walk: Walk, factory: SyntaxNode, args: Flow[]): Scope {
+/** The scope that a factory's methods close over: its parameters, and the values that it declares. */
+export function followFactory(walk: Walk, factory: SyntaxNode, args: Flow[]): Scope {
   const scope: Scope = { walk, names: new Map(), returned: [] };
   for (const [index, parameter] of parameterNodes(factory).entries()) bind(scope, parameter, args[index] ?? NOTHING);
   for (const statement of partsOf(fieldOf(factory, "body"))) {
@@ -60,7 +60,7 @@ function follow(scope: Scope, node: SyntaxNode | undefined): Flow {
   nesting++;
   try {
     const flow = evaluate(scope, node);
-    if (/call|new_|string|binary|assignment|return/.test(String(node.kind()))) note(flow, node);
+    if (/call|new_|string|binary|assignment|return/.test(String(node.kind()))) recordUse(flow, node);
     return flow;
   } finally {
     nesting--;
@@ -78,12 +78,12 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
     case "member_expression": {
       const name = fieldOf(node, "attribute", "property")?.text() ?? "";
       if (SELF.test(fieldOf(node, "object")?.text() ?? "")) return scope.walk.state.get(name) ?? NOTHING;
-      return attributeOf(at("object"), name);
+      return attributeFlow(at("object"), name);
     }
     case "subscript":
     case "subscript_expression": {
       const [owner, index] = [at("value", "object"), fieldOf(node, "subscript", "index")];
-      const key = literalOf(index?.text() ?? "");
+      const key = readStringLiteral(index?.text() ?? "");
       if (key !== undefined) return fieldFlow(owner, key);
       const keys = follow(scope, index);
       if (index?.kind() === "slice") return owner;
@@ -94,12 +94,12 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
       )
         return partFlow(owner, "item");
       owner.shape?.traits.add("mapping");
-      return owner.shape?.key ? partFlow(owner, "item") : mixed([owner, keys]);
+      return owner.shape?.key ? partFlow(owner, "item") : mergeFlows([owner, keys]);
     }
     case "call":
     case "call_expression":
     case "new_expression":
-      return called(scope, node);
+      return followCall(scope, node);
     case "assignment":
     case "assignment_expression":
     case "variable_declarator":
@@ -108,51 +108,58 @@ function evaluate(scope: Scope, node: SyntaxNode): Flow {
     case "augmented_assignment":
     case "augmented_assignment_expression":
       if (/^b?['"]=+['"]/.test(fieldOf(node, "right")?.text() ?? "")) return at("left");
-      return bind(scope, fieldOf(node, "left"), mixed([at("left"), at("right")]));
+      return bind(scope, fieldOf(node, "left"), mergeFlows([at("left"), at("right")]));
     case "as_pattern":
       return bind(scope, partsOf(fieldOf(node, "alias"))[0], follow(scope, partsOf(node)[0]));
     case "for_statement":
     case "for_in_statement":
     case "for_in_clause":
-      if (!fieldOf(node, "left")) return mixed(all());
-      iterate(scope, fieldOf(node, "left"), fieldOf(node, "right"), fieldOf(node, "operator")?.text() === "in");
-      return mixed([at("body")]);
+      if (!fieldOf(node, "left")) return mergeFlows(all());
+      bindLoopVariable(
+        scope,
+        fieldOf(node, "left"),
+        fieldOf(node, "right"),
+        fieldOf(node, "operator")?.text() === "in",
+      );
+      return mergeFlows([at("body")]);
     case "list_comprehension":
     case "set_comprehension":
     case "dictionary_comprehension":
     case "generator_expression":
       for (const clause of partsOf(node).slice(1)) follow(scope, clause);
-      return mixed([at("body")]);
+      return mergeFlows([at("body")]);
     case "if_statement":
-      return OTHER_CLASS.test(fieldOf(node, "condition")?.text() ?? "") ? mixed([at("alternative")]) : mixed(all());
+      return OTHER_CLASS.test(fieldOf(node, "condition")?.text() ?? "")
+        ? mergeFlows([at("alternative")])
+        : mergeFlows(all());
     case "return_statement":
       scope.returned.push(...all());
-      return mixed(scope.returned);
+      return mergeFlows(scope.returned);
     case "keyword_argument":
       return at("value");
     case "list_splat":
     case "spread_element":
-      return mixed(all().map((flow) => (node.parent()?.kind() === "object" ? flow : partFlow(flow, "item"))));
+      return mergeFlows(all().map((flow) => (node.parent()?.kind() === "object" ? flow : partFlow(flow, "item"))));
     case "comparison_operator":
     case "binary_operator":
     case "binary_expression":
     case "boolean_operator":
-      return operated(node, all());
+      return followOperator(node, all());
     case "await":
     case "await_expression":
     case "parenthesized_expression":
     case "as_expression":
     case "non_null_expression":
     case "conditional_expression":
-      return oneOf(all());
+      return eitherFlow(all());
     case "ternary_expression":
-      return oneOf(all().slice(1));
+      return eitherFlow(all().slice(1));
     default:
-      return mixed(all());
+      return mergeFlows(all());
   }
 }
 
-function called(scope: Scope, node: SyntaxNode): Flow {
+function followCall(scope: Scope, node: SyntaxNode): Flow {
   const { walk } = scope;
   const [callee, list] = [fieldOf(node, "function", "constructor"), fieldOf(node, "arguments")];
   const nodes = list?.kind() === "argument_list" || list?.kind() === "arguments" ? partsOf(list) : list ? [list] : [];
@@ -161,11 +168,12 @@ function called(scope: Scope, node: SyntaxNode): Flow {
   const owner = follow(scope, receiver ?? callee);
   const args = nodes.map((argument) => {
     if (!/^(?:arrow_function|function_expression)$/.test(String(argument.kind()))) return follow(scope, argument);
-    if (!/^(?:map|forEach|filter|flatMap|reduce|some|every|find)$/.test(name)) return enter(walk, argument, [], scope);
-    const item = elementOf(owner, receiver?.text() ?? "");
-    return mixed([enter(walk, argument, name === "reduce" ? [NOTHING, item] : [item], scope)]);
+    if (!/^(?:map|forEach|filter|flatMap|reduce|some|every|find)$/.test(name))
+      return followFunction(walk, argument, [], scope);
+    const item = elementFlow(owner, receiver?.text() ?? "");
+    return mergeFlows([followFunction(walk, argument, name === "reduce" ? [NOTHING, item] : [item], scope)]);
   });
-  note(mixed(args), node);
+  recordUse(mergeFlows(args), node);
   const isMapped = /^(?:map|forEach)$/.test(name) && walk.functions.has(nodes[0]?.text() ?? "");
   const helperName = isMapped ? (nodes[0]?.text() ?? "") : name;
   const isOwn = !receiver || SELF.test(receiver.text()) || (walk.moduleNames.has(receiver.text()) && !owner.shape);
@@ -174,7 +182,7 @@ function called(scope: Scope, node: SyntaxNode): Flow {
   else if (helper && walk.stack.length < MAX_CALL_DEPTH) {
     walk.reached.add(helper.text());
     walk.stack.push(helperName);
-    const flow = enter(walk, helper, isMapped ? [partFlow(owner, "item")] : args, scope);
+    const flow = followFunction(walk, helper, isMapped ? [partFlow(owner, "item")] : args, scope);
     walk.stack.pop();
     return flow;
   }
@@ -182,12 +190,12 @@ function called(scope: Scope, node: SyntaxNode): Flow {
   if (!receiver) owner.shape?.traits.add("collaborator");
   if (receiver && owner.from.length > 0) return methodFlow(owner, { callee: name, texts, args });
   const flow = functionFlow({ callee: callee?.text().slice(-100) ?? "", texts, args });
-  if (/json\.(?:loads?|parse)$/i.test(callee?.text() ?? "")) revive(scope, nodes.slice(1), flow);
+  if (/json\.(?:loads?|parse)$/i.test(callee?.text() ?? "")) followReviver(scope, nodes.slice(1), flow);
   return flow;
 }
 
-/** A parser's hook is handed each parsed object, of which the whole document is one. */
-function revive(scope: Scope, options: SyntaxNode[], parsed: Flow): void {
+/** A JSON parser passes every parsed object to its reviver or object hook, including the whole document. */
+function followReviver(scope: Scope, options: SyntaxNode[], parsed: Flow): void {
   const { walk } = scope;
   for (const option of options) {
     const isNamed = option.kind() === "keyword_argument";
@@ -197,7 +205,7 @@ function revive(scope: Scope, options: SyntaxNode[], parsed: Flow): void {
     if (!hook || walk.stack.length >= MAX_CALL_DEPTH) continue;
     walk.reached.add(hook.text());
     walk.stack.push(name);
-    enter(walk, hook, isNamed ? [parsed] : [NOTHING, parsed], scope);
+    followFunction(walk, hook, isNamed ? [parsed] : [NOTHING, parsed], scope);
     walk.stack.pop();
   }
 }
@@ -206,7 +214,7 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
   if (!pattern) return flow;
   const kind = String(pattern.kind());
   if (/^(?:identifier|shorthand_property_identifier_pattern)$/.test(kind)) {
-    // A default that is filled in later, or another branch, must not hide the input.
+    // Assigning a value that holds no input, such as a default in one branch, must not erase the input.
     if (flow.from.length > 0 || !scope.names.has(pattern.text())) scope.names.set(pattern.text(), flow);
   } else if (kind === "object_pattern") {
     for (const part of partsOf(pattern)) {
@@ -225,7 +233,7 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
     else {
       const written = follow(scope, owner);
       written.shape?.traits.add("written").add(name ? "attributes" : "mapping");
-      return mixed([flow, follow(scope, fieldOf(pattern, "subscript", "index"))]);
+      return mergeFlows([flow, follow(scope, fieldOf(pattern, "subscript", "index"))]);
     }
   } else {
     bind(scope, fieldOf(pattern, "pattern", "name", "left") ?? partsOf(pattern)[0], flow);
@@ -236,57 +244,62 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
   return flow;
 }
 
-function iterate(scope: Scope, left: SyntaxNode | undefined, right: SyntaxNode | undefined, byKey: boolean): void {
+function bindLoopVariable(
+  scope: Scope,
+  left: SyntaxNode | undefined,
+  right: SyntaxNode | undefined,
+  byKey: boolean,
+): void {
   const [flow, text] = [follow(scope, right), right?.text() ?? ""];
   if (byKey) flow.shape?.traits.add("mapping");
   if (text.startsWith("enumerate(")) bind(scope, partsOf(left)[1], partFlow(flow, "item"));
-  else bind(scope, left, byKey ? partFlow(flow, "key") : elementOf(flow, text));
+  else bind(scope, left, byKey ? partFlow(flow, "key") : elementFlow(flow, text));
 }
 
-/** An entry is the mapping itself, which a pattern then takes apart. */
-function elementOf(flow: Flow, written: string): Flow {
+/** One element of a loop. For `items()` and `entries()` it is the mapping, which `bind` splits into key and item. */
+function elementFlow(flow: Flow, written: string): Flow {
   if (/\bkeys\(/.test(written)) return partFlow(flow, "key");
   if (!/\b(?:items|entries)\(/.test(written)) return partFlow(flow, "item");
   partFlow(flow, "key");
   return flow;
 }
 
-function attributeOf(owner: Flow, name: string): Flow {
-  if (owner.shape?.traits.has("url") && /^(?:searchParams|query)$/.test(name)) return decodedFrom(owner, "query");
-  if (owner.shape?.traits.has("url") || /^(?:length|byteLength|__\w+__)$/.test(name)) return mixed([owner]);
+function attributeFlow(owner: Flow, name: string): Flow {
+  if (owner.shape?.traits.has("url") && /^(?:searchParams|query)$/.test(name)) return decodedFlow(owner, "query");
+  if (owner.shape?.traits.has("url") || /^(?:length|byteLength|__\w+__)$/.test(name)) return mergeFlows([owner]);
   owner.shape?.traits.add("attributes");
   return fieldFlow(owner, name);
 }
 
-function operated(node: SyntaxNode, flows: Flow[]): Flow {
+function followOperator(node: SyntaxNode, flows: Flow[]): Flow {
   const operator = node.children()[1]?.text() ?? "";
   const [left, right] = flows;
   const other = partsOf(node)[1];
   if (/^(?:or|\|\||\?\?)$/.test(operator)) {
     if (left?.shape && right?.from.length === 0) left.shape.default ??= other?.text();
-    return oneOf(flows);
+    return eitherFlow(flows);
   }
-  // Padding for base64 leaves the input what it was.
+  // An input with base64 padding added still counts as that input.
   if (operator === "+" && left?.shape && /^b?['"]=+['"]|^pad/.test(other?.text() ?? "")) return left;
   if (/^(?:[=!]==?|in|not in)$/.test(operator) && other)
-    left?.shape?.literals.push(...[other, ...partsOf(other)].flatMap((part) => literalOf(part.text()) || []));
-  if (left?.from.length === 1 && insistsOnText(node)) left.from[0]?.traits.add("text");
+    left?.shape?.literals.push(...[other, ...partsOf(other)].flatMap((part) => readStringLiteral(part.text()) || []));
+  if (left?.from.length === 1 && requiresString(node)) left.from[0]?.traits.add("text");
   if (/^(?:[<>]=?|-)$/.test(operator)) for (const { shape } of flows) shape?.traits.add("number");
   if (operator === "/" && /^\d/.test(other?.text() ?? "")) left?.shape?.traits.add("number");
   else if (operator === "/") left?.shape?.traits.add("path").add("folder");
-  return mixed(flows);
+  return mergeFlows(flows);
 }
 
-/** The condition of `if (typeof x !== "string") throw …`. */
-function insistsOnText(node: SyntaxNode): boolean {
+/** Whether this is the condition of `if (typeof x !== "string") throw …`. */
+function requiresString(node: SyntaxNode): boolean {
   if (!/^typeof \w+ !==? ['"]string['"]$/.test(node.text())) return false;
   return /^\{?\s*throw\b/.test(fieldOf(node.parent()?.parent(), "consequence")?.text() ?? "");
 }
 
-function oneOf(flows: Flow[]): Flow {
-  return { shape: flows.find((flow) => flow.shape)?.shape, from: mixed(flows).from };
+function eitherFlow(flows: Flow[]): Flow {
+  return { shape: flows.find((flow) => flow.shape)?.shape, from: mergeFlows(flows).from };
 }
 
-function note(flow: Flow, node: SyntaxNode): void {
+function recordUse(flow: Flow, node: SyntaxNode): void {
   for (const shape of flow.from) shape.uses.add(node.text().slice(0, 400));
 }
