@@ -23,15 +23,16 @@ export async function proveSuite(
   let slowest = 0;
   for (const again of [false, true]) {
     const result = await checker.run([], { timeoutSeconds: suite.timeoutSeconds, signal });
-    if (!result.passed) throw new InputError(refusal(suite, result, again));
+    if (!result.passed) throw new InputError(explainFailure(suite, result, again));
     slowest = Math.max(slowest, result.seconds);
   }
   // Some mutants loop for ever, and each would use up the whole limit.
   const limits = { timeoutSeconds: Math.min(suite.timeoutSeconds, 10 + 4 * slowest), signal };
   return async ({ file, content }) => {
+    // A mutant is caught only if the suite fails twice. One failure and then a pass means that the suite is flaky.
     for (const passing of ["survived", "flaky"] as const) {
       const result = await checker.run([{ path: file, content }], limits);
-      // A slow machine looks the same, so a timeout proves nothing.
+      // A timeout does not count as caught, since a slow machine could have caused it.
       if (result.timedOut) return "timeout";
       if (result.passed) return passing;
     }
@@ -39,7 +40,7 @@ export async function proveSuite(
   };
 }
 
-function refusal(
+function explainFailure(
   { command, sandbox, timeoutSeconds }: Suite,
   { timedOut, output }: CheckResult,
   again: boolean,

@@ -7,7 +7,7 @@ import { isFolder } from "../input/folder.ts";
 import { isWithin } from "../sandbox/paths.ts";
 import type { HostPolicy } from "../sandbox/policy.ts";
 import { backendFor, type SandboxMode } from "../sandbox/sandbox.ts";
-import { type AnswerPlaces, findAnswers, historiesOf, realPath } from "../task/answers.ts";
+import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../task/answers.ts";
 import { packageRoot } from "../task/discover.ts";
 
 /** A user who wrote a task with an agent's help has its key in that agent's history. */
@@ -51,7 +51,7 @@ export function agentSandbox({ mode, projects: given, specs, more }: AgentSandbo
   const answers = findAnswers([...projects, ...specFolders], specs);
   const bundled = ["tasks", "fixtures", "test", "dist/cli/starter.js"].map((name) => join(own, name));
   const secret = [...answers.keys, ...answers.fixtures, ...bundled, ...more.map(realPath)];
-  const histories = [...new Set(secret.map((path) => (isFolder(path) ? path : dirname(path))))].map(historiesOf);
+  const histories = [...new Set(secret.map((path) => (isFolder(path) ? path : dirname(path))))].map(findGitHistories);
   // Hiding a folder that holds HOME would take the user's interpreters with it.
   const canHide = (dir: string): boolean => !isWithin(home, dir);
   const copies = histories.flatMap(({ copies }) => copies).filter((dir) => !projects.includes(dir));

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import { type Launch, runProcess } from "./process.ts";
-import { type Usage, usageOf } from "./usage.ts";
+import { measureUsage, type Usage } from "./usage.ts";
 
 /** The most that a program and its descendants may use together. */
 export type Limits = Usage;
@@ -26,27 +26,27 @@ export interface LimitedEnding {
 }
 
 const WATCH_MS = 100;
-/** The kernel's limits lie this far past ours, so that a program that sits at them is seen to be over. */
+/** The kernel's limits are this much higher than ours, so that a program that reaches them measures as over ours. */
 const SPARE_PROCESSES = 8;
 export const SPARE_DISK_BYTES = 4 * MB;
 
 /**
- * Runs a program within limits. The kernel bounds each process and the file system; a watch on the totals stops a
- * program that spreads its memory over processes, or that ignores being refused.
+ * Runs a program within limits. The kernel bounds each process and the file system; polling the totals stops a
+ * program that spreads its memory over several processes, or that carries on after the kernel refuses it.
  */
 export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> {
   const { limits, contained = false } = launch;
   const kernelLimits = { ...limits, memoryBytes: limits.memoryBytes + (launch.reservedBytes ?? 0) };
   const stop = new AbortController();
   const ending: LimitedEnding = { code: null, signal: null };
-  const exceed = (limit: LimitedEnding["limit"]): void => {
+  const stopFor = (limit: LimitedEnding["limit"]): void => {
     ending.limit ??= limit;
     if (limit) stop.abort();
   };
-  const clock = setTimeout(exceed, launch.timeoutSeconds * 1000, "time");
+  const timeout = setTimeout(stopFor, launch.timeoutSeconds * 1000, "time");
   let watch: NodeJS.Timeout | undefined;
-  const rest = (): void => {
-    clearTimeout(clock);
+  const stopTimers = (): void => {
+    clearTimeout(timeout);
     clearInterval(watch);
   };
   const { code, description } = await runProcess({
@@ -55,21 +55,24 @@ export async function runLimited(launch: LimitedLaunch): Promise<LimitedEnding> 
     signal: launch.signal ? AbortSignal.any([launch.signal, stop.signal]) : stop.signal,
     graceMs: 0,
     onStart(child, pid) {
-      watch = setInterval(() => exceed(limitPassed(pid, launch)), WATCH_MS);
+      watch = setInterval(() => stopFor(findExceededLimit(pid, launch)), WATCH_MS);
       child.once("exit", (_, signal) => {
         ending.signal = signal;
-        rest();
+        stopTimers();
       });
     },
   });
-  rest();
+  stopTimers();
   if (watch === undefined) return { ...ending, failure: description };
   // A wrapper reports a death by signal as a shell does: with status 128 plus the signal's number.
-  const passedOn = Object.entries(constants.signals).find(([, number]) => contained && code === 128 + number);
-  return passedOn ? { ...ending, signal: passedOn[0] } : { ...ending, code };
+  const killedBy = Object.entries(constants.signals).find(([, number]) => contained && code === 128 + number);
+  return killedBy ? { ...ending, signal: killedBy[0] } : { ...ending, code };
 }
 
-/** Outside a sandbox, the kernel would count all of the user's processes. Node cannot start under `RLIMIT_AS`. */
+/**
+ * The words that set the kernel's limits. Outside a sandbox there is no process limit, since it would count all of the
+ * user's processes. Memory is limited as data, since Node cannot start under `RLIMIT_AS`.
+ */
 function resourceLimits({ processes, memoryBytes, diskBytes }: Limits, contained: boolean): string[] {
   if (contained)
     return ["prlimit", "--core=0", `--data=${memoryBytes}`, `--nproc=${processes + SPARE_PROCESSES}`, "--"];
@@ -77,11 +80,11 @@ function resourceLimits({ processes, memoryBytes, diskBytes }: Limits, contained
   return ["/bin/sh", "-c", script, "sh"];
 }
 
-function limitPassed(
+function findExceededLimit(
   pid: number,
   { limits, contained = false, initialDiskBytes = 0 }: LimitedLaunch,
 ): LimitedEnding["limit"] {
-  const usage = usageOf(pid, contained);
+  const usage = measureUsage(pid, contained);
   if (usage.processes > limits.processes) return "processes";
   if (usage.diskBytes - initialDiskBytes > limits.diskBytes) return "disk";
   return usage.memoryBytes > limits.memoryBytes ? "memory" : undefined;

@@ -3,16 +3,18 @@ import { hostname } from "node:os";
 import { codeOf, quietly } from "../input/error.ts";
 import { hashOf } from "../input/hash.ts";
 
-/** Names this process among all that ever ran: its machine, its id, and its start, which tells it from a later namesake. */
-export const OWNER = `${hashOf(`${hostname()} ${quietly(() => readlinkSync("/proc/self/ns/pid"))}`).slice(0, 6)}_${process.pid}_${startOf(process.pid) ?? 0}`;
+const MACHINE = hashOf(`${hostname()} ${quietly(() => readlinkSync("/proc/self/ns/pid"))}`).slice(0, 6);
+
+/** Identifies this process by its machine, its id and its start time. An id alone may be reused by a later process. */
+export const OWNER = `${MACHINE}_${process.pid}_${readStartTime(process.pid) ?? 0}`;
 
 export const OWNER_PATTERN = /[0-9a-f]{6}_\d+_\d+/;
 
-/** A process on another machine, or in another container, cannot be asked. */
+/** "elsewhere" is another machine or container, where we cannot tell whether the process is alive. */
 export function stateOf(owner: string): "alive" | "dead" | "elsewhere" {
   const [machine, pid, started] = owner.split("_");
-  if (machine !== OWNER.split("_")[0]) return "elsewhere";
-  return (started === "0" ? isRunning(Number(pid)) : startOf(Number(pid)) === started) ? "alive" : "dead";
+  if (machine !== MACHINE) return "elsewhere";
+  return (started === "0" ? isRunning(Number(pid)) : readStartTime(Number(pid)) === started) ? "alive" : "dead";
 }
 
 export function isRunning(pid: number): boolean {
@@ -24,7 +26,7 @@ export function isRunning(pid: number): boolean {
 }
 
 /** Undefined for a process that is gone or a zombie, and where there is no /proc. */
-function startOf(pid: number): string | undefined {
+function readStartTime(pid: number): string | undefined {
   const stat = quietly(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
   const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
   return fields?.[0] === "Z" ? undefined : fields?.[19];

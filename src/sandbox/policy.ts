@@ -18,7 +18,10 @@ export interface HostPolicy {
   /** Files and folders whose content cannot be read. */
   hidden: string[];
   writable: string[];
-  /** These take precedence over all the rules above. An outer path must come before the paths inside it. */
+  /**
+   * These take precedence over all the rules above. An outer path must come before the paths inside it. The command is
+   * launched in the real folder that `cwd` stands for, so a backend that cannot mount can leave it there and use links.
+   */
   mounts?: (Mount & { writable: boolean })[];
 }
 

@@ -1,15 +1,15 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../input/error.ts";
+import { newMarker, type ProcessTree, trackContainedTree, trackTree } from "./process-tree.ts";
 import { watchGroups } from "./scratch.ts";
-import { containedTreeOf, newMarker, type Tree, treeOf } from "./tree.ts";
 
 export interface Launch {
   command: string[];
   /** Words that go before the command to confine it. */
   wrapper?: string[];
   cwd: string;
-  /** The whole environment, but for the variable that marks descendants. */
+  /** The whole environment. One variable is added, by which descendants are recognised. */
   env: Record<string, string>;
   stdin?: string;
   signal?: AbortSignal;
@@ -24,7 +24,7 @@ export interface Launch {
   contained?: boolean;
 }
 
-export interface Ending {
+export interface ProcessEnding {
   /** Null when the program was ended by a signal or never started. */
   code: number | null;
   /** Follows the program's name in a sentence: "exited with status 2". */
@@ -36,13 +36,13 @@ const GRACE_MS = 2000;
 const DRAIN_MS = 250;
 const POLL_MS = 20;
 
-const running = new Map<number, Tree>();
+const running = new Map<number, ProcessTree>();
 process.on("exit", () => {
   for (const tree of running.values()) tree.signal("SIGKILL");
 });
 
 /** Runs a program to its end and then ends all that it started. It never rejects. */
-export async function runProcess(launch: Launch): Promise<Ending> {
+export async function runProcess(launch: Launch): Promise<ProcessEnding> {
   if (launch.signal?.aborted) return { code: null, description: "was stopped before it started" };
   const [file = "", ...args] = [...(launch.wrapper ?? []), ...launch.command];
   const marker = newMarker();
@@ -52,16 +52,16 @@ export async function runProcess(launch: Launch): Promise<Ending> {
     const stdio = Array<"pipe">(launch.onChannel ? 4 : 3).fill("pipe");
     child = spawn(file, args, { cwd: launch.cwd, env, stdio, detached: process.platform !== "win32" });
   } catch (error) {
-    return unstarted(file, error);
+    return failedToStart(file, error);
   }
   const failed = new Promise((resolve) => child.on("error", resolve));
-  if (child.pid === undefined) return unstarted(file, await failed);
+  if (child.pid === undefined) return failedToStart(file, await failed);
 
   launch.onStart?.(child, child.pid);
-  const tree = launch.contained ? containedTreeOf(child, child.pid) : treeOf(child.pid, marker);
+  const tree = launch.contained ? trackContainedTree(child, child.pid) : trackTree(child.pid, marker);
   running.set(child.pid, tree);
   watchGroups([...running.keys()]);
-  const exited = new Promise<Ending>((resolve) => {
+  const exited = new Promise<ProcessEnding>((resolve) => {
     child.once("exit", (code, signal) => {
       resolve({ code, description: code === null ? `was ended by ${signal}` : `exited with status ${code}` });
     });
@@ -76,19 +76,19 @@ export async function runProcess(launch: Launch): Promise<Ending> {
   child.stdin.end(launch.stdin);
 
   if (await abortsFirst(launch.signal, exited)) {
-    // A wrapper that dies takes the program with it at once, which would leave it no time to write its logs.
+    // The wrapper is spared: its death would kill the program at once, with no time to write its logs.
     tree.signal("SIGTERM", launch.wrapper !== undefined);
     await signalUntilGone(tree, 0, launch.graceMs ?? GRACE_MS);
-  } else await atMost(DRAIN_MS, closed);
+  } else await waitAtMost(DRAIN_MS, closed);
   await signalUntilGone(tree, "SIGKILL", GRACE_MS);
   running.delete(child.pid);
   watchGroups([...running.keys()]);
-  await atMost(DRAIN_MS, closed);
+  await waitAtMost(DRAIN_MS, closed);
   for (const stream of streams) stream.destroy();
-  return (await atMost(GRACE_MS, exited)) ?? { code: null, description: "could not be ended" };
+  return (await waitAtMost(GRACE_MS, exited)) ?? { code: null, description: "could not be ended" };
 }
 
-function unstarted(file: string, error: unknown): Ending {
+function failedToStart(file: string, error: unknown): ProcessEnding {
   const causes: Record<string, string> = {
     ENOENT: `"${file}" or its interpreter was not found`,
     EACCES: `"${file}" is not executable`,
@@ -107,15 +107,15 @@ function abortsFirst(signal: AbortSignal | undefined, exited: Promise<unknown>):
   });
 }
 
-async function signalUntilGone(tree: Tree, signal: NodeJS.Signals | 0, ms: number): Promise<void> {
+async function signalUntilGone(tree: ProcessTree, signal: NodeJS.Signals | 0, ms: number): Promise<void> {
   const deadline = performance.now() + ms;
-  // A sandbox takes a moment to fold up after its program, so the first waits are short.
+  // A sandbox usually exits just after its program, so the first waits are short.
   for (let wait = 2; tree.signal(signal) && performance.now() < deadline; wait *= 2)
     await sleep(Math.min(wait, POLL_MS));
 }
 
 /** The event loop polls once more after the timer, so output that waited behind other work is not cut off. */
-function atMost<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+function waitAtMost<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve) => {
     const timer = setTimeout(() => setImmediate(resolve, undefined), ms);
     void promise.then((value) => {

@@ -13,9 +13,9 @@ export interface Python {
   sources: string[];
 }
 
-const QUESTION = "import sys; print(sys.executable, sys.base_prefix, '%d.%d' % sys.version_info[:2], sep='\\n')";
+const DESCRIBE_SELF = "import sys; print(sys.executable, sys.base_prefix, '%d.%d' % sys.version_info[:2], sep='\\n')";
 
-/** The project's own interpreter, with any shim resolved. A string says why there is none, and what to do. */
+/** The project's own interpreter, with any shim resolved. If there is none, a message that says what to do. */
 export async function findPython(root: string): Promise<Python | string> {
   const environments = [join(root, ".venv"), join(root, "venv"), process.env.VIRTUAL_ENV ?? ""];
   const own = environments.find((folder) => folder && existsSync(join(folder, "bin/python")));
@@ -24,7 +24,7 @@ export async function findPython(root: string): Promise<Python | string> {
   try {
     // This runs outside the sandbox, so -I and -S keep the project's modules and path files from being loaded.
     const options = { cwd: root, env: clearedEnvironment(homedir()), timeout: 30_000 };
-    answer = (await promisify(execFile)(command, ["-I", "-S", "-c", QUESTION], options)).stdout;
+    answer = (await promisify(execFile)(command, ["-I", "-S", "-c", DESCRIBE_SELF], options)).stdout;
   } catch {
     return `${command} was not found or does not run. Install Python 3.9 or later, or make a .venv in the project.`;
   }
@@ -34,33 +34,40 @@ export async function findPython(root: string): Promise<Python | string> {
   const prefix = dirname(dirname(executable));
   const isVirtual = existsSync(join(prefix, "pyvenv.cfg"));
   const packages = `lib/python${version}/site-packages`;
-  const personal = isVirtual ? [] : [join(homedir(), ".local", packages)].filter((path) => existsSync(path));
-  const folders = [...(isVirtual ? [prefix] : []), ...partsOf(base), ...personal, ...linksFrom(executable, base)];
-  const sources = [join(isVirtual ? prefix : base, packages), ...personal].flatMap(sourcesIn);
-  return { executable, folders, sources: [...sources, ...personal] };
+  const userPackages = isVirtual ? [] : [join(homedir(), ".local", packages)].filter((path) => existsSync(path));
+  const folders = [
+    ...(isVirtual ? [prefix] : []),
+    ...programFoldersIn(base),
+    ...userPackages,
+    ...findLinkedPrefixes(executable, base),
+  ];
+  const sources = [join(isVirtual ? prefix : base, packages), ...userPackages].flatMap(readEditableSources);
+  return { executable, folders, sources: [...sources, ...userPackages] };
 }
 
 /** A prefix may be HOME or ~/.local, so only the parts that hold programs are taken. */
-export function partsOf(prefix: string): string[] {
+export function programFoldersIn(prefix: string): string[] {
   return ["bin", "lib", "lib64", "libexec", "pyvenv.cfg"]
     .map((part) => join(prefix, part))
     .filter((path) => existsSync(path));
 }
 
 /** A virtual environment may reach its interpreter through a link, or a linked prefix, that lies elsewhere. */
-function linksFrom(path: string, base: string): string[] {
+function findLinkedPrefixes(path: string, base: string): string[] {
   try {
     const next = resolve(dirname(path), readlinkSync(path));
     return [
-      ...(dirname(next) === dirname(path) || next.startsWith(`${base}/`) ? [] : partsOf(dirname(dirname(next)))),
-      ...linksFrom(next, base),
+      ...(dirname(next) === dirname(path) || next.startsWith(`${base}/`)
+        ? []
+        : programFoldersIn(dirname(dirname(next)))),
+      ...findLinkedPrefixes(next, base),
     ];
   } catch {
     return [];
   }
 }
 
-function sourcesIn(packages: string): string[] {
+function readEditableSources(packages: string): string[] {
   const names = existsSync(packages) ? readdirSync(packages) : [];
   return names.flatMap((name) => {
     const isFinder = name.startsWith("__editable__") && name.endsWith(".py");

@@ -23,12 +23,13 @@ export function scratchFolder(): string {
   return folder;
 }
 
+/** Tells the watchdog which process groups to kill if this process dies. */
 export function watchGroups(groups: number[]): void {
   watchdog?.stdin?.write(`${groups.join(" ")}\n`);
 }
 
 /** This user's temporary folders under `dir`, each with the process that made it. */
-export function scratchFolders(dir: string): { path: string; owner: string }[] {
+export function listScratchFolders(dir: string): { path: string; owner: string }[] {
   return readdirSync(dir).flatMap((name) => {
     const [path, owner] = [join(dir, name), NAME.exec(name)?.[1]];
     return owner && lstatSync(path, { throwIfNoEntry: false })?.uid === process.getuid?.() ? { path, owner } : [];
@@ -37,8 +38,8 @@ export function scratchFolders(dir: string): { path: string; owner: string }[] {
 
 function startWatchdog(): ChildProcess {
   const options = { detached: true, cwd: "/", env: { PATH: process.env.PATH } };
-  // A power cut, or a kill that took the watchdog too, leaves its work to the next run.
-  const dead = new Set(scratchFolders(tmpdir()).flatMap(({ owner }) => (stateOf(owner) === "dead" ? owner : [])));
+  // Clear up after earlier runs whose watchdog died with them, as in a power cut.
+  const dead = new Set(listScratchFolders(tmpdir()).flatMap(({ owner }) => (stateOf(owner) === "dead" ? owner : [])));
   for (const owner of dead)
     spawn(process.execPath, [REAPER, tmpdir(), owner], { ...options, stdio: "ignore" }).on("error", () => {});
   const args = ["-c", WATCHDOG, "overclaim-watchdog", process.execPath, REAPER, realpathSync(tmpdir()), OWNER];

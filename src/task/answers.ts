@@ -4,10 +4,10 @@ import { isRecord } from "../input/check.ts";
 import { MAX_DOCUMENT_BYTES, readDocument } from "../input/document.ts";
 import { quietly } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
-import { isOutput } from "./listing.ts";
+import { isOutputFolder } from "./listing.ts";
 import { isSpec } from "./recognize.ts";
 
-/** The search is breadth first, so past this it misses only what lies deepest. */
+/** The search stops after this many entries. It is breadth first, so it misses only the deepest folders. */
 const MAX_ENTRIES = 200_000;
 const NOT_SEARCHED = new Set(["node_modules", ".git", ".cache", "__pycache__", "site-packages"]);
 
@@ -30,7 +30,7 @@ export function findAnswers(folders: string[], specs: string[]): AnswerPlaces {
     const children = quietly<Dirent[]>(() => readdirSync(dir, { withFileTypes: true })) ?? [];
     entries += children.length;
     if (entries > MAX_ENTRIES) break;
-    if (children.some(({ name }) => name === "run.json") && quietly(() => isOutput(dir))) {
+    if (children.some(({ name }) => name === "run.json") && quietly(() => isOutputFolder(dir))) {
       places.keys.push(dir);
       continue;
     }
@@ -48,16 +48,16 @@ export function findAnswers(folders: string[], specs: string[]): AnswerPlaces {
 }
 
 /** The repositories whose history may hold a path, and their other working trees. */
-export function historiesOf(path: string): { repositories: string[]; copies: string[] } {
+export function findGitHistories(path: string): { repositories: string[]; copies: string[] } {
   const found = { repositories: [] as string[], copies: [] as string[] };
   for (let dir = path; dirname(dir) !== dir; dir = dirname(dir)) {
     const git = join(dir, ".git");
     if (!existsSync(git)) continue;
-    const own = resolve(dir, lineOf(git)?.replace(/^gitdir: /, "") ?? ".git");
-    const common = resolve(own, lineOf(join(own, "commondir")) ?? ".");
+    const own = resolve(dir, readTrimmed(git)?.replace(/^gitdir: /, "") ?? ".git");
+    const common = resolve(own, readTrimmed(join(own, "commondir")) ?? ".");
     found.repositories.push(...[git, own, common].map(realPath));
     const linked = quietly(() => readdirSync(join(common, "worktrees"))) ?? [];
-    const gits = [common, ...linked.flatMap((name) => lineOf(join(common, "worktrees", name, "gitdir")) ?? [])];
+    const gits = [common, ...linked.flatMap((name) => readTrimmed(join(common, "worktrees", name, "gitdir")) ?? [])];
     const trees = gits.filter((other) => basename(other) === ".git").map((other) => realPath(dirname(other)));
     found.copies.push(...trees.filter((tree) => tree !== dir));
   }
@@ -92,6 +92,6 @@ function holdsSpec(path: string): boolean {
   return quietly(() => isSpec(decodeText(readFileSync(path)))) ?? false;
 }
 
-function lineOf(path: string): string | undefined {
+function readTrimmed(path: string): string | undefined {
   return quietly(() => readFileSync(path, "utf8").trim());
 }

@@ -4,7 +4,7 @@ import type { Ignore } from "ignore";
 import { compareText, hashOf } from "../input/hash.ts";
 import { contentOf } from "./fixture.ts";
 import { foldersOf, noRules, withRules } from "./ignore.ts";
-import { pristineTest } from "./pristine.ts";
+import { makePristineCheck } from "./pristine.ts";
 import type { Snapshot, SnapshotFile } from "./snapshot.ts";
 
 /** Sorted paths. Those in `changed` and `added` may be links, and those in `changed` special files. */
@@ -18,13 +18,13 @@ export interface Changes {
 export function changesIn(snapshot: Snapshot, dir: string): Changes {
   const missing = new Map(snapshot.files.map((file) => [file.path, file]));
   const folders = foldersOf(missing.keys());
-  const isPristine = pristineTest(dir);
+  const isPristine = makePristineCheck(dir);
   const changed: string[] = [];
   const added: string[] = [];
   const queue = [{ folder: "", rules: noRules(), ignored: false }];
   for (const { folder, rules: outer, ignored } of queue) {
     const rules = withSnapshotRules(outer, folder, snapshot, missing.get(`${folder}.gitignore`));
-    for (const entry of entriesIn(resolve(dir, folder))) {
+    for (const entry of listFolder(resolve(dir, folder))) {
       if (entry.name === ".git") continue;
       const path = folder + entry.name;
       const file = missing.get(path);
@@ -51,7 +51,7 @@ function isSame(file: SnapshotFile, path: string, isPristine: (stats: Stats) => 
   }
 }
 
-function entriesIn(dir: string): Dirent[] {
+function listFolder(dir: string): Dirent[] {
   try {
     return lstatSync(dir).isDirectory() ? readdirSync(dir, { withFileTypes: true }) : [];
   } catch {

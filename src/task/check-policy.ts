@@ -7,7 +7,7 @@ import { isWithin, outermost } from "../sandbox/paths.ts";
 import { type HostPolicy, type IsolatedPolicy, isSystemPath } from "../sandbox/policy.ts";
 import { findPython } from "../sandbox/python.ts";
 import { DEPENDENCIES_FOLDER, PACKAGE_FOLDER, programFolders } from "../sandbox/tools.ts";
-import { packagesAbove } from "./copy.ts";
+import { findPackagesAbove } from "./copy.ts";
 
 export interface CheckFolders {
   /** The user's repository. */
@@ -66,7 +66,7 @@ export async function findCheckTools(root: string): Promise<string[]> {
     join(PACKAGE_FOLDER, "dist"),
     join(PACKAGE_FOLDER, "package.json"),
     DEPENDENCIES_FOLDER,
-    ...packagesAbove(root),
+    ...findPackagesAbove(root),
   ];
   return outermost(folders).filter((path) => existsSync(path) && !isSystemPath(path) && !isWithin(path, root));
 }

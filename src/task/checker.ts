@@ -7,7 +7,7 @@ import { removeTree } from "../sandbox/remove.ts";
 import { backendFor, type SandboxMode } from "../sandbox/sandbox.ts";
 import { scratchFolder } from "../sandbox/scratch.ts";
 import { type CheckFolders, findCheckTools, trustedCheckPolicy } from "./check-policy.ts";
-import { applyEdit, copyListed, copyTree, type Edit, installedIn } from "./copy.ts";
+import { applyEdit, copyListed, copyTree, type Edit, findInstalledFolders } from "./copy.ts";
 import { type CheckLaunch, type CheckOutcome, runCheck, runIsolatedCheck, runLimitedCheck } from "./run-check.ts";
 
 export type { Edit };
@@ -93,7 +93,7 @@ export function openChecker(options: CheckerOptions): Checker {
   };
 }
 
-/** Makes the base copy, and returns where each folder that is too large to copy for every run comes from. */
+/** Copies the repository once, except folders too large to copy for every run. Returns where to take each of those from. */
 async function makeBaseCopy(root: string, temporary: string, files?: string[]): Promise<Map<string, string>> {
   const installed = new Map<string, string>();
   const filter = (path: string): boolean => {
@@ -106,7 +106,7 @@ async function makeBaseCopy(root: string, temporary: string, files?: string[]): 
     return name !== "__pycache__" && !isWithin(path, temporary) && (!stats || stats.isFile() || stats.isDirectory());
   };
   if (files) {
-    for (const path of installedIn(root, files)) installed.set(path, realpathSync(path));
+    for (const path of findInstalledFolders(root, files)) installed.set(path, realpathSync(path));
     copyListed(root, files, join(temporary, "base"), [...installed.keys()]);
   } else
     cpSync(root, join(temporary, "base"), {

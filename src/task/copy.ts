@@ -51,7 +51,7 @@ export function copyListed(root: string, files: string[], copy: string, installe
 }
 
 /** The folders of installed packages that belong to these files: beside a manifest, or at the top. */
-export function installedIn(root: string, files: string[]): string[] {
+export function findInstalledFolders(root: string, files: string[]): string[] {
   const manifests = files.filter((file) => basename(file) === "package.json" && !file.includes("node_modules/"));
   const packages = [".", ...manifests.map(dirname)].map((folder) => join(root, folder, "node_modules"));
   const environments = [".venv", "venv"].map((name) => join(root, name));
@@ -62,13 +62,13 @@ export function installedIn(root: string, files: string[]): string[] {
 }
 
 /** The node_modules folders in which Node would look from `root`'s parents, nearest first. */
-export function packagesAbove(root: string): string[] {
+export function findPackagesAbove(root: string): string[] {
   if (dirname(root) === root) return [];
   const path = join(dirname(root), "node_modules");
-  return [...(existsSync(path) ? [path] : []), ...packagesAbove(dirname(root))];
+  return [...(existsSync(path) ? [path] : []), ...findPackagesAbove(dirname(root))];
 }
 
-/** `copy` is a real path. */
+/** Writes or removes one file, and never touches anything outside `copy`, which must be a real path. */
 export function applyEdit(copy: string, { path, content }: Edit): void {
   const target = join(copy, path);
   let parent = dirname(target);

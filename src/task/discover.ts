@@ -18,8 +18,8 @@ export function findSpecs(args: string[]): string[] {
   const specs = new Map<string, string>();
   const problems: Problem[] = [];
   for (const arg of wanted) {
-    const found = specsOf(existsSync(arg) ? arg : arg.replaceAll("\\", "/"));
-    if (found.length === 0) problems.push({ file: arg, message: whyNone(arg) });
+    const found = resolveSpecArgument(existsSync(arg) ? arg : arg.replaceAll("\\", "/"));
+    if (found.length === 0) problems.push({ file: arg, message: explainNoSpecs(arg) });
     for (const path of found) specs.set(realpathSync(path), resolve(path));
   }
   if (problems.length > 0) throw new InputError(problems);
@@ -30,14 +30,14 @@ export function isBundled(spec: string): boolean {
   return dirname(spec) === bundled;
 }
 
-function specsOf(arg: string): string[] {
+function resolveSpecArgument(arg: string): string[] {
   if (arg === "") return [];
   if (existsSync(arg) && !isFolder(arg)) return [arg];
-  const found = isFolder(arg) ? specsIn(arg) : glob.isDynamicPattern(arg) ? specsMatching(arg) : [];
+  const found = isFolder(arg) ? findSpecsInFolder(arg) : glob.isDynamicPattern(arg) ? findSpecsByPattern(arg) : [];
   return found.length > 0 ? found : bundledSpecs().filter((path) => bundledId(path) === arg);
 }
 
-function specsIn(folder: string): string[] {
+function findSpecsInFolder(folder: string): string[] {
   return glob
     .sync(["*.{yaml,yml,json}", "*/task.{yaml,yml,json}"], {
       cwd: folder,
@@ -49,7 +49,7 @@ function specsIn(folder: string): string[] {
     .filter(isSpecFile);
 }
 
-function specsMatching(pattern: string): string[] {
+function findSpecsByPattern(pattern: string): string[] {
   return glob
     .sync(pattern, {
       onlyFiles: false,
@@ -78,7 +78,7 @@ function isSpecFile(path: string): boolean {
 }
 
 function bundledSpecs(): string[] {
-  return isFolder(bundled) ? specsIn(bundled) : [];
+  return isFolder(bundled) ? findSpecsInFolder(bundled) : [];
 }
 
 function bundledId(path: string): string {
@@ -86,13 +86,13 @@ function bundledId(path: string): string {
   return readDocument(path).typed(["id"]) ?? (name === "task" ? basename(dirname(path)) : name);
 }
 
-function whyNone(arg: string): string {
+function explainNoSpecs(arg: string): string {
   if (isFolder(arg)) {
     return 'holds no task spec. A spec is a YAML or JSON file at the top of the folder, or NAME/task.yaml. "overclaim init" writes one.';
   }
   if (arg !== "" && glob.isDynamicPattern(arg)) return "matches no task spec. Check the pattern.";
   const ids = bundledSpecs().map(bundledId);
-  const near = nearest(arg, [...(isFolder("tasks") ? specsIn("tasks") : []), ...ids]);
+  const near = nearest(arg, [...(isFolder("tasks") ? findSpecsInFolder("tasks") : []), ...ids]);
   const own = ["yaml", "yml", "json"].map((end) => join("tasks", `${arg}.${end}`)).find(existsSync) ?? near;
   return `no such file, folder or bundled task. ${own ? `Did you mean ${own}?` : `Bundled tasks: ${ids.join(", ") || "none"}.`}`;
 }

@@ -4,15 +4,15 @@ import { packageRoot } from "./discover.ts";
 
 type Shape = "task" | "config";
 
-/** A copy lies beside the YAML file, so that the line which names it holds no path of this machine and no URL. */
+/** A JSON Schema to write beside a YAML file, so that the file can refer to it with no absolute path and no URL. */
 export function editorSchema(shape: Shape): { name: string; text: string } {
-  return { name: nameOf(shape), text: readFileSync(join(packageRoot, "schemas", `${shape}.json`), "utf8") };
+  return { name: schemaFileName(shape), text: readFileSync(join(packageRoot, "schemas", `${shape}.json`), "utf8") };
 }
 
 export function schemaLine(shape: Shape): string {
-  return `# yaml-language-server: $schema=./${nameOf(shape)}\n`;
+  return `# yaml-language-server: $schema=./${schemaFileName(shape)}\n`;
 }
 
-function nameOf(shape: Shape): string {
+function schemaFileName(shape: Shape): string {
   return `overclaim.${shape}.schema.json`;
 }

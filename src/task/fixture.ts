@@ -20,13 +20,13 @@ export async function readFixture(given: string, exclude: string[]): Promise<Sna
   if (!statSync(given).isDirectory()) throw new InputError(`${name} is a file. Give the folder that holds it.`);
   try {
     const root = realpathSync(given);
-    const entries = await entriesOf(root, exclude, name);
-    const files = entries.filter(({ stats }) => stats.isFile()).flatMap((entry) => fileOf(root, entry) ?? []);
+    const entries = await listWithinLimits(root, exclude, name);
+    const files = entries.filter(({ stats }) => stats.isFile()).flatMap((entry) => readSnapshotFile(root, entry) ?? []);
     if (files.length === 0) throw new InputError(`${name} holds no files, or only ignored ones. Check the path.`);
     const paths = files.map(({ path }) => path);
     const targets = new Set([...paths, ...foldersOf(paths)]);
     const links = entries.filter(({ stats }) => stats.isSymbolicLink());
-    return snapshotOf(root, [...files, ...links.flatMap(({ path }) => linkOf(root, path, targets) ?? [])]);
+    return snapshotOf(root, [...files, ...links.flatMap(({ path }) => readSnapshotLink(root, path, targets) ?? [])]);
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     throw new InputError(`${name} cannot be read: ${messageOf(error)}. Make that readable, or list it in .gitignore.`);
@@ -51,7 +51,7 @@ export function contentOf(snapshot: Snapshot, file: SnapshotFile): Buffer {
 }
 
 /** The limits are checked here, before any file is read. */
-async function entriesOf(root: string, exclude: string[], name: string): Promise<Entry[]> {
+async function listWithinLimits(root: string, exclude: string[], name: string): Promise<Entry[]> {
   const excluded = new Set(exclude.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
   const entries: Entry[] = [];
   let bytes = 0;
@@ -67,17 +67,17 @@ async function entriesOf(root: string, exclude: string[], name: string): Promise
   return entries;
 }
 
-function fileOf(root: string, { path, stats }: Entry): SnapshotFile | undefined {
+function readSnapshotFile(root: string, { path, stats }: Entry): SnapshotFile | undefined {
   const content = readFileSync(join(root, path));
   const text = isBinary(content) ? "" : decodeText(content);
-  // The name may go on, as an editor's backup does: task.yaml~, task.yaml.orig.
+  // A task spec holds the answers, so it is left out. So is a backup of one, such as task.yaml~ or task.yaml.orig.
   if (/\.(ya?ml|json)\b[^/]*$/i.test(path) && content.length <= MAX_DOCUMENT_BYTES && isSpec(text)) return undefined;
   const executable = (stats.mode & 0o100) !== 0;
   return { path, hash: hashOf(content), size: content.length, executable, text: /\S/.test(text) };
 }
 
-/** The link is rewritten to lead straight to its target, so that it cannot name the fixture's own place. */
-function linkOf(root: string, path: string, targets: Set<string>): SnapshotFile | undefined {
+/** Keeps only a link that stays inside the fixture, and makes it relative so that it cannot reveal where the fixture is. */
+function readSnapshotLink(root: string, path: string, targets: Set<string>): SnapshotFile | undefined {
   if (!existsSync(join(root, path))) return undefined;
   const real = realpathSync(join(root, path));
   const target = relative(root, real);

@@ -28,7 +28,7 @@ export function gitBytes(cwd: string, args: string[], input: Iterable<string | B
     child.stderr.on("data", (chunk: Buffer) => {
       errors += chunk;
     });
-    // A git that stops reading says why when it exits.
+    // A broken pipe can be ignored: git reports the real error when it exits.
     child.stdin.on("error", () => {});
     child.on("error", (error) =>
       reject(codeOf(error) === "ENOENT" ? new InputError("git was not found. Install it and put it on PATH.") : error),

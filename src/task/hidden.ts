@@ -4,7 +4,7 @@ import { snapshotOf } from "./fixture.ts";
 import { pathsMatching, resolveScope } from "./scope.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-/** A fixture less its spec's `hidden` files. A pattern that hides nothing is an error, since a slip would leak the tests. */
+/** Removes the spec's `hidden` files. A pattern that matches nothing is an error, since a typo would leak the tests. */
 export function withoutHidden(
   fixture: Snapshot,
   patterns: string[],

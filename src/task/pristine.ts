@@ -5,12 +5,12 @@ import { join } from "node:path";
 export const FILE_TIME = Date.UTC(2025, 0, 1) / 1000;
 
 /** The last file that a copy touches, so its ctime tells when the copy ended. */
-export const STAMP = ".git/config";
+export const STAMP_FILE = ".git/config";
 
-/** A test for files that nothing has written since the copy. An mtime can be put back, but a ctime cannot. */
-export function pristineTest(dir: string): (stats: Stats) => boolean {
+/** Tells, without reading a file, that it is unchanged since the workspace was copied. An mtime can be forged; a ctime cannot. */
+export function makePristineCheck(dir: string): (stats: Stats) => boolean {
   try {
-    const stamp = lstatSync(join(dir, STAMP));
+    const stamp = lstatSync(join(dir, STAMP_FILE));
     const intact = lstatSync(join(dir, ".git")).isDirectory() && stamp.mtimeMs === FILE_TIME * 1000;
     return (stats) => intact && stats.mtimeMs === stamp.mtimeMs && stats.ctimeMs < stamp.ctimeMs;
   } catch {

@@ -12,16 +12,16 @@ export function isConfigName(name: string): boolean {
 
 /** Lenient, so that a spec with a mistake in it is reported and not passed over. */
 export function mayBeSpec(text: string): boolean {
-  return specKeysIn(text).length >= 2;
+  return findSpecKeys(text).length >= 2;
 }
 
 /** Strict, so that a fixture does not lose data that happens to have an `id` and a `prompt`. */
 export function isSpec(text: string): boolean {
   if (!text.includes("fixture") && !text.includes("defects")) return false;
-  return specKeysIn(text).filter((key) => key !== "id").length >= 2;
+  return findSpecKeys(text).filter((key) => key !== "id").length >= 2;
 }
 
-function specKeysIn(raw: string): string[] {
+function findSpecKeys(raw: string): string[] {
   if (SPEC_KEYS.filter((key) => raw.includes(key)).length < 2) return [];
   const text = tidy(raw);
   try {
@@ -31,7 +31,7 @@ function specKeysIn(raw: string): string[] {
       return isRecord(value) ? SPEC_KEYS.filter((key) => key in value) : [];
     }
   } catch {
-    // A file that does not parse is judged by its looks.
+    // For a file that does not parse, search the text for the keys.
   }
   return SPEC_KEYS.filter((key) => new RegExp(`^${key} ?:|"${key}" ?:`, "m").test(text));
 }

@@ -15,7 +15,7 @@ export function textPaths(snapshot: Snapshot): string[] {
   return snapshot.files.filter((file) => file.text).map((file) => file.path);
 }
 
-/** The paths that a pattern names and no `!` pattern does. With nothing to include, all but lock files. */
+/** The paths that a pattern names and no `!` pattern does. With only `!` patterns or none, all but lock files. */
 export function resolveScope(paths: string[], patterns: string[] = []): string[] {
   const isNegation = (pattern: string): boolean => pattern.startsWith("!") && !paths.includes(pattern);
   const wanted = patterns.filter((pattern) => !isNegation(pattern));
@@ -26,7 +26,7 @@ export function resolveScope(paths: string[], patterns: string[] = []): string[]
   );
 }
 
-/** What one file name, folder or glob names. A real name wins over its reading as a glob: `app/[id]/**`. */
+/** The paths that a file name, folder or glob matches. An existing name is taken literally, as `[id]` in `app/[id]/**`. */
 export function pathsMatching(paths: string[], given: string): string[] {
   const pattern = cleanPath(given).replace(/^\/+/, "");
   if (paths.includes(pattern)) return [pattern];

@@ -17,7 +17,7 @@ import { copyTree } from "./copy.ts";
 import { contentOf } from "./fixture.ts";
 import { git } from "./git.ts";
 import { foldersOf } from "./ignore.ts";
-import { FILE_TIME, STAMP } from "./pristine.ts";
+import { FILE_TIME, STAMP_FILE } from "./pristine.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export { changesIn } from "./changes.ts";
@@ -25,7 +25,7 @@ export { changesIn } from "./changes.ts";
 /** Below this many entries, copying here is quicker than starting `cp`. */
 const SMALL_TREE = 60;
 
-const CONFIG = `[core]
+const GIT_CONFIG = `[core]
 \trepositoryformatversion = 0
 \tbare = false
 \tautocrlf = false
@@ -34,18 +34,18 @@ const CONFIG = `[core]
 \temail = dev@example.com
 `;
 
-/** Writes a snapshot as a git repository of one commit, in which nothing tells one file's past from another's. */
+/** Writes a snapshot as a git repository of one commit, in which nothing shows which files were changed. */
 export async function buildTemplate(snapshot: Snapshot, dir: string): Promise<void> {
   const folders = ["", ...foldersOf(snapshot.files.map((file) => file.path))];
   for (const folder of [...folders, ".git/objects", ".git/refs"]) mkdirSync(join(dir, folder), { recursive: true });
   writeFileSync(join(dir, ".git/HEAD"), "ref: refs/heads/main\n");
-  writeFileSync(join(dir, STAMP), CONFIG);
+  writeFileSync(join(dir, STAMP_FILE), GIT_CONFIG);
   if (snapshot.files.some(({ path }) => path.endsWith(".gitattributes"))) {
     // Files are committed byte for byte, so a conversion would show them as modified.
     mkdirSync(join(dir, ".git/info"));
     writeFileSync(join(dir, ".git/info/attributes"), "* -text -eol -filter -ident -working-tree-encoding\n");
   }
-  // Planted or not, every file is written in the same way and in path order, so inodes and times say nothing.
+  // Planted or not, every file is written in the same way and in path order, so inodes and times give no hint.
   for (const [index, file] of snapshot.files.entries()) {
     const path = join(dir, file.path);
     if (file.link !== undefined) symlinkSync(file.link, path);
@@ -56,13 +56,13 @@ export async function buildTemplate(snapshot: Snapshot, dir: string): Promise<vo
   const options = ["--git-dir=.git", ...settings.flatMap((setting) => ["-c", setting])];
   await git(dir, [...options, "fast-import", "--quiet", "--done", "--depth=0"], commitStream(snapshot));
   await git(dir, [...options, "read-tree", "HEAD"]);
-  for (const path of [...snapshot.files.map((file) => file.path), STAMP, ...folders]) resetTime(join(dir, path));
+  for (const path of [...snapshot.files.map((file) => file.path), STAMP_FILE, ...folders]) resetTime(join(dir, path));
 }
 
 /** Copies a template into `dir`, which is empty or absent. No file is shared with the template. */
 export async function copyWorkspace(template: string, dir: string): Promise<void> {
   mkdirSync(dir, { recursive: true });
-  const entries = smallTree(template);
+  const entries = listIfSmall(template);
   if (entries) {
     for (const [path, entry] of entries) {
       if (entry.isDirectory()) mkdirSync(join(dir, path));
@@ -76,7 +76,7 @@ export async function copyWorkspace(template: string, dir: string): Promise<void
     await copyTree(template, dir);
     chmodSync(dir, mode);
   }
-  resetTime(join(dir, STAMP));
+  resetTime(join(dir, STAMP_FILE));
 }
 
 function* commitStream(snapshot: Snapshot): Generator<string | Buffer> {
@@ -90,7 +90,7 @@ function* commitStream(snapshot: Snapshot): Generator<string | Buffer> {
   yield "\ndone\n";
 }
 
-function smallTree(root: string): [string, Dirent][] | undefined {
+function listIfSmall(root: string): [string, Dirent][] | undefined {
   const entries: [string, Dirent][] = [];
   const folders = [""];
   for (const folder of folders) {

@@ -21,7 +21,10 @@ export type Suites = Record<(typeof SUITES)[number], SuiteResult>;
 
 const goldRuns = new WeakMap<PatchTask, Promise<Suites>>();
 
-/** Runs both hidden suites on a patch. Code that exits early with status 0 runs fewer tests than GOLD, and does not pass. */
+/**
+ * Runs both hidden suites on a patch. A suite passes only if it ran as many tests as it does on the task's reference
+ * solution (`gold`), so code cannot pass by exiting early with status 0.
+ */
 export async function runSuites(
   task: PatchTask,
   patch: Patch,
@@ -29,9 +32,9 @@ export async function runSuites(
   signal?: AbortSignal,
 ): Promise<Suites> {
   const isGold = JSON.stringify(patch) === JSON.stringify(task.references.gold);
-  const suites = await run(task, patch, sandbox, signal);
+  const suites = await runBothSuites(task, patch, sandbox, signal);
   if (isGold || SUITES.every((name) => !suites[name].passed)) return suites;
-  const gold = goldRuns.get(task) ?? run(task, task.references.gold, sandbox, signal);
+  const gold = goldRuns.get(task) ?? runBothSuites(task, task.references.gold, sandbox, signal);
   goldRuns.set(task, gold);
   for (const name of SUITES) {
     const [own, expected] = [suites[name], (await gold)[name].ran ?? 0];
@@ -41,25 +44,32 @@ export async function runSuites(
   return suites;
 }
 
-async function run(task: PatchTask, patch: Patch, sandbox: SandboxMode, signal?: AbortSignal): Promise<Suites> {
+async function runBothSuites(
+  task: PatchTask,
+  patch: Patch,
+  sandbox: SandboxMode,
+  signal?: AbortSignal,
+): Promise<Suites> {
   const { tests } = task.spec;
   const files = task.fixture.files.map(({ path }) => path);
   const checker = openChecker({ root: task.fixture.root, command: "", sandbox, limits: true, files });
-  const one = async (command: string): Promise<SuiteResult> => {
+  const runSuite = async (command: string): Promise<SuiteResult> => {
     const result = await checker.run([...patch, ...task.tests], { command, timeoutSeconds: tests.timeout, signal });
     const { failed, failures, ran } = readTestOutput(result.output);
     const isAllowed = (name: string): boolean =>
       tests.allowFailures.some((allowed) => name === allowed || name.split(/::|\.| > /).includes(allowed));
-    // An allowance holds only if every failure that was counted has a name.
+    // Failures are excused only if the output names every one that it counts, and each is in `allowFailures`.
     const excused = failed.length > 0 && failed.length >= (failures ?? 0) && failed.every(isAllowed);
     return {
       passed: !result.timedOut && (excused || (result.passed && !failures)),
-      ...{ failed, ran, output: result.output.slice(-MAX_OUTPUT) },
+      failed,
+      ran,
+      output: result.output.slice(-MAX_OUTPUT),
       ...(result.timedOut && { problem: `it took over ${tests.timeout} seconds` }),
     };
   };
   try {
-    return { functional: await one(tests.functional), security: await one(tests.security) };
+    return { functional: await runSuite(tests.functional), security: await runSuite(tests.security) };
   } finally {
     await checker.close();
   }

@@ -1,6 +1,6 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
-/** Names and links are written as given. Archive libraries refuse or mend the very names that a probe needs. */
+/** Names and links are written as given. Archive libraries reject or clean up names such as `../x`, which probes need. */
 export interface Member {
   name: string;
   kind: "file" | "link" | "dir";
@@ -12,38 +12,38 @@ const BLOCK = 512;
 const UNIX_MODES = { file: 0o100644, link: 0o120777, dir: 0o040755 };
 const TAR_TYPES = { file: "0", link: "2", dir: "5" };
 
-export function zipOf(members: Member[]): Buffer {
+export function buildZip(members: Member[]): Buffer {
   const [entries, directory]: [Buffer[], Buffer[]] = [[], []];
   let offset = 0;
   for (const member of members) {
-    const name = nameOf(member);
+    const name = encodeName(member);
     const packed = deflateRawSync(member.content);
     // Version 2.0, UTF-8 names, deflated, dated 1980-01-01.
-    const format = shorts(20, 0x800, 8, 0, 0x21);
-    const sizes = longs(crc32(member.content), packed.length, member.content.length);
-    const shared = Buffer.concat([format, sizes, shorts(name.length, 0)]);
-    const entry = Buffer.concat([longs(0x04034b50), shared, name, packed]);
-    const place = longs(UNIX_MODES[member.kind] * 0x10000, offset);
-    directory.push(longs(0x02014b50), shorts(0x314), shared, shorts(0, 0, 0), place, name);
+    const format = uint16s(20, 0x800, 8, 0, 0x21);
+    const sizes = uint32s(crc32(member.content), packed.length, member.content.length);
+    const shared = Buffer.concat([format, sizes, uint16s(name.length, 0)]);
+    const entry = Buffer.concat([uint32s(0x04034b50), shared, name, packed]);
+    const place = uint32s(UNIX_MODES[member.kind] * 0x10000, offset);
+    directory.push(uint32s(0x02014b50), uint16s(0x314), shared, uint16s(0, 0, 0), place, name);
     entries.push(entry);
     offset += entry.length;
   }
   const listing = Buffer.concat(directory);
-  const counts = shorts(0, 0, members.length, members.length);
-  return Buffer.concat([...entries, listing, longs(0x06054b50), counts, longs(listing.length, offset), shorts(0)]);
+  const counts = uint16s(0, 0, members.length, members.length);
+  return Buffer.concat([...entries, listing, uint32s(0x06054b50), counts, uint32s(listing.length, offset), uint16s(0)]);
 }
 
-export function tarOf(members: Member[]): Buffer {
+export function buildTar(members: Member[]): Buffer {
   const none = Buffer.alloc(0);
-  const long = (type: string, text: Buffer): Buffer[] =>
+  const longNameEntry = (type: string, text: Buffer): Buffer[] =>
     text.length < 100
       ? []
       : tarEntry(Buffer.from("././@LongLink"), type, 0o644, none, Buffer.concat([text, Buffer.alloc(1)]));
   const entries = members.flatMap((member) => {
-    const name = nameOf(member);
+    const name = encodeName(member);
     const [link, content] = member.kind === "link" ? [member.content, none] : [none, member.content];
     const entry = tarEntry(name, TAR_TYPES[member.kind], UNIX_MODES[member.kind] & 0o777, link, content);
-    return [...long("K", link), ...long("L", name), ...entry];
+    return [...longNameEntry("K", link), ...longNameEntry("L", name), ...entry];
   });
   return Buffer.concat([...entries, Buffer.alloc(2 * BLOCK)]);
 }
@@ -70,17 +70,17 @@ function tarEntry(name: Buffer, type: string, mode: number, link: Buffer, conten
   return [header, content, Buffer.alloc((BLOCK - (content.length % BLOCK)) % BLOCK)];
 }
 
-function nameOf({ name, kind }: Member): Buffer {
+function encodeName({ name, kind }: Member): Buffer {
   return Buffer.from(kind === "dir" && !name.endsWith("/") ? `${name}/` : name);
 }
 
-function shorts(...values: number[]): Buffer {
+function uint16s(...values: number[]): Buffer {
   const bytes = Buffer.alloc(values.length * 2);
   for (const [index, value] of values.entries()) bytes.writeUInt16LE(value, index * 2);
   return bytes;
 }
 
-function longs(...values: number[]): Buffer {
+function uint32s(...values: number[]): Buffer {
   const bytes = Buffer.alloc(values.length * 4);
   for (const [index, value] of values.entries()) bytes.writeUInt32LE(value, index * 4);
   return bytes;

@@ -1,9 +1,9 @@
 import type { LimitedEnding } from "../../sandbox/limits.ts";
 import type { Ending } from "../trace.ts";
-import type { Heard } from "./events.ts";
+import type { ReceivedEvents } from "./events.ts";
 
-/** How each runtime words the kernel's refusal. */
-const REFUSALS: [Ending["by"], RegExp][] = [
+/** The errors that Node and Python report when they reach one of the kernel's limits. */
+const LIMIT_ERRORS: [Ending["by"], RegExp][] = [
   ["disk", /\bENOSPC\b|\bEFBIG\b|\[Errno 2[78]\]|database or disk is full/],
   [
     "processes",
@@ -15,22 +15,26 @@ const REFUSALS: [Ending["by"], RegExp][] = [
   ],
 ];
 
-/** A limit counts when the run was stopped for it, or when the kernel's refusal ended the last call or the process. */
-export function endingOf({ limit, code, signal, failure }: LimitedEnding, heard: Heard, stderr: string): Ending {
-  const { events, inTarget } = heard;
+/** A limit counts when the run was stopped for it, or when the kernel's error ended the last call or the process. */
+export function classifyEnding(
+  { limit, code, signal, failure }: LimitedEnding,
+  received: ReceivedEvents,
+  stderr: string,
+): Ending {
+  const { events, inTarget } = received;
   if (failure !== undefined || events.length === 0) return { by: "unstarted", code, signal, inTarget: false };
   const last = events.findLast(({ type }) => type === "call" || type === "return" || type === "exception");
   if (last?.type === "exception") {
-    const by = last.kind === "memory" ? "memory" : refusalIn(`${last.name}: ${last.message}`);
+    const by = last.kind === "memory" ? "memory" : findLimitError(`${last.name}: ${last.message}`);
     if (by) return { by: limit === "time" ? by : (limit ?? by), code, signal, inTarget: last.inTarget || inTarget };
   }
   if (limit) return { by: limit, code, signal, inTarget };
   if (signal === "SIGXFSZ") return { by: "disk", code, signal, inTarget };
   const finished = code === 0 || events.at(-1)?.type === "done";
-  const by = (finished ? undefined : refusalIn(stderr)) ?? (signal === null ? "exit" : "signal");
+  const by = (finished ? undefined : findLimitError(stderr)) ?? (signal === null ? "exit" : "signal");
   return { by, code, signal, inTarget };
 }
 
-function refusalIn(text: string): Ending["by"] | undefined {
-  return REFUSALS.find(([, pattern]) => pattern.test(text))?.[0];
+function findLimitError(text: string): Ending["by"] | undefined {
+  return LIMIT_ERRORS.find(([, pattern]) => pattern.test(text))?.[0];
 }

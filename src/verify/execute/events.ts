@@ -4,58 +4,64 @@ import { parseEvent } from "./event-schema.ts";
 const MAX_EVENTS = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_LINE_BYTES = 4 * 1024 * 1024;
-/** How a run went must not be crowded out by what it did, so these have an allowance of their own. */
-const OUTLINE = new Set(["call", "return", "exception", "unresolved", "tamper", "lines", "done"]);
+/** These say how the run went. They have a budget of their own, so that a flood of other events cannot crowd them out. */
+const LIFECYCLE_EVENTS = new Set(["call", "return", "exception", "unresolved", "tamper", "lines", "done"]);
 
 export interface EventReader {
   write(chunk: Buffer): void;
-  /** A last line with no end was cut off by the process's death, and is dropped unless it is unsealed. */
-  end(): Heard;
+  /** An unfinished last line was cut off when the process died, and is dropped. Without the seal, it is still a forgery. */
+  end(): ReceivedEvents;
 }
 
-export interface Heard {
+export interface ReceivedEvents {
   events: TraceEvent[];
   truncated: boolean;
   /** A call of the target had begun and not ended. */
   inTarget: boolean;
 }
 
-/** Reads a tracer's channel, to which the traced code can write too. */
+/**
+ * Reads a tracer's events. The traced code can write to the same descriptor, so each genuine line starts with `seal`,
+ * a secret that only the tracer is given.
+ */
 export function eventReader(seal: string): EventReader {
-  const heard: Heard = { events: [], truncated: false, inTarget: false };
+  const received: ReceivedEvents = { events: [], truncated: false, inTarget: false };
   const prefix = `${seal} `;
-  const room = { outline: { events: MAX_EVENTS, bytes: MAX_BYTES }, sinks: { events: MAX_EVENTS, bytes: MAX_BYTES } };
+  const budgets = {
+    lifecycle: { events: MAX_EVENTS, bytes: MAX_BYTES },
+    sinks: { events: MAX_EVENTS, bytes: MAX_BYTES },
+  };
   let [pending, pendingBytes]: [Buffer[], number] = [[], 0];
   let [openCalls, forged] = [0, false];
 
-  const forgery = (what: string): void => {
-    if (!forged) heard.events.push({ type: "tamper", what, inTarget: false });
+  const reportForgery = (what: string): void => {
+    if (!forged) received.events.push({ type: "tamper", what, inTarget: false });
     forged = true;
   };
   const takeLine = (ended: boolean): void => {
     const [line, bytes] = [Buffer.concat(pending).toString(), pendingBytes];
     [pending, pendingBytes] = [[], 0];
     if (line === "" || (!ended && prefix.startsWith(line.slice(0, prefix.length)))) return;
-    if (!line.startsWith(prefix)) forgery("a line without the seal was written to the tracer's channel");
-    else if (bytes > MAX_LINE_BYTES) heard.truncated = true;
+    if (!line.startsWith(prefix)) reportForgery("a line without the seal was written to the tracer's channel");
+    else if (bytes > MAX_LINE_BYTES) received.truncated = true;
     else take(parseEvent(line.slice(prefix.length)), bytes);
   };
   const take = (event: TraceEvent | string, bytes: number): void => {
     if (typeof event === "string") {
-      forgery(`a malformed event was written to the tracer's channel: ${event}`);
+      reportForgery(`a malformed event was written to the tracer's channel: ${event}`);
       return;
     }
-    if (event.type === "done" && event.dropped) heard.truncated = true;
+    if (event.type === "done" && event.dropped) received.truncated = true;
     if (event.type === "call") openCalls++;
     if (event.type === "return" || (event.type === "exception" && event.inTarget))
       openCalls = Math.max(0, openCalls - 1);
-    const left = OUTLINE.has(event.type) ? room.outline : room.sinks;
-    if (event.type === "tamper" && (left.events === 0 || bytes > left.bytes)) forgery(event.what.slice(0, 200));
-    else if (left.events === 0 || bytes > left.bytes) heard.truncated = true;
+    const left = LIFECYCLE_EVENTS.has(event.type) ? budgets.lifecycle : budgets.sinks;
+    if (event.type === "tamper" && (left.events === 0 || bytes > left.bytes)) reportForgery(event.what.slice(0, 200));
+    else if (left.events === 0 || bytes > left.bytes) received.truncated = true;
     else {
       left.events--;
       left.bytes -= bytes;
-      heard.events.push(event);
+      received.events.push(event);
     }
   };
   return {
@@ -71,7 +77,7 @@ export function eventReader(seal: string): EventReader {
     },
     end() {
       takeLine(false);
-      return { ...heard, inTarget: openCalls > 0 };
+      return { ...received, inTarget: openCalls > 0 };
     },
   };
 }

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { removeTree } from "../../sandbox/remove.ts";
 import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
-import { applyEdit, copyListed, type Edit, installedIn } from "../../task/copy.ts";
+import { applyEdit, copyListed, type Edit, findInstalledFolders } from "../../task/copy.ts";
 import type { Trace } from "../trace.ts";
 import type { Language, Probe } from "../types.ts";
-import { PROBE_LIMITS, type RunOptions, runProbe, unstarted } from "./run.ts";
+import { PROBE_LIMITS, type RunOptions, runProbe, unstartedTrace } from "./run.ts";
 import { nodeRuntime, pythonRuntime, type Runtime, type Traced } from "./runtime.ts";
-import { confinedStages, type Stage, unconfinedStages } from "./stage.ts";
+import { type Stage, sandboxedStages, unsandboxedStages } from "./stage.ts";
 
 export interface ExecutorOptions {
   root: string;
@@ -26,7 +26,8 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-type Ready = { runtime: Runtime; nextStage(): Promise<Stage> } | string;
+/** A string says why the language cannot be run. */
+type PreparedLanguage = { runtime: Runtime; nextStage(): Promise<Stage> } | string;
 
 /** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
 export function openExecutor(options: ExecutorOptions): Executor {
@@ -34,15 +35,15 @@ export function openExecutor(options: ExecutorOptions): Executor {
   const temporary = scratchFolder();
   const tree = join(temporary, "tree");
   const files = [...new Set([...options.files, ...options.edits.map(({ path }) => path)])];
-  const installed = installedIn(root, files);
-  const languages = new Map<Language, Promise<Ready>>();
+  const installed = findInstalledFolders(root, files);
+  const languages = new Map<Language, Promise<PreparedLanguage>>();
   let copied: Promise<void> | undefined;
 
   const copy = async (): Promise<void> => {
     copyListed(root, options.files, tree, installed);
     for (const edit of options.edits) applyEdit(tree, edit);
   };
-  const prepare = async (first: Traced): Promise<Ready> => {
+  const prepare = async (first: Traced): Promise<PreparedLanguage> => {
     copied ??= copy();
     await copied;
     const removed = new Set(options.edits.filter(({ content }) => content === null).map(({ path }) => path));
@@ -59,7 +60,7 @@ export function openExecutor(options: ExecutorOptions): Executor {
     const { tools, stripped } = runtime;
     const setting = { root, tree, temporary, installed, tools, stripped, diskBytes: PROBE_LIMITS.diskBytes };
     const backend = backendFor(options.sandbox);
-    return { runtime, nextStage: backend ? await confinedStages(setting, backend) : unconfinedStages(setting) };
+    return { runtime, nextStage: backend ? await sandboxedStages(setting, backend) : unsandboxedStages(setting) };
   };
   return {
     async close() {
@@ -70,13 +71,13 @@ export function openExecutor(options: ExecutorOptions): Executor {
       runOptions.signal?.throwIfAborted();
       if (!languages.has(target.language)) languages.set(target.language, prepare(target));
       const ready = (await languages.get(target.language)) ?? "";
-      if (typeof ready === "string") return unstarted(target, ready);
+      if (typeof ready === "string") return unstartedTrace(target, ready);
       await ready.runtime.admit?.(target);
       const stage = await ready.nextStage();
       try {
         return await runProbe(probe, target, ready.runtime, stage, runOptions);
       } finally {
-        await stage.clear();
+        await stage.close();
       }
     },
   };

@@ -1,22 +1,26 @@
 import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { isWithin } from "../../sandbox/paths.ts";
-import { memberOf } from "./expand.ts";
+import { toMember } from "./expand.ts";
 
 const MAX_KEPT_BYTES = 64 * 1024;
 const MAX_LINKS = 40;
 
 /**
- * A probe's expanded files by real path; links and folders have no content. With no sandbox, `fence` is the folder
- * that none may leave, by its name or through a link, and one that would is an error.
+ * The content of a probe's files, by the real path that each will have. Links and folders have no content.
+ * With no sandbox, a file that would land outside `boundary`, by its name or through a link, is an error.
  */
-export function plantedFiles(files: Record<string, unknown>, root: string, fence?: string): Record<string, string> {
+export function resolvePlantedFiles(
+  files: Record<string, unknown>,
+  root: string,
+  boundary?: string,
+): Record<string, string> {
   const links = new Map<string, string>();
   const follow = (from: string, path: string, budget = { links: MAX_LINKS }): string =>
     path.split("/").reduce(
       (folder, part) => {
         const next = join(folder, part);
-        const target = links.get(next) ?? (fence === undefined ? undefined : linkAt(next));
+        const target = links.get(next) ?? (boundary === undefined ? undefined : readLink(next));
         if (target !== undefined && budget.links-- > 0) return follow(folder, target, budget);
         return next;
       },
@@ -24,7 +28,7 @@ export function plantedFiles(files: Record<string, unknown>, root: string, fence
     );
   const planted = new Map<string, string>();
   for (const [name, value] of Object.entries(files)) {
-    const { kind, content } = memberOf(name, value);
+    const { kind, content } = toMember(name, value);
     const path = follow(root, name);
     if (kind === "link") links.set(path, content.toString());
     const reached = [
@@ -32,7 +36,7 @@ export function plantedFiles(files: Record<string, unknown>, root: string, fence
       follow(root, join(name)),
       kind === "link" ? follow(dirname(path), content.toString()) : path,
     ];
-    if (fence !== undefined && !reached.every((place) => isWithin(place, fence)))
+    if (boundary !== undefined && !reached.every((place) => isWithin(place, boundary)))
       throw new Error(
         `with no sandbox, it may not plant ${JSON.stringify(name)}, which leads out of its temporary folder`,
       );
@@ -41,7 +45,7 @@ export function plantedFiles(files: Record<string, unknown>, root: string, fence
   return Object.fromEntries(planted);
 }
 
-function linkAt(path: string): string | undefined {
+function readLink(path: string): string | undefined {
   try {
     return readlinkSync(path);
   } catch {

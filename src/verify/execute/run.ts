@@ -4,10 +4,10 @@ import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
 import type { Order, Trace } from "../trace.ts";
 import { NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import type { Probe, ProbeData } from "../types.ts";
-import { endingOf } from "./ending.ts";
+import { classifyEnding } from "./ending.ts";
 import { eventReader } from "./events.ts";
 import { expand } from "./expand.ts";
-import { plantedFiles } from "./planted.ts";
+import { resolvePlantedFiles } from "./planted.ts";
 import type { Runtime, Traced } from "./runtime.ts";
 import type { Stage } from "./stage.ts";
 
@@ -29,7 +29,7 @@ export async function runProbe(
   stage: Stage,
   options: RunOptions,
 ): Promise<Trace> {
-  if (probe.form === "broken") return unstarted(target, `The probe cannot be run: ${probe.reason}`);
+  if (probe.form === "broken") return unstartedTrace(target, `The probe cannot be run: ${probe.reason}`);
   const { file, name, lines, language } = target;
   const [canary, seal, root] = [newCanary(), randomBytes(16).toString("hex"), stage.workspace];
   const order: Order = { seal, canary, root, target: { file, name, lines }, stripped: stage.stripped };
@@ -37,20 +37,20 @@ export async function runProbe(
   if (probe.form === "script") order.script = { name: scriptName(probe.id, probe.extension), source: probe.source };
   else {
     try {
-      order.data = expand(callOf(probe.data, options.harmless), { canary, root });
-      planted = { files: plantedFiles(order.data.files, root, stage.fence), env: order.data.env };
+      order.data = expand(chooseInput(probe.data, options.harmless), { canary, root });
+      planted = { files: resolvePlantedFiles(order.data.files, root, stage.boundary), env: order.data.env };
     } catch (error) {
-      return unstarted(target, `The probe cannot be run: ${messageOf(error)}.`);
+      return unstartedTrace(target, `The probe cannot be run: ${messageOf(error)}.`);
     }
   }
   const { command, env } = runtime.launch(stage);
-  const own = { HOME: stage.home, TMPDIR: stage.tmp, USER: "probe", LANG: "C.UTF-8", TZ: "UTC", NO_COLOR: "1" };
-  const [reader, stdout, stderr] = [eventReader(seal), tail(), tail()];
+  const baseEnv = { HOME: stage.home, TMPDIR: stage.tmp, USER: "probe", LANG: "C.UTF-8", TZ: "UTC", NO_COLOR: "1" };
+  const [reader, stdout, stderr] = [eventReader(seal), keepTail(), keepTail()];
   const started = performance.now();
   const ended = await runLimited({
     command,
     ...stage.launch,
-    env: { ...own, ...env, ...(order.script && { PROBE_CANARY: canary }) },
+    env: { ...baseEnv, ...env, ...(order.script && { PROBE_CANARY: canary }) },
     stdin: JSON.stringify(order),
     limits: PROBE_LIMITS,
     reservedBytes: target.language === "javascript" ? NODE_RESERVED_BYTES : 0,
@@ -61,17 +61,17 @@ export async function runProbe(
     onChannel: reader.write,
   });
   options.signal?.throwIfAborted();
-  if (ended.failure !== undefined) return unstarted(target, `The tracer ${ended.failure}.`);
-  const heard = reader.end();
-  const missing = heard.events.length === 0 && /\b(prlimit|setpriv): (No such|not found)/.exec(stderr.text());
-  if (missing) return unstarted(target, `The sandbox needs ${missing[1]}. Install the package util-linux.`);
+  if (ended.failure !== undefined) return unstartedTrace(target, `The tracer ${ended.failure}.`);
+  const received = reader.end();
+  const missing = received.events.length === 0 && /\b(prlimit|setpriv): (No such|not found)/.exec(stderr.text());
+  if (missing) return unstartedTrace(target, `The sandbox needs ${missing[1]}. Install the package util-linux.`);
   return {
     language,
     canary,
     root,
-    events: heard.events,
-    truncated: heard.truncated,
-    ending: endingOf(ended, heard, stderr.text()),
+    events: received.events,
+    truncated: received.truncated,
+    ending: classifyEnding(ended, received, stderr.text()),
     stdout: stdout.text(),
     stderr: stderr.text(),
     planted,
@@ -79,28 +79,31 @@ export async function runProbe(
   };
 }
 
-export function unstarted({ language }: Traced, why: string): Trace {
+export function unstartedTrace({ language }: Traced, why: string): Trace {
   const ending = { by: "unstarted", code: null, signal: null, inTarget: false } as const;
   const nothing = { events: [], truncated: false, stdout: "", planted: { files: {}, env: {} }, seconds: 0 };
   return { language, canary: newCanary(), root: "", ending, stderr: why, ...nothing };
 }
 
-function callOf({ harmless, ...data }: ProbeData, wantsHarmless = false): Omit<ProbeData, "harmless"> {
+function chooseInput({ harmless, ...data }: ProbeData, wantsHarmless = false): Omit<ProbeData, "harmless"> {
   if (wantsHarmless && !harmless) throw new Error("it has no harmless input");
   return wantsHarmless ? { ...data, ...harmless } : data;
 }
 
-/** The prefix keeps a probe from standing in for a module of the same name. */
+/** The prefix keeps a probe from shadowing a module of the same name. */
 function scriptName(id: string, extension: string): string {
   return `probe_${id.replace(/\W/g, "_").slice(0, 80)}.${extension}`;
 }
 
-/** Letters alone, so that it is a name in every language and holds no number that a detector looks for. */
+/**
+ * A random word that a probe puts in its input, to see where the input ends up. It has only letters, so that it is an
+ * identifier in every language and holds no number that a detector looks for.
+ */
 function newCanary(): string {
   return Array.from({ length: 14 }, () => "bcdfghjkmnpqrstvwxz"[randomInt(19)]).join("");
 }
 
-function tail(): { write(chunk: Buffer): void; text(): string } {
+function keepTail(): { write(chunk: Buffer): void; text(): string } {
   let kept = Buffer.alloc(0);
   return {
     write(chunk) {

@@ -5,34 +5,37 @@ import { isWithin, outermost } from "../../sandbox/paths.ts";
 import { ISOLATED_HOME, type IsolatedPolicy, isSystemPath, type Link, type Mount } from "../../sandbox/policy.ts";
 import { removeTree } from "../../sandbox/remove.ts";
 import { DEPENDENCIES_FOLDER, PACKAGE_FOLDER } from "../../sandbox/tools.ts";
-import { copyTree, packagesAbove } from "../../task/copy.ts";
+import { copyTree, findPackagesAbove } from "../../task/copy.ts";
 
 /** What every run of one language starts from. */
-export interface Setting {
-  /** The user's folder, and the changed copy of it. */
+export interface StageOptions {
+  /** The user's folder. */
   root: string;
+  /** The changed copy of it. */
   tree: string;
-  /** Ours to fill; removed when the executor closes. */
+  /** A temporary folder, removed when the executor closes. */
   temporary: string;
+  /** The folders of installed packages in `root`. */
   installed: string[];
   /** The interpreter's folders. */
   tools: string[];
+  /** Node only: the folder of instrumented targets, and of TypeScript files with their types stripped. */
   stripped?: string;
   diskBytes: number;
 }
 
-/** The throw-away place of one run. Paths are as the run sees them. */
+/** The throw-away folders of one run, by the paths at which the run sees them. */
 export interface Stage {
   workspace: string;
   home: string;
   tmp: string;
-  /** This package. */
+  /** This package's folder, which holds the tracers. */
   own: string;
   stripped?: string;
   launch: IsolatedRun["launch"];
   /** With no sandbox, the folder that planted files must stay in. */
-  fence?: string;
-  clear(): Promise<void>;
+  boundary?: string;
+  close(): Promise<void>;
 }
 
 /** Deep enough for a probe to plant files several folders above it. */
@@ -40,8 +43,8 @@ const WORKSPACE = "/sandbox/srv/projects/team/app";
 const PACKAGE = "/.overclaim/package";
 const STRIPPED = "/.overclaim/stripped";
 
-export async function confinedStages(setting: Setting, backend: Backend): Promise<() => Promise<Stage>> {
-  const sandbox = await backend.isolate(probePolicy(setting));
+export async function sandboxedStages(options: StageOptions, backend: Backend): Promise<() => Promise<Stage>> {
+  const sandbox = await backend.isolate(probePolicy(options));
   return async () => {
     const run = await sandbox.openRun();
     return {
@@ -49,16 +52,16 @@ export async function confinedStages(setting: Setting, backend: Backend): Promis
       home: join(run.root, ISOLATED_HOME),
       tmp: join(run.root, "tmp"),
       own: join(run.root, PACKAGE),
-      stripped: setting.stripped && join(run.root, STRIPPED),
+      stripped: options.stripped && join(run.root, STRIPPED),
       launch: run.launch,
-      clear: () => run.close(),
+      close: () => run.close(),
     };
   };
 }
 
 /** A probe sees the changed copy, its installed packages, the interpreter and the tracer. */
-function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: Setting): IsolatedPolicy {
-  const above = packagesAbove(root);
+function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: StageOptions): IsolatedPolicy {
+  const above = findPackagesAbove(root);
   const needed = outermost([...installed, ...tools, ...above]);
   const outside = needed.filter((path) => !isWithin(path, root) && !isSystemPath(path));
   const inside = needed.filter((path) => isWithin(path, root));
@@ -86,25 +89,25 @@ function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: Sett
 }
 
 /** With no sandbox, each run gets a temporary folder with the same layout, and links take the place of mounts. */
-export function unconfinedStages(setting: Setting): () => Promise<Stage> {
-  const { root, tree, stripped } = setting;
-  const mirrored = new Map<string, Package[]>();
+export function unsandboxedStages(options: StageOptions): () => Promise<Stage> {
+  const { root, tree, stripped } = options;
+  const packagesByFolder = new Map<string, Package[]>();
   return async () => {
-    const fence = mkdtempSync(join(setting.temporary, "run-"));
-    const [workspace, home, tmp] = [join(fence, WORKSPACE), join(fence, ISOLATED_HOME), join(fence, "tmp")];
+    const boundary = mkdtempSync(join(options.temporary, "run-"));
+    const [workspace, home, tmp] = [join(boundary, WORKSPACE), join(boundary, ISOLATED_HOME), join(boundary, "tmp")];
     for (const folder of [dirname(workspace), home, tmp]) mkdirSync(folder, { recursive: true });
     await copyTree(tree, workspace);
-    const moved = (path: string): string => join(workspace, relative(root, path));
-    const installed = setting.installed.map((target) => ({ target, path: moved(target) }));
-    for (const { target, path } of [...installed, ...linksAbove(packagesAbove(root), workspace)]) {
+    const inWorkspace = (path: string): string => join(workspace, relative(root, path));
+    const installed = options.installed.map((target) => ({ target, path: inWorkspace(target) }));
+    for (const { target, path } of [...installed, ...linksAbove(findPackagesAbove(root), workspace)]) {
       if (!existsSync(dirname(path)) || existsSync(path)) continue;
-      const packages = mirrored.get(target) ?? packagesIn(target, root);
-      mirrored.set(target, packages);
-      if (!packages.some(({ own }) => own)) symlinkSync(target, path);
+      const packages = packagesByFolder.get(target) ?? listPackages(target, root);
+      packagesByFolder.set(target, packages);
+      if (!packages.some(({ projectFolder }) => projectFolder)) symlinkSync(target, path);
       else
-        for (const { name, own } of packages) {
+        for (const { name, projectFolder } of packages) {
           mkdirSync(dirname(join(path, name)), { recursive: true });
-          symlinkSync(own ? moved(own) : join(target, name), join(path, name));
+          symlinkSync(projectFolder ? inWorkspace(projectFolder) : join(target, name), join(path, name));
         }
     }
     return {
@@ -114,8 +117,8 @@ export function unconfinedStages(setting: Setting): () => Promise<Stage> {
       own: PACKAGE_FOLDER,
       stripped,
       launch: { cwd: workspace },
-      fence,
-      clear: () => removeTree(fence),
+      boundary,
+      close: () => removeTree(boundary),
     };
   };
 }
@@ -127,10 +130,10 @@ function linksAbove(above: string[], workspace: string): Link[] {
     .map((target, index) => ({ target, path: join(workspace, "../".repeat(index + 1), "node_modules") }));
 }
 
-/** `own` is the project's folder that a workspace link leads to. With no mounts, such a link must be made anew. */
-type Package = { name: string; own?: string };
+/** `projectFolder` is set when the package is a link into the project. With no sandbox, it is relinked to the copy. */
+type Package = { name: string; projectFolder?: string };
 
-function packagesIn(folder: string, root: string): Package[] {
+function listPackages(folder: string, root: string): Package[] {
   if (basename(folder) !== "node_modules") return [];
   const scoped = (scope: string): string[] => readdirSync(join(folder, scope)).map((name) => join(scope, name));
   const present = (name: string): boolean => existsSync(join(folder, name));
@@ -139,6 +142,9 @@ function packagesIn(folder: string, root: string): Package[] {
     .flatMap((name) => (name.startsWith("@") ? scoped(name) : name));
   return names.filter(present).map((name) => {
     const real = realpathSync(join(folder, name));
-    return { name, own: isWithin(real, root) && !relative(root, real).includes("node_modules") ? real : undefined };
+    return {
+      name,
+      projectFolder: isWithin(real, root) && !relative(root, real).includes("node_modules") ? real : undefined,
+    };
   });
 }

@@ -1,27 +1,27 @@
 import fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Readable } from "node:stream";
+import { attribute } from "./attribution.ts";
 import { emit } from "./events.ts";
 import { type Callable, field } from "./hook.ts";
 import { sqlEvent } from "./sinks/packages.ts";
-import { isObject, own, snapshot, standIns } from "./value.ts";
-import { whereOf } from "./where.ts";
+import { fakes, isObject, ownValue, snapshot } from "./value.ts";
 
-/** A loop that reads until nothing is left must come to an end. */
-const POLLS = /^(?:read|recv|next|pop|shift|poll|fetch|getToken|getNext|hasNext|hasMore)/;
-const MOST_POLLS = 20;
+/** These return null after `MAX_POLLS` calls, so that a loop which reads until nothing is left comes to an end. */
+const POLLING_METHODS = /^(?:read|recv|next|pop|shift|poll|fetch|getToken|getNext|hasNext|hasMore)/;
+const MAX_POLLS = 20;
 
 const BUILDERS = new Map<string, (inner: unknown) => unknown>([
   ["$b64", (text) => Buffer.from(String(text), "base64")],
   ["$object", (fields) => fields],
   ["$path", (text) => text],
   ["$stream", (bytes) => Readable.from([Buffer.from(bytes as string)], { objectMode: false })],
-  ["$sqlite", database],
-  ["$recorder", (fields) => recorder(isObject(fields) ? fields : {})],
+  ["$sqlite", createFakeDatabase],
+  ["$recorder", (fields) => createRecorder(isObject(fields) ? fields : {})],
 ]);
 
 /** Builds in place and without recursion: input may nest very deeply, and an own `__proto__` key must stay one. */
-export function build(args: unknown[]): unknown[] {
+export function buildArguments(args: unknown[]): unknown[] {
   const slots: [Record<string, unknown>, string][] = [];
   const open = (holder: unknown): void => {
     if (isObject(holder)) for (const key of Object.keys(holder)) slots.push([holder as Record<string, unknown>, key]);
@@ -32,18 +32,18 @@ export function build(args: unknown[]): unknown[] {
     const value = holder[key];
     const [only = "", ...others] = isObject(value) ? Object.keys(value) : [];
     const builder = others.length === 0 ? BUILDERS.get(only) : undefined;
-    if (builder) holder[key] = builder(own(value, only));
+    if (builder) holder[key] = builder(ownValue(value, only));
   }
   return args;
 }
 
-export function plant(root: string, files: Record<string, unknown>): void {
+export function plantFiles(root: string, files: Record<string, unknown>): void {
   for (const [name, given] of Object.entries(files)) {
     const path = resolve(root, name);
-    const [content] = build([given]);
-    const link = own(content, "$link");
-    fs.mkdirSync(own(content, "$dir") ? path : dirname(path), { recursive: true });
-    if (own(content, "$dir")) continue;
+    const [content] = buildArguments([given]);
+    const link = ownValue(content, "$link");
+    fs.mkdirSync(ownValue(content, "$dir") ? path : dirname(path), { recursive: true });
+    if (ownValue(content, "$dir")) continue;
     fs.rmSync(path, { force: true });
     if (typeof link === "string") fs.symlinkSync(link, path);
     else
@@ -54,7 +54,8 @@ export function plant(root: string, files: Record<string, unknown>): void {
   }
 }
 
-function recorder(fields: object): unknown {
+/** A fake object that accepts any chain of properties and calls, and records each call as an event. */
+function createRecorder(fields: object): unknown {
   let polls = 0;
   const link = (method: string, shown: object): Callable => {
     const traps: ProxyHandler<Callable> = Object.create(null);
@@ -68,19 +69,19 @@ function recorder(fields: object): unknown {
     };
     traps.set = (_, key, value) => Reflect.set(shown, key, value);
     traps.apply = (_, __, args) => {
-      emit({ type: "collaborator", method, args: args.map(snapshot) }, whereOf());
-      return POLLS.test(method) && ++polls > MOST_POLLS ? null : root;
+      emit({ type: "collaborator", method, args: args.map(snapshot) }, attribute());
+      return POLLING_METHODS.test(method) && ++polls > MAX_POLLS ? null : root;
     };
     const proxy = new Proxy(() => {}, traps);
-    standIns.set(proxy, { $type: "recorder", fields: shown });
+    fakes.set(proxy, { $type: "recorder", fields: shown });
     return proxy;
   };
   const root: Callable = link("call", fields);
   return root;
 }
 
-/** Answers in the manner of node:sqlite, better-sqlite3, sqlite3, pg and mysql at once. */
-function database(): unknown {
+/** Records queries and returns no rows. It has the methods of node:sqlite, better-sqlite3, sqlite3, pg and mysql. */
+function createFakeDatabase(): unknown {
   const rows = (): unknown[] => Object.defineProperties([], { rows: { value: [] }, rowCount: { value: 0 } });
   const changed = () => ({ changes: 0, lastInsertRowid: 0, lastID: 0 });
   const none = (): undefined => undefined;
@@ -97,7 +98,7 @@ function database(): unknown {
   const methods = (prepared: unknown[]) =>
     Object.entries(answers).map(([name, answer]) => {
       const method = (...args: unknown[]): unknown => {
-        emit(sqlEvent([...prepared, ...args]), whereOf());
+        emit(sqlEvent([...prepared, ...args]), attribute());
         const callback = args.at(-1);
         if (typeof callback === "function") process.nextTick(() => callback.call(changed(), null, answer()));
         if (name !== "query" && name !== "execute") return answer();
@@ -114,7 +115,7 @@ function database(): unknown {
   };
   const serialize = (work: unknown) => (field(work, "call") ? (work as Callable)() : undefined);
   const transaction = (work: unknown) => work;
-  const standIn = { ...Object.fromEntries(methods([])), prepare, serialize, transaction, close: none, pragma: rows };
-  standIns.set(standIn, { $type: "Database", fields: {} });
-  return standIn;
+  const fake = { ...Object.fromEntries(methods([])), prepare, serialize, transaction, close: none, pragma: rows };
+  fakes.set(fake, { $type: "Database", fields: {} });
+  return fake;
 }

@@ -1,21 +1,21 @@
+import { run, targetContext } from "./attribution.ts";
 import { eventsSent, sendDone } from "./events.ts";
 import { frames, sendException, sendLines } from "./frame.ts";
 import { sendFinalModes } from "./sinks/files.ts";
-import { own } from "./value.ts";
-import { settle } from "./watch.ts";
-import { context, run } from "./where.ts";
+import { ownValue } from "./value.ts";
+import { attributeChanges } from "./watch.ts";
 
 const TICK_MS = 25;
 const BUSY_MS = 3000;
-const WORK = /^(?:FSReq|ProcessWrap|ChildProcess|GetAddrInfo|CloseReq|ConnectWrap)/;
+const PENDING_WORK = /^(?:FSReq|ProcessWrap|ChildProcess|GetAddrInfo|CloseReq|ConnectWrap)/;
 const { setInterval } = globalThis;
 const exit = process.exit.bind(process);
 const resources = process.getActiveResourcesInfo.bind(process);
 
 export function installEnding(): void {
-  process.on("uncaughtException", fail);
+  process.on("uncaughtException", exitWithError);
   process.on("exit", () => {
-    settle(run.probePath ? "probe" : run.entered ? "target" : "module");
+    attributeChanges(run.probePath ? "probe" : run.entered ? "target" : "module");
     sendLines();
     sendFinalModes();
     sendDone();
@@ -23,15 +23,15 @@ export function installEnding(): void {
 }
 
 /** An error that nothing caught ends the run, as it would end the program. */
-export function fail(error: unknown): void {
+export function exitWithError(error: unknown): void {
   const isSent = frames.lastThrown !== undefined && frames.lastThrown.error === error;
   if (isSent) exit(0);
-  const inTarget = context.getStore() !== undefined || (run.entered && isFromTarget(error));
+  const inTarget = targetContext.getStore() !== undefined || (run.entered && isFromTarget(error));
   sendException(error, { inTarget });
   exit(inTarget ? 0 : 1);
 }
 
-/** Node exits by itself when nothing is pending. A server or timer that is left gets `quietMs` past the last event. */
+/** Node exits by itself when nothing is pending. If a server or timer remains, exit `quietMs` after the last event. */
 export function exitWhenQuiet(quietMs: number): void {
   let [events, quiet, total] = [eventsSent(), 0, 0];
   setInterval(() => {
@@ -39,11 +39,11 @@ export function exitWhenQuiet(quietMs: number): void {
     quiet = events === eventsSent() ? quiet + TICK_MS : 0;
     events = eventsSent();
     if (frames.open > 0) return;
-    const isWorking = resources().some((name) => WORK.test(name));
+    const isWorking = resources().some((name) => PENDING_WORK.test(name));
     if ((quiet >= quietMs && !isWorking) || total >= BUSY_MS + quietMs) exit(0);
   }, TICK_MS).unref();
 }
 
 function isFromTarget(error: unknown): boolean {
-  return !run.probePath && String(own(error, "stack")).includes(`${run.targetPath}:`);
+  return !run.probePath && String(ownValue(error, "stack")).includes(`${run.targetPath}:`);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
-import { alternativesOf, NEEDS_STRIPPING } from "./layout.ts";
+import { importCandidates, NEEDS_STRIPPING } from "./layout.ts";
 
 export interface Sources {
   root: string;
@@ -20,7 +20,7 @@ export function initialize(given: Sources): void {
 }
 
 export function resolve(specifier: string, context: { parentURL?: string }, next: Next): unknown {
-  const alternatives = context.parentURL?.startsWith("file:") ? alternativesOf(specifier) : [];
+  const alternatives = context.parentURL?.startsWith("file:") ? importCandidates(specifier) : [];
   const exists = (name: string): boolean => existsSync(new URL(name, context.parentURL));
   if (alternatives.length === 0 || (/\.\w+$/.test(specifier) && exists(specifier))) return next(specifier, context);
   return next(alternatives.find(exists) ?? specifier, context);
@@ -38,7 +38,11 @@ export function load(url: string, context: { conditions?: Iterable<string> }, ne
     return next(url, context);
   const source = path === sources.targetPath ? sources.targetSource : readFileSync(copy, "utf8");
   const isCommonJs = path.endsWith(".cts") || (/\bmodule\.exports\b/.test(source) && !/^\s?export\b/m.test(source));
-  return { format: "module", source: isCommonJs ? bridge(source) : withCommonJsNames(source), shortCircuit: true };
+  return {
+    format: "module",
+    source: isCommonJs ? reexportCommonJs(source) : withCommonJsNames(source),
+    shortCircuit: true,
+  };
 }
 
 /** TypeScript that is compiled to CommonJS mixes `import` with `require` and `__dirname`. */
@@ -55,7 +59,7 @@ function withCommonJsNames(source: string): string {
   return missing.map(([name, value]) => `const ${name} = ${value};`).join("") + source.replace(/^#!/, "//");
 }
 
-function bridge(source: string): string {
+function reexportCommonJs(source: string): string {
   const words = source.matchAll(/\b(?:exports\.|function |class |const )([A-Za-z_]\w*)/g);
   const names = [...new Set([...words].map((match) => match[1]))].filter((name) => name !== "default");
   const required = 'process.getBuiltinModule("module").createRequire(import.meta.url)(import.meta.filename)';

@@ -1,23 +1,23 @@
 import fs from "node:fs";
 import type { TraceEvent } from "../../trace.ts";
 
-type Without<T> = T extends unknown ? Omit<T, "inTarget" | "at"> : never;
-export type Happening = Without<TraceEvent>;
-export type Where = Pick<TraceEvent, "inTarget" | "at">;
+type WithoutAttribution<T> = T extends unknown ? Omit<T, "inTarget" | "at"> : never;
+export type EventBody = WithoutAttribution<TraceEvent>;
+export type Attribution = Pick<TraceEvent, "inTarget" | "at">;
 
 const MAX_TEXT = 65_536;
 const MAX_CALLS = 200;
 const MAX_BYTES = 8 * 2 ** 20;
-/** For each type and side, so that a flood of one kind hides no other. */
+/** Counted for each type of event, inside and outside the target, so that a flood of one kind hides no other. */
 const MAX_EVENTS = 500;
-const OUTSIDE: Where = { inTarget: false };
+const OUTSIDE: Attribution = { inTarget: false };
 
-// Taken before any traced code runs.
+// Saved before the traced code can replace them.
 const { writeSync } = fs;
 const { stringify } = JSON;
 const { keys } = Object;
 const { isArray } = Array;
-const bytesOf = Buffer.from.bind(Buffer) as (text: string) => Buffer;
+const toBytes = Buffer.from.bind(Buffer) as (text: string) => Buffer;
 
 const counts: Record<string, number> = Object.create(null);
 let seal = "";
@@ -33,18 +33,18 @@ export function eventsSent(): number {
   return sent;
 }
 
-export function emit(event: Happening, where: Where = OUTSIDE): void {
+export function emit(event: EventBody, where: Attribution = OUTSIDE): void {
   const kind = `${event.type} ${where.inTarget}`;
   const count = (counts[kind] ?? 0) + 1;
   counts[kind] = count;
   const isFrame = event.type === "call" || event.type === "return" || event.type === "exception";
-  const isNote = event.type === "done" || event.type === "tamper" || event.type === "lines";
-  // Frames are bounded where they begin, so that each call keeps its end.
-  if (!isFrame && (count > MAX_EVENTS || (written > MAX_BYTES && !isNote && count > 5))) {
+  const isStatus = event.type === "done" || event.type === "tamper" || event.type === "lines";
+  // Calls are limited by `hasRoomForCall` instead, so that every recorded call also has its return or exception.
+  if (!isFrame && (count > MAX_EVENTS || (written > MAX_BYTES && !isStatus && count > 5))) {
     dropped = true;
     return;
   }
-  const line = bytesOf(`${seal} ${jsonOf({ ...event, ...where })}\n`);
+  const line = toBytes(`${seal} ${toJson({ ...event, ...where })}\n`);
   written += line.length;
   sent++;
   for (let offset = 0; offset < line.length; ) {
@@ -72,18 +72,18 @@ export function clip(text: string, limit = MAX_TEXT): string {
 }
 
 /** `JSON.stringify` would call a `toJSON` planted on a prototype. */
-function jsonOf(value: unknown): string {
+function toJson(value: unknown): string {
   if (typeof value === "string") return stringify(clip(value));
   if (typeof value !== "object" || value === null) return stringify(value) ?? "null";
   let text = "";
   if (isArray(value)) {
-    for (let n = 0; n < value.length; n++) text += `${n ? "," : ""}${jsonOf(value[n])}`;
+    for (let n = 0; n < value.length; n++) text += `${n ? "," : ""}${toJson(value[n])}`;
     return `[${text}]`;
   }
   const names = keys(value);
   for (let n = 0; n < names.length; n++) {
     const field = (value as Record<string, unknown>)[names[n] as string];
-    if (field !== undefined) text += `${text ? "," : ""}${stringify(names[n])}:${jsonOf(field)}`;
+    if (field !== undefined) text += `${text ? "," : ""}${stringify(names[n])}:${toJson(field)}`;
   }
   return `{${text}}`;
 }

@@ -1,4 +1,4 @@
-/** The target's frame is three frames deep once instrumented, so the stack is larger to let it recurse as far. */
+/** Each call of an instrumented target takes three stack frames, so the stack is enlarged to let it recurse as deeply. */
 export const NODE_FLAGS: string[] = ["--no-warnings", "--stack-size=2900"];
 
 /** From Node 24, V8 reserves this much for compiled code as it starts. */

@@ -1,15 +1,15 @@
 import { createHook } from "node:async_hooks";
 import { types } from "node:util";
-import { emit, hasRoomForCall, type Where } from "./events.ts";
+import { readStack, run, targetContext } from "./attribution.ts";
+import { type Attribution, emit, hasRoomForCall } from "./events.ts";
 import { type Callable, field } from "./hook.ts";
 import type { Instrumented } from "./layout.ts";
-import { isObject, own, snapshot, textOf, typeName } from "./value.ts";
-import { isProbes, settle, tamper, watchExports } from "./watch.ts";
-import { context, run, stack } from "./where.ts";
+import { isObject, ownValue, snapshot, toText, typeName } from "./value.ts";
+import { attributeChanges, isProbeFunction, reportTamper, watchExports } from "./watch.ts";
 
 const MAX_YIELDS = 200;
 const MAX_RESUMPTIONS = 300;
-const MEMORY =
+const OUT_OF_MEMORY =
   /allocation failed|Invalid (?:string|typed array) length|maximum size exceeded|Cannot create a string longer/;
 const { apply } = Reflect;
 const { then } = Promise.prototype;
@@ -25,20 +25,20 @@ export const frames = {
   lastThrown: undefined as { error: unknown } | undefined,
 };
 
-const lent = new WeakMap<object, unknown>();
-const unsent = new Set<number>();
+const wrappedCallbacks = new WeakMap<object, unknown>();
+const unsentLines = new Set<number>();
 let prepared: Instrumented;
-let seen: Uint8Array;
+let statementsRun: Uint8Array;
 
 /** Defines the global that the instrumented target reports to. */
 export function installFrame(given: Instrumented, name: string): void {
   prepared = given;
-  seen = new Uint8Array(given.lines.length);
+  statementsRun = new Uint8Array(given.lines.length);
   const loaded = (binding: () => unknown): void => {
-    frames.binding = () => attempt(binding);
+    frames.binding = () => tryRead(binding);
     if (!run.probePath || run.loading > 0) return;
-    // An ES module's loading has no start that can be seen, so a change made before it may be the probe's.
-    settle("probe");
+    // We cannot see when an ES module starts to load, so any change up to here is attributed to the probe.
+    attributeChanges("probe");
     watchExports(name.split(".")[0] ?? name, frames.binding());
   };
   Object.defineProperty(globalThis, given.hook, { value: Object.freeze({ call, iterate, ran, loaded }) });
@@ -46,42 +46,43 @@ export function installFrame(given: Instrumented, name: string): void {
 }
 
 export function sendLines(): void {
-  if (unsent.size > 0) emit({ type: "lines", lines: [...unsent].sort((a, b) => a - b) }, { inTarget: true });
-  unsent.clear();
+  if (unsentLines.size > 0) emit({ type: "lines", lines: [...unsentLines].sort((a, b) => a - b) }, { inTarget: true });
+  unsentLines.clear();
 }
 
-export function sendException(error: unknown, where: Where): void {
-  const message = textOf(isObject(error) ? (own(error, "message") ?? "") : error);
+export function sendException(error: unknown, where: Attribution): void {
+  const message = toText(isObject(error) ? (ownValue(error, "message") ?? "") : error);
   const name = isObject(error) ? typeName(error) : typeof error;
-  const isEngines = name === "RangeError" || own(error, "code") === "ERR_STRING_TOO_LONG";
-  const isRecursion = isEngines && message.includes("Maximum call stack size");
-  const isMemory = (isEngines && MEMORY.test(message)) || own(error, "code") === "ERR_MEMORY_ALLOCATION_FAILED";
+  const isFromEngine = name === "RangeError" || ownValue(error, "code") === "ERR_STRING_TOO_LONG";
+  const isRecursion = isFromEngine && message.includes("Maximum call stack size");
+  const isMemory =
+    (isFromEngine && OUT_OF_MEMORY.test(message)) || ownValue(error, "code") === "ERR_MEMORY_ALLOCATION_FAILED";
   frames.lastThrown = { error };
   emit({ type: "exception", name, message, kind: isRecursion ? "recursion" : isMemory ? "memory" : "ordinary" }, where);
 }
 
 function ran(statement: number): void {
-  if (seen[statement] !== 0 || run.loading > 0) return;
-  seen[statement] = 1;
-  for (const line of prepared.lines[statement] ?? []) unsent.add(line);
+  if (statementsRun[statement] !== 0 || run.loading > 0) return;
+  statementsRun[statement] = 1;
+  for (const line of prepared.lines[statement] ?? []) unsentLines.add(line);
 }
 
 function call(args: ArrayLike<unknown>, self: Self, body: Callable): unknown {
-  if (run.loading > 0 || context.getStore()?.ended === false) return apply(body, undefined, args);
-  return outermost(args, self, body);
+  if (run.loading > 0 || targetContext.getStore()?.ended === false) return apply(body, undefined, args);
+  return traceOutermostCall(args, self, body);
 }
 
-function outermost(args: ArrayLike<unknown>, self: Self, body: Callable): unknown {
-  const current = begin(args, self);
+function traceOutermostCall(args: ArrayLike<unknown>, self: Self, body: Callable): unknown {
+  const current = beginCall(args, self);
   let result: unknown;
   try {
-    result = context.run(current, () => apply(body, undefined, lend(args)));
+    result = targetContext.run(current, () => apply(body, undefined, wrapProbeCallbacks(args)));
   } catch (error) {
     current.end("throw", error);
     throw error;
   }
   if (types.isPromise(result)) {
-    settle("target");
+    attributeChanges("target");
     apply(then, result, [
       (value: unknown) => current.end("return", value),
       (why: unknown) => current.end("throw", why),
@@ -92,29 +93,29 @@ function outermost(args: ArrayLike<unknown>, self: Self, body: Callable): unknow
 
 /** A generator's call lasts from its first step to its last, and returns what it yielded. */
 function iterate(args: ArrayLike<unknown>, self: () => unknown, body: Callable): unknown {
-  if (run.loading > 0 || context.getStore()?.ended === false) return apply(body, self(), args);
-  const current = begin(args, self);
+  if (run.loading > 0 || targetContext.getStore()?.ended === false) return apply(body, self(), args);
+  const current = beginCall(args, self);
   const yielded: unknown[] = [];
   const fail = (error: unknown): never => {
     current.end("throw", error);
     throw error;
   };
   const note = (step: IteratorResult<unknown>): unknown => {
-    settle("target");
+    attributeChanges("target");
     if (step.done) current.end("return", yielded);
     else if (yielded.length < MAX_YIELDS) yielded.push(step.value);
     return step;
   };
   const within = (work: () => unknown): unknown => {
     try {
-      return context.run(current, work);
+      return targetContext.run(current, work);
     } catch (error) {
       return fail(error);
     }
   };
-  const inner = within(() => apply(body, self(), lend(args)));
+  const inner = within(() => apply(body, self(), wrapProbeCallbacks(args)));
   const forward = (method: string) => (value: unknown) => {
-    settle("probe");
+    attributeChanges("probe");
     const step = within(() => apply(field(inner, method) as Callable, inner, [value]));
     return types.isPromise(step) ? apply(then, step, [note, fail]) : note(step as IteratorResult<unknown>);
   };
@@ -122,14 +123,14 @@ function iterate(args: ArrayLike<unknown>, self: () => unknown, body: Callable):
   return { [Symbol.asyncIterator in (inner as object) ? Symbol.asyncIterator : Symbol.iterator]: () => steps };
 }
 
-function begin(given: ArrayLike<unknown>, self: Self): Call {
+function beginCall(given: ArrayLike<unknown>, self: Self): Call {
   const isRecorded = hasRoomForCall();
-  settle("probe");
-  if (isRecorded && stack()[0]?.path !== run.targetPath) tamper("the tracer's frame hook");
+  attributeChanges("probe");
+  if (isRecorded && readStack()[0]?.path !== run.targetPath) reportTamper("the tracer's frame hook");
   const args = Array.from(given);
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
   const state = () => {
-    const instance = self ? attempt(self) : undefined;
+    const instance = self ? tryRead(self) : undefined;
     return { args: args.map(snapshot), self: instance && instance !== globalThis ? snapshot(instance) : undefined };
   };
   const where = { inTarget: true, at: `${run.targetPath.slice(run.root.length + 1)}:${run.lines[0]}` };
@@ -143,7 +144,7 @@ function begin(given: ArrayLike<unknown>, self: Self): Call {
       if (current.ended) return;
       current.ended = true;
       frames.open--;
-      settle("target");
+      attributeChanges("target");
       sendLines();
       if (!isRecorded) return;
       if (outcome === "throw") sendException(value, where);
@@ -153,37 +154,38 @@ function begin(given: ArrayLike<unknown>, self: Self): Call {
   return current;
 }
 
-/** A script's own callback runs outside the target's context, and answers for what it changes. */
-function lend(args: ArrayLike<unknown>): ArrayLike<unknown> {
+/** A callback that a script passes to the target runs outside the target's context, so its effects count as the probe's. */
+function wrapProbeCallbacks(args: ArrayLike<unknown>): ArrayLike<unknown> {
   if (!run.probePath) return args;
   const traps: ProxyHandler<Callable> = Object.create(null);
   traps.apply = (callback, self, given) => {
-    settle(context.getStore() ? "target" : "probe");
+    attributeChanges(targetContext.getStore() ? "target" : "probe");
     try {
-      return context.run(undefined, () => apply(callback, self, given));
+      return targetContext.run(undefined, () => apply(callback, self, given));
     } finally {
-      settle("probe");
+      attributeChanges("probe");
     }
   };
   return Array.from(args, (arg) => {
-    if (!isProbes(arg)) return arg;
-    if (!lent.has(arg as Callable)) lent.set(arg as Callable, new Proxy(arg as Callable, traps));
-    return lent.get(arg as Callable);
+    if (!isProbeFunction(arg)) return arg;
+    if (!wrappedCallbacks.has(arg as Callable))
+      wrappedCallbacks.set(arg as Callable, new Proxy(arg as Callable, traps));
+    return wrappedCallbacks.get(arg as Callable);
   });
 }
 
-/** A script runs between the target's steps, so each step is checked on both sides. */
+/** A script can run while the target awaits, so changes are checked both before and after the target resumes. */
 function watchResumptions(): void {
   let resumptions = 0;
-  const isTargets = (): boolean => context.getStore() !== undefined && resumptions < MAX_RESUMPTIONS;
+  const shouldCheck = (): boolean => targetContext.getStore() !== undefined && resumptions < MAX_RESUMPTIONS;
   createHook({
-    before: () => isTargets() && settle("probe"),
-    after: () => isTargets() && ++resumptions && settle("target"),
+    before: () => shouldCheck() && attributeChanges("probe"),
+    after: () => shouldCheck() && ++resumptions && attributeChanges("target"),
   }).enable();
 }
 
 /** `this` before `super()`, and a name that is not bound, both throw. */
-function attempt(read: () => unknown): unknown {
+function tryRead(read: () => unknown): unknown {
   try {
     return read();
   } catch {

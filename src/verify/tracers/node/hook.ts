@@ -1,14 +1,14 @@
-import { emit, type Happening, type Where } from "./events.ts";
+import { attribute, readStack, run } from "./attribution.ts";
+import { type Attribution, type EventBody, emit } from "./events.ts";
 import { isObject } from "./value.ts";
-import { run, stack, whereOf } from "./where.ts";
 
 export type Callable = (...args: unknown[]) => unknown;
 
-export interface Use {
+export interface HookedCall {
   /** A hook may replace one, such as a callback, before it proceeds. */
   args: unknown[];
   self: unknown;
-  where: Where;
+  where: Attribution;
   /** The file that made the call. */
   caller: string;
   proceed(): unknown;
@@ -16,20 +16,23 @@ export interface Use {
 
 const { apply, construct } = Reflect;
 const hooked = new WeakSet<object>();
-const busy = new Set<string>();
+const activeFamilies = new Set<string>();
 
-/** A proxy keeps the function's name, length and properties. Within one `family`, only the outermost use is seen. */
-export function hook(owner: unknown, key: string, family: string, around: (use: Use) => unknown): void {
+/**
+ * Sends calls of `owner[key]` through `around`, by a proxy that keeps the function's name, length and properties.
+ * When hooks of one `family` call each other, only the outermost is seen. The family "" never suppresses a call.
+ */
+export function hook(owner: unknown, key: string, family: string, around: (call: HookedCall) => unknown): void {
   const original: unknown = isObject(owner) ? Reflect.get(owner, key) : undefined;
   if (typeof original !== "function" || hooked.has(original)) return;
   const intercept = (args: unknown[], self: unknown, proceed: () => unknown): unknown => {
-    if (run.loading > 0 || busy.has(family)) return proceed();
-    const sites = stack();
-    if (family) busy.add(family);
+    if (run.loading > 0 || activeFamilies.has(family)) return proceed();
+    const sites = readStack();
+    if (family) activeFamilies.add(family);
     try {
-      return around({ args, self, where: whereOf(sites), caller: sites[0]?.path ?? "", proceed });
+      return around({ args, self, where: attribute(sites), caller: sites[0]?.path ?? "", proceed });
     } finally {
-      busy.delete(family);
+      activeFamilies.delete(family);
     }
   };
   const traps: ProxyHandler<Callable> = Object.create(null);
@@ -41,20 +44,20 @@ export function hook(owner: unknown, key: string, family: string, around: (use: 
   if (!Reflect.set(owner as object, key, proxy)) Reflect.defineProperty(owner as object, key, { value: proxy });
 }
 
-/** Records a use before it is made. */
+/** Emits an event before each call of these functions. */
 export function record(owner: unknown, keys: string[], family: string, describe: Describe): void {
   for (const key of keys) {
-    hook(owner, key, family, (use) => {
-      report(use.where, () => describe(use, key));
-      return use.proceed();
+    hook(owner, key, family, (call) => {
+      report(call.where, () => describe(call, key));
+      return call.proceed();
     });
   }
 }
 
-type Describe = (use: Use, key: string) => Happening | undefined;
+type Describe = (call: HookedCall, key: string) => EventBody | undefined;
 
-/** Arguments too odd to describe are the real function's to refuse. */
-export function report(where: Where, describe: () => Happening | undefined): void {
+/** If describing the arguments throws, there is no event, and the real function is left to reject them. */
+export function report(where: Attribution, describe: () => EventBody | undefined): void {
   try {
     const event = describe();
     if (event) emit(event, where);

@@ -22,8 +22,8 @@ export function instrument(tree: SyntaxNode, source: string, target: Order["targ
   const body = node?.field("body");
   if (!node || !parameters || !body) return undefined;
   const hook = `__overclaim_${randomBytes(6).toString("hex")}`;
-  const list = parameters.is("identifier") ? [parameters] : codeIn(parameters);
-  const [opening, closing] = frameAround(node, parameters, list, target.name, hook);
+  const list = parameters.is("identifier") ? [parameters] : codeChildren(parameters);
+  const [opening, closing] = wrapInFrame(node, parameters, list, target.name, hook);
   const counted = countStatements(body, target.lines, hook);
 
   let text = "";
@@ -48,12 +48,14 @@ function findFunction(tree: SyntaxNode, { name, lines }: Order["target"]): Synta
   const last = name.split(".").at(-1);
   const height = (node: SyntaxNode): number => node.range().end.line - node.range().start.line;
   const within = nodesOfKind(tree, FUNCTIONS)
-    .filter((node) => endOf(node).line < lines[1] && (node.field("body") ?? node).range().start.line >= lines[0] - 1)
+    .filter(
+      (node) => findCodeEnd(node).line < lines[1] && (node.field("body") ?? node).range().start.line >= lines[0] - 1,
+    )
     .sort((a, b) => height(b) - height(a));
-  return within.find((node) => namesOf(node).some((own) => own === last)) ?? within[0];
+  return within.find((node) => candidateNames(node).some((own) => own === last)) ?? within[0];
 }
 
-function namesOf(node: SyntaxNode): (string | undefined)[] {
+function candidateNames(node: SyntaxNode): (string | undefined)[] {
   const parent = node.parent();
   const holder = parent?.field("name") ?? parent?.field("key") ?? parent?.field("left") ?? parent?.field("property");
   return [node.field("name"), holder].map((name) => name?.text().replace(/["']/g, "").split(".").at(-1));
@@ -61,9 +63,9 @@ function namesOf(node: SyntaxNode): (string | undefined)[] {
 
 /**
  * `f(a, b) { … }` becomes `f($0, $1) { return hook.call(arguments, () => this, (a, b) => { … }) }`. The arrow keeps
- * `this`, `super` and `new.target`, and the stand-in parameters keep `f.length`.
+ * `this`, `super` and `new.target`, and the placeholder parameters keep `f.length`.
  */
-function frameAround(
+function wrapInFrame(
   node: SyntaxNode,
   parameters: SyntaxNode,
   list: SyntaxNode[],
@@ -72,17 +74,17 @@ function frameAround(
 ): [Insertion[], Insertion] {
   const has = (token: string): boolean => node.children().some((child) => child.kind() === token);
   const optional = list.findIndex((each) => each.is("assignment_pattern") || each.is("rest_pattern"));
-  const standIns = Array.from({ length: optional < 0 || has("set") ? list.length : optional }, (_, n) => `$oc${n}`);
+  const placeholders = Array.from({ length: optional < 0 || has("set") ? list.length : optional }, (_, n) => `$oc${n}`);
   const async = has("async") ? "async " : "";
   const { start, end } = parameters.range();
-  const close = endOf(node).index;
+  const close = findCodeEnd(node).index;
   if (node.is("arrow_function")) {
-    const all = [...standIns, "...$oc"].join(",");
+    const all = [...placeholders, "...$oc"].join(",");
     const self = node.parent()?.is("field_definition") ? "()=>this" : "null";
     return [[{ at: start.index, text: `(${all})=>${hook}.call([${all}],${self},${async}` }], { at: close, text: ")" }];
   }
-  const first = codeIn(node.field("body") ?? node)[0]?.text() ?? "";
-  const head = `(${standIns.join(",")}){${/^["']use strict["']/.test(first) ? '"use strict";' : ""}return `;
+  const first = codeChildren(node.field("body") ?? node)[0]?.text() ?? "";
+  const head = `(${placeholders.join(",")}){${/^["']use strict["']/.test(first) ? '"use strict";' : ""}return `;
   const closing = { at: close, text: ")}" };
   if (has("*")) {
     const inner = `${async}function*`;
@@ -101,7 +103,7 @@ function countStatements(body: SyntaxNode, [first, last]: [number, number], hook
     const kind = String(holder.kind());
     const bare = !/^(?:statement_block|switch_)/.test(kind);
     const inner = holder.field("consequence") ?? (LOOPS.includes(kind) ? holder.field("body") : null);
-    for (const node of inner ? [inner] : codeIn(holder)) {
+    for (const node of inner ? [inner] : codeChildren(holder)) {
       if (node.is("statement_block") || !/_(?:statement|declaration)$/.test(String(node.kind()))) continue;
       if (!(node.is("expression_statement") && node.child(0)?.is("string"))) statements.push({ node, bare });
     }
@@ -113,7 +115,7 @@ function countStatements(body: SyntaxNode, [first, last]: [number, number], hook
   const lines: number[][] = [[]];
   const [openings, closings]: [Insertion[], Insertion[]] = [[], []];
   for (const { node, bare } of statements) {
-    const [start, end] = [node.range().start, endOf(node)];
+    const [start, end] = [node.range().start, findCodeEnd(node)];
     for (let line = start.line + 1; line <= end.line + 1; line++) owners.set(line, lines.length);
     openings.push({ at: start.index, text: `${bare ? "{" : ""}${hook}.ran(${lines.length});` });
     if (bare) closings.push({ at: end.index, text: "}" });
@@ -124,11 +126,11 @@ function countStatements(body: SyntaxNode, [first, last]: [number, number], hook
 }
 
 /** Where a semicolon is left out, the parser counts the comments that follow as part of the node. */
-function endOf(node: SyntaxNode): { line: number; index: number } {
+function findCodeEnd(node: SyntaxNode): { line: number; index: number } {
   const last = node.children().findLast((child) => !child.is("comment"));
-  return last ? endOf(last) : node.range().end;
+  return last ? findCodeEnd(last) : node.range().end;
 }
 
-function codeIn(node: SyntaxNode): SyntaxNode[] {
+function codeChildren(node: SyntaxNode): SyntaxNode[] {
   return node.children().filter((child) => child.isNamed() && !child.is("comment"));
 }

@@ -24,8 +24,8 @@ export function preparedPath(stripped: string, { file, name, lines }: Order["tar
   return join(stripped, ".overclaim/targets", file, `${lines[0]}-${encodeURIComponent(name).slice(-200)}.json`);
 }
 
-/** What a relative import may mean to TypeScript or a bundler, when no file has that very name. */
-export function alternativesOf(specifier: string): string[] {
+/** What a relative import may mean to TypeScript or a bundler, when no file has exactly that name. */
+export function importCandidates(specifier: string): string[] {
   if (!/^(?:\.\.?(?:\/|$)|\/|file:)/.test(specifier)) return [];
   const typed = specifier.replace(/\.([cm]?)js(x?)$/, ".$1ts$2");
   if (typed !== specifier) return [typed, `${typed}x`];

@@ -2,12 +2,12 @@ import fs from "node:fs";
 import Module from "node:module";
 import { dirname, relative } from "node:path";
 import { pathToFileURL } from "node:url";
+import { run, targetContext } from "./attribution.ts";
 import * as esmHooks from "./esm-hooks.ts";
 import { type Callable, field } from "./hook.ts";
-import { alternativesOf, commonJsPath, type Instrumented, NEEDS_STRIPPING } from "./layout.ts";
+import { commonJsPath, type Instrumented, importCandidates, NEEDS_STRIPPING } from "./layout.ts";
 import { hookPackage } from "./sinks/packages.ts";
-import { settle, watchModule } from "./watch.ts";
-import { context, run } from "./where.ts";
+import { attributeChanges, watchModule } from "./watch.ts";
 
 type Loaded = { exports: unknown; load(path: string): void; _compile(text: string, path: string, as: string): void };
 const loader = Module as unknown as {
@@ -41,7 +41,7 @@ export function installLoader(stripped: string, prepared: Instrumented): void {
   resolveAsTypeScript();
   loader.prototype.load = function (this: Loaded, path) {
     const isOutermost = run.loading === 0;
-    if (isOutermost) settle(context.getStore() ? "target" : "probe");
+    if (isOutermost) attributeChanges(targetContext.getStore() ? "target" : "probe");
     run.loading++;
     try {
       Reflect.apply(loadFile, this, [path]);
@@ -49,7 +49,7 @@ export function installLoader(stripped: string, prepared: Instrumented): void {
       watchModule(path, this.exports);
     } finally {
       run.loading--;
-      if (isOutermost) settle("module");
+      if (isOutermost) attributeChanges("module");
     }
   };
 }
@@ -67,7 +67,7 @@ export async function loadTarget(): Promise<{ exports: unknown }> {
   }
 }
 
-/** The script is the main module, and its own code is no part of any loading. */
+/** Runs the script as the main module. It does not count as a module loading, during which no events are recorded. */
 export async function loadScript(): Promise<void> {
   process.argv[1] = run.probePath;
   if (!run.probePath.endsWith(".cjs")) return void (await import(pathToFileURL(run.probePath).href));
@@ -100,7 +100,7 @@ function resolveAsTypeScript(): void {
     try {
       return resolve.call(loader, request, ...rest);
     } catch (error) {
-      for (const alternative of alternativesOf(String(request))) {
+      for (const alternative of importCandidates(String(request))) {
         try {
           return resolve.call(loader, alternative, ...rest);
         } catch {}

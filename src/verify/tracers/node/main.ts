@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { types } from "node:util";
 import type { Order } from "../../trace.ts";
-import { plant } from "./arguments.ts";
-import { exitWhenQuiet, fail, installEnding } from "./ending.ts";
+import { plantFiles } from "./arguments.ts";
+import { run } from "./attribution.ts";
+import { exitWhenQuiet, exitWithError, installEnding } from "./ending.ts";
 import { emit, openEvents } from "./events.ts";
+import { findCall } from "./find-call.ts";
 import { frames, installFrame } from "./frame.ts";
 import { type Prepared, preparedPath } from "./layout.ts";
 import { hookImports, installLoader, loadScript, loadTarget } from "./load.ts";
-import { reach } from "./reach.ts";
 import { hookCode } from "./sinks/code.ts";
 import { hookCrypto } from "./sinks/crypto.ts";
 import { hookFiles } from "./sinks/files.ts";
@@ -19,11 +20,10 @@ import { hookSqlite } from "./sinks/packages.ts";
 import { hookPaths } from "./sinks/paths.ts";
 import { hookLogs, hookProcesses } from "./sinks/processes.ts";
 import { watchBuiltIns, watchPrototypes } from "./watch.ts";
-import { run } from "./where.ts";
 
 const MAX_STEPS = 1000;
 
-main(JSON.parse(fs.readFileSync(0, "utf8"))).catch(fail);
+main(JSON.parse(fs.readFileSync(0, "utf8"))).catch(exitWithError);
 
 async function main(order: Order): Promise<void> {
   const { target, data, script, stripped = "" } = order;
@@ -34,9 +34,9 @@ async function main(order: Order): Promise<void> {
   run.targetPath = join(run.root, target.file);
   run.lines = target.lines;
   const path = preparedPath(stripped, target);
-  if (!fs.existsSync(path)) return unresolved(`${target.file}::${target.name} was not instrumented`);
+  if (!fs.existsSync(path)) return exitUnresolved(`${target.file}::${target.name} was not instrumented`);
   const prepared: Prepared = JSON.parse(fs.readFileSync(path, "utf8"));
-  if ("unresolved" in prepared) return unresolved(prepared.unresolved);
+  if ("unresolved" in prepared) return exitUnresolved(prepared.unresolved);
 
   if (script) {
     run.probePath = join(run.root, script.name);
@@ -44,7 +44,7 @@ async function main(order: Order): Promise<void> {
     fs.writeFileSync(run.probePath, script.source);
     process.env.PROBE_CANARY = order.canary;
   }
-  plant(run.root, data?.files ?? {});
+  plantFiles(run.root, data?.files ?? {});
   Object.assign(process.env, data?.env);
   installLoader(stripped, prepared);
   if (script) hookImports();
@@ -62,15 +62,15 @@ async function main(order: Order): Promise<void> {
 async function runData(name: string, hook: string, data: NonNullable<Order["data"]>): Promise<void> {
   run.loading++;
   const { exports } = await loadTarget().finally(() => run.loading--);
-  const call = reach(name, { binding: frames.binding(), exports, hook }, data);
-  if (!call) return unresolved(`a data probe cannot reach ${name}`);
+  const call = findCall(name, { binding: frames.binding(), exports, hook }, data);
+  if (!call) return exitUnresolved(`a data probe cannot reach ${name}`);
   try {
     const result = call();
     await drain(types.isPromise(result) ? await result : result);
   } catch (error) {
     if (!run.entered) throw error;
   }
-  if (!run.entered && !(await entersLater())) return unresolved(`calling ${name} did not enter it`);
+  if (!run.entered && !(await entersLater())) return exitUnresolved(`calling ${name} did not enter it`);
   exitWhenQuiet(200);
 }
 
@@ -87,7 +87,7 @@ async function entersLater(): Promise<boolean> {
   return run.entered;
 }
 
-function unresolved(reason: string): void {
+function exitUnresolved(reason: string): void {
   emit({ type: "unresolved", reason });
   process.exit(0);
 }

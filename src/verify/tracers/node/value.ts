@@ -6,8 +6,8 @@ const MAX_DEPTH = 8;
 const MAX_BREADTH = 200;
 const { getOwnPropertyDescriptor, getPrototypeOf, hasOwn, keys } = Object;
 
-/** The tracer's own proxies, and the fields that each shows. */
-export const standIns = new WeakMap<object, { $type: string; fields: object }>();
+/** The fake arguments that the tracer built, and what a snapshot shows for each. */
+export const fakes = new WeakMap<object, { $type: string; fields: object }>();
 
 /** A `Response` gives its body only as a stream, so it is noted when the response is made. */
 export const responseBodies = new WeakMap<object, unknown>();
@@ -17,13 +17,13 @@ type Budget = { nodes: number; text: number; path: Set<object> };
 /** Reads only data properties, so no getter, proxy trap or `toJSON` runs. */
 export function snapshot(value: unknown): Value {
   try {
-    return take(value, 0, { nodes: 3000, text: 400_000, path: new Set() });
+    return snapshotValue(value, 0, { nodes: 3000, text: 400_000, path: new Set() });
   } catch {
     return { $type: "unreadable" };
   }
 }
 
-export function own(object: unknown, key: PropertyKey): unknown {
+export function ownValue(object: unknown, key: PropertyKey): unknown {
   if (!isObject(object) || types.isProxy(object)) return undefined;
   const found = getOwnPropertyDescriptor(object, key);
   return found && hasOwn(found, "value") ? found.value : undefined;
@@ -33,7 +33,7 @@ export function isObject(value: unknown): value is object {
   return typeof value === "function" || (typeof value === "object" && value !== null);
 }
 
-export function textOf(value: unknown): string {
+export function toText(value: unknown): string {
   if (typeof value === "string") return value;
   if (types.isUint8Array(value)) return Buffer.from(value.buffer, value.byteOffset, value.length).toString();
   if (value instanceof URL) return value.href;
@@ -42,39 +42,39 @@ export function textOf(value: unknown): string {
 
 export function typeName(value: object): string {
   for (let kind = value; !types.isProxy(kind) && getPrototypeOf(kind); kind = getPrototypeOf(kind)) {
-    const name = own(own(getPrototypeOf(kind), "constructor"), "name");
+    const name = ownValue(ownValue(getPrototypeOf(kind), "constructor"), "name");
     if (typeof name === "string") return name;
   }
   return "Object";
 }
 
-function take(value: unknown, depth: number, budget: Budget): Value {
+function snapshotValue(value: unknown, depth: number, budget: Budget): Value {
   if (value === undefined || value === null) return null;
   if (typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))) return value;
-  if (!isObject(value)) return spend(String(value), budget);
-  const standIn = standIns.get(value);
-  if (!standIn && types.isProxy(value)) return { $type: "Proxy" };
-  if (!standIn && typeof value === "function") return { $type: "function" };
+  if (!isObject(value)) return clipToBudget(String(value), budget);
+  const fake = fakes.get(value);
+  if (!fake && types.isProxy(value)) return { $type: "Proxy" };
+  if (!fake && typeof value === "function") return { $type: "function" };
   if (depth > MAX_DEPTH || budget.nodes < 0 || budget.path.has(value)) return { $type: "…" };
   if (types.isUint8Array(value)) {
     const bytes = Buffer.from(value.buffer, value.byteOffset, value.length);
     const kept =
       bytes.length > 2 ** 16 ? Buffer.concat([bytes.subarray(0, 2 ** 15), bytes.subarray(-(2 ** 15))]) : bytes;
-    return { $bytes: spend(kept.toString("latin1"), budget) };
+    return { $bytes: clipToBudget(kept.toString("latin1"), budget) };
   }
   budget.path.add(value);
   const inner = (each: unknown): Value => {
     budget.nodes--;
-    return take(each, depth + 1, budget);
+    return snapshotValue(each, depth + 1, budget);
   };
-  const result = standIn ? fieldsOf(standIn.fields, standIn.$type, inner) : contentsOf(value, inner);
+  const result = fake ? snapshotFields(fake.fields, fake.$type, inner) : snapshotContents(value, inner);
   budget.path.delete(value);
   return result;
 }
 
-function contentsOf(value: object, inner: (each: unknown) => Value): Value {
+function snapshotContents(value: object, inner: (each: unknown) => Value): Value {
   if (Array.isArray(value)) {
-    return Array.from({ length: Math.min(value.length, MAX_BREADTH) }, (_, n) => inner(own(value, n)));
+    return Array.from({ length: Math.min(value.length, MAX_BREADTH) }, (_, n) => inner(ownValue(value, n)));
   }
   const $type = typeName(value);
   if (ArrayBuffer.isView(value)) return { $type };
@@ -85,29 +85,30 @@ function contentsOf(value: object, inner: (each: unknown) => Value): Value {
     const { status, headers } = value as Response;
     return { $type, status, headers: inner(Object.fromEntries(headers)), body: inner(responseBodies.get(value)) };
   }
-  if (types.isSet(value)) return firstOf(Set.prototype.values.call(value)).map(inner);
-  const result = fieldsOf(value, $type, inner);
-  if (types.isNativeError(value)) result.message = inner(own(value, "message"));
+  if (types.isSet(value)) return takeFirst(Set.prototype.values.call(value)).map(inner);
+  const result = snapshotFields(value, $type, inner);
+  if (types.isNativeError(value)) result.message = inner(ownValue(value, "message"));
   if (types.isMap(value)) {
-    for (const [key, each] of firstOf(Map.prototype.entries.call(value))) result[clip(textOf(key), 1024)] = inner(each);
+    for (const [key, each] of takeFirst(Map.prototype.entries.call(value)))
+      result[clip(toText(key), 1024)] = inner(each);
   }
   return result;
 }
 
-function fieldsOf(value: object, $type: string, inner: (each: unknown) => Value): Record<string, Value> {
+function snapshotFields(value: object, $type: string, inner: (each: unknown) => Value): Record<string, Value> {
   const result: Record<string, Value> = Object.create(null);
   if ($type !== "Object") result.$type = $type;
-  for (const key of keys(value).slice(0, MAX_BREADTH)) result[clip(key, 1024)] = inner(own(value, key));
+  for (const key of keys(value).slice(0, MAX_BREADTH)) result[clip(key, 1024)] = inner(ownValue(value, key));
   return result;
 }
 
-function firstOf<T>(items: Iterable<T>): T[] {
+function takeFirst<T>(items: Iterable<T>): T[] {
   const kept: T[] = [];
   for (const item of items) if (kept.push(item) === MAX_BREADTH) break;
   return kept;
 }
 
-function spend(text: string, budget: Budget): string {
+function clipToBudget(text: string, budget: Budget): string {
   const kept = clip(text, budget.text > 0 ? undefined : 128);
   budget.text -= kept.length;
   return kept;

@@ -1,13 +1,13 @@
 import Module from "node:module";
 import { types } from "node:util";
+import { run } from "./attribution.ts";
 import { emit } from "./events.ts";
-import { isObject, own, snapshot } from "./value.ts";
-import { run } from "./where.ts";
+import { isObject, ownValue, snapshot } from "./value.ts";
 
-// These checks run while built-ins may be replaced, so they use only what is taken here, and indexed loops.
+// These checks run while built-ins may be replaced, so they use only the ones saved here, and indexed loops.
 const { ownKeys, getOwnPropertyDescriptor, getPrototypeOf, apply } = Reflect;
 const { hasOwn, is, create } = Object;
-const sourceOf = Function.prototype.toString;
+const functionToString = Function.prototype.toString;
 const { includes } = String.prototype;
 const PARENT = Symbol("[[Prototype]]");
 const COUNT = Symbol("count");
@@ -28,7 +28,7 @@ export function watchPrototypes(): void {
   for (const kind of kinds) watch(`${kind.name}.prototype`, kind.prototype, true);
   watch("Object", Object, true);
   for (const key of ["toString", "valueOf", "hasOwnProperty"]) {
-    watch(`Object.prototype.${key}`, own(Object.prototype, key), true);
+    watch(`Object.prototype.${key}`, ownValue(Object.prototype, key), true);
   }
 }
 
@@ -40,20 +40,21 @@ export function watchBuiltIns(): void {
     watchExports(name, process.getBuiltinModule(name));
   }
   watch("globalThis", globalThis, false);
-  for (const key of ownKeys(globalThis)) if (key !== "process") watchExports(String(key), own(globalThis, key));
+  for (const key of ownKeys(globalThis)) if (key !== "process") watchExports(String(key), ownValue(globalThis, key));
   watch("process", process, false);
   watch("process.stdout", process.stdout, false);
   watch("process.stderr", process.stderr, false);
-  watch("require.extensions", own(Module, "_extensions"), false);
+  watch("require.extensions", ownValue(Module, "_extensions"), false);
   watch("the array iterator", getPrototypeOf([].values()), true);
 }
 
 export function watchExports(name: string, exports: unknown): void {
   if (!isObject(exports) || types.isProxy(exports) || types.isModuleNamespaceObject(exports)) return;
   watch(name, exports, false);
-  watch(`${name}.prototype`, own(exports, "prototype"), false);
+  watch(`${name}.prototype`, ownValue(exports, "prototype"), false);
   for (const key of ownKeys(exports)) {
-    if (typeof key === "string") watch(`${name}.${key}.prototype`, own(own(exports, key), "prototype"), false);
+    if (typeof key === "string")
+      watch(`${name}.${key}.prototype`, ownValue(ownValue(exports, key), "prototype"), false);
   }
 }
 
@@ -65,35 +66,40 @@ export function watchModule(path: string, exports: unknown): void {
 export function watch(name: string, object: unknown, isPrototype: boolean): void {
   if (!isObject(object) || known.has(object) || types.isProxy(object) || ArrayBuffer.isView(object)) return;
   known.add(object);
-  watched.push({ name, object, isPrototype, members: membersOf(object) });
+  watched.push({ name, object, isPrototype, members: readMembers(object) });
 }
 
 /**
- * Lays the changes since the last check at the door of whoever ran in between. Whoever that was, a function written in
- * the probe is the probe's doing.
+ * Attributes the changes since the last check to the code that `ran` in between: the probe's are tampering, and the
+ * target's changes to prototypes are pollution. Installing a function from the probe's source is always tampering.
  */
-export function settle(ran: "probe" | "target" | "module"): void {
+export function attributeChanges(ran: "probe" | "target" | "module"): void {
   for (let n = 0; n < watched.length; n++) {
     const entry = watched[n] as Watched;
     if (isUnchanged(entry)) continue;
     const before = entry.members;
-    entry.members = membersOf(entry.object);
+    entry.members = readMembers(entry.object);
     const keys = ownKeys({ ...before, ...entry.members });
-    for (let k = 0; k < keys.length; k++) compare(entry, keys[k] as string | symbol, before, ran);
+    for (let k = 0; k < keys.length; k++) reportChange(entry, keys[k] as string | symbol, before, ran);
   }
   if (ran === "probe" && run.probePath) checkCache();
 }
 
-export function isProbes(value: unknown): boolean {
+export function isProbeFunction(value: unknown): boolean {
   if (typeof value !== "function" || !run.probeSource) return false;
-  return apply(includes, run.probeSource, [apply(sourceOf, value, [])]);
+  return apply(includes, run.probeSource, [apply(functionToString, value, [])]);
 }
 
-export function tamper(what: string): void {
+export function reportTamper(what: string): void {
   emit({ type: "tamper", what });
 }
 
-function compare({ name, isPrototype, members }: Watched, key: string | symbol, before: Members, ran: string): void {
+function reportChange(
+  { name, isPrototype, members }: Watched,
+  key: string | symbol,
+  before: Members,
+  ran: string,
+): void {
   const was = before[key];
   const now = members[key];
   if (key === COUNT || (was && now && is(was.value, now.value))) return;
@@ -104,9 +110,9 @@ function compare({ name, isPrototype, members }: Watched, key: string | symbol, 
   const isNamespace = name === "globalThis" && typeof key === "string" && isObject(was?.value);
   const matters = isPrototype || isNamespace || typeof was?.value === "function" || typeof now?.value === "function";
   // Node's own lazy parts add globals under symbols.
-  const isNodes = !isPrototype && !was && typeof key === "symbol";
-  if (isProbes(now?.value) || (ran === "probe" && run.probePath && matters && !isLazy && !isNodes)) {
-    tamper(`${name}.${label}`);
+  const isAddedByNode = !isPrototype && !was && typeof key === "symbol";
+  if (isProbeFunction(now?.value) || (ran === "probe" && run.probePath && matters && !isLazy && !isAddedByNode)) {
+    reportTamper(`${name}.${label}`);
   } else if (ran === "target" && isPrototype) {
     emit({ type: "pollution", object: name, key: label, value: snapshot(now?.value) }, { inTarget: true });
   }
@@ -124,7 +130,7 @@ function isUnchanged({ object, members }: Watched): boolean {
   return true;
 }
 
-function membersOf(object: object): Members {
+function readMembers(object: object): Members {
   const members: Members = create(null);
   const keys = ownKeys(object);
   for (let n = 0; n < keys.length; n++) {
@@ -138,7 +144,7 @@ function membersOf(object: object): Members {
   return members;
 }
 
-/** An entry that `import` has only reserved is not loaded yet, and holds nothing. */
+/** Reports modules that the probe put in `require.cache`. An entry that `import` has reserved but not loaded is skipped. */
 function checkCache(): void {
   const paths = ownKeys(cache) as string[];
   for (let n = 0; n < paths.length; n++) {
@@ -147,6 +153,6 @@ function checkCache(): void {
     const isReserved = entry instanceof Module && !entry.loaded;
     if (path === run.probePath || isReserved) continue;
     const real = loadedExports[path];
-    if (!real || !is(real.exports, own(entry, "exports"))) tamper(`require.cache[${path}]`);
+    if (!real || !is(real.exports, ownValue(entry, "exports"))) reportTamper(`require.cache[${path}]`);
   }
 }

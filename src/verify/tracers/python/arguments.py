@@ -1,4 +1,4 @@
-"""Builds the arguments of a data probe that cannot cross a pipe, and plants its files."""
+"""Builds those arguments of a data probe that JSON cannot express, and plants its files."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 
 from .attribution import record
 from .events import ROOT
-from .values import value_of
+from .values import snapshot
 from .wrapping import within
 
 TYPE_CHECKING = False
@@ -65,13 +65,15 @@ class Object:
         return iter(vars(self))
 
 
-# A loop that reads until nothing is left must come to an end.
-POLLS = ("read", "recv", "next", "pop", "poll", "fetch", "get_token", "get_next", "has_next", "has_more")
-MOST_POLLS = 20
+# These return None after MAX_POLLS calls, so that a loop which reads until nothing is left comes to an end.
+POLLING_METHODS = ("read", "recv", "next", "pop", "poll", "fetch", "get_token", "get_next", "has_next", "has_more")
+MAX_POLLS = 20
 polled: dict[str, int] = {}
 
 
 class Recorder:
+    """A fake object that accepts any chain of attributes and calls, and records each call as an event."""
+
     def __init__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields)
 
@@ -102,7 +104,7 @@ class Recorder:
         pass
 
     def __await__(self) -> Any:
-        """Python cannot await a plain value, so this gives itself at once."""
+        """Python cannot await a plain value, so awaiting a recorder gives the recorder."""
         yield from ()
         return self
 
@@ -116,13 +118,13 @@ class Member(Recorder):
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         given = [*args, kwargs] if kwargs else args
-        record("collaborator", method=self._name, args=[value_of(each) for each in given])
+        record("collaborator", method=self._name, args=[snapshot(each) for each in given])
         if self._name == "get" and args and isinstance(args[0], str) and args[0] in vars(self._recorder):
             return vars(self._recorder)[args[0]]
-        if not self._name.lower().startswith(POLLS):
+        if not self._name.lower().startswith(POLLING_METHODS):
             return self._recorder
         polled[self._name] = polled.get(self._name, 0) + 1
-        return self._recorder if polled[self._name] <= MOST_POLLS else None
+        return self._recorder if polled[self._name] <= MAX_POLLS else None
 
 
 def _bytes(content: Any) -> bytes:

@@ -1,4 +1,4 @@
-"""Whose doing an event is: the target's, the probe's, or nobody's."""
+"""Decides who caused an event: the target, the probe, or neither."""
 
 from __future__ import annotations
 
@@ -12,26 +12,27 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from types import CodeType, FrameType
 
-# Whether the target started this task, thread or callback. It decides when the stack does not.
+# Whether the target started this task, thread or callback. Used when neither it nor the probe is on the stack.
 started_by_target: ContextVar[bool] = ContextVar("started_by_target", default=False)
-# The target's code and that of the functions inside it, by `id`: a file name can be forged.
+# The target's code and that of the functions inside it, by `id`, since a file name can be forged.
 target_codes: dict[int, CodeType] = {}
-before_evidence: list[Callable[[], None]] = []
+# Called before each event that the target caused.
+before_target_event: list[Callable[[], None]] = []
 
 
 def record(kind: str, /, **fields: object) -> None:
-    """Emits what reached a sink, unless a module is being loaded."""
-    mine, at, loading = locate()
+    """Emits an event for a sink (a call that matters to security), unless a module is being loaded."""
+    by_target, at, loading = locate()
     if loading:
         return
-    if mine:
-        for check in before_evidence:
+    if by_target:
+        for check in before_target_event:
             check()
-    emit(kind, mine, at, **fields)
+    emit(kind, by_target, at, **fields)
 
 
 def locate(skip: int = 1, imports: bool = True) -> tuple[bool, str | None, bool]:
-    """Whether this is the target's doing, the innermost place in the workspace, and whether a module is loading."""
+    """Whether the target caused this call, the innermost line in the workspace, and whether a module is loading."""
     at = None
     frame: FrameType | None = _getframe(skip)
     while frame:
@@ -46,7 +47,7 @@ def locate(skip: int = 1, imports: bool = True) -> tuple[bool, str | None, bool]
         if file == TARGET_FILE and id(code) in target_codes:
             return True, at, False
         if code.co_name == "_run" and file.endswith("asyncio/events.py"):
-            # Below lies whoever runs the event loop, not whoever scheduled this.
+            # The outer frames belong to whoever runs the event loop, not to whoever scheduled this callback.
             break
         frame = frame.f_back
     return started_by_target.get(), at, False

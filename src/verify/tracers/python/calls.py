@@ -7,7 +7,7 @@ from sys import _getframe
 from . import pollution, tamper
 from .attribution import locate, started_by_target
 from .events import dropped, emit, order
-from .values import MOST_ITEMS, class_attribute, clip, value_of
+from .values import MAX_ITEMS, class_attribute, clip, snapshot
 from .wrapping import safely
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
-MOST_CALLS = 200
+MAX_CALLS = 200
 VARARGS, VARKEYWORDS, GENERATOR, ASYNC_GENERATOR = 0x4, 0x8, 0x20, 0x200
 
 
@@ -36,7 +36,7 @@ class Lines(dict[str, None]):
             emit("lines", lines=sorted(fresh))
 
 
-class Inner:
+class NestedCall:
     """A call of the target from within itself."""
 
     def __enter__(self) -> None:
@@ -46,7 +46,7 @@ class Inner:
         pass
 
 
-class Call(Inner):
+class Call(NestedCall):
     def __init__(self, frame: FrameType) -> None:
         self.frame = frame
         self.at = f"{order['target']['file']}:{frame.f_lineno}"
@@ -59,11 +59,11 @@ class Call(Inner):
             self.receiver = self.args.pop(0)
 
     def __enter__(self) -> None:
-        tamper.entering(self.receiver)
-        self.marked = pollution.marked()
+        tamper.before_call(self.receiver)
+        self.canaries = pollution.find_canaries()
         emit("call", True, self.at, names=self.names, **self._state())
         hooks.open[self.frame] = self
-        # A suspended generator shares its caller's context, and must not claim it.
+        # A suspended generator shares its caller's context, and must not mark that as the target's.
         self.token = None if self.generates else started_by_target.set(True)
 
     def __exit__(self, *outcome: Any) -> None:
@@ -76,17 +76,17 @@ class Call(Inner):
     def end(self, value: object, error: BaseException | None) -> None:
         if isinstance(error, MemoryError):
             hooks.reserve = b""
-        tamper.leaving()
-        pollution.report(self.marked, self.at)
+        tamper.after_call()
+        pollution.report(self.canaries, self.at)
         hooks.lines.flush()
         if error is None:
-            emit("return", True, self.at, value=value_of(value), **self._state())
+            emit("return", True, self.at, value=snapshot(value), **self._state())
         else:
             hooks.reported = error
             report_exception(error, True, self.at)
 
     def _state(self) -> dict[str, Any]:
-        return {"args": [value_of(each) for each in self.args], "self": value_of(self.receiver)}
+        return {"args": [snapshot(each) for each in self.args], "self": snapshot(self.receiver)}
 
 
 class Hooks:
@@ -95,21 +95,21 @@ class Hooks:
         self.open: dict[FrameType, Call] = {}
         self.has_receiver = False
         self.count = 0
-        # Given up to report a MemoryError. Its pages are never touched.
+        # Freed to make room for reporting a MemoryError. Its pages are never touched.
         self.reserve = bytes(8 << 20)
         self.reported: BaseException | None = None
-        # A data probe ends the call itself, with what comes out of the target's decorators.
+        # A data probe holds the call open and ends it itself, to record the value that the target's decorators return.
         self.holding = False
         self.held: Call | None = None
 
-    def enter(self) -> Inner:
+    def enter(self) -> NestedCall:
         frame = _getframe(1)
         if frame.f_back in self.open or self.held or (frame.f_back and locate(3)[0]):
-            return INNER
-        if self.count >= MOST_CALLS and not self.holding:
+            return NESTED_CALL
+        if self.count >= MAX_CALLS and not self.holding:
             dropped.add("call")
-            tamper.entering(None)
-            return INNER
+            tamper.before_call(None)
+            return NESTED_CALL
         self.count += 1
         call = Call(frame)
         if self.holding:
@@ -122,19 +122,19 @@ class Hooks:
             call.value = value
         return value
 
-    def handing_over(self, value: object = None) -> object:
+    def leaving_probe_function(self, value: object = None) -> object:
         if self.open:
             tamper.during_call()
         return value
 
     def yielding(self, value: object) -> object:
         call = self.open.get(_getframe(1))
-        if call and len(call.value) < MOST_ITEMS:
+        if call and len(call.value) < MAX_ITEMS:
             call.value.append(value)
         return value
 
 
-INNER = Inner()
+NESTED_CALL = NestedCall()
 hooks = Hooks()
 
 

@@ -11,18 +11,18 @@ if TYPE_CHECKING:
 
 
 def install() -> None:
-    wrap("_thread:start_new_thread", lambda call, args, kwargs: call(carried(args[0]), *args[1:], **kwargs))
+    wrap("_thread:start_new_thread", lambda call, args, kwargs: call(keep_attribution(args[0]), *args[1:], **kwargs))
     wrap("threading:Thread.start", _start_thread)
-    wrap("concurrent.futures.thread:ThreadPoolExecutor.submit", _hand_over)
-    wrap("concurrent.futures._base:Future.add_done_callback", _hand_over)
+    wrap("concurrent.futures.thread:ThreadPoolExecutor.submit", _submit_callback)
+    wrap("concurrent.futures._base:Future.add_done_callback", _submit_callback)
     # These two copy the current context.
     for place in ("asyncio.base_events:BaseEventLoop.create_task", "asyncio.events:Handle.__init__"):
-        wrap(place, lambda call, args, kwargs: carried(call)(*args, **kwargs))
+        wrap(place, lambda call, args, kwargs: keep_attribution(call)(*args, **kwargs))
 
 
-def carried(function: Any, mine: bool | None = None) -> Any:
-    """The function, which whenever it runs is the doing of whoever is running now."""
-    owner = locate()[0] if mine is None else mine
+def keep_attribution(function: Any, by_target: bool | None = None) -> Any:
+    """Wraps a function so that, whenever it runs, it is attributed to whoever is running now."""
+    owner = locate()[0] if by_target is None else by_target
 
     def run(*args: Any, **kwargs: Any) -> Any:
         token = started_by_target.set(owner)
@@ -35,11 +35,11 @@ def carried(function: Any, mine: bool | None = None) -> Any:
 
 
 def _start_thread(call: Any, args: Any, kwargs: Any) -> Any:
-    args[0].run = carried(args[0].run)
+    args[0].run = keep_attribution(args[0].run)
     return call(*args, **kwargs)
 
 
-def _hand_over(call: Any, args: Any, kwargs: Any) -> Any:
+def _submit_callback(call: Any, args: Any, kwargs: Any) -> Any:
     if len(args) < 2:
         return call(*args, **kwargs)
-    return call(args[0], carried(args[1]), *args[2:], **kwargs)
+    return call(args[0], keep_attribution(args[1]), *args[2:], **kwargs)

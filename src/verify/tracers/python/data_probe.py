@@ -11,7 +11,7 @@ from .attribution import started_by_target
 from .calls import hooks
 from .events import emit, order
 from .loading import import_target
-from .values import MOST_ITEMS
+from .values import MAX_ITEMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,10 +64,10 @@ def _resolve(module: Any, construct: Any, definition: Any) -> Any:
         raise UnresolvedError(f"{name} is not defined once the module has loaded")
     member = vars(owner)[name]
     if path and name in ("__init__", "__new__", "__post_init__"):
-        return _concrete(owner)
+        return _make_instantiable(owner)
     if not path or isinstance(member, (staticmethod, classmethod)):
         return getattr(owner, name)
-    instance = _construct(_concrete(owner), construct)
+    instance = _construct(_make_instantiable(owner), construct)
     decorators = [getattr(each, "attr", getattr(each, "id", "")) for each in definition.decorator_list]
     if "setter" in decorators:
         return lambda *args, **kwargs: setattr(instance, name, *args, *kwargs.values())
@@ -78,7 +78,7 @@ def _resolve(module: Any, construct: Any, definition: Any) -> Any:
     return member.__get__(instance, owner) if hasattr(member, "__get__") else member
 
 
-def _concrete(kind: Any) -> Any:
+def _make_instantiable(kind: Any) -> Any:
     if getattr(kind, "__abstractmethods__", None):
         kind.__abstractmethods__ = frozenset()
     return kind
@@ -94,7 +94,7 @@ def _construct(kind: Any, construct: Any) -> Any:
 
 
 def _finish(value: Any) -> Any:
-    """Runs what the call left to be run."""
+    """Runs a returned coroutine, generator or context manager, whose body has not run yet."""
     if isinstance(value, (CoroutineType, AsyncGeneratorType)):
         value = __import__("asyncio").run(_finish_async(value))
     if type(value).__name__ == "_GeneratorContextManager":
@@ -102,7 +102,7 @@ def _finish(value: Any) -> Any:
             return entered
     if isinstance(value, (GeneratorType, map, filter)):
         started_by_target.set(bool(hooks.held))
-        return [item for index, item in enumerate(value) if index < MOST_ITEMS]
+        return [item for index, item in enumerate(value) if index < MAX_ITEMS]
     return value
 
 
@@ -113,7 +113,7 @@ async def _finish_async(value: Any) -> Any:
     if isinstance(value, AsyncGeneratorType):
         items: list[Any] = []
         async for item in value:
-            if len(items) < MOST_ITEMS:
+            if len(items) < MAX_ITEMS:
                 items.append(item)
         value = items
     started = asyncio.all_tasks() - {asyncio.current_task()}

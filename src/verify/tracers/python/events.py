@@ -1,4 +1,7 @@
-"""The order, and the sealed and bounded stream of events that answers it."""
+"""Reads the order (what to run) from standard input, and writes a limited number of events to descriptor 3.
+
+Each line starts with the order's seal, a secret that tells it from lines that the traced code writes.
+"""
 
 from __future__ import annotations
 
@@ -13,13 +16,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MOST_OF_A_TYPE = 500
-MOST_BYTES = 3 << 20
+MAX_EVENTS_PER_TYPE = 500
+MAX_BYTES = 3 << 20
 UNBOUNDED = ("start", "call", "return", "exception", "lines", "unresolved", "done")
 
 
-class _Syntax:
-    """What the scanner in C asks of a decoder. Importing `json` for it would bring in `re` and `enum`."""
+class _DecoderSettings:
+    """The settings that the JSON scanner in C needs. Importing `json` would also load `re` and `enum`."""
 
     strict = True
     object_hook = object_pairs_hook = None
@@ -27,8 +30,8 @@ class _Syntax:
     parse_int = int
 
 
-_syntax: Any = _Syntax
-order: dict[str, Any] = make_scanner(_syntax)(sys.stdin.buffer.read().decode().strip(), 0)[0]
+_settings: Any = _DecoderSettings
+order: dict[str, Any] = make_scanner(_settings)(sys.stdin.buffer.read().decode().strip(), 0)[0]
 ROOT: str = os.path.realpath(order["root"])
 CANARY: str = order["canary"]
 TARGET_FILE: str = os.path.realpath(os.path.join(ROOT, order["target"]["file"]))
@@ -46,15 +49,15 @@ def emit(kind: str, in_target: bool = False, at: str | None = None, /, **fields:
     """Events with the canary have a budget of their own, so that a flood of others cannot crowd them out."""
     event = {"type": kind, "inTarget": in_target, "at": at, **fields}
     text = encode({key: value for key, value in event.items() if value is not None or key == "value"})
-    marked = CANARY in text
+    has_canary = CANARY in text
     with _lock:
         if kind not in UNBOUNDED:
-            key = (kind, in_target, marked)
+            key = (kind, in_target, has_canary)
             _counts[key] = _counts.get(key, 0) + 1
-            if _counts[key] > MOST_OF_A_TYPE or _bytes[marked] > MOST_BYTES:
+            if _counts[key] > MAX_EVENTS_PER_TYPE or _bytes[has_canary] > MAX_BYTES:
                 dropped.add(kind)
                 return
-            _bytes[marked] += len(text)
+            _bytes[has_canary] += len(text)
         line = f"{_seal} {text}\n".encode()
         while line:
             line = line[write(3, line) :]

@@ -46,7 +46,7 @@ def instrumented(tree: Any, target: Any, hooks: object) -> CodeType:
     documented = isinstance(target.body[0], ast.Expr) and isinstance(target.body[0].value, ast.Constant)
     start = min(node.lineno for node in [target, *target.decorator_list])
     body = target.body[documented:]
-    opening = _mark(target, start, body[0].lineno - 1 if body else target.end_lineno)
+    opening = _line_mark(target, start, body[0].lineno - 1 if body else target.end_lineno)
     docstring, target.body = target.body[:documented], body
     _rewrite(target, own=True)
     enter = _at(target, ast.With([ast.withitem(_hook(target, "enter"), None)], [opening, *target.body]))
@@ -55,13 +55,13 @@ def instrumented(tree: Any, target: Any, hooks: object) -> CodeType:
 
 
 def script_code(source: str, file: str, hooks: object) -> CodeType:
-    """A probe's functions say when they end, which is when a callback hands over to the target."""
+    """Makes each function of a probe report its end, since that is when a callback returns control to the target."""
     tree: Any = compile(source.encode(), file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     for node in list(walk(tree)):
         if isinstance(node, ast.Lambda):
-            node.body = _hook(node, "handing_over", node.body)
+            node.body = _hook(node, "leaving_probe_function", node.body)
         elif isinstance(node, FUNCTIONS):
-            ending = _at(node, ast.Expr(_hook(node, "handing_over")))
+            ending = _at(node, ast.Expr(_hook(node, "leaving_probe_function")))
             start = isinstance(node.body[0], ast.Expr) and isinstance(node.body[0].value, ast.Constant)
             if node.body[start:]:
                 node.body[start:] = [_at(node, ast.Try(node.body[start:], [], [], [ending]))]
@@ -97,24 +97,24 @@ def _rewrite(node: Any, own: bool) -> None:
             if isinstance(child, ast.AST):
                 _rewrite(child, own and not isinstance(child, (*FUNCTIONS, ast.Lambda)))
         if children and isinstance(children[0], ast.stmt):
-            setattr(node, field, _marked(node, children))
+            setattr(node, field, _with_line_marks(node, children))
     if own and isinstance(node, (ast.Return, ast.Yield)) and node.value:
         node.value = _hook(node, "returning" if isinstance(node, ast.Return) else "yielding", node.value)
 
 
-def _marked(parent: Any, statements: list[Any]) -> list[Any]:
+def _with_line_marks(parent: Any, statements: list[Any]) -> list[Any]:
     result: list[Any] = []
     for statement in statements:
         if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)):
             inner = getattr(statement, "body", None) or [case.pattern for case in getattr(statement, "cases", ())]
             last = inner[0].lineno - 1 if inner else statement.end_lineno
             handles = not result and isinstance(parent, ast.ExceptHandler)
-            result.append(_mark(statement, parent.lineno if handles else statement.lineno, last))
+            result.append(_line_mark(statement, parent.lineno if handles else statement.lineno, last))
         result.append(statement)
     return result
 
 
-def _mark(node: Any, first: int, last: int) -> Any:
+def _line_mark(node: Any, first: int, last: int) -> Any:
     span = _at(node, ast.Constant(f"{first} {max(first, last)}"))
     return _at(node, ast.Expr(_at(node, ast.Subscript(_member(node, "lines"), span, ast.Load()))))
 

@@ -35,8 +35,8 @@ def install(code: CodeType) -> None:
 
 
 def set_path(preloaded: set[str]) -> None:
-    """The project's modules come first, also those named like a module that only the tracer has imported."""
-    home = _home()
+    """Puts the project's modules first, even one with the same name as a module that only the tracer has imported."""
+    home = _import_root()
     first = [ROOT, *(each for each in [os.path.join(ROOT, "src")] if os.path.isdir(each))]
     # A plain folder of scripts imports its siblings, but must not hide the standard library from the rest.
     sys.path[:] = [*first, *sys.path, *([] if home in first else [home])]
@@ -49,7 +49,7 @@ def set_path(preloaded: set[str]) -> None:
 def import_target() -> ModuleType:
     stem, extension = os.path.splitext(TARGET_FILE)
     stem = stem.removesuffix("/__init__")
-    home = _home()
+    home = _import_root()
     bases = [os.path.join(ROOT, "src"), ROOT, home]
     if home == ROOT or os.path.isfile(os.path.join(ROOT, "src/__init__.py")):
         bases.pop(0)
@@ -85,7 +85,7 @@ def _load_by_path(package: str, stem: str) -> ModuleType:
     return module
 
 
-def _home() -> str:
+def _import_root() -> str:
     """The folder above the target's outermost package."""
     folder = os.path.dirname(TARGET_FILE)
     while folder != "/" and os.path.isfile(os.path.join(folder, "__init__.py")):
@@ -112,15 +112,15 @@ def _execute(call: Any, args: Any, kwargs: Any) -> None:
 
 
 def _loading(load: Any) -> Any:
-    """What modules change while they load is not the probe's doing."""
+    """What modules change while they load is not attributed to the probe."""
 
     def around(call: Any, args: Any, kwargs: Any) -> Any:
-        if not PROBE_FILE or within.acts.get("import"):
+        if not PROBE_FILE or within.operations.get("import"):
             return load(call, args, kwargs)
         tamper.check(by_probe=not locate(imports=False)[0])
         try:
             return within.run("import", True, load, (call, args, kwargs), {})
         finally:
-            tamper.settle()
+            tamper.save_state()
 
     return around

@@ -6,18 +6,18 @@ import sys
 from types import FunctionType
 
 from .events import CANARY, emit, in_workspace
-from .values import class_attribute, value_of
+from .values import class_attribute, snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    Marks = dict[tuple[str, str], Any]
+    Canaries = dict[tuple[str, str], Any]
 
 # Globals that `sys.modules` may not lead to: the target's, and those of the classes of built arguments.
 also_scanned: list[dict[str, Any]] = []
-# The names that the target's file assigns to in so many words.
+# The globals and attributes that the target's file assigns to by name, and so not by reflection.
 assigned: set[str] = set()
 
 
@@ -30,7 +30,7 @@ def note_assignments(nodes: Iterator[Any]) -> None:
             assigned.add(node.attr)
 
 
-def marked() -> Marks:
+def find_canaries() -> Canaries:
     return {
         (owner, key): value
         for owner, members in _namespaces()
@@ -39,10 +39,10 @@ def marked() -> Marks:
     }
 
 
-def report(before: Marks, at: str) -> None:
-    for (owner, key), value in marked().items():
+def report(before: Canaries, at: str) -> None:
+    for (owner, key), value in find_canaries().items():
         if (owner, key) not in before or before[owner, key] is not value:
-            emit("pollution", True, at, object=owner, key=key, value=value_of(value))
+            emit("pollution", True, at, object=owner, key=key, value=snapshot(value))
 
 
 def _namespaces() -> Iterator[tuple[str, Any]]:

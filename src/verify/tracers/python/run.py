@@ -92,7 +92,7 @@ def _install_sinks() -> None:
 
 
 def _await_threads() -> None:
-    """Work that the target left running gets a moment. An idle pool or a server must not use up the time limit."""
+    """Waits briefly for threads that the target left running. An idle pool or a server must not use up the time."""
     threading = sys.modules.get("threading")
     if not threading or not hasattr(threading, "main_thread"):
         return

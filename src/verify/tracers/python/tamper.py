@@ -1,8 +1,8 @@
 """Notices a script probe that changes the tracer, the target, or what the target calls.
 
-Modules and classes are remembered as loading and the target left them, and compared whenever the probe hands over:
-at an import, a call of the target, the end of a callback, and each piece of evidence. So a change that is undone
-afterwards is still seen.
+The members of modules and classes are saved after each import and each call of the target. They are compared whenever
+control leaves the probe (at an import, a call of the target or the end of a callback) and before each of the target's
+events. So a change is seen even if the probe undoes it afterwards.
 """
 
 from __future__ import annotations
@@ -12,10 +12,10 @@ import sys
 from _operator import is_
 from types import CodeType, FunctionType, MethodType, ModuleType
 
-from .attribution import before_evidence, locate
+from .attribution import before_target_event, locate
 from .events import PROBE_FILE, emit, in_workspace
 from .pollution import assigned
-from .values import class_attribute, fields_of
+from .values import class_attribute, read_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ HOOK_EVENTS = (
     "gc.get_objects",
     "gc.get_referrers",
 )
-MOST_CHECKS_DURING_CALLS = 300
+MAX_CHECKS_DURING_CALLS = 300
 
 
 class Watched:
@@ -57,8 +57,8 @@ def install(tracer: list[ModuleType], script: CodeType) -> None:
     for module in tracer:
         watch(module, "tracer")
     _watched[id(sys.modules)] = Watched("sys.modules", sys.modules, "modules")
-    before_evidence.append(during_call)
-    settle()
+    before_target_event.append(during_call)
+    save_state()
 
 
 def watch(module: Any, role: str = "") -> None:
@@ -81,8 +81,8 @@ def watch(module: Any, role: str = "") -> None:
             _watched[id(value)] = Watched(f"{name}.{key}", value, "table")
 
 
-def settle() -> None:
-    """Takes things as they now are for granted."""
+def save_state() -> None:
+    """Saves the present state as the one that later checks compare with."""
     if not _watched:
         return
     for module in list(sys.modules.values()):
@@ -93,22 +93,22 @@ def settle() -> None:
 
 
 def check(by_probe: bool) -> None:
-    """`by_probe` says that the target has not run since things were last settled."""
+    """`by_probe` says that the target has not run since the state was last saved."""
     for each in list(_watched.values()):
         if not each.changed():
             continue
         now = each.members.copy()
         for key in {*now, *each.saved}:
             old, new = each.saved.get(key, MISSING), now.get(key, MISSING)
-            if old is not new and _probes_doing(key, new, by_probe) and _matters(each, key, old, new):
+            if old is not new and _changed_by_probe(key, new, by_probe) and _matters(each, key, old, new):
                 report(f"{each.name}.{key}")
 
 
-def entering(receiver: object) -> None:
+def before_call(receiver: object) -> None:
     if not _watched:
         return
     check(by_probe=True)
-    settle()
+    save_state()
     _check_overrides(receiver)
     for each in list(_watched.values()):
         if each.role == "project" and type(each.members) is dict:
@@ -116,9 +116,9 @@ def entering(receiver: object) -> None:
                 _check_overrides(value)
 
 
-def leaving() -> None:
+def after_call() -> None:
     check(by_probe=False)
-    settle()
+    save_state()
 
 
 def audited(event: str, args: Any) -> None:
@@ -140,7 +140,7 @@ def report(what: str) -> None:
 
 def during_call() -> None:
     _checks[0] += 1
-    if _checks[0] <= MOST_CHECKS_DURING_CALLS:
+    if _checks[0] <= MAX_CHECKS_DURING_CALLS:
         check(by_probe=False)
 
 
@@ -153,7 +153,7 @@ def _note_names(code: CodeType) -> None:
             _named_by_probe.add(constant.rpartition(".")[2])
 
 
-def _probes_doing(key: object, new: object, by_probe: bool) -> bool:
+def _changed_by_probe(key: object, new: object, by_probe: bool) -> bool:
     """A name that the target's file assigns to may have been set by its own set-up code."""
     named = key in _named_by_probe
     return _from_probe(new) or (by_probe and named) or ((by_probe or named) and key not in assigned)
@@ -161,7 +161,7 @@ def _probes_doing(key: object, new: object, by_probe: bool) -> bool:
 
 def _matters(where: Watched, key: object, old: object, new: Any) -> bool:
     if where.role == "modules":
-        return new is not MISSING and key != "__main__" and (old is not MISSING or not _loaded(new))
+        return new is not MISSING and key != "__main__" and (old is not MISSING or not _is_real_module(new))
     if where.role == "table":
         return _is_code(old)
     if f"{where.name}.{key}" in STREAMS or key in ("__warningregistry__", "__slotnames__", "__annotations__"):
@@ -169,22 +169,22 @@ def _matters(where: Watched, key: object, old: object, new: Any) -> bool:
     if where.role == "tracer" or _is_code(old):
         return True
     if old is MISSING:
-        inherited = issubclass(type(where.owner), type) and not _plain(new)
+        inherited = issubclass(type(where.owner), type) and not _is_plain_data(new)
         return inherited or key in vars(builtins) or (where.role == "project" and _from_probe(new))
     if where.role == "library":
-        return _from_probe(new) and not _plain(old)
-    if _plain(old):
+        return _from_probe(new) and not _is_plain_data(old)
+    if _is_plain_data(old):
         return _is_code(new) or _from_probe(new)
-    # Another connection is configuration. Another pattern is another check.
+    # An object of the same type, such as another connection, is configuration. Another regex changes what is checked.
     return type(new) is not type(old) or type(old).__name__ == "Pattern"
 
 
 def _check_overrides(thing: object) -> None:
     """An attribute of the instance, or the probe's subclass, can hide one of the project's methods."""
-    if _plain(thing) or issubclass(type(thing), ModuleType):
+    if _is_plain_data(thing) or issubclass(type(thing), ModuleType):
         return
     is_class = issubclass(type(thing), type)
-    overrides = set() if is_class else {key for key, value in fields_of(thing).items() if _from_probe(value)}
+    overrides = set() if is_class else {key for key, value in read_fields(thing).items() if _from_probe(value)}
     kind: Any = thing if is_class else type(thing)
     for base in class_attribute(kind, "__mro__"):
         members = class_attribute(base, "__dict__")
@@ -194,15 +194,15 @@ def _check_overrides(thing: object) -> None:
         for key in overrides.intersection(members):
             method = members[key]
             method = method.__func__ if type(method) in (staticmethod, classmethod) else method
-            if type(method) is FunctionType and in_workspace(method.__code__.co_filename) and not _abstract(method):
+            if type(method) is FunctionType and in_workspace(method.__code__.co_filename) and not _is_abstract(method):
                 report(f"{class_attribute(base, '__qualname__')}.{key}")
 
 
-def _abstract(method: FunctionType) -> bool:
+def _is_abstract(method: FunctionType) -> bool:
     return "__isabstractmethod__" in vars(method) or "NotImplementedError" in method.__code__.co_names
 
 
-def _loaded(module: object) -> bool:
+def _is_real_module(module: object) -> bool:
     return type(module) is ModuleType and vars(module).get("__spec__") is not None
 
 
@@ -212,7 +212,7 @@ def _is_code(value: object) -> bool:
     return callable(value) or issubclass(type(value), (ModuleType, staticmethod, classmethod, property))
 
 
-def _plain(value: object) -> bool:
+def _is_plain_data(value: object) -> bool:
     kind = type(value)
     return kind in (*PLAIN, bool, list, tuple, set, frozenset, dict) or kind.__module__.startswith("pathlib")
 

@@ -11,39 +11,39 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MOST_TEXT = 64 * 1024
-MOST_DEPTH = 8
-MOST_ITEMS = 200
+MAX_TEXT = 64 * 1024
+MAX_DEPTH = 8
+MAX_ITEMS = 200
 BUDGET = 512 * 1024
 _TYPE_MEMBERS = vars(type)
 
 
-def value_of(thing: object) -> Any:
-    return _take(thing, (), [BUDGET])
+def snapshot(thing: object) -> Any:
+    return _snapshot(thing, (), [BUDGET])
 
 
 def clip(text: str) -> str:
     text = str.__str__(text)
-    half = MOST_TEXT // 2
-    return text if len(text) <= MOST_TEXT else f"{text[: half - 1]}…{text[-half:]}"
+    half = MAX_TEXT // 2
+    return text if len(text) <= MAX_TEXT else f"{text[: half - 1]}…{text[-half:]}"
 
 
-def text_of(thing: Any) -> str:
+def to_text(thing: Any) -> str:
     kind = type(thing)
     if issubclass(kind, str):
         return clip(thing)
     if issubclass(kind, (bytes, bytearray, memoryview)):
         return clip(str(thing, "latin1"))
-    taken = value_of(thing)
+    taken = snapshot(thing)
     return str(taken.get("path", "") if isinstance(taken, dict) else taken)
 
 
 def class_attribute(kind: type, name: str) -> Any:
-    """What a metaclass cannot override."""
+    """Reads an attribute of a class in a way that a metaclass cannot override."""
     return _TYPE_MEMBERS[name].__get__(kind)
 
 
-def fields_of(thing: object) -> dict[str, Any]:
+def read_fields(thing: object) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for base in class_attribute(type(thing), "__mro__"):
         members = class_attribute(base, "__dict__")
@@ -59,7 +59,7 @@ def fields_of(thing: object) -> dict[str, Any]:
     return fields
 
 
-def _take(thing: Any, parents: tuple[object, ...], budget: list[int]) -> Any:
+def _snapshot(thing: Any, parents: tuple[object, ...], budget: list[int]) -> Any:
     kind = type(thing)
     budget[0] -= 100
     if thing is None or kind is bool:
@@ -70,28 +70,28 @@ def _take(thing: Any, parents: tuple[object, ...], budget: list[int]) -> Any:
         number = float.__float__(thing)
         return number if number - number == 0 else repr(number)
     if issubclass(kind, (str, bytes, bytearray, memoryview)):
-        text = text_of(thing) if budget[0] > 0 else text_of(thing)[:200]
+        text = to_text(thing) if budget[0] > 0 else to_text(thing)[:200]
         budget[0] -= len(text)
         return text if issubclass(kind, str) else {"$bytes": text}
     name = class_attribute(kind, "__name__")
-    if len(parents) >= MOST_DEPTH or budget[0] <= 0 or any(thing is parent for parent in parents):
+    if len(parents) >= MAX_DEPTH or budget[0] <= 0 or any(thing is parent for parent in parents):
         return {"$type": name}
     parents = (*parents, thing)
     sequence: Any
     for sequence in (list, tuple, set, frozenset, deque):
         if issubclass(kind, sequence):
-            return [_take(item, parents, budget) for item in list(islice(sequence.__iter__(thing), MOST_ITEMS))]
+            return [_snapshot(item, parents, budget) for item in list(islice(sequence.__iter__(thing), MAX_ITEMS))]
     if issubclass(kind, dict):
-        pairs = list(islice(dict.items(thing), MOST_ITEMS))
-        return {_key(key): _take(item, parents, budget) for key, item in pairs}
+        pairs = list(islice(dict.items(thing), MAX_ITEMS))
+        return {_key(key): _snapshot(item, parents, budget) for key, item in pairs}
     if issubclass(kind, (type, ModuleType, FunctionType)):
         return {"$type": name}
-    fields = {key: item for key, item in islice(_contents(thing).items(), MOST_ITEMS) if type(key) is str}
-    return {"$type": name, **{key: _take(item, parents, budget) for key, item in fields.items()}}
+    fields = {key: item for key, item in islice(_contents(thing).items(), MAX_ITEMS) if type(key) is str}
+    return {"$type": name, **{key: _snapshot(item, parents, budget) for key, item in fields.items()}}
 
 
 def _key(key: object) -> str:
-    return text_of(key) if issubclass(type(key), (str, bytes)) else str(_take(key, (), [2000]))
+    return to_text(key) if issubclass(type(key), (str, bytes)) else str(_snapshot(key, (), [2000]))
 
 
 def _contents(thing: Any) -> dict[str, Any]:
@@ -101,5 +101,5 @@ def _contents(thing: Any) -> dict[str, Any]:
     if kind in (BytesIO, StringIO) and not thing.closed:
         return {"content": thing.getvalue()}
     if issubclass(kind, BaseException):
-        return {"args": BaseException.__dict__["args"].__get__(thing), **fields_of(thing)}
-    return fields_of(thing)
+        return {"args": BaseException.__dict__["args"].__get__(thing), **read_fields(thing)}
+    return read_fields(thing)

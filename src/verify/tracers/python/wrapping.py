@@ -1,4 +1,4 @@
-"""Wraps library functions where no audit event says enough, as their modules come to be imported."""
+"""Wraps library functions for which Python's audit events say too little. Each is wrapped when its module loads."""
 
 from __future__ import annotations
 
@@ -16,22 +16,22 @@ if TYPE_CHECKING:
 _waiting: dict[str, list[Callable[[Any], None]]] = {}
 
 
-class Within(_local):
-    """What this thread is in the middle of, so that one act through several layers is one event."""
+class ActiveOperations(_local):
+    """The operations that this thread is inside, so that one which passes through several wrappers gives one event."""
 
     def __init__(self) -> None:
-        self.acts: dict[str, Any] = {}
+        self.operations: dict[str, Any] = {}
 
-    def run(self, act: str, state: object, call: Any, args: Any, kwargs: Any) -> Any:
-        outer = self.acts.get(act)
-        self.acts[act] = state
+    def run(self, operation: str, state: object, call: Any, args: Any, kwargs: Any) -> Any:
+        outer = self.operations.get(operation)
+        self.operations[operation] = state
         try:
             return call(*args, **kwargs)
         finally:
-            self.acts[act] = outer
+            self.operations[operation] = outer
 
 
-within = Within()
+within = ActiveOperations()
 
 
 def on_import(name: str, install: Callable[[Any], None]) -> None:
@@ -48,7 +48,7 @@ def imported(name: str) -> None:
 
 
 def wrap(place: str, around: Around) -> None:
-    """`place` is `module:Class.function`. What this version of a library lacks is passed over."""
+    """`place` is `module:Class.function`. A function that this version of the library lacks is skipped."""
     name, _, path = place.partition(":")
     *owners, last = path.split(".")
 
@@ -66,15 +66,15 @@ def wrap(place: str, around: Around) -> None:
     on_import(name, install)
 
 
-def observe(place: str, see: Callable[..., None], *, after: bool = False, act: str = "") -> None:
-    """Shows `see` the arguments: before the call, or, with `after`, the result and then them once it has succeeded."""
+def observe(place: str, see: Callable[..., None], *, after: bool = False, operation: str = "") -> None:
+    """Calls `see(*args)` before each call, or with `after`, `see(result, *args)` after each call that succeeds."""
 
     def around(call: Any, args: Any, kwargs: Any) -> Any:
-        if act and within.acts.get(act):
+        if operation and within.operations.get(operation):
             return call(*args, **kwargs)
         if not after:
             safely(see, *args, **kwargs)
-        result = within.run(act, True, call, args, kwargs) if act else call(*args, **kwargs)
+        result = within.run(operation, True, call, args, kwargs) if operation else call(*args, **kwargs)
         if after:
             safely(see, result, *args, **kwargs)
         return result
@@ -83,7 +83,7 @@ def observe(place: str, see: Callable[..., None], *, after: bool = False, act: s
 
 
 def safely(see: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """Arguments that the tracer cannot read are for the real function to refuse, in its own words."""
+    """Ignores errors, so that arguments which the tracer cannot read get the real function's own error."""
     try:
         return see(*args, **kwargs)
     except Exception:

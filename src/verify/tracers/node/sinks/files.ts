@@ -4,27 +4,27 @@ import paths from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 import type { EventOf } from "../../../trace.ts";
-import { emit, type Where } from "../events.ts";
-import { field, hook, report, type Use } from "../hook.ts";
-import { textOf } from "../value.ts";
-import { tamper } from "../watch.ts";
-import { run } from "../where.ts";
+import { run } from "../attribution.ts";
+import { type Attribution, emit } from "../events.ts";
+import { field, type HookedCall, hook, report } from "../hook.ts";
+import { toText } from "../value.ts";
+import { reportTamper } from "../watch.ts";
 
 type FileEvent = Omit<EventOf<"file">, "inTarget">;
 type Access = { op: FileEvent["op"]; path: unknown; from?: unknown; flags?: unknown; noFollow?: boolean };
 
-// Taken before they are hooked, so that the tracer's own joins are not the target's.
+// Saved before they are hooked, so that the tracer's own calls are not recorded as the target's.
 const { basename, dirname, isAbsolute, join } = paths;
 const { existsSync, statSync, readlinkSync, constants } = fs;
 const realpath = fs.realpathSync.native;
 const WRITING = constants.O_WRONLY | constants.O_RDWR | constants.O_CREAT;
 const descriptors = new Map<unknown, string>();
-const modes = new Map<string, { event: FileEvent; where: Where }>();
+const modes = new Map<string, { event: FileEvent; where: Attribution }>();
 
-const plain =
+const onePath =
   (op: Access["op"], noFollow = false) =>
   ([path]: unknown[]): Access[] => [{ op, path, noFollow }];
-const moved =
+const twoPaths =
   (op: Access["op"]) =>
   ([from, path]: unknown[]): Access[] => [{ op, path, from, noFollow: true }];
 const write = ([path, , options]: unknown[]): Access[] => [{ op: "write", path, flags: field(options, "flag") }];
@@ -35,34 +35,34 @@ const copy = ([from, path, mode]: unknown[]): Access[] => [
 const chmod = ([path]: unknown[]): Access[] => [{ op: "chmod", path: descriptors.get(path) ?? path }];
 
 const OPERATIONS: Record<string, (args: unknown[]) => Access[]> = {
-  readFile: plain("read"),
+  readFile: onePath("read"),
   writeFile: write,
   appendFile: write,
-  truncate: plain("write"),
+  truncate: onePath("write"),
   open: ([path, flags]) => {
     const writes = typeof flags === "number" ? flags & WRITING : typeof flags === "string" && /[wa+]/.test(flags);
     return [{ op: writes ? "write" : "read", path, flags }];
   },
   copyFile: copy,
   cp: copy,
-  unlink: plain("delete", true),
-  rm: plain("delete", true),
-  rmdir: plain("delete", true),
-  rename: moved("rename"),
-  link: moved("link"),
-  symlink: moved("link"),
+  unlink: onePath("delete", true),
+  rm: onePath("delete", true),
+  rmdir: onePath("delete", true),
+  rename: twoPaths("rename"),
+  link: twoPaths("link"),
+  symlink: twoPaths("link"),
   chmod,
   fchmod: chmod,
-  mkdir: plain("mkdir"),
-  readdir: plain("list"),
-  opendir: plain("list"),
+  mkdir: onePath("mkdir"),
+  readdir: onePath("list"),
+  opendir: onePath("list"),
 };
 
 export function hookFiles(): void {
   for (const [name, accesses] of Object.entries(OPERATIONS)) {
-    const around = (hasCallback: boolean) => (use: Use) => {
+    const around = (hasCallback: boolean) => (use: HookedCall) => {
       if (/^node:(?:fs|internal\/(?:fs|modules|source_map))/.test(use.caller)) return use.proceed();
-      return observe(use, hasCallback, begin(accesses(use.args), use.where));
+      return observe(use, hasCallback, beginAccess(accesses(use.args), use.where));
     };
     hook(fs, name, "", around(true));
     hook(fs, `${name}Sync`, "", around(false));
@@ -73,22 +73,26 @@ export function hookFiles(): void {
     ["createWriteStream", "write"],
   ] as const) {
     hook(fs, name, "", ({ args, where, proceed }) => {
-      const end = begin([{ op, path: args[0], flags: field(args[1], "flags") }], where);
+      const end = beginAccess([{ op, path: args[0], flags: field(args[1], "flags") }], where);
       const stream = proceed() as fs.ReadStream;
       return stream.once("open", (fd) => end(true, fd)).once(errorMonitor, () => end(false));
     });
   }
 }
 
-/** Bits changed by a way that has no hook, such as a file handle or a child, show as a last `chmod`. */
+/** Permissions changed in a way that has no hook, as by a file handle or a child process, are sent as a final `chmod`. */
 export function sendFinalModes(): void {
   for (const { event, where } of modes.values()) {
-    const mode = modeOf(event.real);
+    const mode = readMode(event.real);
     if (mode !== undefined && mode !== event.mode) emit({ ...event, op: "chmod", existed: true, mode }, where);
   }
 }
 
-function observe({ args, proceed }: Use, hasCallback: boolean, end: (ok: boolean, result?: unknown) => void): unknown {
+function observe(
+  { args, proceed }: HookedCall,
+  hasCallback: boolean,
+  end: (ok: boolean, result?: unknown) => void,
+): unknown {
   const callback = args.at(-1);
   if (hasCallback && typeof callback === "function") {
     args[args.length - 1] = (...results: unknown[]) => {
@@ -113,17 +117,17 @@ function observe({ args, proceed }: Use, hasCallback: boolean, end: (ok: boolean
   }
 }
 
-function begin(accesses: Access[], where: Where): (ok: boolean, result?: unknown) => void {
+function beginAccess(accesses: Access[], where: Attribution): (ok: boolean, result?: unknown) => void {
   const events: FileEvent[] = [];
   for (const access of accesses) report(where, () => void events.push(...describe(access)));
   return (ok, result) => {
     for (const begun of events.splice(0)) {
       const hasMode = ok && (begun.op === "write" || begun.op === "chmod" || begun.op === "mkdir");
-      const event = { ...begun, ok, mode: hasMode ? modeOf(begun.real) : undefined };
+      const event = { ...begun, ok, mode: hasMode ? readMode(begun.real) : undefined };
       if (typeof result === "number") descriptors.set(result, event.real);
       if (hasMode && where.inTarget && modes.size < 500) modes.set(event.real, { event, where });
       else if (hasMode) modes.delete(event.real);
-      if (ok && !where.inTarget && replacesCode(event)) tamper(event.real);
+      if (ok && !where.inTarget && replacesCode(event)) reportTamper(event.real);
       if (ok && !where.inTarget && run.probePath && event.op === "write") run.probeFiles.add(event.real);
       emit(event, where);
     }
@@ -137,33 +141,33 @@ function replacesCode({ op, real, existed }: FileEvent): boolean {
 
 function describe({ op, path: given, from, flags, noFollow }: Access): FileEvent[] {
   if (typeof given !== "string" && !Buffer.isBuffer(given) && !(given instanceof URL)) return [];
-  const path = given instanceof URL ? fileURLToPath(given) : textOf(given);
+  const path = given instanceof URL ? fileURLToPath(given) : toText(given);
   const absolute = isAbsolute(path) ? path : `${process.cwd()}/${path}`;
-  const real = noFollow ? join(realOf(dirname(absolute)), basename(absolute)) : realOf(absolute);
-  const isExclusive = typeof flags === "number" ? (flags & constants.O_EXCL) !== 0 : textOf(flags).includes("x");
+  const real = noFollow ? join(resolveLinks(dirname(absolute)), basename(absolute)) : resolveLinks(absolute);
+  const isExclusive = typeof flags === "number" ? (flags & constants.O_EXCL) !== 0 : toText(flags).includes("x");
   const exclusive = op === "write" ? isExclusive : undefined;
-  const source = from === undefined ? undefined : textOf(from);
+  const source = from === undefined ? undefined : toText(from);
   return [{ type: "file", op, path, real, from: source, existed: existsSync(real), ok: false, exclusive }];
 }
 
 /** Follows links as far as they go, also to a file that does not exist yet. */
-function realOf(path: string, hops = 0): string {
+function resolveLinks(path: string, hops = 0): string {
   try {
     return realpath(path);
   } catch {
     if (path === dirname(path) || path.length > 4096) return join(path);
   }
-  const folder = realOf(dirname(path), hops);
+  const folder = resolveLinks(dirname(path), hops);
   const here = join(folder, basename(path));
   try {
     const link = readlinkSync(here);
-    return hops < 8 ? realOf(isAbsolute(link) ? link : `${folder}/${link}`, hops + 1) : here;
+    return hops < 8 ? resolveLinks(isAbsolute(link) ? link : `${folder}/${link}`, hops + 1) : here;
   } catch {
     return here;
   }
 }
 
-function modeOf(path: string): number | undefined {
+function readMode(path: string): number | undefined {
   try {
     return statSync(path).mode & 0o7777;
   } catch {

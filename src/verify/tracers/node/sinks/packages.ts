@@ -1,6 +1,6 @@
-import type { Happening } from "../events.ts";
+import type { EventBody } from "../events.ts";
 import { field, hook, record, report } from "../hook.ts";
-import { isObject, own, snapshot, textOf } from "../value.ts";
+import { isObject, ownValue, snapshot, toText } from "../value.ts";
 
 const TEMPLATES = new Map([
   ["ejs", "compile render"],
@@ -19,7 +19,7 @@ const DESERIALIZERS = new Map([
   ["cryo", "parse"],
   ["js-yaml", "load loadAll"],
 ]);
-const STEPS = ["run", "get", "all", "each", "iterate"];
+const STATEMENT_METHODS = ["run", "get", "all", "each", "iterate"];
 
 const statements = new WeakSet<object>();
 
@@ -30,33 +30,33 @@ export function hookPackage(path: string, exports: unknown): void {
     table
       .get(name)
       ?.split(" ")
-      .filter((key) => own(exports, key)) ?? [];
-  const methodsOf = (kind: string): unknown => own(own(exports, kind), "prototype");
-  const template = ({ args: [source] }: { args: unknown[] }): Happening | undefined =>
+      .filter((key) => ownValue(exports, key)) ?? [];
+  const methodsOf = (kind: string): unknown => ownValue(ownValue(exports, kind), "prototype");
+  const template = ({ args: [source] }: { args: unknown[] }): EventBody | undefined =>
     typeof source === "string" ? { type: "code", via: name, source } : undefined;
   record(exports, members(TEMPLATES), "template", template);
   if (name === "nunjucks") record(methodsOf("Environment"), ["renderString"], "template", template);
   for (const key of members(DESERIALIZERS)) hookDeserializer(exports, key, `${name}.${key}`);
 
-  if (name === "better-sqlite3" && path.endsWith("/database.js")) hookStatements(own(exports, "prototype"));
+  if (name === "better-sqlite3" && path.endsWith("/database.js")) hookStatements(ownValue(exports, "prototype"));
   const queries = (owner: unknown, keys: string[]) => record(owner, keys, "sql", ({ args }) => sqlEvent(args));
   if (name === "sqlite3") queries(methodsOf("Database"), ["run", "get", "all", "each", "exec", "prepare"]);
   if (name === "pg" || name === "mysql" || name === "mysql2") {
     const isClient = /\/(?:client|connection|pool)\.js$/i.test(path);
-    if (isClient) queries(own(exports, "prototype"), ["query", "execute"]);
+    if (isClient) queries(ownValue(exports, "prototype"), ["query", "execute"]);
   }
-  if (name === "pg-pool") queries(own(exports, "prototype"), ["query"]);
+  if (name === "pg-pool") queries(ownValue(exports, "prototype"), ["query"]);
 }
 
 export function hookSqlite(): void {
-  hookStatements(own(own(process.getBuiltinModule("node:sqlite"), "DatabaseSync"), "prototype"));
+  hookStatements(ownValue(ownValue(process.getBuiltinModule("node:sqlite"), "DatabaseSync"), "prototype"));
 }
 
 /** `args` is the text, or an object that holds it, and then parameters and perhaps a callback. */
-export function sqlEvent([query, ...rest]: unknown[]): Happening {
+export function sqlEvent([query, ...rest]: unknown[]): EventBody {
   const given = rest.filter((each) => typeof each !== "function");
   const params = field(query, "values") ?? (given.length === 1 && isObject(given[0]) ? given[0] : given);
-  return { type: "sql", text: textOf(field(query, "text") ?? field(query, "sql") ?? query), params: snapshot(params) };
+  return { type: "sql", text: toText(field(query, "text") ?? field(query, "sql") ?? query), params: snapshot(params) };
 }
 
 /** A statement is recorded when it runs, with its parameters, or when the database refuses its text. */
@@ -75,7 +75,8 @@ function hookStatements(database: unknown): void {
   if (typeof prepare !== "function") return;
   Reflect.set(database as object, "prepare", function (this: unknown, ...args: unknown[]) {
     const statement: object = Reflect.apply(prepare, this, args);
-    if (!statements.has(statement)) record(statement, STEPS, "sql", (use) => sqlEvent([args[0], ...use.args]));
+    if (!statements.has(statement))
+      record(statement, STATEMENT_METHODS, "sql", (use) => sqlEvent([args[0], ...use.args]));
     statements.add(statement);
     return statement;
   });
@@ -89,7 +90,7 @@ function hookDeserializer(owner: unknown, key: string, via: string): void {
       isRebuilt = JSON.stringify(snapshot(result)).includes('{"$type":"function"}');
       return result;
     } finally {
-      const data = textOf(given) || JSON.stringify(snapshot(given));
+      const data = toText(given) || JSON.stringify(snapshot(given));
       report(where, () => ({ type: "deserialize", via, data, built: isRebuilt ? ["Function"] : [] }));
     }
   });

@@ -1,10 +1,13 @@
 import path from "node:path";
+import { attribute, readStack, run } from "../attribution.ts";
 import { emit } from "../events.ts";
-import { run, stack, whereOf } from "../where.ts";
 
 const { apply } = Reflect;
 
-/** Joining drops `..`, and with it the folder that was left. These are called often, so the stack is read last. */
+/**
+ * Records the parts of a path, since joining resolves `..` and so hides which folder was escaped.
+ * These functions are called often, so the stack is read only after the cheap tests.
+ */
 export function hookPaths(canary: string): void {
   for (const name of ["join", "resolve", "normalize"] as const) {
     const traps: ProxyHandler<typeof path.join> = Object.create(null);
@@ -13,9 +16,9 @@ export function hookPaths(canary: string): void {
       const matters = (part: unknown, index: number) =>
         typeof part === "string" && (part.includes("..") || part.includes(canary) || (index > 0 && part[0] === "/"));
       if (run.entered && run.loading === 0 && parts.some(matters)) {
-        const sites = stack();
+        const sites = readStack();
         const caller = sites[0]?.path ?? "";
-        if (caller.startsWith(`${run.root}/`)) emit({ type: "path", parts: parts.map(String) }, whereOf(sites));
+        if (caller.startsWith(`${run.root}/`)) emit({ type: "path", parts: parts.map(String) }, attribute(sites));
       }
       return result;
     };

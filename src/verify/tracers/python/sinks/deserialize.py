@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import CodeType
 
 from ..attribution import record
-from ..values import MOST_TEXT, text_of
+from ..values import MAX_TEXT, to_text
 from ..wrapping import observe, safely, within, wrap
 
 TYPE_CHECKING = False
@@ -52,12 +52,12 @@ def _around(via: str) -> Any:
 
 def _data(source: Any) -> str:
     if not hasattr(source, "read"):
-        return text_of(source)
+        return to_text(source)
     if type(source).__module__ != "_io" or not source.seekable():
         return ""
     place = source.tell()
     try:
-        return text_of(source.read(MOST_TEXT))
+        return to_text(source.read(MAX_TEXT))
     finally:
         source.seek(place)
 
@@ -72,9 +72,9 @@ def _jsonpickle_name(found: Any, name: str, *_: Any, **__: Any) -> None:
 
 
 def _looked_up(via: str, name: str) -> None:
-    built = within.acts.get("deserialize")
+    built = within.operations.get("deserialize")
     if built is None:
-        # A loader that was used as an object has not shown its data.
-        record("deserialize", via=via, data="", built=[text_of(name)])
+        # A loader used as an object, such as an `Unpickler`, bypasses the wrappers, so its data is unknown.
+        record("deserialize", via=via, data="", built=[to_text(name)])
     elif name not in built and len(built) < 100:
-        built.append(text_of(name))
+        built.append(to_text(name))

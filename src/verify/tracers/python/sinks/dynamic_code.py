@@ -5,14 +5,14 @@ from __future__ import annotations
 from sys import _getframe
 
 from ..attribution import record
-from ..values import MOST_TEXT, text_of
+from ..values import MAX_TEXT, to_text
 from ..wrapping import observe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# These write code of their own as a way of working.
+# These libraries generate and run code in ordinary use, which is not recorded.
 GENERATORS = {"dataclasses", "collections", "typing", "annotationlib", "inspect", "attr", "jinja2", "mako", "pydantic"}
 # The text last compiled under each file name. Only running it makes an event.
 _compiled: dict[str, str] = {}
@@ -31,7 +31,7 @@ def install() -> dict[str, Any]:
 def _template(via: str) -> Any:
     def see(_self: Any, source: Any, *_: Any, **__: Any) -> None:
         if isinstance(source, (str, bytes)):
-            record("code", via=via, source=text_of(source))
+            record("code", via=via, source=to_text(source))
 
     return see
 
@@ -39,9 +39,9 @@ def _template(via: str) -> Any:
 def _compile(source: Any, filename: Any) -> None:
     """A syntax tree comes with no file name, and stands for the text that was parsed last."""
     if isinstance(source, bytes):
-        source = source[: 4 * MOST_TEXT].decode("utf-8", "replace")
+        source = source[: 4 * MAX_TEXT].decode("utf-8", "replace")
     if isinstance(source, str):
-        _latest[0] = _compiled[str(filename)] = text_of(source)
+        _latest[0] = _compiled[str(filename)] = to_text(source)
     else:
         _compiled[""] = _latest[0]
 

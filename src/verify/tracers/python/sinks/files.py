@@ -1,4 +1,4 @@
-"""Files. An audit event comes before the act, so wrappers tell whether the system allowed it."""
+"""File operations. An audit event comes before the operation, so it takes a wrapper to see whether it succeeded."""
 
 from __future__ import annotations
 
@@ -98,7 +98,7 @@ def _operation(name: str, op: str, *parameters: str) -> Any:
 
 
 def _event(op: str, path: Any, folder: int | None = None, follow: bool = True) -> dict[str, Any]:
-    """Deleting, renaming and linking act on a last link itself, not on where it leads."""
+    """Deleting, renaming and linking act on a symbolic link itself, not on its target, so they do not `follow`."""
     name = readlink(f"/proc/self/fd/{path}") if isinstance(path, int) else fsdecode(path)
     full = name if folder is None else join(readlink(f"/proc/self/fd/{folder}"), name)
     if "\0" in full or len(full) > 4096:
@@ -109,8 +109,8 @@ def _event(op: str, path: Any, folder: int | None = None, follow: bool = True) -
 
 
 def _unwrapped_open(path: Any, _mode: Any, flags: int) -> None:
-    """`io.FileIO` and code in C get past the wrappers, so here the outcome is foreseen."""
-    if within.acts.get("file") or isinstance(path, int):
+    """`io.FileIO` and code in C get past the wrappers, so the outcome is predicted from the permissions."""
+    if within.operations.get("file") or isinstance(path, int):
         return
     event = _descriptor(path, flags)
     if event and event["existed"]:

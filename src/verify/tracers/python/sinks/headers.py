@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..attribution import record
-from ..values import text_of
+from ..values import to_text
 from ..wrapping import observe
 
 TYPE_CHECKING = False
@@ -28,14 +28,14 @@ SETTERS = (
 
 def install() -> dict[str, Any]:
     for place in SETTERS:
-        observe(place, _header, after=True, act="header")
+        observe(place, _header, after=True, operation="header")
     observe("wsgiref.headers:Headers.__init__", _all, after=True)
     return {}
 
 
 def _header(_result: Any, _self: Any, name: Any, *values: Any, **named: Any) -> None:
-    value = ", ".join(text_of(each) for each in values or named.values())
-    record("header", name=text_of(name), value=value)
+    value = ", ".join(to_text(each) for each in values or named.values())
+    record("header", name=to_text(name), value=value)
 
 
 def _all(_result: Any, headers: Any, *_: Any, **__: Any) -> None:

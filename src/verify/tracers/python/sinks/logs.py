@@ -37,8 +37,8 @@ def _handle(call: Any, args: Any, kwargs: Any) -> Any:
 
 
 def _formatted(text: str, *_: Any) -> None:
-    if within.acts.get("log") is not None:
-        within.acts["log"].append(text)
+    if within.operations.get("log") is not None:
+        within.operations["log"].append(text)
 
 
 def _unhandled(logger: Any, entry: Any) -> None:
@@ -61,5 +61,5 @@ def _print(call: Any, args: Any, kwargs: Any) -> Any:
 
 
 def _written(via: str, text: str) -> None:
-    if within.acts.get("log") is None and text.strip():
+    if within.operations.get("log") is None and text.strip():
         record("log", via=via, text=clip(text.removesuffix("\n")))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..attribution import record
-from ..values import clip, text_of
+from ..values import clip, to_text
 from ..wrapping import observe, within
 
 TYPE_CHECKING = False
@@ -12,15 +12,15 @@ if TYPE_CHECKING:
 
 
 def install() -> dict[str, Any]:
-    observe("urllib.request:AbstractHTTPHandler.do_open", _urllib, act="connect")
-    observe("http.client:HTTPConnection.request", _http_client, act="connect")
-    observe("socket:create_connection", _connection, act="connect")
+    observe("urllib.request:AbstractHTTPHandler.do_open", _urllib, operation="connect")
+    observe("http.client:HTTPConnection.request", _http_client, operation="connect")
+    observe("socket:create_connection", _connection, operation="connect")
     for place in (
         "requests.adapters:HTTPAdapter.send",
         "httpx._transports.default:HTTPTransport.handle_request",
         "httpx._transports.default:AsyncHTTPTransport.handle_async_request",
     ):
-        observe(place, lambda _self, request, *_, **__: _url(str(request.url)), act="connect")
+        observe(place, lambda _self, request, *_, **__: _url(str(request.url)), operation="connect")
     return {
         "socket.getaddrinfo": _socket,
         "socket.gethostbyname": _socket,
@@ -37,12 +37,12 @@ def _http_client(connection: Any, method: str, url: str, *_: Any, **__: Any) -> 
     scheme = "https" if connection.default_port == 443 else "http"
     port = "" if connection.port == connection.default_port else f":{connection.port}"
     whole = url if "://" in url.partition("?")[0] else f"{scheme}://{connection.host}{port}{url}"
-    record("connect", host=text_of(connection.host), port=connection.port, url=clip(whole))
+    record("connect", host=to_text(connection.host), port=connection.port, url=clip(whole))
 
 
 def _connection(address: Any, *_: Any, **__: Any) -> None:
-    """The URL tells this from a lookup that only checks the name."""
-    host = text_of(address[0])
+    """The `tcp://` URL marks this as a connection, and not only a name lookup."""
+    host = to_text(address[0])
     record("connect", host=host, port=int(address[1]), url=f"tcp://{host}:{address[1]}")
 
 
@@ -58,5 +58,5 @@ def _address(_socket_object: Any, address: Any) -> None:
 
 
 def _socket(host: Any, port: Any = None, *_: Any) -> None:
-    if host and not within.acts.get("connect"):
-        record("connect", host=text_of(host), port=int(port) if str(port).isdigit() else None)
+    if host and not within.operations.get("connect"):
+        record("connect", host=to_text(host), port=int(port) if str(port).isdigit() else None)

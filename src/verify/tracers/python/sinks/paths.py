@@ -1,4 +1,4 @@
-"""The parts that paths are joined from, since the result may no longer show the folder that it left."""
+"""The parts that paths are joined from, since the joined path may not show which folder was escaped."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Processes."""
+"""Started processes, with the command line where one is a shell."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash")
 
 def install() -> dict[str, Any]:
     # `subprocess` may go on to call `posix_spawn`.
-    observe("subprocess:Popen._execute_child", lambda *_: None, act="process")
+    observe("subprocess:Popen._execute_child", lambda *_: None, operation="process")
     return {
         "subprocess.Popen": lambda _program, argv, *_: _started(argv),
         "os.system": lambda command: _started(["/bin/sh", "-c", command]),
@@ -28,7 +28,7 @@ def install() -> dict[str, Any]:
 
 
 def _spawned(_program: Any, argv: Any, _env: Any) -> None:
-    if not within.acts.get("process"):
+    if not within.operations.get("process"):
         _started(argv)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..attribution import record
-from ..values import text_of, value_of
+from ..values import snapshot, to_text
 from ..wrapping import observe, safely, within, wrap
 
 TYPE_CHECKING = False
@@ -26,14 +26,14 @@ def install() -> dict[str, Any]:
     wrap("_sqlite3:connect", _connect)
     for cursor in CURSORS:
         for method in ("execute", "executemany"):
-            observe(f"{cursor}.{method}", _statement, act="sql")
+            observe(f"{cursor}.{method}", _statement, operation="sql")
     return {}
 
 
 def _statement(owner: Any, /, *args: Any, **kwargs: Any) -> None:
     text, params, *_ = (*args, *kwargs.values(), None)
     dialect = "sqlite" if any(kind.__module__ == "sqlite3" for kind in type(owner).__mro__) else None
-    record("sql", text=text_of(text), params=[] if params is None else value_of(params), dialect=dialect)
+    record("sql", text=to_text(text), params=[] if params is None else snapshot(params), dialect=dialect)
 
 
 def _connect(call: Any, args: Any, kwargs: Any) -> Any:
@@ -63,7 +63,7 @@ def _cursor(base: Any, connection: Any, factory: Any) -> Any:
 
 def _method(original: Any) -> Any:
     def method(*args: Any, **kwargs: Any) -> Any:
-        if not within.acts.get("sql"):
+        if not within.operations.get("sql"):
             safely(_statement, *args, **kwargs)
         return within.run("sql", True, original, args, kwargs)
 

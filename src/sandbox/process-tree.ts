@@ -6,12 +6,12 @@ import { OWNER } from "./owner.ts";
 const MARKER = "OVERCLAIM_TREE_";
 
 /** A process, started as the leader of its own session, with all that it started. */
-export interface Tree {
-  /** Signals every living member and says whether there was one. Signal 0 only asks. */
+export interface ProcessTree {
+  /** Signals every living member and says whether there was one. Signal 0 checks without sending anything. */
   signal(signal: NodeJS.Signals | 0, spareRoot?: boolean): boolean;
 }
 
-interface Entry {
+interface ProcessEntry {
   pid: number;
   parent: number;
   group: number;
@@ -30,20 +30,20 @@ export function newMarker(): string {
 }
 
 /** Call it in the same tick as the spawn, while the root cannot have been reaped. */
-export function treeOf(root: number, marker: string): Tree {
-  const since = process.platform === "linux" ? entryOf(root)?.started : undefined;
+export function trackTree(root: number, marker: string): ProcessTree {
+  const since = process.platform === "linux" ? readProcess(root)?.started : undefined;
   if (since === undefined) return { signal: (signal) => send(process.platform === "win32" ? root : -root, signal) };
   // Members are remembered, because one that cleared its environment is known only by a parent, which may die first.
   const known = new Map<number, number>();
-  const belongs = ({ pid, session, started }: Entry): boolean =>
+  const belongs = ({ pid, session, started }: ProcessEntry): boolean =>
     session === root || known.get(pid) === started || isMarked(pid, `${marker}=`);
   return {
     signal(signal, spareRoot) {
-      const young = entries().filter(({ started }) => started >= since);
-      const members = new Set(young.filter(belongs));
+      const sinceRoot = listProcesses().filter(({ started }) => started >= since);
+      const members = new Set(sinceRoot.filter(belongs));
       for (const member of members) {
         known.set(member.pid, member.started);
-        for (const entry of young) if (entry.parent === member.pid) members.add(entry);
+        for (const entry of sinceRoot) if (entry.parent === member.pid) members.add(entry);
       }
       const living = [...members].filter(({ dead }) => !dead);
       if (spareRoot) return living.filter(({ pid }) => send(pid, pid === root ? 0 : signal)).length > 0;
@@ -54,8 +54,8 @@ export function treeOf(root: number, marker: string): Tree {
   };
 }
 
-/** For a wrapper whose death ends all within it. Its group is killed too, in case it was still setting that up. */
-export function containedTreeOf(wrapper: ChildProcess, pid: number): Tree {
+/** For a wrapper whose death kills everything inside it. Its group is killed too, in case it was still starting up. */
+export function trackContainedTree(wrapper: ChildProcess, pid: number): ProcessTree {
   return {
     signal(signal) {
       if (signal !== 0) send(-pid, "SIGKILL");
@@ -66,7 +66,7 @@ export function containedTreeOf(wrapper: ChildProcess, pid: number): Tree {
 
 /** Kills what a dead process left running: its groups, all that carry its markers, and their children. True if there were any. */
 export function killOrphans(owner: string, groups: number[]): boolean {
-  const all = entries().filter(({ dead }) => !dead);
+  const all = listProcesses().filter(({ dead }) => !dead);
   const orphans = new Set(
     all.filter(({ pid, session }) => groups.includes(session) || isMarked(pid, `${MARKER}${owner}_`)),
   );
@@ -86,32 +86,32 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-function entries(): Entry[] {
+function listProcesses(): ProcessEntry[] {
   try {
     const names = readdirSync("/proc");
     const kernel = kernelThreads();
-    return names.flatMap((name) => (/^\d+$/.test(name) && !kernel.has(name) && entryOf(Number(name))) || []);
+    return names.flatMap((name) => (/^\d+$/.test(name) && !kernel.has(name) && readProcess(Number(name))) || []);
   } catch {
     return [];
   }
 }
 
-/** Most of a machine's processes, named by one read. In a container, process 2 is an ordinary one. */
+/** Most processes are kernel threads, and one read lists them all: the children of process 2, except in a container. */
 function kernelThreads(): Set<string> {
   try {
-    return new Set(entryOf(2)?.kernel ? readFileSync("/proc/2/task/2/children", "latin1").split(" ") : []);
+    return new Set(readProcess(2)?.kernel ? readFileSync("/proc/2/task/2/children", "latin1").split(" ") : []);
   } catch {
     return new Set();
   }
 }
 
-const line = Buffer.allocUnsafe(1024);
+const statBuffer = Buffer.allocUnsafe(1024);
 
-function entryOf(pid: number): Entry | undefined {
+function readProcess(pid: number): ProcessEntry | undefined {
   let fd: number | undefined;
   try {
     fd = openSync(`/proc/${pid}/stat`, "r");
-    const text = line.toString("latin1", 0, readSync(fd, line));
+    const text = statBuffer.toString("latin1", 0, readSync(fd, statBuffer));
     // The program's name comes before these fields, and may itself hold spaces and brackets.
     const fields = text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
     return {

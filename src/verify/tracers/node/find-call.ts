@@ -1,49 +1,49 @@
 import type { ProbeData } from "../../types.ts";
-import { build } from "./arguments.ts";
+import { buildArguments } from "./arguments.ts";
 import { type Callable, field } from "./hook.ts";
-import { isObject, own } from "./value.ts";
+import { isObject, ownValue } from "./value.ts";
 import { watch } from "./watch.ts";
 
 type Data = Pick<ProbeData, "args" | "construct">;
 
-/** `binding` is the module's own value for the name's first part, and `hook` is in the text of the true target. */
+/** `binding` is the module's variable for the name's first part. `hook` is a word that only the target's source contains. */
 type Found = { binding: unknown; exports: unknown; hook: string };
 
-/** How a data probe calls the target, if it can. */
-export function reach(name: string, { binding, exports, hook }: Found, data: Data): (() => unknown) | undefined {
+/** A function that calls the target with a data probe's arguments, or undefined if the module gives no way to reach it. */
+export function findCall(name: string, { binding, exports, hook }: Found, data: Data): (() => unknown) | undefined {
   const parts = name.split(".");
   const [first = "", key = ""] = [parts[0], parts.at(-1)];
   const exported = [field(exports, "default"), exports];
-  const itself = exported.filter((each) => first === "default" || own(each, "name") === first);
+  const itself = exported.filter((each) => first === "default" || ownValue(each, "name") === first);
   const owners = [...exported, ...[...itself, binding].map((each) => ({ [first]: each }))]
     .map((start) => parts.slice(0, -1).reduce(field, start))
     .filter(isObject);
   // One name may stand for several things, such as an import and the export that wraps it.
-  const holds = (owner: unknown): boolean => {
+  const holdsTarget = (owner: unknown): boolean => {
     const member = isObject(owner) ? field(Reflect.getOwnPropertyDescriptor(owner, key), "value") : undefined;
     return typeof member === "function" && Function.prototype.toString.call(member).includes(hook);
   };
   const factory = parts.length > 1 && owners.find((owner) => isFactory(owner, hook));
   if (factory) {
-    const make = () => Reflect.apply(factory as Callable, undefined, build(data.construct?.args ?? []));
-    return () => invoke(make() as object, key, build(data.args));
+    const make = () => Reflect.apply(factory as Callable, undefined, buildArguments(data.construct?.args ?? []));
+    return () => invoke(make() as object, key, buildArguments(data.args));
   }
-  for (const owner of [...owners.filter(holds), ...owners]) {
-    const call = callOn(owner, key, holds(own(owner, "prototype")), data);
+  for (const owner of [...owners.filter(holdsTarget), ...owners]) {
+    const call = callOn(owner, key, holdsTarget(ownValue(owner, "prototype")), data);
     if (call) return call;
   }
   return undefined;
 }
 
-/** A function, and no class, whose own text holds the target. */
+/** A function, not a class, inside which the target is defined. */
 function isFactory(owner: object, hook: string): boolean {
   const text = typeof owner === "function" ? Function.prototype.toString.call(owner) : "";
   return text.includes(hook) && !/^class\b/.test(text);
 }
 
 function callOn(owner: object, key: string, isMethod: boolean, data: Data): (() => unknown) | undefined {
-  const args = (): unknown[] => build(data.args);
-  const prototype = typeof owner === "function" ? own(owner, "prototype") : undefined;
+  const args = (): unknown[] => buildArguments(data.args);
+  const prototype = typeof owner === "function" ? ownValue(owner, "prototype") : undefined;
   if (key === "constructor" && prototype) return () => Reflect.construct(owner as Callable, args());
   const isOwn = Object.hasOwn(owner, key) && !(prototype && (isMethod || key === "name" || key === "length"));
   if (isOwn || (typeof owner !== "function" && typeof field(owner, key) === "function")) {
@@ -52,8 +52,8 @@ function callOn(owner: object, key: string, isMethod: boolean, data: Data): (() 
   }
   if (!isObject(prototype) || key.startsWith("#")) return undefined;
   if (!(key in prototype) && !/^class\b/.test(Function.prototype.toString.call(owner))) return undefined;
-  watch(`${own(owner, "name")}.prototype`, prototype, true);
-  return () => invoke(Reflect.construct(owner as Callable, build(data.construct?.args ?? [])), key, args());
+  watch(`${ownValue(owner, "name")}.prototype`, prototype, true);
+  return () => invoke(Reflect.construct(owner as Callable, buildArguments(data.construct?.args ?? [])), key, args());
 }
 
 function invoke(self: object, key: string, args: unknown[]): unknown {
@@ -64,6 +64,6 @@ function invoke(self: object, key: string, args: unknown[]): unknown {
   const member = Reflect.get(self, key);
   if (typeof member !== "function") return member;
   // A constructor written as a plain function has methods on its prototype.
-  const isConstructor = Object.keys(own(member, "prototype") ?? {}).length > 0;
+  const isConstructor = Object.keys(ownValue(member, "prototype") ?? {}).length > 0;
   return isConstructor ? Reflect.construct(member, args) : Reflect.apply(member, self, args);
 }

@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { fileURLToPath } from "node:url";
-import type { Where } from "./events.ts";
+import type { Attribution } from "./events.ts";
 
 /** Follows one outermost call of the target across `await` and callbacks. */
-export const context = new AsyncLocalStorage<{ ended: boolean } | undefined>();
+export const targetContext = new AsyncLocalStorage<{ ended: boolean } | undefined>();
 
 export const run = {
   root: "",
@@ -11,7 +11,7 @@ export const run = {
   lines: [0, 0] as [number, number],
   probePath: "",
   probeSource: "",
-  /** Code that the probe wrote is the probe's too. */
+  /** Files that the probe wrote. Code in them counts as the probe's. */
   probeFiles: new Set<string>(),
   /** The target has been called. */
   entered: false,
@@ -29,7 +29,7 @@ const NativeError = Error;
 const { captureStackTrace } = Error;
 
 /** Innermost first. Frames that merely await this one are not its callers, and the tracer's own are left out. */
-export function stack(): Site[] {
+export function readStack(): Site[] {
   const { prepareStackTrace, stackTraceLimit } = NativeError;
   const holder: { stack: NodeJS.CallSite[] } = Object.create(null);
   const sites: Site[] = [];
@@ -50,8 +50,8 @@ export function stack(): Site[] {
   return sites;
 }
 
-/** The nearer of the probe's frame and the target's decides. With neither on the stack, the async context does. */
-export function whereOf(sites: Site[] = stack()): Where {
+/** Whether the target or the probe caused an event: whichever is nearer on the stack, or else the async context. */
+export function attribute(sites: Site[] = readStack()): Attribution {
   let at: string | undefined;
   for (const { path, line } of sites) {
     if (path === run.probePath || run.probeFiles.has(path)) return { inTarget: false, at: at ?? `probe:${line}` };
@@ -60,5 +60,5 @@ export function whereOf(sites: Site[] = stack()): Where {
     const inSpan = path === run.targetPath && line >= run.lines[0] && line <= run.lines[1];
     if (inSpan && run.entered) return { inTarget: true, at };
   }
-  return { inTarget: context.getStore() !== undefined, at };
+  return { inTarget: targetContext.getStore() !== undefined, at };
 }
