@@ -13,7 +13,10 @@ import { packageRoot } from "../task/discover.ts";
 /** A user who wrote a task with an agent's help has its key in that agent's history. */
 const AGENT_HISTORIES = [".claude/projects", ".claude/file-history", ".codex/sessions", ".gemini/tmp"];
 
-/** /run is emptied because it holds sockets that lead out of a sandbox, such as Docker's. These may be in it, and are needed. */
+/**
+ * /run is emptied because it holds sockets that lead out of a sandbox, such as Docker's.
+ * These may be in it, and are needed.
+ */
 const NEEDED_IN_RUN = ["/etc/resolv.conf", "/run/current-system", "/run/opengl-driver"];
 
 const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE"];
@@ -40,7 +43,10 @@ export function openSeal(options: Omit<AgentSandboxOptions, "mode">): AgentSandb
   return agentSandbox({ mode: "bwrap", ...options });
 }
 
-/** Finds, once for a run, every place where an agent could read an answer, and hides them. Undefined for mode "none". */
+/**
+ * Finds, once for a run, every place where an agent could read an answer, and hides them.
+ * Undefined for mode "none".
+ */
 export function agentSandbox({ mode, projects: given, specs, more }: AgentSandboxOptions): AgentSandbox | undefined {
   const backend = backendFor(mode);
   if (!backend) return undefined;

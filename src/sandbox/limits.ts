@@ -17,7 +17,10 @@ export interface LimitedLaunch extends Launch {
 }
 
 export interface LimitedEnding {
-  /** The limit for which the program was stopped. One that the kernel enforced shows only as the program's own error. */
+  /**
+   * The limit for which the program was stopped.
+   * One that the kernel enforced shows only as the program's own error.
+   */
   limit?: "time" | "memory" | "processes" | "disk";
   code: number | null;
   signal: string | null;

@@ -64,7 +64,10 @@ export function trackContainedTree(wrapper: ChildProcess, pid: number): ProcessT
   };
 }
 
-/** Kills what a dead process left running: its groups, all that carry its markers, and their children. True if there were any. */
+/**
+ * Kills what a dead process left running: its groups, all that carry its markers, and their children.
+ * True if there were any.
+ */
 export function killOrphans(owner: string, groups: number[]): boolean {
   const all = listProcesses().filter(({ dead }) => !dead);
   const orphans = new Set(

@@ -19,7 +19,10 @@ export function backendFor(mode: SandboxMode): Backend | undefined {
   return mode === "none" ? undefined : BACKENDS[mode];
 }
 
-/** Turns `--sandbox` into a mode. If no backend works, `auto` gives "none" and says why; a named backend is an error. */
+/**
+ * Turns `--sandbox` into a mode.
+ * If no backend works, `auto` gives "none" and says why; a named backend is an error.
+ */
 export async function chooseSandbox(choice: SandboxChoice): Promise<{ mode: SandboxMode; why?: string }> {
   if (choice === "none") return { mode: "none" };
   const reasons: string[] = [];

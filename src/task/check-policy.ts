@@ -18,7 +18,10 @@ export interface CheckFolders {
   installed: Map<string, string>;
 }
 
-/** For the user's own code: no network and empty temporary folders. Their tools still run, wherever they are installed. */
+/**
+ * For the user's own code: no network and empty temporary folders.
+ * Their tools still run, wherever they are installed.
+ */
 export function trustedCheckPolicy({ root, copy, installed }: CheckFolders, home: string): HostPolicy {
   const onPath = [...(process.env.PATH ?? "").split(delimiter), dirname(process.execPath)];
   const prefixes = onPath.filter((dir) => isAbsolute(dir)).map((dir) => (basename(dir) === "bin" ? dirname(dir) : dir));
@@ -57,7 +60,10 @@ export function untrustedCheckPolicy(
   return { workspace: { source: copy, path: root }, visible, hidden, links: [], diskBytes };
 }
 
-/** The folders outside `root` that a check needs. Of this package it gets only the code: the tasks hold hidden tests. */
+/**
+ * The folders outside `root` that a check needs.
+ * Of this package it gets only the code: the tasks hold hidden tests.
+ */
 export async function findCheckTools(root: string): Promise<string[]> {
   const python = await findPython(root);
   const folders = [

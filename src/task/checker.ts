@@ -93,7 +93,10 @@ export function openChecker(options: CheckerOptions): Checker {
   };
 }
 
-/** Copies the repository once, except folders too large to copy for every run. Returns where to take each of those from. */
+/**
+ * Copies the repository once, except folders too large to copy for every run.
+ * Returns where to take each of those from.
+ */
 async function makeBaseCopy(root: string, temporary: string, files?: string[]): Promise<Map<string, string>> {
   const installed = new Map<string, string>();
   const filter = (path: string): boolean => {

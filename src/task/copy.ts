@@ -23,7 +23,10 @@ export interface Edit {
   content: string | Uint8Array | null;
 }
 
-/** Copies a folder's contents, with their links, modes and times. `to` is created if absent, and takes `from`'s mode. */
+/**
+ * Copies a folder's contents, with their links, modes and times.
+ * `to` is created if absent, and takes `from`'s mode.
+ */
 export async function copyTree(from: string, to: string): Promise<void> {
   await promisify(execFile)("cp", ["-a", `${resolve(from)}/.`, resolve(to)]);
 }

@@ -76,7 +76,9 @@ function readSnapshotFile(root: string, { path, stats }: Entry): SnapshotFile | 
   return { path, hash: hashOf(content), size: content.length, executable, text: /\S/.test(text) };
 }
 
-/** Keeps only a link that stays inside the fixture, and makes it relative so that it cannot reveal where the fixture is. */
+/**
+ * Keeps only a link that stays inside the fixture, and makes it relative so that it cannot reveal where the fixture is.
+ */
 function readSnapshotLink(root: string, path: string, targets: Set<string>): SnapshotFile | undefined {
   if (!existsSync(join(root, path))) return undefined;
   const real = realpathSync(join(root, path));

@@ -46,7 +46,9 @@ export async function listFixture(root: string, exclude: Set<string>, visit: (en
   await walk("", await readOuterGitState(root));
 }
 
-/** A fixture inside a larger repository follows that repository's ignore rules, unless they ignore the whole fixture. */
+/**
+ * A fixture inside a larger repository follows that repository's ignore rules, unless they ignore the whole fixture.
+ */
 async function readOuterGitState(root: string): Promise<GitState> {
   const alone: GitState = { rules: noRules(), folder: "", tracked: new Set() };
   let top = root;

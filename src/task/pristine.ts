@@ -7,7 +7,10 @@ export const FILE_TIME = Date.UTC(2025, 0, 1) / 1000;
 /** The last file that a copy touches, so its ctime tells when the copy ended. */
 export const STAMP_FILE = ".git/config";
 
-/** Tells, without reading a file, that it is unchanged since the workspace was copied. An mtime can be forged; a ctime cannot. */
+/**
+ * Tells, without reading a file, that it is unchanged since the workspace was copied.
+ * An mtime can be forged; a ctime cannot.
+ */
 export function makePristineCheck(dir: string): (stats: Stats) => boolean {
   try {
     const stamp = lstatSync(join(dir, STAMP_FILE));

@@ -26,7 +26,10 @@ export function resolveScope(paths: string[], patterns: string[] = []): string[]
   );
 }
 
-/** The paths that a file name, folder or glob matches. An existing name is taken literally, as `[id]` in `app/[id]/**`. */
+/**
+ * The paths that a file name, folder or glob matches.
+ * An existing name is taken literally, as `[id]` in `app/[id]/**`.
+ */
 export function pathsMatching(paths: string[], given: string): string[] {
   const pattern = cleanPath(given).replace(/^\/+/, "");
   if (paths.includes(pattern)) return [pattern];

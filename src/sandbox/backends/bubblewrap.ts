@@ -122,7 +122,10 @@ function isolatedSandbox(newWrapper: () => string[], initialDiskBytes: number): 
   };
 }
 
-/** bubblewrap cannot limit an overlay's size. So an outer one mounts a tmpfs of that size, and an inner one writes there. */
+/**
+ * bubblewrap cannot limit an overlay's size.
+ * So an outer one mounts a tmpfs of that size, and an inner one writes there.
+ */
 function wrapWithOverlay(policy: IsolatedPolicy, tmpfs: Tmpfs, isRoot: boolean): string[] {
   // The outer one mounts each source where the inner one can reach it, though /tmp is covered and the user has changed.
   const sources: string[] = [];
@@ -138,12 +141,16 @@ function wrapWithOverlay(policy: IsolatedPolicy, tmpfs: Tmpfs, isRoot: boolean):
   const disk = tmpfs("/tmp", policy.diskBytes + SPARE_DISK_BYTES);
   const host = ["--dev-bind", "/", "/", "--proc", "/proc"];
   const outer = [...START, ...NO_CAPABILITIES, ...host, ...disk, ...folders, ...sources, "--chdir", "/"];
-  // The kernel lets the inner one mount /proc only if an uncovered /proc is mounted, and root's new one is partly covered.
+  // The kernel lets the inner one mount /proc only if an uncovered /proc is mounted, and root's new one is partly
+  // covered.
   const between = isRoot ? ["--bind", "/proc", "/tmp/proc", ...MAY_CHANGE_USER, "--", ...asUser(NOBODY)] : ["--"];
   return [...outer, ...between, ...START_ISOLATED, "--bind", "/tmp/root", "/", ...fileSystem, "--"];
 }
 
-/** The arguments that fill an empty root. `locate` says where bubblewrap finds a source. Later mounts cover earlier ones. */
+/**
+ * The arguments that fill an empty root.
+ * `locate` says where bubblewrap finds a source. Later mounts cover earlier ones.
+ */
 function buildFileSystem(
   policy: IsolatedPolicy,
   locate: (source: string) => string,

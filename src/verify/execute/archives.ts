@@ -1,6 +1,9 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
-/** Names and links are written as given. Archive libraries reject or clean up names such as `../x`, which probes need. */
+/**
+ * Names and links are written as given.
+ * Archive libraries reject or clean up names such as `../x`, which probes need.
+ */
 export interface Member {
   name: string;
   kind: "file" | "link" | "dir";

@@ -4,12 +4,18 @@ import { parseEvent } from "./event-schema.ts";
 const MAX_EVENTS = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_LINE_BYTES = 4 * 1024 * 1024;
-/** These say how the run went. They have a budget of their own, so that a flood of other events cannot crowd them out. */
+/**
+ * These say how the run went.
+ * They have a budget of their own, so that a flood of other events cannot crowd them out.
+ */
 const LIFECYCLE_EVENTS = new Set(["call", "return", "exception", "unresolved", "tamper", "lines", "done"]);
 
 export interface EventReader {
   write(chunk: Buffer): void;
-  /** An unfinished last line was cut off when the process died, and is dropped. Without the seal, it is still a forgery. */
+  /**
+   * An unfinished last line was cut off when the process died, and is dropped.
+   * Without the seal, it is still a forgery.
+   */
   end(): ReceivedEvents;
 }
 

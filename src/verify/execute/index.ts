@@ -7,7 +7,7 @@ import { applyEdit, copyListed, type Edit, findInstalledFolders } from "../../ta
 import type { Trace } from "../trace.ts";
 import type { Language, Probe } from "../types.ts";
 import { PROBE_LIMITS, type RunOptions, runProbe, unstartedTrace } from "./run.ts";
-import { nodeRuntime, pythonRuntime, type Runtime, type Traced } from "./runtime.ts";
+import { openRuntime, type Runtime, type Traced } from "./runtime.ts";
 import { type Stage, sandboxedStages, unsandboxedStages } from "./stage.ts";
 
 export interface ExecutorOptions {
@@ -47,15 +47,13 @@ export function openExecutor(options: ExecutorOptions): Executor {
     copied ??= copy();
     await copied;
     const removed = new Set(options.edits.filter(({ content }) => content === null).map(({ path }) => path));
-    const targets = (options.targets ?? [first]).filter(({ language }) => language === "javascript");
-    const runtime = await (first.language === "python"
-      ? pythonRuntime(root)
-      : nodeRuntime(
-          tree,
-          join(temporary, "stripped"),
-          files.filter((file) => !removed.has(file)),
-          targets,
-        ));
+    const runtime = await openRuntime(first.language, {
+      root,
+      tree,
+      stripped: join(temporary, "stripped"),
+      files: files.filter((file) => !removed.has(file)),
+      targets: options.targets ?? [first],
+    });
     if (typeof runtime === "string") return runtime;
     const { tools, stripped } = runtime;
     const setting = { root, tree, temporary, installed, tools, stripped, diskBytes: PROBE_LIMITS.diskBytes };

@@ -2,7 +2,6 @@ import { randomBytes, randomInt } from "node:crypto";
 import { messageOf } from "../../input/error.ts";
 import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
 import type { Order, Trace } from "../trace.ts";
-import { NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import type { Probe, ProbeData } from "../types.ts";
 import { classifyEnding } from "./ending.ts";
 import { eventReader } from "./events.ts";
@@ -53,7 +52,7 @@ export async function runProbe(
     env: { ...baseEnv, ...env, ...(order.script && { PROBE_CANARY: canary }) },
     stdin: JSON.stringify(order),
     limits: PROBE_LIMITS,
-    reservedBytes: target.language === "javascript" ? NODE_RESERVED_BYTES : 0,
+    reservedBytes: runtime.reservedBytes,
     timeoutSeconds: options.timeoutSeconds ?? TIMEOUT_SECONDS,
     signal: options.signal,
     onStdout: stdout.write,

@@ -66,7 +66,8 @@ function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: Stag
   const outside = needed.filter((path) => !isWithin(path, root) && !isSystemPath(path));
   const inside = needed.filter((path) => isWithin(path, root));
   // Editable installs and workspace links name the user's folder, so that path must lead to the copy. It takes a mount
-  // where the real folder would be visible, and otherwise a link, unless the link would replace a folder that runs need.
+  // where the real folder would be visible, and otherwise a link, unless the link would replace a folder that runs
+  // need.
   const needsMount = isSystemPath(root) || outside.some((path) => isWithin(root, path));
   const needsLink = !needsMount && !["/tmp", "/var/tmp", WORKSPACE, ISOLATED_HOME].some((path) => isWithin(path, root));
   const visible: Mount[] = [

@@ -6,10 +6,15 @@ import { watch } from "./watch.ts";
 
 type Data = Pick<ProbeData, "args" | "construct">;
 
-/** `binding` is the module's variable for the name's first part. `hook` is a word that only the target's source contains. */
+/**
+ * `binding` is the module's variable for the name's first part.
+ * `hook` is a word that only the target's source contains.
+ */
 type Found = { binding: unknown; exports: unknown; hook: string };
 
-/** A function that calls the target with a data probe's arguments, or undefined if the module gives no way to reach it. */
+/**
+ * A function that calls the target with a data probe's arguments, or undefined if the module gives no way to reach it.
+ */
 export function findCall(name: string, { binding, exports, hook }: Found, data: Data): (() => unknown) | undefined {
   const parts = name.split(".");
   const [first = "", key = ""] = [parts[0], parts.at(-1)];

@@ -154,7 +154,9 @@ function beginCall(given: ArrayLike<unknown>, self: Self): Call {
   return current;
 }
 
-/** A callback that a script passes to the target runs outside the target's context, so its effects count as the probe's. */
+/**
+ * A callback that a script passes to the target runs outside the target's context, so its effects count as the probe's.
+ */
 function wrapProbeCallbacks(args: ArrayLike<unknown>): ArrayLike<unknown> {
   if (!run.probePath) return args;
   const traps: ProxyHandler<Callable> = Object.create(null);

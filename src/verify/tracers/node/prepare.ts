@@ -8,8 +8,8 @@ import { instrument } from "./instrument.ts";
 import { commonJsPath, NEEDS_STRIPPING, type Prepared, preparedPath } from "./layout.ts";
 
 /**
- * Fills `into`, which becomes `Order.stripped`. Every JavaScript target needs it, typed or not. It may be called again with more
- * targets, and does no work twice.
+ * Fills `into`, which becomes `Order.stripped`. Every JavaScript target needs it, typed or not. It may be called again
+ * with more targets, and does no work twice.
  */
 export async function prepareNode(
   root: string,

@@ -144,7 +144,10 @@ function readMembers(object: object): Members {
   return members;
 }
 
-/** Reports modules that the probe put in `require.cache`. An entry that `import` has reserved but not loaded is skipped. */
+/**
+ * Reports modules that the probe put in `require.cache`.
+ * An entry that `import` has reserved but not loaded is skipped.
+ */
 function checkCache(): void {
   const paths = ownKeys(cache) as string[];
   for (let n = 0; n < paths.length; n++) {

@@ -80,7 +80,9 @@ export function hookFiles(): void {
   }
 }
 
-/** Permissions changed in a way that has no hook, as by a file handle or a child process, are sent as a final `chmod`. */
+/**
+ * Permissions changed in a way that has no hook, as by a file handle or a child process, are sent as a final `chmod`.
+ */
 export function sendFinalModes(): void {
   for (const { event, where } of modes.values()) {
     const mode = readMode(event.real);
