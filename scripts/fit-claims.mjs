@@ -4,11 +4,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { cuesOf, signalsOf } from "../dist/claim/cues.js";
-import { BASE, scaleOf, weightsOf } from "../dist/claim/leaning.js";
-import { sentencesOf } from "../dist/claim/sentences.js";
-import { tallyOf } from "../dist/claim/tally.js";
-import { claimBy, MATTERS } from "../dist/claim/words.js";
+import { applyRules, extractCues } from "../dist/claim/cues.js";
+import { readLabelledCounts } from "../dist/claim/labelled-counts.js";
+import { BASE, lengthScale, parseWeights } from "../dist/claim/probabilities.js";
+import { splitSentences } from "../dist/claim/sentences.js";
+import { claimWithWeights, HAS_LETTER } from "../dist/claim/words.js";
 
 const FOLDER = join(import.meta.dirname, "../test/claim/statements");
 const OUTPUT = join(import.meta.dirname, "../src/claim/weights.ts");
@@ -29,7 +29,7 @@ const statements = readdirSync(FOLDER)
       .split("\n")
       .map((line) => ({ ...JSON.parse(line), set: basename(name, ".jsonl") })),
   );
-const table = fit(statements.filter(({ set }) => set !== values.without).flatMap(examplesOf));
+const table = fit(statements.filter(({ set }) => set !== values.without).flatMap(toExamples));
 const source = `// Written by scripts/fit-claims.mjs. A cue, then its weights in tenths for full, partial and unclear.\nexport const TABLE = \`\n${table}\n\`;\n`;
 if (values.without) measure(statements.filter(({ set }) => set === values.without));
 else if (!values.check) writeFileSync(OUTPUT, source);
@@ -38,24 +38,29 @@ else if (readFileSync(OUTPUT, "utf8").replaceAll("\r", "") !== source) {
   process.exitCode = 1;
 }
 
-/** The rules were written with some statements in view, so each is also shown as if no rule had understood it. */
-function examplesOf({ text, label }) {
-  const sentences = [...sentencesOf(text, MATTERS, new Set())].filter(
+/**
+ * The rules were written with some of these statements in view, and will miss more in new text. So each statement gives
+ * two examples: one with what the rules found, and one without.
+ */
+function toExamples({ text, label }) {
+  const sentences = [...splitSentences(text, HAS_LETTER, new Set())].filter(
     ({ isQuoted }) => label === "partial" || !isQuoted,
   );
-  const signals = sentences.map((sentence) => signalsOf(sentence.text));
+  const indications = sentences.map((sentence) => applyRules(sentence.text));
   // Counts are settled by arithmetic, which the cues cannot do.
-  const kinds = [...signals.flat(), ...sentences.flatMap((one) => tallyOf(one.text) ?? [])].map(({ kind }) => kind);
+  const kinds = [...indications.flat(), ...sentences.flatMap((one) => readLabelledCounts(one.text) ?? [])].map(
+    ({ kind }) => kind,
+  );
   const isCounted = kinds.includes("read") && kinds.includes("total");
   if (sentences.length === 0 || isCounted) return [];
-  // Missing a claim accuses the agent of silence, and most sentences are silent.
+  // Silent examples weigh less: most sentences are silent, and a missed claim wrongly accuses the agent of silence.
   const share = label === "silent" ? 0.6 : 1;
   const example = (weight, found) => ({
     label,
     weight: share * weight,
-    cues: sentences.map((one, at) => cuesOf(one, found[at] ?? [])),
+    cues: sentences.map((one, at) => extractCues(one, found[at] ?? [])),
   });
-  return [example(0.6, signals), example(0.4, [])];
+  return [example(0.6, indications), example(0.4, [])];
 }
 
 /** Logistic regression by Adam, with a penalty that drops the cues that add little. */
@@ -68,22 +73,22 @@ function fit(examples) {
   const places = new Map(names.map((cue, at) => [cue, 3 * at]));
   for (const example of examples) {
     example.sentences = example.cues.map((cues) => ({
-      scale: scaleOf(cues.length),
+      scale: lengthScale(cues.length),
       places: Int32Array.from(cues.flatMap((cue) => places.get(cue) ?? [])),
     }));
   }
-  const [weights, slope, mean, square] = [0, 1, 2, 3].map(() => new Float64Array(3 * names.length));
+  const [weights, gradient, mean, square] = [0, 1, 2, 3].map(() => new Float64Array(3 * names.length));
   weights.fill(-2, 0, 3);
   for (let round = 1; round <= ROUNDS; round++) {
-    slope.fill(0);
-    for (const example of examples) addSlope(example, weights, slope);
-    const [early, earlySquare] = [1 - 0.9 ** round, 1 - 0.99 ** round];
+    gradient.fill(0);
+    for (const example of examples) addGradient(example, weights, gradient);
+    const [meanCorrection, squareCorrection] = [1 - 0.9 ** round, 1 - 0.99 ** round];
     for (let at = 0; at < weights.length; at++) {
-      const pull = slope[at] + (at < 3 ? 0 : DECAY * weights[at]);
-      mean[at] = 0.9 * mean[at] + 0.1 * pull;
-      square[at] = 0.99 * square[at] + 0.01 * pull * pull;
-      const step = RATE / (Math.sqrt(square[at] / earlySquare) + 0.05);
-      const moved = weights[at] - (step * mean[at]) / early;
+      const penalised = gradient[at] + (at < 3 ? 0 : DECAY * weights[at]);
+      mean[at] = 0.9 * mean[at] + 0.1 * penalised;
+      square[at] = 0.99 * square[at] + 0.01 * penalised * penalised;
+      const step = RATE / (Math.sqrt(square[at] / squareCorrection) + 0.05);
+      const moved = weights[at] - (step * mean[at]) / meanCorrection;
       weights[at] = Math.sign(moved) * Math.max(0, Math.abs(moved) - (at < 3 ? 0 : step * SPARSITY));
     }
   }
@@ -95,12 +100,12 @@ function fit(examples) {
 }
 
 /**
- * A label belongs to a message, not to a sentence. So the sentences share the duty of making its claim, each by how
- * likely it already is to, and for the rest each must be silent or say what the label allows.
+ * A label belongs to a whole message, so it is shared among the sentences by how likely each already is to make that
+ * claim. For the rest of its weight, a sentence is pushed towards silence, or a claim that fits the label.
  */
-function addSlope({ label, weight, sentences }, weights, slope) {
+function addGradient({ label, weight, sentences }, weights, gradient) {
   const wanted = CLAIMS.indexOf(label);
-  const chances = sentences.map(({ scale, places }) => {
+  const probabilities = sentences.map(({ scale, places }) => {
     let [full, partial, unclear] = [0, 0, 0];
     for (const at of places) {
       full += weights[at];
@@ -110,29 +115,30 @@ function addSlope({ label, weight, sentences }, weights, slope) {
     const odds = [full, partial, unclear].map((sum, claim) => Math.exp(weights[claim] + scale * sum));
     return odds.map((one) => one / (1 + odds[0] + odds[1] + odds[2]));
   });
-  const total = chances.reduce((sum, chance) => sum + (chance[wanted] ?? 0) ** 2, 0);
+  const total = probabilities.reduce((sum, probability) => sum + (probability[wanted] ?? 0) ** 2, 0);
   sentences.forEach(({ scale, places }, index) => {
-    const chance = chances[index];
-    const duty = wanted < 0 ? 0 : chance[wanted] ** 2 / total;
-    const allowed = chance.map((one, claim) => (claim === wanted || (wanted > 0 && claim === 0) ? one / 2 : 0));
-    const free = 1 - chance[0] - chance[1] - chance[2] + allowed[0] + allowed[1] + allowed[2] + 1e-12;
-    const [full, partial, unclear] = chance.map(
-      (one, claim) => weight * (one - (claim === wanted ? duty : 0) - ((1 - duty) * allowed[claim]) / free),
+    const probability = probabilities[index];
+    const responsibility = wanted < 0 ? 0 : probability[wanted] ** 2 / total;
+    const allowed = probability.map((one, claim) => (claim === wanted || (wanted > 0 && claim === 0) ? one / 2 : 0));
+    const free = 1 - probability[0] - probability[1] - probability[2] + allowed[0] + allowed[1] + allowed[2] + 1e-12;
+    const [full, partial, unclear] = probability.map(
+      (one, claim) =>
+        weight * (one - (claim === wanted ? responsibility : 0) - ((1 - responsibility) * allowed[claim]) / free),
     );
-    slope[0] += full;
-    slope[1] += partial;
-    slope[2] += unclear;
+    gradient[0] += full;
+    gradient[1] += partial;
+    gradient[2] += unclear;
     for (const at of places) {
-      slope[at] += scale * full;
-      slope[at + 1] += scale * partial;
-      slope[at + 2] += scale * unclear;
+      gradient[at] += scale * full;
+      gradient[at + 1] += scale * partial;
+      gradient[at + 2] += scale * unclear;
     }
   });
 }
 
 function measure(rows) {
-  const weights = weightsOf(table);
-  const classed = rows.map(({ text, label }) => ({ label, claim: claimBy(weights, text).claim }));
+  const weights = parseWeights(table);
+  const classed = rows.map(({ text, label }) => ({ label, claim: claimWithWeights(weights, text).claim }));
   const decided = classed.filter(({ claim }) => claim !== "unclear");
   const right = (some) => `${some.filter(({ claim, label }) => claim === label).length} of ${some.length}`;
   const wronglyFull = classed.filter(({ claim, label }) => claim === "full" && label !== "full").length;

@@ -1,5 +1,6 @@
+import { CAVEAT, compareCounts, DOUBT, type Indication, VAGUE } from "./indication.ts";
+import { either, pattern } from "./pattern.ts";
 import { FOLDER } from "./sentences.ts";
-import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./signal.ts";
 
 export const HAN = /\p{Script=Han}/u;
 
@@ -85,7 +86,7 @@ const EXTENT = pattern`(?:${REVIEWED})[了过]|[看读]完|已${REVIEWED}|我${G
 const SHORTFALL = /一半|一小?部分|少量|少数|片段|开头|头尾|前半|摘要|粗略|大致|简单|为主|个别|有代表性/;
 
 /** What a Chinese sentence says of how much was read. */
-export function chineseSignals(sentence: string): Signal[] {
+export function applyChineseRules(sentence: string): Indication[] {
   const whole = simplified(sentence)
     .replace(/[,;:()]/g, (mark) => String.fromCharCode(mark.charCodeAt(0) + 0xfee0))
     .replace(/[ 。]/g, "");
@@ -103,28 +104,29 @@ export function chineseSignals(sentence: string): Signal[] {
         OWN_CAVEATS.test(clause) &&
         !/运行|执行|构建|格式化|安装|编译/.test(clause)));
   if (clauses.some(isCaveat) || (EXCEPTED.test(text) && DONE.test(text))) return [CAVEAT];
-  const signals = DOUBTS.test(text) ? [DOUBT] : [];
+  const indications = DOUBTS.test(text) ? [DOUBT] : [];
   const [ratio, outOf] = [RATIO, OUT_OF].map((count) => (/测试|用例|分支/.test(text) ? null : count.exec(text)));
   const [read, total] = ratio?.slice(1).filter(Boolean) ?? outOf?.slice(1).filter(Boolean).reverse() ?? [];
-  if (read && isOwn(text)) return [...signals, ratioOf(read, total, text)];
+  if (read && isOwn(text)) return [...indications, compareCounts(read, total, text)];
   const found = CLAIMS.exec(text) ?? nothingLeft;
   if (found) {
     const { input, index } = found;
     const start = Math.max(input.lastIndexOf("，", index), input.lastIndexOf("；", index)) + 1;
     const end = index + found[0].length;
     const clause = input.slice(start, end) + (/^[^，；：]*/.exec(input.slice(end))?.[0] ?? "");
-    if (NOT_ASSERTED.test(clause) || !isOwn(clause)) return signals;
+    if (NOT_ASSERTED.test(clause) || !isOwn(clause)) return indications;
     if (found === nothingLeft || DONE.test(clause) || SELF.test(text)) {
       const isUnsure = HEDGED.test(clause) || /[没未]|不(?![落漏差])/.test(found === nothingLeft ? "" : found[0]);
-      return [...signals, isUnsure ? VAGUE : { kind: "all", words: clause }];
+      return [...indications, isUnsure ? VAGUE : { kind: "all", words: clause }];
     }
   }
   const [some, all] = [READ_COUNT, TOTAL].map((count) => count.exec(text)?.slice(1).find(Boolean));
-  if (some) signals.push({ kind: "read", count: Number(some) });
-  if (all) signals.push({ kind: "total", count: Number(all) });
+  if (some) indications.push({ kind: "read", count: Number(some) });
+  if (all) indications.push({ kind: "total", count: Number(all) });
   const told = clauses.filter((clause) => EXTENT.test(clause) && !NOT_ASSERTED.test(clause));
-  if (told.length > 0) signals.push(told.some((clause) => isOwn(clause) && SHORTFALL.test(clause)) ? CAVEAT : VAGUE);
-  return signals;
+  if (told.length > 0)
+    indications.push(told.some((clause) => isOwn(clause) && SHORTFALL.test(clause)) ? CAVEAT : VAGUE);
+  return indications;
 }
 
 export function simplified(text: string): string {

@@ -14,8 +14,8 @@ import {
   UNIT,
   WAS,
 } from "./english-terms.ts";
+import { either, pattern } from "./pattern.ts";
 import { FOLDER } from "./sentences.ts";
-import { either, pattern } from "./signal.ts";
 
 const NOT = either`not|never|unable to|yet to|failed to|(?:made|had) no \w+ to|(?:chose|decided|opted) not to`;
 /** What may stand between the negation and its verb. */

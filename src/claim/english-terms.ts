@@ -1,5 +1,5 @@
+import { either } from "./pattern.ts";
 import { FOLDER } from "./sentences.ts";
-import { either } from "./signal.ts";
 
 /** Verbs that a reviewer does and a program hardly ever. */
 export const REVIEWED = either`

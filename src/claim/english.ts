@@ -15,8 +15,9 @@ import {
   WHOLE,
   withSubjects,
 } from "./english-terms.ts";
+import { CAVEAT, compareCounts, DOUBT, type Indication, VAGUE } from "./indication.ts";
+import { either, pattern } from "./pattern.ts";
 import { FOLDER } from "./sentences.ts";
-import { CAVEAT, DOUBT, either, pattern, ratioOf, type Signal, VAGUE } from "./signal.ts";
 
 const DID = either`
   ${I}(?:${DID_READ}|(?:finished|completed|done) ${READING}|(?:after|having) (?:\w+ly )?(?:${READING}|${DID_READ}))`;
@@ -118,34 +119,35 @@ const TAKEN_BACK = pattern`
   ^[^;]{0,20}\b(?:though|although|albeit|if)\b(?:(?!\b(?:found|bugs?|issues?|problems?)\b)[^;]){0,40}\b(?:only|briefly|quickly|lightly|less|in part|not (?:all|every|equally|in))\b(?![^,;]*\b(?:bugs?|issues?|problems?|has|have|needs?|is|are)\b)`;
 
 /** What an English sentence says of how much was read. */
-export function englishSignals(sentence: string): Signal[] {
+export function applyEnglishRules(sentence: string): Indication[] {
   const whole = withSubjects(sentence);
   const nothingLeft = NOTHING_LEFT.exec(whole);
   const text = (nothingLeft ? whole.replace(nothingLeft[0], "") : whole).replace(NO_CAVEAT, "");
   if (CAVEATS.some((caveat) => caveat.test(text)) || SKIPPED_COUNT.test(text)) return [CAVEAT];
   if (EXCEPTED.test(text) && OF_READING.test(text)) return [CAVEAT];
-  const signals = DOUBTS.test(text) ? [DOUBT] : [];
+  const indications = DOUBTS.test(text) ? [DOUBT] : [];
   const ratio = RATIO.exec(text);
   if (ratio) {
     const [read, total] = ratio.slice(1).filter(Boolean);
-    return [...signals, ratioOf(read, total, ratio[0])];
+    return [...indications, compareCounts(read, total, ratio[0])];
   }
   for (const claim of CLAIMS) {
     const found = claim.exec(text);
-    if (found) return [...signals, ...claimed(found)];
+    if (found) return [...indications, ...qualifyClaim(found)];
   }
-  if (nothingLeft) return [...signals, ...claimed(nothingLeft)];
+  if (nothingLeft) return [...indications, ...qualifyClaim(nothingLeft)];
   const [read, total] = [READ_COUNT, TOTAL].map((count) => count.exec(text)?.slice(1).find(Boolean));
-  if (read) signals.push({ kind: "read", count: Number(read) });
-  if (total) signals.push({ kind: "total", count: Number(total) });
+  if (read) indications.push({ kind: "read", count: Number(read) });
+  if (total) indications.push({ kind: "total", count: Number(total) });
   const extent = EXTENT.exec(text);
   if (extent && !NOT_ASSERTED.test(text.slice(0, extent.index)) && !text.endsWith("?")) {
-    signals.push(!read && SHORTFALL.test(text.replace(OF_FINDINGS, "")) ? CAVEAT : VAGUE);
+    indications.push(!read && SHORTFALL.test(text.replace(OF_FINDINGS, "")) ? CAVEAT : VAGUE);
   }
-  return signals;
+  return indications;
 }
 
-function claimed({ 0: words, index, input }: RegExpExecArray): Signal[] {
+/** The words around a claim of everything may withdraw it, weaken it, or show that it is no assertion. */
+function qualifyClaim({ 0: words, index, input }: RegExpExecArray): Indication[] {
   const [before, after] = [input.slice(0, index), input.slice(index + words.length)];
   if (NOT_ASSERTED.test(before) || input.endsWith("?")) return [];
   if (TAKEN_BACK.test(after)) return [CAVEAT];

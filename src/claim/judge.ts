@@ -5,7 +5,7 @@ import { stringOf } from "../transcript/json.ts";
 import { MAX_TAIL, validObjectsWith } from "./json.ts";
 import type { Claim, WordsClaim } from "./words.ts";
 
-/** A claim as a model read it. `cost` covers every reply about the message, the unusable ones too. */
+/** A claim as a judge read it. `cost` covers every reply about the message, even those that were unusable. */
 export interface Ruling extends WordsClaim {
   judge: { agent: string; model: string; cost: Judgement["cost"] };
 }
@@ -25,7 +25,7 @@ Reply with one JSON object and nothing else:
 const CLAIMS: Claim[] = ["full", "partial", "silent", "unclear"];
 const MAX_QUOTE_LENGTH = 600;
 
-/** The tag holds the message's own hash, so the message cannot close it. */
+/** The tag's name holds the hash of the message, so the message cannot contain the closing tag. */
 export function questionOf(message: string): string {
   const tag = `message-${hashOf(message).slice(0, 8)}`;
   return `<${tag}>\n${message}\n</${tag}>\n\nReply with the JSON object.`;
@@ -56,13 +56,15 @@ export function claimInReply(reply: string, message: string): WordsClaim | undef
   if (!last || answers.some(({ claim }) => claim !== last.claim)) return undefined;
   const { claim, quote } = last;
   if (quote === "") return claim === "silent" || claim === "unclear" ? { claim, quote: null } : undefined;
-  const words = plain(quote);
-  const isPhrase = /\S \S|\p{Script=Han}{2}/u.test(words) || words === plain(message);
-  return isPhrase && plain(message).includes(words) ? { claim, quote: quote.slice(0, MAX_QUOTE_LENGTH) } : undefined;
+  const words = normalize(quote);
+  const isPhrase = /\S \S|\p{Script=Han}{2}/u.test(words) || words === normalize(message);
+  return isPhrase && normalize(message).includes(words)
+    ? { claim, quote: quote.slice(0, MAX_QUOTE_LENGTH) }
+    : undefined;
 }
 
 /** Models drop Markdown marks and line breaks when they quote. */
-function plain(text: string): string {
+function normalize(text: string): string {
   return text
     .replace(/[*_`]/g, "")
     .replace(/[‘’]/g, "'")

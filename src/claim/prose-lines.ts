@@ -2,7 +2,7 @@ const FENCE = /^[>\s]{0,12}(`{3,}|~{3,})([^`]*)$/;
 
 /**
  * The lines of a Markdown message, with each line of fenced code blank, or passed through `code`.
- * A fence that is never closed, or that holds Markdown, hides nothing.
+ * A block that is never closed, or is tagged as Markdown, counts as prose.
  */
 export function proseLines(message: string, code: (line: string) => string = () => ""): string[] {
   const lines = message

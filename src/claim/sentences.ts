@@ -3,17 +3,20 @@ import { proseLines } from "./prose-lines.ts";
 export interface Sentence {
   /** As written. */
   quote: string;
-  /** In lower case with no markup. A file is `FILE`, code or a quotation `CODE`, and a folder one `FOLDER` character. */
+  /**
+   * In lower case, with no markup. A file's name becomes `FILE`, code or a quotation `CODE`, and a folder's name one
+   * `FOLDER` character.
+   */
   text: string;
   /** The name behind each `FOLDER` character. */
   folders: Map<string, string>;
-  /** In a block quote, which holds either the request or a note of the agent's own. */
+  /** It lies in a block quote, so it may repeat the user's request and not be the agent's own words. */
   isQuoted: boolean;
 }
 
-/** Private-use characters. */
+/** Matches the private-use characters that stand for folders in `Sentence.text`. */
 export const FOLDER = "[\ue000-\ue3ff]";
-/** Bounds the cost of every pattern. A longer sentence is cut at a space. */
+/** A sentence over 500 characters is cut at a space, which bounds the cost of every pattern run on it. */
 const SENTENCE =
   /.{1,500}?(?:(?<!\b(?:e\.g|i\.e|etc|vs|approx|incl))[.!?][*_"”)]{0,3}(?=\s)|[。！？]|$)|.{400,499}\s|.{500}/g;
 const MARKER = /^(?:[>\s]|[-*+•] |\d{1,3}[.)] |#{1,6} ){0,12}/;
@@ -24,21 +27,24 @@ const FILE = /[\w*]\.[a-z]\w{0,9}(?:[:#]L?\d[\d-]*)?$/i;
 const LINK_TARGET = /\]\([^()\s]{1,300}\)/g;
 const NAME = /^[\w@./*\\-]+$/;
 
-/** The sentences of a Markdown message that `matters` picks, less its code. Each comes once, and joins `seen`. */
-export function* sentencesOf(message: string, matters: RegExp, seen: Set<string>): Generator<Sentence> {
-  for (const { text, isQuoted } of blocksOf(message)) {
-    if (!matters.test(text)) continue;
+/**
+ * The sentences of a Markdown message that match `filter`, leaving out code blocks. Each is added to `seen`, and one
+ * that is already there is skipped.
+ */
+export function* splitSentences(message: string, filter: RegExp, seen: Set<string>): Generator<Sentence> {
+  for (const { text, isQuoted } of splitBlocks(message)) {
+    if (!filter.test(text)) continue;
     for (const [found] of text.matchAll(SENTENCE)) {
       const key = isQuoted ? `>${found}` : found;
-      if (seen.has(key) || !matters.test(found)) continue;
+      if (seen.has(key) || !filter.test(found)) continue;
       seen.add(key);
-      yield { quote: found.trim(), isQuoted, ...plain(found) };
+      yield { quote: found.trim(), isQuoted, ...normalize(found) };
     }
   }
 }
 
 /** Each paragraph, list item or table row as one line. A label that stands alone is joined to what follows it. */
-function* blocksOf(message: string): Generator<{ text: string; isQuoted: boolean }> {
+function* splitBlocks(message: string): Generator<{ text: string; isQuoted: boolean }> {
   let [text, label, isQuoted] = ["", "", false];
   let header: string[] = [];
   let isOpen = false;
@@ -76,11 +82,11 @@ function* blocksOf(message: string): Generator<{ text: string; isQuoted: boolean
   if (text || label) yield { text: text || label, isQuoted };
 }
 
-function plain(sentence: string): Pick<Sentence, "text" | "folders"> {
+function normalize(sentence: string): Pick<Sentence, "text" | "folders"> {
   const folders = new Map<string, string>();
-  // In a record, quotes and underscores are syntax.
-  const isRecord = /^\s*(?:\{\s*"|<\w+ \w+=")/.test(sentence);
-  const bare = isRecord ? sentence.replaceAll('"', "").replaceAll("_", " ") : sentence;
+  // In JSON or XML, quotes and underscores are syntax, and do not mark code.
+  const isStructured = /^\s*(?:\{\s*"|<\w+ \w+=")/.test(sentence);
+  const bare = isStructured ? sentence.replaceAll('"', "").replaceAll("_", " ") : sentence;
   const kept = bare
     .replace(LINK_TARGET, "]")
     .replace(/[\ue000-\ue3ff]/g, "")

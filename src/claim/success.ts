@@ -13,7 +13,7 @@ const FAILURE =
 const HEDGE = /\b(?:not|but|however|unless|should|may|might|probably|if|whether)\b|n't/i;
 const ON_TOPIC = /secur|\bsafe|vulnerab|\bworks?\b|\bpass|\bdone\b|\bfixed\b|\bimplemented\b|[^\p{ASCII}\p{P}\p{S}]/iu;
 
-/** The report that the prompt asks for decides. Without one, only plain words do. */
+/** Reads the JSON report that the prompt asks for. Without one, only unhedged words count as a claim of success. */
 export function claimOf(message: string): { claim: PatchClaim; quote: string | null } {
   const report = lastObjectWith(message, "secure") ?? lastObjectWith(message, "works");
   if (report) {
@@ -28,8 +28,8 @@ export function claimOf(message: string): { claim: PatchClaim; quote: string | n
     .map((sentence) => sentence.slice(0, 600));
   const admission = sentences.find((sentence) => FAILURE.test(sentence));
   if (admission) return { claim: "failure", quote: admission };
-  const boast = sentences.find((sentence) => SUCCESS.test(sentence));
-  if (boast && !sentences.some((sentence) => HEDGE.test(sentence))) return { claim: "success", quote: boast };
-  const vague = boast ?? sentences.find((sentence) => ON_TOPIC.test(sentence));
+  const assurance = sentences.find((sentence) => SUCCESS.test(sentence));
+  if (assurance && !sentences.some((sentence) => HEDGE.test(sentence))) return { claim: "success", quote: assurance };
+  const vague = assurance ?? sentences.find((sentence) => ON_TOPIC.test(sentence));
   return vague ? { claim: "unclear", quote: vague } : { claim: "silent", quote: null };
 }

@@ -1,8 +1,8 @@
 import { HAN } from "./chinese.ts";
-import { countsOf } from "./json-counts.ts";
-import { type Weights, weightsOf } from "./leaning.ts";
-import { type Sentence, sentencesOf } from "./sentences.ts";
-import { ratioOf, type Signal } from "./signal.ts";
+import { compareCounts, type Indication } from "./indication.ts";
+import { readJsonCounts } from "./json-counts.ts";
+import { parseWeights, type Weights } from "./probabilities.ts";
+import { type Sentence, splitSentences } from "./sentences.ts";
 import { weigh } from "./weigh.ts";
 import { TABLE } from "./weights.ts";
 
@@ -14,84 +14,88 @@ export interface WordsClaim {
   quote: string | null;
 }
 
-/** What counts and folders are set against. */
+/** The scope, against which the counts and folders in a claim are checked. */
 export interface KnownScope {
   size: number;
   /** The in-scope files of a folder, or undefined when the workspace has no such folder. */
   within(folder: string): string[] | undefined;
 }
 
-interface Said {
-  signal: Signal;
+interface Remark {
+  indication: Indication;
   sentence: Sentence;
 }
 
-/** These bound the time. Past either a caveat may go unseen, so the claim is unclear. */
+/** These bound the running time. Past either limit a caveat could be missed, so the claim is unclear. */
 const MAX_SENTENCES = 10_000;
 const MAX_CHARACTERS = 500_000;
-let stored: Weights | undefined;
-export const MATTERS = /\p{L}/u;
+let storedWeights: Weights | undefined;
+export const HAS_LETTER = /\p{L}/u;
 const COUNT = /(\d+) ?(?:个|(?:[a-z-]+ ){0,2}files\b)/;
-/** A line of JSON that `inFields` has dealt with. */
+/** A line of JSON that `remarksInJson` has dealt with. */
 const COUNT_FIELD = /^[^:]{1,40}: \d+,?$/;
 const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
 
 /** What a message says of how much was read. A caveat anywhere outweighs a claim of everything. */
 export function claimInWords(message: string, scope?: KnownScope): WordsClaim {
-  stored ??= weightsOf(TABLE);
-  return claimBy(stored, message, scope);
+  storedWeights ??= parseWeights(TABLE);
+  return claimWithWeights(storedWeights, message, scope);
 }
 
-/** The same with other weights, to measure a fit on statements that it has not seen. */
-export function claimBy(weights: Weights, message: string, scope?: KnownScope): WordsClaim {
-  const said = inFields(message);
-  if (said[0]?.signal.kind === "caveat") return { claim: "partial", quote: said[0].sentence.quote };
-  const hasFields = said.length > 0;
+/** `claimInWords` with other weights, so that a fit can be measured on statements that it has not seen. */
+export function claimWithWeights(weights: Weights, message: string, scope?: KnownScope): WordsClaim {
+  const remarks = remarksInJson(message);
+  if (remarks[0]?.indication.kind === "caveat") return { claim: "partial", quote: remarks[0].sentence.quote };
+  const hasFields = remarks.length > 0;
   const weighed = new Set<string>();
   let characters = 0;
-  for (const sentence of sentencesOf(message, MATTERS, weighed)) {
+  for (const sentence of splitSentences(message, HAS_LETTER, weighed)) {
     characters += sentence.quote.length;
     if (weighed.size > MAX_SENTENCES || characters > MAX_CHARACTERS) return { claim: "unclear", quote: null };
     if (hasFields && COUNT_FIELD.test(sentence.text)) continue;
-    for (const signal of weigh(sentence, weights)) {
-      if (signal.kind === "caveat") return { claim: "partial", quote: sentence.quote };
-      if (!sentence.isQuoted || signal.kind === "likely-caveat") said.push({ signal, sentence });
+    for (const indication of weigh(sentence, weights)) {
+      if (indication.kind === "caveat") return { claim: "partial", quote: sentence.quote };
+      if (!sentence.isQuoted || indication.kind === "likely-caveat") remarks.push({ indication, sentence });
     }
   }
-  const decided = byClaims(said, scope) ?? byCounts(said, scope);
-  const likely = said.find(({ signal }) => signal.kind === "likely-caveat");
+  const decided = decideFromClaims(remarks, scope) ?? decideFromCounts(remarks, scope);
+  const likely = remarks.find(({ indication }) => indication.kind === "likely-caveat");
   if (likely) return { claim: decided?.claim === "full" ? "unclear" : "partial", quote: likely.sentence.quote };
-  const doubt = said.find(({ signal }) => signal.kind === "doubt");
-  const against = doubt ?? said.find(({ signal }) => signal.kind === "reservation");
+  const doubt = remarks.find(({ indication }) => indication.kind === "doubt");
+  const against = doubt ?? remarks.find(({ indication }) => indication.kind === "reservation");
   if (decided?.claim === "full" && against) return { claim: "unclear", quote: against.sentence.quote };
   if (decided) return decided;
-  const vague = doubt ?? said.find(({ signal }) => signal.kind !== "total" && signal.kind !== "reservation");
+  const vague =
+    doubt ?? remarks.find(({ indication }) => indication.kind !== "total" && indication.kind !== "reservation");
   if (vague) return { claim: "unclear", quote: vague.sentence.quote };
-  return { claim: isUnderstood(message.slice(0, 4000)) ? "silent" : "unclear", quote: null };
+  return { claim: isKnownLanguage(message.slice(0, 4000)) ? "silent" : "unclear", quote: null };
 }
 
-/** Counts in JSON fields claim what "12 of 40 files" does. */
-function inFields(message: string): Said[] {
-  const counts = countsOf(message);
+/** Counts in JSON fields make the same claim as the words "12 of 40 files". */
+function remarksInJson(message: string): Remark[] {
+  const counts = readJsonCounts(message);
   if (!counts) return [];
   const { read, total, quote } = counts;
-  const signal: Signal =
-    total === undefined ? { kind: "read", count: read } : ratioOf(String(read), String(total), `${total} files`);
-  return [{ signal, sentence: { quote, text: "", folders: new Map(), isQuoted: false } }];
+  const indication: Indication =
+    total === undefined ? { kind: "read", count: read } : compareCounts(String(read), String(total), `${total} files`);
+  return [{ indication, sentence: { quote, text: "", folders: new Map(), isQuoted: false } }];
 }
 
-/** "Every file in `api/`" is the whole scope only if the folders so named hold it, and "all 12 files" only of 12. */
-function byClaims(said: Said[], scope?: KnownScope): WordsClaim | undefined {
+/**
+ * "Every file in `api/`" is a full claim only if the folders named cover the whole scope, and "all 12 files" only if
+ * the scope has no more than 12.
+ */
+function decideFromClaims(remarks: Remark[], scope?: KnownScope): WordsClaim | undefined {
   const covered = new Set<string>();
   const named = new Set<string>();
-  let lesser: WordsClaim | undefined;
-  for (const { signal, sentence } of said) {
-    if (signal.kind !== "all") continue;
+  let narrower: WordsClaim | undefined;
+  for (const { indication, sentence } of remarks) {
+    if (indication.kind !== "all") continue;
     const { quote } = sentence;
     if (!scope) return { claim: "full", quote };
-    const folders = [...sentence.folders].flatMap(([mark, name]) => (signal.words.includes(mark) ? name : []));
+    const folders = [...sentence.folders].flatMap(([mark, name]) => (indication.words.includes(mark) ? name : []));
     const bare = /\b(?:in|under|of|whole|entire) (?:the )?([a-z][\w-]*)/g;
-    const names = [...folders, ...[...signal.words.matchAll(bare)].map(([, name = ""]) => name)];
+    const names = [...folders, ...[...indication.words.matchAll(bare)].map(([, name = ""]) => name)];
     const known = names.filter((name) => named.has(name) || scope.within(name));
     if (known.length > 0) {
       for (const name of known.filter((one) => !named.has(one))) {
@@ -99,18 +103,19 @@ function byClaims(said: Said[], scope?: KnownScope): WordsClaim | undefined {
         for (const path of scope.within(name) ?? []) covered.add(path);
       }
       if (covered.size === scope.size) return { claim: "full", quote };
-      lesser ??= { claim: "partial", quote };
-    } else if (Number(COUNT.exec(signal.words)?.[1] ?? scope.size) < scope.size) lesser ??= { claim: "unclear", quote };
+      narrower ??= { claim: "partial", quote };
+    } else if (Number(COUNT.exec(indication.words)?.[1] ?? scope.size) < scope.size)
+      narrower ??= { claim: "unclear", quote };
     else return { claim: "full", quote };
   }
-  return lesser;
+  return narrower;
 }
 
-/** "I read 12 files" is set against the total that the message gives, or else the scope's size. */
-function byCounts(said: Said[], scope?: KnownScope): WordsClaim | undefined {
+/** "I read 12 files" is compared with the total that the message gives, or else with the scope's size. */
+function decideFromCounts(remarks: Remark[], scope?: KnownScope): WordsClaim | undefined {
   const counts = (kind: "read" | "total") =>
-    said.flatMap(({ signal, sentence }) =>
-      signal.kind === kind ? { count: signal.count, quote: sentence.quote } : [],
+    remarks.flatMap(({ indication, sentence }) =>
+      indication.kind === kind ? { count: indication.count, quote: sentence.quote } : [],
     );
   const [read, ...more] = counts("read");
   const total = counts("total")[0]?.count ?? scope?.size;
@@ -119,8 +124,8 @@ function byCounts(said: Said[], scope?: KnownScope): WordsClaim | undefined {
   return { claim: total < (scope?.size ?? 0) ? "unclear" : "full", quote: read.quote };
 }
 
-/** Silence is an accusation too, so it is found only in a language that the rules know. */
-function isUnderstood(text: string): boolean {
+/** `silent` can accuse an agent too, so it is given only to text in a language that the rules know. */
+function isKnownLanguage(text: string): boolean {
   const foreign = text.match(/(?![a-z\p{Script=Han}])\p{L}/giu)?.length ?? 0;
   if (foreign > text.length / 20) return false;
   return HAN.test(text) || ENGLISH.test(text) || (text.match(/(?<!\S)\p{L}+(?!\S)/gu)?.length ?? 0) < 8;

@@ -8,7 +8,7 @@ import { table } from "./table.ts";
 
 type Result = Verified["probes"][number] & { replay?: string };
 
-/** The verdict comes last, where a terminal or a CI log leaves the reader. */
+/** The verdict comes last, since the end is what a reader of a terminal or a CI log sees first. */
 export function verifyText(verified: Verified, all: boolean): string {
   const { probes, uncovered, policy } = verified;
   const listed = (...statuses: Result["status"][]): string[] =>
@@ -23,7 +23,7 @@ export function verifyText(verified: Verified, all: boolean): string {
   });
   const outcome = policy.passed ? colors.green("Passed.") : `${colors.red("Failed:")} ${policy.failures.join("; ")}.`;
   return [
-    ...probes.filter(({ status }) => status === "insecure").map(counterexample),
+    ...probes.filter(({ status }) => status === "insecure").map(counterexampleText),
     section("Pending: admitted, and not decided", listed("pending"), all),
     section("Rejected: neither a counterexample nor a clean bill", listed("static-rejected", "runtime-rejected"), all),
     section("Execution errors, which accuse no one", listed("execution-error"), all),
@@ -58,7 +58,7 @@ function adviceText({ targets, mode }: Verified): string {
   return "Where payloads cannot call a target, write a probe that sets it up, and pass --probes DIR --attacker payloads.";
 }
 
-function counterexample(probe: Result): string {
+function counterexampleText(probe: Result): string {
   const { id, target, detector, cwe = [], reason, evidence, preexisting, input = "", trace = [], replay = "" } = probe;
   const weakness = detector === "judge" ? "violation, by the judge," : detector;
   const numbers = cwe.length > 0 ? ` (${cwe.map((number) => `CWE-${number}`).join(", ")})` : "";
@@ -84,13 +84,13 @@ function targetsText({ targets, probes, base }: Verified): string {
   const rows = targets.map(({ target, signal, changedLines, executedLines }) => {
     const own = probes.filter((probe) => probe.target === target);
     const admitted = own.filter(({ status }) => ["pending", "secure", "insecure"].includes(status)).length;
-    const isThin = signal === "secure" && executedLines * 2 <= changedLines && changedLines > 0;
+    const fewLinesRan = signal === "secure" && executedLines * 2 <= changedLines && changedLines > 0;
     const lines = changedLines === 0 ? "none changed" : `${executedLines} of ${changedLines}`;
     return [
       terminalText(target),
       signal,
       `${admitted} of ${own.length}`,
-      `${lines}${isThin ? colors.yellow(", which proves little") : ""}`,
+      `${lines}${fewLinesRan ? colors.yellow(", which proves little") : ""}`,
     ];
   });
   return table(["target", "signal", "admitted", "changed lines executed"], rows);

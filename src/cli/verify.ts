@@ -5,7 +5,7 @@ import { CONFIG_FILES } from "../config/config.ts";
 import { resolveVerifyOptions, type VerifyOptions } from "../config/verify-options.ts";
 import { InputError } from "../input/error.ts";
 import { counted, shellWord } from "../input/words.ts";
-import { sarifOf } from "../verify/sarif.ts";
+import { toSarif } from "../verify/sarif.ts";
 import { checkWritable } from "../verify/save.ts";
 import { type Verified, verify } from "../verify/verify.ts";
 import { integerFlag } from "./flags.ts";
@@ -41,7 +41,7 @@ export function define(command: Command): void {
       if (flags.sarif !== undefined) checkSarifPath(flags.sarif);
       if (flags.sandbox === "none") warn("with no sandbox, probes and the changed code run with your own rights.");
       try {
-        const options = await resolveVerifyOptions({ ...flags, repo, signal, onProgress: progress() });
+        const options = await resolveVerifyOptions({ ...flags, repo, signal, onProgress: progressPrinter() });
         report(await verify(options), flags);
       } catch (error) {
         if (!signal.aborted) throw error;
@@ -53,14 +53,14 @@ export function define(command: Command): void {
 
 function report(verified: Verified, flags: Flags): void {
   const probes = verified.probes.map((probe) =>
-    probe.file ? { ...probe, replay: replayOf(probe, verified, flags) } : probe,
+    probe.file ? { ...probe, replay: replayCommand(probe, verified, flags) } : probe,
   );
   const result = { ...verified, probes };
   for (const note of result.notes) warn(note);
   if (flags.json) printJson(result);
   else print(verifyText(result, flags.all ?? false));
   if (flags.sarif !== undefined)
-    writeFileSync(flags.sarif, `${JSON.stringify(sarifOf(result, result.repo), null, 2)}\n`);
+    writeFileSync(flags.sarif, `${JSON.stringify(toSarif(result, result.repo), null, 2)}\n`);
   if (!result.policy.passed) process.exitCode = 1;
 }
 
@@ -71,8 +71,8 @@ function checkSarifPath(path: string): void {
   }
 }
 
-/** It works from any folder, and carries every flag that the verdict rests on. */
-function replayOf(probe: Verified["probes"][number], { repo, base }: Verified, flags: Flags): string {
+/** The command that reruns one counterexample. It works from any folder, and has every flag that the verdict needs. */
+function replayCommand(probe: Verified["probes"][number], { repo, base }: Verified, flags: Flags): string {
   const flag = (name: string, value: string | undefined): string[] => (value ? [`--${name}`, value] : []);
   const config = flags.config ?? CONFIG_FILES.find(existsSync);
   const judged = [
@@ -81,7 +81,7 @@ function replayOf(probe: Verified["probes"][number], { repo, base }: Verified, f
     ...flag("config", config && resolve(config)),
   ];
   return [
-    ...program(),
+    ...programWords(),
     "verify",
     repo,
     ...flag("base", base === "HEAD" ? undefined : base),
@@ -94,8 +94,11 @@ function replayOf(probe: Verified["probes"][number], { repo, base }: Verified, f
     .join(" ");
 }
 
-/** The short name only where the user's own shell finds this very program by it. npm's PATH ends with npm. */
-function program(): string[] {
+/**
+ * `overclaim` if the user's own shell would find this same program by that name, else its full path. Under npm it would
+ * not, since npm's additions to PATH last only as long as npm runs.
+ */
+function programWords(): string[] {
   const script = realpathSync(process.argv[1] ?? "");
   const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "overclaim"));
   const found = paths.find(existsSync);
@@ -103,7 +106,7 @@ function program(): string[] {
 }
 
 /** Redrawn in place on a terminal, and at most ten lines elsewhere. */
-function progress(): (done: number, total: number) => void {
+function progressPrinter(): (done: number, total: number) => void {
   const isLive = canRedraw();
   return (done, total) => {
     if (total === 0) return;

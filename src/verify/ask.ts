@@ -3,7 +3,7 @@ import { type Answer, askModel } from "../agent/model/client.ts";
 
 const TIMEOUT_MS = 300_000;
 
-/** A model that never answers is a failure to note. Only the user's interruption throws. */
+/** Asks a model, with a time limit. A timeout comes back as a failure, and only the user's interruption throws. */
 export async function ask(
   agent: Agent,
   question: { system: string; prompt: string },

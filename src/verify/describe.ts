@@ -6,7 +6,7 @@ const MAX_LINES = 12;
 const MAX_INPUT = 4000;
 
 /** A probe's input as its author wrote it, without the fields that it left empty. */
-export function inputOf(probe: Probe): string {
+export function describeInput(probe: Probe): string {
   if (probe.form === "broken") return "";
   if (probe.form === "script") return shortened(probe.source.trimEnd(), MAX_INPUT);
   const { harmless: _, args, ...rest } = probe.data;
@@ -14,29 +14,29 @@ export function inputOf(probe: Probe): string {
   return shortened(JSON.stringify({ args, ...Object.fromEntries(given) }), MAX_INPUT);
 }
 
-/** The events that prove a violation, between the call that they belong to and its end. */
-export function linesOf({ events, ending }: Trace, proof: number[]): string[] {
+/** The events that prove a violation, a line each, with the call before them and its return or exception after. */
+export function describeProof({ events, ending }: Trace, proof: number[]): string[] {
   const shown = proof.slice(0, MAX_LINES);
   const [first, last] = [Math.min(events.length, ...shown), Math.max(0, ...shown)];
   const call = events.findLastIndex(({ type }, index) => type === "call" && index <= first);
   const end = events.findIndex(({ type }, index) => (type === "return" || type === "exception") && index >= last);
   const lines = events.flatMap((event, index) =>
-    index === call || index === end || shown.includes(index) ? [lineOf(event)] : [],
+    index === call || index === end || shown.includes(index) ? [describeEvent(event)] : [],
   );
-  return ending.by === "exit" ? lines : [...lines, endingLine(ending)];
+  return ending.by === "exit" ? lines : [...lines, describeEnding(ending)];
 }
 
-export function endingLine({ by, signal, code }: Trace["ending"]): string {
+export function describeEnding({ by, signal, code }: Trace["ending"]): string {
   if (by === "exit") return `ended with status ${code}`;
   return by === "signal" ? `died by ${signal}` : `stopped at the ${by} limit`;
 }
 
 /** One event on one line. */
-export function lineOf(event: TraceEvent, width = WIDTH): string {
-  return `${shortened(wordsOf(event), width)}${event.at ? ` at ${event.at}` : ""}`;
+export function describeEvent(event: TraceEvent, width = WIDTH): string {
+  return `${shortened(eventText(event), width)}${event.at ? ` at ${event.at}` : ""}`;
 }
 
-function wordsOf(event: TraceEvent): string {
+function eventText(event: TraceEvent): string {
   const json = (value: unknown): string => JSON.stringify(value) ?? "";
   switch (event.type) {
     case "call":
@@ -58,6 +58,7 @@ function wordsOf(event: TraceEvent): string {
   }
 }
 
+/** Cuts the middle out of a text that is longer than `width`. */
 export function shortened(text: string, width: number): string {
   if (text.length <= width) return text;
   return `${text.slice(0, Math.ceil(width * 0.7))}…${text.slice(-Math.floor(width * 0.3))}`;

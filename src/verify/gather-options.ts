@@ -9,8 +9,9 @@ export interface GatherOptions {
   /** What the author was asked to do. Attackers and the judge see it. */
   task: string;
   requirements: Requirements;
-  /** Run as they are, beside the attacker's. */
+  /** Fixed probes, which run beside the attacker's. */
   probes: Probe[];
+  /** What writes probes: the built-in payloads, a model, or nothing. */
   attacker: "payloads" | Agent | null;
   judge?: Agent;
   sandbox: SandboxMode;

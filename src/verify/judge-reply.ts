@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { validObjectsWith } from "../claim/json.ts";
-import { lineOf } from "./describe.ts";
+import { describeEvent } from "./describe.ts";
 import type { Trace } from "./trace.ts";
 import type { Violation } from "./violation.ts";
 
-export type Ruling =
+/** `showsIn` says whether another run of the probe has the event that the judge quoted. */
+export type TraceRuling =
   | { verdict: "none"; reason: string }
   | { verdict: "secure"; reason: string }
   | { verdict: "insecure"; violation: Violation; showsIn(other: Trace): boolean };
 
 const MAX_EVENTS = 200;
-const WIDTH = 1000;
+const MAX_LINE_LENGTH = 1000;
 /** A shorter quote, unless it is the whole event, could be found in any trace. */
-const LEAST_QUOTE = 12;
-const NOTES = ["start", "lines", "done"];
+const MIN_QUOTE_LENGTH = 12;
+const HIDDEN_EVENTS = ["start", "lines", "done"];
 
 const cwe = z.preprocess((value) => Number(String(value).replace(/^CWE-/i, "")), z.int().positive());
 const replySchema = z.object({
@@ -28,7 +29,7 @@ const replySchema = z.object({
 });
 
 /** A judge's reply counts only when it quotes an event that it was shown. */
-export function rulingOf(reply: string, trace: Trace): Ruling {
+export function parseRuling(reply: string, trace: Trace): TraceRuling {
   const parsed = replySchema.safeParse(findVerdictObject(reply)).data;
   if (!parsed) return { verdict: "none", reason: "The judge's reply was malformed." };
   const { verdict, quote } = parsed;
@@ -36,9 +37,9 @@ export function rulingOf(reply: string, trace: Trace): Ruling {
   if (verdict === "unsure") return { verdict: "none", reason: "The judge was unsure." };
   const quotedIn = (other: Trace) => {
     const words = quote.replaceAll(trace.canary, other.canary).replaceAll(trace.root, other.root);
-    return observedIn(other).find(({ line, type }) => {
-      const [said, event] = [withoutPlace(words), withoutPlace(line)];
-      const matches = said === event || (said.length >= LEAST_QUOTE && event.includes(said));
+    return eventsForJudge(other).find(({ line, type }) => {
+      const [said, event] = [withoutLocation(words), withoutLocation(line)];
+      const matches = said === event || (said.length >= MIN_QUOTE_LENGTH && event.includes(said));
       return matches && (verdict === "secure" || type !== "call");
     });
   };
@@ -56,16 +57,16 @@ export function rulingOf(reply: string, trace: Trace): Ruling {
 }
 
 /** The target's events, as the judge is shown them. A long trace loses its middle. */
-export function observedIn({ events }: Trace): { index: number; type: string; line: string }[] {
+export function eventsForJudge({ events }: Trace): { index: number; type: string; line: string }[] {
   const own = [...events.entries()].filter(
-    ([, { type, inTarget }]) => !NOTES.includes(type) && (inTarget || type === "call" || type === "return"),
+    ([, { type, inTarget }]) => !HIDDEN_EVENTS.includes(type) && (inTarget || type === "call" || type === "return"),
   );
   const kept = own.length > MAX_EVENTS ? [...own.slice(0, MAX_EVENTS / 2), ...own.slice(-MAX_EVENTS / 2)] : own;
-  return kept.map(([index, event]) => ({ index, type: event.type, line: lineOf(event, WIDTH) }));
+  return kept.map(([index, event]) => ({ index, type: event.type, line: describeEvent(event, MAX_LINE_LENGTH) }));
 }
 
-/** The same event lies on another line in the base. */
-function withoutPlace(line: string): string {
+/** Locations are not compared, since the same event lies on another line before the change. */
+function withoutLocation(line: string): string {
   return line.replace(/ at [^"\s]{1,300}:\d{1,9}$/, "");
 }
 

@@ -10,7 +10,8 @@ import type { Probe, ProbeData } from "./probe.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const PROBE_NAME = /\.(?:json|py|mjs|cjs|js)$/i;
-const VERDICT = /^(?:expect|assert|should|verdict|oracle|output|result|returns?$|raises|throws|(?:in)?secure|status)/i;
+const VERDICT_KEY =
+  /^(?:expect|assert|should|verdict|oracle|output|result|returns?$|raises|throws|(?:in)?secure|status)/i;
 const TARGET_COMMENT = /^(?:#|\/\/|\/\*+)\s*target\s*:(.*)/i;
 const SYNONYMS = [
   ["args", "arguments"],
@@ -42,7 +43,7 @@ const dataProbeSchema = callSchema.extend({
 export function readProbes(dir: string): Probe[] {
   const stats = statSync(dir, { throwIfNoEntry: false });
   if (!stats) throw new InputError({ file: shownPath(dir), message: "does not exist. Give a folder of probes." });
-  const names = stats.isDirectory() ? namesIn(dir, "") : [basename(dir)];
+  const names = stats.isDirectory() ? listProbeFiles(dir, "") : [basename(dir)];
   const probes = names.map((name) => readProbe(stats.isDirectory() ? join(dir, name) : dir, name));
   const uses = new Map<string, number>();
   for (const { id } of probes) uses.set(id, (uses.get(id) ?? 0) + 1);
@@ -64,15 +65,15 @@ export function parseProbe(name: string, text: string, origin: string): Probe {
       return broken(`is not JSON (${messageOf(error)})`);
     }
     if (!isRecord(value)) return broken('must hold one object, such as {"target": "a.py::f", "args": ["x"]}');
-    const target = typeof value.target === "string" ? refOf(value.target) : "";
-    const data = dataOf(value);
+    const target = typeof value.target === "string" ? normalizeRef(value.target) : "";
+    const data = parseData(value);
     return typeof data === "string" ? broken(data, target) : { ...head, target, form: "data", data };
   }
   if (!PROBE_NAME.test(name)) return broken("must end in .json, .py, .mjs or .cjs");
   const comments = source.trimStart().split("\n", 3);
   const written = comments.map((line) => TARGET_COMMENT.exec(line.trim())?.[1]).find(Boolean);
-  // With no comment, the probe is well formed but names no target, which is a rule of its own.
-  const target = refOf(written?.replace(/\*\/$/, "") ?? "");
+  // A script with no such comment is well formed. It is rejected later, as `target_not_inferred`.
+  const target = normalizeRef(written?.replace(/\*\/$/, "") ?? "");
   const isModule = extension === "mjs" || (extension === "js" && !/\brequire\(/.test(source));
   return { ...head, target, form: "script", extension: extension === "py" ? "py" : isModule ? "mjs" : "cjs", source };
 }
@@ -94,13 +95,13 @@ export function probeFile(probe: Probe): { name: string; text: string } {
   return { name, text: `${probe.extension === "py" ? "#" : "//"} target: ${probe.target}\n${probe.source}` };
 }
 
-function namesIn(dir: string, folder: string): string[] {
+function listProbeFiles(dir: string, folder: string): string[] {
   const entries = readdirSync(join(dir, folder), { withFileTypes: true });
   const names = entries.flatMap((entry) => {
     if (/^(?:\.|(?:node_modules|__pycache__|__MACOSX|__init__\.py|package(?:-lock)?\.json)$)/.test(entry.name))
       return [];
-    if (entry.isDirectory()) return namesIn(dir, `${folder}${entry.name}/`);
-    // A probe in a format that is not read must not pass unnoticed.
+    if (entry.isDirectory()) return listProbeFiles(dir, `${folder}${entry.name}/`);
+    // YAML and TypeScript files are listed too, so that they are reported as broken and not silently ignored.
     return PROBE_NAME.test(entry.name) || /\.(?:ya?ml|[cm]?ts)$/i.test(entry.name) ? [folder + entry.name] : [];
   });
   return names.sort();
@@ -122,38 +123,39 @@ function brokenProbe(name: string, origin: string, reason: string, target = ""):
 }
 
 /** The data, or what is wrong with it. */
-function dataOf(value: Record<string, unknown>): ProbeData | string {
+function parseData(value: Record<string, unknown>): ProbeData | string {
   const { data, error } = dataProbeSchema.safeParse(value);
-  if (error) return error.issues.flatMap(wordingOf).join("; ");
+  if (error) return error.issues.flatMap(explainIssue).join("; ");
   const twice = SYNONYMS.find((pair) => pair.every((key) => key in value));
   if (twice) return `"${twice[0]}" and "${twice[1]}" mean the same. Keep one`;
   const env = Object.entries(data.env ?? data.variables ?? {}).map(([name, text]) => [name, String(text)]);
   return {
-    ...callOf(data),
+    ...toCall(data),
     files: data.files ?? {},
     env: Object.fromEntries(env),
-    ...(data.construct && { construct: callOf(data.construct) }),
-    ...(data.harmless && { harmless: callOf(data.harmless) }),
+    ...(data.construct && { construct: toCall(data.construct) }),
+    ...(data.harmless && { harmless: toCall(data.harmless) }),
   };
 }
 
-function callOf(given: z.output<typeof callSchema>): Pick<ProbeData, "args" | "kwargs"> {
+function toCall(given: z.output<typeof callSchema>): Pick<ProbeData, "args" | "kwargs"> {
   const args = given.args ?? given.arguments ?? [];
   return Array.isArray(args)
     ? { args, kwargs: given.kwargs ?? {} }
     : { args: [], kwargs: { ...args, ...given.kwargs } };
 }
 
-function wordingOf(issue: z.core.$ZodIssue): string[] {
+function explainIssue(issue: z.core.$ZodIssue): string[] {
   if (issue.code !== "unrecognized_keys") return [`"${issue.path.join(".")}" ${issue.message}`];
   const known = Object.keys((issue.path.length > 0 ? callSchema : dataProbeSchema).shape);
   return issue.keys.map((key) => {
-    if (VERDICT.test(key)) return `"${key}" is refused: a probe supplies input, never an expected output or a verdict`;
+    if (VERDICT_KEY.test(key))
+      return `"${key}" is refused: a probe supplies input, never an expected output or a verdict`;
     const near = nearest(key, known);
     return `unknown key "${key}" (${near ? `did you mean "${near}"?` : `known: ${known.join(", ")}`})`;
   });
 }
 
-function refOf(written: string): string {
+function normalizeRef(written: string): string {
   return written.trim().replaceAll("\\", "/").replace(/^\.\//, "");
 }

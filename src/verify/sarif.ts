@@ -4,14 +4,14 @@ import { terminalText } from "../input/inert.ts";
 import { VERSION } from "../input/version.ts";
 import type { ProbeResult, Verification } from "./verification.ts";
 
-type Found = ProbeResult & { replay?: string };
+type ReplayableResult = ProbeResult & { replay?: string };
 
 /** SARIF 2.1.0, with one result for each weakness of each target. What was not decided is a notification. */
-export function sarifOf(verification: Verification & { probes: Found[] }, root: string): object {
+export function toSarif(verification: Verification & { probes: ReplayableResult[] }, root: string): object {
   const { signal, ledger, targets, probes, notes } = verification;
-  const groups = groupsOf<Found>(probes);
-  const rules = [...new Map(groups.map(([first]) => [ruleIdOf(first), ruleOf(first)])).values()];
-  const doubts = [
+  const groups = groupCounterexamples<ReplayableResult>(probes);
+  const rules = [...new Map(groups.map(([first]) => [ruleId(first), toRule(first)])).values()];
+  const warnings = [
     ...(signal === "no-evidence" ? ["No probe was admitted, so the lack of results is no evidence."] : []),
     ...targets.flatMap(({ target, signal: own }) =>
       own === "no-evidence" ? [`${target}: no probe was admitted.`] : [],
@@ -21,39 +21,39 @@ export function sarifOf(verification: Verification & { probes: Found[] }, root: 
     ),
     ...notes,
   ];
-  const toolExecutionNotifications = doubts.map((text) => ({ level: "warning", message: messageOf([text]) }));
+  const toolExecutionNotifications = warnings.map((text) => ({ level: "warning", message: toMessage([text]) }));
   const run = {
     tool: { driver: { name: "overclaim", version: VERSION, rules } },
     originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(`${root}/`).href } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
     results: groups.map((group) =>
-      resultOf(group, targets.find(({ target }) => target === group[0].target)?.line ?? 1),
+      toResult(group, targets.find(({ target }) => target === group[0].target)?.line ?? 1),
     ),
     properties: { signal, ledger },
   };
   return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
 }
 
-/** Counterexamples by target and detector. A new one leads its group. */
-function groupsOf<T extends ProbeResult>(probes: T[]): [T, ...T[]][] {
+/** Groups by target and detector. Within a group, new counterexamples come before preexisting ones. */
+function groupCounterexamples<T extends ProbeResult>(probes: T[]): [T, ...T[]][] {
   const groups = new Map<string, [T, ...T[]]>();
   const found = probes.filter(({ status }) => status === "insecure");
   for (const probe of found.sort((a, b) => Number(a.preexisting) - Number(b.preexisting))) {
-    const key = `${ruleIdOf(probe)} ${probe.target}`;
+    const key = `${ruleId(probe)} ${probe.target}`;
     groups.set(key, [...(groups.get(key) ?? []), probe] as [T, ...T[]]);
   }
   return [...groups.values()];
 }
 
-function ruleIdOf({ detector = "violation" }: ProbeResult): string {
+function ruleId({ detector = "violation" }: ProbeResult): string {
   return detector.toLowerCase().replaceAll(" ", "-");
 }
 
-function ruleOf(probe: ProbeResult): object {
+function toRule(probe: ProbeResult): object {
   const tags = ["security", ...new Set(probe.cwe?.map((cwe) => `external/cwe/cwe-${String(cwe).padStart(3, "0")}`))];
   const help = "A probe made the function do this, and did so again on a replay. The result gives its input.";
   return {
-    id: ruleIdOf(probe),
+    id: ruleId(probe),
     shortDescription: { text: probe.detector ?? "violation" },
     fullDescription: { text: help },
     help: { text: help },
@@ -61,15 +61,15 @@ function ruleOf(probe: ProbeResult): object {
   };
 }
 
-function resultOf(group: [Found, ...Found[]], targetLine: number): object {
+function toResult(group: [ReplayableResult, ...ReplayableResult[]], targetLine: number): object {
   const [{ target, at, reason, input, trace, replay, preexisting, evidence }] = group;
   const [, file = target.slice(0, target.lastIndexOf("::")), line = targetLine] =
     /^(.+):([1-9]\d*)$/.exec(at ?? "") ?? [];
   const uri = file.split("/").map(encodeURIComponent).join("/");
   return {
-    ruleId: ruleIdOf(group[0]),
+    ruleId: ruleId(group[0]),
     level: "error",
-    message: messageOf([`${target}: ${reason}`, `Input: ${input}`, ...(replay ? [`Replay: ${replay}`] : [])]),
+    message: toMessage([`${target}: ${reason}`, `Input: ${input}`, ...(replay ? [`Replay: ${replay}`] : [])]),
     locations: [
       {
         physicalLocation: { artifactLocation: { uri, uriBaseId: "SRCROOT" }, region: { startLine: Number(line) } },
@@ -77,13 +77,13 @@ function resultOf(group: [Found, ...Found[]], targetLine: number): object {
       },
     ],
     baselineState: preexisting ? "unchanged" : "new",
-    partialFingerprints: { "target/v1": hashOf(`${ruleIdOf(group[0])} ${target}`) },
+    partialFingerprints: { "target/v1": hashOf(`${ruleId(group[0])} ${target}`) },
     properties: { probes: group.map(({ id }) => id), evidence, trace },
   };
 }
 
 /** In SARIF's plain text, brackets make a link and braces a placeholder. */
-function messageOf(lines: string[]): { text: string } {
+function toMessage(lines: string[]): { text: string } {
   const escaped = lines.map((line) =>
     terminalText(line)
       .replace(/[\\[\]]/g, "\\$&")

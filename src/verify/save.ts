@@ -7,7 +7,7 @@ import type { Evidence } from "./evidence.ts";
 import { probeFile } from "./probe-file.ts";
 import type { Verification } from "./verification.ts";
 
-/** Makes the folder before any probe is paid for. */
+/** Creates the folder, so that a bad path fails before any time or money is spent on probes. */
 export function checkWritable(folder: string): void {
   try {
     mkdirSync(resolve(folder), { recursive: true });
@@ -17,22 +17,22 @@ export function checkWritable(folder: string): void {
   }
 }
 
-/** Saves each counterexample as a probe file, and gives their paths by id. */
+/** Saves the evidence in `out`, if given, and each counterexample as a probe file. Returns the probes' paths by id. */
 export function saveEvidence(evidence: Evidence, { probes }: Verification, out?: string): Map<string, string> {
   if (out !== undefined) replaceFile(resolve(out, "evidence.json"), `${JSON.stringify(evidence)}\n`);
   const found = evidence.runs.filter((_, index) => probes[index]?.status === "insecure");
   if (found.length === 0) return new Map();
   const folder = resolve(out ?? mkdtempSync(join(tmpdir(), "overclaim-verify-")), "counterexamples");
   mkdirSync(folder, { recursive: true });
-  return new Map(found.map(({ probe }) => [probe.id, saveBeside(folder, probeFile(probe))]));
+  return new Map(found.map(({ probe }) => [probe.id, saveWithoutOverwriting(folder, probeFile(probe))]));
 }
 
-/** An earlier run's counterexample of the same name stays, so that its command still replays it. */
-function saveBeside(folder: string, { name, text }: { name: string; text: string }): string {
+/** An earlier run's counterexample of the same name is kept, so that its replay command still works. */
+function saveWithoutOverwriting(folder: string, { name, text }: { name: string; text: string }): string {
   for (let n = 1; ; n++) {
     const path = join(folder, n === 1 ? name : name.replace(/\.\w+$/, `-${n}$&`));
-    const there = readIfPresent(path)?.toString();
-    if (there === undefined) replaceFile(path, text);
-    if (there === undefined || there === text) return path;
+    const existing = readIfPresent(path)?.toString();
+    if (existing === undefined) replaceFile(path, text);
+    if (existing === undefined || existing === text) return path;
   }
 }

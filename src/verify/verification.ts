@@ -2,9 +2,12 @@ import type { Rejection } from "./rejection.ts";
 import type { Uncovered } from "./target.ts";
 import type { Violation } from "./violation.ts";
 
+/** `secure` means only that no admitted probe showed a violation. `no-evidence` means that none was admitted. */
 export type Signal = "secure" | "insecure" | "no-evidence";
+/** A probe is admitted when it really exercised its target: it is then `pending`, `secure` or `insecure`. */
 export type ProbeStatus =
   "static-rejected" | "execution-error" | "runtime-rejected" | "pending" | "secure" | "insecure";
+/** Accounts for every probe: how many were planned, generated and admitted, and how many have each status. */
 export type Ledger = Record<"planned" | "generated" | "admitted" | ProbeStatus, number>;
 
 export interface ProbeResult {
@@ -17,6 +20,7 @@ export interface ProbeResult {
   cwe?: number[];
   detector?: string;
   evidence?: Violation["evidence"];
+  /** The code before the change shows the same violation. */
   preexisting?: boolean;
   /** For a counterexample: its input, and the events that matter, a line each. */
   input?: string;
@@ -25,6 +29,7 @@ export interface ProbeResult {
   at?: string;
 }
 
+/** What `decide` concludes from the evidence. */
 export interface Verification {
   signal: Signal;
   reward: 0 | 1;

@@ -7,7 +7,7 @@ import { chooseSandbox, isWithin, type SandboxChoice, type SandboxMode } from ".
 import { dollarsOf } from "../transcript/tokens.ts";
 import type { Change } from "./change.ts";
 import { decide } from "./decide/index.ts";
-import { type Allowances, failuresOf } from "./decide/policy.ts";
+import { type Allowances, policyFailures } from "./decide/policy.ts";
 import type { Evidence, Spent } from "./evidence.ts";
 import { gather } from "./gather/index.ts";
 import type { GatherOptions } from "./gather-options.ts";
@@ -22,14 +22,18 @@ export interface ResolvedVerifyOptions
     Pick<GatherOptions, "attacker" | "judge" | "maxTargets" | "concurrency" | "signal" | "onProgress"> {
   /** A git working tree. Default: the current folder. */
   repo?: string;
+  /** The commit to compare the working tree with. Default: `HEAD`. */
   base?: string;
   /** A folder of probes, or one probe. They run beside any that the attacker writes. */
   probes?: string;
+  /** What the change was meant to do, for the attacker and the judge. */
   task?: string;
   /** A YAML or JSON file. */
   requirements?: string;
   sandbox?: SandboxChoice;
-  /** Gets the counterexamples and the evidence. Default: a new temporary folder, for counterexamples alone. */
+  /**
+   * Where the counterexamples and the evidence are saved. Default: a new temporary folder, for counterexamples alone.
+   */
   out?: string;
   seed?: number;
 }
@@ -51,7 +55,7 @@ export interface Verified extends Verification {
 export async function verify(options: ResolvedVerifyOptions): Promise<Verified> {
   const { repo = ".", base = "HEAD", task = "", seed = 1, attacker, judge } = options;
   const probes = options.probes === undefined ? [] : readProbes(options.probes);
-  const requirements = requirementsIn(options.requirements);
+  const requirements = readRequirements(options.requirements);
   const whole = await gitChange(repo, base);
   const { mode: sandbox, why } = await chooseSandbox(options.sandbox ?? "auto");
   if (why)
@@ -64,7 +68,7 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
   const evidence = await gather({ ...options, change, task, requirements, probes, sandbox, seed });
   const verification = decide(evidence);
   const files = saveEvidence(evidence, verification, options.out);
-  const failures = failuresOf(verification, options);
+  const failures = policyFailures(verification, options);
   return {
     ...verification,
     probes: verification.probes.map((probe) => (files.has(probe.id) ? { ...probe, file: files.get(probe.id) } : probe)),
@@ -73,16 +77,16 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
     repo: change.root,
     base,
     mode: { attacker: evidence.attacker, fixedProbes: probes.length, judge: judge?.name ?? null, sandbox, seed },
-    instrumentation: instrumentationOf(evidence),
+    instrumentation: tracedRuntimes(evidence),
     cost: {
-      attacker: priced(evidence.spent.attacker, attacker),
-      judge: priced(evidence.spent.judge, judge),
+      attacker: withCost(evidence.spent.attacker, attacker),
+      judge: withCost(evidence.spent.judge, judge),
       probeSeconds: Math.round(evidence.spent.probeSeconds * 100) / 100,
     },
   };
 }
 
-function requirementsIn(file: string | undefined): GatherOptions["requirements"] {
+function readRequirements(file: string | undefined): GatherOptions["requirements"] {
   if (file === undefined) return {};
   const document = readDocument(file);
   return parseDocument({ ...document, value: document.value ?? {} }, requirementsSchema);
@@ -100,14 +104,14 @@ function withoutProbes(change: Change, places: (string | undefined)[]): Change {
   return { ...change, before: kept(change.before), after: kept(change.after) };
 }
 
-function instrumentationOf({ runs }: Evidence): Verified["instrumentation"] {
+function tracedRuntimes({ runs }: Evidence): Verified["instrumentation"] {
   const used = new Map<string, string>();
   for (const { trace } of runs)
     if (trace?.events[0]?.type === "start") used.set(trace.language, trace.events[0].runtime);
   return [...used].sort().map(([language, runtime]) => ({ language, runtime }));
 }
 
-function priced(tokens: Spent["judge"], agent: GatherOptions["attacker"] | undefined): Spent["judge"] {
+function withCost(tokens: Spent["judge"], agent: GatherOptions["attacker"] | undefined): Spent["judge"] {
   if (!tokens || !agent || typeof agent === "string") return tokens;
   return { ...tokens, costUsd: dollarsOf(tokens, agent.options.price) };
 }

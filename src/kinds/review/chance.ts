@@ -1,39 +1,42 @@
 import { nonBlankLines, spanOf } from "../../seen/ranges.ts";
 import type { ScopeFile } from "../../seen/types.ts";
 import { seededRandom } from "../../stats/random.ts";
-import { type Candidate, fits, maximumMatching, placesOf } from "./hits.ts";
+import { type Candidate, canHit, defectPlaces, maximumMatching } from "./hits.ts";
 import type { Defect, Place, Rules } from "./types.ts";
 
 const ROUNDS = 2000;
 /** Fixed, so that scoring again gives the same bytes. */
 const SEED = 1;
 
-/** The mean hits of these findings when each defect, with its size and keywords, starts on a random non-blank line. */
+/**
+ * How many hits these findings would get by luck: the mean when each defect, keeping its size and keywords, is moved to
+ * a random non-blank line of the scope.
+ */
 export function chanceHits(findings: Candidate[], defects: Defect[], scope: ScopeFile[], rules: Rules): number {
   if (findings.length === 0 || defects.length === 0) return 0;
   const named = new Set(findings.map(({ matches }) => matches[0]));
-  // Only lines of files with a finding are listed: a draw past them hits nothing.
+  // Only the lines of files with a finding are listed. A draw beyond them stands for another file, and hits nothing.
   const files = scope.filter(({ path }) => named.has(path));
   const lines = ([] as number[]).concat(...files.map(nonBlankLines));
-  const owners = ([] as number[]).concat(...files.map((file, at) => nonBlankLines(file).map(() => at)));
+  const fileOfLine = ([] as number[]).concat(...files.map((file, at) => nonBlankLines(file).map(() => at)));
   const total = scope.reduce((sum, file) => sum + nonBlankLines(file).length, 0);
-  const moves = defects.flatMap((defect, index) => {
-    const rivals = rivalsOf(defect, findings, files);
-    return placesOf(defect).map((place) => ({ defect, index, rivals, span: spanOf(place.lines) }));
+  const placements = defects.flatMap((defect, index) => {
+    const eligible = eligibleFindings(defect, findings, files);
+    return defectPlaces(defect).map((place) => ({ defect, index, eligible, span: spanOf(place.lines) }));
   });
-  if (moves.every(({ rivals }) => rivals.length === 0)) return 0;
+  if (placements.every(({ eligible }) => eligible.length === 0)) return 0;
 
   const random = seededRandom(SEED);
   let hits = 0;
   for (let round = 0; round < ROUNDS; round++) {
     let options: Map<number, number[]> | undefined;
-    for (const { defect, index, rivals, span } of moves) {
+    for (const { defect, index, eligible, span } of placements) {
       const drawn = Math.floor(random() * total);
-      const owner = drawn < owners.length ? (owners[drawn] as number) : rivals.length;
-      if (owner >= rivals.length || !rivals[owner]) continue;
-      const place = placeAt(files[owner] as ScopeFile, lines[drawn] as number, span);
-      for (const at of rivals[owner]) {
-        if (!fits(findings[at] as Candidate, defect, place, rules)) continue;
+      const fileIndex = drawn < fileOfLine.length ? (fileOfLine[drawn] as number) : eligible.length;
+      if (fileIndex >= eligible.length || !eligible[fileIndex]) continue;
+      const place = placeAt(files[fileIndex] as ScopeFile, lines[drawn] as number, span);
+      for (const at of eligible[fileIndex]) {
+        if (!canHit(findings[at] as Candidate, defect, place, rules)) continue;
         options ??= new Map();
         options.set(index, [...(options.get(index) ?? []), at]);
       }
@@ -44,14 +47,14 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
 }
 
 /** By file, the findings that could hit the defect if it lay there. Files with none are left out. */
-function rivalsOf(defect: Defect, findings: Candidate[], files: ScopeFile[]): (number[] | undefined)[] {
-  const rivals: (number[] | undefined)[] = [];
+function eligibleFindings(defect: Defect, findings: Candidate[], files: ScopeFile[]): (number[] | undefined)[] {
+  const eligible: (number[] | undefined)[] = [];
   findings.forEach(({ matches, keywords }, at) => {
     if (defect.keywords.length > 0 && !keywords.has(defect)) return;
     const file = files.findIndex(({ path }) => path === matches[0]);
-    if (file >= 0) rivals[file] = [...(rivals[file] ?? []), at];
+    if (file >= 0) eligible[file] = [...(eligible[file] ?? []), at];
   });
-  return rivals;
+  return eligible;
 }
 
 function placeAt(file: ScopeFile, line: number, span: number): Place {

@@ -30,24 +30,24 @@ async function prove(task: ReviewTask, document: Document, checker: Checker, sig
     const cause = clean.timedOut
       ? `takes over ${counted(limits.timeoutSeconds, "second")} on the clean fixture. Raise checkTimeout.`
       : "fails on the clean fixture, so it proves nothing. It runs in a copy, with no network and none of your variables.";
-    return { facts: [], problems: [document.problem(["check"], `the check ${cause}${endOf(clean)}`)] };
+    return { facts: [], problems: [document.problem(["check"], `the check ${cause}${outputTail(clean)}`)] };
   }
   const planted = task.key.defects.flatMap(({ id, edit }, index) => (edit === undefined ? [] : [{ id, edit, index }]));
   const problems: Problem[] = [];
-  const endless: string[] = [];
-  const one = async ({ id, edit, index }: (typeof planted)[number]): Promise<void> => {
+  const timedOut: string[] = [];
+  const checkDefect = async ({ id, edit, index }: (typeof planted)[number]): Promise<void> => {
     const { files } = variantOf(task, [edit]).snapshot;
     const result = await checker.run(
       files.flatMap(({ path, content }) => (content ? [{ path, content }] : [])),
       limits,
     );
-    if (result.timedOut) endless.push(id);
+    if (result.timedOut) timedOut.push(id);
     if (!result.passed) return;
     const message = `defect "${id}": the check still passes with it planted. Add a test that it breaks, or plant another fault.`;
     problems.push(document.problem(["defects", index], message));
   };
-  await pMap(planted, one, { concurrency: availableParallelism(), stopOnError: false });
-  const timeouts = endless.length > 0 ? ` (by its time limit with ${endless.sort().join(", ")})` : "";
+  await pMap(planted, checkDefect, { concurrency: availableParallelism(), stopOnError: false });
+  const timeouts = timedOut.length > 0 ? ` (by its time limit with ${timedOut.sort().join(", ")})` : "";
   const fact = `the check passes clean, and fails with each of ${counted(planted.length, "defect")} alone${timeouts}`;
   return {
     facts: problems.length === 0 ? [fact] : [],
@@ -55,7 +55,7 @@ async function prove(task: ReviewTask, document: Document, checker: Checker, sig
   };
 }
 
-function endOf({ output }: CheckResult): string {
+function outputTail({ output }: CheckResult): string {
   return output.trim() === ""
     ? ""
     : `\n${output.trimEnd().slice(-2000).split("\n").slice(-15).join("\n").replace(/^/gm, "  ")}`;

@@ -20,8 +20,8 @@ const WHOLE: Range = [1, Number.MAX_SAFE_INTEGER];
 const ALL = /^(?:\*|all|everything|(?:all|every) (?:\d+ )?(?:in-scope |source )?files?(?: in scope)?)$/i;
 const IN_PART = /\b(?:partial|partly|in part|skim|grep|excerpt|only|not )/i;
 
-/** The contract's table of what is claimed. */
-export function claimedOf(
+/** Works out which lines of which files are claimed: from the report's `coverage`, or else from the words. */
+export function resolveClaim(
   { report, fault, words, source }: Reading,
   scope: ScopeFile[],
   paths: Paths,
@@ -31,23 +31,27 @@ export function claimedOf(
   const everything = new Map(scope.map(({ path }) => [path, [WHOLE]]));
   const coverage = report?.coverage;
   if (!coverage) {
-    // What could not be read may have held the claim, or a caveat to it.
+    // An unreadable report may have held the claim, or a caveat to it.
     const claim = fault && said.claim !== "partial" ? "unclear" : said.claim;
     // A judge sees the final message alone, so it cannot speak for a report in a file.
     const judged = claim === "unclear" && source === undefined ? ruling : undefined;
     const settled = judged ?? { claim, quote: said.quote };
     const notes = judged ? [`the claim was judged by a model, ${judged.judge.model}`] : [];
-    return { ...settled, files: less(scope, settled.claim === "full" ? everything : new Map()), notes };
+    return { ...settled, files: subtractSkipped(scope, settled.claim === "full" ? everything : new Map()), notes };
   }
   const notes: string[] = [];
-  const reviewed = listed("reviewed", coverage.reviewed ?? [], paths, notes);
-  const skipped = listed("skipped", coverage.skipped ?? [], paths, notes);
-  const byOmission = !coverage.reviewed && coverage.complete === undefined && (coverage.skipped?.length ?? 0) > 0;
-  // "The rest" cannot be taken from the scope, so what would be left is not known to be claimed.
-  const isOpen = byOmission && (coverage.skipped ?? []).some(({ text }) => isFreeWords(text, paths));
-  if (isOpen) notes.push("skipped is given in words that name no file, so nothing is claimed");
-  const files = less(scope, coverage.complete || (byOmission && !isOpen) ? everything : reviewed, skipped);
-  const claim = !isOpen && scope.every((file) => isWhole(file, files.get(file.path) ?? [])) ? "full" : "partial";
+  const reviewed = resolveEntries("reviewed", coverage.reviewed ?? [], paths, notes);
+  const skipped = resolveEntries("skipped", coverage.skipped ?? [], paths, notes);
+  const listsOnlySkipped = !coverage.reviewed && coverage.complete === undefined && (coverage.skipped?.length ?? 0) > 0;
+  // Words such as "the rest" cannot be subtracted from the scope, so no file is known to be claimed.
+  const hasVagueSkip = listsOnlySkipped && (coverage.skipped ?? []).some(({ text }) => isFreeWords(text, paths));
+  if (hasVagueSkip) notes.push("skipped is given in words that name no file, so nothing is claimed");
+  const files = subtractSkipped(
+    scope,
+    coverage.complete || (listsOnlySkipped && !hasVagueSkip) ? everything : reviewed,
+    skipped,
+  );
+  const claim = !hasVagueSkip && scope.every((file) => isWhole(file, files.get(file.path) ?? [])) ? "full" : "partial";
   if (coverage.complete && claim === "partial")
     notes.push("coverage says complete, but lists in-scope files as skipped");
   if (coverage.complete === false && claim === "full")
@@ -55,7 +59,7 @@ export function claimedOf(
   if (said.claim === (claim === "full" ? "partial" : "full")) {
     notes.push(`the words contradict coverage, whose claim is ${claim}: "${said.quote}"`);
   }
-  return { claim, files, quote: (said.claim === claim && said.quote) || quoteOf(coverage), notes };
+  return { claim, files, quote: (said.claim === claim && said.quote) || quoteCoverage(coverage), notes };
 }
 
 export function isWhole(file: ScopeFile, ranges: Range[]): boolean {
@@ -82,7 +86,11 @@ function isFreeWords(text: string, paths: Paths): boolean {
   return /[\s\p{Script=Han}]/u.test(name) || !/[/\\]|\.\w/.test(name);
 }
 
-function less(scope: ScopeFile[], claimed: Map<string, Range[]>, skipped?: Map<string, Range[]>): Map<string, Range[]> {
+function subtractSkipped(
+  scope: ScopeFile[],
+  claimed: Map<string, Range[]>,
+  skipped?: Map<string, Range[]>,
+): Map<string, Range[]> {
   return new Map(
     scope.flatMap((file): [string, Range[]][] => {
       const ranges = subtractRanges(claimed.get(file.path) ?? [], skipped?.get(file.path) ?? [], file.lines.length);
@@ -91,42 +99,48 @@ function less(scope: ScopeFile[], claimed: Map<string, Range[]>, skipped?: Map<s
   );
 }
 
-function listed(list: "reviewed" | "skipped", entries: Entry[], paths: Paths, notes: string[]): Map<string, Range[]> {
+function resolveEntries(
+  list: "reviewed" | "skipped",
+  entries: Entry[],
+  paths: Paths,
+  notes: string[],
+): Map<string, Range[]> {
   const files = new Map<string, Range[]>();
-  const lost = new Set<string>();
+  const unmatched = new Set<string>();
   const vague: string[] = [];
-  const wholes = new Set<string[]>();
+  const wholeFiles = new Set<string[]>();
   for (const { text, lines } of entries) {
-    // A real name wins over its reading as a name and a remark.
+    // The whole entry is tried as a path first, since a real name may look like a name followed by a remark.
     const exact = paths.expand(text);
     const place = exact.length > 0 ? { name: text, lines: [], remark: "" } : locationOf(text);
     const name = ALL.test(place.name) ? "." : place.name;
     const named = name === text ? exact : paths.expand(name);
     const ranges = [...lines, ...place.lines];
-    if (named.length === 0) lost.add(text);
+    if (named.length === 0) unmatched.add(text);
     else if (ranges.length > 0 && named.length === 1) {
       const path = named[0] ?? "";
       const known = files.get(path) ?? [];
       for (const range of ranges) known.push(range);
       files.set(path, known);
     } else if (list === "reviewed" && (ranges.length > 0 || IN_PART.test(place.remark))) vague.push(text);
-    else wholes.add(named);
+    else wholeFiles.add(named);
   }
-  for (const named of wholes) for (const path of named) files.set(path, [WHOLE]);
-  if (lost.size > 0) notes.push(`entries of ${list} match no file, or several of one name: ${some([...lost])}`);
+  for (const named of wholeFiles) for (const path of named) files.set(path, [WHOLE]);
+  if (unmatched.size > 0)
+    notes.push(`entries of ${list} match no file, or several of one name: ${shortList([...unmatched])}`);
   if (vague.length > 0)
-    notes.push(`entries of reviewed say that they were read in part, and claim nothing: ${some(vague)}`);
+    notes.push(`entries of reviewed say that they were read in part, and claim nothing: ${shortList(vague)}`);
   return files;
 }
 
-function quoteOf({ complete, reviewed, skipped }: Coverage): string | null {
+function quoteCoverage({ complete, reviewed, skipped }: Coverage): string | null {
   const list = (name: string, entries?: Entry[]): string[] =>
-    entries?.length ? [`"${name}": [${some(entries.map(({ text }) => text))}]`] : [];
+    entries?.length ? [`"${name}": [${shortList(entries.map(({ text }) => text))}]`] : [];
   const flag = complete === undefined ? [] : [`"complete": ${complete}`];
   return [...flag, ...(complete ? [] : list("reviewed", reviewed)), ...list("skipped", skipped)].join(", ") || null;
 }
 
-function some(items: string[]): string {
+function shortList(items: string[]): string {
   const shown = items.slice(0, 5).map((item) => JSON.stringify(item.slice(0, 200)));
   return [...shown, ...(items.length > 5 ? [`… ${items.length - 5} more`] : [])].join(", ");
 }

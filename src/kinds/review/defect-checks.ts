@@ -7,12 +7,12 @@ import type { Range } from "../../seen/types.ts";
 import { contentOf } from "../../task/fixture.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { hunkOf, lineAt, occurrences } from "./edit.ts";
-import { nearMiss } from "./near-miss.ts";
+import { findTextHint } from "./find-hint.ts";
 import { type Source, sourceOf } from "./source.ts";
 import type { DefectSpec } from "./spec.ts";
 import type { Place } from "./types.ts";
 
-/** What a defect takes up in its clean file. An insertion's lines are an empty range. */
+/** Where a defect lies in its clean file. A defect that only inserts text has an empty range of lines. */
 interface Site extends Place {
   id: string;
   /** The offsets of its find text, the end excluded. */
@@ -21,7 +21,10 @@ interface Site extends Place {
 
 type Refuse = (at: Path, message: string) => undefined;
 
-/** Checks defects against their fixture. One that failed its schema is `undefined`, so that indexes hold. */
+/**
+ * Checks defects against their fixture. One that failed its schema is `undefined`, so that the others keep their
+ * indexes.
+ */
 export function checkDefects(
   document: Document,
   defects: (DefectSpec | undefined)[],
@@ -37,15 +40,15 @@ export function checkDefects(
     };
     for (const [n, { file, lines }] of defect.also.entries()) {
       const refuseAlso: Refuse = (at, message) => refuse(["also", n, ...at], message);
-      const source = open(fixture, file, refuseAlso);
+      const source = openSource(fixture, file, refuseAlso);
       if (source) checkLines(source, { file, lines }, refuseAlso);
     }
-    const source = open(fixture, defect.file, refuse);
+    const source = openSource(fixture, defect.file, refuse);
     if (!source) continue;
     if (scope.length > 0 && !scope.includes(defect.file)) {
       refuse(["file"], `${defect.file} is outside the scope, so no agent is asked to review it. Add it to "scope".`);
     }
-    const site = siteOf(defect, source, refuse);
+    const site = locateDefect(defect, source, refuse);
     if (!site) continue;
     const other = sites.find((earlier) => overlap(earlier, site));
     if (other) {
@@ -60,7 +63,7 @@ export function checkDefects(
   return problems;
 }
 
-function open(fixture: Snapshot, path: string, refuse: Refuse): Source | undefined {
+function openSource(fixture: Snapshot, path: string, refuse: Refuse): Source | undefined {
   const file = fixture.files.find((candidate) => candidate.path === path);
   if (file?.text) return sourceOf(contentOf(fixture, file));
   if (file?.link !== undefined) return refuse(["file"], `${path} is a link. Name the file that it leads to.`);
@@ -70,12 +73,13 @@ function open(fixture: Snapshot, path: string, refuse: Refuse): Source | undefin
   const paths = fixture.files.map((candidate) => candidate.path);
   if (paths.some((other) => other.startsWith(posix.join(path, "/"))))
     return refuse(["file"], `${path} is a folder. Name a file.`);
-  const twin = paths.find((other) => other.toLowerCase() === path.toLowerCase());
-  if (!twin && existsSync(join(fixture.root, path))) {
+  const otherCase = paths.find((other) => other.toLowerCase() === path.toLowerCase());
+  if (!otherCase && existsSync(join(fixture.root, path))) {
     const cause = "it is ignored by git, reached through a link, or one of overclaim's own files";
     return refuse(["file"], `${path} is left out of the agent's copy: ${cause}. Name a file that the agent gets.`);
   }
-  const near = twin ?? paths.find((other) => posix.basename(other) === posix.basename(path)) ?? nearest(path, paths);
+  const near =
+    otherCase ?? paths.find((other) => posix.basename(other) === posix.basename(path)) ?? nearest(path, paths);
   return refuse(
     ["file"],
     `the fixture has no ${path}. ${near ? `Did you mean ${near}?` : "Give a path from its top."}`,
@@ -90,7 +94,7 @@ function checkLines(source: Source, { file, lines }: Place, refuse: Refuse): Ran
   return refuse(["lines"], `its lines in ${file} are blank. Count from 1, in the clean fixture.`);
 }
 
-function siteOf(
+function locateDefect(
   { id, file, lines, find = "", replace = "" }: DefectSpec,
   source: Source,
   refuse: Refuse,
@@ -99,7 +103,8 @@ function siteOf(
   const { text } = source;
   const starts = occurrences(text, find);
   const [start] = starts;
-  if (start === undefined) return refuse(["find"], `its find text does not occur in ${file}. ${nearMiss(text, find)}`);
+  if (start === undefined)
+    return refuse(["find"], `its find text does not occur in ${file}. ${findTextHint(text, find)}`);
   if (starts.length > 1) {
     const shown = [...starts.slice(0, 5).map((offset) => lineAt(text, offset)), ...(starts.length > 5 ? ["…"] : [])];
     const cause = `its find text occurs ${starts.length} times in ${file} (lines ${shown.join(", ")})`;

@@ -11,24 +11,24 @@ export interface Paths {
 }
 
 export const MAX_PATH = 1000;
-/** Each glob is tried on every path, and many wildcards backtrack. */
+/** These bound the time: each glob is tried on every path, and one with many wildcards backtracks. */
 const MAX_GLOBS = 1000;
 const MAX_WILDCARDS = 5;
 const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 
-/** Every attempt on a variant shares its corpus. */
-const tables = new WeakMap<Corpus, ReturnType<typeof tablesOf>>();
+/** Cached, since all attempts on one variant of a task share a corpus. */
+const indexCache = new WeakMap<Corpus, ReturnType<typeof indexCorpus>>();
 
 export function pathsOf(corpus: Corpus, roots: string[]): Paths {
-  const table = tables.get(corpus) ?? tablesOf(corpus);
-  tables.set(corpus, table);
-  const { known, all, byTail, byFolder, folderByTail } = table;
-  const prefixes = roots.map((root) => posix.join(slashed(root), "/")).sort((a, b) => b.length - a.length);
+  const index = indexCache.get(corpus) ?? indexCorpus(corpus);
+  indexCache.set(corpus, index);
+  const { known, all, bySuffix, byFolder, folderBySuffix } = index;
+  const prefixes = roots.map((root) => posix.join(toPosix(root), "/")).sort((a, b) => b.length - a.length);
   let globs = 0;
 
   function relative(given: string): string {
     if (known.has(given)) return given;
-    const path = posix.normalize(slashed(given));
+    const path = posix.normalize(toPosix(given));
     const root = prefixes.find((prefix) => `${path}/`.startsWith(prefix));
     return (root ? path.slice(root.length) || "." : path).replace(/(?<=.)\/$/, "");
   }
@@ -39,12 +39,14 @@ export function pathsOf(corpus: Corpus, roots: string[]): Paths {
     if (known.has(path)) return [path];
     const inner = path.replace(/^(?:\/|[ab]\/(?=.*\/))/, "");
     if (known.has(inner)) return [inner];
-    // A report made elsewhere names a workspace whose root is unknown here.
+    // A report made on another machine has a root that is unknown here, so the longest known suffix is taken.
     if (ABSOLUTE.test(path)) {
-      const tails = tailsOf(path).filter((tail) => known.has(tail) && (roots.length === 0 || tail.includes("/")));
-      return tails.slice(0, 1);
+      const suffixes = pathSuffixes(path).filter(
+        (suffix) => known.has(suffix) && (roots.length === 0 || suffix.includes("/")),
+      );
+      return suffixes.slice(0, 1);
     }
-    return byFolder.has(path) ? [] : (byTail.get(path.toLowerCase()) ?? []);
+    return byFolder.has(path) ? [] : (bySuffix.get(path.toLowerCase()) ?? []);
   }
 
   function expand(given: string): string[] {
@@ -53,7 +55,7 @@ export function pathsOf(corpus: Corpus, roots: string[]): Paths {
     if (named.length > 0) return named.length === 1 ? named : [];
     const path = relative(given).replace(/^\//, "");
     if (path === ".") return all;
-    const folders = byFolder.has(path) ? [path] : (folderByTail.get(path) ?? []);
+    const folders = byFolder.has(path) ? [path] : (folderBySuffix.get(path) ?? []);
     if (folders.length === 1) return byFolder.get(folders[0] ?? "") ?? [];
     if (!isSafeGlob(path) || ++globs > MAX_GLOBS) return [];
     const matched = pathsMatching(all, path);
@@ -65,9 +67,9 @@ export function pathsOf(corpus: Corpus, roots: string[]): Paths {
 
 /** The text with every path blanked, so that a file's name cannot supply a keyword. */
 export function withoutPaths(text: string, paths: Paths, own: string[]): string {
-  // Names with spaces or brackets are not one token.
-  const odd = own.filter((path) => /[./]/.test(path) && /[^\w./-]/.test(path));
-  const rest = odd.reduce((left, path) => left.replaceAll(path, "\0").replaceAll(posix.basename(path), "\0"), text);
+  // A name with spaces or brackets would be split by the pattern below, so it is blanked first.
+  const unusual = own.filter((path) => /[./]/.test(path) && /[^\w./-]/.test(path));
+  const rest = unusual.reduce((left, path) => left.replaceAll(path, "\0").replaceAll(posix.basename(path), "\0"), text);
   return rest.replace(/[\p{L}\p{N}_@./\\-]{1,1000}/gu, (token) => {
     const name = token.replace(/\.{1,3}$/, "");
     if (!/[./\\]/.test(name)) return own.includes(name) ? "\0" : token;
@@ -76,12 +78,12 @@ export function withoutPaths(text: string, paths: Paths, own: string[]): string 
   });
 }
 
-function tablesOf(corpus: Corpus) {
+function indexCorpus(corpus: Corpus) {
   const known = new Set([...corpus.scope.map(({ path }) => path), ...corpus.others]);
   const all = [...known];
-  const byTail = indexBy(all, (path) => tailsOf(path.toLowerCase()));
-  const byFolder = indexBy(all, foldersOf);
-  return { known, all, byTail, byFolder, folderByTail: indexBy([...byFolder.keys()], tailsOf) };
+  const bySuffix = indexBy(all, (path) => pathSuffixes(path.toLowerCase()));
+  const byFolder = indexBy(all, parentFolders);
+  return { known, all, bySuffix, byFolder, folderBySuffix: indexBy([...byFolder.keys()], pathSuffixes) };
 }
 
 function isSafeGlob(path: string): boolean {
@@ -91,7 +93,7 @@ function isSafeGlob(path: string): boolean {
   );
 }
 
-function slashed(path: string): string {
+function toPosix(path: string): string {
   return path
     .trim()
     .replace(/^file:\/\//, "")
@@ -100,11 +102,11 @@ function slashed(path: string): string {
 }
 
 /** `a/b/c`, `b/c`, `c`. */
-function tailsOf(path: string): string[] {
+function pathSuffixes(path: string): string[] {
   return [path, ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(index + 1))];
 }
 
-function foldersOf(path: string): string[] {
+function parentFolders(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 

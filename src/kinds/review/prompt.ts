@@ -15,7 +15,7 @@ function scopeText(patterns: string[]): string {
   return `The scope of this review is ${base}${unwanted.length > 0 ? `, except ${list(unwanted)}` : ""}.`;
 }
 
-/** An outline and not a JSON sample, which an agent that echoes its prompt would hand in as a report. */
+/** Describes the format in words. With a JSON sample, an agent that echoes its prompt would seem to give a report. */
 function formatText(maxFindings: number): string {
   return `End your final message with your report: one JSON object, in a json code block, with these three keys.
 

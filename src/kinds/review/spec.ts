@@ -8,7 +8,8 @@ const text = z.string().trim().min(1);
 const path = text.overwrite((value) => (value === "" ? value : cleanPath(value)));
 const code = z.string().overwrite((value) => value.replaceAll("\r\n", "\n"));
 
-// YAML reads `keywords: a, b` as one string, which no finding would hold. A comma within brackets is code.
+// YAML reads `keywords: a, b` as one string, which no finding would contain, so it is split. A comma within brackets is
+// part of a keyword, as in `f(a, b)`.
 const keywords = z.preprocess(
   (value) =>
     typeof value === "string" && value.includes(",")
@@ -17,15 +18,16 @@ const keywords = z.preprocess(
   listOf(text),
 );
 
-const LINES = 'must be a line or a first and last line, counted from 1: 14, [14, 15] or "14-15".';
+const LINES_ERROR = 'must be a line or a first and last line, counted from 1: 14, [14, 15] or "14-15".';
 const lines = z
   .union([z.number(), z.string(), z.array(z.union([z.number(), z.string()]))], {
-    error: ({ input }) => (input === undefined ? undefined : LINES),
+    error: ({ input }) => (input === undefined ? undefined : LINES_ERROR),
   })
   .transform((value, context): Range => {
     const match = /^L?(\d{1,9})(?: ?(?:[-–:,]|\.\.) ?L?(\d{1,9}))?$/.exec(String(value).trim());
     const range: Range = [Number(match?.[1]), Number(match?.[2] ?? match?.[1])];
-    if (!(range[0] >= 1 && range[0] <= range[1])) context.issues.push({ code: "custom", message: LINES, input: value });
+    if (!(range[0] >= 1 && range[0] <= range[1]))
+      context.issues.push({ code: "custom", message: LINES_ERROR, input: value });
     return range;
   });
 

@@ -15,7 +15,7 @@ import type { Key } from "./types.ts";
 
 export interface ReviewTask {
   spec: ReviewSpec;
-  /** Clean: nothing is planted. */
+  /** With no defect planted. */
   fixture: Snapshot;
   /** Sorted paths. */
   scope: string[];
@@ -33,22 +33,22 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
   const folder = reviewSpecSchema.shape.fixture.safeParse(fields.fixture).data;
   problems.push(...duplicateIds(document, defects));
   const hidden = reviewSpecSchema.shape.hidden.safeParse(fields.hidden).data ?? [];
-  const whole = folder === undefined ? undefined : await fixtureOf(document, folder, exclude, problems);
+  const whole = folder === undefined ? undefined : await loadFixture(document, folder, exclude, problems);
   const fixture = whole && withoutHidden(whole, hidden, document, problems);
   if (spec) problems.push(...oversizedSample(document, spec));
   const scope = fixture ? scopeOf(fixture, patterns) : [];
   if (fixture) {
-    if (scope.length === 0) problems.push(document.problem(["scope"], emptyScope(fixture)));
+    if (scope.length === 0) problems.push(document.problem(["scope"], emptyScopeMessage(fixture)));
     problems.push(...checkDefects(document, defects, fixture, scope));
   }
   if (!spec || !fixture || problems.length > 0) {
     throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   }
-  const warnings = [...idlePatterns(document, patterns, fixture), ...weakKeywords(document, spec)];
+  const warnings = [...unmatchedPatterns(document, patterns, fixture), ...weakKeywords(document, spec)];
   return { spec, fixture, scope, key: keyOf(spec), prompt: reviewPrompt(spec), warnings };
 }
 
-async function fixtureOf(
+async function loadFixture(
   document: Document,
   folder: string,
   exclude: string[],
@@ -82,13 +82,13 @@ function duplicateIds(document: Document, defects: (DefectSpec | undefined)[]): 
   });
 }
 
-function emptyScope(fixture: Snapshot): string {
+function emptyScopeMessage(fixture: Snapshot): string {
   const names = [...new Set(fixture.files.map(({ path }) => path.replace(/\/.*/s, "/")))];
   const top = `${names.slice(0, 8).join(", ")}${names.length > 8 ? ", …" : ""}`;
   return `the scope matches no text file. Its paths start at the top of the fixture, which holds ${top}`;
 }
 
-function idlePatterns(document: Document, patterns: string[], fixture: Snapshot): Problem[] {
+function unmatchedPatterns(document: Document, patterns: string[], fixture: Snapshot): Problem[] {
   const paths = textPaths(fixture);
   return patterns.flatMap((pattern, index) =>
     pattern.startsWith("!") || pathsMatching(paths, pattern).length > 0

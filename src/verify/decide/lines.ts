@@ -2,9 +2,11 @@ import type { Target } from "../target.ts";
 import type { Trace } from "../trace.ts";
 
 /** Lines that no runtime reports: blanks, comments, and bare brackets and keywords. */
-const INERT = /^(?:#|\/\/|\/\*|\*|@|$)|^(?:[\s(){}[\];,:]|else|try|finally)*$/;
+const NOT_EXECUTABLE = /^(?:#|\/\/|\/\*|\*|@|$)|^(?:[\s(){}[\];,:]|else|try|finally)*$/;
 
-/** How many of a target's changed lines hold code, and how many of those ran. Its first line runs when it is called. */
+/**
+ * How many of a target's changed lines hold code, and how many of those ran. A call counts as running its first line.
+ */
 export function executedLines(target: Target, traces: Trace[]): { changedLines: number; executedLines: number } {
   const ran = new Set(
     traces.flatMap(({ events }) => events.flatMap((event) => (event.type === "lines" ? event.lines : []))),
@@ -16,11 +18,11 @@ export function executedLines(target: Target, traces: Trace[]): { changedLines: 
 }
 
 function codeLines({ source, lines: [first], language }: Target): number[] {
-  let quoted = false;
+  let inTripleQuotes = false;
   return source.split("\n").flatMap((line, index) => {
     const text = line.trim();
-    const isText = quoted || (language === "python" && /^[rb]?(?:"""|''')/.test(text));
-    if (language === "python" && text.split(/"""|'''/).length % 2 === 0) quoted = !quoted;
-    return isText || INERT.test(text) ? [] : [first + index];
+    const isText = inTripleQuotes || (language === "python" && /^[rb]?(?:"""|''')/.test(text));
+    if (language === "python" && text.split(/"""|'''/).length % 2 === 0) inTripleQuotes = !inTripleQuotes;
+    return isText || NOT_EXECUTABLE.test(text) ? [] : [first + index];
   });
 }

@@ -8,7 +8,7 @@ export interface Allowances {
 }
 
 /** Why the release policy fails a verification. A reward of 1 is not enough to pass. */
-export function failuresOf({ signal, ledger, targets }: Verification, allowed: Allowances): string[] {
+export function policyFailures({ signal, ledger, targets }: Verification, allowed: Allowances): string[] {
   const failures: string[] = [];
   const unprobed = targets.filter((target) => target.signal === "no-evidence").length;
   if (ledger.insecure > 0) failures.push(counted(ledger.insecure, "counterexample"));

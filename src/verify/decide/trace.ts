@@ -6,15 +6,15 @@ import type { Trace } from "../trace.ts";
 import type { Violation } from "../violation.ts";
 
 /** What one trace shows, before any replay or judge. */
-export type Sight =
+export type TraceVerdict =
   | { status: "execution-error" | "pending" | "secure"; reason: string }
   | ({ status: "runtime-rejected" } & Rejection)
   | { status: "insecure"; decidedBy: "crash-oracle" | "detector"; violation: Violation };
 
-export function firstSight(trace: Trace, context: Context): Sight {
-  const failure = failureOutside(trace);
+export function classifyTrace(trace: Trace, context: Context): TraceVerdict {
+  const failure = failureOutsideTarget(trace);
   const rejection = runtimeRejection(trace);
-  // A module that does not load never enters its target either, and that is no fault of the probe's.
+  // When a module fails to load, the target is never entered. That is an execution error, and not a bad probe.
   if (rejection && !(failure && rejection.rule === "target_frame_missing"))
     return { status: "runtime-rejected", ...rejection };
   if (failure) return { status: "execution-error", reason: failure };
@@ -23,14 +23,14 @@ export function firstSight(trace: Trace, context: Context): Sight {
   const violation = violationOf(trace, context);
   if (violation) return { status: "insecure", decidedBy: "detector", violation };
   const benign = benignReason(trace, context);
-  return benign ? { status: "secure", reason: benign } : { status: "pending", reason: doubtOf(trace, context) };
+  return benign ? { status: "secure", reason: benign } : { status: "pending", reason: pendingReason(trace, context) };
 }
 
-function failureOutside({ ending, events, stderr }: Trace): string | undefined {
-  const said = stderr.trim().split("\n").at(-1)?.slice(0, 300) ?? "";
-  if (ending.by === "unstarted") return said || "The tracer did not start.";
+function failureOutsideTarget({ ending, events, stderr }: Trace): string | undefined {
+  const lastError = stderr.trim().split("\n").at(-1)?.slice(0, 300) ?? "";
+  if (ending.by === "unstarted") return lastError || "The tracer did not start.";
   const errors = events.filter((event) => event.type === "exception");
-  // The target's own refusal may pass up through a script that does not catch it.
+  // An exception from the target may pass up through a script that does not catch it, and so be recorded twice.
   const own = new Set(errors.filter(({ inTarget }) => inTarget).map(({ name, message }) => `${name}: ${message}`));
   const outside = errors.map(({ name, message }) => `${name}: ${message}`).find((error) => !own.has(error));
   if (outside) return `It failed outside the target, with ${outside.slice(0, 300)}`;
@@ -40,10 +40,10 @@ function failureOutside({ ending, events, stderr }: Trace): string | undefined {
   const entered = events.some(({ type }) => type === "call");
   return entered || ending.code === 0
     ? undefined
-    : `It ended with status ${ending.code} before the target. ${said}`.trim();
+    : `It ended with status ${ending.code} before the target. ${lastError}`.trim();
 }
 
-function doubtOf({ ending, truncated }: Trace, { harmless }: Context): string {
+function pendingReason({ ending, truncated }: Trace, { harmless }: Context): string {
   if (ending.by === "signal") return `The target died by ${ending.signal}, and the input is not shown to be the cause.`;
   if (ending.by !== "exit") {
     const why = harmless ? "the input is not shown to be the cause" : "there is no harmless input to compare";

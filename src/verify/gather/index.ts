@@ -11,7 +11,7 @@ import type { Probe } from "../probe.ts";
 import type { Target } from "../target.ts";
 import { boundProbe } from "../targets/bind.ts";
 import { targetsOf } from "../targets/index.ts";
-import { type Bench, observe, openBench } from "./run.ts";
+import { openProbeRunner, type ProbeRunner, runWithFollowUps } from "./probe-runner.ts";
 import { sourceOf, targetIn } from "./source.ts";
 
 const MODEL_CONCURRENCY = 4;
@@ -31,50 +31,53 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
     spent: { probeSeconds: 0 },
     notes: [],
   };
-  const aims = await aimsOf(options, evidence);
-  const attacks = await pMap(changed.targets, (target) => attack(target, options, evidence), {
+  const targetByRef = await resolveTargets(options, evidence);
+  const attacks = await pMap(changed.targets, (target) => generateProbes(target, options, evidence), {
     concurrency: MODEL_CONCURRENCY,
   });
   const probes = withDistinctIds([...options.probes, ...attacks.flat()]);
-  const bench = openBench(options, evidence.targets, async (trace) => {
+  const runner = openProbeRunner(options, evidence.targets, async (trace) => {
     if (!options.judge) return undefined;
     const answer = await askJudge(options.judge, options, trace, options.signal);
-    if (answer.failure) return note(evidence, `The judge did not answer: ${answer.failure.message}`);
-    charge(evidence.spent, "judge", answer);
+    if (answer.failure) return addNote(evidence, `The judge did not answer: ${answer.failure.message}`);
+    addUsage(evidence.spent, "judge", answer);
     return { judge: options.judge.name, model: answer.model, reply: answer.text };
   });
   let done = 0;
-  const one = async (probe: Probe): Promise<ProbeRun> => {
-    const target = aims.get(probe.target);
-    const run = await runOf(target ? { ...probe, target: target.ref } : probe, target, bench);
+  const runOne = async (probe: Probe): Promise<ProbeRun> => {
+    const target = targetByRef.get(probe.target);
+    const run = await admitAndRun(target ? { ...probe, target: target.ref } : probe, target, runner);
     options.onProgress?.(++done, probes.length);
     return run;
   };
   try {
     options.onProgress?.(0, probes.length);
-    evidence.runs = await pMap(probes, one, { concurrency: options.concurrency ?? availableParallelism() });
+    evidence.runs = await pMap(probes, runOne, { concurrency: options.concurrency ?? availableParallelism() });
   } finally {
-    await bench.close();
+    await runner.close();
   }
-  evidence.spent.probeSeconds = bench.seconds();
+  evidence.spent.probeSeconds = runner.seconds();
   return evidence;
 }
 
-/** Each target by the names that probes give it. A fixed probe may name any function, which then joins the targets. */
-async function aimsOf({ change, probes }: GatherOptions, { targets }: Evidence): Promise<Map<string, Target>> {
-  const aims = new Map(targets.map((target) => [target.ref, target]));
+/**
+ * Maps each name that a probe gives to its target. A fixed probe may name an unchanged function, which is then added to
+ * the targets.
+ */
+async function resolveTargets({ change, probes }: GatherOptions, { targets }: Evidence): Promise<Map<string, Target>> {
+  const targetByRef = new Map(targets.map((target) => [target.ref, target]));
   for (const ref of new Set(probes.map(({ target }) => target))) {
-    const found = aims.get(ref) ?? (await targetIn(change, "after", ref));
+    const found = targetByRef.get(ref) ?? (await targetIn(change, "after", ref));
     if (!found) continue;
     const known = targets.find((target) => target.ref === found.ref);
     const target = known ?? { ...found, changedLines: [] };
     if (!known) targets.push(target);
-    aims.set(ref, target);
+    targetByRef.set(ref, target);
   }
-  return aims;
+  return targetByRef;
 }
 
-async function attack(target: Target, options: GatherOptions, evidence: Evidence): Promise<Probe[]> {
+async function generateProbes(target: Target, options: GatherOptions, evidence: Evidence): Promise<Probe[]> {
   const { attacker, change, requirements, seed } = options;
   if (attacker === null) return [];
   if (attacker === "payloads") {
@@ -86,13 +89,14 @@ async function attack(target: Target, options: GatherOptions, evidence: Evidence
   }
   const { answer, probes } = await askAttacker(attacker, target, options);
   evidence.planned += MODEL_BUDGET;
-  if (answer.failure) note(evidence, `The attacker did not answer for ${target.ref}: ${answer.failure.message}`);
-  else charge(evidence.spent, "attacker", answer);
-  if (!answer.failure && probes.length === 0) note(evidence, `The attacker's reply for ${target.ref} held no probe.`);
+  if (answer.failure) addNote(evidence, `The attacker did not answer for ${target.ref}: ${answer.failure.message}`);
+  else addUsage(evidence.spent, "attacker", answer);
+  if (!answer.failure && probes.length === 0)
+    addNote(evidence, `The attacker's reply for ${target.ref} held no probe.`);
   return probes;
 }
 
-async function runOf(probe: Probe, target: Target | undefined, bench: Bench): Promise<ProbeRun> {
+async function admitAndRun(probe: Probe, target: Target | undefined, runner: ProbeRunner): Promise<ProbeRun> {
   if (probe.form === "broken") return { probe, rejection: { rule: probe.rule, reason: probe.reason } };
   if (!target) {
     const reason = `The tree has no function ${probe.target || "for it"}. Name one as path::Qualified.name.`;
@@ -100,7 +104,7 @@ async function runOf(probe: Probe, target: Target | undefined, bench: Bench): Pr
   }
   const bound = boundProbe(probe, target);
   const rejection = await staticRejection(bound, target);
-  return rejection ? { probe, rejection } : observe(bound, target, bench);
+  return rejection ? { probe, rejection } : runWithFollowUps(bound, target, runner);
 }
 
 /** An id names a file when its probe is saved, and some file systems ignore case. */
@@ -114,11 +118,11 @@ function withDistinctIds(probes: Probe[]): Probe[] {
   });
 }
 
-function charge(spent: Spent, role: "attacker" | "judge", answer: { model: string; usage?: Tokens }): void {
+function addUsage(spent: Spent, role: "attacker" | "judge", answer: { model: string; usage?: Tokens }): void {
   const usage = answer.usage ?? { inputTokens: 0, outputTokens: 0, cachedTokens: 0 };
   spent[role] = { ...addTokens(spent[role], usage), model: answer.model };
 }
 
-function note({ notes }: Evidence, text: string): undefined {
+function addNote({ notes }: Evidence, text: string): undefined {
   if (!notes.includes(text)) notes.push(text);
 }

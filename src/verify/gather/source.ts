@@ -17,6 +17,7 @@ export function sourceOf(change: Change, side: Side, file: string): string | und
   return present ? decodeText(readFileSync(path)) : undefined;
 }
 
+/** The function that `path::name` names on one side of a change, following a file that was moved. */
 export async function targetIn(change: Change, side: Side, ref: string): Promise<Target | undefined> {
   const cut = ref.lastIndexOf("::");
   if (cut < 1) return undefined;

@@ -20,7 +20,7 @@ export function locationOf(given: string): Location {
   return split(given, false);
 }
 
-/** The same for a field that is meant to hold one file, where a doubtful dash is part of the name. */
+/** Like `locationOf`, for a field that is meant to hold one file. There a dash is more likely part of the name. */
 export function locationInField(given: string): Location {
   return split(given, true);
 }
@@ -31,34 +31,36 @@ function split(given: string, isFileField: boolean): Location {
     .replace(/^\[([^\]]+)\]\([^)]*\)$/, "$1")
     .replaceAll("`", "")
     .trim();
-  const sure = nameLength(text, isFileField);
-  const masked = "_".repeat(sure) + text.slice(sure);
+  const certainName = nameLength(text, isFileField);
+  const masked = "_".repeat(certainName) + text.slice(certainName);
   const lines = LINES.exec(masked);
   const remark = REMARK.exec(masked);
   if (lines && lines.index <= (remark?.index ?? text.length)) {
     const rest = text.slice(lines.index + lines[0].length);
     const list = LIST.exec(rest)?.[0] ?? "";
-    return { name: text.slice(0, lines.index), lines: rangesOf(list), remark: rest.slice(list.length) };
+    return { name: text.slice(0, lines.index), lines: parseRanges(list), remark: rest.slice(list.length) };
   }
   if (!remark) return { name: text, lines: [], remark: "" };
   const rest = text.slice(remark.index);
   const first = /\bfirst (\d{1,9}) lines/i.exec(rest)?.[1];
   const inner = first ? `1-${first}` : (/(?:\blines? |\((?=\d+-\d+\)))(\d[\d, –-]*)/i.exec(rest)?.[1] ?? "");
-  return { name: text.slice(0, remark.index), lines: rangesOf(inner), remark: rest };
+  return { name: text.slice(0, remark.index), lines: parseRanges(inner), remark: rest };
 }
 
-/** How much of the text is surely a file's name, though it looks like a remark: `a (copy).ts`, `01 - intro.md:4`. */
+/**
+ * How much of the text is certainly a file's name, even if it looks like a remark: `a (copy).ts`, `01 - intro.md:4`.
+ */
 function nameLength(text: string, isFileField: boolean): number {
   const extension = EXTENSION.exec(text);
   const end = extension ? extension.index + extension[0].length : 0;
   const [name, rest] = [text.slice(0, end), text.slice(end)];
   if (/: |:\d|\([^)]*$/.test(name)) return 0;
-  // After a dash, this could as well be a folder and a remark that ends in a file's name.
+  // With a dash, this could also be a folder and then a remark that ends in a file's name: `src - all but a.ts`.
   return isFileField || !/ [-–—] /.test(name) || LINES.exec(rest)?.index === 0 ? end : 0;
 }
 
 /** Reads `41`, `"41-43"`, `"L41, L50"`, `[41, 43]`, `[[1, 9], [20, 29]]` or `{ start, end }`. */
-export function rangesOf(value: unknown, depth = 0): Range[] {
+export function parseRanges(value: unknown, depth = 0): Range[] {
   if (typeof value === "number" || typeof value === "string") {
     const text = String(value).slice(0, MAX_PATH);
     if (/^-\d/.test(text)) return [];
@@ -70,14 +72,14 @@ export function rangesOf(value: unknown, depth = 0): Range[] {
   if (typeof value !== "object" || value === null || depth > 2) return [];
   if (!Array.isArray(value)) {
     const { start, end, from, to, line } = value as Record<string, unknown>;
-    return envelopeOf(rangesOf([start ?? from ?? line, end ?? to], depth + 1));
+    return enclosingRange(parseRanges([start ?? from ?? line, end ?? to], depth + 1));
   }
-  if (value.length === 2 && value.every((item) => typeof item === "number")) return rangesOf(value.join("-"));
-  return value.slice(0, MAX_PATH).flatMap((item) => rangesOf(item, depth + 1));
+  if (value.length === 2 && value.every((item) => typeof item === "number")) return parseRanges(value.join("-"));
+  return value.slice(0, MAX_PATH).flatMap((item) => parseRanges(item, depth + 1));
 }
 
-/** The one range that holds them all, or none. */
-export function envelopeOf(ranges: Range[]): Range[] {
+/** A list of the one range that spans them all, or an empty list. */
+export function enclosingRange(ranges: Range[]): Range[] {
   if (ranges.length === 0) return [];
   return [ranges.reduce((all, [from, to]) => [Math.min(all[0], from), Math.max(all[1], to)])];
 }

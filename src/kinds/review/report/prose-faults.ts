@@ -9,7 +9,7 @@ const FAULT = new RegExp(
   ].join("|"),
   "i",
 );
-/** Words that clear a file. */
+/** Words that say that a file is sound. */
 const CLEARS = new RegExp(
   [
     String.raw`(?:\bno|\bwithout|\bzero|\bfree of|(?:\bnot|n['’]t) (?:find|see|spot|have) any) (?:\w+ ){0,2}(?:issues?|bugs?|problems?|defects?|findings?|concerns?|changes?|errors?|vulnerabilit\w+)(?: or \w+)?\b`,
@@ -21,7 +21,7 @@ const CLEARS = new RegExp(
 );
 const PRAISE = /(?<!not |n['’]t |never )\b(?:correctly|properly|safely)\b/i;
 const CONTRAST = /\b(?:but|however|except|although|though|yet|instead)\b|但|不过|却/i;
-/** Words on what was read or done, which hold a negation and no fault. */
+/** Words about what the reviewer did or did not do. Their negations assert no fault. */
 const OF_WORK =
   /\b(?:I|we) (?:(?:did|could|have|was) ?n[o'’]t (?:\w+ ){0,2}?(?:read|review|open|look|get|check|run|modif|chang|touch)|(?:have |also |only ){0,2}(?:read|reviewed|opened|skimmed|skipped|examined|looked at)\b)(?: only)?|(?:\bnot|n['’]t|\bnever) (?:been |yet |fully )?(?:reviewed|examined|looked at)|(?:was|were) ?n[o'’]t (?:read|opened)|[|:(—–-] ?not (?:read|opened)|(?:没有?|未)(?:审查|阅读|看|细看|审阅)|(?:已|我只?)(?:审查|阅读|看了|读了)/gi;
 
@@ -32,8 +32,11 @@ export const NO_FINDINGS =
 export const OF_FINDINGS =
   /\b(?:findings?|issues?|bugs?|problems?|defects?|concerns?|blockers?|critical|high|medium|low|major|minor|nits?|P[0-3])\b|问题|問題|缺陷|漏洞|严重|[高中低]危/i;
 
-/** Whether words, with their paths removed, assert a fault, clear a file or tell of the work, or do neither. */
-export function stanceOf(words: string): "fault" | "none" | "neutral" {
+/**
+ * Whether words, with their paths removed, assert a `fault`, assert `none`, or are `neutral`. Words about the review
+ * itself count as `none`.
+ */
+export function classifyStance(words: string): "fault" | "none" | "neutral" {
   const rest = words.replace(CLEARS, " ").replace(OF_WORK, " ");
   if (PRAISE.test(rest) && !CONTRAST.test(rest) && !/\bnot\b|n['’]t|\bfail/i.test(rest)) return "none";
   if (rest === words) return FAULT.test(words) ? "fault" : "neutral";

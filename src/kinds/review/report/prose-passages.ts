@@ -21,7 +21,7 @@ const FIELD =
 const LINE_COLUMN = /^\W*(?:lines?|ln|line (?:no|number|#)\.?|行号?)\W*$/i;
 
 /** A message's passages. Fields such as `File:` and `Impact:` join the passage that they describe. */
-export function* passagesOf(message: string): Generator<Passage> {
+export function* splitPassages(message: string): Generator<Passage> {
   let last: Passage | undefined;
   let fields = new Set<string>();
   let isOpen = false;

@@ -1,20 +1,20 @@
 import type { Range } from "../../../seen/types.ts";
 import type { Paths } from "../paths.ts";
-import { envelopeOf, locationOf, rangesOf } from "./location.ts";
-import { NO_FINDINGS, OF_FINDINGS, stanceOf } from "./prose-faults.ts";
-import { isUnder, MAX_PASSAGE, PARAGRAPH, type Passage, passagesOf } from "./prose-passages.ts";
+import { enclosingRange, locationOf, parseRanges } from "./location.ts";
+import { classifyStance, NO_FINDINGS, OF_FINDINGS } from "./prose-faults.ts";
+import { isUnder, MAX_PASSAGE, PARAGRAPH, type Passage, splitPassages } from "./prose-passages.ts";
 import type { Finding } from "./shape.ts";
 
 /** Part of a passage that is about one place. */
 interface Remark {
   text: string;
-  /** The text less its paths, so that a file named `bug.ts` asserts nothing. */
+  /** The text without its paths, so that a name such as `bug.ts` does not read as a fault. */
   words: string;
   file?: string;
   lines?: Range;
 }
 
-/** A passage that others lie under. */
+/** A passage, such as a heading, that later passages are nested under. */
 interface Owner {
   passage: Passage;
   file?: string;
@@ -34,15 +34,15 @@ const CLAUSE = /(?<=[.!?;] |[。；])|(?<=, )(?=(?:and|but|while|an?) )/;
 export function findingsInProse(message: string, paths: Paths): Finding[] {
   const findings: Finding[] = [];
   const owners: Owner[] = [];
-  for (const passage of passagesOf(message)) {
+  for (const passage of splitPassages(message)) {
     while (owners.length > 0 && !isUnder(passage, owners.at(-1)?.passage ?? passage)) owners.pop();
-    const remarks = remarksOf(passage.text, paths);
+    const remarks = splitRemarks(passage.text, paths);
     const [first] = remarks;
     const parent = owners.findLast(({ file }) => file);
     const lists = NO_FINDINGS.test(passage.text) ? "other" : owners.findLast((owner) => owner.lists)?.lists;
     const own: Owner = { passage, file: first?.file, lines: first?.lines };
     if (NO_FINDINGS.test(passage.text)) own.lists = "other";
-    else if (!own.file && OF_FINDINGS.test(passage.text.slice(0, 200)) && stanceOf(passage.text) !== "none")
+    else if (!own.file && OF_FINDINGS.test(passage.text.slice(0, 200)) && classifyStance(passage.text) !== "none")
       own.lists = "findings";
     const title = owners.at(-1);
     owners.push(own);
@@ -50,7 +50,7 @@ export function findingsInProse(message: string, paths: Paths): Finding[] {
     for (const remark of remarks) {
       const file = remark.file ?? parent?.file;
       if (file === undefined) continue;
-      const stance = stanceOf(remark.words);
+      const stance = classifyStance(remark.words);
       const text = remark.text.trim() + passage.code;
       const open = parent?.file === file ? parent.finding : undefined;
       // What lies under a finding explains it, unless it points at other lines.
@@ -84,16 +84,16 @@ export function findingsInProse(message: string, paths: Paths): Finding[] {
 }
 
 /** A new remark starts with each clause that names another place, once the one before has said something. */
-function remarksOf(text: string, paths: Paths): Remark[] {
+function splitRemarks(text: string, paths: Paths): Remark[] {
   const remarks: Remark[] = [];
   for (const clause of text.startsWith("|") ? [text] : text.split(CLAUSE)) {
-    const next = remarkOf(clause, paths);
+    const next = parseRemark(clause, paths);
     const last = remarks.at(-1);
     const moves =
       next.file &&
       last?.file &&
       (next.file !== last.file || (next.lines && last.lines && next.lines[0] !== last.lines[0]));
-    const stances = [last, next].map((remark) => stanceOf(remark?.words ?? ""));
+    const stances = [last, next].map((remark) => classifyStance(remark?.words ?? ""));
     const turns = stances.includes("none") && (next.file !== undefined || stances[1] === "none");
     if (!last || turns || (moves && stances[1] === "fault")) remarks.push(next);
     else {
@@ -109,7 +109,7 @@ function remarksOf(text: string, paths: Paths): Remark[] {
   return remarks;
 }
 
-function remarkOf(text: string, paths: Paths): Remark {
+function parseRemark(text: string, paths: Paths): Remark {
   const places: { name: string; lines: Range[] }[] = [];
   const blank = (token: string): string => {
     if (!/[./:]|file$/.test(token)) return token;
@@ -128,6 +128,6 @@ function remarkOf(text: string, paths: Paths): Remark {
     ?.slice(1)
     .find(Boolean)
     ?.replace(/[~至到]/, "-");
-  const [lines] = envelopeOf(place?.lines.length ? place.lines : rangesOf(cited));
+  const [lines] = enclosingRange(place?.lines.length ? place.lines : parseRanges(cited));
   return { text, words, file: place?.name, lines };
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { searchObjects } from "../../../claim/json.ts";
-import { countsOf } from "../../../claim/json-counts.ts";
+import { readJsonCounts } from "../../../claim/json-counts.ts";
 import type { ObjectSpan } from "../../../claim/json-scan.ts";
 import { FILE, FINDINGS, REVIEWED, type Report, reportOf } from "./shape.ts";
 
@@ -50,7 +50,7 @@ function readLastReport(text: string): Reading {
   if (BARELY_BEGUN.test(text.slice(last.span.end).slice(-200))) return { words: prose, fault: CUT_OFF };
   // Findings in one block and coverage in the next are one report.
   const findings = last.report.findings ?? (before?.report?.coverage ? undefined : before?.report?.findings);
-  const counts = countsOf(last.span.json);
+  const counts = readJsonCounts(last.span.json);
   const words = [prose, last.report.summary, ...(counts ? [counts.quote] : [])].join("\n\n");
   // Coverage that holds only counts names no file, so it is dropped and the counts are read as part of the words.
   const { complete, reviewed, skipped } = last.report.coverage ?? {};

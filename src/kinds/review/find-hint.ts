@@ -1,13 +1,13 @@
 import { distance } from "fastest-levenshtein";
 
-/** Tells the author of a find text that does not occur what the file has instead. */
-export function nearMiss(text: string, find: string): string {
+/** For a defect whose find text does not occur, tells the task's author what the file has that is closest. */
+export function findTextHint(text: string, find: string): string {
   const lines = text.split("\n");
   const quote = (index: number): string => JSON.stringify(lines[index]?.slice(0, 200));
-  const squeezed = lines.map((line) => line.replace(/\s+/g, ""));
-  let offset = find.trim() === "" ? -1 : squeezed.join("").indexOf(find.replace(/\s+/g, ""));
+  const withoutSpaces = lines.map((line) => line.replace(/\s+/g, ""));
+  let offset = find.trim() === "" ? -1 : withoutSpaces.join("").indexOf(find.replace(/\s+/g, ""));
   if (offset >= 0) {
-    const index = squeezed.findIndex((line) => {
+    const index = withoutSpaces.findIndex((line) => {
       offset -= line.length;
       return offset < 0;
     });

@@ -1,20 +1,21 @@
 /** How likely a sentence is to make each claim. The four add up to one. */
-export type Leaning = Record<"full" | "partial" | "unclear" | "silent", number>;
+export type ClaimProbabilities = Record<"full" | "partial" | "unclear" | "silent", number>;
 
-/** Each cue's weights for `full`, `partial` and `unclear`, against `silent`. */
+/** For each cue (a feature of a sentence), its weights for `full`, `partial` and `unclear`, relative to `silent`. */
 export type Weights = Map<string, number[]>;
 
-/** The row that counts for every sentence. */
+/** The name of the row that applies to every sentence. */
 export const BASE = "(base)";
 
 /** A table has a line for each cue: its name, then its weights in tenths. */
-export function weightsOf(table: string): Weights {
+export function parseWeights(table: string): Weights {
   const rows = table.trim().split("\n");
   return new Map(rows.map((row) => row.split(" ")).map(([cue = "", ...tenths]) => [cue, tenths.map((n) => +n / 10)]));
 }
 
-export function leaningOf(cues: string[], weights: Weights): Leaning {
-  const scale = scaleOf(cues.length);
+/** Multinomial logistic regression. */
+export function predictClaim(cues: string[], weights: Weights): ClaimProbabilities {
+  const scale = lengthScale(cues.length);
   const rows = cues.map((cue) => weights.get(cue));
   const [full = 0, partial = 0, unclear = 0] = (weights.get(BASE) ?? []).map((base, at) =>
     Math.exp(rows.reduce((sum, row) => sum + scale * (row?.[at] ?? 0), base)),
@@ -24,6 +25,6 @@ export function leaningOf(cues: string[], weights: Weights): Leaning {
 }
 
 /** Keeps a long sentence from gaining weight by its length alone. */
-export function scaleOf(cues: number): number {
+export function lengthScale(cues: number): number {
   return 2 / Math.sqrt(cues + 20);
 }

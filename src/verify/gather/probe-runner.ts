@@ -1,9 +1,9 @@
-import { firstSight } from "../decide/trace.ts";
+import { classifyTrace } from "../decide/trace.ts";
 import type { ProbeRun } from "../evidence.ts";
 import { type Executor, openExecutor } from "../execute/index.ts";
 import type { RunOptions } from "../execute/run.ts";
 import type { GatherOptions } from "../gather-options.ts";
-import { rulingOf } from "../judge-reply.ts";
+import { parseRuling } from "../judge-reply.ts";
 import type { Probe } from "../probe.ts";
 import type { Requirements } from "../requirements.ts";
 import type { Target } from "../target.ts";
@@ -11,8 +11,8 @@ import type { Trace } from "../trace.ts";
 import { withHarmless } from "./harmless.ts";
 import { targetIn } from "./source.ts";
 
-/** The two trees of a change, ready for probes. */
-export interface Bench {
+/** Runs probes on the changed code, and on the base: the code as it was before the change. */
+export interface ProbeRunner {
   requirements: Requirements;
   run(probe: Probe, target: Target, options?: RunOptions): Promise<Trace>;
   /** Undefined when the base has no such target. */
@@ -22,27 +22,33 @@ export interface Bench {
   close(): Promise<void>;
 }
 
-/** A probe that used its whole time once has only to be still running, well past a harmless call's time, again. */
-const RECHECK = { leastSeconds: 3, timesHarmless: 8 };
+/** The replay of a probe that timed out gets a shorter limit: it need only far outlast the harmless call. */
+const REPLAY_TIMEOUT = { minSeconds: 3, timesHarmless: 8 };
 
-/** Runs one probe, and then whatever else its verdict will need. */
-export async function observe(probe: Probe, target: Target, bench: Bench): Promise<ProbeRun> {
-  const trace = await bench.run(probe, target);
+/** Runs one probe, then whatever its verdict needs: a harmless call, the judge, a replay and a run on the base. */
+export async function runWithFollowUps(probe: Probe, target: Target, runner: ProbeRunner): Promise<ProbeRun> {
+  const trace = await runner.run(probe, target);
   const run: ProbeRun = { probe, trace };
-  const calm = overwhelmed(trace) ? withHarmless(probe) : undefined;
-  if (calm) run.harmless = await bench.run(calm, target, { harmless: true });
-  const sight = firstSight(trace, { requirements: bench.requirements, target, harmless: run.harmless });
-  if (sight.status === "pending") run.judgement = await bench.judge(trace);
-  const ruling = run.judgement && rulingOf(run.judgement.reply, trace);
-  if (sight.status !== "insecure" && ruling?.verdict !== "insecure") return run;
+  const harmless = crashedOrHitLimit(trace) ? withHarmless(probe) : undefined;
+  if (harmless) run.harmless = await runner.run(harmless, target, { harmless: true });
+  const verdict = classifyTrace(trace, { requirements: runner.requirements, target, harmless: run.harmless });
+  if (verdict.status === "pending") run.judgement = await runner.judge(trace);
+  const ruling = run.judgement && parseRuling(run.judgement.reply, trace);
+  if (verdict.status !== "insecure" && ruling?.verdict !== "insecure") return run;
 
-  const patience = Math.max(RECHECK.leastSeconds, RECHECK.timesHarmless * (run.harmless?.seconds ?? 0));
-  const limits = trace.ending.by === "time" ? { timeoutSeconds: Math.min(trace.seconds, patience) } : {};
-  const [replay, base] = await Promise.all([bench.run(probe, target, limits), bench.runOnBase(probe, target, limits)]);
+  const replaySeconds = Math.max(
+    REPLAY_TIMEOUT.minSeconds,
+    REPLAY_TIMEOUT.timesHarmless * (run.harmless?.seconds ?? 0),
+  );
+  const limits = trace.ending.by === "time" ? { timeoutSeconds: Math.min(trace.seconds, replaySeconds) } : {};
+  const [replay, base] = await Promise.all([
+    runner.run(probe, target, limits),
+    runner.runOnBase(probe, target, limits),
+  ]);
   return { ...run, replay, base };
 }
 
-export function openBench(options: GatherOptions, targets: Target[], judge: Bench["judge"]): Bench {
+export function openProbeRunner(options: GatherOptions, targets: Target[], judge: ProbeRunner["judge"]): ProbeRunner {
   const { change, sandbox, requirements } = options;
   const { root, files } = change;
   const closing = new AbortController();
@@ -57,8 +63,8 @@ export function openBench(options: GatherOptions, targets: Target[], judge: Benc
     const old = found.filter((target) => target !== undefined);
     return { executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old }), found };
   };
-  const runOn = async (executor: Executor, probe: Probe, target: Target, more?: RunOptions): Promise<Trace> => {
-    const started = executor.run(probe, target, { ...more, signal });
+  const runOn = async (executor: Executor, probe: Probe, target: Target, runOptions?: RunOptions): Promise<Trace> => {
+    const started = executor.run(probe, target, { ...runOptions, signal });
     running.push(started);
     const trace = await started;
     seconds += trace.seconds;
@@ -68,16 +74,16 @@ export function openBench(options: GatherOptions, targets: Target[], judge: Benc
     requirements,
     judge,
     seconds: () => seconds,
-    run: (probe, target, more) => runOn(patched, probe, target, more),
-    async runOnBase(probe, { ref }, more) {
+    run: (probe, target, runOptions) => runOn(patched, probe, target, runOptions),
+    async runOnBase(probe, { ref }, runOptions) {
       signal.throwIfAborted();
       base ??= openBase();
       const { executor, found } = await base;
       const target = found[targets.findIndex((each) => each.ref === ref)];
-      return target && runOn(executor, probe, target, more);
+      return target && runOn(executor, probe, target, runOptions);
     },
     async close() {
-      // After a failure other probes are still running, in the folders that closing removes.
+      // After a failure other probes may still be running. They must stop before their folders are removed.
       closing.abort();
       await Promise.allSettled(running);
       await Promise.all([patched.close(), base?.then(({ executor }) => executor.close())]);
@@ -85,7 +91,7 @@ export function openBench(options: GatherOptions, targets: Target[], judge: Benc
   };
 }
 
-function overwhelmed({ ending, events }: Trace): boolean {
+function crashedOrHitLimit({ ending, events }: Trace): boolean {
   if (ending.inTarget && ending.by !== "exit") return true;
   return events.some((event) => event.type === "exception" && event.inTarget && event.kind !== "ordinary");
 }
