@@ -1,6 +1,5 @@
 import { jsonrepair } from "jsonrepair";
-import { isRecord } from "../input/check.ts";
-import { parseJson } from "../transcript/json.ts";
+import { isRecord, parseJson } from "../input/json.ts";
 import { type ObjectSpan, scanObject } from "./json-scan.ts";
 
 /** An object in a model's text. */

@@ -1,7 +1,7 @@
 import { hashOf } from "../input/hash.ts";
+import { stringOf } from "../input/json.ts";
 import { sumKnown } from "../stats/sum.ts";
 import type { Judgement } from "../store/judgements.ts";
-import { stringOf } from "../transcript/json.ts";
 import { MAX_TAIL, validObjectsWith } from "./json.ts";
 import type { Claim, WordsClaim } from "./words.ts";
 

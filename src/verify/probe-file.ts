@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { z } from "zod";
-import { isRecord } from "../input/check.ts";
 import { shownPath } from "../input/document.ts";
 import { InputError, messageOf } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { nearest } from "../input/nearest.ts";
 import { decodeText } from "../input/text.ts";
 import type { Probe, ProbeData } from "./probe.ts";

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { RUNTIME_NAMES } from "../language/definition.ts";
 
-/** The language that a probe runs in. TypeScript counts as JavaScript. */
-export const languageSchema = z.enum(["python", "javascript"]);
+/** The runtime that a probe runs in. TypeScript counts as JavaScript. */
+export const languageSchema = z.enum(RUNTIME_NAMES);
 
 /** A first and a last line. */
 const lineRange = z.tuple([z.number(), z.number()]);

@@ -1,7 +1,8 @@
 import { dirname, resolve } from "node:path";
-import { checkDocument, isRecord } from "../../input/check.ts";
+import { checkDocument } from "../../input/check.ts";
 import type { Document } from "../../input/document.ts";
 import { InputError, type Problem } from "../../input/error.ts";
+import { isRecord } from "../../input/json.ts";
 import { counted } from "../../input/words.ts";
 import { readFixture } from "../../task/fixture.ts";
 import { withoutHidden } from "../../task/hidden.ts";

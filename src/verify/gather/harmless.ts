@@ -1,4 +1,4 @@
-import { isRecord } from "../../input/check.ts";
+import { isRecord } from "../../input/json.ts";
 import type { Probe } from "../probe.ts";
 
 const MAX_LENGTH = 8;

@@ -1,5 +1,5 @@
 import { normalizeKey } from "../../../claim/json-scan.ts";
-import { isRecord } from "../../../input/check.ts";
+import { isRecord } from "../../../input/json.ts";
 import type { Range } from "../../../seen/types.ts";
 import { enclosingRange, locationInField, locationOf, parseRanges } from "./location.ts";
 
