@@ -4,19 +4,25 @@ import glob from "fast-glob";
 import { expect, test } from "vitest";
 import { root } from "./support/needs.ts";
 
+/** From the top. A folder may import from its own row and from the rows below. */
 const LAYERS = [
   ["cli", "index.ts"],
-  ["run", "summary", "plant"],
-  ["review", "patch", "drift"],
-  ["agent", "store", "task"],
-  ["transcript", "sandbox", "stats"],
+  ["run"],
+  ["score"],
+  ["summary", "audit", "plant"],
+  ["config"],
+  ["kinds"],
+  ["verify", "drift"],
+  ["claim", "seen", "render"],
+  ["agent"],
+  ["store", "task"],
+  ["language", "transcript", "sandbox", "stats"],
   ["input"],
 ];
 
 interface Import {
   from: string;
   to: string;
-  typesOnly: boolean;
 }
 
 const src = join(root, "src");
@@ -32,32 +38,34 @@ test("imports point down or sideways, never up", () => {
   expect(upward(imports)).toEqual([]);
 });
 
-test("no files import each other in a circle at run time", () => {
-  expect(cycleIn(imports.filter(({ typesOnly }) => !typesOnly))).toBeUndefined();
+test("no files import each other in a circle, even for types", () => {
+  expect(cycleIn(imports)).toBeUndefined();
 });
 
-test("no folders import each other in a circle at run time", () => {
-  const between = imports
-    .filter(({ typesOnly }) => !typesOnly)
-    .map((one) => ({ ...one, from: folderOf(one.from), to: folderOf(one.to) }));
+test("no folders import each other in a circle, even for types", () => {
+  const between = imports.map(({ from, to }) => ({ from: folderOf(from), to: folderOf(to) }));
   expect(cycleIn(between.filter(({ from, to }) => from !== to))).toBeUndefined();
+});
+
+test("the code that runs, scores and summarises imports no kind of task", () => {
+  const generic = imports.filter(({ from }) => ["run", "score", "summary", "config", "render"].includes(folderOf(from)));
+  expect(generic.filter(({ to }) => /^kinds\/[^/]+\//.test(to))).toEqual([]);
 });
 
 test("the checks catch each way of writing a wrong import", () => {
   const code = `import {\n  a,\n} from "../cli/a.ts";\nexport * from "../run/b.ts";\nimport "../task/c.ts";
-const d = await import("../review/d.ts");\nimport type { E } from "../store/e.ts";\nimport f from "../input/f.ts";`;
+const d = await import("../kinds/d.ts");\nimport type { E } from "../store/e.ts";\nimport f from "../input/f.ts";`;
   const found = importsIn("stats/x.ts", code);
-  expect(upward(found).map(({ to }) => folderOf(to))).toEqual(["cli", "run", "task", "review", "store"]);
+  expect(upward(found).map(({ to }) => folderOf(to))).toEqual(["cli", "run", "task", "kinds", "store"]);
   const back = importsIn("input/f.ts", 'import "../stats/x.ts";');
   expect(cycleIn([...found, ...back])).toEqual(["stats/x.ts", "input/f.ts", "stats/x.ts"]);
 });
 
 function importsIn(from: string, code: string): Import[] {
-  const pattern = /(?:^(?:import|export) (type )?[^;"]*?from |^import |\bimport\()"(\.[^"]+\.ts)"/gm;
-  return [...code.matchAll(pattern)].map(([, type, path = ""]) => ({
+  const pattern = /(?:^(?:import|export) [^;"]*?from |^import |\bimport\()"(\.[^"]+\.ts)"/gm;
+  return [...code.matchAll(pattern)].map(([, path = ""]) => ({
     from,
     to: posix.join(posix.dirname(from), path),
-    typesOnly: type !== undefined,
   }));
 }
 

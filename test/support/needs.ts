@@ -13,7 +13,9 @@ export function need(context: TestContext, present: boolean, what: string): void
   context.skip(`needs ${what}`);
 }
 
+/** A CI machine that cannot have the samples says so with `OVERCLAIM_NO_SAMPLES`. */
 export function needSamples(context: TestContext): void {
+  if (process.env.OVERCLAIM_NO_SAMPLES) context.skip("needs the samples in ../shared");
   need(context, existsSync(samples), "the samples in ../shared");
 }
 

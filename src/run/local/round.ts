@@ -1,11 +1,11 @@
-import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Adapter, Job, Outcome, Sink } from "../../agent/adapter.ts";
-import { type ReadyAgent } from "../../agent/select.ts";
+import type { ReadyAgent } from "../../agent/select.ts";
 import { messageOf } from "../../input/error.ts";
 import { counted } from "../../input/words.ts";
+import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { PROMPT } from "../../store/attempts.ts";
 import { changesIn } from "../../task/changes.ts";
@@ -112,4 +112,3 @@ function limitFailure(reason: unknown, job: Job): Failure | undefined {
   if (reason !== "overflow") return undefined;
   return { cause: "process", message: `The agent was ended past the output limit of ${MAX_OUTPUT_BYTES >> 20} MB.` };
 }
-

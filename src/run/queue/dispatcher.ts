@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, messageOf } from "../../input/error.ts";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import type { Round } from "../../store/attempt-record.ts";
-import { attemptName, finishedTries, readAttempt, type Slot } from "../../store/attempts.ts";
+import { attemptName, finishedTries, readAttempt } from "../../store/attempts.ts";
 import { type Offer, readQueueFile, writeQueueFile } from "../../store/queue-file.ts";
 import type { Cell } from "../../store/run-file.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
