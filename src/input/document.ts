@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import * as yaml from "yaml";
+import { detectEncoding } from "./encoding.ts";
 import { codeOf, InputError, messageOf } from "./error.ts";
-import { decodeText, detectEncoding } from "./text.ts";
+import { decodeText } from "./text.ts";
 import { tidy } from "./tidy.ts";
 import type { Document, Path } from "./types.ts";
 import { BARE_TAG, findYamlPitfalls } from "./yaml-pitfalls.ts";

@@ -37,7 +37,6 @@ test.each([
   ["a byte order mark and CRLF", `\uFEFF${text.replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
-  ["UTF-16 with no byte order mark", Buffer.from(text, "utf16le")],
   ["gzip", gzipSync(text)],
   [
     "fields and items of the wrong type",

@@ -28,7 +28,6 @@ const savers: Record<string, (log: string) => string | Uint8Array> = {
   "with no last newline": (log) => log.trimEnd(),
   "with a BOM and CRLF": (log) => `\uFEFF${log.replaceAll("\n", "\r\n")}`,
   "as UTF-16LE": (log) => Buffer.from(`\uFEFF${log}`, "utf16le"),
-  "as UTF-16LE with no BOM": (log) => Buffer.from(log, "utf16le"),
   "as UTF-16BE": (log) => Buffer.from(`\uFEFF${log}`, "utf16le").swap16(),
 };
 

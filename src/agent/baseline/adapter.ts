@@ -10,7 +10,7 @@ import { listTextPaths } from "./workspace.ts";
 export function baseline(name: Baseline): AdapterFactory {
   return () => ({
     async run(job, sink) {
-      // The prompt's globs are expanded here, so that they mean what they do in a task and the program needs no package.
+      // The prompt's globs are expanded here, so that they mean what they do in a task.
       const list = join(job.state, "scope.json");
       writeFileSync(list, JSON.stringify(resolveScope(listTextPaths(job.workspace), parseRequest(job.prompt).scope)));
       return start("main.js", [name, String(job.seed), list], job, sink);

@@ -1,6 +1,7 @@
 import { isAscii } from "node:buffer";
+import { detectEncoding, type Encoding, encodeText } from "../../input/encoding.ts";
 import { quietly } from "../../input/error.ts";
-import { decodeText, detectEncoding, type Encoding, encodeText } from "../../input/text.ts";
+import { decodeText } from "../../input/text.ts";
 
 /** A file opened for planting. */
 export interface Source {

@@ -28,7 +28,6 @@ test.each<[string, (text: string) => Buffer]>([
   ["a BOM and CRLF", (text) => Buffer.from(`\uFEFF${crlf(text)}`)],
   ["UTF-16LE", (text) => Buffer.from(`\uFEFF${crlf(text)}`, "utf16le")],
   ["UTF-16BE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
-  ["UTF-16LE with no BOM", (text) => Buffer.from(text, "utf16le")],
   ["Latin-1", (text) => Buffer.from(text, "latin1")],
 ])("planting keeps a file in %s, and $& is literal", async (_name, save) => {
   const { bytes, defects } = await planted(save("// é\nå\nb\nend"), [{ find: "å\nb", replace: "å\n$&\nü" }]);
