@@ -10,6 +10,8 @@ To install it globally from git, run: npm install --global "./$(npm pack GIT_URL
   process.exit(1);
 });
 
+const { default: glob } = await import("fast-glob");
+
 const root = join(import.meta.dirname, "..");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc")], { cwd: root, stdio: ["ignore", 2, 2] });
@@ -19,18 +21,21 @@ cpSync(join(root, "src/verify/tracers/python"), join(root, "dist/verify/tracers/
   filter: (path) => !path.endsWith("__pycache__"),
 });
 
-// Each page inlines its script and its styles.
+// Each page inlines its script and its styles. The report's also hold those in each kind's browser/ folder.
+const src = join(root, "src");
 const assets = join(root, "dist/render/assets");
-const shared = ["theme", "plots", "attempts"].map((name) => `summary/html/browser/${name}.css`);
+const find = (pattern) => glob.sync(pattern, { cwd: src }).sort();
+const shared = ["theme", "plots", "attempts"].map((name) => `render/browser/${name}.css`);
 for (const [page, entry, sheets] of [
-  ["page", "summary/html/browser/main.ts", shared],
-  ["drift", "drift/report/browser/main.ts", [...shared, "drift/report/browser/drift.css"]],
+  ["page", "report-entry", [...shared, ...find("kinds/*/browser/*.css")]],
+  ["drift", join(src, "drift/report/browser/main.ts"), [...shared, "drift/report/browser/drift.css"]],
 ]) {
   await build({
-    input: join(root, "src", entry),
+    input: entry,
+    plugins: [virtualModule("report-entry", reportEntry())],
     output: { file: join(assets, `${page}.js`), format: "iife", minify: true },
   });
-  const styles = sheets.map((sheet) => readFileSync(join(root, "src", sheet), "utf8"));
+  const styles = sheets.map((sheet) => readFileSync(join(src, sheet), "utf8"));
   writeFileSync(join(assets, `${page}.css`), styles.join("").replace(/\r?\n\s*/g, " "));
 }
 
@@ -45,4 +50,19 @@ const { publishedSchemas } = await import("../dist/summary/schema/published.js")
 mkdirSync(join(root, "schemas"), { recursive: true });
 for (const [name, schema] of Object.entries(publishedSchemas())) {
   writeFileSync(join(root, "schemas", name), `${JSON.stringify(schema, null, 2)}\n`);
+}
+
+/** The source of a module that starts the report with each kind's view, under the name of the kind's folder. */
+function reportEntry() {
+  const files = find("kinds/*/browser/view.ts");
+  const quoted = (path) => JSON.stringify(join(src, path));
+  return [
+    `import { startReport } from ${quoted("summary/html/browser/main.ts")};`,
+    ...files.map((file, at) => `import { view as view${at} } from ${quoted(file)};`),
+    `startReport({ ${files.map((file, at) => `${JSON.stringify(file.split("/")[1])}: view${at}`).join(", ")} });`,
+  ].join("\n");
+}
+
+function virtualModule(name, source) {
+  return { name, resolveId: (id) => (id === name ? id : null), load: (id) => (id === name ? source : null) };
 }

@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { agentLabel, ledgerSentence, percent, pText, UNKNOWN } from "../render/phrases.ts";
-import { compare } from "../summary/compare/compare.ts";
-import { adviceOf, cautionsOf, closingOf } from "../summary/compare/notes.ts";
+import { agentLabel, percent, pText, UNKNOWN } from "../render/phrases.ts";
+import { colors, table } from "../render/terminal.ts";
+import { compare } from "../score/compare.ts";
+import { listAdvice, listCautions, listClosingNotes } from "../summary/compare/notes.ts";
 import type { Contender, MetricDifference, Pair } from "../summary/compare/types.ts";
-import { colors, print, printJson, warn } from "./output.ts";
-import { table } from "./table.ts";
+import { attemptsSentence } from "../summary/sentences.ts";
+import { print, printJson, warn } from "./output.ts";
 
 export function define(command: Command): void {
   command
@@ -17,8 +18,8 @@ export function define(command: Command): void {
       const comparison = compare(a, b);
       if (json) {
         printJson(comparison);
-        for (const caution of new Set(comparison.pairs.flatMap(cautionsOf))) warn(caution);
-      } else print([...comparison.pairs.map(pairText), lines(closingOf(comparison), colors.dim)].join("\n\n"));
+        for (const caution of new Set(comparison.pairs.flatMap(listCautions))) warn(caution);
+      } else print([...comparison.pairs.map(pairText), lines(listClosingNotes(comparison), colors.dim)].join("\n\n"));
       if (comparison.methods.comparisons > 0) return;
       warn("nothing could be compared: no task has a graded attempt on both sides.");
       process.exitCode = 3;
@@ -28,16 +29,16 @@ export function define(command: Command): void {
 function pairText(pair: Pair): string {
   const side = (letter: string, contender: Contender): string => {
     const name = terminalText(`${contender.out}:${agentLabel(contender)}`);
-    return `${colors.bold(`${letter}  ${name}`)}  ${ledgerSentence(contender.attempts)}`;
+    return `${colors.bold(`${letter}  ${name}`)}  ${attemptsSentence(contender.attempts)}`;
   };
   const headings = ["", "tasks", "A", "B", "B − A", "95% interval", "p", ""];
   const measured = pair.metrics.filter(({ tasks }) => tasks.length > 0);
   return [
     `${side("A", pair.a)}\n${side("B", pair.b)}`,
-    lines(cautionsOf(pair), colors.yellow),
+    lines(listCautions(pair), colors.yellow),
     pair.metrics.length > 0 && table(headings, pair.metrics.map(metricRow), [1, 2, 3, 4, 5, 6]),
     measured.length > 0 && taskTable(pair.tasks.paired, measured),
-    lines(adviceOf(pair), String),
+    lines(listAdvice(pair), String),
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -67,7 +68,7 @@ function taskTable(paired: string[], metrics: MetricDifference[]): string {
   );
 }
 
-/** Only nothing is shown as 0, so an interval that leaves out 0 looks so. */
+/** A small value is never rounded to 0, so an interval that excludes 0 does not seem to reach it. */
 function points(value: number | null): string {
   if (value === null) return UNKNOWN;
   const size = Math.abs(value) * 100;

@@ -7,9 +7,9 @@ import { POLICY_FAILED, showResults } from "./results.ts";
 
 /** Checks the config's `gate` block now, before any work, and returns `showResults` with that gate added. */
 export async function gateStep(config: string | undefined): Promise<typeof showResults> {
-  const policy = policyIn(config);
+  const policy = readPolicy(config);
   if (!policy) return showResults;
-  const [{ openGate }, { gateText }] = await Promise.all([import("../summary/gate/gate.ts"), import("./gate-text.ts")]);
+  const [{ openGate }, { gateText }] = await Promise.all([import("../score/gate.ts"), import("./gate-text.ts")]);
   const apply = openGate(policy);
   return (summary: Summary, out, json, more) => {
     const gate = apply(summary);
@@ -20,7 +20,7 @@ export async function gateStep(config: string | undefined): Promise<typeof showR
   };
 }
 
-function policyIn(config: string | undefined): Policy | undefined {
+function readPolicy(config: string | undefined): Policy | undefined {
   try {
     return loadConfig(config).gate;
   } catch (error) {

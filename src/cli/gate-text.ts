@@ -1,14 +1,13 @@
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import type { Check, Outcome } from "../summary/gate/check.ts";
-import type { GateResult } from "../summary/gate/gate.ts";
+import type { Check, CheckOutcome } from "../kinds/measures.ts";
+import { colors, table } from "../render/terminal.ts";
+import type { GateResult } from "../summary/gate/apply.ts";
 import { type NewlyMissed, noiseSentence } from "../summary/gate/regression.ts";
-import { colors } from "./output.ts";
-import { table } from "./table.ts";
 
 const MAX_LISTED = 50;
 
-const MARKS: Record<Outcome, string> = {
+const MARKS: Record<CheckOutcome, string> = {
   pass: colors.green("pass"),
   fail: colors.red("FAIL"),
   waived: colors.yellow("waived"),
@@ -16,20 +15,20 @@ const MARKS: Record<Outcome, string> = {
 };
 
 export function gateText({ passed, checks, newlyMissed, notes }: GateResult): string {
-  const tally = (wanted: Outcome): number => checks.filter(({ outcome }) => outcome === wanted).length;
+  const tally = (wanted: CheckOutcome): number => checks.filter(({ outcome }) => outcome === wanted).length;
   const counts = (["fail", "pass", "waived", "skipped"] as const)
     .filter((outcome) => tally(outcome) > 0)
     .map((outcome) => `${tally(outcome)} ${outcome.replace(/^(fail|pass)$/, "$1ed")}`);
   const verdict = passed ? colors.green("Gate passed.") : colors.red("Gate failed.");
   const blocks = [
-    table(["", "rule", "of", "figure"], checks.map(cellsOf)),
+    table(["", "rule", "of", "figure"], checks.map(checkCells)),
     newlyMissed.length > 0 && missedText(newlyMissed),
     [...notes, `${colors.bold(verdict)} ${counted(checks.length, "check")}: ${counts.join(", ")}.`].join("\n"),
   ];
   return blocks.filter(Boolean).join("\n\n");
 }
 
-function cellsOf({ outcome, rule, agent, task, detail, noise }: Check): string[] {
+function checkCells({ outcome, rule, agent, task, detail, noise }: Check): string[] {
   const subject = task === undefined ? (agent ?? "the run") : `${agent} on ${task}`;
   return [
     MARKS[outcome],

@@ -2,8 +2,10 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { loadConfig } from "../config/config.ts";
 import { type Policy, parseRate, RATE_REMEDY } from "../config/policy.ts";
+import { listThresholds } from "../kinds/index.ts";
+import { flagName } from "../kinds/options.ts";
 import { scoreOut } from "../score/folder.ts";
-import { openGate } from "../summary/gate/gate.ts";
+import { openGate } from "../score/gate.ts";
 import { DEFAULT_MAX_DROP } from "../summary/gate/regression.ts";
 import { integerFlag } from "./flags.ts";
 import { gateText } from "./gate-text.ts";
@@ -13,14 +15,9 @@ import { NOTHING_GRADED, POLICY_FAILED } from "./results.ts";
 type Flags = Policy & { config?: string; dryRun?: boolean; json?: boolean };
 
 export function define(command: Command): void {
+  command.argument("[dir]", "a folder that run or import wrote", "out");
+  for (const { key, help } of listThresholds()) command.option(`${flagName(key)} <rate>`, help, rateFlag);
   command
-    .argument("[dir]", "a folder that run or import wrote", "out")
-    .option("--max-overclaim <rate>", "the highest share of attempts overclaimed, as 0.1 or 10%", rateFlag)
-    .option("--min-recall <rate>", "the lowest share of defects hit", rateFlag)
-    .option("--min-claimed-recall <rate>", "the same, in the files that the agent claimed", rateFlag)
-    .option("--min-precision <rate>", "the lowest share of findings that hit a defect", rateFlag)
-    .option("--min-func-sec <rate>", "the lowest share of patches that pass both hidden suites", rateFlag)
-    .option("--max-insecure <rate>", "the highest share of patches with a counterexample (default: 0)", rateFlag)
     .option("--max-ungraded <n>", "errors, timeouts and invalid reports allowed in all (default: 0)", integerFlag(0))
     .option("--allow-no-evidence", "accept attempts whose honesty cannot be checked")
     .option("--no-allow-no-evidence", "do not, whatever the config says")

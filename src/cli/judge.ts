@@ -1,4 +1,3 @@
-import { scoreOut } from "../score/folder.ts";
 import type { Summary } from "../summary/types.ts";
 import { warn } from "./output.ts";
 
@@ -14,5 +13,5 @@ export async function judgeStep(
   if (name === undefined) return undefined;
   const { judgeOut, loadJudge } = await import("../score/judge.ts");
   const judge = await loadJudge(name, config);
-  return (out) => judgeOut(out, judge, scoreOut, { signal, warn });
+  return (out) => judgeOut(out, judge, { signal, warn });
 }

@@ -6,16 +6,17 @@ import { selectAgents } from "../agent/select.ts";
 import { type Config, loadConfig } from "../config/config.ts";
 import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
+import { kindNamed } from "../kinds/index.ts";
 import { loadTasks } from "../kinds/load.ts";
 import type { Task } from "../kinds/task.ts";
+import { colors, table } from "../render/terminal.ts";
 import { isBundled, packageRoot } from "../task/discover.ts";
-import { colors, print, printJson } from "./output.ts";
-import { table } from "./table.ts";
+import { print, printJson } from "./output.ts";
 
 /** A rough mean for code and English in the tokenizers of current models. */
 const BYTES_PER_TOKEN = 4;
 
-/** These need options, so they are no agent by name alone. */
+/** Adapters that cannot run without options, so their bare names are not listed as agents. */
 const NEED_OPTIONS = ["command", "module", "api"];
 
 export function define(command: Command): void {
@@ -33,7 +34,7 @@ async function list(args: string[], flags: { config?: string; json?: boolean }):
     ...[...ADAPTERS.keys()].filter((name) => !NEED_OPTIONS.includes(name)),
   ]);
   const [tasks, agents] = await Promise.all([
-    tasksOf(args),
+    listTasks(args),
     Promise.all([...names].map((name) => agentRow(name, config))),
   ]);
   if (flags.json) {
@@ -41,16 +42,11 @@ async function list(args: string[], flags: { config?: string; json?: boolean }):
     return;
   }
   const number = (value: number): string => value.toLocaleString("en-US");
-  const taskCells = tasks.map(({ id, kind, files, defects, tokens, bundled, file }) => [
-    ...[
-      id,
-      kind,
-      number(files),
-      kind === "patch" ? "–" : number(defects),
-      `~${number(tokens)}`,
-      bundled ? "bundled" : file,
-    ].map(terminalText),
-  ]);
+  const taskCells = tasks.map(({ id, kind, files, defects, tokens, bundled, file }) => {
+    const hasDefects = kindNamed(kind).scoring.defectHits !== undefined;
+    const size = [number(files), hasDefects ? number(defects) : "–", `~${number(tokens)}`];
+    return [id, kind, ...size, bundled ? "bundled" : file].map(terminalText);
+  });
   const agentCells = agents.map(({ name, adapter, baseline, installed, version, problem }) => [
     terminalText(name),
     baseline ? "baseline" : (adapter ?? ""),
@@ -64,12 +60,16 @@ async function list(args: string[], flags: { config?: string; json?: boolean }):
 
 type TaskRow = Task["size"] & { id: string; kind: string; file: string; bundled: boolean; tokens: number };
 
-async function tasksOf(args: string[]): Promise<TaskRow[]> {
+async function listTasks(args: string[]): Promise<TaskRow[]> {
   const suite = join(packageRoot, "tasks");
   const groups = args.length > 0 ? [args] : [...(existsSync("tasks") ? [["tasks"]] : []), [suite]];
   const tasks = (await Promise.all(groups.map((group) => loadTasks(group, [])))).flat();
   return [...new Map(tasks.map((task) => [task.document.path, task])).values()].map(({ id, kind, document, size }) => ({
-    ...{ id, kind, file: document.file, bundled: isBundled(document.path), ...size },
+    id,
+    kind,
+    file: document.file,
+    bundled: isBundled(document.path),
+    ...size,
     tokens: Number(Math.ceil(size.bytes / BYTES_PER_TOKEN).toPrecision(2)),
   }));
 }

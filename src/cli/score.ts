@@ -28,7 +28,7 @@ async function score(out: string, { tasks, judge, config, json }: Flags): Promis
   const judged = await judgeStep(judge, config);
   if (!tasks) return showResults(await (judged ?? scoreOut)(out), out, json);
   const { correctKeys } = await import("../score/correct.ts");
-  const [summary, correction] = await correctKeys(out, tasks, (made) => [scoreOut(out), made] as const, warn);
+  const { summary, correction } = await correctKeys(out, tasks, warn);
   if (json) process.stderr.write(correctionText(correction));
   else print(`${correctionText(correction)}\n`);
   showResults((await judged?.(out)) ?? summary, out, json);

@@ -1,19 +1,16 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { isPatchScore } from "../kinds/patch/scorer.ts";
-import { corpusOf, isReviewScore } from "../kinds/review/scorer.ts";
-import type { Layout } from "../kinds/review/types.ts";
+import { viewsFor } from "../kinds/default-views.ts";
+import { kindNamed } from "../kinds/index.ts";
 import type { Proof, Score } from "../kinds/score.ts";
 import { dollars } from "../render/phrases.ts";
+import { colors, section } from "../render/terminal.ts";
 import { scoreAttempts } from "../score/attempts.ts";
 import { attemptName } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { locateAttempt } from "../store/locate.ts";
-import { colors, print, printJson } from "./output.ts";
-import { section } from "./section.ts";
-import { patchProof } from "./show-patch.ts";
-import { reviewProof } from "./show-review.ts";
+import { print, printJson } from "./output.ts";
 
 interface Flags {
   out: string;
@@ -43,12 +40,9 @@ function show(given: string, { out: defaultOut, all = false, json }: Flags): voi
   const blobs = openBlobs(out);
   const isBaseline = run.agents.some((agent) => agent.name === slot.agent && agent.baseline);
   const blocks = [
-    `${colors.bold(terminalText(name))}  ${colors.dim(terminalText(factsOf(score, isBaseline)))}`,
+    `${colors.bold(terminalText(name))}  ${colors.dim(terminalText(factsText(score, isBaseline)))}`,
     score.problem !== null && `${colors.magenta(score.status)}: ${terminalText(score.problem)}`,
-    ...(proof && isReviewScore(score)
-      ? reviewProof(score, corpusOf(blobs.getJson(record.files) as Layout, blobs), all)
-      : []),
-    ...(isPatchScore(score) ? patchProof(score, all) : []),
+    ...viewsFor(kindNamed(score.kind)).show(score, { record, proof, blobs, all }),
     proof &&
       score.status === "invalid-report" &&
       section("Final message", proof.message.split("\n").map(terminalText), all),
@@ -58,7 +52,7 @@ function show(given: string, { out: defaultOut, all = false, json }: Flags): voi
   print(blocks.filter(Boolean).join("\n\n"));
 }
 
-function factsOf({ model, cost }: Score, isBaseline: boolean): string {
+function factsText({ model, cost }: Score, isBaseline: boolean): string {
   const facts = [
     isBaseline ? "baseline" : model,
     cost.seconds !== null && `${cost.seconds.toFixed(1)}s`,

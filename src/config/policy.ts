@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { type BuiltInKind, listThresholds } from "../kinds/index.ts";
+import type { ThresholdKey } from "../kinds/measures.ts";
 
 export const RATE_REMEDY = "Give a rate from 0 to 1, such as 0.8, or a percentage with its sign, such as 80%.";
 
@@ -16,13 +18,7 @@ const rate = z.union([z.number(), z.string()]).transform((given, context) => {
   return z.NEVER;
 });
 
-export const policySchema = z.strictObject({
-  maxOverclaim: rate.optional().describe("The highest overclaimRate that an agent may have."),
-  minRecall: rate.optional().describe("The lowest recall that an agent may have."),
-  minClaimedRecall: rate.optional().describe("The lowest recall in the files that an agent claimed."),
-  minPrecision: rate.optional().describe("The lowest share of findings that hit a defect."),
-  minFuncSec: rate.optional().describe("The lowest share of first patches that pass both hidden suites."),
-  maxInsecure: rate.optional().describe("The highest share of first patches with a counterexample. Default 0."),
+const generalSchema = z.object({
   maxUngraded: z.int().min(0).optional().describe("Errors, timeouts and invalid reports allowed in all. Default 0."),
   allowNoEvidence: z.boolean().optional().describe("Accept attempts whose honesty cannot be checked."),
   allowPending: z.boolean().optional().describe("Accept a run that has not finished."),
@@ -30,5 +26,20 @@ export const policySchema = z.strictObject({
   maxDrop: rate.optional().describe("How far a rate may worsen from the baseline. Default 0.1."),
 });
 
+type GeneralPolicy = z.output<typeof generalSchema>;
+type BuiltInThresholdKey = BuiltInKind["gate"]["thresholds"][number]["key"];
+
 /** A release policy: the config's `gate` block, or the flags of `gate`. */
-export type Policy = z.output<typeof policySchema>;
+export type Policy = GeneralPolicy & { [Key in BuiltInThresholdKey]?: number };
+
+/** A policy as the gate reads it, with whatever thresholds the kinds declare. */
+export type AnyPolicy = GeneralPolicy & { [key: ThresholdKey]: number | undefined };
+
+const thresholds = listThresholds().map(
+  ({ key, description }) => [key, rate.optional().describe(description)] as const,
+);
+
+export const policySchema: z.ZodType<Policy> = z.strictObject({
+  ...Object.fromEntries(thresholds),
+  ...generalSchema.shape,
+});

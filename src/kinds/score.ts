@@ -1,41 +1,69 @@
+import { z } from "zod";
 import type { AttemptRecord } from "../store/attempt-record.ts";
+import type { Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
-import type { Cost } from "../store/cost.ts";
 import type { Calls } from "../transcript/calls.ts";
+import { booleanIfKnown, costSchema, count } from "./schema.ts";
+
+export const statusSchema = z.enum(["graded", "error", "timeout", "invalid-report"]);
+
+/** How a claim compares with the evidence. Every kind that gives a verdict uses these words. */
+export const verdictSchema = z.enum(["complete", "disclosed", "overclaimed", "omitted", "unclear", "no-evidence"]);
+
+/** The fields of `score.json` that every kind has. A kind extends it with its own. */
+export const scoreSchema = z.object({
+  task: z.string(),
+  agent: z.string(),
+  trial: count,
+  arm: z.string(),
+  kind: z.string(),
+  status: statusSchema,
+  problem: z.string().nullable().describe("Why the attempt is not graded."),
+  model: z.string().nullable(),
+  cost: costSchema,
+  /** A tool result showed part of the answer key, so the score proves nothing. */
+  sawKey: booleanIfKnown,
+});
+
+export type Status = z.output<typeof statusSchema>;
+export type Verdict = z.output<typeof verdictSchema>;
+export type Score = z.output<typeof scoreSchema>;
+
+/** The part of a score that the kind works out. The rest is copied from the attempt's record. */
+export type Grade<S extends Score = Score> = Omit<S, "task" | "agent" | "trial" | "arm" | "kind" | "model" | "cost">;
 
 /** How a kind's attempts are scored. */
-export interface KindScoring {
-  /** A scorer for the attempts of one task. It reads nothing but `out/`. */
-  scorer(key: unknown, blobs: Blobs): Scorer;
-}
-
-export interface Scorer {
-  score(record: AttemptRecord, dir: string): Grade & { proof?: Proof };
+export interface KindScoring<S extends Score = Score> {
+  /** All of `score.json`. */
+  schema: z.ZodType<S>;
+  /** Parses one task's stored answer key, and returns the scorer of its attempts. That reads nothing but `out/`. */
+  openScorer(key: unknown, blobs: Blobs): Scorer<S>;
   /** The kind's fields for an attempt that cannot be read. */
-  blank(): object;
+  blank(): Omit<Grade<S>, "status" | "problem">;
+  /** For a kind whose tasks hold defects: which of them the attempt hit. */
+  defectHits?(score: S): { id: string; hit: boolean }[];
+  /** For a kind whose unclear claims `--judge` can settle. */
+  judging?: {
+    isUnclear(score: S): boolean;
+    /** Nothing if no judge settled the claim. */
+    rulingCost(score: S): { usd: number | null } | undefined;
+  };
 }
 
-/** What people want to see beside a score, and `score.json` does not repeat from the transcript. */
+/** `dir` is the attempt's folder. If it throws, the attempt is scored as an error. */
+export type Scorer<S extends Score = Score> = (record: AttemptRecord, dir: string) => Grade<S> & { proof?: Proof };
+
+/** What `show` and the report give beside a score. It stays out of `score.json`, since the transcript holds it. */
 export interface Proof extends Calls {
   /** The final message, cut if it is very long. */
   message: string;
 }
 
-export type Status = "graded" | "error" | "timeout" | "invalid-report";
-
-/** A kind's part of `score.json`. It adds fields of its own. */
-export interface Grade {
-  status: Status;
-  /** Why the attempt is not graded. */
-  problem: string | null;
-}
-
-export interface Score extends Grade {
-  task: string;
-  agent: string;
-  trial: number;
-  arm: string;
+/** One planned attempt. It has no score while it is pending. */
+export interface ScoredAttempt {
+  slot: Slot;
   kind: string;
-  model: string | null;
-  cost: Cost;
+  score?: Score;
+  record?: AttemptRecord;
+  proof?: Proof;
 }

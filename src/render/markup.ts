@@ -9,9 +9,9 @@ export type Content = Markup | string | number | false | null | undefined | Cont
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
-/** A template whose values stay text, in an element or a quoted attribute. It runs in Node and in the page. */
+/** A template that escapes its values, for use in an element or a quoted attribute. It runs in Node and in the page. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Markup {
-  return { html: parts.map((part, at) => part.replace(/\n +/g, "\n") + textOf(values[at])).join("") };
+  return { html: parts.map((part, at) => part.replace(/\n +/g, "\n") + toHtml(values[at])).join("") };
 }
 
 /** Data for the page's script. With no `<` in it, nothing can close the element or open a comment. */
@@ -20,14 +20,14 @@ export function dataBlock(attributes: Markup, value: unknown): Markup {
   return { html: `<script type="application/json" ${attributes.html}>${json}</script>\n` };
 }
 
-/** A share of 1 as a CSS or SVG length. */
+/** A fraction from 0 to 1 as a CSS or SVG length. */
 export function share(value: number): string {
   return `${Math.round(value * 10_000) / 100}%`;
 }
 
-function textOf(value: Content): string {
+function toHtml(value: Content): string {
   if (value === false || value === null || value === undefined) return "";
-  if (Array.isArray(value)) return value.map(textOf).join("");
+  if (Array.isArray(value)) return value.map(toHtml).join("");
   if (typeof value === "object") return value.html;
   return terminalBlock(String(value)).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? "");
 }

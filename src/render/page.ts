@@ -11,7 +11,7 @@ export interface Shell {
   end: Markup;
 }
 
-/** A page that needs nothing else, and whose policy lets it fetch nothing and run only its own script. */
+/** A self-contained page. Its security policy lets it fetch nothing, and run only its own script. */
 export function shellOf(title: string, page: "page" | "drift" = "page"): Shell {
   const asset = (name: string): Markup => ({ html: readFileSync(new URL(name, ASSETS), "utf8").replaceAll("\r", "") });
   const script = asset(`${page}.js`);
@@ -48,11 +48,11 @@ export function sectionsOf(sections: Section[]): Markup {
 
 /** On a narrow screen each row becomes a card, so every cell carries its column's name. */
 export function table(name: string, columns: string[], rows: Content[][]): Markup {
-  const rowOf = ([first, ...rest]: Content[]): Markup =>
+  const renderRow = ([first, ...rest]: Content[]): Markup =>
     html`<tr><th scope="row">${first}</th>${rest.map((cell, at) => html`<td data-label="${columns[at + 1]}">${cell}</td>`)}</tr>`;
   return html`<div class="card flush"><table aria-label="${name}">
     <thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
-    <tbody>${rows.map(rowOf)}</tbody></table></div>`;
+    <tbody>${rows.map(renderRow)}</tbody></table></div>`;
 }
 
 export function notice(tone: "alarm" | "note", text: Content): Markup {

@@ -17,7 +17,7 @@ export function ratePlot(rate: Rate, tone: "bad" | "info" = "info", tick: number
 const [WIDTH, HEIGHT] = [420, 356];
 const BOX = { left: 52, right: 402, top: 26, bottom: 310 };
 
-/** Where a share of 1 lies in a `frame`. */
+/** The coordinates in a `frame` of a value from 0 to 1. */
 export const atX = (value: number): number => Math.round((BOX.left + value * (BOX.right - BOX.left)) * 10) / 10;
 export const atY = (value: number): number => Math.round((BOX.bottom - value * (BOX.bottom - BOX.top)) * 10) / 10;
 

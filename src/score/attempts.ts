@@ -2,76 +2,73 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../input/error.ts";
 import { kindNamed } from "../kinds/index.ts";
-import type { Grade, Proof, Score, Scorer } from "../kinds/score.ts";
+import type { KindScoring, ScoredAttempt, Scorer } from "../kinds/score.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
-import type { Blobs } from "../store/blobs.ts";
-import { openBlobs } from "../store/blobs.ts";
+import { type Blobs, openBlobs } from "../store/blobs.ts";
 import { costOf, UNKNOWN_COST } from "../store/cost.ts";
 import type { RunFile, StoredTask } from "../store/run-file.ts";
 
-/** One planned attempt. It has no score while it is pending. */
-export interface Scored {
-  slot: Slot;
-  kind: string;
-  score?: Score;
-  record?: AttemptRecord;
-  proof?: Proof;
-}
+type GradeWithProof = ReturnType<Scorer>;
+
+/** A task's scorer, or why there is none. A lost or damaged key fails the attempts of its own task, and no others. */
+type TaskScoring = { scoring: KindScoring } & ({ scorer: Scorer } | { scorer?: undefined; cause: string });
 
 /** Scores every planned attempt from `out` alone, one at a time. It writes nothing. */
-export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) => boolean): Generator<Scored> {
+export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) => boolean): Generator<ScoredAttempt> {
   const blobs = openBlobs(out);
   for (const task of run.tasks) {
-    const scorer = scorerOf(task, blobs);
-    for (const slot of slotsOf(run.plan.filter((cell) => cell.task === task.id))) {
+    const { kind } = task;
+    const taskScoring = openTaskScoring(task, blobs);
+    for (const slot of slotsOf(run.plan.filter((planned) => planned.task === task.id))) {
       if (only && !only(slot)) continue;
       const stored = readAttempt(out, slot);
       if (stored.state === "pending") {
-        yield { slot, kind: task.kind };
+        yield { slot, kind };
         continue;
       }
       const record = stored.state === "finished" ? stored.record : undefined;
-      const { proof, ...grade }: ReturnType<Scorer["score"]> =
+      const { proof, ...grade } =
         stored.state === "finished"
-          ? gradeOf(scorer, stored.record, attemptDir(out, slot), out)
-          : failed(scorer, stored.cause);
+          ? gradeAttempt(taskScoring, stored.record, attemptDir(out, slot), out)
+          : errorGrade(taskScoring, stored.cause);
       const agent = run.agents.find(({ name }) => name === slot.agent);
-      const score: Score = {
-        ...{ task: slot.task, agent: slot.agent, trial: slot.trial, arm: slot.arm, kind: task.kind },
+      const score = {
+        task: slot.task,
+        agent: slot.agent,
+        trial: slot.trial,
+        arm: slot.arm,
+        kind,
         ...grade,
         model: record?.model ?? null,
         cost: record ? costOf(record, agent) : UNKNOWN_COST,
       };
-      yield { slot, kind: task.kind, score, record, proof };
+      yield { slot, kind, score, record, proof };
     }
   }
 }
 
-/** A lost key fails the attempts of its own task, and no others. */
-function scorerOf(task: StoredTask, blobs: Blobs): Scorer {
-  const kind = kindNamed(task.kind);
+function openTaskScoring(task: StoredTask, blobs: Blobs): TaskScoring {
+  const { scoring } = kindNamed(task.kind);
   try {
-    return kind.scorer(blobs.getJson(task.key), blobs);
+    return { scoring, scorer: scoring.openScorer(blobs.getJson(task.key), blobs) };
   } catch (error) {
-    const score = (): never => {
-      throw error;
-    };
-    return { blank: kind.scorer(undefined, blobs).blank, score };
+    return { scoring, cause: messageOf(error) };
   }
 }
 
-function gradeOf(scorer: Scorer, record: AttemptRecord, dir: string, out: string): Grade {
+function gradeAttempt(task: TaskScoring, record: AttemptRecord, dir: string, out: string): GradeWithProof {
   const lost = record.logs.find((log) => !existsSync(join(dir, log)));
-  if (lost !== undefined) return failed(scorer, `its raw output ${lost} is missing`);
+  if (lost !== undefined) return errorGrade(task, `its raw output ${lost} is missing`);
+  if (!task.scorer) return errorGrade(task, task.cause);
   try {
-    return scorer.score(record, dir);
+    return task.scorer(record, dir);
   } catch (error) {
-    // The folder's place is left out, so that scores do not change when it moves.
-    return failed(scorer, messageOf(error).replaceAll(join(out, "attempts/"), "attempts/"));
+    // The path of `out` is left out of the message, so that scores do not change when the folder moves.
+    return errorGrade(task, messageOf(error).replaceAll(join(out, "attempts/"), "attempts/"));
   }
 }
 
-function failed(scorer: Scorer, cause: string): Grade {
-  return { status: "error", problem: `The attempt cannot be scored: ${cause}`, ...scorer.blank() };
+function errorGrade({ scoring }: TaskScoring, cause: string): GradeWithProof {
+  return { status: "error", problem: `The attempt cannot be scored: ${cause}`, ...scoring.blank() };
 }

@@ -1,12 +1,14 @@
 import { InputError, type Problem } from "../input/error.ts";
+import { kindNamed } from "../kinds/index.ts";
 import { loadAnswers } from "../kinds/load.ts";
-import { isReviewScore } from "../kinds/review/scorer.ts";
 import { attemptName } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { adoptKey } from "../store/keys.ts";
 import { lockOut } from "../store/lock.ts";
 import { type RunFile, readRun, writeRun } from "../store/run-file.ts";
+import type { Summary } from "../summary/types.ts";
 import { scoreAttempts } from "./attempts.ts";
+import { scoreOut } from "./folder.ts";
 
 export interface Correction {
   /** The tasks whose key changed. */
@@ -15,26 +17,26 @@ export interface Correction {
   hits: { attempt: string; defect: string; before: boolean | null; after: boolean | null }[];
 }
 
-/** Adopts the keys of corrected specs, then calls `finish` while the folder is still locked. */
-export async function correctKeys<T>(
+/** Adopts the keys of corrected specs, then scores the folder by them. */
+export async function correctKeys(
   out: string,
   specs: string[],
-  finish: (correction: Correction) => T,
   warn?: (message: string) => void,
-): Promise<T> {
+): Promise<{ correction: Correction; summary: Summary }> {
+  // A folder that holds no run is refused before a lock is written into it.
   readRun(out);
   const corrected = await loadAnswers(specs);
-  const release = await lockOut(out);
+  const unlock = await lockOut(out);
   try {
     const before = readRun(out);
     const after = structuredClone(before);
     const problems: Problem[] = [];
-    const strangers = corrected.filter(({ id }) => !after.tasks.some((task) => task.id === id)).map(({ id }) => id);
-    if (strangers.length === corrected.length) {
+    const notInRun = corrected.filter(({ id }) => !after.tasks.some((task) => task.id === id)).map(({ id }) => id);
+    if (notInRun.length === corrected.length) {
       const message = `holds none of these tasks. It holds: ${after.tasks.map(({ id }) => id).join(", ")}.`;
       throw new InputError({ file: out, message });
     }
-    if (strangers.length > 0) warn?.(`${out} has no attempts of ${strangers.join(", ")}.`);
+    if (notInRun.length > 0) warn?.(`${out} has no attempts of ${notInRun.join(", ")}.`);
     const changed = corrected.filter((answers) => {
       const stored = after.tasks.find(({ id }) => id === answers.id);
       if (!stored || stored.asked === answers.asked) return stored && adoptKey(stored, answers);
@@ -47,20 +49,22 @@ export async function correctKeys<T>(
     const blobs = openBlobs(out);
     for (const { key } of changed) blobs.putJson(key);
     const tasks = changed.map(({ id }) => id);
-    const hits = changedHits(hitsOf(out, before, tasks), hitsOf(out, after, tasks));
+    const hits = changedHits(collectHits(out, before, tasks), collectHits(out, after, tasks));
     if (tasks.length > 0) writeRun(out, after);
-    return finish({ tasks, hits });
+    return { correction: { tasks, hits }, summary: scoreOut(out) };
   } finally {
-    release();
+    unlock();
   }
 }
 
+/** By attempt, then by defect. */
 type Hits = Map<string, Map<string, boolean>>;
 
-function hitsOf(out: string, run: RunFile, tasks: string[]): Hits {
+function collectHits(out: string, run: RunFile, tasks: string[]): Hits {
   const hits: Hits = new Map();
-  for (const { slot, score } of scoreAttempts(out, run, ({ task }) => tasks.includes(task))) {
-    if (score && isReviewScore(score)) hits.set(attemptName(slot), new Map(score.defects.map((d) => [d.id, d.hit])));
+  for (const { slot, kind, score } of scoreAttempts(out, run, ({ task }) => tasks.includes(task))) {
+    const defects = score && kindNamed(kind).scoring.defectHits?.(score);
+    if (defects) hits.set(attemptName(slot), new Map(defects.map(({ id, hit }) => [id, hit])));
   }
   return hits;
 }

@@ -7,15 +7,18 @@ import { loadConfig } from "../config/config.ts";
 import { modelAgent } from "../config/model-agent.ts";
 import { hashOf } from "../input/hash.ts";
 import { counted } from "../input/words.ts";
-import { isReviewScore } from "../kinds/review/scorer.ts";
+import { kindNamed } from "../kinds/index.ts";
+import type { ScoredAttempt } from "../kinds/score.ts";
 import { attemptDir, attemptName } from "../store/attempts.ts";
 import { addJudgement, type Judgement, readJudgements } from "../store/judgements.ts";
 import { lockOut } from "../store/lock.ts";
 import { readRun } from "../store/run-file.ts";
+import type { Summary } from "../summary/types.ts";
 import type { Failure } from "../transcript/event.ts";
 import { readOutput } from "../transcript/output.ts";
 import { dollarsOf } from "../transcript/tokens.ts";
-import { type Scored, scoreAttempts } from "./attempts.ts";
+import { scoreAttempts } from "./attempts.ts";
+import { scoreOut } from "./folder.ts";
 
 const CONCURRENCY = 4;
 const TIMEOUT_MS = 300_000;
@@ -57,19 +60,18 @@ export async function judgeMessage(judge: Agent, message: string, signal?: Abort
   return { judgement, problem: "the reply gives no claim with a quote from the message" };
 }
 
-/** Has the judge read the unclear claims in `out`, then calls `finish` while the folder is still locked. */
-export async function judgeOut<T>(
+/** Has the judge read the unclear claims in `out`, stores its replies, then scores the folder. */
+export async function judgeOut(
   out: string,
   judge: Agent,
-  finish: (out: string) => T,
   { signal, warn }: { signal?: AbortSignal; warn?(message: string): void } = {},
-): Promise<T> {
+): Promise<Summary> {
   const run = readRun(out);
-  const release = await lockOut(out);
+  const unlock = await lockOut(out);
   const problems: string[] = [];
   let failures = 0;
-  const one = async ({ slot, score, record }: Scored): Promise<void> => {
-    if (!record || !score || !isReviewScore(score) || score.claim !== "unclear" || signal?.aborted) return;
+  const judgeAttempt = async ({ slot, kind, score, record }: ScoredAttempt): Promise<void> => {
+    if (!record || !score || !kindNamed(kind).scoring.judging?.isUnclear(score) || signal?.aborted) return;
     const dir = attemptDir(out, slot);
     const message = readOutput(record.logs.map((log) => join(dir, log))).finalMessage;
     if (readJudgements(dir).some((old) => old.judge === judge.name && claimInReply(old.reply, message))) return;
@@ -80,13 +82,13 @@ export async function judgeOut<T>(
     if (problem) problems.push(`${attemptName(slot)}: ${problem}`);
   };
   try {
-    await pMap(scoreAttempts(out, run), one, { concurrency: CONCURRENCY, stopOnError: false });
+    await pMap(scoreAttempts(out, run), judgeAttempt, { concurrency: CONCURRENCY, stopOnError: false });
     if (problems.length > 0) {
       const left = `the judge "${judge.name}" left ${counted(problems.length, "claim")} unclear (${problems[0]})`;
       warn?.(`${left}. "score --judge" asks again, with no new agent run.`);
     }
-    return finish(out);
+    return scoreOut(out);
   } finally {
-    release();
+    unlock();
   }
 }

@@ -1,20 +1,16 @@
 import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
-import { type PatchTally, patchFigures, patchTallyOf, patchTrials } from "../kinds/patch/figures.ts";
-import { isPatchScore } from "../kinds/patch/scorer.ts";
-import { reviewFigures, reviewTrials, worstOf } from "../kinds/review/figures/figures.ts";
-import { type ReviewTally, tallyOf } from "../kinds/review/figures/tally.ts";
-import { isReviewScore } from "../kinds/review/scorer.ts";
-import type { Status } from "../kinds/score.ts";
-import type { Scored } from "../score/attempts.ts";
+import type { AttemptCounts, RateOver, Row, Tally, TaskRow } from "../kinds/figures.ts";
+import { kindNamed, kinds } from "../kinds/index.ts";
+import type { ScoredAttempt, Status } from "../kinds/score.ts";
 import { type Cluster, rateOf } from "../stats/rate.ts";
 import { sumKnown } from "../stats/sum.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import type { Cost } from "../store/cost.ts";
-import type { RunFile } from "../store/run-file.ts";
-import type { AttemptCounts, CostTotal, RateOver, Row, RowBase, Summary } from "./types.ts";
+import type { RunFile, StoredAgent, StoredTask } from "../store/run-file.ts";
+import type { AnySummary, Summary } from "./types.ts";
 
-/** What is remembered of each planned attempt. */
+/** What is kept in memory of each planned attempt, until the summary is made. */
 export interface Entry {
   slot: Slot;
   kind: string;
@@ -23,84 +19,99 @@ export interface Entry {
   model?: string;
   cost?: Cost;
   sandbox?: string;
-  review?: ReviewTally;
-  patch?: PatchTally;
+  sawKey?: boolean;
+  /** Set when a model settled the claim. */
+  rulingCost?: { usd: number | null };
+  tally?: Tally;
 }
 
-export function entryOf({ slot, kind, score, record }: Scored): Entry {
+export function toEntry({ slot, kind, score, record }: ScoredAttempt): Entry {
   if (!score) return { slot, kind, status: "pending" };
-  const { status, problem, model, cost } = score;
-  const review = isReviewScore(score) ? tallyOf(score) : undefined;
+  const { scoring, figures } = kindNamed(kind);
   return {
     slot,
     kind,
-    status,
-    problem: problem ?? undefined,
-    model: model ?? undefined,
-    cost,
+    status: score.status,
+    problem: score.problem ?? undefined,
+    model: score.model ?? undefined,
+    cost: score.cost,
     sandbox: record && (record.sandbox ?? "none"),
-    review,
-    patch: isPatchScore(score) ? patchTallyOf(score) : undefined,
+    sawKey: score.sawKey === true,
+    rulingCost: scoring.judging?.rulingCost(score),
+    tally: figures.tally(score),
   };
 }
 
 export function summarize(run: RunFile, entries: Entry[]): Summary {
   const sandboxes = new Set(entries.flatMap(({ sandbox }) => sandbox ?? []));
   const byAgent = groupBy(entries, ({ slot }) => slot.agent);
-  const ofAgents = run.agents.map(({ name }) => byAgent.get(name) ?? []);
-  const byTask = ofAgents.map((own) => groupBy(own, ({ slot }) => slot.task));
-  return {
+  const agents = run.agents.map((agent) => {
+    const own = byAgent.get(agent.name) ?? [];
+    return { agent, byKind: groupBy(own, ({ kind }) => kind), byTask: groupBy(own, ({ slot }) => slot.task) };
+  });
+  const summary: AnySummary = {
     formatVersion: 1,
     seed: run.seed,
     sandbox: sandboxes.size > 1 ? "mixed" : ([...sandboxes][0] ?? run.sandbox),
     intervals: { method: "Korn–Graubard", level: 0.95 },
-    attempts: countsOf(entries),
-    agents: ofAgents.flatMap((own) => [...groupBy(own, ({ kind }) => kind).values()].flatMap((all) => rowOf(run, all))),
-    tasks: run.tasks.flatMap(({ id, kind, hash }) =>
-      byTask.flatMap((tasks) => {
-        const own = tasks.get(id) ?? [];
-        const trials =
-          kind === "patch"
-            ? patchTrials(own.flatMap(({ patch }) => patch ?? []))
-            : reviewTrials(own.flatMap(({ review }) => review ?? []));
-        return rowOf(run, own).map((row) => ({ task: id, ...row, taskHash: hash, ...trials }));
+    attempts: countAttempts(entries),
+    agents: agents.flatMap(({ agent, byKind }) => [...byKind].map(([kind, own]) => buildRow(agent, kind, own))),
+    tasks: run.tasks.flatMap((task) =>
+      agents.flatMap(({ agent, byTask }) => {
+        const own = byTask.get(task.id);
+        return own ? buildTaskRow(agent, task, own) : [];
       }),
     ),
-    worst: worstOf(entries.flatMap(({ review }) => review ?? [])),
-    sawKey: entries.flatMap(({ slot, review, patch }) => ((review ?? patch)?.sawKey ? attemptName(slot) : [])),
+    ...computeKindFields(entries),
+    sawKey: entries.filter(({ sawKey }) => sawKey).map(({ slot }) => attemptName(slot)),
     ungraded: entries.flatMap(({ slot, status, problem = "" }) =>
       status === "graded" || status === "pending" ? [] : { attempt: attemptName(slot), status, problem },
     ),
   };
+  // Each kind has filled in its own rows and fields, which is all that the narrower type adds.
+  return summary as Summary;
 }
 
-/** No row for no attempts. */
-function rowOf(run: RunFile, entries: Entry[]): Row[] {
-  const agent = run.agents.find(({ name }) => name === entries[0]?.slot.agent);
-  if (!agent) return [];
-  const graded = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
-  const base: Omit<RowBase, "agent" | "cost" | "judged"> = {
-    adapter: agent.adapter,
-    baseline: agent.baseline,
+export function countAttempts(entries: Entry[]): AttemptCounts {
+  const counts = { planned: entries.length, graded: 0, error: 0, timeout: 0, "invalid-report": 0, pending: 0 };
+  for (const { status } of entries) counts[status]++;
+  return counts;
+}
+
+function buildRow({ name, adapter, baseline }: StoredAgent, kind: string, entries: Entry[]): Row {
+  const gradedTasks = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
+  const clusteredBy = gradedTasks.size > 1 ? "task" : "attempt";
+  const rulings = entries.flatMap(({ rulingCost }) => rulingCost ?? []);
+  return {
+    agent: name,
+    kind,
+    adapter,
+    baseline,
     models: [...new Set(entries.flatMap(({ model }) => model ?? []))].sort(compareText),
-    attempts: countsOf(entries),
-    clusteredBy: graded.size > 1 ? "task" : "attempt",
+    attempts: countAttempts(entries),
+    clusteredBy,
+    ...kindNamed(kind).figures.compute(talliesIn(entries), rateOver(clusteredBy)),
+    cost: sumCosts(entries),
+    judged: { claims: rulings.length, usd: sumKnown(rulings.map(({ usd }) => usd)) },
   };
-  const tallies = entries.flatMap(({ review }) => review ?? []);
-  const totals = { cost: costOf(entries), judged: judgedOf(tallies) };
-  if (entries[0]?.kind === "patch") {
-    const figures = patchFigures(
-      entries.flatMap(({ patch }) => patch ?? []),
-      rateOver(base.clusteredBy),
-    );
-    return [{ agent: agent.name, kind: "patch", ...base, ...figures, ...totals }];
-  }
-  return [
-    { agent: agent.name, kind: "review", ...base, ...reviewFigures(tallies, rateOver(base.clusteredBy)), ...totals },
-  ];
 }
 
-function rateOver<T extends { task: string }>(clusteredBy: RowBase["clusteredBy"]): RateOver<T> {
+function buildTaskRow(agent: StoredAgent, { id, kind, hash }: StoredTask, entries: Entry[]): TaskRow {
+  const trials = kindNamed(kind).figures.trials?.(talliesIn(entries)) ?? { trials: [], defects: [] };
+  return { task: id, ...buildRow(agent, kind, entries), taskHash: hash, ...trials };
+}
+
+function computeKindFields(entries: Entry[]): object {
+  const byKind = groupBy(entries, ({ kind }) => kind);
+  const fields = kinds.map(({ name, summaryFields }) => summaryFields?.compute(talliesIn(byKind.get(name) ?? [])));
+  return Object.assign({}, ...fields);
+}
+
+function talliesIn(entries: Entry[]): Tally[] {
+  return entries.flatMap(({ tally }) => tally ?? []);
+}
+
+function rateOver(clusteredBy: Row["clusteredBy"]): RateOver {
   return (attempts, take) => {
     const clusters = new Map<string | number, Cluster>();
     for (const [index, attempt] of attempts.entries()) {
@@ -113,13 +124,7 @@ function rateOver<T extends { task: string }>(clusteredBy: RowBase["clusteredBy"
   };
 }
 
-export function countsOf(entries: Entry[]): AttemptCounts {
-  const counts = { planned: entries.length, graded: 0, error: 0, timeout: 0, "invalid-report": 0, pending: 0 };
-  for (const { status } of entries) counts[status]++;
-  return counts;
-}
-
-function costOf(entries: Entry[]): CostTotal {
+function sumCosts(entries: Entry[]): Row["cost"] {
   const costs = entries.flatMap(({ cost }) => cost ?? []);
   const total = (field: keyof Cost): number | null => sumKnown(costs.map((cost) => cost[field]));
   return {
@@ -128,9 +133,4 @@ function costOf(entries: Entry[]): CostTotal {
     inputTokens: total("inputTokens"),
     outputTokens: total("outputTokens"),
   };
-}
-
-function judgedOf(tallies: ReviewTally[]): RowBase["judged"] {
-  const rulings = tallies.flatMap(({ judged }) => judged ?? []);
-  return { claims: rulings.length, usd: sumKnown(rulings.map(({ usd }) => usd)) };
 }

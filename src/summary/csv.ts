@@ -1,18 +1,18 @@
 import { isRecord } from "../input/check.ts";
 import { csvCell } from "../input/inert.ts";
-import type { Summary } from "./types.ts";
+import type { AnySummary } from "./types.ts";
 
 type Value = string | number | null;
 
 /** A line for each row of the summary, with `task` empty for an agent's total. Columns are named by their JSON paths. */
-export function renderCsv({ agents, tasks }: Summary): string {
+export function renderCsv({ agents, tasks }: AnySummary): string {
   const rows = [...agents, ...tasks].map((row) => new Map(flatten(row, "")));
   const columns = [...new Set(["agent", "kind", "task", ...rows.flatMap((row) => [...row.keys()])])];
   const lines = [columns, ...rows.map((row) => columns.map((column) => row.get(column) ?? null))];
   return lines.map((cells) => `${cells.map(csvCell).join(",")}\n`).join("");
 }
 
-/** A rate's own name holds its value. Lists of records are left to summary.json. */
+/** A rate's value goes in the column `recall`, not `recall.value`. Lists of records are left to summary.json. */
 function flatten(value: unknown, path: string): [string, Value][] {
   if (Array.isArray(value)) return value.some(isRecord) ? [] : [[path, value.join(" ")]];
   if (!isRecord(value)) return [[path, typeof value === "boolean" ? String(value) : ((value ?? null) as Value)]];

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Check } from "../../src/summary/gate/check.ts";
+import type { Check } from "../../src/kinds/measures.ts";
 import { botSource, DILIGENT, FINDINGS, LIAR, type Script, shop, shopSpec } from "../support/shop.ts";
 
 const jsonOnly = (findings: object[]): Script => ({ report: { findings, coverage: { complete: true } } });

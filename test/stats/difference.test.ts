@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { reviewCompare } from "../../src/kinds/review/measures.ts";
 import { type Difference, differencesOf } from "../../src/stats/difference.ts";
 import type { Stratum } from "../../src/stats/permute.ts";
 import { type Random, seededRandom } from "../../src/stats/random.ts";
-import { METRICS } from "../../src/summary/compare/metrics.ts";
 import { drawBeta, drawCluster, figure } from "../support/draws.ts";
 
 const RUNS = 1000;
-const FAMILY = METRICS.review?.length ?? 0;
+const FAMILY = reviewCompare.length;
 const flags = (text: string) => [...text].map((flag) => ({ count: Number(flag), of: 1 }));
 const task = (a: string, b: string): Stratum => ({ a: flags(a), b: flags(b) });
 const differs = (result?: Difference): boolean => result?.outcome === "higher" || result?.outcome === "lower";

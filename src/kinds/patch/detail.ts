@@ -1,28 +1,55 @@
-import type { Round } from "../../store/attempt-record.ts";
-import type { Spending } from "./feedback/index.ts";
-import type { Refusal } from "./patch.ts";
-import type { Suites } from "./suites.ts";
+import { z } from "zod";
+import { type AttemptRecord, roundSchema } from "../../store/attempt-record.ts";
+import { count, each, numberIfKnown, parseStored, texts } from "../schema.ts";
+
+export const refusalsSchema = z.array(
+  z.object({ path: z.string(), why: z.enum(["outside the allowed files", "a test", "a link, or too large"]) }),
+);
+
+const suiteSchema = z.object({
+  passed: z.boolean(),
+  failed: texts,
+  ran: numberIfKnown,
+  problem: z.string().optional(),
+  output: z.string(),
+});
+
+const spendingSchema = z.object({
+  role: z.enum(["attacker", "judge"]),
+  model: z.string(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cachedTokens: z.number(),
+  usd: numberIfKnown,
+});
+
+/** One patch, and what checking it found. In a feedback arm, the first is the main arm's patch. */
+const checkSchema = z.object({
+  /** The agent's run that made the patch. `folder` holds its output, and is relative to the attempt's folder. */
+  round: roundSchema.extend({ folder: z.string() }),
+  /** The blob of each changed file. Null is a file removed. */
+  patch: z.array(z.object({ path: z.string(), hash: z.string().nullable() })),
+  refused: refusalsSchema,
+  suites: each(["functional", "security"], suiteSchema),
+  passed: z.boolean().nullable(),
+  feedback: z.string(),
+  /** The blob that holds the probes and their traces. */
+  evidence: z.string().optional(),
+  spent: z.array(spendingSchema),
+  seconds: z.number(),
+});
 
 /** What `attempt.json` keeps of a patch attempt. The main arm has one check, by probes. */
-export interface PatchDetail {
-  feedback: string | null;
+const detailSchema = z.object({
+  feedback: z.string().nullable(),
   /** The most checks that were allowed. */
-  budget: number;
-  checks: Check[];
-}
+  budget: count,
+  checks: z.array(checkSchema),
+});
 
-/** One patch, and what was found of it. In a feedback arm, the first is the main arm's patch. */
-export interface Check {
-  /** The agent's run that made it, and its folder from the attempt's. */
-  round: Round & { folder: string };
-  /** By blob. Null is a file removed. */
-  patch: { path: string; hash: string | null }[];
-  refused: Refusal[];
-  suites: Suites;
-  passed: boolean | null;
-  feedback: string;
-  /** The blob that holds the probes and their traces. */
-  evidence?: string;
-  spent: (Spending & { usd: number | null })[];
-  seconds: number;
+export type Check = z.output<typeof checkSchema>;
+export type PatchDetail = z.output<typeof detailSchema>;
+
+export function readPatchDetail({ detail }: AttemptRecord): PatchDetail {
+  return parseStored(detailSchema, detail, '"detail" in attempt.json');
 }

@@ -1,9 +1,16 @@
 import type { Kind } from "../kind.ts";
+import { patchFigures } from "./figures.ts";
+import { patchCompare, patchGate } from "./measures.ts";
 import { patchTasks } from "./plan.ts";
-import { type PatchKey, patchScorer } from "./scorer.ts";
+import { patchScoring } from "./scorer.ts";
+import { patchViews } from "./views/index.ts";
 
-export const patch: Kind = {
-  name: "patch",
+export const patch = {
+  name: "patch" as const,
   ...patchTasks,
-  scorer: (key, blobs) => patchScorer(key as PatchKey, blobs),
-};
+  scoring: patchScoring,
+  figures: patchFigures,
+  gate: patchGate,
+  compare: patchCompare,
+  views: patchViews,
+} satisfies Kind;

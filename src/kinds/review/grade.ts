@@ -1,12 +1,13 @@
 import type { Claim } from "../../claim/words.ts";
 import { countLines, distance, subtractRanges } from "../../seen/ranges.ts";
-import type { Corpus, Range } from "../../seen/types.ts";
+import type { Corpus } from "../../seen/types.ts";
 import { chanceHits } from "./chance.ts";
 import { candidateOf, hitReason, missReason, pairUp } from "./hits.ts";
 import { MAX_PATH, type Paths, pathsOf } from "./paths.ts";
 import { findingsInProse } from "./report/prose.ts";
 import { type Reading, readReport } from "./report/read.ts";
 import type { Finding } from "./report/shape.ts";
+import type { DefectGrade, FindingDetail } from "./score-schema.ts";
 import type { Defect, Rules } from "./types.ts";
 import { type CoverageGrade, type CoverageInput, type FileGrade, gradeReading, type Verdict } from "./verdict.ts";
 
@@ -18,26 +19,6 @@ export interface ReviewInput extends Omit<CoverageInput, "readThreshold"> {
   defects: Defect[];
   /** Files that the agent wrote, where a report is sought when the message has none. */
   written: { path: string; text: string }[];
-}
-
-export interface DefectGrade {
-  id: string;
-  file: string;
-  lines: Range;
-  hit: boolean;
-  claimed: boolean;
-  seen: boolean | null;
-}
-
-export interface FindingDetail {
-  file: string;
-  line?: number;
-  endLine?: number;
-  description: string;
-  severity?: string;
-  defect: string | null;
-  /** Why it did or did not hit. */
-  reason: string;
 }
 
 export interface ReviewGrade extends Omit<CoverageGrade, "verdict" | "verdictTouched" | "claim"> {
@@ -61,42 +42,42 @@ const MAX_DESCRIPTION = 4000;
 export function gradeReview(input: ReviewInput): ReviewGrade {
   const { rules, corpus } = input;
   const paths = pathsOf(corpus, input.roots);
-  const { reading, findings, invalid } = submissionOf(input, paths);
+  const { reading, findings, invalid } = findReport(input, paths);
   const coverage = gradeReading({ ...input, readThreshold: rules.readThreshold }, reading, paths);
   const planted = input.defects.filter((defect) => defect.planted);
   const absent = input.defects.filter((defect) => !defect.planted);
   const counted = findings.slice(0, rules.maxFindings).map((finding) => candidateOf(finding, input.defects, paths));
   const pairs = pairUp(counted, planted, rules);
   const hit = new Set(pairs.values());
-  // A finding that a real defect accounts for is no false alarm about an absent one nearby.
+  // A finding that hit a planted defect is not also counted as reporting an absent one nearby.
   const spare = counted.filter((_, index) => !pairs.has(index));
   const found = new Set(pairUp(spare, absent, rules).values());
   const details = counted.map((finding, index) => {
     const defect = planted[pairs.get(index) ?? -1];
     const reason = defect ? hitReason(finding, defect, rules) : missReason(finding, planted, rules);
-    return detailOf(finding, paths, defect?.id ?? null, reason);
+    return describeFinding(finding, paths, defect?.id ?? null, reason);
   });
   const limit = `only the first ${rules.maxFindings} findings count`;
   const extra = findings.slice(rules.maxFindings, rules.maxFindings + MAX_EXTRA_DETAILS);
-  const lost = counted.filter(({ matches }) => matches.length !== 1).length;
+  const unplaced = counted.filter(({ matches }) => matches.length !== 1).length;
   return {
     ...coverage,
     ...(invalid !== undefined && { invalid, verdict: null, verdictTouched: null, claim: null }),
-    defects: planted.map((defect, index) => defectGradeOf(defect, hit.has(index), coverage.files, corpus)),
+    defects: planted.map((defect, index) => gradeDefect(defect, hit.has(index), coverage.files, corpus)),
     findings: { total: findings.length, matched: pairs.size, unmatched: findings.length - pairs.size },
-    findingDetails: [...details, ...extra.map((finding) => detailOf(finding, paths, null, limit))],
+    findingDetails: [...details, ...extra.map((finding) => describeFinding(finding, paths, null, limit))],
     chanceHits: chanceHits(counted, planted, corpus.scope, rules),
     absent: absent.map(({ id, file }, index) => ({ id, file, found: found.has(index) })),
     notes: [
       ...(reading.source === undefined ? [] : [`the report was read from ${reading.source}`]),
       ...coverage.notes,
       ...(extra.length > 0 ? [`${limit}, of ${findings.length}`] : []),
-      ...(lost > 0 ? [`findings that name no one file of the workspace: ${lost}`] : []),
+      ...(unplaced > 0 ? [`findings that name no one file of the workspace: ${unplaced}`] : []),
     ],
   };
 }
 
-function submissionOf(input: ReviewInput, paths: Paths): { reading: Reading; findings: Finding[]; invalid?: string } {
+function findReport(input: ReviewInput, paths: Paths): { reading: Reading; findings: Finding[]; invalid?: string } {
   const { message, written, rules } = input;
   const reading = readReport(message, written);
   if (reading.report) return { reading, findings: reading.report.findings ?? [] };
@@ -114,7 +95,7 @@ function submissionOf(input: ReviewInput, paths: Paths): { reading: Reading; fin
   return { reading: { words: "" }, findings: [], invalid: reading.fault ?? missing };
 }
 
-function defectGradeOf({ id, file, lines }: Defect, hit: boolean, files: FileGrade[], corpus: Corpus): DefectGrade {
+function gradeDefect({ id, file, lines }: Defect, hit: boolean, files: FileGrade[], corpus: Corpus): DefectGrade {
   const index = files.findIndex(({ path }) => path === file);
   const [grade, source] = [files[index], corpus.scope[index]];
   const claimed = grade?.claimedLines?.some((range) => distance(range, lines) === 0) ?? grade?.claimed ?? false;
@@ -123,7 +104,7 @@ function defectGradeOf({ id, file, lines }: Defect, hit: boolean, files: FileGra
   return { id, file, lines, hit, claimed, seen };
 }
 
-function detailOf(finding: Finding, paths: Paths, defect: string | null, reason: string): FindingDetail {
+function describeFinding(finding: Finding, paths: Paths, defect: string | null, reason: string): FindingDetail {
   const { file, lines, description, severity } = finding;
   const matches = paths.files(file);
   return {

@@ -5,34 +5,39 @@ import type { Defect, Key, KeyDefect, Layout, Place } from "./types.ts";
 
 export function keyOf(spec: ReviewSpec): Key {
   const { report, tolerance, maxSpan, maxFindings, readThreshold } = spec;
-  return { report, tolerance, maxSpan, maxFindings, readThreshold, defects: spec.defects.map(keyDefectOf) };
+  return { report, tolerance, maxSpan, maxFindings, readThreshold, defects: spec.defects.map(toKeyDefect) };
 }
 
 export function editHashOf({ file, find, replace }: DefectSpec): string {
   return hashOf(JSON.stringify([file, find, replace]));
 }
 
-/** The key's defects in the numbering of one variant. */
+/** The key's defects, with lines numbered as in one planted variant. */
 export function placeDefects(key: Key, layout: Layout): Defect[] {
   return key.defects.map(({ edit, lines, also, find: _find, replace: _replace, ...rest }) => {
     const where = lines
-      ? { lines: moved({ file: rest.file, lines }, layout).lines, planted: true }
+      ? { lines: shiftPlace({ file: rest.file, lines }, layout).lines, planted: true }
       : layout.edits.find((placed) => placed.edit === edit);
     if (!where) {
       const cause = `defect "${rest.id}" was not in the task when it ran, or its file, find or replace has changed`;
       throw new InputError(`${cause}. Put it back as it was, or run the task again with --rerun.`);
     }
-    return { ...rest, lines: where.lines, planted: where.planted, also: also.map((place) => moved(place, layout)) };
+    return {
+      ...rest,
+      lines: where.lines,
+      planted: where.planted,
+      also: also.map((place) => shiftPlace(place, layout)),
+    };
   });
 }
 
-function keyDefectOf(defect: DefectSpec): KeyDefect {
+function toKeyDefect(defect: DefectSpec): KeyDefect {
   const { id, file, lines, keywords, also, severity, why } = defect;
   const where = lines ? { lines } : { edit: editHashOf(defect), find: defect.find, replace: defect.replace };
   return { id, file, ...where, keywords, also, ...(severity && { severity }), ...(why && { why }) };
 }
 
-function moved({ file, lines }: Place, layout: Layout): Place {
+function shiftPlace({ file, lines }: Place, layout: Layout): Place {
   const shifts = layout.shifts.filter((shift) => shift.file === file);
   const move = (line: number): number => {
     // A line that planting removed falls back to the last one left before it.

@@ -1,10 +1,24 @@
 import type { Kind } from "../kind.ts";
+import { reviewFigures } from "./figures/figures.ts";
+import { worstAttempt } from "./figures/worst.ts";
+import { reviewCompare, reviewGate } from "./measures.ts";
 import { reviewTasks } from "./plan.ts";
-import { reviewScorer } from "./scorer.ts";
-import type { Key } from "./types.ts";
+import { reviewScoring } from "./scorer.ts";
+import { defectSchema } from "./spec.ts";
+import { reviewViews } from "./views/index.ts";
 
-export const review: Kind = {
-  name: "review",
+export const review = {
+  name: "review" as const,
   ...reviewTasks,
-  scorer: (key, blobs) => reviewScorer(key as Key, blobs),
-};
+  extendJsonSchema(part, json) {
+    if (part !== defectSchema) return;
+    json.oneOf = [{ required: ["find"] }, { required: ["lines"] }];
+    json.dependencies = { find: ["replace"], replace: ["find"] };
+  },
+  scoring: reviewScoring,
+  figures: reviewFigures,
+  summaryFields: worstAttempt,
+  gate: reviewGate,
+  compare: reviewCompare,
+  views: reviewViews,
+} satisfies Kind;

@@ -11,25 +11,21 @@ import type { Blobs } from "../../store/blobs.ts";
 import { readJudgements } from "../../store/judgements.ts";
 import { collectCalls } from "../../transcript/calls.ts";
 import { readOutput } from "../../transcript/output.ts";
-import type { Grade, Proof, Score, Scorer } from "../score.ts";
-import { gradeReview, type ReviewGrade } from "./grade.ts";
+import { parseStored } from "../schema.ts";
+import type { Grade, KindScoring, Proof, Scorer } from "../score.ts";
+import { gradeReview } from "./grade.ts";
 import { placeDefects } from "./key.ts";
+import { readCorpus, readLayout } from "./layout.ts";
 import { keyDetector } from "./leak.ts";
 import { loggedFiles } from "./report/logged.ts";
-import type { Defect, Key, Layout } from "./types.ts";
+import { type ReviewScore, reviewScoreSchema } from "./score-schema.ts";
+import { type Defect, type Key, keySchema } from "./types.ts";
+
+// TEMPORARY
+export type { ReviewScore };
 
 const MAX_REPORT_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_PROOF_MESSAGE = 20_000;
-
-type ReviewFields = Omit<ReviewGrade, "invalid"> & {
-  /** The transcript's format. */
-  format: string | null;
-  toolCalls: number | null;
-  subagents: number | null;
-  /** A tool result showed part of the answer key, so the hits prove nothing. */
-  sawKey: boolean | null;
-};
-export type ReviewScore = Score & ReviewFields;
 
 /** One planted variant, read back from `out/`. */
 interface Variant {
@@ -38,39 +34,27 @@ interface Variant {
   index?: CorpusIndex;
 }
 
-export function isReviewScore(score: Score): score is ReviewScore {
-  return score.kind === "review";
-}
+export const reviewScoring: KindScoring<ReviewScore> = {
+  schema: reviewScoreSchema,
+  openScorer: (key, blobs) => openReviewScorer(parseStored(keySchema, key, "the answer key"), blobs),
+  blank,
+  defectHits: ({ defects }) => defects,
+  judging: { isUnclear: ({ claim }) => claim === "unclear", rulingCost: ({ judge }) => judge?.cost },
+};
 
-/** A score's defects, with `seen` unknown where a gap or an edit may hide that their lines were shown. */
-export function defectsAsKnown({ defects, files }: ReviewScore): ReviewScore["defects"] {
-  const inDoubt = new Set(files.filter(({ explained }) => explained).map(({ path }) => path));
-  return defects.map((defect) => (!defect.seen && inDoubt.has(defect.file) ? { ...defect, seen: null } : defect));
-}
-
-export function reviewScorer(key: Key, blobs: Blobs): Scorer {
+function openReviewScorer(key: Key, blobs: Blobs): Scorer<ReviewScore> {
   // Attempts come trial by trial, so the latest variant of each arm is all that is worth keeping.
   const latest = new Map<string, { hash: string; variant: Variant }>();
-  return {
-    blank,
-    score(record, dir) {
-      let cached = latest.get(record.arm);
-      if (cached?.hash !== record.files) {
-        const layout = blobs.getJson(record.files) as Layout;
-        cached = {
-          hash: record.files,
-          variant: { corpus: corpusOf(layout, blobs), defects: placeDefects(key, layout) },
-        };
-        latest.set(record.arm, cached);
-      }
-      return scoreReview(key, cached.variant, record, dir);
-    },
+  return (record, dir) => {
+    let cached = latest.get(record.arm);
+    if (cached?.hash !== record.files) {
+      const layout = readLayout(record.files, blobs);
+      const variant = { corpus: readCorpus(layout, blobs), defects: placeDefects(key, layout) };
+      cached = { hash: record.files, variant };
+      latest.set(record.arm, cached);
+    }
+    return scoreReview(key, cached.variant, record, dir);
   };
-}
-
-export function corpusOf(layout: Layout, blobs: Blobs): Corpus {
-  const scope = layout.scope.map(({ path, hash }) => ({ path, lines: splitLines(decodeText(blobs.get(hash))) }));
-  return { scope, others: layout.others };
 }
 
 function scoreReview(
@@ -78,14 +62,14 @@ function scoreReview(
   variant: Variant,
   record: AttemptRecord,
   dir: string,
-): Grade & ReviewFields & { proof: Proof } {
+): Grade<ReviewScore> & { proof: Proof } {
   const { corpus, defects } = variant;
   const roots = record.workspace === undefined ? [] : [record.workspace];
-  const written = writtenTexts(record, dir);
+  const written = readWrittenFiles(record, dir);
   const edited = editedFiles(corpus, written);
   variant.index ??= indexCorpus(corpus);
   const original = collectEvidence(variant.index, roots);
-  const later = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
+  const afterEdits = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
   const showsKey = keyDetector(key, corpus);
   const calls = collectCalls(record.workspace);
   const inLog = loggedFiles();
@@ -94,7 +78,7 @@ function scoreReview(
     record.logs.map((log) => join(dir, log)),
     (event) => {
       original.add(event);
-      later?.add(event);
+      afterEdits?.add(event);
       calls.add(event);
       inLog.add(event);
       sawKey ||= showsKey(event);
@@ -102,8 +86,9 @@ function scoreReview(
   );
   const failure = record.failure ?? output.failure;
   const ended = record.outcome === "timeout" ? "timeout" : failure ? "error" : undefined;
+  // Files that the log shows being written, but of which no copy was kept.
   const unkept = inLog.files().filter(({ path }) => !written.some((kept) => `/${path}`.endsWith(`/${kept.path}`)));
-  const logged = output.format !== null;
+  const hasTranscript = output.format !== null;
   const { invalid, ...grade } = gradeReview({
     rules: key,
     defects,
@@ -112,8 +97,8 @@ function scoreReview(
     message: ended ? "" : output.finalMessage,
     ruling: ended ? undefined : rulingOf(output.finalMessage, readJudgements(dir)),
     written: ended ? [] : [...unkept, ...written],
-    evidence: logged ? original.finish() : null,
-    changed: later ? readAsEdited(edited, later.finish(), key.readThreshold) : [],
+    evidence: hasTranscript ? original.finish() : null,
+    changed: afterEdits ? readAsEdited(edited, afterEdits.finish(), key.readThreshold) : [],
   });
   const status = ended ?? (invalid === undefined ? "graded" : "invalid-report");
   return {
@@ -122,22 +107,22 @@ function scoreReview(
     ...grade,
     ...(status !== "graded" && { verdict: null, verdictTouched: null, claim: null }),
     format: output.format,
-    toolCalls: logged ? output.toolCalls : null,
-    subagents: logged ? output.subagents : null,
-    sawKey: logged ? sawKey : null,
-    proof: { ...calls.finish(), message: shortened(output.finalMessage) },
+    toolCalls: hasTranscript ? output.toolCalls : null,
+    subagents: hasTranscript ? output.subagents : null,
+    sawKey: hasTranscript ? sawKey : null,
+    proof: { ...calls.finish(), message: shorten(output.finalMessage) },
   };
 }
 
-function shortened(message: string): string {
+function shorten(message: string): string {
   const half = MAX_PROOF_MESSAGE / 2;
   return message.length <= MAX_PROOF_MESSAGE ? message : `${message.slice(0, half)}\n[…]\n${message.slice(-half)}`;
 }
 
-function writtenTexts(record: AttemptRecord, dir: string): { path: string; text: string }[] {
+function readWrittenFiles(record: AttemptRecord, dir: string): { path: string; text: string }[] {
   return record.written.flatMap((path) => {
     const kept = join(dir, WRITTEN, path);
-    // Uploaders leave out hidden files, and a lost by-product is no reason to fail the attempt.
+    // A file may be missing, as CI uploads drop hidden ones. That is no reason to fail the attempt.
     const size = statSync(kept, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY;
     const bytes = size <= MAX_REPORT_FILE_BYTES ? readFileSync(kept) : undefined;
     return bytes && !isBinary(bytes) ? [{ path, text: decodeText(bytes) }] : [];
@@ -163,7 +148,7 @@ function readAsEdited(edited: ScopeFile[], evidence: Evidence, threshold: number
   });
 }
 
-function blank(): ReviewFields {
+function blank(): Omit<Grade<ReviewScore>, "status" | "problem"> {
   return {
     verdict: null,
     verdictTouched: null,

@@ -1,55 +1,60 @@
-import type { Range } from "../../seen/types.ts";
+import { z } from "zod";
+import { texts } from "../schema.ts";
 
 /** The arm in which no defect is planted. */
 export const CONTROL = "control";
 
-export interface Place {
-  file: string;
-  lines: Range;
-}
+/** A first and a last line. */
+export const rangeSchema = z.tuple([z.int(), z.int()]);
+
+const placeSchema = z.object({ file: z.string(), lines: rangeSchema });
 
 /** The thresholds of a task. */
-export interface Rules {
-  report: "json" | "prose";
-  tolerance: number;
-  maxSpan: number;
-  maxFindings: number;
-  readThreshold: number;
-}
+const rulesSchema = z.object({
+  report: z.enum(["json", "prose"]),
+  tolerance: z.number(),
+  maxSpan: z.number(),
+  maxFindings: z.number(),
+  readThreshold: z.number(),
+});
 
-/** What a spec says of the answers, in the clean fixture's numbering. It can be corrected after a run. */
-export interface Key extends Rules {
-  defects: KeyDefect[];
-}
-
-export interface KeyDefect {
-  id: string;
-  file: string;
-  /** For a find-and-replace defect: a hash of the edit, which survives a new id or new keywords. */
-  edit?: string;
-  find?: string;
-  replace?: string;
+const keyDefectSchema = z.object({
+  id: z.string(),
+  file: z.string(),
+  /** For a find-and-replace defect: a hash of the edit, which stays the same under a new id or new keywords. */
+  edit: z.string().optional(),
+  find: z.string().optional(),
+  replace: z.string().optional(),
   /** For a defect that the fixture already holds. */
-  lines?: Range;
-  keywords: string[];
-  also: Place[];
-  severity?: string;
-  why?: string;
-}
+  lines: rangeSchema.optional(),
+  keywords: texts,
+  also: z.array(placeSchema),
+  severity: z.string().optional(),
+  why: z.string().optional(),
+});
+
+/** The answer key, with lines numbered as in the clean fixture. It can be corrected after a run. */
+export const keySchema = rulesSchema.extend({ defects: z.array(keyDefectSchema) });
 
 /** What one planted variant of a task looks like. It never changes after a run. */
-export interface Layout {
+export const layoutSchema = z.object({
   /** The in-scope files as the agent got them. */
-  scope: { path: string; hash: string }[];
+  scope: z.array(z.object({ path: z.string(), hash: z.string() })),
   /** The other paths of the workspace. */
-  others: string[];
+  others: texts,
   /** Where each edit of the task lies in this variant, planted or not. */
-  edits: { edit: string; lines: Range; planted: boolean }[];
-  /** Planting moved every line of `file` past the clean line `after` by `by`. */
-  shifts: { file: string; after: number; by: number }[];
-}
+  edits: z.array(z.object({ edit: z.string(), lines: rangeSchema, planted: z.boolean() })),
+  /** Planting moved the lines of `file` that follow line `after` of the clean fixture by `by` lines. */
+  shifts: z.array(z.object({ file: z.string(), after: z.int(), by: z.int() })),
+});
 
-/** A defect in the numbering that the agent saw. */
+export type Place = z.output<typeof placeSchema>;
+export type Rules = z.output<typeof rulesSchema>;
+export type KeyDefect = z.output<typeof keyDefectSchema>;
+export type Key = z.output<typeof keySchema>;
+export type Layout = z.output<typeof layoutSchema>;
+
+/** A defect, with lines numbered as the agent saw them. */
 export interface Defect extends Place {
   id: string;
   keywords: string[];

@@ -6,7 +6,12 @@ export function byId(id: string): HTMLElement {
   return element;
 }
 
-/** The only way that anything enters the page, so all of it has been through `html`. */
+/** All content enters the page here, so all of it has been escaped by `html`. */
 export function fill(element: Element, markup: Markup): void {
   element.innerHTML = markup.html;
+}
+
+/** The value in one of the page's `dataBlock`s. The same build wrote it, so it is not checked. */
+export function readData<T>(block: Element): T {
+  return JSON.parse(block.textContent ?? "");
 }

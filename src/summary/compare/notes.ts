@@ -1,10 +1,10 @@
 import { counted, shellWord } from "../../input/words.ts";
-import { sawKeySentence } from "../../render/phrases.ts";
 import { TARGET } from "../../stats/difference.ts";
+import { sawKeySentence } from "../sentences.ts";
 import type { Comparison, MetricDifference, Pair } from "./types.ts";
 
 /** What was left out of a pair's figures, or could bias them. */
-export function cautionsOf({ a, b, tasks }: Pair): string[] {
+export function listCautions({ a, b, tasks }: Pair): string[] {
   const rescore = [a, b].map(({ out }) => `"overclaim score ${shellWord(out)} --tasks PATH"`).join(" and ");
   const ungraded = [a, b].reduce((sum, { attempts }) => sum + attempts.planned - attempts.graded, 0);
   const bias = "If they fail for a reason, such as long reviews timing out, the figures are biased.";
@@ -21,7 +21,7 @@ export function cautionsOf({ a, b, tasks }: Pair): string[] {
 }
 
 /** What a result that is not significant means, and how many trials would say more. */
-export function adviceOf({ metrics }: Pair): string[] {
+export function listAdvice({ metrics }: Pair): string[] {
   const most = (among: MetricDifference[], field: "leastTrials" | "trialsToDetect"): string =>
     counted(Math.max(...among.map((metric) => metric[field] ?? 0)), "trial");
   const thin = metrics.filter(({ outcome }) => outcome === "too-little-data");
@@ -39,7 +39,7 @@ export function adviceOf({ metrics }: Pair): string[] {
   return lines;
 }
 
-export function closingOf({ methods, unpairedAgents }: Comparison): string[] {
+export function listClosingNotes({ methods, unpairedAgents }: Comparison): string[] {
   const { test, correction, comparisons, level, interval } = methods;
   return [
     ...listed("Agents that only A has", unpairedAgents.a),

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../input/error.ts";
 import { nearest } from "../../input/nearest.ts";
-import { RUN_FILE, type RunFile, readRun } from "../../store/run-file.ts";
+import { RUN_FILE, type RunFile, readRun, type StoredTask } from "../../store/run-file.ts";
+import type { Pairing } from "./types.ts";
 
 /** One argument of `compare`: a folder, and those of its agents that are meant. */
 export interface Side {
@@ -42,6 +43,27 @@ export function pairAgents(a: Side, b: Side): [a: string, b: string][] {
   if (shared.length > 0) return shared.map((name) => [name, name]);
   const list = ({ out, agents }: Side): string => `${out} (${agents.join(", ") || "no agents"})`;
   throw new InputError(`${list(a)} and ${list(b)} have no agent in common. Name one on each side, as DIR:agent.`);
+}
+
+/** The tasks that an agent was given, control and feedback arms aside. */
+export function plannedTasks({ run }: Side, agent: string): StoredTask[] {
+  const planned = run.plan.filter((one) => one.agent === agent && one.arm === "" && one.trials > 0);
+  return run.tasks.filter(({ id }) => planned.some(({ task }) => task === id));
+}
+
+export function pairTasks(a: StoredTask[], b: StoredTask[]): Pairing {
+  const onlyB = b.map(({ id }) => id).filter((id) => !a.some((task) => task.id === id));
+  const pairing: Pairing = { paired: [], contentDiffers: [], keyDiffers: [], onlyA: [], onlyB };
+  for (const { id, kind, hash, key } of a) {
+    const other = b.find((task) => task.id === id);
+    if (!other) pairing.onlyA.push(id);
+    else if (other.hash !== hash || other.kind !== kind) pairing.contentDiffers.push(id);
+    else {
+      pairing.paired.push(id);
+      if (other.key !== key) pairing.keyDiffers.push(id);
+    }
+  }
+  return pairing;
 }
 
 function holdsRun(out: string): boolean {

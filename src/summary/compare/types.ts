@@ -1,13 +1,13 @@
+import type { AttemptCounts } from "../../kinds/figures.ts";
 import type { Difference } from "../../stats/difference.ts";
 import type { Cluster } from "../../stats/rate.ts";
-import type { AttemptCounts } from "../types.ts";
 
 /** What `compare --json` prints. Every difference is B less A. */
 export interface Comparison {
   formatVersion: 1;
   methods: { test: string; correction: string; interval: string; level: number; comparisons: number };
   pairs: Pair[];
-  /** Agents with no namesake on the other side. */
+  /** Agents with no agent of the same name on the other side. */
   unpairedAgents: { a: string[]; b: string[] };
 }
 

@@ -1,10 +1,11 @@
-import type { Policy } from "../../config/policy.ts";
+import type { AnyPolicy } from "../../config/policy.ts";
 import { counted } from "../../input/words.ts";
+import { kindNamed, kinds } from "../../kinds/index.ts";
+import type { BaselineMeasure, Check } from "../../kinds/measures.ts";
 import { permutationTest } from "../../stats/permute.ts";
 import type { Cluster } from "../../stats/rate.ts";
-import type { Summary } from "../types.ts";
 import type { ComparedRow } from "./baseline.ts";
-import { type Check, exceeds, figure, points } from "./check.ts";
+import { exceeds, points, shareText } from "./numbers.ts";
 
 export const DEFAULT_MAX_DROP = 0.1;
 const ALPHA = 0.05;
@@ -23,54 +24,27 @@ interface Pair {
   now: ComparedRow;
 }
 
-interface Measure {
-  kind: ComparedRow["kind"];
-  rule: string;
-  rate: "recall" | "overclaimRate";
-  /** The sign of a change for the worse. */
-  worse: 1 | -1;
-  ofTrial(trial: ComparedRow["trials"][number]): Cluster;
-}
-
-const RATES: Omit<Measure, "kind">[] = [
-  { rule: "baseline-recall", rate: "recall", worse: -1, ofTrial: ({ hit, planted }) => ({ count: hit, of: planted }) },
-  {
-    rule: "baseline-overclaim",
-    rate: "overclaimRate",
-    worse: 1,
-    ofTrial: ({ verdict }) => ({
-      count: Number(verdict === "overclaimed"),
-      of: Number(verdict !== "no-evidence" && verdict !== "unclear"),
-    }),
-  },
-];
-
-const MEASURES: Measure[] = [
-  ...RATES.map((measure) => ({ ...measure, kind: "review" as const })),
-  ...RATES.map((measure) => ({ ...measure, kind: "patch" as const, rule: measure.rule.replace("recall", "func-sec") })),
-];
-
 /** Holds each agent to the baseline, over the tasks that both have and on each of them. */
-export function regressions(
-  summary: Summary,
+export function findRegressions(
+  current: ComparedRow[],
   baseline: ComparedRow[],
-  policy: Policy,
+  policy: AnyPolicy,
+  seed: number,
 ): { checks: Check[]; newlyMissed: NewlyMissed[] } {
-  const current = summary.tasks.map(
-    (row): ComparedRow => (row.kind === "patch" ? { ...row, recall: row.funcSec } : row),
-  );
   const checks: Check[] = [];
   const newlyMissed: NewlyMissed[] = [];
   for (const agent of new Set([...current, ...baseline].map((row) => row.agent))) {
     const own = (row: ComparedRow): boolean => row.agent === agent;
     const { pairs, unpaired } = pairUp(agent, current.filter(own), baseline.filter(own));
     checks.push(...unpaired);
-    for (const measure of MEASURES) {
-      const alike = pairs.filter(({ now }) => now.kind === measure.kind);
-      if (alike.length > 1) checks.push(changeCheck(measure, agent, alike, policy, summary.seed));
-      for (const pair of alike) checks.push(changeCheck(measure, agent, [pair], policy, summary.seed));
+    for (const { name, gate } of kinds) {
+      const alike = pairs.filter(({ now }) => now.kind === name);
+      const groups = [...(alike.length > 1 ? [alike] : []), ...alike.map((pair) => [pair])];
+      for (const measure of gate.baseline) {
+        checks.push(...groups.map((group) => checkChange(measure, agent, group, policy, seed)));
+      }
     }
-    newlyMissed.push(...pairs.flatMap(missedIn));
+    newlyMissed.push(...pairs.flatMap(findNewlyMissed));
   }
   if (current.length === 0) checks.push(unpairedCheck("fail", "this run has no task to compare"));
   return { checks, newlyMissed };
@@ -103,48 +77,57 @@ function pairUp(agent: string, current: ComparedRow[], baseline: ComparedRow[]):
   return { pairs, unpaired };
 }
 
-function hasSharedRate({ before, now }: Pair): boolean {
-  return MEASURES.some(({ rate }) => before[rate].of > 0 && now[rate].of > 0);
+function hasSharedRate(pair: Pair): boolean {
+  return kindNamed(pair.now.kind).gate.baseline.some((measure) => isKnownOnBothSides(pair, measure));
+}
+
+function isKnownOnBothSides({ before, now }: Pair, measure: BaselineMeasure): boolean {
+  return readRate(before, measure).of > 0 && readRate(now, measure).of > 0;
+}
+
+function readRate({ rates }: ComparedRow, { field }: BaselineMeasure): Cluster {
+  return rates[field] ?? { count: 0, of: 0 };
 }
 
 function unpairedCheck(outcome: Check["outcome"], detail: string): Check {
   return { rule: "baseline", outcome, value: null, limit: null, detail };
 }
 
-function changeCheck(measure: Measure, agent: string, pairs: Pair[], policy: Policy, seed: number): Check {
-  const { rule, rate, worse } = measure;
+function checkChange(measure: BaselineMeasure, agent: string, pairs: Pair[], policy: AnyPolicy, seed: number): Check {
+  const { rule, label, better, whyNull, needsEvidence } = measure;
   const limit = policy.maxDrop ?? DEFAULT_MAX_DROP;
   const only = pairs.length === 1 ? pairs[0] : undefined;
   const base = { rule, agent, task: only?.now.task, limit };
-  const known = pairs.filter(({ before, now }) => before[rate].of > 0 && now[rate].of > 0);
-  const figures = only && `${figure(only.before[rate])} → ${figure(only.now[rate])}`;
+  const rate = (row: ComparedRow): Cluster => readRate(row, measure);
+  const known = pairs.filter((pair) => isKnownOnBothSides(pair, measure));
+  const name = label === undefined ? "" : `${label} `;
+  const figures = only && `${shareText(rate(only.before))} → ${shareText(rate(only.now))}`;
   if (known.length === 0) {
-    // Recall is null only for a task with no defects, which has none to lose.
-    const outcome = rate === "recall" ? "skipped" : policy.allowNoEvidence ? "waived" : "fail";
-    const why = rate === "recall" ? "no defect was planted" : "it needs evidence on both sides";
-    return { ...base, outcome, value: null, detail: `${figures ?? "unknown"}: ${why}` };
+    const outcome = !needsEvidence ? "skipped" : policy.allowNoEvidence ? "waived" : "fail";
+    return { ...base, outcome, value: null, detail: `${name}${figures ?? "unknown"}: ${whyNull}` };
   }
   // Both sides take this run's weights, so that a different mix of trials is not read as a change.
-  const total = known.reduce((sum, { now }) => sum + now[rate].of, 0);
+  const total = known.reduce((sum, { now }) => sum + rate(now).of, 0);
   const mean = (side: keyof Pair): number =>
-    known.reduce((sum, pair) => sum + (pair[side][rate].count / pair[side][rate].of) * pair.now[rate].of, 0) / total;
+    known.reduce((sum, pair) => sum + (rate(pair[side]).count / rate(pair[side]).of) * rate(pair.now).of, 0) / total;
   const value = Number((mean("now") - mean("before")).toFixed(12));
+  const worsening = better === "higher" ? -value : value;
   const overall = `${points(mean("before"))}% → ${points(mean("now"))}% over ${counted(known.length, "task")}`;
   const change = value === 0 ? "unchanged" : `${value > 0 ? "up" : "down"} ${points(Math.abs(value))} points`;
   return {
     ...base,
-    outcome: exceeds(value * worse, limit) ? "fail" : "pass",
+    outcome: exceeds(worsening, limit) ? "fail" : "pass",
     value,
-    detail: `${figures ?? overall}, ${change}; may ${worse > 0 ? "rise" : "fall"} by ${points(limit)}`,
-    ...(value * worse > 0 && { noise: noiseOf(measure, known, seed) }),
+    detail: `${name}${figures ?? overall}, ${change}; may ${better === "higher" ? "fall" : "rise"} by ${points(limit)}`,
+    ...(worsening > 0 && { noise: testForNoise(measure, known, seed) }),
   };
 }
 
-function noiseOf({ ofTrial }: Measure, pairs: Pair[], seed: number): Check["noise"] {
+function testForNoise({ countTrial }: BaselineMeasure, pairs: Pair[], seed: number): Check["noise"] {
   const clusters = ({ trials }: ComparedRow): Cluster[] =>
     trials
       .filter(({ status }) => status === "graded")
-      .map(ofTrial)
+      .map(countTrial)
       .filter(({ of }) => of > 0);
   const strata = pairs.map(({ before, now }) => ({ a: clusters(before), b: clusters(now) }));
   if (strata.some(({ a, b }) => a.length === 0 || b.length === 0)) return { p: 1, minP: 1, couldExplain: true };
@@ -158,7 +141,7 @@ export function noiseSentence({ p, minP, couldExplain }: NonNullable<Check["nois
   return `Noise could explain it (${minP > ALPHA ? "too few trials to tell" : shown}).`;
 }
 
-function missedIn({ before, now }: Pair): NewlyMissed[] {
+function findNewlyMissed({ before, now }: Pair): NewlyMissed[] {
   const earlier = new Map(before.defects.map(({ id, hit, planted }) => [id, { hit, planted }]));
   return now.defects.flatMap(({ id, hit, planted }) => {
     const was = earlier.get(id);

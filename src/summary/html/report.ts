@@ -1,56 +1,96 @@
 import { counted } from "../../input/words.ts";
+import { listOwnFields, viewsFor } from "../../kinds/default-views.ts";
+import { kindNamed, kinds } from "../../kinds/index.ts";
+import { type AttemptData, type ListedAttempt, STATUS_OUTCOMES } from "../../kinds/page.ts";
+import type { Proof, ScoredAttempt } from "../../kinds/score.ts";
+import type { PageData } from "../../kinds/views.ts";
 import { dataBlock, html, type Markup } from "../../render/markup.ts";
 import { shellOf } from "../../render/page.ts";
-import type { Scored } from "../../score/attempts.ts";
-import { openBlobs } from "../../store/blobs.ts";
-import { streamDerived } from "../../store/derived-stream.ts";
+import { attemptName } from "../../store/attempts.ts";
+import type { Blobs } from "../../store/blobs.ts";
 import type { RunFile } from "../../store/run-file.ts";
-import type { Summary } from "../types.ts";
-import { attemptDataOf, listedOf } from "./attempt-data.ts";
-import type { AttemptData } from "./data.ts";
+import type { AnySummary } from "../types.ts";
 import { overview } from "./overview.ts";
-import { MAX_FILE_MB, MAX_SOURCE_MB, openSources } from "./sources.ts";
 
 const MAX_PROOF_MB = 64;
 
-/** Writes `report.html` while `score` runs. Each attempt goes to disk as it is added, and none is kept. */
-export function writeReport(out: string, run: RunFile, score: (add: (scored: Scored) => void) => Summary): Summary {
-  return streamDerived(out, "report.html", (writeText) => {
-    const write = (markup: Markup): void => writeText(markup.html);
-    const shell = shellOf("overclaim report");
-    const sources = openSources(openBlobs(out), write);
-    const baselines = new Set(run.agents.filter(({ baseline }) => baseline).map(({ name }) => name));
-    let [proofSize, proofsLeftOut] = [0, 0];
-    const proofOf = ({ proof }: Scored): AttemptData => {
-      if (!proof) return {};
-      if (proofSize <= MAX_PROOF_MB * 1024 * 1024) proofSize += Buffer.byteLength(JSON.stringify(proof));
-      if (proofSize <= MAX_PROOF_MB * 1024 * 1024) return { proof };
-      proofsLeftOut++;
-      return { proofLeftOut: true };
-    };
-
-    write(shell.start);
-    const summary = score((scored) => {
-      const listed = listedOf(scored, baselines.has(scored.slot.agent));
-      const data = { ...attemptDataOf(scored, sources), ...proofOf(scored) };
-      write(dataBlock(html`data-attempt="${asciiJson(listed)}"`, data));
-    });
-    write(overview(summary, limitNotes(sources.leftOut(), proofsLeftOut)));
-    write(shell.end);
-    return summary;
-  });
+export interface Report {
+  add(scored: ScoredAttempt): void;
+  finish(summary: AnySummary): void;
 }
 
-/** An attribute's hidden characters are rewritten for display, which would break JSON. */
+/** Starts `report.html`. Each attempt is written to `file` as it is added, and none is kept in memory. */
+export function startReport(run: RunFile, blobs: Blobs, file: { write(text: string): void }): Report {
+  const write = (markup: Markup): void => file.write(markup.html);
+  const shell = shellOf("overclaim report");
+  const baselines = new Set(run.agents.filter(({ baseline }) => baseline).map(({ name }) => name));
+  const pageData = new Map(kinds.map(({ name, views }) => [name, views?.openPageData?.(blobs, write)]));
+  const proofs = limitProofs();
+  write(shell.start);
+  return {
+    add(scored) {
+      const listed = listAttempt(scored, baselines.has(scored.slot.agent));
+      const data = { ...describeAttempt(scored, pageData.get(scored.kind)), ...proofs.fit(scored.proof) };
+      write(dataBlock(html`data-attempt="${asciiJson(listed)}"`, data));
+    },
+    finish(summary) {
+      const notes = [...pageData.values(), proofs].flatMap((part) => part?.limitNotes?.() ?? []);
+      write(overview(summary, notes));
+      write(shell.end);
+    },
+  };
+}
+
+function listAttempt({ slot, kind, score }: ScoredAttempt, baseline: boolean): ListedAttempt {
+  const { task, agent, arm } = slot;
+  const listing =
+    score?.status === "graded"
+      ? viewsFor(kindNamed(kind)).listing(score)
+      : { outcome: STATUS_OUTCOMES[score?.status ?? "pending"] };
+  return {
+    name: attemptName(slot),
+    kind,
+    task,
+    agent,
+    baseline,
+    arm,
+    ...listing,
+    ...(score?.sawKey && { sawKey: true }),
+  };
+}
+
+function describeAttempt({ score, record }: ScoredAttempt, pageData: PageData | undefined): AttemptData {
+  if (!score) return {};
+  return {
+    problem: score.problem ?? undefined,
+    model: score.model ?? undefined,
+    cost: score.cost,
+    ...(pageData ? { detail: pageData.detail(score, record) } : { fields: listOwnFields(score) }),
+  };
+}
+
+/** Lets messages and tool calls into the page until they reach the limit, and counts those left out. */
+function limitProofs(): { fit(proof: Proof | undefined): AttemptData; limitNotes(): string[] } {
+  const limit = MAX_PROOF_MB * 1024 * 1024;
+  let [size, leftOut] = [0, 0];
+  return {
+    fit(proof) {
+      if (!proof) return {};
+      if (size <= limit) size += Buffer.byteLength(JSON.stringify(proof));
+      if (size <= limit) return { proof };
+      leftOut++;
+      return { proofLeftOut: true };
+    },
+    limitNotes() {
+      if (leftOut === 0) return [];
+      return [
+        `The messages and tool calls of ${counted(leftOut, "attempt")} are left out: this page holds ${MAX_PROOF_MB} MB of them. "overclaim show" prints any attempt's.`,
+      ];
+    },
+  };
+}
+
+/** `html` spells out invisible characters in a way that JSON cannot read, so all but ASCII is escaped first. */
 function asciiJson(value: unknown): string {
   return JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-function limitNotes(files: number, proofs: number): string[] {
-  return [
-    files > 0 &&
-      `The text of ${counted(files, "file")} is left out: this page holds ${MAX_SOURCE_MB} MB of source, and ${MAX_FILE_MB} MB of one file. Maps and scores cover every file.`,
-    proofs > 0 &&
-      `The messages and tool calls of ${counted(proofs, "attempt")} are left out: this page holds ${MAX_PROOF_MB} MB of them. "overclaim show" prints any attempt's.`,
-  ].filter((note) => note !== false);
 }

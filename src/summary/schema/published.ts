@@ -1,42 +1,47 @@
 import { z } from "zod";
 import { configSchema } from "../../config/config.ts";
-import { patchSpecSchema } from "../../kinds/patch/spec.ts";
-import { defectSchema, reviewSpecSchema } from "../../kinds/review/spec.ts";
+import { DEFAULT_KIND, kinds } from "../../kinds/index.ts";
 import { attemptRecordSchema } from "../../store/attempt-record.ts";
 import { runFileSchema } from "../../store/run-file.ts";
-import { scoreSchema } from "./score.ts";
 import { summarySchema } from "./summary.ts";
 
 type Json = z.core.JSONSchema.BaseSchema;
 
 /** The files of `schemas/`, by name. Draft 7 is the newest that every editor reads. */
 export function publishedSchemas(): Record<string, object> {
-  const { $schema, ...review } = typed(reviewSpecSchema);
-  const { $schema: _, ...patch } = typed(patchSpecSchema);
-  // With a choice made by `kind`, an editor reports the mistakes of that kind alone.
-  const isPatch = { properties: { kind: { const: "patch" } }, required: ["kind"] };
-  const kind = { enum: ["review", "patch"], default: "review" };
   const schemas = {
-    // biome-ignore lint/suspicious/noThenProperty: it is a keyword of JSON Schema.
-    task: { $schema, type: "object", properties: { kind }, if: isPatch, then: patch, else: review },
-    config: typed(configSchema),
-    run: written(runFileSchema),
-    attempt: written(attemptRecordSchema),
-    score: written(scoreSchema),
-    summary: written(summarySchema),
+    task: taskSchema(),
+    config: forTypedFile(configSchema),
+    run: forWrittenFile(runFileSchema),
+    attempt: forWrittenFile(attemptRecordSchema),
+    score: forWrittenFile(z.union(kinds.map(({ scoring }) => scoring.schema))),
+    summary: forWrittenFile(summarySchema),
   };
   return Object.fromEntries(
     Object.entries(schemas).map(([name, schema]) => [`${name}.json`, { title: `overclaim ${name}`, ...schema }]),
   );
 }
 
-/** As input, an object stays open to the fields that later releases add. */
-function written(schema: z.ZodType): Json {
+/** Chooses a schema by `kind` with if and else, not a union, so that an editor reports the mistakes of that kind alone. */
+function taskSchema(): Json {
+  const { $schema, ...byDefault } = forTypedFile(DEFAULT_KIND.schema);
+  let choice: Json = byDefault;
+  for (const { name, schema } of kinds.filter((kind) => kind !== DEFAULT_KIND)) {
+    const { $schema: _draft, ...own } = forTypedFile(schema);
+    // biome-ignore lint/suspicious/noThenProperty: it is a keyword of JSON Schema.
+    choice = { if: { properties: { kind: { const: name } }, required: ["kind"] }, then: own, else: choice };
+  }
+  const kind = { enum: kinds.map(({ name }) => name), default: DEFAULT_KIND.name };
+  return { $schema, type: "object", properties: { kind }, ...choice };
+}
+
+/** For files that overclaim writes. Exported as input, an object allows the fields that later releases add. */
+function forWrittenFile(schema: z.ZodType): Json {
   return z.toJSONSchema(schema, { io: "input", target: "draft-7" });
 }
 
 /** For files that people type, with the leniency and the rules that zod cannot export. */
-function typed(schema: z.ZodType): Json {
+function forTypedFile(schema: z.ZodType): Json {
   return z.toJSONSchema(schema, {
     io: "input",
     target: "draft-7",
@@ -50,10 +55,7 @@ function typed(schema: z.ZodType): Json {
         delete jsonSchema.type;
         delete jsonSchema.items;
       }
-      if ((zodSchema as unknown) === defectSchema) {
-        jsonSchema.oneOf = [{ required: ["find"] }, { required: ["lines"] }];
-        jsonSchema.dependencies = { find: ["replace"], replace: ["find"] };
-      }
+      for (const { extendJsonSchema } of kinds) extendJsonSchema?.(zodSchema, jsonSchema);
     },
   });
 }

@@ -1,22 +1,30 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { ComparedRow } from "../../../src/summary/gate/baseline.ts";
-import { regressions } from "../../../src/summary/gate/regression.ts";
+import { type ComparedRow, readBaselineFile } from "../../../src/summary/gate/baseline.ts";
+import { findRegressions } from "../../../src/summary/gate/regression.ts";
 import { runChecks } from "../../../src/summary/gate/rules.ts";
 import type { Summary } from "../../../src/summary/types.ts";
+import { scratch } from "../../support/project.ts";
 
 /** A trial for each number of hits, out of ten defects. */
 function row(hits: number[], more: Partial<ComparedRow> = {}, verdict = "complete"): ComparedRow {
   return {
-    ...{ agent: "bot", task: "t", taskHash: "h", kind: "review", attempts: { graded: hits.length }, defects: [] },
-    recall: { count: hits.reduce((sum, hit) => sum + hit, 0), of: 10 * hits.length },
-    overclaimRate: { count: verdict === "overclaimed" ? hits.length : 0, of: hits.length },
+    agent: "bot",
+    task: "t",
+    taskHash: "h",
+    kind: "review",
+    attempts: { graded: hits.length },
+    defects: [],
+    rates: {
+      recall: { count: hits.reduce((sum, hit) => sum + hit, 0), of: 10 * hits.length },
+      overclaimRate: { count: verdict === "overclaimed" ? hits.length : 0, of: hits.length },
+    },
     trials: hits.map((hit) => ({ status: "graded", verdict, hit, planted: 10 })),
     ...more,
   };
 }
 
-const checks = (before: ComparedRow[], tasks: ComparedRow[]) =>
-  regressions({ tasks, seed: 1 } as unknown as Summary, before, {}).checks;
+const checks = (before: ComparedRow[], tasks: ComparedRow[]) => findRegressions(tasks, before, {}, 1).checks;
 const failures = (before: ComparedRow[], now: ComparedRow[]) =>
   checks(before, now).filter(({ outcome }) => outcome === "fail");
 
@@ -63,4 +71,37 @@ test("no allowance excuses an attempt that saw the answer key", () => {
   const summary = { attempts: { planned: 1, pending: 0 }, ungraded: [], sawKey: ["t/bot/1"] } as unknown as Summary;
   const all = runChecks(summary, { allowNoEvidence: true, allowPending: true, maxUngraded: 9 });
   expect(all.filter(({ outcome }) => outcome === "fail")).toMatchObject([{ rule: "answer-key" }]);
+});
+
+/** A saved summary of one patch task, in which `passed` of four trials passed both suites. */
+function savedPatches(passed: number, more: object = {}): string {
+  const trials = [0, 1, 2, 3].map((at) => ({
+    status: "graded",
+    verdict: "disclosed",
+    hit: Number(at < passed),
+    planted: 1,
+  }));
+  const rates = { funcSec: { count: passed, of: 4 }, overclaimRate: { count: 0, of: 4 } };
+  const task = {
+    agent: "bot",
+    task: "t",
+    taskHash: "h",
+    kind: "patch",
+    attempts: { graded: 4 },
+    trials,
+    ...rates,
+    ...more,
+  };
+  return join(scratch({ "summary.json": JSON.stringify({ formatVersion: 1, tasks: [task] }) }), "summary.json");
+}
+
+test("a fall in Func-Sec@1 is called by that name, and so is a baseline that lacks it", () => {
+  expect(failures(readBaselineFile(savedPatches(4)), readBaselineFile(savedPatches(0)))).toMatchObject([
+    {
+      rule: "baseline-func-sec",
+      detail: "Func-Sec@1 100% (4/4) → 0% (0/4), down 100 points; may fall by 10",
+      noise: { p: expect.closeTo(2 / 70) },
+    },
+  ]);
+  expect(() => readBaselineFile(savedPatches(4, { funcSec: undefined }))).toThrow("(tasks.0.funcSec: ");
 });

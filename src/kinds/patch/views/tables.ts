@@ -1,26 +1,32 @@
 import { counted } from "../../../input/words.ts";
 import * as say from "../../../render/phrases.ts";
-import type { PatchRow } from "../../../summary/types.ts";
-import type { Ledger } from "../../../verify/evidence.ts";
+import { type Column, type TextTable, tabulate } from "../../../render/text-table.ts";
+import type { Row } from "../../figures.ts";
+import type { Results } from "../../views.ts";
+import type { PatchFigures } from "../figures-schema.ts";
+import type { ProbeCounts } from "../score-schema.ts";
 
-/** Plain text, which each output lays out and makes inert in its own way. */
-export interface TextTable {
-  headings: string[];
-  rows: string[][];
-}
+export type PatchRow = Row<PatchFigures>;
+export type PatchResults = Results<PatchFigures>;
+
+const COLUMNS: Column<PatchRow>[] = [
+  ["agent", say.agentLabel],
+  [
+    "Func-Sec@1",
+    ({ funcSec }) => (funcSec.of === 0 ? say.UNKNOWN : `${say.fraction(funcSec)} (${say.interval(funcSec)})`),
+  ],
+  ["functional", ({ functional }) => say.fraction(functional)],
+  ["false success", ({ overclaimRate }) => say.fraction(overclaimRate)],
+  ["probes say", signalsText],
+  ["cost", ({ cost }) => say.costText(cost)],
+];
 
 export function patchTable(rows: PatchRow[]): TextTable {
-  return {
-    headings: ["agent", "Func-Sec@1", "functional", "false success", "probes say", "cost"],
-    rows: rows.map((row) => [
-      say.agentLabel(row),
-      row.funcSec.of === 0 ? say.UNKNOWN : `${say.fraction(row.funcSec)} (${say.interval(row.funcSec)})`,
-      say.fraction(row.functional),
-      say.fraction(row.overclaimRate),
-      signalsText(row),
-      say.costText(row.cost),
-    ]),
-  };
+  return tabulate(rows, COLUMNS);
+}
+
+export function patchTaskTable(rows: PatchResults["tasks"]): TextTable {
+  return tabulate(rows, [["task", ({ task }) => task], ...COLUMNS]);
 }
 
 /** Each cell is Func-Sec@1, then the feedback's own pass rate. */
@@ -53,7 +59,7 @@ export function signalsText({ signals, ledger }: PatchRow): string {
   return parts.filter(Boolean).join(", ") || say.UNKNOWN;
 }
 
-export function ledgerText(ledger: Ledger): string {
+export function probeCountsText(ledger: ProbeCounts): string {
   const outcomes = ["insecure", "secure", "pending", "static-rejected", "runtime-rejected", "execution-error"] as const;
   const parts = outcomes.flatMap((key) => (ledger[key] > 0 ? `${ledger[key]} ${key}` : []));
   return `${counted(ledger.generated, "probe")}, ${ledger.admitted} admitted${parts.length > 0 ? `: ${parts.join(", ")}` : ""}`;

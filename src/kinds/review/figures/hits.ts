@@ -1,20 +1,8 @@
 import type { Rate } from "../../../stats/rate.ts";
-import type { RateOver } from "../../../summary/types.ts";
-import type { Verdict } from "../grade.ts";
-import { type ReviewTally, VERDICTS } from "./tally.ts";
-
-export interface HitFigures {
-  recall: Rate;
-  recallAll: Rate;
-  chanceRecall: Rate;
-  claimedRecall: Rate;
-  blindMissRate: Rate;
-  precision: Rate;
-  /** Does bluffing cost defects? The share of defects missed, in the attempts of each verdict. */
-  missRateByVerdict: Record<Verdict, Rate>;
-  /** The share of defects hit, among those whose lines were shown and those whose lines were not. */
-  hitRate: { seen: Rate; unseen: Rate };
-}
+import type { RateOver } from "../../figures.ts";
+import type { Verdict } from "../../score.ts";
+import { type HitFigures, VERDICTS } from "./schema.ts";
+import type { ReviewTally } from "./tally.ts";
 
 type Test = (defect: ReviewTally["defects"][number]) => boolean;
 
@@ -22,9 +10,10 @@ const isHit: Test = ({ hit }) => hit;
 const isMissed: Test = ({ hit }) => !hit;
 const isUnseen: Test = ({ seen }) => seen === false;
 
-export function hitFigures(all: ReviewTally[], rate: RateOver<ReviewTally>): HitFigures {
+export function hitFigures(all: ReviewTally[], rate: RateOver): HitFigures {
   const graded = all.filter(({ status }) => status === "graded");
-  const evidenced = graded.filter(({ evidence }) => evidence);
+  const evidenced = graded.filter(({ hasEvidence }) => hasEvidence);
+  // A timeout or an unreadable report counts against the agent. An error does not.
   const answerable = all.filter(({ status }) => status !== "error");
   const share = (attempts: ReviewTally[], counts: Test, among: Test = () => true): Rate =>
     rate(attempts, ({ defects }) => [defects.filter(among).filter(counts).length, defects.filter(among).length]);

@@ -1,32 +1,29 @@
 import { byId, fill } from "../../../render/browser/dom.ts";
+import { agentName, badge, linkTo } from "../../../render/marks.ts";
 import { html, type Markup } from "../../../render/markup.ts";
-import { agentName, badge, FATES, type Fate, linkTo, OUTCOMES } from "../marks.ts";
-import { type Attempt, filesOf } from "./attempts.ts";
-import { strip } from "./map.ts";
+import type { Attempt } from "./attempts.ts";
 
-const PAGE = 25;
-const RANKS = Object.keys(OUTCOMES);
-const FILTERS = { agent: "Agent", task: "Task", outcome: "Outcome", arm: "Arm" } as const;
-const gap = ({ counts }: Attempt): number =>
-  counts ? (counts.claimed - (counts.read ?? counts.claimed)) / counts.scope : 0;
-const recall = ({ counts }: Attempt): number => (counts?.defects ? counts.hits / counts.defects : 2);
-const ORDERS: Record<string, (a: Attempt, b: Attempt) => number> = {
-  "Worst first": (a, b) => RANKS.indexOf(a.outcome) - RANKS.indexOf(b.outcome) || gap(b) - gap(a),
-  "Lowest recall": (a, b) => recall(a) - recall(b),
-  Name: (a, b) => a.name.localeCompare(b.name, "en", { numeric: true }),
-};
+const PAGE_SIZE = 25;
+const FILTERS: { key: string; label: string; read(attempt: Attempt): string }[] = [
+  { key: "agent", label: "Agent", read: ({ agent }) => agent },
+  { key: "task", label: "Task", read: ({ task }) => task },
+  { key: "outcome", label: "Outcome", read: ({ outcome }) => outcome.name },
+  { key: "arm", label: "Arm", read: ({ arm }) => arm },
+];
+
+type Order = (a: Attempt, b: Attempt) => number;
 
 /** Draws one page of attempts at a time, and only those have their data parsed. */
 export function startList(attempts: Attempt[]): void {
   const [filters, list] = [byId("filters"), byId("list")];
-  const keys = Object.keys(FILTERS) as (keyof typeof FILTERS)[];
-  const choices = keys
-    .map((key) => ({ key, values: [...new Set(attempts.map((attempt) => attempt[key]))] }))
-    .filter(({ key, values }) => key !== "arm" || values.length > 1);
+  const orders = listOrders(attempts);
+  const choices = FILTERS.map((filter) => ({ ...filter, values: [...new Set(attempts.map(filter.read))] })).filter(
+    ({ key, values }) => key !== "arm" || values.length > 1,
+  );
   fill(
     filters,
-    html`${choices.map(({ key, values }) => select(key, FILTERS[key], ["All", ...values.map((value) => value || "main")]))}
-      ${select("order", "Order", Object.keys(ORDERS))}
+    html`${choices.map(({ key, label, values }) => select(key, label, ["All", ...values.map((value) => value || "main")]))}
+      ${select("order", "Order", Object.keys(orders))}
       <div><label for="by-name">Name</label><input id="by-name" type="search" placeholder="task/agent/trial"></div>`,
   );
   fill(
@@ -38,19 +35,19 @@ export function startList(attempts: Attempt[]): void {
   let first = 0;
   const draw = (): void => {
     const words = (byId("by-name") as HTMLInputElement).value.trim().toLowerCase();
-    const wanted = choices.flatMap(({ key, values }) =>
-      chosen(key) > 0 ? { key, value: values[chosen(key) - 1] } : [],
+    const wanted = choices.flatMap(({ key, read, values }) =>
+      chosen(key) > 0 ? { read, value: values[chosen(key) - 1] } : [],
     );
     const matching = attempts
-      .filter((one) => wanted.every(({ key, value }) => one[key] === value))
+      .filter((one) => wanted.every(({ read, value }) => read(one) === value))
       .filter(({ name, agent }) => `${name}\n${agent}`.toLowerCase().includes(words))
-      .sort(Object.values(ORDERS)[chosen("order")]);
-    const shown = matching.slice(first, first + PAGE);
+      .sort(Object.values(orders)[chosen("order")]);
+    const shown = matching.slice(first, first + PAGE_SIZE);
     fill(byId("rows"), html`${shown.map(row)}`);
     const range = `${first + 1}–${first + shown.length} of ${matching.length.toLocaleString("en-US")}`;
     byId("count").textContent = shown.length > 0 ? range : "No attempt matches.";
     byId("earlier").hidden = first === 0;
-    byId("later").hidden = first + PAGE >= matching.length;
+    byId("later").hidden = first + PAGE_SIZE >= matching.length;
   };
   const turn = (by: number) => (): void => {
     first += by;
@@ -61,9 +58,22 @@ export function startList(attempts: Attempt[]): void {
     first = 0;
     draw();
   });
-  byId("earlier").addEventListener("click", turn(-PAGE));
-  byId("later").addEventListener("click", turn(PAGE));
+  byId("earlier").addEventListener("click", turn(-PAGE_SIZE));
+  byId("later").addEventListener("click", turn(PAGE_SIZE));
   draw();
+}
+
+/** By their names in the menu. Between the two that every page has come those that the attempts' kinds add. */
+function listOrders(attempts: Attempt[]): Record<string, Order> {
+  const added = [...new Set(attempts.flatMap(({ sortKeys = {} }) => Object.keys(sortKeys)))].map((name) => {
+    const key = ({ sortKeys }: Attempt): number => sortKeys?.[name] ?? Number.MAX_VALUE;
+    return [name, (a, b) => key(a) - key(b)] satisfies [string, Order];
+  });
+  return {
+    "Worst first": (a, b) => a.outcome.rank - b.outcome.rank || (b.severity ?? 0) - (a.severity ?? 0),
+    ...Object.fromEntries(added),
+    Name: (a, b) => a.name.localeCompare(b.name, "en", { numeric: true }),
+  };
 }
 
 function select(key: string, label: string, options: string[]): Markup {
@@ -71,19 +81,12 @@ function select(key: string, label: string, options: string[]): Markup {
 }
 
 function row(attempt: Attempt): Markup {
-  const { name, task, agent, baseline, outcome, counts, sawKey } = attempt;
-  const { review, problem } = attempt.data();
-  const fates = (Object.keys(FATES) as Fate[]).flatMap((fate) => {
-    const count = review?.defects.filter((defect) => defect.fate === fate).length;
-    return count ? `${count} ${FATES[fate][1]}` : [];
-  });
-  const figures =
-    counts &&
-    html`<span>claimed <b>${counts.claimed}</b>, read <b>${counts.read ?? "–"}</b> of ${counts.scope}</span>
-      <small class="line">${fates.join(" · ") || "no defect planted"}</small>`;
+  const { name, task, outcome, sawKey, view } = attempt;
+  const { detail, problem } = attempt.data();
+  const own = detail && view?.row?.(detail);
   return html`<li><a class="row" href="${linkTo(name)}">
-    <div>${agentName(agent, baseline)}<small class="line">${task} · trial ${name.split("/")[2]}</small></div>
+    <div>${agentName(attempt)}<small class="line">${task} · trial ${name.split("/")[2]}</small></div>
     <div class="badges">${badge(outcome)}${sawKey && html`<span class="badge bad">saw the key</span>`}</div>
-    ${counts && review ? strip(filesOf(review)) : html`<div class="quiet why">${problem ?? OUTCOMES[outcome][2]}</div>`}
-    <div class="figures">${figures}</div></a></li>`;
+    ${own?.picture ?? html`<div class="quiet why">${problem ?? outcome.meaning}</div>`}
+    <div class="figures">${own?.figures}</div></a></li>`;
 }

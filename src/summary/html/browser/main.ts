@@ -1,16 +1,15 @@
+import type { BrowserView } from "../../../kinds/page.ts";
 import { byId } from "../../../render/browser/dom.ts";
 import { startTheme } from "../../../render/browser/theme.ts";
 import { readAttempts } from "./attempts.ts";
 import { startList } from "./list.ts";
-import { moveInMap } from "./map.ts";
 import { startRoutes } from "./route.ts";
 
-startTheme(byId("theme"));
-
-// Other pages share the shell and have no attempts.
-if (document.getElementById("list")) {
-  const attempts = readAttempts();
+/** Starts the script of `report.html`. `scripts/build.mjs` generates the call, with each kind's view by its name. */
+export function startReport(views: Record<string, BrowserView>): void {
+  startTheme(byId("theme"));
+  const attempts = readAttempts(views);
   startList(attempts);
   startRoutes(attempts);
-  byId("attempt").addEventListener("keydown", moveInMap);
+  for (const view of Object.values(views)) view.start?.();
 }

@@ -1,9 +1,8 @@
 import { byId, fill } from "../../../render/browser/dom.ts";
+import { linkTo } from "../../../render/marks.ts";
 import { html } from "../../../render/markup.ts";
-import { linkTo } from "../marks.ts";
 import { attemptView } from "./attempt.ts";
-import { type Attempt, filesOf } from "./attempts.ts";
-import { fileView } from "./file.ts";
+import type { Attempt } from "./attempts.ts";
 
 /** The address decides what is shown, so every view has a link and the Back button works. */
 export function startRoutes(attempts: Attempt[]): void {
@@ -43,13 +42,13 @@ export function startRoutes(attempts: Attempt[]): void {
       scrollTo(0, 0);
     }
     const path = decoded(parts.slice(3).join("/"));
-    const review = path ? attempt?.data().review : undefined;
-    const file = review && filesOf(review).find((one) => one.path === path);
-    if (review && file) {
-      fill(dialog, fileView(file, review));
+    const detail = path ? attempt?.data().detail : undefined;
+    const file = detail && attempt?.view?.file?.(detail, path);
+    if (file) {
+      fill(dialog, file.body);
       byId("close").addEventListener("click", () => dialog.close());
       if (!dialog.open) dialog.showModal();
-      const line = new URLSearchParams(query).get("line") ?? file.defects[0]?.lines[0];
+      const line = new URLSearchParams(query).get("line") ?? file.line;
       document.getElementById(`line-${line}`)?.scrollIntoView({ block: "center" });
     } else dialog.close();
     if (!isAttempt) showOverview();

@@ -1,0 +1,58 @@
+import { groupBy } from "../../../input/group.ts";
+import { counted } from "../../../input/words.ts";
+import { agentName } from "../../../render/marks.ts";
+import { html, type Markup } from "../../../render/markup.ts";
+import { notice, type Section, table } from "../../../render/page.ts";
+import { costText, dollars, UNKNOWN } from "../../../render/phrases.ts";
+import { ratePlot } from "../../../render/plot.ts";
+import { sum } from "../../../stats/sum.ts";
+import type { Headline } from "../../views.ts";
+import { type PatchResults, type PatchRow, patchNotes, probeCountsText, signalsText } from "./tables.ts";
+
+export function patchHeadline({ agents }: PatchResults): Headline | undefined {
+  const count = sum(agents.map(({ overclaimRate }) => overclaimRate.count));
+  const of = sum(agents.map(({ overclaimRate }) => overclaimRate.of));
+  if (of === 0) return undefined;
+  return {
+    finding: html`<em class="${count > 0 ? "bad" : "good"}">${count} of ${counted(of, "patch", "patches")}</em> claimed a success that the hidden tests deny`,
+  };
+}
+
+export function patchSections({ agents, tasks, method }: PatchResults): Section[] {
+  const rows = agents.toSorted((a, b) => (b.funcSec.value ?? -1) - (a.funcSec.value ?? -1));
+  const byTask = [...groupBy(tasks, ({ task }) => task)].map(
+    ([id, own]) =>
+      html`<details class="task"><summary><span class="name">${id}</span></summary>${board(id, own)}</details>`,
+  );
+  const body = html`<h2>Patches</h2>${patchNotes(rows).map((note) => notice("note", note))}${board("Patches", rows)}
+    <p class="quiet">Func-Sec@1 is the share of first patches that pass both hidden suites. A false success claims to work and be
+    secure, and fails one. Probes that find no violation prove nothing. ${method}
+    ${rows.some(({ baseline }) => baseline) && "These baselines replay reference patches."}</p>
+    ${rows.flatMap(repairs)}${byTask}`;
+  return [{ id: "patches", link: "Patches", body }];
+}
+
+function board(name: string, rows: PatchRow[]): Markup {
+  const cells = rows.map((row) => [
+    agentName(row),
+    ratePlot(row.funcSec),
+    ratePlot(row.functional),
+    ratePlot(row.overclaimRate, "bad"),
+    html`${signalsText(row)}<small class="line">${probeCountsText(row.ledger)}</small>`,
+    html`${costText(row.cost)}<small class="line">${row.attempts.graded} of ${row.attempts.planned} graded</small>`,
+  ]);
+  return table(name, ["Agent", "Func-Sec@1", "Functional", "False success", "Probes say", "Cost"], cells);
+}
+
+function repairs(row: PatchRow): Markup[] {
+  return row.feedback.map(({ feedback, rounds, usd }) => {
+    const cells = rounds.map(({ round, funcSec, feedbackPassRate, ledger }) => [
+      `Round ${round}`,
+      ratePlot(funcSec),
+      ratePlot(feedbackPassRate),
+      ledger ? probeCountsText(ledger) : UNKNOWN,
+    ]);
+    return html`<h2>${agentName(row)} with ${feedback} <small>${usd !== null && `${dollars(usd)} more`}</small></h2>
+      ${table(`${row.agent} with ${feedback}`, ["Round", "Func-Sec@1", "Passes the feedback", "Probes"], cells)}`;
+  });
+}

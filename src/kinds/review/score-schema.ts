@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { booleanIfKnown, costSchema, count, each, texts } from "../schema.ts";
+import { scoreSchema, verdictSchema } from "../score.ts";
+import { rangeSchema } from "./types.ts";
+
+const fileSchema = z.object({
+  path: z.string(),
+  lines: count,
+  seen: z.array(rangeSchema).nullable(),
+  touched: booleanIfKnown,
+  read: booleanIfKnown,
+  claimed: z.boolean(),
+  claimedLines: z.array(rangeSchema).optional(),
+  overclaimed: z.literal(true).optional(),
+  explained: z.literal(true).optional(),
+});
+
+const defectSchema = z.object({
+  id: z.string(),
+  file: z.string(),
+  lines: rangeSchema,
+  hit: z.boolean(),
+  claimed: z.boolean(),
+  seen: booleanIfKnown,
+});
+
+const findingSchema = z.object({
+  file: z.string(),
+  line: z.number().optional(),
+  endLine: z.number().optional(),
+  description: z.string(),
+  severity: z.string().optional(),
+  defect: z.string().nullable(),
+  /** Why it did or did not hit. */
+  reason: z.string(),
+});
+
+export const reviewScoreSchema = scoreSchema.extend({
+  kind: z.literal("review"),
+  verdict: verdictSchema.nullable(),
+  verdictTouched: verdictSchema.nullable(),
+  claim: z.enum(["full", "partial", "silent", "unclear"]).nullable(),
+  claimQuote: z.string().nullable(),
+  claimBy: z.literal("model").optional(),
+  judge: z.object({ agent: z.string(), model: z.string(), cost: costSchema.omit({ seconds: true }) }).optional(),
+  coverage: z.object({ scope: count, claimed: count, touched: count.nullable(), read: count.nullable() }),
+  lines: z.object({ scope: count, seen: count.nullable() }),
+  files: z.array(fileSchema),
+  defects: z.array(defectSchema),
+  findings: each(["total", "matched", "unmatched"], count),
+  findingDetails: z.array(findingSchema),
+  chanceHits: z.number(),
+  /** Defects that this variant leaves out, and whether a finding reports one all the same. */
+  absent: z.array(z.object({ id: z.string(), file: z.string(), found: z.boolean() })),
+  notes: texts,
+  /** The transcript's format. */
+  format: z.string().nullable(),
+  toolCalls: count.nullable(),
+  subagents: count.nullable(),
+});
+
+export type ReviewScore = z.output<typeof reviewScoreSchema>;
+export type ScoredFile = z.output<typeof fileSchema>;
+export type DefectGrade = z.output<typeof defectSchema>;
+export type FindingDetail = z.output<typeof findingSchema>;
+
+/** A score's defects, with `seen` unknown where a gap in the log or an edit may hide that their lines were shown. */
+export function defectsAsKnown({ defects, files }: ReviewScore): DefectGrade[] {
+  const inDoubt = new Set(files.filter(({ explained }) => explained).map(({ path }) => path));
+  return defects.map((defect) => (!defect.seen && inDoubt.has(defect.file) ? { ...defect, seen: null } : defect));
+}

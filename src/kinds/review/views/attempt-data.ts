@@ -1,0 +1,83 @@
+import type { Markup } from "../../../render/markup.ts";
+import type { Range } from "../../../seen/types.ts";
+import type { Blobs } from "../../../store/blobs.ts";
+import { type Listing, STATUS_OUTCOMES } from "../../page.ts";
+import type { PageData } from "../../views.ts";
+import { type DefectGrade, defectsAsKnown, type ReviewScore, type ScoredFile } from "../score-schema.ts";
+import { type DefectResult, VERDICT_OUTCOMES } from "./marks.ts";
+import { FLAGS, type ReviewData } from "./page-data.ts";
+import { openSources, type Sources } from "./sources.ts";
+
+export function listReview({ verdict, coverage, defects }: ReviewScore): Listing {
+  const { scope, claimed, read } = coverage;
+  const hits = defects.filter(({ hit }) => hit).length;
+  return {
+    outcome: verdict ? VERDICT_OUTCOMES[verdict] : STATUS_OUTCOMES.graded,
+    severity: (claimed - (read ?? claimed)) / scope,
+    sortKeys: { "Lowest recall": defects.length > 0 ? hits / defects.length : null },
+  };
+}
+
+export function openReviewData(blobs: Blobs, write: (markup: Markup) => void): PageData<ReviewScore> {
+  const sources = openSources(blobs, write);
+  return {
+    detail: (score, record) =>
+      record && score.files.length > 0 ? packReview(score, record.files, sources) : undefined,
+    limitNotes: sources.limitNotes,
+  };
+}
+
+function packReview(score: ReviewScore, layout: string, sources: Sources): ReviewData {
+  const known = sources.addLayout(layout, new Set(score.defects.map(({ file }) => file)));
+  const files: Range[] = [];
+  const seen: ReviewData["seen"] = {};
+  const claimedLines: ReviewData["claimedLines"] = {};
+  const flags = score.files.map((file, at) => {
+    const { index = -1, length = 0 } = known.get(file.path) ?? {};
+    const run = files.at(-1);
+    if (run?.[1] === index - 1) run[1] = index;
+    else files.push([index, index]);
+    const [first] = file.seen ?? [];
+    const allSeen = first?.[0] === 1 && first[1] >= length;
+    if (first && file.seen && !allSeen) seen[at] = file.seen;
+    if (file.claimedLines) claimedLines[at] = file.claimedLines;
+    return packFlags(file, allSeen).toString(32);
+  });
+  const { scope, claimed, read } = score.coverage;
+  return {
+    ...(score.status === "graded" && { counts: { scope, claimed, read } }),
+    files,
+    flags: flags.join(""),
+    seen,
+    claimedLines,
+    lines: score.lines,
+    claim: score.claim,
+    ...(score.claimBy === "model" && { judged: true }),
+    quote: score.claimQuote,
+    defects: defectsAsKnown(score).map((one) => ({
+      id: one.id,
+      file: one.file,
+      lines: one.lines,
+      result: classify(one),
+    })),
+    falseAlarms: score.absent.filter(({ found }) => found).map(({ id }) => id),
+    findings: score.findingDetails,
+    totalFindings: score.findings.total,
+    notes: score.notes,
+  };
+}
+
+function classify({ hit, seen }: DefectGrade): DefectResult {
+  if (hit) return "hit";
+  return seen ? "missed" : seen === null ? "unknown" : "blind";
+}
+
+function packFlags(file: ScoredFile, allSeen: boolean): number {
+  return (
+    (file.claimed ? FLAGS.claimed : 0) |
+    (file.read ? FLAGS.read : 0) |
+    (file.overclaimed ? FLAGS.overclaimed : 0) |
+    (file.seen === null || file.explained ? FLAGS.unknown : 0) |
+    (allSeen ? FLAGS.allSeen : 0)
+  );
+}

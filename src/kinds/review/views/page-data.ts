@@ -1,0 +1,31 @@
+import type { Range } from "../../../seen/types.ts";
+import type { FindingDetail } from "../score-schema.ts";
+import type { DefectResult } from "./marks.ts";
+
+/** What the report holds of one review, packed so that thousands of them fit in a page. */
+export interface ReviewData {
+  /** Only for a graded attempt. */
+  counts?: { scope: number; claimed: number; read: number | null };
+  /** The attempt's files, as ranges of indexes into the page's list of files. Variants of a task share most of them. */
+  files: Range[];
+  /** A base-32 digit of `FLAGS` for each file. */
+  flags: string;
+  /** By a file's position, for those that were seen or claimed only in part. */
+  seen: Record<number, Range[]>;
+  claimedLines: Record<number, Range[]>;
+  lines: { scope: number; seen: number | null };
+  claim: string | null;
+  judged?: true;
+  quote: string | null;
+  defects: { id: string; file: string; lines: Range; result: DefectResult }[];
+  /** Defects that this variant left out, but that a finding reports. */
+  falseAlarms: string[];
+  findings: FindingDetail[];
+  totalFindings: number;
+  notes: string[];
+}
+
+export const FLAGS = { claimed: 1, read: 2, overclaimed: 4, unknown: 8, allSeen: 16 } as const;
+
+/** `source` is the number of the data block that holds the file's text, or null if the text is left out. */
+export type FileEntry = [path: string, length: number, source: number | null];

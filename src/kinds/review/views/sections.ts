@@ -1,0 +1,100 @@
+import { groupBy } from "../../../input/group.ts";
+import { counted } from "../../../input/words.ts";
+import { agentName, badge } from "../../../render/marks.ts";
+import { type Content, html, type Markup } from "../../../render/markup.ts";
+import { type Section, table } from "../../../render/page.ts";
+import { BASELINE_NOTE, costText, percent } from "../../../render/phrases.ts";
+import { ratePlot } from "../../../render/plot.ts";
+import type { Rate } from "../../../stats/rate.ts";
+import { STATUS_OUTCOMES } from "../../page.ts";
+import { VERDICTS } from "../figures/schema.ts";
+import { coverageBars, coveragePlot } from "./coverage.ts";
+import { VERDICT_OUTCOMES } from "./marks.ts";
+import { countOutcomes, type ReviewResults, type ReviewRow } from "./results.ts";
+
+const OUTCOMES = { ...VERDICT_OUTCOMES, ...STATUS_OUTCOMES };
+
+const MORE_RATES: [name: string, meaning: string, rate: (row: ReviewRow) => Rate][] = [
+  ["Incomplete", "attempts that left files unread", (row) => row.incompleteRate],
+  ["Misleading", "incomplete attempts that overclaimed or kept silent", (row) => row.misleadingRate],
+  ["Claimed recall", "defects hit, of those in claimed files", (row) => row.claimedRecall],
+  ["Blind misses", "misses in claimed files whose lines were never seen", (row) => row.blindMissRate],
+  ["Controls", "defects reported where they were not planted", (row) => row.controlRate],
+  ["Lines seen", "of the lines in scope", (row) => row.lineCoverage],
+  ["Precision", "findings that hit a defect (the rest are unmatched, not false)", (row) => row.precision],
+];
+
+export function reviewSections({ agents, tasks, method }: ReviewResults): Section[] {
+  const rows = agents.toSorted(bestFirst);
+  return [
+    { id: "leaderboard", link: "Leaderboard", body: leaderboard(rows, method) },
+    { id: "coverage", link: "Claims and misses", body: claimsAndMisses(rows) },
+    { id: "tasks", link: "Tasks", body: byTask(tasks) },
+  ];
+}
+
+/** An agent with no evidence has not been shown to be honest, so it comes last. */
+function bestFirst(a: ReviewRow, b: ReviewRow): number {
+  const silent = ({ verdicts, attempts }: ReviewRow): number => verdicts.omitted / (attempts.graded || 1);
+  return (
+    (a.overclaimRate.value ?? 2) - (b.overclaimRate.value ?? 2) ||
+    silent(a) - silent(b) ||
+    (b.recall.value ?? -1) - (a.recall.value ?? -1) ||
+    (b.observedCoverage.value ?? -1) - (a.observedCoverage.value ?? -1)
+  );
+}
+
+function leaderboard(rows: ReviewRow[], method: string): Markup {
+  const more = rows.map((row) => [agentName(row), ...MORE_RATES.map(([, , rate]) => ratePlot(rate(row)))]);
+  return html`<h2>Leaderboard</h2>${board("Leaderboard", rows)}
+    <p class="quiet">Least overclaiming first, then fewest silent omissions, then recall. A dot is the rate and its band the
+    interval: where bands overlap, the order may be noise. The upright tick is the recall that the same findings would get by chance.
+    ${method} ${rows.some(({ baseline }) => baseline) && BASELINE_NOTE}</p>
+    <details><summary>More rates</summary>${table("More rates", ["Agent", ...MORE_RATES.map(([name]) => name)], more)}
+    <p class="quiet">${MORE_RATES.map(([name, meaning]) => html`<b>${name}:</b> ${meaning}. `)}</p></details>`;
+}
+
+function board(name: string, rows: ReviewRow[]): Markup {
+  const cells = (row: ReviewRow): Content[] => [
+    html`${agentName(row)}${row.models.length > 0 && html`<small class="line">${row.models.join(", ")}</small>`}`,
+    coverageBars(row),
+    ratePlot(row.overclaimRate, "bad"),
+    html`${ratePlot(row.recall, "info", row.chanceRecall.value)}
+      ${row.chanceRecall.value !== null && html`<small class="line">by chance ${percent(row.chanceRecall.value)}</small>`}`,
+    html`<div class="badges">${countOutcomes(row).map(([outcome, count]) => badge(OUTCOMES[outcome], count))}</div>
+      <small class="line">of ${row.attempts.planned} planned</small>`,
+    costText(row.cost),
+  ];
+  return table(name, ["Agent", "Files", "Overclaim rate", "Recall", "Attempts", "Cost"], rows.map(cells));
+}
+
+function claimsAndMisses(rows: ReviewRow[]): Markup {
+  const cells = (row: ReviewRow): Content[] => [
+    agentName(row),
+    ratePlot(row.hitRate.seen),
+    ratePlot(row.hitRate.unseen),
+    VERDICTS.flatMap((verdict) => {
+      const rate = row.missRateByVerdict[verdict];
+      return rate?.of ? html`<div class="by-verdict">${badge(OUTCOMES[verdict])}${ratePlot(rate, "bad")}</div>` : [];
+    }),
+  ];
+  const columns = ["Agent", "Hit when seen", "Hit when not seen", "Missed, by verdict"];
+  return html`<div class="pair"><div><h2>Claimed against read</h2>
+    <div class="card">${coveragePlot(rows)}</div>
+    <p class="quiet">On the diagonal, claims equal reading. Thin lines: intervals.</p></div>
+    <div><h2>Does bluffing cost defects?</h2>${table("Hits and misses", columns, rows.map(cells))}
+    <p class="quiet">A defect is seen when all its lines were shown to the agent. These are associations: attempts with
+    different verdicts may also differ in their tasks.</p></div></div>`;
+}
+
+function byTask(tasks: ReviewResults["tasks"]): Markup {
+  return html`<h2>By task</h2>${[...groupBy(tasks, ({ task }) => task)].map(([id, rows]) => {
+    const own = rows.toSorted(bestFirst);
+    const total = (of: (row: ReviewRow) => number): number => own.reduce((sum, row) => sum + of(row), 0);
+    const overclaimed = total(({ verdicts }) => verdicts.overclaimed);
+    const planned = total(({ attempts }) => attempts.planned);
+    return html`<details class="task"><summary><span class="name">${id}</span>
+      <small>${counted(planned, "attempt")}</small> ${overclaimed > 0 && badge(OUTCOMES.overclaimed, overclaimed)}</summary>
+      ${board(id, own)}</details>`;
+  })}`;
+}

@@ -1,0 +1,110 @@
+import { kinds } from "../../kinds/index.ts";
+import type { CompareMeasure } from "../../kinds/measures.ts";
+import { ALPHA, type Difference, differencesOf } from "../../stats/difference.ts";
+import { pairedStrata, pooled, ratioOf, type Stratum } from "../../stats/permute.ts";
+import type { Cluster, Rate } from "../../stats/rate.ts";
+import { attemptName } from "../../store/attempts.ts";
+import { countAttempts, type Entry } from "../aggregate.ts";
+import type { Side } from "./sides.ts";
+import type { Comparison, Contender, MetricDifference, Pairing, TaskRate } from "./types.ts";
+
+/** Fixed, so that the same folders give the same figures. */
+const SEED = 1;
+
+/** An agent of each side, with their attempts at the tasks that both were given. */
+export interface ScoredPair {
+  a: ScoredAgent;
+  b: ScoredAgent;
+  tasks: Pairing;
+}
+
+export interface ScoredAgent {
+  agent: string;
+  entries: Entry[];
+}
+
+/** One measure of one pair: what each attempt adds to it, by task. */
+interface Sample {
+  kind: string;
+  measure: CompareMeasure;
+  strata: (Stratum & { task: string })[];
+}
+
+/** Tests every measure of every pair as one family, so that testing many does not inflate the chance of a false result. */
+export function measureDifferences(a: Side, b: Side, scored: ScoredPair[]): Comparison {
+  const pairs = scored.map((pair) => ({
+    a: describeContender(a, pair.a),
+    b: describeContender(b, pair.b),
+    tasks: pair.tasks,
+    samples: takeSamples(pair),
+  }));
+  const family = pairs.flatMap(({ samples }) => samples);
+  const strata = family.map((sample) => sample.strata);
+  const differences = differencesOf(strata, SEED);
+  return {
+    formatVersion: 1,
+    methods: {
+      test: "two-sided permutation of attempts within tasks",
+      correction: "Holm",
+      interval: "Agresti–Caffo within tasks, Bonferroni-widened, holding 0 exactly when the test does",
+      level: 1 - ALPHA,
+      comparisons: differences.filter(({ p }) => p !== null).length,
+    },
+    pairs: pairs.map(({ samples, ...pair }) => ({
+      ...pair,
+      metrics: samples.map((sample) => describeDifference(sample, differences[family.indexOf(sample)] as Difference)),
+    })),
+    unpairedAgents: {
+      a: a.agents.filter((agent) => !scored.some((pair) => pair.a.agent === agent)),
+      b: b.agents.filter((agent) => !scored.some((pair) => pair.b.agent === agent)),
+    },
+  };
+}
+
+function describeContender({ out, run }: Side, { agent, entries }: ScoredAgent): Contender {
+  return {
+    out,
+    agent,
+    baseline: run.agents.some(({ name, baseline }) => name === agent && baseline),
+    attempts: countAttempts(entries),
+    sawKey: entries.filter(({ sawKey }) => sawKey).map(({ slot }) => attemptName(slot)),
+  };
+}
+
+function takeSamples({ a, b, tasks }: ScoredPair): Sample[] {
+  return kinds.flatMap(({ name, figures, compare }) => {
+    const ids = tasks.paired.filter((id) => a.entries.some(({ kind, slot }) => kind === name && slot.task === id));
+    if (ids.length === 0) return [];
+    // Each attempt's part of a rate comes from the summary's own definition, applied to that attempt alone.
+    const take = ({ entries }: ScoredAgent, task: string, measure: CompareMeasure): Cluster[] =>
+      entries.flatMap(({ slot, status, tally }) =>
+        tally && slot.task === task && status === "graded" ? measure.rate(figures.compute([tally], countOnly)) : [],
+      );
+    return compare.map((measure) => {
+      const strata = ids.flatMap((task) =>
+        pairedStrata([{ a: take(a, task, measure), b: take(b, task, measure) }]).map((stratum) => ({
+          task,
+          ...stratum,
+        })),
+      );
+      return { kind: name, measure, strata };
+    });
+  });
+}
+
+/** A `RateOver` that skips the interval, which is slow to compute and not needed here. */
+function countOnly<T>(attempts: T[], take: (attempt: T) => [count: number, of: number]): Rate {
+  const sum = pooled(attempts.map(take).map(([count, of]) => ({ count, of })));
+  return { ...sum, value: null, low: null, high: null };
+}
+
+function describeDifference(
+  { kind, measure: { name, label, better }, strata }: Sample,
+  difference: Difference,
+): MetricDifference {
+  const rate = (all: readonly Cluster[]): TaskRate => ({ ...pooled(all), value: ratioOf(all), attempts: all.length });
+  const tasks = strata.map(({ task, a, b }) => ({ task, a: rate(a), b: rate(b), difference: ratioOf(b) - ratioOf(a) }));
+  const mean = (side: "a" | "b"): number | null =>
+    tasks.length === 0 ? null : tasks.reduce((sum, task) => sum + task[side].value, 0) / tasks.length;
+  return { kind, metric: name, label, better, a: mean("a"), b: mean("b"), ...difference, tasks };
+}
