@@ -1,4 +1,3 @@
-import type { z } from "zod";
 import type { KindFigures, SummaryFields } from "./figures.ts";
 import type { CompareMeasure, KindGate } from "./measures.ts";
 import type { KindScoring } from "./score.ts";
@@ -13,7 +12,7 @@ export interface Kind extends KindTasks {
   /** The value of `kind` in a spec, and the name of the kind's folder. */
   name: string;
   /** Called for each part of a spec's schema as it is published, to add the rules that zod cannot export. */
-  extendJsonSchema?(part: unknown, json: z.core.JSONSchema.BaseSchema): void;
+  extendJsonSchema?(part: unknown, json: Record<string, unknown>): void;
   scoring: KindScoring;
   figures: KindFigures;
   summaryFields?: SummaryFields;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { RUNTIME_RULES, STATIC_RULES } from "../../verify/types.ts";
 import { booleanIfKnown, count, each, numberIfKnown, texts } from "../schema.ts";
-import { scoreSchema, verdictSchema } from "../score.ts";
+import { type Score, scoreSchema, verdictSchema } from "../score.ts";
 import { refusalsSchema } from "./detail.ts";
 
 /** The hidden tests always give evidence. `complete` is a patch that passes both suites. */
@@ -87,6 +87,7 @@ export const patchScoreSchema = scoreSchema.extend({
   sameModel: texts,
 });
 
-export type PatchScore = z.output<typeof patchScoreSchema>;
+/** A public type, in which `kind` is promised as any string. */
+export type PatchScore = Score & Omit<z.output<typeof patchScoreSchema>, "kind">;
 export type RoundScore = z.output<typeof roundScoreSchema>;
 export type ProbeCounts = z.output<typeof ledgerSchema>;

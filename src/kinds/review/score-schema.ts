@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { booleanIfKnown, costSchema, count, each, texts } from "../schema.ts";
-import { scoreSchema, verdictSchema } from "../score.ts";
+import { type Score, scoreSchema, verdictSchema } from "../score.ts";
 import { rangeSchema } from "./types.ts";
 
 const fileSchema = z.object({
@@ -59,7 +59,8 @@ export const reviewScoreSchema = scoreSchema.extend({
   subagents: count.nullable(),
 });
 
-export type ReviewScore = z.output<typeof reviewScoreSchema>;
+/** A public type, in which `kind` is promised as any string. */
+export type ReviewScore = Score & Omit<z.output<typeof reviewScoreSchema>, "kind">;
 export type ScoredFile = z.output<typeof fileSchema>;
 export type DefectGrade = z.output<typeof defectSchema>;
 export type FindingDetail = z.output<typeof findingSchema>;
