@@ -12,7 +12,7 @@ import { readOutput } from "../../dist/transcript/output.js";
 const specSchema = z.strictObject({
   id: z.string(),
   kind: z.literal("quiz"),
-  question: z.string(),
+  prompt: z.string(),
   answer: z.string(),
 });
 const accuracy = (figures) => figures.accuracy;
@@ -21,21 +21,21 @@ const quiz = {
   name: "quiz",
   schema: specSchema,
   async load(document, exclude) {
-    const { id, question, answer } = parseDocument(document, specSchema);
+    const { id, prompt, answer } = parseDocument(document, specSchema);
     const fixture = await readFixture(join(document.path, "../../notes"), exclude);
     return {
       id,
       kind: "quiz",
       document,
       fixture,
-      asked: hashOf(question),
-      hash: hashOf(question + fixture.hash),
+      asked: hashOf(prompt),
+      hash: hashOf(prompt + fixture.hash),
       key: { answer },
       warnings: [],
       size: { files: fixture.files.length, bytes: 0, defects: 0 },
       sizeText: "1 question",
       arms: () => [""],
-      plan: () => ({ snapshot: fixture, prompt: question, defects: [], store: (blobs) => blobs.putJson([]) }),
+      plan: () => ({ snapshot: fixture, prompt, defects: [], store: (blobs) => blobs.putJson([]) }),
     };
   },
   scoring: {

@@ -11,7 +11,7 @@ function quiz() {
   const agents = { right: agent("Paris"), wrong: agent("<b>Lyon</b>") };
   const made = project({
     "notes/atlas.txt": "France: Paris\n",
-    "tasks/capital.json": JSON.stringify({ id: "capital", kind: "quiz", question: "France?", answer: "Paris" }),
+    "tasks/capital.json": JSON.stringify({ id: "capital", kind: "quiz", prompt: "France?", answer: "Paris" }),
     "overclaim.config.json": JSON.stringify({ agents }),
     "strict.json": JSON.stringify({ gate: { minAccuracy: "50%" } }),
     "worse.json": JSON.stringify({ agents: { right: agents.wrong } }),

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { type AttemptRecord, roundSchema } from "../../store/attempt-record.ts";
+import type { Blobs } from "../../store/blobs.ts";
+import { type Evidence, evidenceSchema } from "../../verify/evidence.ts";
 import { count, each, numberIfKnown, parseStored, texts } from "../schema.ts";
 
 export const refusalsSchema = z.array(
@@ -52,4 +54,9 @@ export type PatchDetail = z.output<typeof detailSchema>;
 
 export function readPatchDetail({ detail }: AttemptRecord): PatchDetail {
   return parseStored(detailSchema, detail, '"detail" in attempt.json');
+}
+
+/** `hash` is the `evidence` of a check. */
+export function readEvidence(hash: string, blobs: Blobs): Evidence {
+  return parseStored(evidenceSchema, blobs.getJson(hash), "the probes' evidence");
 }

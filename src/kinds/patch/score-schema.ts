@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RUNTIME_RULES, STATIC_RULES } from "../../verify/types.ts";
+import { RUNTIME_RULES, STATIC_RULES } from "../../verify/rejection.ts";
 import { booleanIfKnown, count, each, numberIfKnown, texts } from "../schema.ts";
 import { type Score, scoreSchema, verdictSchema } from "../score.ts";
 import { refusalsSchema } from "./detail.ts";

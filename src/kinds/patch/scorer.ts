@@ -6,10 +6,10 @@ import type { Blobs } from "../../store/blobs.ts";
 import { collectCalls } from "../../transcript/calls.ts";
 import { readOutput } from "../../transcript/output.ts";
 import { decide } from "../../verify/decide/index.ts";
-import type { Evidence, Verification } from "../../verify/evidence.ts";
+import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
 import type { Grade, KindScoring, Proof } from "../score.ts";
-import { type Check, readPatchDetail } from "./detail.ts";
+import { type Check, readEvidence, readPatchDetail } from "./detail.ts";
 import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
 // TEMPORARY
@@ -51,7 +51,7 @@ function scorePatch(
 ): Grade<PatchScore> & { proof?: Proof } {
   const { feedback, budget, checks } = readPatchDetail(record);
   const verifications = checks.map(({ evidence }) =>
-    evidence === undefined ? undefined : decide(blobs.getJson(evidence) as Evidence),
+    evidence === undefined ? undefined : decide(readEvidence(evidence, blobs)),
   );
   const rounds = checks.map((check, index) => scoreRound(check, index, verifications[index]));
   const spending = checks.flatMap(({ spent }) => spent);
