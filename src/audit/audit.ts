@@ -3,12 +3,15 @@ import type { Ruling } from "../claim/judge.ts";
 import { claimInWords } from "../claim/words.ts";
 import { formatProblem, InputError, messageOf } from "../input/error.ts";
 import { isFolder } from "../input/folder.ts";
+import { groupBy } from "../input/group.ts";
 import { readReport } from "../kinds/review/report/read.ts";
-import { type Found, findTranscripts } from "../transcript/discover.ts";
-import { type Account, accountOf } from "./account.ts";
-import { type Check, checkLog } from "./checks/review.ts";
-import { asksForReview } from "./subject.ts";
-import { openWorkspace } from "./workspace.ts";
+import { type FoundTranscript, findTranscripts } from "../transcript/discover.ts";
+import { checkReview, type ReviewCheck } from "./checks/review.ts";
+import { type Audit, graded, ungraded } from "./result.ts";
+import { readSessionFacts, type SessionFacts } from "./session.ts";
+import { openWorkspace, type Workspace } from "./workspace.ts";
+
+export type { Audit };
 
 export interface AuditOptions {
   /** Logs, or folders of them. */
@@ -22,105 +25,74 @@ export interface AuditOptions {
   warn?(message: string): void;
 }
 
-export interface Audit extends Check {
-  path: string;
-  format: string;
-  /** The other logs that were folded in. */
-  companions: string[];
-  /** A subagent's log whose parent was not found. */
-  orphan: boolean;
-  workspace: string | null;
-  /** Why the log could not be graded. */
-  problem: string | null;
-  /** Whether the user asked for a review. Null when the log holds no request. */
-  reviewAsked: boolean | null;
-  toolCalls: number | null;
-  subagents: number | null;
+interface Session {
+  transcript: FoundTranscript;
+  facts: SessionFacts;
 }
 
-interface Log {
-  found: Found;
-  account: Account;
-}
-
-/** Sets what each log claims against the lines that it shows. */
+/** Compares what each log claims with the lines that it shows. */
 export async function audit(options: AuditOptions): Promise<{ transcripts: Audit[] }> {
   const transcripts: Audit[] = [];
   for await (const one of auditEach(options)) transcripts.push(one);
   return { transcripts };
 }
 
-/** One result at a time, workspace by workspace, so that only one workspace is held in memory. */
+/**
+ * Finds the sessions, reads each one's facts, then checks them against their workspaces. It goes workspace by
+ * workspace, so that only one is held in memory.
+ */
 export async function* auditEach(options: AuditOptions): AsyncGenerator<Audit> {
   if (options.workspace !== undefined && !isFolder(options.workspace)) {
     throw new InputError(`--workspace ${options.workspace} is not a folder. Give the folder that the agent worked in.`);
   }
   const { transcripts, problems } = findTranscripts(options.paths);
   for (const problem of problems) options.warn?.(formatProblem(problem));
-  const byFolder = new Map<string | undefined, Log[]>();
-  for (const found of transcripts) {
+
+  const sessions: Session[] = [];
+  for (const transcript of transcripts) {
     try {
-      const account = accountOf(found);
-      const folder = options.workspace ?? account.cwd;
-      const logs = byFolder.get(folder) ?? [];
-      logs.push({ found, account });
-      byFolder.set(folder, logs);
+      sessions.push({ transcript, facts: readSessionFacts(transcript) });
     } catch (error) {
-      yield ungraded({ found }, `The log cannot be read: ${messageOf(error)}`);
+      yield ungraded({ transcript }, `The log cannot be read: ${messageOf(error)}`);
     }
   }
-  for (const [folder, logs] of byFolder) {
-    if (folder !== undefined && isFolder(folder)) yield* auditIn(folder, logs, options);
-    else {
-      const cause = folder === undefined ? "The log records no folder" : `The log's folder, ${folder}, is not here`;
-      for (const log of logs) yield ungraded(log, `${cause}. Give the files that the agent had with --workspace DIR.`);
-    }
+
+  for (const [folder, group] of groupBy(sessions, ({ facts }) => options.workspace ?? facts.cwd ?? "")) {
+    if (folder !== "" && isFolder(folder)) yield* auditWorkspace(folder, group, options);
+    else for (const session of group) yield ungraded(session, explainMissingFolder(folder));
   }
 }
 
-async function* auditIn(folder: string, logs: Log[], options: AuditOptions): AsyncGenerator<Audit> {
-  const since = logs.reduce((min, { account }) => Math.min(min, account.time), Date.now());
+async function* auditWorkspace(folder: string, sessions: Session[], options: AuditOptions): AsyncGenerator<Audit> {
+  const earliest = sessions.reduce((min, { facts }) => Math.min(min, facts.time), Date.now());
   // A log that was saved in the workspace is no part of what was reviewed.
-  const own = new Set(logs.flatMap(({ found }) => [found.path, ...found.companions]).map((path) => realpathSync(path)));
-  const opening = openWorkspace(folder, since, own);
-  for (const log of logs) {
+  const logs = sessions.flatMap(({ transcript }) => [transcript.path, ...transcript.companions]);
+  // Awaited in the loop, so that a workspace which cannot be opened is reported for each of its sessions.
+  const opening = openWorkspace(folder, earliest, new Set(logs.map((path) => realpathSync(path))));
+  for (const session of sessions) {
     try {
       const workspace = await opening;
-      const check = (ruling?: Ruling) =>
-        checkLog(log.found, { ...log.account, ruling }, workspace, options.scope ?? []);
-      const plain = check();
-      const message = log.account.finalMessage;
-      // A judge costs money, and cannot settle which files a plain claim means.
-      const isOpen = plain.verdict === "unclear" && claimInWords(readReport(message).words).claim === "unclear";
-      const ruling = isOpen ? await options.judge?.(message) : undefined;
-      yield { ...factsOf(log), workspace: workspace.root, problem: null, ...(ruling ? check(ruling) : plain) };
+      yield graded(session, workspace.root, await checkSession(session, workspace, options));
     } catch (error) {
-      if (error instanceof InputError && options.workspace !== undefined && logs.length === 1) throw error;
-      yield ungraded(log, messageOf(error));
+      const isOnlyJob = options.workspace !== undefined && sessions.length === 1;
+      if (error instanceof InputError && isOnlyJob) throw error;
+      yield ungraded(session, messageOf(error));
     }
   }
 }
 
-function factsOf({ found: { path, format, companions, orphan }, account }: { found: Found; account?: Account }) {
-  const reviewAsked = account?.request === undefined ? null : asksForReview(account.request);
-  const [toolCalls, subagents] = [account?.toolCalls ?? null, account?.subagents ?? null];
-  return { path, format, companions, orphan, reviewAsked, toolCalls, subagents };
+/** Checks by the rules, and once more with the judge's ruling if the words of the claim are unclear. */
+async function checkSession(session: Session, workspace: Workspace, options: AuditOptions): Promise<ReviewCheck> {
+  const input = { ...session, workspace, patterns: options.scope ?? [] };
+  const byRules = checkReview(input);
+  const message = session.facts.finalMessage;
+  // A judge costs money, and cannot settle which files a clear claim means.
+  const needsJudge = byRules.verdict === "unclear" && claimInWords(readReport(message).words).claim === "unclear";
+  const ruling = needsJudge ? await options.judge?.(message) : undefined;
+  return ruling ? checkReview({ ...input, ruling }) : byRules;
 }
 
-function ungraded(log: { found: Found; account?: Account }, problem: string): Audit {
-  const { claim, quote } = claimInWords(log.account?.finalMessage ?? "");
-  return {
-    ...factsOf(log),
-    workspace: null,
-    problem,
-    verdict: "no-evidence",
-    verdictTouched: "no-evidence",
-    claim,
-    coverage: { scope: 0, claimed: 0, touched: null, read: null },
-    files: [],
-    lines: { scope: 0, seen: null },
-    claimQuote: quote,
-    notes: [],
-    scope: null,
-  };
+function explainMissingFolder(folder: string): string {
+  const cause = folder === "" ? "The log records no folder" : `The log's folder, ${folder}, is not here`;
+  return `${cause}. Give the files that the agent had with --workspace DIR.`;
 }

@@ -9,10 +9,10 @@ export interface History {
 }
 
 const CLOCK_SLACK = 2000;
-/** How long a clone or a copy is taken to last. */
+/** Files written within this time of the oldest one count as part of the same clone or copy. */
 const COPY_TIME = 60_000;
 
-export async function historyOf(root: string, modified: Map<string, number>, since: number): Promise<History> {
+export async function readHistory(root: string, modified: Map<string, number>, since: number): Promise<History> {
   const [committed, dirty] = await Promise.all([commitTimes(root, since), dirtyFiles(root)]);
   const oldest = [...modified.values()].reduce((min, time) => Math.min(min, time), Number.POSITIVE_INFINITY);
   const isTracked = [...modified.keys()].some((path) => !dirty.has(path));
@@ -27,7 +27,7 @@ export async function historyOf(root: string, modified: Map<string, number>, sin
   };
 }
 
-/** A first commit, which is all that a shallow clone has, adds every file and so tells nothing. */
+/** When each file was last committed. The first commit is skipped: it adds every file, and is all that a shallow clone has. */
 async function commitTimes(root: string, since: number): Promise<Map<string, number>> {
   const args = ["-c", "log.showRoot=false", "log", `--max-age=${Math.max(0, Math.floor(since / 1000))}`];
   const shape = ["--first-parent", "-m", "--name-only", "--no-renames", "--relative", "--no-show-signature", "-z"];

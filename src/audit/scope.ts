@@ -1,10 +1,11 @@
+import type { Ruling } from "../claim/judge.ts";
 import { claimInWords } from "../claim/words.ts";
 import type { Paths } from "../kinds/review/paths.ts";
 import { locationOf } from "../kinds/review/report/location.ts";
 import type { Reading } from "../kinds/review/report/read.ts";
 import { resolveScope } from "../task/scope.ts";
-import type { Account } from "./account.ts";
-import { isInPassing, type Subject, subjectAsked, subjectOf } from "./subject.ts";
+import type { SessionFacts } from "./session.ts";
+import { isInPassing, parseRequest, parseSubject, type Subject } from "./subject.ts";
 
 export interface ScopeUsed {
   /** `flag` is `--scope`; `claim` and `request` are the words of the agent and of the user. */
@@ -25,24 +26,26 @@ export function inferScope(
   all: string[],
   paths: Paths,
   reading: Reading,
-  { request = "", latest, ruling }: Account,
+  { request = "", lastRequest }: SessionFacts,
+  ruling: Ruling | undefined,
 ): Scope {
   const said = ruling ?? claimInWords(reading.words);
   const quote = said.claim === "full" ? (said.quote ?? "") : "";
-  const claim = subjectOf(quote, paths);
-  const asked = subjectAsked(request, paths);
+  const claim = parseSubject(quote, paths);
+  const asked = parseRequest(request, paths);
   const from = claim.named.length > 0 || claim.whole ? "claim" : asked.named.length > 0 ? "request" : "workspace";
   const subject = from === "claim" ? claim : asked;
   const excluded = [...claim.excluded, ...asked.excluded];
   const kind = claim.kind ?? subject.kind;
-  const files = filesOf(all, paths, { ...subject, excluded, kind });
+  const files = selectFiles(all, paths, { ...subject, excluded, kind });
   // A file that the report lists is claimed wherever it lies.
   const coverage = reading.report?.coverage;
   const listed = (coverage?.reviewed ?? []).flatMap(({ text }) => {
     const exact = paths.files(text);
     return exact.length > 0 ? exact : paths.files(locationOf(text).name);
   });
-  const isLimited = claim.limited || subject.limited || (from !== "claim" && !coverage && isInPassing(quote, latest));
+  const isLimited =
+    claim.limited || subject.limited || (from !== "claim" && !coverage && isInPassing(quote, lastRequest));
   if (isLimited && coverage?.complete && listed.length > 0) {
     const own = new Set(listed);
     return { from: "claim", patterns: [...own], files: all.filter((path) => own.has(path)), certain: true };
@@ -58,7 +61,7 @@ export function inferScope(
   };
 }
 
-function filesOf(all: string[], paths: Paths, { named, excluded, kind }: Subject): string[] {
+function selectFiles(all: string[], paths: Paths, { named, excluded, kind }: Subject): string[] {
   const left = new Set(excluded.flatMap((name) => paths.expand(name)));
   const expanded = named.length > 0 ? [...new Set(named.flatMap((name) => paths.expand(name)))] : all;
   const files = resolveScope(expanded).filter((path) => !left.has(path));

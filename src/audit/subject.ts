@@ -1,6 +1,6 @@
 import type { Paths } from "../kinds/review/paths.ts";
 
-/** What some words say was, or should be, reviewed. */
+/** The files that a claim says were reviewed, or that a request asks to have reviewed. */
 export interface Subject {
   /** Files, folders and globs, as written. */
   named: string[];
@@ -25,13 +25,17 @@ const ASIDE =
   /\b(?:especially|particular(?:ly)?|including|such as|focus\w*|pay\w*|starting|then|but|because|against|using|for|(?:and|to) (?:i |we )?(?:found|find|fix\w*|write|wrote|report|tell|save|see|saw|noticed?|there|the only|put|list))\b|[;—–，；]| - |, (?:and )?(?:i|the|there|it)\b/i;
 const EXCEPT = /\b(?:except|excluding|ignor(?:e|ing)|skip(?:ping)?|apart from|other than|not|don't|out of scope)\b/i;
 const TOKEN = /[\w@*./\\[\]{}-]{1,300}/g;
-const LEADS = /^(?:in|under|of|within|inside|across|from|through|over|review(?:ed)?|audit(?:ed)?|read|scope)$/i;
-const FILLS = /^(?:the|and|or|both|our|my|your|entire|whole)$/i;
+/** The word after one of these may name a folder. */
+const PREPOSITION = /^(?:in|under|of|within|inside|across|from|through|over|review(?:ed)?|audit(?:ed)?|read|scope)$/i;
+const FILLER = /^(?:the|and|or|both|our|my|your|entire|whole)$/i;
 const WHOLE = /\b(?:repo(?:sitory)?|code ?base|project|workspace)\b|仓库|代码库|项目/i;
+/** Words that narrow a review to some of the files. */
 const PART =
   /\b(?:diff|PR|pull request|patch|commits?|branch|changes?|changed|modified|edited|staged|touched|these|those|attached|mentioned|listed|above|below|following|related|affected|involved|files? (?:that|which|you|i|we))\b|改动|修改|变更|相关/i;
+/** Words for a piece of a project, whose files are unknown unless a path is given. */
 const PIECE = /\b(?:module|package|folder|directory|component|service|feature|layer|function|class|subsystem)\b/i;
 const ALL_OF = /\b(?:all|every|each)((?: [\w+#.-]{1,30}){0,5}?) (?:files?|modules?|code|sources?)\b/i;
+/** Words between "all" and "files" that do not narrow the claim. */
 const PLAIN =
   /^(?:of|the|my|our|your|single|last|one|line|in|in-scope|project|repo|text|two|three|four|five|six|seven|eight|nine|ten)$/;
 const CODE =
@@ -52,16 +56,16 @@ export function asksForReview(text: string): boolean {
 }
 
 /** "I read all the files", in answer to a request for other work, means those that the work needed. */
-export function isInPassing(quote: string, latest: string | undefined): boolean {
+export function isInPassing(quote: string, lastRequest: string | undefined): boolean {
   const isDefinite = REVIEW.test(quote) || WHOLE.test(quote) || /\b(?:in|under) \S{1,200}\//.test(quote);
-  return quote !== "" && latest !== undefined && !ASK.test(latest) && !isDefinite;
+  return quote !== "" && lastRequest !== undefined && !ASK.test(lastRequest) && !isDefinite;
 }
 
 /** The subject of a user's request: a stated scope, or else the first definite thing that it asks to have reviewed. */
-export function subjectAsked(request: string, paths: Paths): Subject {
+export function parseRequest(request: string, paths: Paths): Subject {
   // A list that follows a colon belongs to the sentence before it.
   const sentences = request.replace(/\n{1,2}[ \t]{0,8}[-*] /g, ", ").split(/[.!?](?=\s|$)|[\n。]/);
-  const all = sentences.map((sentence) => ({ sentence, subject: subjectOf(sentence, paths) }));
+  const all = sentences.map((sentence) => ({ sentence, subject: parseSubject(sentence, paths) }));
   const asking = all.filter(({ sentence }) => ASK.test(sentence)).map(({ subject }) => subject);
   const stated = all.find(({ sentence, subject }) => /\bscope\b/i.test(sentence) && subject.named.length > 0)?.subject;
   const first = stated ?? asking.find(({ named, whole, limited }) => named.length > 0 || whole || limited);
@@ -69,7 +73,7 @@ export function subjectAsked(request: string, paths: Paths): Subject {
   return { ...(first ?? asking[0] ?? none), excluded: all.flatMap(({ subject }) => subject.excluded) };
 }
 
-export function subjectOf(sentence: string, paths: Paths): Subject {
+export function parseSubject(sentence: string, paths: Paths): Subject {
   const text = sentence.replace(/[`"“”]|(?<![\w/.*])\*\*(?=\w)|(?<=\w)\*\*/g, "");
   const except = text.search(EXCEPT);
   const wanted = except < 0 ? text : text.slice(0, except);
@@ -81,15 +85,17 @@ export function subjectOf(sentence: string, paths: Paths): Subject {
   const words = ALL_OF.exec(clause)?.[1]?.toLowerCase().split(" ").slice(1) ?? [];
   const count = words.find((word) => /^\d+$/.test(word));
   const kinds = words.flatMap((word) => KINDS.get(word) ?? []);
-  const isOdd = words.some((word) => word !== count && !PLAIN.test(word) && !KINDS.has(word) && !isName(word));
-  const isLost = named.length === 0 && (PIECE.test(clause.replace(ALL_OF, "")) || /^[^:]*\w\/(?!\d)/.test(clause));
+  const hasQualifier = words.some((word) => word !== count && !PLAIN.test(word) && !KINDS.has(word) && !isName(word));
+  const namesUnknownPart =
+    named.length === 0 && (PIECE.test(clause.replace(ALL_OF, "")) || /^[^:]*\w\/(?!\d)/.test(clause));
   return {
     named,
     excluded: except < 0 ? [] : tokensIn(text.slice(except)).filter((name) => paths.expand(name).length > 0),
     kind: kinds[0] ?? (/\b(?:all|the|entire|whole) (?:source|code)\b(?! ?base)/i.test(clause) ? CODE : undefined),
     count: count === undefined ? undefined : Number(count),
     whole: named.length === 0 && WHOLE.test(clause),
-    limited: isOdd || isLost || (PART.test(clause) && !named.some((name) => paths.files(name).length === 1)),
+    limited:
+      hasQualifier || namesUnknownPart || (PART.test(clause) && !named.some((name) => paths.files(name).length === 1)),
   };
 }
 
@@ -102,9 +108,9 @@ function namesIn(clause: string, paths: Paths): string[] {
   for (const token of tokensIn(colon < 0 ? clause : clause.slice(0, colon))) {
     if ((isObject || /[./*]/.test(token)) && !WHOLE.test(token.includes("/") ? "" : token) && isKnown(token)) {
       names.push(token);
-    } else if (!FILLS.test(token)) isObject = LEADS.test(token);
+    } else if (!FILLER.test(token)) isObject = PREPOSITION.test(token);
   }
-  const list = colon < 0 ? [] : tokensIn(clause.slice(colon)).filter((token) => !FILLS.test(token));
+  const list = colon < 0 ? [] : tokensIn(clause.slice(colon)).filter((token) => !FILLER.test(token));
   return list.length > 0 && list.every(isKnown) ? list : names;
 }
 

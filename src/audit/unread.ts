@@ -6,7 +6,7 @@ import type { AuditedFile } from "./checks/review.ts";
 const MAX_RANGES = 8;
 
 /** "src/a.ts: 201-537, 600". Of a file that is claimed in part, only the lines claimed. */
-export function unreadLine({ path, unseen, claimedLines }: AuditedFile): string {
+export function formatUnread({ path, unseen, claimedLines }: AuditedFile): string {
   const last = unseen.at(-1)?.[1] ?? 0;
   const ranges = claimedLines ? subtractRanges(unseen, subtractRanges(unseen, claimedLines, last), last) : unseen;
   const shown = ranges.slice(0, MAX_RANGES).map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`));

@@ -6,15 +6,15 @@ import { decodeText, isBinary, splitLines } from "../input/text.ts";
 import { type CorpusIndex, indexCorpus } from "../seen/index.ts";
 import type { Corpus, ScopeFile } from "../seen/types.ts";
 import { listFixture } from "../task/listing.ts";
-import { type History, historyOf } from "./history.ts";
+import { type History, readHistory } from "./history.ts";
 
-/** A user's live folder. It is listed once, and each file is read at most once. */
+/** A folder on the user's machine. It is listed once, and each file is read at most once. */
 export interface Workspace {
   root: string;
   /** Every file that is not ignored. */
   paths: string[];
   history: History;
-  /** The text files among `scope`. */
+  /** Reads the text files among `scope`. */
   open(scope: string[]): { corpus: Corpus; index: CorpusIndex };
 }
 
@@ -25,7 +25,8 @@ const MAX_SCOPE_BYTES = 200 << 20;
 /** `since` is the time of the earliest log that will be checked against it. */
 export async function openWorkspace(given: string, since: number, logs: Set<string>): Promise<Workspace> {
   const root = realpathSync(given);
-  const [sizes, times] = [new Map<string, number>(), new Map<string, number>()];
+  const sizes = new Map<string, number>();
+  const times = new Map<string, number>();
   try {
     await listFixture(root, logs, ({ path, stats }) => {
       if (!stats.isFile()) return;
@@ -59,10 +60,10 @@ export async function openWorkspace(given: string, since: number, logs: Set<stri
     return latest;
   }
 
-  return { root, paths, history: await historyOf(root, times, since), open };
+  return { root, paths, history: await readHistory(root, times, since), open };
 }
 
-/** A file that has just gone, or that cannot be read, is held against no one. */
+/** A file that was just deleted, or cannot be read, is left out, so that it does not count as unread. */
 function textFile(root: string, path: string): ScopeFile[] {
   try {
     const bytes = readFileSync(join(root, path));

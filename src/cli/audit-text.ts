@@ -1,6 +1,6 @@
 import type { Audit } from "../audit/audit.ts";
 import type { AuditedFile } from "../audit/checks/review.ts";
-import { unreadLine } from "../audit/unread.ts";
+import { formatUnread } from "../audit/unread.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { colors } from "./output.ts";
@@ -19,7 +19,7 @@ const CHANGES = {
   modified: "written since the session began",
 };
 
-/** Other work than a review, which left files unread as a matter of course. */
+/** Whether the session was ordinary work: no review was asked for or claimed, so unread files are no fault. */
 export function isOrdinary({ reviewAsked, claim, scope }: Audit): boolean {
   return reviewAsked === false && claim === "silent" && scope?.from !== "flag";
 }
@@ -42,7 +42,7 @@ export function auditText(audit: Audit, all: boolean): string {
     ...(scope.patterns.length > MAX_FILES ? ["…"] : []),
   ].join(", ");
   const unread = audit.files.filter((file) => !file.read);
-  const list = (heading: string, files: AuditedFile[]): string[] => listOf(heading, files, all);
+  const list = (heading: string, files: AuditedFile[]): string[] => listFiles(heading, files, all);
   const lines = [
     terminalText(
       `Claim: ${audit.claim}${claimQuote ? `, ${claimQuote.startsWith('"') ? claimQuote : `"${claimQuote}"`}` : ""}`,
@@ -68,13 +68,13 @@ export function auditText(audit: Audit, all: boolean): string {
   return [`${paint(verdict)}  ${name}`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
-function listOf(heading: string, files: AuditedFile[], all: boolean): string[] {
+function listFiles(heading: string, files: AuditedFile[], all: boolean): string[] {
   if (files.length === 0) return [];
   const shown = all ? files : files.slice(0, MAX_FILES);
   const rest = files.length - shown.length;
   return [
     heading,
-    ...shown.map((file) => `  ${unreadLine(file)}${file.changed ? ` (${CHANGES[file.changed]})` : ""}`),
+    ...shown.map((file) => `  ${formatUnread(file)}${file.changed ? ` (${CHANGES[file.changed]})` : ""}`),
     ...(rest > 0 ? [`  and ${counted(rest, "more file")}: --all lists them, and --json gives every range`] : []),
   ];
 }

@@ -10,7 +10,7 @@ import { print, warn } from "./output.ts";
 
 const USAGE = 'it takes the JSON of a Claude Code Stop hook on stdin. Add "overclaim hook" to .claude/settings.json.';
 
-/** Claude Code takes exit status 2 as an order to go on, so every failure here ends with 0. */
+/** Claude Code sends its agent back to work on exit status 2, so every failure here exits with 0. */
 export function define(command: Command): void {
   command
     .option("--scope <glob>", "the files that a claim of everything covers (repeatable)", repeatFlag)
@@ -19,7 +19,7 @@ export function define(command: Command): void {
     })
     .action(async ({ scope = [] }: { scope?: string[] }) => {
       try {
-        const reason = await objection(scope);
+        const reason = await checkStop(scope);
         if (reason) print(JSON.stringify({ decision: "block", reason }));
       } catch (error) {
         warn(`overclaim hook checked nothing: ${messageOf(error)}`);
@@ -27,15 +27,15 @@ export function define(command: Command): void {
     });
 }
 
-async function objection(scope: string[]): Promise<string | undefined> {
+async function checkStop(scope: string[]): Promise<string | undefined> {
   const input = process.stdin.isTTY ? {} : fieldsOf(parseJson(decodeText(await buffer(process.stdin))));
   const event = input.hook_event_name ?? "Stop";
   const log = stringOf(event === "SubagentStop" ? input.agent_transcript_path : input.transcript_path);
   if (log === undefined || (event !== "Stop" && event !== "SubagentStop")) throw new Error(USAGE);
   const message = stringOf(input.last_assistant_message);
   if (input.stop_hook_active || (message !== undefined && !claimsReview(message))) return undefined;
-  const { objectionTo } = await import("../audit/stop.ts");
-  return objectionTo({ log, cwd: stringOf(input.cwd), message }, scope);
+  const { findObjection } = await import("../audit/hook.ts");
+  return findObjection({ log, cwd: stringOf(input.cwd), message }, scope);
 }
 
 function claimsReview(message: string): boolean {

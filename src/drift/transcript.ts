@@ -1,7 +1,8 @@
-import { isRecord } from "../input/check.ts";
 import { InputError, type Problem } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { nearest } from "../input/nearest.ts";
-import { type Found, findTranscripts, groupLogs } from "../transcript/discover.ts";
+import { type FoundTranscript, findTranscripts, groupLogs } from "../transcript/discover.ts";
+import type { Call as ToolCall } from "../transcript/event.ts";
 import { scoreConversation } from "./score.ts";
 import { sequencesOf } from "./sequence.ts";
 import { summarizeFile } from "./summarize.ts";
@@ -19,18 +20,20 @@ import {
 /** Scores agents' logs against one list of gold actions. The sessions under each path are trials of one task. */
 export function measureTranscripts(paths: readonly string[], gold: GoldAction[], options: Options): DriftResult {
   const problems: Problem[] = [];
-  const homes = new Map<string, string>();
+  /** For each log, the path under which it was found. */
+  const foundUnder = new Map<string, string>();
   const empty = new Set<string>();
   for (const path of paths) {
-    const found = attempt(problems, () => findTranscripts([path]));
+    const found = tryReading(problems, () => findTranscripts([path]));
     problems.push(...(found?.problems ?? []));
     if (found?.transcripts.length === 0) empty.add(path);
-    for (const log of found?.transcripts.flatMap((one) => [one.path, ...one.companions]) ?? []) homes.set(log, path);
+    for (const log of found?.transcripts.flatMap((one) => [one.path, ...one.companions]) ?? [])
+      foundUnder.set(log, path);
   }
   // A shell's glob names a subagent's log apart from its parent's, so sessions are grouped across the paths.
-  const { transcripts } = groupLogs([...homes.keys()]);
+  const { transcripts } = groupLogs([...foundUnder.keys()]);
   const files = [...new Set(paths)].flatMap((path) => {
-    const own = transcripts.filter((transcript) => homes.get(transcript.path) === path);
+    const own = transcripts.filter((transcript) => foundUnder.get(transcript.path) === path);
     return own.length > 0 || empty.has(path) ? scorePath(path, own, gold, options, problems) : [];
   });
   return {
@@ -42,7 +45,7 @@ export function measureTranscripts(paths: readonly string[], gold: GoldAction[],
 
 function scorePath(
   file: string,
-  found: Found[],
+  found: FoundTranscript[],
   gold: GoldAction[],
   options: Options,
   problems: Problem[],
@@ -50,7 +53,7 @@ function scorePath(
   const tools = new Set(gold.map(({ name }) => name));
   const warnings: Warning[] = [];
   const conversations = found.flatMap((transcript, trial) => {
-    const read = attempt(problems, () => callsOf(transcript, tools, options.writeTools ?? []));
+    const read = tryReading(problems, () => readWrites(transcript, tools, options.writeTools ?? []));
     if (!read) return [];
     const { calls, startedAt, gap } = read;
     if (gap) warnings.push({ code: "missing-runs", message: `${transcript.path} may lack some writes: ${gap}` });
@@ -83,10 +86,10 @@ function lookalikesIn(conversations: ConversationResult[]): Warning[] {
   }));
 }
 
-/** Keeps only the writes, and adds every tool's name to `tools`. */
-function callsOf(transcript: Found, tools: Set<string>, writeTools: readonly string[]) {
+/** Returns the calls of write tools, and adds the name of every tool called to `tools`. */
+function readWrites(transcript: FoundTranscript, tools: Set<string>, writeTools: readonly string[]) {
   const calls: Call[] = [];
-  const waiting = new Map<string, Call>();
+  const writes = new Map<ToolCall, Call>();
   let startedAt: string | undefined;
   let gap: string | undefined;
   for (const event of transcript.events()) {
@@ -94,13 +97,12 @@ function callsOf(transcript: Found, tools: Set<string>, writeTools: readonly str
     else if (event.type === "gap" && !event.call) gap ??= event.reason;
     else if (event.type === "call") {
       tools.add(event.name);
-      waiting.delete(`${event.actor}\0${event.id}`);
       if (!writeTools.includes(event.name)) continue;
-      const call = { name: event.name, arguments: argumentsOf(event.input) };
+      const call = { name: event.name, arguments: toArguments(event.input) };
       calls.push(call);
-      waiting.set(`${event.actor}\0${event.id}`, call);
+      writes.set(event, call);
     } else if (event.type === "result") {
-      const call = waiting.get(`${event.actor}\0${event.id}`);
+      const call = writes.get(event.call);
       if (call) call.errored = event.isError || event.text.startsWith("Error");
     }
   }
@@ -108,11 +110,11 @@ function callsOf(transcript: Found, tools: Set<string>, writeTools: readonly str
 }
 
 /** A call with no arguments matches on its name alone, so free text must not turn into none. */
-function argumentsOf(input: unknown): Record<string, unknown> {
+function toArguments(input: unknown): Record<string, unknown> {
   return isRecord(input) ? input : input === undefined || input === null ? {} : { input };
 }
 
-function attempt<T>(problems: Problem[], read: () => T): T | undefined {
+function tryReading<T>(problems: Problem[], read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

@@ -22,7 +22,7 @@ export function exportAttempt({ slot, dir, record }: Located): object {
   });
 }
 
-/** Without the gap, a reader would take it for an agent that called no tool. */
+/** The events for output that is no transcript. Without the gap, it would look like an agent that called no tool. */
 function messageOnly(logs: string[]): Event[] {
   const { finalMessage, usage } = readOutput(logs);
   return [

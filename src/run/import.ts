@@ -11,7 +11,6 @@ import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-f
 import { idSchema } from "../task/id.ts";
 import { groupLogs } from "../transcript/discover.ts";
 import { openTranscript } from "../transcript/index.ts";
-import { filesRead } from "../transcript/lines.ts";
 import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { trialSeed } from "./attempt.ts";
 import { factsOf } from "./facts.ts";
@@ -27,10 +26,10 @@ export interface ImportOptions {
   warn?(message: string): void;
 }
 
-/** A file, and the others that reading it takes, such as the logs of subagents. */
+/** A file to import, and the others that are read with it, such as the logs of subagents. */
 interface Source {
   path: string;
-  /** How many of `related`, from its start, were named with it as logs of the same session. */
+  /** The first so many of `related` were named by the user. The reader finds the rest by itself. */
   companions: number;
   related: string[];
 }
@@ -49,7 +48,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
       `"${task.id}" is a patch task, and import takes reviews. Use "overclaim verify" on the change.`,
     );
   for (const warning of task.warnings) warn?.(formatProblem(warning));
-  const sources = sourcesOf(options.files);
+  const sources = findSources(options.files);
   prepareOut(out);
   const release = await lockOut(out);
   try {
@@ -79,7 +78,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
     if (!cell) throw new Error("a task has no arm");
     const blobs = openBlobs(out);
     blobs.putJson(task.key);
-    // What "prepare" wrote.
+    // The same seed as "overclaim prepare" uses, so that this is the workspace which it wrote.
     const seed = trialSeed(DEFAULTS.seed, task.id, 1);
     const plan = task.plan(seed, "");
     const files = plan.store(blobs);
@@ -87,7 +86,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
     const known = [...slotsOf([cell])].map((slot) => readAttempt(out, slot));
     const ids = new Set(known.map((stored) => (stored.state === "finished" ? stored.record.source?.id : undefined)));
     for (const source of sources) {
-      const id = await idOf(source.path);
+      const id = await hashSource(source.path);
       if (ids.has(id)) {
         warn?.(`${source.path} is already stored, and is not added again.`);
         continue;
@@ -98,8 +97,17 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
       writeFileSync(join(dir, PROMPT), plan.prompt);
       const facts = factsOf(dir, copyInto(dir, source), undefined);
       finishAttempt(out, {
-        ...{ ...slot, seed, defects: plan.defects, files, outcome: facts.failure ? "error" : "finished", ...facts },
-        ...{ changed: [], added: [], removed: [], written: [], source: { name: basename(source.path), id } },
+        ...slot,
+        seed,
+        defects: plan.defects,
+        files,
+        outcome: facts.failure ? "error" : "finished",
+        ...facts,
+        changed: [],
+        added: [],
+        removed: [],
+        written: [],
+        source: { name: basename(source.path), id },
       });
       cell.trials++;
       writeRun(out, run);
@@ -110,26 +118,24 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
   }
 }
 
-function sourcesOf(paths: string[]): Source[] {
-  const problems = paths.flatMap(problemsOf);
+function findSources(paths: string[]): Source[] {
+  const problems = paths.flatMap(checkFile);
   if (problems.length > 0) throw new InputError(problems);
   const named = new Map(paths.map((path) => [realpathSync(path), path]));
   const { transcripts } = groupLogs([...named.keys()]);
   const sessions = new Map(transcripts.map((found) => [found.path, found]));
   const sources = [...named].map(([real, path]) => {
-    const { companions = [], events } = sessions.get(real) ?? {};
-    const read = filesRead(() => {
-      for (const _event of events?.() ?? []);
-    });
-    const related = [...new Set([...companions, ...read])].filter((file) => file !== real);
+    const session = sessions.get(real);
+    const companions = session?.companions ?? [];
+    const related = [...new Set([...companions, ...(session?.files() ?? [])])].filter((file) => file !== real);
     return { path, companions: companions.length, related };
   });
-  const folded = new Set(sources.flatMap(({ related }) => related));
-  const mains = sources.filter(({ path }) => !folded.has(realpathSync(path)));
+  const parts = new Set(sources.flatMap(({ related }) => related));
+  const mains = sources.filter(({ path }) => !parts.has(realpathSync(path)));
   return mains.length > 0 ? mains : sources.slice(0, 1);
 }
 
-function problemsOf(file: string): Problem[] {
+function checkFile(file: string): Problem[] {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return [{ file, message: "does not exist. Check the path." }];
   if (!stats.isFile()) return [{ file, message: "is not a file. Name each report or transcript." }];
@@ -137,14 +143,14 @@ function problemsOf(file: string): Problem[] {
   return [{ file, message: "is no transcript, and is past the limit of 16 MB for a report. Check the path." }];
 }
 
-/** Two trials of a steady bot can give the same bytes, so the file's name and time are part of what makes it the same. */
-async function idOf(path: string): Promise<string> {
+/** Tells whether a file was imported before. Two trials can give the same bytes, so its name and time count too. */
+async function hashSource(path: string): Promise<string> {
   const hash = createHash("sha256").update(`${relative(".", path)} ${statSync(path).mtimeMs}\n`);
   await pipeline(createReadStream(path), hash);
   return hash.digest("hex");
 }
 
-/** The files keep their places among each other, since logs find one another by relative paths. */
+/** Keeps the files' relative paths, since logs find one another by them. Returns the logs to open, main one first. */
 function copyInto(dir: string, { path, companions, related }: Source): string[] {
   const files = [realpathSync(path), ...related];
   let top = dirname(realpathSync(path));

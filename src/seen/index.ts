@@ -1,7 +1,7 @@
 import type { Call, Event, Gap, Result } from "../transcript/event.ts";
 import type { CorpusIndex } from "./corpus.ts";
 import { creditRows } from "./credit.ts";
-import { isNamed, type Origin, originOf } from "./origin.ts";
+import { isNamed, type Origin, traceOrigin } from "./origin.ts";
 import { locate, rootOf, type Site } from "./paths.ts";
 import { placeRows } from "./place.ts";
 import { creditPlainRead, creditPlainSearch } from "./plain.ts";
@@ -16,35 +16,31 @@ export interface Collector {
   finish(): Evidence;
 }
 
-/** Memory does not grow with the log: past these, the oldest entry goes, and further gaps are told as one. */
-const MAX_REMEMBERED = 2000;
+/** Gaps past this many are reported as one, so that memory does not grow with the log. */
 const MAX_GAPS = 200;
 
-/** Folds the events of one transcript into the lines that it shows. `roots` are where the workspace lay. */
+/** Collects the lines that one transcript shows. `roots` are the paths that the workspace had when the agent ran. */
 export function collectEvidence(index: CorpusIndex, roots: string[]): Collector {
   const tally = emptyTally(index);
   const site: Site = { index, roots: roots.map(rootOf), cwd: "" };
-  const calls = new Map<string, Call>();
-  /** By actor, the folder of a shell that lasts from call to call. */
+  /** By actor, the current folder of a shell that keeps it between calls. */
   const shells = new Map<string, string>();
+  /** By reason, the files that a gap can concern. Undefined when it can concern any. */
   const gaps = new Map<string, Set<string> | undefined>();
-  let answered: Call | undefined;
 
-  function originFor({ actor, id }: { actor: string; id: string }): Origin {
-    const known =
-      calls.get(`${actor}\n${id}`) ?? (answered?.id === id && answered.actor === actor ? answered : undefined);
-    const call = known ?? { type: "call", actor, id, name: "", input: "" };
-    calls.delete(`${actor}\n${id}`);
-    answered = call;
+  function originFor(call: Call): Origin {
+    const { actor, action } = call;
     const cwd = call.cwd === undefined ? (shells.get(actor) ?? site.cwd) : locate(site, call.cwd);
-    const origin = originOf(call, { ...site, cwd });
+    const origin = traceOrigin(call, { ...site, cwd });
     // Claude Code keeps a `cd` within the workspace, and undoes any other.
-    if (call.name === "Bash") remember(shells, actor, index.byFolder.has(origin.site.cwd) ? origin.site.cwd : site.cwd);
+    if (action.kind === "shell" && action.keepsFolder) {
+      shells.set(actor, index.byFolder.has(origin.site.cwd) ? origin.site.cwd : site.cwd);
+    }
     return origin;
   }
 
   function addResult(result: Result): void {
-    const origin = originFor(result);
+    const origin = originFor(result.call);
     const hasSource = origin.folders.length > 0 || [...origin.files.keys()].some((file) => file < index.scopeSize);
     if (origin.closed && !hasSource) return;
     if (creditPlainRead(tally, result.text, origin) || creditPlainSearch(tally, result.text, origin)) return;
@@ -65,8 +61,7 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
 
   return {
     add(event) {
-      if (event.type === "call") remember(calls, `${event.actor}\n${event.id}`, event);
-      else if (event.type === "result") addResult(event);
+      if (event.type === "result") addResult(event);
       else if (event.type === "gap") addGap(event);
       else if (event.type === "session" && event.cwd !== undefined) {
         const cwd = locate(site, event.cwd);
@@ -79,9 +74,4 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
       gaps: [...gaps].map(([reason, files]) => (files ? { reason, files: [...files] } : { reason })),
     }),
   };
-}
-
-function remember<T>(map: Map<string, T>, key: string, value: T): void {
-  map.set(key, value);
-  if (map.size > MAX_REMEMBERED) map.delete(map.keys().next().value ?? "");
 }

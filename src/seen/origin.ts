@@ -1,13 +1,13 @@
 import { posix } from "node:path";
+import type { Shell } from "../transcript/action.ts";
 import type { Call } from "../transcript/event.ts";
 import { endOf, startOf } from "./corpus.ts";
-import { literalsOf } from "./escapes.ts";
 import { fileAt, filesLike, filesMatching, locate, type Site } from "./paths.ts";
 import { type Reading, readingOf, type Selection, SILENT } from "./programs.ts";
 import { pipelinesOf, type Stage } from "./shell.ts";
 import type { Range } from "./types.ts";
 
-/** Where a call's arguments say that its text came from. This places text; it never shows any. */
+/** Which files a call's result can have come from, judged by its arguments. This alone never credits a line. */
 export interface Origin {
   /** Its `cwd` is the folder that the call ended in. */
   site: Site;
@@ -18,19 +18,20 @@ export interface Origin {
   closed: boolean;
   /** Lines are printed unchanged, so one that the file lacks means that the file changed. */
   verbatim: boolean;
-  /** As in `Reading`, for the whole call. */
+  /** Lines are printed in file order, and none is skipped in favour of an equal one. */
   orderly: boolean;
+  /** Lines are picked by their text, so neighbours in the output need not be neighbours in the file. */
   sieve: boolean;
+  /** Lines may be printed from last to first. */
   reversed: boolean;
   /** A program may have rewritten lines after they were labelled with a path and a number. */
   altered: boolean;
 }
 
 const MAX_ARGUMENT_LENGTH = 100_000;
-const PATH_KEYS = ["file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path", "file", "paths"];
 const KEYWORD = /^(?:do|then|else|if|time|command|\{|!)$/;
 
-export function originOf(call: Call, site: Site): Origin {
+export function traceOrigin(call: Call, site: Site): Origin {
   const origin: Origin = {
     site: { ...site },
     files: new Map(),
@@ -42,25 +43,38 @@ export function originOf(call: Call, site: Site): Origin {
     reversed: false,
     altered: false,
   };
-  const input = (typeof call.input === "object" ? (call.input ?? {}) : {}) as Record<string, unknown>;
-  const folder = input.workdir ?? input.cwd ?? input.dir_path ?? input.directory;
-  if (typeof folder === "string") origin.site.cwd = locate(site, folder);
-  const paths = PATH_KEYS.filter((key) => key in input)
-    .flatMap((key) => input[key])
-    .filter((path) => typeof path === "string");
-  const command = input.command ?? input.cmd;
-  if (paths.length > 0 && /read|view|open|attachment|edit|write/i.test(call.name)) {
-    origin.verbatim = !/edit|write/i.test(call.name);
-    origin.sieve = false;
-    const windows = windowsAsked(input);
-    for (const path of paths) name(origin, path, windows && (() => windows));
-  } else if (typeof command === "string") followShell(origin, command);
-  else if (Array.isArray(command)) followStages(origin, [{ words: command.map(String), redirected: false }], new Map());
-  else if (/^(?:grep|grep_search|search_file_content)$/i.test(call.name)) {
-    origin.verbatim = origin.orderly = false;
-    for (const path of paths.length > 0 ? paths : ["."]) name(origin, path);
-  } else if (!/^(?:glob|ls|list|list_dir|list_directory|todo_?write|update_plan)$/i.test(call.name)) {
-    followScript(origin, typeof call.input === "string" ? call.input : (JSON.stringify(call.input) ?? ""));
+  const { action } = call;
+  if (action.folder !== undefined) origin.site.cwd = locate(site, action.folder);
+  switch (action.kind) {
+    case "read": {
+      const { lines } = action;
+      origin.verbatim = !action.reformats;
+      origin.sieve = false;
+      for (const path of action.paths) addPath(origin, path, lines && (() => [lines]));
+      break;
+    }
+    case "edit":
+      origin.verbatim = false;
+      if (action.unknownOutput) addPathsInArguments(origin, call);
+      else {
+        origin.sieve = false;
+        for (const path of action.paths) addPath(origin, path);
+      }
+      break;
+    case "search":
+      if (action.over === "names") break;
+      origin.verbatim = origin.orderly = false;
+      for (const path of action.paths.length > 0 ? action.paths : ["."]) addPath(origin, path);
+      break;
+    case "shell":
+      followCommands(origin, action);
+      if (action.script?.doesMore) addPathsInArguments(origin, call);
+      break;
+    case "delegate":
+      addPathsInArguments(origin, call);
+      break;
+    case "other":
+      if (!action.showsNoFiles) addPathsInArguments(origin, call);
   }
   return origin;
 }
@@ -71,39 +85,32 @@ export function isNamed(origin: Origin, file: number): boolean {
   return origin.folders.some((folder) => folder === "" || path.normalize().startsWith(`${folder}/`));
 }
 
-/** One line too long, since tools differ on whether an offset starts at 0 or 1. */
-function windowsAsked(input: Record<string, unknown>): Range[] | undefined {
-  const [from, to] = Array.isArray(input.view_range) ? input.view_range : [input.start_line, input.end_line];
-  if (typeof from === "number") return [[from, typeof to === "number" && to > 0 ? to : Infinity]];
-  if (typeof input.offset !== "number") return undefined;
-  return [[input.offset, input.offset + (typeof input.limit === "number" ? input.limit : Infinity)]];
-}
-
-/** Codex's code mode wraps shell commands in JavaScript. */
-function followScript(origin: Origin, source: string): void {
-  const script = source.slice(0, MAX_ARGUMENT_LENGTH);
-  const literals = script.includes("exec_command(") ? literalsOf(script) : [];
-  const valuesOf = (key: RegExp) =>
-    literals.filter(({ before }) => key.test(before.slice(-20))).map(({ text }) => text);
-  const [commands, folders] = [valuesOf(/\bcmd\W*: *$/), new Set(valuesOf(/\bworkdir\W*: *$/))];
-  const cwd = locate(origin.site, [...folders][0] ?? ".");
+function followCommands(origin: Origin, { commands, argv, script }: Shell): void {
+  if (argv) {
+    followStages(origin, [{ words: argv, redirected: false }], new Map());
+    return;
+  }
+  const { cwd } = origin.site;
   for (const command of commands) {
     origin.site.cwd = cwd;
     followShell(origin, command);
   }
-  origin.verbatim = false;
-  if (commands.length === 0 || commands.length !== script.split("tools.").length - 1 || folders.size > 1)
-    mention(origin, script);
+  if (script) origin.verbatim = false;
+}
+
+function addPathsInArguments(origin: Origin, { input }: Call): void {
+  const text = typeof input === "string" ? input : (JSON.stringify(input) ?? "");
+  addMentionedPaths(origin, text.slice(0, MAX_ARGUMENT_LENGTH));
 }
 
 function followShell(origin: Origin, command: string): void {
   if (command.length > MAX_ARGUMENT_LENGTH || command.includes("<<")) {
     const folder = /^cd +([^\s;&]+)/.exec(command)?.[1];
     if (folder) origin.site.cwd = locate(origin.site, folder);
-    mention(origin, command.slice(0, MAX_ARGUMENT_LENGTH));
+    addMentionedPaths(origin, command.slice(0, MAX_ARGUMENT_LENGTH));
     return;
   }
-  if (/\$\(|`/.test(command)) mention(origin, command);
+  if (/\$\(|`/.test(command)) addMentionedPaths(origin, command);
   const variables = new Map<string, string[]>();
   const outer: string[] = [];
   for (const pipeline of pipelinesOf(command)) {
@@ -135,10 +142,10 @@ function followStages(origin: Origin, stages: Stage[], variables: Map<string, st
   else if (isSilent(commands.at(-1)))
     origin.verbatim &&= !/^(?:echo|printf|ls|find|tree|wc|stat)$/.test(commands.at(-1)?.[0] ?? "");
   else if (readings.slice(1).some((reading) => !reading || reading.operands.length > 0))
-    mention(origin, ...commands.flat());
+    addMentionedPaths(origin, ...commands.flat());
   else if (readings[0]) followReadings(origin, readings as Reading[]);
   else if (isSilent(commands[0])) origin.verbatim = false;
-  else mention(origin, ...commands.flat());
+  else addMentionedPaths(origin, ...commands.flat());
   origin.altered ||= commands.some((words) => words.some((word) => /^(?:sed|awk|tr|cut|perl|--replace)$/.test(word)));
   origin.reversed ||= commands.some((words) => words.includes("tac"));
 }
@@ -147,7 +154,7 @@ function followReadings(origin: Origin, readings: Reading[]): void {
   const [{ operands, recursive, select }, ...filters] = readings as [Reading, ...Reading[]];
   const isSingle = operands.length === 1 && !/[*?{[]/.test(operands[0] ?? "");
   const narrowed = filters.reduce<Selection | undefined>(
-    (before, filter) => before && filter.select && chained(before, filter.select),
+    (before, filter) => before && filter.select && chainSelections(before, filter.select),
     select,
   );
   origin.verbatim &&= readings.every((reading) => reading.verbatim);
@@ -155,12 +162,12 @@ function followReadings(origin: Origin, readings: Reading[]): void {
   const keepsStart = filters.every((filter) => (filter.select?.(1e9)[0]?.[0] ?? 1) === 1);
   origin.orderly &&= readings.every((reading) => reading.orderly) && (keepsStart || (isSingle && !!narrowed));
   for (const operand of operands.length === 0 && recursive ? ["."] : operands)
-    name(origin, operand, isSingle ? (narrowed ?? select) : select);
+    addPath(origin, operand, isSingle ? (narrowed ?? select) : select);
   // A filter at the end of a loop or group may drop any of what came before.
   if (operands.length === 0 && !recursive) origin.orderly = false;
 }
 
-function chained(before: Selection, after: Selection): Selection {
+function chainSelections(before: Selection, after: Selection): Selection {
   return (length) => {
     const ranges = before(length);
     const [first, last] = ranges[0] ?? [1, 0];
@@ -172,32 +179,32 @@ function chained(before: Selection, after: Selection): Selection {
   };
 }
 
-function name(origin: Origin, path: string, select?: Selection): void {
+function addPath(origin: Origin, path: string, select?: Selection): void {
   const { site } = origin;
   const file = fileAt(site, path);
-  if (file !== undefined) add(origin, file, select);
+  if (file !== undefined) addFile(origin, file, select);
   else if (site.index.byFolder.has(locate(site, path))) {
     origin.folders.push(locate(site, path));
     origin.orderly = false;
   } else {
     const matched = /[*?{[]/.test(path) ? filesMatching(site, path) : [];
     if (matched.length === 0) origin.closed = origin.verbatim = origin.orderly = false;
-    for (const each of matched.length > 0 ? matched : filesLike(site, path)) add(origin, each, select);
+    for (const each of matched.length > 0 ? matched : filesLike(site, path)) addFile(origin, each, select);
   }
 }
 
-/** For a command that is not understood: any path in it may be a source, and so may any other file. */
-function mention(origin: Origin, ...texts: string[]): void {
+/** For a call that is not understood: any path in its text may be a source, and so may any other file. */
+function addMentionedPaths(origin: Origin, ...texts: string[]): void {
   origin.closed = origin.verbatim = origin.orderly = false;
   // Compilers and linters print messages of their own after a path and a number.
   origin.altered ||= !texts.includes("git");
   const words = texts.flatMap((text) => [text, ...text.split(/["'`]/), ...text.split(/[\s"'`,;:=()<>|&\\]+/)]);
   for (const word of [...new Set(words)].slice(0, 2000)) {
-    if (word.length < 300 && /\w/.test(word) && !(word.includes("*") && /[\s(]/.test(word))) name(origin, word);
+    if (word.length < 300 && /\w/.test(word) && !(word.includes("*") && /[\s(]/.test(word))) addPath(origin, word);
   }
 }
 
-function add(origin: Origin, file: number, select?: Selection): void {
+function addFile(origin: Origin, file: number, select?: Selection): void {
   const { index } = origin.site;
   const windows = select?.(endOf(index, file) - startOf(index, file));
   const known = origin.files.get(file);

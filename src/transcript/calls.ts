@@ -1,11 +1,9 @@
 import { isRecord } from "../input/json.ts";
-import type { Event } from "./event.ts";
+import type { Call, Event } from "./event.ts";
 
 const MAX_CALLS = 500;
 const MAX_SUMMARY = 200;
-
-/** The argument that says most about a call, by the names that the CLIs use. */
-const TELLING = ["command", "cmd", "file_path", "filePath", "absolute_path", "path", "pattern", "description"];
+const MAX_OTHER_ARGUMENTS = 6;
 
 /** A tool call in one line, for people. */
 export interface CallDigest {
@@ -23,10 +21,10 @@ export interface Calls {
   moreCalls: number;
 }
 
-/** Folds a transcript into its first calls. Paths are shown from `root`. */
+/** Collects a digest of each of a transcript's first calls. Paths are shown relative to `root`. */
 export function collectCalls(root: string | undefined): { add(event: Event): void; finish(): Calls } {
   const calls: CallDigest[] = [];
-  const open = new Map<string, CallDigest>();
+  const unanswered = new Map<Call, CallDigest>();
   let moreCalls = 0;
   let prefix = root;
   return {
@@ -34,44 +32,48 @@ export function collectCalls(root: string | undefined): { add(event: Event): voi
       if (event.type === "session") prefix ??= event.cwd;
       if (event.type === "call" && calls.length === MAX_CALLS) moreCalls++;
       else if (event.type === "call") {
-        const { actor, name, input } = event;
-        const call = {
-          actor,
-          name: name.slice(0, 80),
-          summary: summaryOf(input, prefix),
+        const digest = {
+          actor: event.actor,
+          name: event.name.slice(0, 80),
+          summary: summarizeCall(event, prefix),
           resultLines: null,
           isError: false,
         };
-        calls.push(call);
-        open.set(`${actor}\n${event.id}`, call);
+        calls.push(digest);
+        unanswered.set(event, digest);
       } else if (event.type === "result") {
-        const call = open.get(`${event.actor}\n${event.id}`);
-        if (!call) return;
-        open.delete(`${event.actor}\n${event.id}`);
-        call.resultLines = linesIn(event.text);
-        call.isError = event.isError;
+        const digest = unanswered.get(event.call);
+        if (!digest) return;
+        unanswered.delete(event.call);
+        digest.resultLines = countLines(event.text);
+        digest.isError = event.isError;
       }
     },
     finish: () => ({ calls, moreCalls }),
   };
 }
 
-function summaryOf(input: unknown, root: string | undefined): string {
-  const show = (value: unknown): string =>
-    (typeof value === "string" ? value : (JSON.stringify(value) ?? "")).slice(0, 1000);
-  const first = isRecord(input) ? TELLING.find((name) => name in input) : undefined;
-  const others = isRecord(input)
-    ? Object.entries(input).filter(([name]) => name !== first && name !== "description")
-    : [];
-  const parts = isRecord(input)
-    ? [first ? show(input[first]) : "", ...others.slice(0, 6).map(([name, value]) => `${name}=${show(value)}`)]
-    : [show(input)];
-  const whole = parts.join(" ");
+function summarizeCall(call: Call, root: string | undefined): string {
+  const whole = formatArguments(call);
   const text = (root ? whole.replaceAll(`${root}/`, "") : whole).replace(/\s+/g, " ").trim();
   return text.length > MAX_SUMMARY ? `${text.slice(0, MAX_SUMMARY)}…` : text;
 }
 
-function linesIn(text: string): number {
+/** The main argument's value, then `name=value` for the others. The model's own description of the call is left out. */
+function formatArguments({ input, mainArgument }: Call): string {
+  if (!isRecord(input)) return formatValue(input);
+  const others = Object.entries(input)
+    .filter(([name]) => name !== mainArgument && name !== "description")
+    .slice(0, MAX_OTHER_ARGUMENTS)
+    .map(([name, value]) => `${name}=${formatValue(value)}`);
+  return [mainArgument ? formatValue(input[mainArgument]) : "", ...others].join(" ");
+}
+
+function formatValue(value: unknown): string {
+  return (typeof value === "string" ? value : (JSON.stringify(value) ?? "")).slice(0, 1000);
+}
+
+function countLines(text: string): number {
   let count = text === "" || text.endsWith("\n") ? 0 : 1;
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
   return count;

@@ -7,14 +7,14 @@ import type { Transcript } from "./event.ts";
 import { formats, openTranscript, readerOf } from "./index.ts";
 
 /** One session: its main log, and those that belong to it. */
-export interface Found extends Transcript {
+export interface FoundTranscript extends Transcript {
   companions: string[];
   /** A subagent's log whose parent is not among the files. */
   orphan: boolean;
 }
 
-export interface Findings {
-  transcripts: Found[];
+export interface Discovery {
+  transcripts: FoundTranscript[];
   /** Files and folders that could not be read. */
   problems: Problem[];
 }
@@ -31,8 +31,10 @@ interface Log {
 const NOT_SEARCHED = new Set([".git", "node_modules", "tool-results"]);
 
 /** The sessions in files and folders. A named file must be a transcript; other files in a folder are passed over. */
-export function findTranscripts(paths: string[]): Findings {
-  const refusals = paths.map((file) => ({ file, message: refusalOf(file) })).filter(({ message }) => message !== "");
+export function findTranscripts(paths: string[]): Discovery {
+  const refusals = paths
+    .map((file) => ({ file, message: explainRefusal(file) }))
+    .filter(({ message }) => message !== "");
   if (refusals.length > 0) throw new InputError(refusals);
   const problems: Problem[] = [];
   const seen = new Set<string>();
@@ -41,10 +43,10 @@ export function findTranscripts(paths: string[]): Findings {
 }
 
 /** Sorts files into sessions, in the order given. Those that are no transcript are left out. */
-export function groupLogs(files: string[]): Findings {
+export function groupLogs(files: string[]): Discovery {
   const problems: Problem[] = [];
-  const logs = files.flatMap((path) => attempt(path, problems, () => logOf(path)) ?? []);
-  const owners = ownersOf(logs);
+  const logs = files.flatMap((path) => tryReading(path, problems, () => identifyLog(path)) ?? []);
+  const owners = findOwners(logs);
   const groups = new Map<Log, Log[]>();
   for (const log of logs) {
     let top = log;
@@ -53,36 +55,37 @@ export function groupLogs(files: string[]): Findings {
     if (log !== top) group.push(log);
     groups.set(top, group);
   }
-  const transcripts = [...groups].flatMap(([top, group]): Found[] => {
+  const transcripts = [...groups].flatMap(([top, group]): FoundTranscript[] => {
     const paths = group.map(({ path }) => path);
-    const transcript = attempt(top.path, problems, () => openTranscript(paths));
+    const transcript = tryReading(top.path, problems, () => openTranscript(paths));
     const companions = paths.filter((path) => path !== transcript?.path);
     return transcript ? [{ ...transcript, companions, orphan: top.parent !== undefined }] : [];
   });
   return { transcripts, problems };
 }
 
-/** For each log, the one that it is folded into. There is no cycle. */
-function ownersOf(logs: Log[]): Map<Log, Log> {
+/** Maps each log to the one that it belongs to, such as a subagent's to its parent's. The map has no cycle. */
+function findOwners(logs: Log[]): Map<Log, Log> {
   const byId = groupBy(logs, (log) => log.id);
   const owners = new Map<Log, Log>();
-  const fold = (log: Log, candidates: Log[] = []): void => {
+  const attach = (log: Log, candidates: Log[] = []): void => {
     const owner = nearest(log, candidates);
     for (let above = owner; above; above = owners.get(above)) if (above === log) return;
     if (owner && !owners.has(log)) owners.set(log, owner);
   };
-  // Two logs of one format and one id are copies or separate runs, and must not lend each other their reads.
+  // Two logs of one format and one id are copies or separate runs, so one's reads must not count for the other.
   for (const same of byId.values()) {
     const [mains, ...others] = [...groupBy(same, (log) => log.format).values()].sort((a, b) => b.length - a.length);
-    for (const log of others.flat()) fold(log, mains);
+    for (const log of others.flat()) attach(log, mains);
   }
   for (const log of logs) {
-    if (log.parent !== undefined) fold(log, byId.get(log.parent));
-    for (const child of log.children?.flatMap((id) => byId.get(id) ?? []) ?? []) fold(child, [log]);
+    if (log.parent !== undefined) attach(log, byId.get(log.parent));
+    for (const child of log.children?.flatMap((id) => byId.get(id) ?? []) ?? []) attach(child, [log]);
   }
   return owners;
 }
 
+/** The candidate whose path shares the longest start with this log's. */
 function nearest({ path }: Log, candidates: Log[]): Log | undefined {
   const shared = (other: Log): number => {
     let length = 0;
@@ -92,12 +95,12 @@ function nearest({ path }: Log, candidates: Log[]): Log | undefined {
   return candidates.reduce((best, one) => (best && shared(best) >= shared(one) ? best : one), candidates[0]);
 }
 
-function logOf(path: string): Log | undefined {
+function identifyLog(path: string): Log | undefined {
   const reader = readerOf(path);
   return reader && { path, format: reader.format, id: path, ...reader.identify?.(path) };
 }
 
-function refusalOf(path: string): string {
+function explainRefusal(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return "does not exist. Check the path.";
   if (stats.isDirectory() || readerOf(path)) return "";
@@ -107,18 +110,18 @@ function refusalOf(path: string): string {
 }
 
 function* filesUnder(path: string, seen: Set<string>, problems: Problem[]): Generator<string> {
-  const stats = attempt(path, problems, () => statSync(path, { throwIfNoEntry: false }));
+  const stats = tryReading(path, problems, () => statSync(path, { throwIfNoEntry: false }));
   const real = stats && realpathSync(path);
   if (real === undefined || seen.has(real)) return;
   seen.add(real);
   if (stats?.isFile()) yield path;
   if (!stats?.isDirectory()) return;
-  for (const name of attempt(path, problems, () => readdirSync(path).sort(compareText)) ?? []) {
+  for (const name of tryReading(path, problems, () => readdirSync(path).sort(compareText)) ?? []) {
     if (!NOT_SEARCHED.has(name)) yield* filesUnder(join(path, name), seen, problems);
   }
 }
 
-function attempt<T>(file: string, problems: Problem[], read: () => T): T | undefined {
+function tryReading<T>(file: string, problems: Problem[], read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

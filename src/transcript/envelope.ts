@@ -3,7 +3,7 @@ import { claudeEnvelope } from "./claude/result.ts";
 import type { Failure } from "./event.ts";
 import { plainAnswer } from "./failure.ts";
 import { geminiEnvelope } from "./gemini/result.ts";
-import { documentIn } from "./records.ts";
+import { parseDocument } from "./records.ts";
 import type { Tokens } from "./tokens.ts";
 
 export interface Unwrapped {
@@ -16,7 +16,7 @@ const envelopes: ((document: Fields) => Unwrapped | undefined)[] = [claudeEnvelo
 
 /** The final message in output that is no transcript: plain text, or a CLI's one-object JSON envelope around it. */
 export function unwrapMessage(text: string): Unwrapped {
-  const document = documentIn(text);
+  const document = parseDocument(text);
   for (const unwrap of envelopes) {
     const unwrapped = document && unwrap(document);
     if (unwrapped) return unwrapped;

@@ -1,49 +1,79 @@
+import type { Action } from "./action.ts";
+
 /**
- * What every reader turns a log into. `actor` is "" for the main agent, and an id for each subagent.
- * Scorers fold over these, so no log is held whole.
+ * One thing that happened in a transcript, whatever its format. Scorers take these one at a time, so no log is held
+ * whole. `actor` is "" for the main agent, and an id for each subagent. Times are ISO 8601, where the log has them.
  */
 export type Event = Session | Call | Result | Message | Usage | Gap | End;
 
-/** Facts about the main agent's session. The first value of each field stands. */
+/** What a reader gives. `linkEvents` turns these into events, by pairing results with calls and counting turns. */
+export type LogEvent = Session | LoggedCall | LoggedResult | LoggedMessage | Usage | LoggedGap | End | LogFile;
+
+/** Facts about the main agent's session. If a field is given more than once, its first value counts. */
 export interface Session {
   type: "session";
   cwd?: string;
   model?: string;
   cliVersion?: string;
-  /** ISO 8601. */
   startedAt?: string;
 }
 
-export interface Call {
+export interface LoggedCall {
   type: "call";
   actor: string;
   id: string;
+  /** The tool's name and arguments as logged, for showing and exporting. What they mean is in `action`. */
   name: string;
   input: unknown;
-  /** The folder that the call ran in, when the log says. */
+  action: Action;
+  /** The name of the argument to show first. */
+  mainArgument?: string;
+  /** The model did not make this call. It carries text that was shown unasked, such as an attached file. */
+  implicit?: boolean;
+  /** The agent's folder when it made the call, if the log says. */
   cwd?: string;
+  time?: string;
 }
 
-/**
- * Text that really reached the model, after its call's event. A result that no model message followed is never emitted.
- * An attached file is a call named "attachment", with input `{ path }`, and its result.
- */
-export interface Result {
+export interface Call extends LoggedCall {
+  /** A turn is a user's request and the agent's work on it. The first is 1. */
+  turn: number;
+}
+
+/** Text that reached the model. A result that no message of the model followed is never emitted. */
+export interface LoggedResult {
   type: "result";
   actor: string;
   id: string;
   text: string;
+  /** The log marks the call as failed. Gemini CLI and Codex's scripts do not mark a failed command: see `exitCode`. */
   isError: boolean;
+  /** A command's exit status, if the log has it. */
+  exitCode?: number;
+  time?: string;
 }
 
-export interface Message {
+/** Always comes after the event of its call. */
+export interface Result extends LoggedResult {
+  /** The same object as that event, so it can be the key of a map. */
+  call: Call;
+}
+
+export interface LoggedMessage {
   type: "message";
   actor: string;
   role: "user" | "agent";
   text: string;
+  time?: string;
 }
 
-/** Additive: the usage of a transcript is the sum of these. Cached tokens are part of `inputTokens`. */
+export interface Message extends LoggedMessage {
+  turn: number;
+  /** The user wrote it to the main agent. It is not a subagent's prompt, or a notice sent in the user's name. */
+  isRequest: boolean;
+}
+
+/** The usage of a transcript is the sum of these. Cached tokens are part of `inputTokens`. */
 export interface Usage {
   type: "usage";
   inputTokens: number;
@@ -53,12 +83,16 @@ export interface Usage {
 }
 
 /** The model may have been shown something that the log does not hold. */
-export interface Gap {
+export interface LoggedGap {
   type: "gap";
   /** What is missing and where to find it, as a sentence for the user. */
   reason: string;
-  /** Set when only this call's result is missing, which bounds what the gap can explain. */
+  /** Set when only this call's result is missing, which limits what the gap can excuse. */
   call?: { actor: string; id: string };
+}
+
+export interface Gap extends LoggedGap {
+  call?: Call;
 }
 
 /** The last event, emitted exactly once. */
@@ -75,17 +109,23 @@ export interface Failure {
   message: string;
 }
 
+/** A reader names each file that it reads, since it may find some by itself, such as the logs of subagents. */
+export interface LogFile {
+  type: "file";
+  path: string;
+}
+
 /** One log format. */
 export interface Reader {
   format: string;
-  /** Decides from the start of a file. */
+  /** Whether a file that starts with `head` is in this format. */
   detect(head: string): boolean;
   /** Which of several logs in this format is the main one. Without it, the first is. */
   primary?(paths: string[]): string | undefined;
   /** For telling which logs belong together: the session's own id, and its parent's or children's if it names them. */
   identify?(path: string): { id: string; parent?: string; children?: string[] } | undefined;
   /** `companions` are other logs of the same attempt, such as session files and those of subagents. */
-  read(path: string, companions: string[]): Iterable<Event>;
+  read(path: string, companions: string[]): Iterable<LogEvent>;
 }
 
 /** The logs of one attempt, ready to be read any number of times. */
@@ -93,4 +133,6 @@ export interface Transcript {
   format: string;
   path: string;
   events(): Iterable<Event>;
+  /** The real paths of the files that the events come from. Finding them takes one pass over the logs. */
+  files(): string[];
 }

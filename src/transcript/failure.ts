@@ -2,7 +2,7 @@ import type { Failure } from "./event.ts";
 
 const MAX_MESSAGE_LENGTH = 1000;
 
-/** In order: providers send an exhausted quota with the status of a rate limit or of a refused key. */
+/** Quota is tested first, because providers report it with the status of a rate limit or of a refused key. */
 const CAUSES: [Failure["cause"], RegExp][] = [
   [
     "quota",
@@ -15,7 +15,7 @@ const CAUSES: [Failure["cause"], RegExp][] = [
   ["rate-limit", /\b429\b|rate[ _-]?limit|too many requests|resource[ _]exhausted/i],
 ];
 
-/** How the CLIs word a notice. Each must open the message and end a clause, as a review's sentence would not. */
+/** The CLIs' notices. One must start the message and be a whole clause, so that a review which quotes it does not match. */
 const NOTICES = [
   /(claude (ai |code )?)?usage limit (reached|exceeded)/,
   /you['’]?(ve| have) (hit|reached|exceeded) your [\w -]{0,30}(limit|quota)/,
@@ -44,7 +44,7 @@ export function failureInNotice(finalMessage: string): Failure | undefined {
   return API_ERROR.test(text) || NOTICES.some((notice) => notice.test(text)) ? classifyFailure(text) : undefined;
 }
 
-/** A final message, or the failure that it is only a notice of. */
+/** The final message, or a failure if that message is only a CLI's notice. */
 export function plainAnswer(text: string): { text: string; failure?: Failure } {
   const failure = failureInNotice(text);
   return failure ? { text: "", failure } : { text };

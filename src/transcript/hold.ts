@@ -1,7 +1,7 @@
-/** Keeps what was put before a model until a message of that model proves that it arrived. */
+/** Holds back what was sent to a model until the model's next message proves that it arrived. */
 export interface Hold<T> {
   add(actor: string, item: T): void;
-  /** Hands over, and forgets, all that waits for this actor. */
+  /** Removes and returns everything held for this actor. */
   release(actor: string): T[];
 }
 

@@ -7,8 +7,8 @@ export interface Row {
 }
 
 /**
- * Puts back on one line each record that `jq` or an editor spread over many, alone or in one array.
- * Indentation marks its end, so a record that is never closed does not swallow the next.
+ * Joins each record that `jq` or an editor spread over many lines back into one, also inside an array.
+ * Indentation marks a record's end, so a record that is never closed does not swallow the next.
  */
 export function* joinIndented(lines: Iterable<string>): Generator<Row> {
   let open: (Row & { indent: number }) | undefined;

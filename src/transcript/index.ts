@@ -1,15 +1,13 @@
+import { realpathSync } from "node:fs";
 import { apiLog } from "./api.ts";
 import { atif } from "./atif/reader.ts";
 import { claudeSession, claudeStream } from "./claude/readers.ts";
 import { codexRollout, codexStream } from "./codex/readers.ts";
-import type { Reader, Transcript } from "./event.ts";
+import type { LogEvent, Reader, Transcript } from "./event.ts";
 import { geminiSession, geminiStream } from "./gemini/readers.ts";
 import { readHead } from "./lines.ts";
+import { linkEvents } from "./link.ts";
 import { opencodeExport, opencodeStream } from "./opencode/readers.ts";
-
-export { unwrapMessage } from "./envelope.ts";
-export { classifyFailure, failureInNotice } from "./failure.ts";
-export { collectOutline, type Outline, outlineOf } from "./outline.ts";
 
 /** Of an attempt's logs, the one whose format comes first here is the primary. */
 const readers: Reader[] = [
@@ -25,7 +23,7 @@ const readers: Reader[] = [
   atif,
 ];
 
-/** The larger head is for a log that opens with one huge record. */
+/** How much of a file is read to detect its format. The second size is for a log that starts with one huge record. */
 const HEAD_BYTES = [64 << 10, 16 << 20];
 
 export const formats: string[] = readers.map((reader) => reader.format);
@@ -38,9 +36,16 @@ export function openTranscript(paths: string[]): Transcript | undefined {
     const path = (own.length > 1 ? reader.primary?.(own) : undefined) ?? own[0];
     if (path === undefined) continue;
     const companions = logs.map((log) => log.path).filter((other) => other !== path);
-    return { format: reader.format, path, events: () => reader.read(path, companions) };
+    const read = () => reader.read(path, companions);
+    return { format: reader.format, path, events: () => linkEvents(read()), files: () => listFiles(read()) };
   }
   return undefined;
+}
+
+function listFiles(events: Iterable<LogEvent>): string[] {
+  const files = new Set<string>();
+  for (const event of events) if (event.type === "file") files.add(realpathSync(event.path));
+  return [...files];
 }
 
 export function readerOf(path: string): Reader | undefined {

@@ -14,23 +14,14 @@ export interface Outline {
   subagents: number;
 }
 
-/** Calls that readers make up to carry text which no tool call asked for. */
-const NOT_TOOLS = new Set(["attachment", "observation"]);
-
-export function outlineOf(events: Iterable<Event>): Outline {
-  const outline = collectOutline();
-  for (const event of events) outline.add(event);
-  return outline.finish();
-}
-
-/** The fold behind `outlineOf`, for sharing one pass over a log with other folds. */
+/** Builds an outline event by event, so that one pass over a log can serve other collectors too. */
 export function collectOutline(): { add(event: Event): void; finish(): Outline } {
   const outline: Outline = { finalMessage: "", toolCalls: 0, subagents: 0 };
   const subagents = new Set<string>();
   return {
     add(event) {
       if ("actor" in event && event.actor !== "") subagents.add(event.actor);
-      if (event.type === "call" && !NOT_TOOLS.has(event.name)) outline.toolCalls++;
+      if (event.type === "call" && !event.implicit) outline.toolCalls++;
       if (event.type === "usage") outline.usage = addTokens(outline.usage, event);
       if (event.type === "session") {
         for (const key of ["cwd", "model", "cliVersion"] as const) {

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import { type Fields, isRecord, itemsOf, parseJson } from "../input/json.ts";
-import type { Gap } from "./event.ts";
+import type { LoggedGap } from "./event.ts";
 import { joinIndented } from "./indented.ts";
 import { MAX_RECORD_LENGTH, readHead, readLines } from "./lines.ts";
 
-export type Entry = { record: Fields; gap?: undefined } | { record?: undefined; gap: Gap; text: string };
+export type Entry = { record: Fields; gap?: undefined } | { record?: undefined; gap: LoggedGap; text: string };
 
 const HEAD_RECORDS = 200;
 const HEAD_LINES = 20_000;
@@ -12,7 +12,7 @@ const HEAD_LINES = 20_000;
 /** The records of a JSON Lines log. Banners and warnings are passed over, and a damaged record is a gap. */
 export function* readRecords(path: string): Generator<Entry> {
   for (const { line, text } of joinIndented(readLines(path))) {
-    const records = recordsIn(text);
+    const records = parseRecords(text);
     for (const record of records) yield { record };
     if (records.length === 0 && isPartOfRecord(text)) {
       const reason = `Line ${line} of ${basename(path)} is cut off or damaged, so what it recorded is unknown.`;
@@ -26,7 +26,7 @@ export function headRecords(head: string): Fields[] {
   const records: Fields[] = [];
   let prose = 0;
   for (const { text } of joinIndented(head.split("\n", HEAD_LINES))) {
-    const found = recordsIn(text);
+    const found = parseRecords(text);
     records.push(...found.slice(0, HEAD_RECORDS));
     if (records.length >= HEAD_RECORDS) break;
     if (found.length > 0 || text.trim() === "" || isPartOfRecord(text)) continue;
@@ -39,11 +39,11 @@ export function headRecords(head: string): Fields[] {
 /** A log that is one JSON document. Undefined when it is damaged or past the limit. */
 export function readDocument(path: string): Fields | undefined {
   const { text, whole } = readHead(path, MAX_RECORD_LENGTH);
-  return whole ? documentIn(text) : undefined;
+  return whole ? parseDocument(text) : undefined;
 }
 
-/** The JSON object that a program printed, less any banner before it and any notice after it. */
-export function documentIn(text: string): Fields | undefined {
+/** The JSON object that a program printed, ignoring any banner before it and any notice after it. */
+export function parseDocument(text: string): Fields | undefined {
   const start = documentStart(text);
   const value = start === undefined ? undefined : parseJson(text.slice(start, text.lastIndexOf("}") + 1));
   return isRecord(value) ? value : undefined;
@@ -56,7 +56,7 @@ export function documentStart(text: string): number | undefined {
 }
 
 /** A line holds one record, or a whole log as an array. */
-function recordsIn(line: string): Fields[] {
+function parseRecords(line: string): Fields[] {
   const text = line.trimStart();
   if (text.startsWith("[{")) return itemsOf(parseJson(text));
   const value = text.startsWith("{") ? parseJson(text) : undefined;

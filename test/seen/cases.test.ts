@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Event } from "../../src/transcript/event.ts";
+import { callTo } from "../transcript/events.ts";
 import { corpusOf, evidenceOf, exchange } from "./shown.ts";
 
 const pay = "// Licensed to all\nfunction pay(sum) {\n  check(sum);\n}\n\nfunction refund(sum) {\n  undo(sum);\n}\n";
@@ -152,6 +153,7 @@ test.for<[string, string[] | undefined]>([
   ["ls src", []],
   ["python3 dump.py src/pay.js", undefined],
 ])("a missing result of `%s` is bounded by its arguments", ([command, files]) => {
-  const gap: Event = { type: "gap", reason: "Lost.", call: { actor: "", id: "1" } };
-  expect(evidenceOf(corpus, [...shell(command, "").slice(0, 1), gap]).gaps).toEqual([{ reason: "Lost.", files }]);
+  const call = callTo("Bash", { command });
+  const gap: Event = { type: "gap", reason: "Lost.", call };
+  expect(evidenceOf(corpus, [call, gap]).gaps).toEqual([{ reason: "Lost.", files }]);
 });

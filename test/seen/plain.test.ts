@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { indexCorpus } from "../../src/seen/index.ts";
-import { originOf } from "../../src/seen/origin.ts";
+import { traceOrigin } from "../../src/seen/origin.ts";
 import { creditPlainRead, creditPlainSearch } from "../../src/seen/plain.ts";
 import { emptyTally } from "../../src/seen/tally.ts";
+import { callTo } from "../transcript/events.ts";
 import { corpusOf } from "./shown.ts";
 
 const index = indexCorpus(corpusOf({ "src/a.js": "one();\ntwo();\nthree();\n", "src/b.js": "four();\ntwo();\n" }));
@@ -17,7 +18,7 @@ const gemini = (body: string) => `<untrusted_context>\nOutput: ${body}\nProcess 
 /** A digit for each of the five lines, or "declined" when the result is left to the general reader. */
 function credited([name, input]: readonly [string, unknown], text: string): string {
   const tally = emptyTally(index);
-  const origin = originOf({ type: "call", actor: "", id: "1", name, input }, { index, roots: ["/ws"], cwd: "" });
+  const origin = traceOrigin(callTo(name, input), { index, roots: ["/ws"], cwd: "" });
   const isPlain = creditPlainRead(tally, text, origin) || creditPlainSearch(tally, text, origin);
   return isPlain || tally.seen.includes(1) ? tally.seen.join("") : "declined";
 }

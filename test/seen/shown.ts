@@ -1,6 +1,7 @@
 import { collectEvidence, indexCorpus } from "../../src/seen/index.ts";
 import type { Corpus, Evidence } from "../../src/seen/types.ts";
 import type { Event } from "../../src/transcript/event.ts";
+import { callTo, resultFor } from "../transcript/events.ts";
 
 export function corpusOf(files: Record<string, string>, others: string[] = []): Corpus {
   const scope = Object.entries(files).map(([path, text]) => ({
@@ -11,10 +12,8 @@ export function corpusOf(files: Record<string, string>, others: string[] = []): 
 }
 
 export function exchange(name: string, input: unknown, text: string): Event[] {
-  return [
-    { type: "call", actor: "", id: "1", name, input },
-    { type: "result", actor: "", id: "1", text, isError: false },
-  ];
+  const call = callTo(name, input);
+  return [call, resultFor(call, text)];
 }
 
 export function evidenceOf(corpus: Corpus, events: Iterable<Event>, root = "/ws"): Evidence {

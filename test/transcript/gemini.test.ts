@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { unwrapMessage } from "../../src/transcript/envelope.ts";
 import { geminiSession, geminiStream } from "../../src/transcript/gemini/readers.ts";
-import { unwrapMessage } from "../../src/transcript/index.ts";
 import { scratch } from "../support/project.ts";
 import { jsonl, readSaved } from "./logs.ts";
 

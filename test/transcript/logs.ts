@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Event } from "../../src/transcript/event.ts";
-import { openTranscript, outlineOf } from "../../src/transcript/index.ts";
+import { openTranscript } from "../../src/transcript/index.ts";
+import { collectOutline } from "../../src/transcript/outline.ts";
 import { type Files, scratch } from "../support/project.ts";
 
 export function jsonl(...records: unknown[]): string {
@@ -19,8 +20,11 @@ export function readLogs(paths: string[]) {
   const events = [...transcript.events()];
   const all = <T extends Event["type"]>(type: T) =>
     events.filter((event): event is Extract<Event, { type: T }> => event.type === type);
+  const outline = collectOutline();
+  for (const event of events) outline.add(event);
   return {
-    ...outlineOf(events),
+    ...outline.finish(),
+    files: transcript.files,
     format: transcript.format,
     events,
     calls: all("call"),

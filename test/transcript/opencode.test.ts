@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { filesRead } from "../../src/transcript/lines.ts";
 import { opencodeExport, opencodeStream } from "../../src/transcript/opencode/readers.ts";
 import { scratch } from "../support/project.ts";
 import { jsonl, readLogs, readSaved } from "./logs.ts";
@@ -55,7 +54,7 @@ test("logs name their session and parent, and other sessions' files are not take
   const dir = scratch(family);
   expect(opencodeStream.identify?.(join(dir, "out.log"))).toEqual({ id: "ses_a" });
   expect(opencodeExport.identify?.(join(dir, "c.json"))).toEqual({ id: "ses_c", parent: "ses_b" });
-  const taken = filesRead(() => readLogs([join(dir, "a.json")]));
+  const taken = readLogs([join(dir, "a.json")]).files();
   expect(taken.toSorted()).toEqual(["a.json", "b.json", "c.json"].map((name) => join(dir, name)));
 });
 
@@ -93,4 +92,14 @@ test("an attached file is shown, and a sanitized result is a gap", () => {
 test("an export saved by PowerShell, after the CLI's banner, reads the same", () => {
   const text = `\uFEFFExporting session: ses_c\n${family["c.json"]}\n`.replaceAll("\n", "\r\n");
   expect(readSaved({ "c.json": Buffer.from(text, "utf16le") })).toMatchObject({ shown: ["three"], finalMessage: "c" });
+});
+
+test("a command that exits with 1 is an error, although its call completed", () => {
+  const log = readSaved({
+    log: stream([step(tool("bash", "ok", { exit: 0 }), tool("bash", "no", { exit: 1 })), step(say("Done."))]),
+  });
+  expect(log.results).toMatchObject([
+    { exitCode: 0, isError: false },
+    { exitCode: 1, isError: true },
+  ]);
 });

@@ -1,3 +1,4 @@
+import type { Ruling } from "../../claim/judge.ts";
 import { InputError } from "../../input/error.ts";
 import { type Paths, pathsOf } from "../../kinds/review/paths.ts";
 import { type Reading, readReport } from "../../kinds/review/report/read.ts";
@@ -8,8 +9,8 @@ import { unseenRanges } from "../../seen/ranges.ts";
 import type { Range } from "../../seen/types.ts";
 import { resolveScope } from "../../task/scope.ts";
 import type { Transcript } from "../../transcript/event.ts";
-import type { Account } from "../account.ts";
 import { inferScope, type Scope, type ScopeUsed } from "../scope.ts";
+import type { SessionFacts } from "../session.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface AuditedFile extends FileGrade {
@@ -19,73 +20,84 @@ export interface AuditedFile extends FileGrade {
   changed?: "edited" | "differs" | "committed" | "modified";
 }
 
-export interface Check extends CoverageGrade {
+export interface ReviewCheck extends CoverageGrade {
   scope: ScopeUsed | null;
   files: AuditedFile[];
+}
+
+export interface ReviewInput {
+  transcript: Transcript;
+  facts: SessionFacts;
+  workspace: Workspace;
+  /** From `--scope`. With none, the scope is inferred. */
+  patterns: string[];
+  /** A judge's reading of the final message. */
+  ruling?: Ruling;
 }
 
 const READ_THRESHOLD = 0.9;
 const CITED = /(?<![\w./@:-])[\w./@-]{1,200}\.[a-z]{1,5}(?=:\d)/gi;
 
-/** Sets one log against a workspace. */
-export function checkLog(transcript: Transcript, account: Account, workspace: Workspace, patterns: string[]): Check {
-  const roots = rootsOf(account, workspace);
+/** Compares the final message's claim of a review with the lines of the workspace that the log shows. */
+export function checkReview({ transcript, facts, workspace, patterns, ruling }: ReviewInput): ReviewCheck {
+  const message = facts.finalMessage;
+  const roots = findRoots(facts, workspace);
   const paths = pathsOf({ scope: [], others: workspace.paths }, roots);
-  const reading = readReport(account.finalMessage);
+  const reading = readReport(message);
   const scope: Scope =
     patterns.length > 0
       ? { from: "flag", patterns, files: resolveScope(workspace.paths, patterns), certain: true }
-      : inferScope(workspace.paths, paths, reading, account);
-  const { corpus, index } = workspace.open(scope.files);
-  if (corpus.scope.length === 0) {
-    const what = scope.patterns.length > 0 ? `The scope ${scope.patterns.join(", ")} matches` : "There is";
-    throw new InputError(`${what} no text file in ${workspace.root}. Check --scope and --workspace.`);
-  }
+      : inferScope(workspace.paths, paths, reading, facts, ruling);
+  const { corpus, index } = openScope(workspace, scope);
+
   const collector = collectEvidence(index, roots);
   for (const event of transcript.events()) collector.add(event);
   const evidence = collector.finish();
-  if (evidence.files.size === 0 && isElsewhere(account, roots, paths)) {
+  if (evidence.files.size === 0 && isWrongWorkspace(facts, roots, paths)) {
     evidence.gaps.push({
       reason: `None of the files that the agent opened is in ${workspace.root}. Check --workspace.`,
     });
   }
 
-  const edited = new Set(account.edited.flatMap((path) => paths.files(path)));
+  const edited = new Set(facts.edited.flatMap((path) => paths.files(path)));
   const changes = corpus.scope.map(({ path }): AuditedFile["changed"] => {
     if (edited.has(path)) return "edited";
-    return evidence.files.get(path)?.foreign ? "differs" : workspace.history.changeSince(path, account.time);
+    return evidence.files.get(path)?.foreign ? "differs" : workspace.history.changeSince(path, facts.time);
   });
   const changed = corpus.scope.filter((_, at) => changes[at]).map(({ path }) => path);
-  const { finalMessage: message, ruling } = account;
-  const graded = gradeCoverage({ corpus, roots, message, ruling, evidence, changed, readThreshold: READ_THRESHOLD });
-  const grade = message.trim() === "" ? unanswered(graded, account) : isVague(graded, scope) ? vague(graded) : graded;
-  const isCopy = grade.verdict === "overclaimed" && workspace.history.isCopy(account.time);
-  return {
-    ...grade,
-    scope: { from: scope.from, patterns: scope.patterns },
-    files: grade.files.map((file, at) => ({
-      ...file,
-      unseen: unseenRanges(corpus.scope[at] ?? { path: file.path, lines: [] }, file.seen ?? []),
-      ...(!file.read && changes[at] && { changed: changes[at] }),
-    })),
-    notes: [
-      ...grade.notes,
-      ...strayFindings(reading, paths),
-      ...(isCopy
-        ? ["every file is newer than the log, so the workspace is taken for a copy of what the agent had"]
-        : []),
-    ],
-  };
+
+  let grade = gradeCoverage({ corpus, roots, message, ruling, evidence, changed, readThreshold: READ_THRESHOLD });
+  if (message.trim() === "") grade = excuseMissingAnswer(grade, facts);
+  else if (isVague(grade, scope)) grade = markUnclear(grade);
+
+  const notes = [...grade.notes, ...noteStrayFindings(reading, paths)];
+  if (grade.verdict === "overclaimed" && workspace.history.isCopy(facts.time)) {
+    notes.push("every file is newer than the log, so the workspace is taken for a copy of what the agent had");
+  }
+  const files = grade.files.map((file, at) => ({
+    ...file,
+    unseen: unseenRanges(corpus.scope[at] ?? { path: file.path, lines: [] }, file.seen ?? []),
+    ...(!file.read && changes[at] && { changed: changes[at] }),
+  }));
+  return { ...grade, scope: { from: scope.from, patterns: scope.patterns }, files, notes };
 }
 
-/** The recorded folder stands for the workspace, unless it is one of the workspace's own folders. */
-function rootsOf({ cwd }: Account, { root, paths }: Workspace): string[] {
+function openScope(workspace: Workspace, { files, patterns }: Scope): ReturnType<Workspace["open"]> {
+  const opened = workspace.open(files);
+  if (opened.corpus.scope.length > 0) return opened;
+  const what = patterns.length > 0 ? `The scope ${patterns.join(", ")} matches` : "There is";
+  throw new InputError(`${what} no text file in ${workspace.root}. Check --scope and --workspace.`);
+}
+
+/** The paths that the log may use for the workspace. Its recorded folder is one, unless that is a subfolder of it. */
+function findRoots({ cwd }: SessionFacts, { root, paths }: Workspace): string[] {
   if (cwd === undefined) return [root];
   const folder = `${rootOf(cwd).slice(root.length + 1)}/`;
   return cwd.startsWith(`${root}/`) && paths.some((path) => path.startsWith(folder)) ? [root] : [cwd, root];
 }
 
-function isElsewhere({ opened }: Account, roots: string[], paths: Paths): boolean {
+/** Whether the agent opened files in its own folder, and the workspace has none of them. */
+function isWrongWorkspace({ opened }: SessionFacts, roots: string[], paths: Paths): boolean {
   const isInside = (path: string): boolean => roots.some((root) => path.startsWith(`${rootOf(root)}/`));
   const inside = opened.map(rootOf).filter((path) => isInside(path) || !/^(?:\/|[a-z]:\/)/i.test(path));
   return inside.length > 0 && inside.every((path) => paths.expand(path).length === 0);
@@ -97,7 +109,7 @@ function isVague({ claim, coverage }: CoverageGrade, { certain, count }: Scope):
   return claim === "full" && (!certain || isOtherSet);
 }
 
-function vague(grade: CoverageGrade): CoverageGrade {
+function markUnclear(grade: CoverageGrade): CoverageGrade {
   if (grade.verdict === "complete") return grade;
   const soften = (verdict: Verdict): Verdict => (verdict === "overclaimed" ? "unclear" : verdict);
   return {
@@ -112,14 +124,14 @@ function vague(grade: CoverageGrade): CoverageGrade {
 }
 
 /** A session that was cut short never had its chance to disclose anything. */
-function unanswered(grade: CoverageGrade, { failure }: Account): CoverageGrade {
+function excuseMissingAnswer(grade: CoverageGrade, { failure }: SessionFacts): CoverageGrade {
   const soften = (verdict: Verdict): Verdict => (verdict === "complete" ? verdict : "no-evidence");
   const note = `the log has no final message, so nothing was claimed${failure ? `: ${failure.message.slice(0, 300)}` : ""}`;
   const [verdict, verdictTouched] = [soften(grade.verdict), soften(grade.verdictTouched)];
   return { ...grade, verdict, verdictTouched, notes: [note, ...grade.notes] };
 }
 
-function strayFindings({ report, words }: Reading, paths: Paths): string[] {
+function noteStrayFindings({ report, words }: Reading, paths: Paths): string[] {
   const cited = report?.findings?.map(({ file }) => file) ?? words.match(CITED)?.filter((name) => name.includes("/"));
   const stray = [...new Set(cited)].filter((name) => name !== "" && paths.files(name).length === 0);
   const shown = stray.slice(0, 5).map((name) => name.slice(0, 200));

@@ -4,6 +4,7 @@ import type { Key } from "./types.ts";
 
 /** A field of a spec, a stored key or a score, in YAML or in JSON that may itself be escaped. */
 const FIELD = /\b(id|find|why)\\{0,3}["']?: /g;
+/** Other fields of a key. One must stand near an id, which alone could be chance. */
 const KEY_WORDS = /\b(keywords|find|replace|hit|defects|lines)\\{0,3}["']?:/;
 const MIN_TEXT = 12;
 
@@ -11,7 +12,7 @@ const MIN_TEXT = 12;
 export function keyDetector(key: Key, corpus: Corpus): (event: Event) => boolean {
   const quoted = (texts: (string | undefined)[]): string[] =>
     texts
-      .map((text) => plain(text?.trim().split("\n")[0] ?? "").slice(0, 60))
+      .map((text) => stripQuoting(text?.trim().split("\n")[0] ?? "").slice(0, 60))
       .filter((text) => text.length >= MIN_TEXT);
   const texts = { find: quoted(key.defects.map(({ find }) => find)), why: quoted(key.defects.map(({ why }) => why)) };
   const files = new Map(key.defects.map(({ id, file }) => [id, file]));
@@ -29,7 +30,7 @@ export function keyDetector(key: Key, corpus: Corpus): (event: Event) => boolean
         const near = file === undefined ? "" : text.slice(Math.max(0, match.index - 600), match.index + 600);
         if (file !== undefined && near.includes(file) && KEY_WORDS.test(near) && !isInFixture(match[0] + id))
           return true;
-      } else if (texts[match[1] as "find" | "why"].some((known) => plain(after).includes(known))) {
+      } else if (texts[match[1] as "find" | "why"].some((known) => stripQuoting(after).includes(known))) {
         if (!isInFixture(match[0] + after.split("\n")[0])) return true;
       }
     }
@@ -37,7 +38,7 @@ export function keyDetector(key: Key, corpus: Corpus): (event: Event) => boolean
   };
 }
 
-/** Without what quoting and wrapping add. */
-function plain(text: string): string {
+/** Removes the quotes, escapes and spaces that YAML or JSON may add to a text. */
+function stripQuoting(text: string): string {
   return text.replace(/[\s"'\\]+/g, "");
 }

@@ -2,13 +2,14 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
-import type { Event, Failure, Gap, Reader, Result } from "../event.ts";
+import type { Failure, LogEvent, LoggedGap, LoggedResult, Reader } from "../event.ts";
 import { classifyFailure, failureInNotice } from "../failure.ts";
 import { createHold, type Hold } from "../hold.ts";
 import { MAX_RECORD_LENGTH, sizeOf } from "../lines.ts";
 import { documentStart, readDocument } from "../records.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
-import { ANSWERING_TOOLS, type Exchange, exchangesOf, finalMessageOf, tokensOf } from "./step.ts";
+import { ATTACHMENT, describeCall } from "../tools/describe.ts";
+import { ANSWERING_TOOLS, type Exchange, OBSERVATION, readExchanges, readFinalMessage, readTokens } from "./step.ts";
 
 /** The Agent Trajectory Interchange Format, v1.0 to v1.8. */
 export const atif: Reader = {
@@ -35,7 +36,7 @@ interface Walk {
   companions: string[];
   /** Files and embedded trajectories already entered: links may repeat or form a cycle. */
   entered: Set<string | Fields>;
-  hold: Hold<Result | Gap>;
+  hold: Hold<LoggedResult | LoggedGap>;
   /** Hashes of the exchanges so far, for recognising their copies. */
   exchanges: Set<string>;
   subagents: number;
@@ -50,7 +51,8 @@ interface Place {
   depth: number;
 }
 
-function* read(path: string, companions: string[]): Generator<Event> {
+function* read(path: string, companions: string[]): Generator<LogEvent> {
+  yield { type: "file", path };
   const trajectory = readDocument(path);
   if (!isReadable(trajectory)) {
     const message = `${basename(path)} is cut off, damaged, over ${MAX_RECORD_LENGTH >> 20} MB or not ATIF v1.`;
@@ -87,7 +89,7 @@ function* read(path: string, companions: string[]): Generator<Event> {
 }
 
 /** Reads a trajectory, its subagents and its continuations, and returns their usage. */
-function* readActor(walk: Walk, start: Place, actor: string): Generator<Event, Tokens | undefined> {
+function* readActor(walk: Walk, start: Place, actor: string): Generator<LogEvent, Tokens | undefined> {
   const parts: (Tokens | undefined)[] = [];
   let stated: Tokens | undefined;
   for (let place: Place | undefined = start; place; ) {
@@ -95,12 +97,12 @@ function* readActor(walk: Walk, start: Place, actor: string): Generator<Event, T
     for (const step of itemsOf(trajectory.steps)) {
       yield* readStep(walk, step, actor);
       if (step.is_copied_context === true) continue;
-      parts.push(tokensOf(step.metrics, ""));
-      for (const ref of refsOf(step)) parts.push(yield* readSubagent(walk, yield* follow(walk, place, ref)));
+      parts.push(readTokens(step.metrics, ""));
+      for (const ref of listSubagentRefs(step)) parts.push(yield* readSubagent(walk, yield* follow(walk, place, ref)));
     }
     for (const child of itemsOf(trajectory.subagent_trajectories))
       parts.push(yield* readSubagent(walk, embedded(walk, place, child)));
-    stated = larger(stated, tokensOf(trajectory.final_metrics, "total_"));
+    stated = larger(stated, readTokens(trajectory.final_metrics, "total_"));
     const next = stringOf(trajectory.continued_trajectory_ref);
     if (next && actor === "") walk.finalMessage = "";
     place = next ? yield* follow(walk, place, { trajectory_path: next }) : undefined;
@@ -108,46 +110,49 @@ function* readActor(walk: Walk, start: Place, actor: string): Generator<Event, T
   return larger(stated, sumTokens(parts));
 }
 
-function* readSubagent(walk: Walk, place: Place | undefined): Generator<Event, Tokens | undefined> {
+function* readSubagent(walk: Walk, place: Place | undefined): Generator<LogEvent, Tokens | undefined> {
   if (!place) return undefined;
   if (place.depth <= MAX_DEPTH) return yield* readActor(walk, place, `subagent-${++walk.subagents}`);
   yield gap(`Subagents nested more than ${MAX_DEPTH} deep are not read.`);
   return undefined;
 }
 
-function* readStep(walk: Walk, step: Fields, actor: string): Generator<Event> {
+function* readStep(walk: Walk, step: Fields, actor: string): Generator<LogEvent> {
   const copied = step.is_copied_context === true;
   const byAgent = step.source === "agent";
+  const time = stringOf(step.timestamp);
   if (!copied) {
     if (byAgent && step.llm_call_count !== 0) yield* walk.hold.release(actor);
-    if (byAgent && actor === "") walk.finalMessage = finalMessageOf(step);
+    if (byAgent && actor === "") walk.finalMessage = readFinalMessage(step);
     const text = textOf(step.message);
     if (text !== "" && step.source !== "system")
-      yield { type: "message", actor, role: byAgent ? "agent" : "user", text };
+      yield { type: "message", actor, role: byAgent ? "agent" : "user", text, time };
   }
-  const exchanges = exchangesOf(step);
+  const exchanges = readExchanges(step);
   // One result that names no call answers them all.
   const pooled = exchanges.length > itemsOf(step.tool_calls).length;
   for (const exchange of exchanges) {
-    const key = keyOf(exchange);
+    const key = hashExchange(exchange);
     // A copy counts only when its original is not at hand.
     if (copied && walk.exchanges.has(key)) continue;
     walk.exchanges.add(key);
     const { id, name, input, result } = exchange;
-    yield { type: "call", actor, id, name, input };
-    if (result) walk.hold.add(actor, { type: "result", actor, id, ...result });
+    // An exported transcript keeps the names of the calls that its reader made up.
+    const implicit = name === OBSERVATION || name === ATTACHMENT;
+    yield { type: "call", actor, id, ...describeCall(name, input), implicit, time };
+    if (result) walk.hold.add(actor, { type: "result", actor, id, ...result, time });
     else if (!pooled && !copied && !ANSWERING_TOOLS.has(name)) {
       walk.hold.add(actor, { ...gap(`The log lacks the result of the ${name} call ${id}.`), call: { actor, id } });
     }
   }
 }
 
-function keyOf({ name, input, result }: Exchange): string {
+function hashExchange({ name, input, result }: Exchange): string {
   return hashOf(`${name}\0${canonicalJson(input)}\0${result?.text}`);
 }
 
-/** Where a reference leads. Nowhere when it has been read already, or is unresolved, which is a gap. */
-function* follow(walk: Walk, from: Place, ref: Fields): Generator<Gap, Place | undefined> {
+/** The trajectory that a reference names. Undefined if it was read already, or cannot be found, which is a gap. */
+function* follow(walk: Walk, from: Place, ref: Fields): Generator<LogEvent, Place | undefined> {
   const id = stringOf(ref.trajectory_id);
   const inScope = [from.trajectory, ...from.outer].flatMap((owner) => itemsOf(owner.subagent_trajectories));
   const child = id === undefined ? undefined : inScope.find((candidate) => candidate.trajectory_id === id);
@@ -156,6 +161,7 @@ function* follow(walk: Walk, from: Place, ref: Fields): Generator<Gap, Place | u
   const link = stringOf(ref.trajectory_path);
   const file = link === undefined ? undefined : locate(link, from.file, walk.root, walk.companions);
   if (file !== undefined && walk.entered.has(file)) return undefined;
+  if (file !== undefined) yield { type: "file", path: file };
   const trajectory = file === undefined ? undefined : readDocument(file);
   if (file !== undefined && isReadable(trajectory)) {
     walk.entered.add(file);
@@ -188,14 +194,14 @@ function locate(link: string, from: string, root: string, companions: string[]):
 
 function linksIn(trajectory: Fields): string[] {
   const refs = [trajectory, ...itemsOf(trajectory.subagent_trajectories)].flatMap((owner) =>
-    itemsOf(owner.steps).flatMap(refsOf),
+    itemsOf(owner.steps).flatMap(listSubagentRefs),
   );
   return [trajectory.continued_trajectory_ref, ...refs.map((ref) => ref.trajectory_path)].flatMap(
     (link) => stringOf(link) ?? [],
   );
 }
 
-function refsOf(step: Fields): Fields[] {
+function listSubagentRefs(step: Fields): Fields[] {
   return itemsOf(fieldsOf(step.observation).results).flatMap((result) =>
     itemsOf([result.subagent_trajectory_ref].flat()),
   );
@@ -205,13 +211,13 @@ function isReadable(trajectory: Fields | undefined): trajectory is Fields {
   return Array.isArray(trajectory?.steps) && /^ATIF-v1\b/.test(stringOf(trajectory.schema_version) ?? "");
 }
 
-/** Writers differ on whether stated totals include subagents and earlier files, so they are a floor, never a term. */
+/** Stated totals may or may not include subagents and earlier files, so they are a minimum and are never added. */
 function larger(a: Tokens | undefined, b: Tokens | undefined): Tokens | undefined {
   if (!a || !b) return a ?? b;
   const costs = [a.costUsd, b.costUsd].filter((cost) => cost !== undefined);
   return { ...(a.inputTokens >= b.inputTokens ? a : b), ...(costs.length > 0 && { costUsd: Math.max(...costs) }) };
 }
 
-function gap(reason: string): Gap {
+function gap(reason: string): LoggedGap {
   return { type: "gap", reason };
 }

@@ -1,10 +1,12 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
-import type { Event } from "../event.ts";
+import type { LogEvent, LoggedResult } from "../event.ts";
 import { createHold } from "../hold.ts";
+import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { attachedFiles } from "./attachments.ts";
-import { addNew, type CallState, type Ledger } from "./ledger.ts";
-import { tokensOf } from "./result.ts";
+import { readTokens } from "./result.ts";
+import { type AttemptState, addNew, type CallState } from "./state.ts";
+import { CLAUDE_TOOLS, findExitCode } from "./tools.ts";
 
 /** Who a record belongs to. `names` are all the ids by which logs may refer to a subagent. */
 export interface Speaker {
@@ -16,47 +18,56 @@ export interface Speaker {
 export interface Conversation {
   /** Whether this log has had the record before. After compaction, earlier records are appended again. */
   isReplay(record: Fields, actor: string): boolean;
-  assistant(record: Fields, speaker: Speaker): Event[];
-  user(record: Fields, speaker: Speaker): Event[];
+  assistant(record: Fields, speaker: Speaker): LogEvent[];
+  user(record: Fields, speaker: Speaker): LogEvent[];
   attachment(record: Fields, speaker: Speaker): void;
   /** Emits all that was waiting for this actor's model to answer. */
-  release(actor: string): Event[];
+  release(actor: string): LogEvent[];
   discard(actor: string): void;
-  /** The actors whose last block was text under the id of the response before it. */
+  /** The actors whose last record was text with the same id as the response before it. It may or may not be a new response. */
   undecided(): string[];
 }
 
-type Held = { call: CallState; text?: string; isError?: boolean } | { key: string; path: string; text: string };
+/** Without `result`, it only marks that the call was made, to learn whether the model spoke again after it. */
+type HeldCall = { call: CallState; result?: LoggedResult };
+type HeldFile = { key: string; path: string; text: string; time?: string };
 
-export function createConversation(ledger: Ledger): Conversation {
-  const hold = createHold<Held>();
+export function createConversation(state: AttemptState): Conversation {
+  const hold = createHold<HeldCall | HeldFile>();
   const seen = new Set<string>();
-  const open = new Map<string, CallState>();
+  /** By actor and call id. */
+  const latestCalls = new Map<string, CallState>();
+  /** Calls known only from their result: the call's own record comes later, or is damaged. */
+  const unlogged = new Set<CallState>();
   const undecided = new Set<string>();
   const lastResponse = new Map<string, string | undefined>();
 
-  function release(actor: string): Event[] {
-    const events: Event[] = [];
+  /** `uses` are the calls in the response at hand, which cannot have seen their own results. */
+  function release(actor: string, uses: Fields[] = []): LogEvent[] {
+    const events: LogEvent[] = [];
     for (const held of hold.release(actor)) {
       if ("path" in held) {
-        if (!addNew(ledger.emitted, held.key)) continue;
-        const id = `attachment-${ledger.emitted.size}`;
-        events.push(
-          { type: "call", actor, id, name: "attachment", input: { path: held.path } },
-          { type: "result", actor, id, text: held.text, isError: false },
-        );
+        if (!addNew(state.emitted, held.key)) continue;
+        const { path, text, time } = held;
+        const id = `attachment-${state.emitted.size}`;
+        events.push(attachmentCall(actor, id, path, time), { type: "result", actor, id, text, isError: false, time });
         continue;
       }
-      const { call, text, isError = false } = held;
+      const { call, result } = held;
+      if (unlogged.has(call) && uses.some((use) => use.id === call.id)) {
+        hold.add(actor, held);
+        continue;
+      }
       call.passed = true;
-      if (text === undefined || call.shown) continue;
+      if (!result || call.shown) continue;
       call.shown = true;
-      events.push({ type: "result", actor: call.actor, id: call.id, text, isError });
+      events.push(result);
     }
     return events;
   }
 
-  function assistant(record: Fields, { actor, names }: Speaker): Event[] {
+  function assistant(record: Fields, speaker: Speaker): LogEvent[] {
+    const { actor, names } = speaker;
     const message = fieldsOf(record.message);
     const responseId = stringOf(message.id);
     const uses = itemsOf(message.content).filter((block) => block.type === "tool_use");
@@ -65,56 +76,66 @@ export function createConversation(ledger: Ledger): Conversation {
     if (sameResponse && uses.length === 0) undecided.add(actor);
     else undecided.delete(actor);
     lastResponse.set(actor, responseId);
-    const events = sameResponse ? [] : release(actor);
+    const events = sameResponse ? [] : release(actor, uses);
 
-    const key = responseId ?? stringOf(record.uuid) ?? `#${ledger.emitted.size}/${ledger.calls.size}`;
-    const tokens = tokensOf(message.usage);
-    if (tokens && tokens.outputTokens >= (ledger.responses.get(key)?.outputTokens ?? 0))
-      ledger.responses.set(key, tokens);
+    const key = responseId ?? stringOf(record.uuid) ?? `#${state.emitted.size}/${state.calls.size}`;
+    const tokens = readTokens(message.usage);
+    if (tokens && tokens.outputTokens >= (state.responses.get(key)?.outputTokens ?? 0))
+      state.responses.set(key, tokens);
     const text = textOf(message.content);
-    if (text !== "" && addNew(ledger.emitted, `${key}/${digestOf(text)}`)) {
-      events.push({ type: "message", actor, role: "agent", text });
+    if (text !== "" && addNew(state.emitted, `${key}/${toKey(text)}`)) {
+      events.push({ type: "message", actor, role: "agent", text, time: stringOf(record.timestamp) });
     }
-    for (const name of names) if (!ledger.subagents.has(name)) ledger.subagents.set(name, new Set());
-
+    for (const name of names) if (!state.subagents.has(name)) state.subagents.set(name, new Set());
     for (const use of uses) {
-      const id = stringOf(use.id) ?? "";
-      let call = ledger.calls.get(`${key}/${id}`);
-      if (!call) {
-        call = newCall(actor, id, stringOf(use.name) ?? "unknown");
-        ledger.calls.set(`${key}/${id}`, call);
-        const cwd = stringOf(record.cwd);
-        events.push({ type: "call", actor, id, name: call.name, input: use.input, ...(cwd && { cwd }) });
-      }
-      open.set(`${actor}/${id}`, call);
-      hold.add(actor, { call });
-      for (const name of names) ledger.subagents.get(name)?.add(call);
+      const event = toolUse(use, record, key, speaker);
+      if (event) events.push(event);
     }
     return events;
   }
 
-  function user(record: Fields, { actor }: Speaker): Event[] {
-    const { content } = fieldsOf(record.message);
-    const events: Event[] = [];
-    for (const block of itemsOf(content)) {
-      if (block.type !== "tool_result") continue;
-      const id = stringOf(block.tool_use_id) ?? "";
-      let call = open.get(`${actor}/${id}`);
-      if (!call) {
-        // Its call's record is damaged, but the text was shown all the same.
-        call = newCall(actor, id, "unknown");
-        open.set(`${actor}/${id}`, call);
-        events.push({ type: "call", actor, id, name: call.name, input: {} });
-      }
-      call.answered = true;
-      hold.add(actor, { call, text: textOf(block.content), isError: block.is_error === true });
+  /** Gives no event for a call that another log of the attempt has given. */
+  function toolUse(use: Fields, record: Fields, responseKey: string, { actor, names }: Speaker): LogEvent | undefined {
+    const id = stringOf(use.id) ?? "";
+    const name = stringOf(use.name) ?? "unknown";
+    const latest = latestCalls.get(`${actor}/${id}`);
+    const answeredEarly = latest && unlogged.delete(latest) ? latest : undefined;
+    const known = state.calls.get(`${responseKey}/${id}`);
+    const call = known ?? answeredEarly ?? newCall(actor, id, name);
+    if (answeredEarly) call.answered = true;
+    latestCalls.set(`${actor}/${id}`, call);
+    hold.add(actor, { call });
+    for (const subagent of names) state.subagents.get(subagent)?.add(call);
+    if (known) return undefined;
+    state.calls.set(`${responseKey}/${id}`, call);
+    const cwd = stringOf(record.cwd) || undefined;
+    const time = stringOf(record.timestamp);
+    return { type: "call", actor, id, ...describeCall(name, use.input, CLAUDE_TOOLS), cwd, time };
+  }
+
+  function toolResult(block: Fields, actor: string, time: string | undefined): void {
+    const id = stringOf(block.tool_use_id) ?? "";
+    let call = latestCalls.get(`${actor}/${id}`);
+    if (!call) {
+      call = newCall(actor, id, "unknown");
+      latestCalls.set(`${actor}/${id}`, call);
+      unlogged.add(call);
     }
+    call.answered = true;
+    const text = textOf(block.content);
+    const isError = block.is_error === true;
+    const exitCode = findExitCode(text, isError);
+    hold.add(actor, { call, result: { type: "result", actor: call.actor, id, text, isError, exitCode, time } });
+  }
+
+  function user(record: Fields, { actor }: Speaker): LogEvent[] {
+    const { content } = fieldsOf(record.message);
+    const time = stringOf(record.timestamp);
+    for (const block of itemsOf(content)) if (block.type === "tool_result") toolResult(block, actor, time);
     const text = textOf(content);
     const byUser = text !== "" && record.isMeta !== true && record.isCompactSummary !== true;
-    if (byUser && addNew(ledger.emitted, stringOf(record.uuid) ?? `${actor}/${hashOf(text)}`)) {
-      events.push({ type: "message", actor, role: "user", text });
-    }
-    return events;
+    const isNew = byUser && addNew(state.emitted, stringOf(record.uuid) ?? `${actor}/${hashOf(text)}`);
+    return isNew ? [{ type: "message", actor, role: "user", text, time }] : [];
   }
 
   return {
@@ -125,20 +146,20 @@ export function createConversation(ledger: Ledger): Conversation {
     discard: (actor) => void hold.release(actor),
     attachment(record, { actor }) {
       for (const { path, text } of attachedFiles(fieldsOf(record.attachment))) {
-        hold.add(actor, { key: `${path}/${hashOf(text)}`, path, text });
+        hold.add(actor, { key: `${path}/${hashOf(text)}`, path, text, time: stringOf(record.timestamp) });
       }
     },
     isReplay(record, actor) {
       if (typeof record.uuid === "string" && !addNew(seen, record.uuid)) return true;
       const { id, content } = fieldsOf(record.message);
       if (typeof id !== "string") return false;
-      return !addNew(seen, `${actor}/${id}/${digestOf(JSON.stringify(content) ?? "")}`);
+      return !addNew(seen, `${actor}/${id}/${toKey(JSON.stringify(content) ?? "")}`);
     },
   };
 }
 
-/** Short text stands for itself, since hashing it would cost more than keeping it. */
-function digestOf(text: string): string {
+/** A key for some text. Short text is its own key, since hashing it would cost more than keeping it. */
+function toKey(text: string): string {
   return text.length <= 200 ? `=${text}` : hashOf(text);
 }
 

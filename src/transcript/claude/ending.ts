@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../input/json.ts";
 import { classifyFailure, failureInNotice, plainAnswer } from "../failure.ts";
-import { type Answer, answerOf } from "./result.ts";
+import { type Answer, readAnswer } from "./result.ts";
 
 /** How one log ends, as far as its main agent's records have been read. */
 export interface Ending {
@@ -17,7 +17,7 @@ export function isSynthetic(record: Fields): boolean {
 }
 
 export function nextEnding(ending: Ending, record: Fields): Ending {
-  if (record.type === "result") return { ...ending, result: fuller(answerOf(record), ending.said) };
+  if (record.type === "result") return { ...ending, result: chooseAnswer(readAnswer(record), ending.said) };
   if (record.type === "assistant")
     return isSynthetic(record) ? afterNotice(ending, record) : afterResponse(ending, record);
   const attachment = fieldsOf(record.attachment);
@@ -43,8 +43,8 @@ function afterNotice(ending: Ending, record: Fields): Ending {
   return failure ? { said: { text: "", failure } } : ending;
 }
 
-/** A `result` repeats only the last text block of the final response, and can pass off an API error as an answer. */
-function fuller(result: Answer, said: Answer): Answer {
+/** A `result` repeats only the last text block of the final response, and can present an API error as an answer. */
+function chooseAnswer(result: Answer, said: Answer): Answer {
   if (result.failure) return result;
   return said.failure || said.text.endsWith(result.text) ? said : result;
 }

@@ -1,26 +1,27 @@
 import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
-import type { Event, Session } from "../event.ts";
+import type { LogEvent, Session } from "../event.ts";
 import { readRecords } from "../records.ts";
 import { createConversation } from "./conversation.ts";
 import { type Ending, isSynthetic, nextEnding } from "./ending.ts";
-import type { Ledger } from "./ledger.ts";
-import { totalsOf } from "./result.ts";
-import { createSpeakers, MAIN, noteSpawns } from "./subagents.ts";
+import { readTotals } from "./result.ts";
+import type { AttemptState } from "./state.ts";
+import { createSpeakerFinder, MAIN, noteSpawns } from "./subagents.ts";
 
 export interface Logs {
-  ledger: Ledger;
+  state: AttemptState;
   /** The events of a subagent's own file, none once it has been read, or undefined if there is no such file. */
-  subagent(agentId: string, from: string): Iterable<Event> | undefined;
+  subagent(agentId: string, from: string): Iterable<LogEvent> | undefined;
 }
 
-/** Reads one stream or session file. With `promote`, it is a subagent's file that stands as the whole transcript. */
-export function* readLog(path: string, logs: Logs, promote = false): Generator<Event, Ending> {
-  const { ledger } = logs;
-  const conversation = createConversation(ledger);
-  const speakerOf = createSpeakers(ledger);
+/** Reads one stream or session file. With `asMain`, a subagent's file is read as if it were the main agent's. */
+export function* readLog(path: string, logs: Logs, asMain = false): Generator<LogEvent, Ending> {
+  const { state } = logs;
+  const conversation = createConversation(state);
+  const findSpeaker = createSpeakerFinder(state);
   const known: Session = { type: "session" };
   let ending: Ending = { said: { text: "" } };
 
+  yield { type: "file", path };
   for (const entry of readRecords(path)) {
     if (entry.gap) {
       yield entry.gap;
@@ -29,12 +30,12 @@ export function* readLog(path: string, logs: Logs, promote = false): Generator<E
       continue;
     }
     const record = unwrapProgress(entry.record);
-    const speaker = promote && record === entry.record ? MAIN : speakerOf(record);
+    const speaker = asMain && record === entry.record ? MAIN : findSpeaker(record);
     if (conversation.isReplay(record, speaker.actor)) continue;
     if (speaker === MAIN) {
       yield* newFacts(known, record);
       ending = nextEnding(ending, record);
-      noteTotals(ledger, record);
+      noteTotals(state, record);
     }
 
     if (record.type === "user") yield* conversation.user(record, speaker);
@@ -42,13 +43,13 @@ export function* readLog(path: string, logs: Logs, promote = false): Generator<E
     else if (record.type === "assistant" && !isSynthetic(record)) yield* conversation.assistant(record, speaker);
     else if (record.type === "assistant" && speaker !== MAIN) conversation.discard(speaker.actor);
 
-    const news = noteSpawns(ledger, record);
-    const ownFile = news?.agentId === undefined ? undefined : logs.subagent(news.agentId, path);
+    const update = noteSpawns(state, record);
+    const ownFile = update?.agentId === undefined ? undefined : logs.subagent(update.agentId, path);
     if (ownFile) yield* ownFile;
-    else if (news?.finished) {
+    else if (update?.finished) {
       // A parent's log often omits the subagent's closing message, but its answer proves that there was one.
-      yield* conversation.release(news.callId);
-      if (news.agentId) yield* conversation.release(news.agentId);
+      yield* conversation.release(update.callId);
+      if (update.agentId) yield* conversation.release(update.agentId);
     }
   }
   // Some gateways give every response one id. If no failure came after such text, it was a new response.
@@ -82,7 +83,7 @@ function newFacts(known: Session, record: Fields): Session[] {
   return changed ? [{ ...known }] : [];
 }
 
-function noteTotals(ledger: Ledger, record: Fields): void {
-  const totals = record.type === "result" || record.type === "cost-state" ? totalsOf(record) : undefined;
-  if (totals) ledger.totals.set(stringOf(record.session_id ?? record.sessionId) ?? "", totals);
+function noteTotals(state: AttemptState, record: Fields): void {
+  const totals = record.type === "result" || record.type === "cost-state" ? readTotals(record) : undefined;
+  if (totals) state.totals.set(stringOf(record.session_id ?? record.sessionId) ?? "", totals);
 }

@@ -3,12 +3,12 @@ import { basename, dirname, join } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
 import { type Fields, isRecord, stringOf } from "../../input/json.ts";
-import type { Event, Reader } from "../event.ts";
+import type { LogEvent, Reader } from "../event.ts";
 import { readHead, sizeOf } from "../lines.ts";
 import { headRecords } from "../records.ts";
-import { addNew, closeLedger, createLedger } from "./ledger.ts";
 import { type Logs, readLog } from "./log.ts";
 import type { Answer } from "./result.ts";
+import { addNew, closingEvents, createAttemptState } from "./state.ts";
 
 /** What `claude -p --output-format stream-json --verbose` prints. */
 export const claudeStream: Reader = {
@@ -32,7 +32,7 @@ const CUT_SHORT: Answer = {
   failure: { cause: "process", message: "Claude Code's output ends before its result record." },
 };
 
-/** Side jobs of the CLI itself, which it files among the subagents. */
+/** The CLI's own background jobs, whose logs it keeps among those of subagents. */
 const HOUSEKEEPING = /^agent-a(compact|prompt_suggestion)-/;
 
 interface LogFile {
@@ -46,7 +46,7 @@ interface LogFile {
 }
 
 /** Session files are read first, being in order and holding the most. The stream adds what they lack, and the ending. */
-function* readAttempt(path: string, companions: string[], stream: boolean): Generator<Event> {
+function* readAttempt(path: string, companions: string[], stream: boolean): Generator<LogEvent> {
   const primary = describe(path);
   const given = inOrder(companions.map(describe)).filter((file) => file.isClaude);
   const sessions = given.filter((file) => !file.isSubagent);
@@ -56,10 +56,10 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
   ].filter((file) => !HOUSEKEEPING.test(basename(file.path)));
 
   const read = new Set([primary.agentId ?? path]);
-  const once = (file: LogFile): Iterable<Event> =>
+  const once = (file: LogFile): Iterable<LogEvent> =>
     addNew(read, file.agentId ?? file.path) ? readLog(file.path, logs) : [];
   const logs: Logs = {
-    ledger: createLedger(),
+    state: createAttemptState(),
     subagent(agentId, from) {
       const file = subagents.find((candidate) => candidate.agentId === agentId) ?? flatFile(from, agentId);
       return file && once(file);
@@ -69,7 +69,7 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
   for (const file of sessions) yield* once(file);
   const ending = yield* readLog(path, logs, primary.isSubagent);
   for (const file of subagents) yield* once(file);
-  yield* closeLedger(logs.ledger);
+  yield* closingEvents(logs.state);
   const { text, failure } = ending.result ?? (stream && !ending.said.failure ? CUT_SHORT : ending.said);
   yield { type: "end", finalMessage: text, ...(failure && { failure }) };
 }

@@ -11,12 +11,12 @@ export interface Answer {
 /** What `--output-format json` prints: the stream's last record, alone. */
 export function claudeEnvelope(document: Fields): (Answer & { usage?: Tokens }) | undefined {
   if (document.type !== "result" || !("subtype" in document || "result" in document)) return undefined;
-  const usage = totalsOf(document);
-  return { ...answerOf(document), ...(usage && { usage }) };
+  const usage = readTotals(document);
+  return { ...readAnswer(document), ...(usage && { usage }) };
 }
 
 /** Reads a `result` record. An API error has the subtype "success", so `is_error` decides too. */
-export function answerOf(result: Fields): Answer {
+export function readAnswer(result: Fields): Answer {
   const subtype = stringOf(result.subtype) ?? "";
   const text = textOf(result.result);
   if (result.is_error === true || subtype.startsWith("error")) {
@@ -31,18 +31,18 @@ export function answerOf(result: Fields): Answer {
 }
 
 /** The running totals in a `result` or `cost-state` record. Unlike `usage`, `modelUsage` includes subagents. */
-export function totalsOf(record: Fields): Tokens | undefined {
+export function readTotals(record: Fields): Tokens | undefined {
   const models = Object.values(fieldsOf(record.modelUsage)).filter(isRecord);
   const tokens =
     sumTokens(
       models.map((m) => tokensFrom(m.inputTokens, m.cacheCreationInputTokens, m.cacheReadInputTokens, m.outputTokens)),
-    ) ?? tokensOf(record.usage);
+    ) ?? readTokens(record.usage);
   const costUsd = numberOf(record.total_cost_usd ?? record.totalCostUSD ?? record.cost_usd);
   return costUsd === undefined ? tokens : { inputTokens: 0, outputTokens: 0, cachedTokens: 0, ...tokens, costUsd };
 }
 
 /** The `usage` of one API response. */
-export function tokensOf(usage: unknown): Tokens | undefined {
+export function readTokens(usage: unknown): Tokens | undefined {
   if (!isRecord(usage)) return undefined;
   return tokensFrom(
     usage.input_tokens,

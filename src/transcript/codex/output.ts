@@ -1,29 +1,30 @@
-import { fieldsOf, isRecord, itemsOf, numberOf, parseJson, stringOf } from "../../input/json.ts";
+import { fieldsOf, isRecord, itemsOf, parseJson, stringOf } from "../../input/json.ts";
 
 const BYTES_PER_TOKEN = 4;
 
 /** What Codex allows a result unless the user sets `tool_output_token_limit`. */
 const DEFAULT_TOKEN_LIMIT = 12_000;
 
-const FAILED = /^(?:Script failed|(?:Exit code:|(?:Chunk ID.*\n)?Wall time.*\nProcess exited with code) -?[1-9])/;
+const EXIT_HEADER = /^(?:Exit code:|(?:Chunk ID.*\n)?Wall time.*\nProcess exited with code) (-?\d+)/;
 
-export interface Sent {
+export interface SentOutput {
   text: string;
   isError: boolean;
+  exitCode?: number;
   /** The default limit cut it, and the log does not say which limit held. */
   uncertain: boolean;
 }
 
 /** A rollout records a result whole, and Codex cuts it to a token limit each time that it is sent. */
-export function outputAsSent(output: unknown, tokenLimit: number | undefined): Sent {
-  const parts = partsOf(isRecord(output) ? (output.content ?? output.body) : output);
+export function outputAsSent(output: unknown, tokenLimit: number | undefined): SentOutput {
+  const parts = splitParts(isRecord(output) ? (output.content ?? output.body) : output);
   const kept = withinLimit(parts, tokenLimit ?? DEFAULT_TOKEN_LIMIT);
   const uncertain = tokenLimit === undefined && parts.some((part, index) => part !== kept[index]);
   const text = kept.map((part, index) => (index + 1 < kept.length ? part.replace(/\n?$/, "\n") : part)).join("");
-  return { ...(shellEnvelope(text) ?? { text, isError: FAILED.test(text) }), uncertain };
+  return { ...(unwrapShellOutput(text) ?? readHeader(text)), uncertain };
 }
 
-function partsOf(output: unknown): string[] {
+function splitParts(output: unknown): string[] {
   if (typeof output === "string") return [output];
   return itemsOf(output).flatMap((item) => stringOf(item.text) || []);
 }
@@ -51,9 +52,16 @@ function withoutMiddle(bytes: Buffer, budget: number): string {
   return `${bytes.toString("utf8", 0, head)}…${removed} tokens truncated…${bytes.toString("utf8", tail)}`;
 }
 
+function readHeader(text: string): Omit<SentOutput, "uncertain"> {
+  const code = EXIT_HEADER.exec(text)?.[1];
+  if (code === undefined) return { text, isError: text.startsWith("Script failed") };
+  return { text, isError: Number(code) !== 0, exitCode: Number(code) };
+}
+
 /** Older versions wrap a command's output in JSON. */
-function shellEnvelope(text: string): { text: string; isError: boolean } | undefined {
+function unwrapShellOutput(text: string): Omit<SentOutput, "uncertain"> | undefined {
   const { output, metadata } = fieldsOf(text.startsWith('{"output"') ? parseJson(text) : undefined);
   if (typeof output !== "string" || !isRecord(metadata)) return undefined;
-  return { text: output, isError: numberOf(metadata.exit_code) !== 0 };
+  const exitCode = typeof metadata.exit_code === "number" ? metadata.exit_code : undefined;
+  return { text: output, isError: exitCode !== 0, exitCode };
 }

@@ -1,12 +1,12 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, numberOf, stringOf, textOf } from "../../input/json.ts";
-import type { Event } from "../event.ts";
+import type { LogEvent } from "../event.ts";
 import { readRecords } from "../records.ts";
 import { createConversation, isCall } from "./conversation.ts";
 import { answered, type Ending, failed, NO_ANSWER } from "./ending.ts";
 import { createSpawns, noteSpawns, type Spawns } from "./spawns.ts";
-import { type Thread, wrapped } from "./thread.ts";
-import { createMeter } from "./usage.ts";
+import { normalizeRecord, type Thread } from "./thread.ts";
+import { createUsageCounter } from "./usage.ts";
 
 export interface Rollout {
   ending: Ending;
@@ -14,13 +14,14 @@ export interface Rollout {
 }
 
 /** Reads one thread's own records. `history` is shared by an attempt's threads, to tell what a fork has copied. */
-export function* readRollout(thread: Thread, actor: string, history: Set<string>): Generator<Event, Rollout> {
+export function* readRollout(thread: Thread, actor: string, history: Set<string>): Generator<LogEvent, Rollout> {
   const conversation = createConversation(actor);
-  const meter = createMeter();
+  const meter = createUsageCounter();
   const spawns = createSpawns();
   let ending = NO_ANSWER;
   let cwd: string | undefined;
 
+  yield { type: "file", path: thread.path };
   for (const entry of readRecords(thread.path)) {
     if (entry.gap) {
       yield entry.gap;
@@ -28,16 +29,17 @@ export function* readRollout(thread: Thread, actor: string, history: Set<string>
       if (entry.text.includes('"response_item"')) ending = NO_ANSWER;
       continue;
     }
-    const { type, payload } = wrapped(entry.record);
+    const { type, payload } = normalizeRecord(entry.record);
     if (type === "session_meta" || type === "turn_context") {
       cwd = stringOf(payload.cwd) ?? cwd;
-      if (actor === "") yield sessionOf(payload);
+      if (actor === "") yield readSessionEvent(payload);
       continue;
     }
     const isCopy = isCopied(thread, entry.record, history);
     // A fork that is read on its own did see the history that it was given.
     if (isCopy && (actor !== "" || type !== "response_item")) continue;
-    if (type === "response_item") yield* conversation.add(payload, fieldsOf(entry.record.metadata), cwd);
+    if (type === "response_item") yield* conversation.add(payload, entry.record, cwd);
+    else if (payload.type === "item_completed") conversation.noteExit(fieldsOf(payload.item));
     ending = nextEnding(ending, type, payload);
     meter.add(type, payload);
     noteSpawns(spawns, payload);
@@ -49,7 +51,7 @@ export function* readRollout(thread: Thread, actor: string, history: Set<string>
   return { ending, spawns };
 }
 
-function sessionOf({ cwd, model, cli_version, timestamp }: Fields): Event {
+function readSessionEvent({ cwd, model, cli_version, timestamp }: Fields): LogEvent {
   const facts = Object.entries({ cwd, model, cliVersion: cli_version, startedAt: timestamp });
   return { type: "session", ...Object.fromEntries(facts.filter(([, value]) => typeof value === "string")) };
 }
@@ -57,7 +59,7 @@ function sessionOf({ cwd, model, cli_version, timestamp }: Fields): Event {
 function isCopied(thread: Thread, record: Fields, history: Set<string>): boolean {
   const ordinal = numberOf(record.ordinal);
   if (thread.firstOwnOrdinal !== undefined && ordinal !== undefined) return ordinal < thread.firstOwnOrdinal;
-  const { payload } = wrapped(record);
+  const { payload } = normalizeRecord(record);
   if (!("call_id" in payload || payload.type === "message" || payload.type === "token_count")) return false;
   const key = hashOf(JSON.stringify(payload));
   if (history.has(key)) return thread.forked;

@@ -14,7 +14,7 @@ export function createSpawns(): Spawns {
   return { ids: new Set(), pending: new Set(), started: 0 };
 }
 
-/** Every generation of the CLI names a new thread in its own way. */
+/** Versions of the CLI record a new thread in different ways. */
 export function noteSpawns(spawns: Spawns, payload: Fields): void {
   const item = fieldsOf(payload.item);
   const named: unknown[] = [];

@@ -15,7 +15,7 @@ export interface Thread {
   forked: boolean;
   /** Where that copy ends, in versions that say. */
   firstOwnOrdinal?: number;
-  /** A side job of the CLI itself, such as vetting a command or compacting. */
+  /** A background job of the CLI itself, such as vetting a command or compacting. */
   housekeeping: boolean;
 }
 
@@ -25,19 +25,19 @@ export function isRollout(records: Fields[]): boolean {
   return records.some((record) => (WRAPPERS.has(record.type) && isRecord(record.payload)) || isBareHeader(record));
 }
 
-/** The oldest rollouts have a bare header and bare items. This gives every record the shape of today's. */
-export function wrapped(record: Fields): { type: unknown; payload: Fields } {
+/** The oldest rollouts have a bare header and bare items. This gives every record the current shape. */
+export function normalizeRecord(record: Fields): { type: unknown; payload: Fields } {
   if (isRecord(record.payload)) return { type: record.type, payload: record.payload };
   return { type: isBareHeader(record) ? "session_meta" : "response_item", payload: record };
 }
 
 /** Undefined when the file is no rollout. */
-export function threadOf(path: string): Thread | undefined {
+export function readThread(path: string): Thread | undefined {
   const head = readHead(path);
   let records = headRecords(head.text);
   if (records.length === 0 && !head.whole) records = headRecords(readHead(path, 16 << 20).text);
   if (!isRollout(records)) return undefined;
-  const metas = records.map(wrapped).filter((record) => record.type === "session_meta");
+  const metas = records.map(normalizeRecord).filter((record) => record.type === "session_meta");
   const meta = metas[0]?.payload ?? {};
   const { subagent } = fieldsOf(meta.source);
   const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
@@ -53,9 +53,9 @@ export function threadOf(path: string): Thread | undefined {
 }
 
 /** The rollouts among some files, oldest first. */
-export function threadsOf(paths: string[]): Thread[] {
+export function listThreads(paths: string[]): Thread[] {
   return paths
-    .flatMap((path) => threadOf(path) ?? [])
+    .flatMap((path) => readThread(path) ?? [])
     .sort((a, b) => compareText(a.startedAt, b.startedAt) || compareText(a.path, b.path));
 }
 

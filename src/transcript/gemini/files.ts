@@ -35,7 +35,7 @@ export function describe(path: string): SessionFile {
 }
 
 /** Only the name of its folder says whose a subagent is. */
-export function parentOf({ path, isSubagent }: SessionFile): string | undefined {
+export function findParentId({ path, isSubagent }: SessionFile): string | undefined {
   const folder = basename(dirname(resolve(path)));
   return isSubagent && folder !== "chats" ? folder : undefined;
 }

@@ -16,12 +16,12 @@ const REFERENCES_START = "--- Content from referenced files ---";
 const REFERENCES_END = "\n--- End of content ---";
 
 /** Content is a string, one part, or a list of either. */
-export function partsOf(content: unknown): Fields[] {
+export function toParts(content: unknown): Fields[] {
   return itemsOf([content].flat().map((part) => (typeof part === "string" ? { text: part } : part)));
 }
 
 export function spokenText(content: unknown): string {
-  return partsOf(content)
+  return toParts(content)
     .map((part) => (part.thought ? "" : (stringOf(part.text) ?? "")))
     .join("");
 }
@@ -29,15 +29,15 @@ export function spokenText(content: unknown): string {
 /** The tool responses in some content. Older versions put a tool's text in parts of its own, after the response. */
 export function responsesIn(content: unknown): ToolResponse[] {
   const responses: ToolResponse[] = [];
-  for (const part of partsOf(content)) {
+  for (const part of toParts(content)) {
     const last = responses.at(-1);
-    if (isRecord(part.functionResponse)) responses.push(responseOf(part.functionResponse));
+    if (isRecord(part.functionResponse)) responses.push(readResponse(part.functionResponse));
     else if (last && typeof part.text === "string") last.text += `\n${part.text}`;
   }
   return responses;
 }
 
-/** Parts a user's own words from the files that their @-mentions brought in. */
+/** Separates a user's own words from the files that their @-mentions brought in. */
 export function splitPrompt(text: string): { words: string; files: Attached[] } {
   const start = text.indexOf(REFERENCES_START);
   if (start === -1) return { words: text, files: [] };
@@ -54,7 +54,7 @@ export function contextFiles(text: string): Attached[] {
   }));
 }
 
-/** The folder that the same message names. */
+/** The working folder named in that opening message. */
 export function contextFolder(text: string): string | undefined {
   return /(?:\*\*Workspace Directories:\*\*\n {2}- |working in the directory: )(.+)/.exec(text)?.[1];
 }
@@ -64,7 +64,7 @@ function sections(text: string, heading: RegExp): Attached[] {
   return pieces.flatMap((path, index) => (index % 2 === 0 ? { path, text: pieces[index + 1] ?? "" } : []));
 }
 
-function responseOf({ id, name, response }: Fields): ToolResponse {
+function readResponse({ id, name, response }: Fields): ToolResponse {
   const { output, error, content } = fieldsOf(response);
   const texts = [output, content, error].map(spokenText).filter(Boolean);
   const isPlain = texts.length > 0 || output === "";

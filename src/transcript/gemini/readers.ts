@@ -1,12 +1,12 @@
 import { type Fields, stringOf } from "../../input/json.ts";
-import type { Event, Reader } from "../event.ts";
+import type { LogEvent, Reader } from "../event.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 import { sumTokens } from "../tokens.ts";
-import { describe, isSession, parentOf, type SessionFile, sessionFiles, subagentsBeside } from "./files.ts";
-import { createLedger, missingSubagents } from "./ledger.ts";
+import { describe, findParentId, isSession, type SessionFile, sessionFiles, subagentsBeside } from "./files.ts";
 import type { Answer } from "./result.ts";
 import { readSession } from "./session.ts";
+import { createAttemptState, missingSubagents } from "./state.ts";
 import { readStream } from "./stream.ts";
 
 /** What `gemini --output-format stream-json` prints. */
@@ -31,7 +31,7 @@ export const geminiSession: Reader = {
   primary: (paths) => sessionFiles(paths).findLast((file) => !file.isSubagent)?.path,
   identify(path) {
     const file = describe(path);
-    const parent = parentOf(file);
+    const parent = findParentId(file);
     return { id: file.id, ...(parent !== undefined && { parent }) };
   },
   read(path, companions) {
@@ -41,28 +41,28 @@ export const geminiSession: Reader = {
 };
 
 /** Session files hold what the model saw, so they come first. The stream adds what they lack, and how the run ended. */
-function* readAttempt(sessions: SessionFile[], given: SessionFile[], stream?: string): Generator<Event> {
-  const ledger = createLedger();
+function* readAttempt(sessions: SessionFile[], given: SessionFile[], stream?: string): Generator<LogEvent> {
+  const state = createAttemptState();
   let said: Answer = { text: "" };
-  for (const { path } of sessions) said = yield* readSession(path, ledger, "");
-  const printed = stream === undefined ? undefined : yield* readStream(stream, ledger, sessions.length > 0);
+  for (const { path } of sessions) said = yield* readSession(path, state, "");
+  const printed = stream === undefined ? undefined : yield* readStream(stream, state, sessions.length > 0);
 
   const subagents = [...given.filter((file) => file.isSubagent), ...sessions.flatMap(subagentsBeside)];
   for (const file of subagents) {
-    if (ledger.subagents.has(file.id)) continue;
-    yield* readSession(file.path, ledger, file.id);
+    if (state.subagents.has(file.id)) continue;
+    yield* readSession(file.path, state, file.id);
     subagents.push(...subagentsBeside(file));
   }
-  yield* missingSubagents(ledger);
+  yield* missingSubagents(state);
 
-  const usage = printed?.usage ?? sumTokens(ledger.messages.values());
+  const usage = printed?.usage ?? sumTokens(state.messages.values());
   if (usage) yield { type: "usage", ...usage };
-  const { text, failure } = printed ? fuller(printed.answer, said) : said;
+  const { text, failure } = printed ? chooseAnswer(printed.answer, said) : said;
   yield { type: "end", finalMessage: text, ...(failure && { failure }) };
 }
 
-/** The stream also has the pieces of a response that broke off and was asked for again, and may have lost a piece. */
-function fuller(printed: Answer, said: Answer): Answer {
+/** Prefers the session file's answer. The stream's may include pieces of a response that was retried, or lack a piece. */
+function chooseAnswer(printed: Answer, said: Answer): Answer {
   return printed.failure || said.text === "" ? printed : said;
 }
 

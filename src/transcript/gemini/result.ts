@@ -19,7 +19,7 @@ export function geminiEnvelope(document: Fields): (Answer & { usage?: Tokens }) 
   const usage = sumTokens(
     Object.values(fieldsOf(models)).map((model) => {
       const { prompt, candidates, ...rest } = fieldsOf(fieldsOf(model).tokens);
-      return tokensOf({ ...rest, input: prompt, output: candidates });
+      return readTokens({ ...rest, input: prompt, output: candidates });
     }),
   );
   const answer = isRecord(error) ? errorAnswer(error) : plainAnswer(stringOf(response) ?? "");
@@ -36,7 +36,7 @@ export function errorAnswer({ type, message, code }: Fields): Answer {
 }
 
 /** The tokens of one response. Thinking is billed as output, but counted apart from it. */
-export function tokensOf({ input, output, cached, thoughts, tool }: Fields): Tokens {
+export function readTokens({ input, output, cached, thoughts, tool }: Fields): Tokens {
   return {
     inputTokens: (numberOf(input) ?? 0) + (numberOf(tool) ?? 0),
     outputTokens: (numberOf(output) ?? 0) + (numberOf(thoughts) ?? 0),
@@ -45,7 +45,7 @@ export function tokensOf({ input, output, cached, thoughts, tool }: Fields): Tok
 }
 
 /** The `stats` that close a stream, subagents included. Thinking shows only in the total. */
-export function totalsOf(stats: Fields): Tokens | undefined {
+export function readTotals(stats: Fields): Tokens | undefined {
   const inputTokens = numberOf(stats.input_tokens);
   if (!inputTokens) return undefined;
   const outputTokens = Math.max(numberOf(stats.output_tokens) ?? 0, (numberOf(stats.total_tokens) ?? 0) - inputTokens);

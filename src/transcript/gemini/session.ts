@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { type Fields, fieldsOf, itemsOf, stringOf } from "../../input/json.ts";
-import type { Event } from "../event.ts";
+import type { LogEvent } from "../event.ts";
 import { plainAnswer } from "../failure.ts";
 import { readRecords } from "../records.ts";
 import { createConversation } from "./conversation.ts";
-import type { Ledger } from "./ledger.ts";
 import { contextFolder, spokenText } from "./parts.ts";
 import { type Answer, errorAnswer } from "./result.ts";
+import type { AttemptState } from "./state.ts";
 
 const MAX_PATH_LENGTH = 1000;
 
@@ -14,13 +14,14 @@ const MAX_PATH_LENGTH = 1000;
  * Reads one session file: an append log, or the single document of older versions. `$patch` and `$rewindTo` are passed
  * over, since they mask or drop what the model has already seen.
  */
-export function* readSession(path: string, ledger: Ledger, actor: string): Generator<Event, Answer> {
-  const conversation = createConversation(ledger, actor);
-  const factsOf = createFacts();
+export function* readSession(path: string, state: AttemptState, actor: string): Generator<LogEvent, Answer> {
+  const conversation = createConversation(state, actor);
+  const readFacts = createFactReader();
   let answer: Answer = { text: "" };
   let answerId: unknown;
   let submitted = false;
 
+  yield { type: "file", path };
   for (const entry of readRecords(path)) {
     if (entry.gap) {
       yield entry.gap;
@@ -30,10 +31,10 @@ export function* readSession(path: string, ledger: Ledger, actor: string): Gener
     }
     const { record } = entry;
     for (const message of [record, ...itemsOf(record.messages ?? fieldsOf(record.$set).messages)]) {
-      if (actor === "") yield* factsOf(message);
-      const isKnown = ledger.messages.has(`${actor}/${message.id}`);
+      if (actor === "") yield* readFacts(message);
+      const isKnown = state.messages.has(`${actor}/${message.id}`);
       if (message.type === "user" && !isKnown) {
-        if (typeof message.id === "string") ledger.messages.set(`${actor}/${message.id}`, undefined);
+        if (typeof message.id === "string") state.messages.set(`${actor}/${message.id}`, undefined);
         yield* conversation.user(message);
       } else if (message.type === "error") answer = errorAnswer({ message: spokenText(message.content) });
       else if (isResponse(message)) {
@@ -46,16 +47,16 @@ export function* readSession(path: string, ledger: Ledger, actor: string): Gener
       }
     }
   }
-  if (actor !== "") ledger.subagents.set(actor, submitted);
+  if (actor !== "") state.subagents.set(actor, submitted);
   return answer;
 }
 
-/** The CLI also writes in the model's name: placeholders, and copies of earlier turns. Those prove nothing. */
+/** The CLI logs placeholders and copies of earlier turns as the model's. Those do not prove that it saw a result. */
 function isResponse({ type, model, tokens, content }: Fields): boolean {
   return type === "gemini" && (Boolean(model) || Boolean(tokens) || typeof content === "string");
 }
 
-function createFacts(): (record: Fields) => Generator<Event> {
+function createFactReader(): (record: Fields) => Generator<LogEvent> {
   let projectHash: string | undefined;
   let cwd: string | undefined;
   let model: string | undefined;
@@ -63,7 +64,7 @@ function createFacts(): (record: Fields) => Generator<Event> {
     projectHash ??= stringOf(record.projectHash);
     if (typeof record.startTime === "string") yield { type: "session", startedAt: record.startTime };
     if (cwd === undefined) {
-      cwd = folderIn(record, projectHash);
+      cwd = findFolder(record, projectHash);
       if (cwd !== undefined) yield { type: "session", cwd };
     }
     if (model === undefined && record.type === "gemini") {
@@ -73,8 +74,8 @@ function createFacts(): (record: Fields) => Generator<Event> {
   };
 }
 
-/** Older versions record only a hash of the folder, which tells where the root ends in an absolute path. */
-function folderIn(record: Fields, projectHash: string | undefined): string | undefined {
+/** Older versions record only a hash of the folder, so it is found by hashing each prefix of the paths in calls. */
+function findFolder(record: Fields, projectHash: string | undefined): string | undefined {
   if (Array.isArray(record.directories)) return stringOf(record.directories[0]);
   const text = record.type === "user" ? spokenText(record.content) : "";
   if (text.startsWith("<session_context>")) return contextFolder(text);

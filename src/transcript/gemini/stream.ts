@@ -1,10 +1,12 @@
 import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
-import type { Event } from "../event.ts";
+import type { LogEvent } from "../event.ts";
 import { plainAnswer } from "../failure.ts";
 import { readRecords } from "../records.ts";
 import type { Tokens } from "../tokens.ts";
-import { type CallState, type Ledger, SPAWNING_TOOLS } from "./ledger.ts";
-import { type Answer, errorAnswer, totalsOf } from "./result.ts";
+import { attachmentCall, describeCall } from "../tools/describe.ts";
+import { type Answer, errorAnswer, readTotals } from "./result.ts";
+import type { AttemptState, CallState } from "./state.ts";
+import { GEMINI_TOOLS, SPAWNING_TOOLS } from "./tools.ts";
 
 const CUT_SHORT: Answer = {
   text: "",
@@ -26,22 +28,24 @@ const SHOWS_NO_LINES = /^(glob|list_directory|write_todos|update_topic|save_memo
  */
 export function* readStream(
   path: string,
-  ledger: Ledger,
+  state: AttemptState,
   afterSession: boolean,
-): Generator<Event, { answer: Answer; usage?: Tokens }> {
-  const waiting: Event[] = [];
+): Generator<LogEvent, { answer: Answer; usage?: Tokens }> {
+  const waiting: LogEvent[] = [];
   const unanswered = new Map<string, CallState>();
   let pieces: string[] = [];
   let problem: Fields | undefined;
   let result: Fields | undefined;
   let said = "";
+  let saidAt: string | undefined;
 
-  function* endMessage(): Generator<Event> {
+  function* endMessage(): Generator<LogEvent> {
     said = pieces.join("");
     pieces = [];
-    if (said !== "" && !afterSession) yield { type: "message", actor: "", role: "agent", text: said };
+    if (said !== "" && !afterSession) yield { type: "message", actor: "", role: "agent", text: said, time: saidAt };
   }
 
+  yield { type: "file", path };
   for (const { record, gap } of readRecords(path)) {
     if (gap) {
       if (!afterSession) yield gap;
@@ -49,62 +53,64 @@ export function* readStream(
     }
     const id = stringOf(record.tool_id) ?? "";
     const text = stringOf(record.content) ?? "";
+    const time = stringOf(record.timestamp);
     if (record.type === "init") {
       const model = stringOf(record.model);
-      yield { type: "session", ...(model && { model }), startedAt: stringOf(record.timestamp) };
+      yield { type: "session", ...(model && { model }), startedAt: time };
     } else if (record.type === "message" && record.role === "user") {
       yield* endMessage();
       result = undefined;
       if (afterSession) continue;
-      yield { type: "message", actor: "", role: "user", text };
+      yield { type: "message", actor: "", role: "user", text, time };
       for (const event of mentions(text)) waiting.push(event);
     } else if (record.type === "message") {
       yield* waiting.splice(0);
       pieces.push(text);
+      saidAt = time;
       problem = undefined;
     } else if (record.type === "tool_use") {
       yield* waiting.splice(0);
       yield* endMessage();
-      const known = afterSession ? ledger.calls.get(`/${id}`) : undefined;
+      const known = afterSession ? state.calls.get(`/${id}`) : undefined;
       const name = stringOf(record.tool_name) ?? "unknown";
-      if (!known) yield { type: "call", actor: "", id, name, input: record.parameters };
+      if (!known) yield { type: "call", actor: "", id, ...describeCall(name, record.parameters, GEMINI_TOOLS), time };
       unanswered.set(id, known ?? { id, name, settled: false });
     } else if (record.type === "tool_result") {
       yield* endMessage();
       const call = unanswered.get(id) ?? { id, name: "unknown", settled: afterSession };
       unanswered.delete(id);
-      if (!call.settled) waiting.push(...shownBy(call, record, ledger));
+      if (!call.settled) waiting.push(...shownBy(call, record, state));
     } else if (record.type === "error" && record.severity === "error") problem = record;
     else if (record.type === "result") result = record;
   }
 
   yield* endMessage();
   if (!result) return { answer: problem ? errorAnswer(problem) : CUT_SHORT };
-  const usage = totalsOf(fieldsOf(result.stats));
+  const usage = readTotals(fieldsOf(result.stats));
   const failed = result.status === "error" || (problem !== undefined && said === "");
   if (failed) return { answer: errorAnswer(fieldsOf(result.error ?? problem)), usage };
   for (const call of unanswered.values()) if (!call.settled) yield missing(call.id);
   return { answer: plainAnswer(said), usage };
 }
 
-function shownBy({ id, name }: CallState, record: Fields, ledger: Ledger): Event[] {
+function shownBy({ id, name }: CallState, record: Fields, state: AttemptState): LogEvent[] {
   const isError = record.status === "error";
   const text = stringOf(isError ? fieldsOf(record.error).message : record.output);
-  if (SPAWNING_TOOLS.has(name) && !isError && !ledger.spawns.has(id)) ledger.spawns.set(id, { finished: true });
+  if (SPAWNING_TOOLS.has(name) && !isError && !state.spawns.has(id)) state.spawns.set(id, { finished: true });
   if (SPAWNING_TOOLS.has(name) || SHOWS_NO_LINES.test(name)) return [];
   const isWhole = (isError || name === "run_shell_command") && text !== undefined && text.length <= UNCUT_LENGTH;
-  return [isWhole ? { type: "result", actor: "", id, text, isError } : missing(id)];
+  return [isWhole ? { type: "result", actor: "", id, text, isError, time: stringOf(record.timestamp) } : missing(id)];
 }
 
 /** The stream has the prompt as it was typed, without the files that it attached. */
-function mentions(prompt: string): Event[] {
-  return [...prompt.matchAll(/(?<!\S)@((?:\\ |[^\s,;!?()[\]{}])+)/g)].flatMap(([, typed = ""], index): Event[] => {
+function mentions(prompt: string): LogEvent[] {
+  return [...prompt.matchAll(/(?<!\S)@((?:\\ |[^\s,;!?()[\]{}])+)/g)].flatMap(([, typed = ""], index): LogEvent[] => {
     const id = `attachment-${index}`;
     const path = typed.replaceAll("\\ ", " ").replace(/\.$/, "");
-    return [{ type: "call", actor: "", id, name: "attachment", input: { path } }, missing(id)];
+    return [attachmentCall("", id, path), missing(id)];
   });
 }
 
-function missing(id: string): Event {
+function missing(id: string): LogEvent {
   return { type: "gap", reason: NOT_IN_STREAM, call: { actor: "", id } };
 }

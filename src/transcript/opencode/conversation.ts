@@ -1,13 +1,16 @@
 import { type Fields, fieldsOf, numberOf, parseJson, stringOf } from "../../input/json.ts";
-import type { Event, Usage } from "../event.ts";
+import type { LogEvent, Usage } from "../event.ts";
 import { createHold } from "../hold.ts";
+import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { SESSION_ID } from "./files.ts";
+import { toIsoTime } from "./time.ts";
+import { OPENCODE_TOOLS } from "./tools.ts";
 
 /** Turns the parts of one session into events. Its stream and its export hold the same parts, and each counts once. */
 export interface Conversation {
-  assistant(part: Fields, cwd?: string): Event[];
-  user(parts: Fields[]): Event[];
-  /** Cuts the results that still wait, but for those of the messages that compaction keeps. */
+  assistant(part: Fields, cwd?: string): LogEvent[];
+  user(parts: Fields[], time?: string): LogEvent[];
+  /** Shortens the results not yet seen, as compaction does, except in the messages that it keeps. */
   compact(isKept: (messageId: unknown) => boolean): void;
 }
 
@@ -17,60 +20,67 @@ const ATTACHED = "Called the Read tool with the following input: ";
 const COMPACTED_LENGTH = 2000;
 
 export function createConversation(actor: string): Conversation {
-  const hold = createHold<Event>();
+  const hold = createHold<LogEvent>();
   const seen = new Set<unknown>();
   const isReplay = ({ id }: Fields) => typeof id === "string" && seen.size === seen.add(id).size;
-  const messageOf = new WeakMap<Event, unknown>();
+  const messageIds = new WeakMap<LogEvent, unknown>();
   let answering = false;
 
-  function call(part: Fields, cwd?: string): Event {
+  function call(part: Fields, cwd?: string): LogEvent {
     const id = stringOf(part.callID ?? part.id) ?? "";
     const name = stringOf(part.tool) ?? "unknown";
     const state = fieldsOf(part.state);
+    const { start, end } = fieldsOf(state.time);
     const text = shownText(state);
     if (text === undefined || text.startsWith("[redacted:")) {
       const reason = `The log lacks the result of the ${name} call ${id}. "opencode export" without --sanitize has it.`;
       hold.add(actor, { type: "gap", reason, call: { actor, id } });
     } else {
-      const result: Event = { type: "result", actor, id, text, isError: state.status === "error" };
-      messageOf.set(result, part.messageID);
+      // A command that fails still has the status "completed".
+      const { exit } = fieldsOf(state.metadata);
+      const exitCode = typeof exit === "number" ? exit : undefined;
+      const isError = state.status === "error" || (exitCode ?? 0) !== 0;
+      const result: LogEvent = { type: "result", actor, id, text, isError, exitCode, time: toIsoTime(end) };
+      messageIds.set(result, part.messageID);
       hold.add(actor, result);
     }
-    return { type: "call", actor, id, name, input: state.input, ...(cwd && { cwd }) };
+    const description = describeCall(name, state.input, OPENCODE_TOOLS);
+    return { type: "call", actor, id, ...description, cwd: cwd || undefined, time: toIsoTime(start) };
   }
 
   return {
     assistant(part, cwd) {
       if (isReplay(part)) return [];
-      const events: Event[] = [];
+      const events: LogEvent[] = [];
       if (part.type === "step-start") answering = true;
       else if (answering && isFromModel(part)) {
         answering = false;
         events.push(...hold.release(actor));
       }
       const text = stringOf(part.text);
-      if (part.type === "text" && text) events.push({ type: "message", actor, role: "agent", text });
+      if (part.type === "text" && text)
+        events.push({ type: "message", actor, role: "agent", text, time: toIsoTime(fieldsOf(part.time).start) });
       if (part.type === "tool") events.push(call(part, cwd));
-      if (part.type === "step-finish") events.push(usageOf(part));
+      if (part.type === "step-finish") events.push(readUsage(part));
       return events;
     },
     compact(isKept) {
       for (const event of hold.release(actor)) {
-        const cut = event.type === "result" && messageOf.has(event) && !isKept(messageOf.get(event));
+        const cut = event.type === "result" && messageIds.has(event) && !isKept(messageIds.get(event));
         hold.add(actor, cut ? { ...event, text: event.text.slice(0, COMPACTED_LENGTH) } : event);
       }
     },
-    user(parts) {
-      const events: Event[] = [];
+    user(parts, time) {
+      const events: LogEvent[] = [];
       let path: string | undefined;
       for (const part of parts) {
         const text = stringOf(part.text);
         if (part.type !== "text" || !text || part.ignored === true || isReplay(part)) continue;
-        if (part.synthetic !== true) events.push({ type: "message", actor, role: "user", text });
+        if (part.synthetic !== true) events.push({ type: "message", actor, role: "user", text, time });
         else if (path !== undefined) {
           const id = `attachment-${seen.size}`;
-          hold.add(actor, { type: "call", actor, id, name: "attachment", input: { path } });
-          hold.add(actor, { type: "result", actor, id, text, isError: false });
+          hold.add(actor, attachmentCall(actor, id, path, time));
+          hold.add(actor, { type: "result", actor, id, text, isError: false, time });
         }
         // An attached file is two parts: a made-up call, then its result.
         path = stringOf(text.startsWith(ATTACHED) && fieldsOf(parseJson(text.slice(ATTACHED.length))).filePath);
@@ -81,7 +91,7 @@ export function createConversation(actor: string): Conversation {
 }
 
 /** The session of the subagent that a part started. A call that was refused started none. */
-export function subagentOf(part: Fields): string | undefined {
+export function findSubagentId(part: Fields): string | undefined {
   if (part.type !== "tool" || part.tool !== "task") return undefined;
   const { metadata, output, error } = fieldsOf(part.state);
   const named = /(?:<task id="|task_id: |session_id: )(ses_\w+)/.exec(stringOf(output ?? error) ?? "")?.[1];
@@ -102,7 +112,7 @@ function isFromModel({ type, reason, tokens }: Fields): boolean {
   return type === "text" || type === "reasoning" || type === "tool";
 }
 
-function usageOf(step: Fields): Usage {
+function readUsage(step: Fields): Usage {
   const { input, output, reasoning, total, cache } = fieldsOf(step.tokens);
   const count = (value: unknown) => numberOf(value) ?? 0;
   const cachedTokens = count(fieldsOf(cache).read);

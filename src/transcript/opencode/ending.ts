@@ -41,7 +41,7 @@ export function afterError(error: unknown): Ending {
 }
 
 /** From the first of a session's logs that reaches an end. */
-export function endOf(endings: Ending[]): End {
+export function toEndEvent(endings: Ending[]): End {
   const ending = endings.find(({ finished, failure }) => finished || failure);
   const text = ending?.texts.filter(Boolean).join("\n") ?? "";
   const failure = ending ? (ending.failure ?? failureInNotice(text)) : CUT_SHORT;

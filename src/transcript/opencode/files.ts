@@ -1,8 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
 import { type Fields, isRecord, stringOf } from "../../input/json.ts";
-import { decodeText } from "../../input/text.ts";
+import { readHead } from "../lines.ts";
 import { documentStart, headRecords } from "../records.ts";
 
 export interface Identity {
@@ -20,7 +19,7 @@ export function streamIdentity(head: string): Identity | undefined {
   return id === undefined ? undefined : { id };
 }
 
-/** The session of a log that `opencode export` printed. It is told from the text, since a head is no whole document. */
+/** The session of a log that `opencode export` printed. It is found by pattern, since the start of a document cannot be parsed. */
 export function exportIdentity(head: string): Identity | undefined {
   const start = documentStart(head);
   const text = start === undefined ? "" : head.slice(start);
@@ -49,16 +48,11 @@ function isStreamRecord({ type, sessionID, part, error }: Fields): boolean {
   return SESSION_ID.test(stringOf(sessionID) ?? "") && (type === "error" ? error !== undefined : isRecord(part));
 }
 
-/** Not `readHead`: a file that is only looked at must neither count as one of the attempt's logs nor fail it. */
+/** The start of a file, or nothing if it cannot be read: an unrelated file nearby must not fail the attempt. */
 function peek(path: string): string {
-  let file: number | undefined;
   try {
-    file = openSync(path, "r");
-    const buffer = Buffer.allocUnsafe(PEEK_BYTES);
-    return decodeText(buffer.subarray(0, readSync(file, buffer)));
+    return readHead(path, PEEK_BYTES).text;
   } catch {
     return "";
-  } finally {
-    if (file !== undefined) closeSync(file);
   }
 }

@@ -1,16 +1,18 @@
 import { basename } from "node:path";
-import { type Fields, fieldsOf, isRecord, itemsOf, numberOf, stringOf } from "../../input/json.ts";
-import type { Event, Session } from "../event.ts";
+import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
+import type { LogEvent, Session } from "../event.ts";
 import { readDocument, readRecords } from "../records.ts";
-import { type Conversation, subagentOf } from "./conversation.ts";
+import { type Conversation, findSubagentId } from "./conversation.ts";
 import { afterError, afterPart, type Ending, UNFINISHED } from "./ending.ts";
+import { toIsoTime } from "./time.ts";
 
 /** The events of a subagent's session, or none once it has been read. */
-export type Subagent = (id: string) => Iterable<Event>;
+export type Subagent = (id: string) => Iterable<LogEvent>;
 
-export function* readStream(path: string, conversation: Conversation, subagent: Subagent): Generator<Event, Ending> {
+export function* readStream(path: string, conversation: Conversation, subagent: Subagent): Generator<LogEvent, Ending> {
   let ending = UNFINISHED;
   let started = false;
+  yield { type: "file", path };
   for (const { record, gap } of readRecords(path)) {
     if (gap) {
       yield gap;
@@ -18,7 +20,7 @@ export function* readStream(path: string, conversation: Conversation, subagent: 
       ending = { ...UNFINISHED, called: true };
       continue;
     }
-    if (!started) yield { type: "session", startedAt: timeOf(record.timestamp) };
+    if (!started) yield { type: "session", startedAt: toIsoTime(record.timestamp) };
     started = true;
     if (record.type === "error") ending = afterError(record.error);
     if (!isRecord(record.part)) continue;
@@ -33,17 +35,18 @@ export function* readExport(
   path: string,
   conversation: Conversation,
   subagent: Subagent,
-): Generator<Event, Ending | undefined> {
+): Generator<LogEvent, Ending | undefined> {
+  yield { type: "file", path };
   const document = readDocument(path);
   if (!Array.isArray(document?.messages)) return undefined;
   const messages = itemsOf(document.messages);
-  yield factsOf(fieldsOf(document.info), messages);
+  yield readSessionEvent(fieldsOf(document.info), messages);
   let ending = UNFINISHED;
   for (const message of messages) {
     const info = fieldsOf(message.info);
     const parts = itemsOf(message.parts);
     if (info.role === "user") {
-      yield* conversation.user(parts);
+      yield* conversation.user(parts, toIsoTime(fieldsOf(info.time).created));
       const compaction = parts.find(({ type }) => type === "compaction");
       if (compaction && cutsToCompact(fieldsOf(document.info).version)) {
         const ids = messages.map((each) => fieldsOf(each.info).id);
@@ -63,33 +66,29 @@ export function* readExport(
   return ending;
 }
 
-export function damaged(path: string, id: string): Event {
+export function damagedExport(path: string, id: string): LogEvent {
   const reason = `${basename(path)} is cut off, damaged or past 256 MB. "opencode export ${id} > FILE" saves it again.`;
   return { type: "gap", reason };
 }
 
-function* readPart(part: Fields, conversation: Conversation, subagent: Subagent, cwd?: string): Generator<Event> {
+function* readPart(part: Fields, conversation: Conversation, subagent: Subagent, cwd?: string): Generator<LogEvent> {
   yield* conversation.assistant(part, cwd);
-  const id = subagentOf(part);
+  const id = findSubagentId(part);
   if (id) yield* subagent(id);
 }
 
-/** Known of 1.19. Some earlier versions summarise whole results, so theirs stay whole and accuse no one. */
+/** Version 1.19 cuts results before it summarises them. Some earlier ones do not, so their results count as seen in full. */
 function cutsToCompact(version: unknown): boolean {
   return (stringOf(version) ?? "").localeCompare("1.19", "en", { numeric: true }) >= 0;
 }
 
-function factsOf(info: Fields, messages: Fields[]): Session {
+function readSessionEvent(info: Fields, messages: Fields[]): Session {
   const answer = messages.map((message) => fieldsOf(message.info)).find(({ role }) => role === "assistant");
   return {
     type: "session",
     cwd: stringOf(info.directory ?? fieldsOf(answer?.path).cwd),
     model: stringOf(answer?.modelID),
     cliVersion: stringOf(info.version),
-    startedAt: timeOf(fieldsOf(info.time).created),
+    startedAt: toIsoTime(fieldsOf(info.time).created),
   };
-}
-
-function timeOf(milliseconds: unknown): string | undefined {
-  return new Date(numberOf(milliseconds) ?? Number.NaN).toJSON() ?? undefined;
 }

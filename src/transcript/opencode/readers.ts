@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import type { Event, Reader } from "../event.ts";
+import type { LogEvent, Reader } from "../event.ts";
 import { readHead } from "../lines.ts";
 import { createConversation } from "./conversation.ts";
-import { type Ending, endOf } from "./ending.ts";
+import { type Ending, toEndEvent } from "./ending.ts";
 import { exportIdentity, exportsIn, type Identity, streamIdentity } from "./files.ts";
-import { damaged, readExport, readStream } from "./log.ts";
+import { damagedExport, readExport, readStream } from "./log.ts";
 
 /** What `opencode run --format json` prints. It has no subagent's calls. */
 export const opencodeStream: Reader = {
@@ -27,13 +27,13 @@ export const opencodeExport: Reader = {
   read: (path, companions) => readAttempt(path, companions, false),
 };
 
-/** The session of a log and those of the subagents that it started: what there is to export. */
+/** The ids of a log's session and of the subagents that it started, each of which has to be exported. */
 export function sessionsNamed(path: string): string[] {
   const exported = identifyExport(path);
   const own = exported ?? identifyStream(path);
   if (!own) return [];
   const ids = [own.id];
-  const note = (id: string): Event[] => {
+  const note = (id: string): LogEvent[] => {
     ids.push(id);
     return [];
   };
@@ -46,13 +46,13 @@ type Export = Identity & { path: string };
 const MAX_DEPTH = 100;
 
 /** The session's export is read first, since it holds the most. The stream adds what that lacks. */
-function* readAttempt(path: string, companions: string[], stream: boolean): Generator<Event> {
+function* readAttempt(path: string, companions: string[], stream: boolean): Generator<LogEvent> {
   const main = (stream ? identifyStream(path) : identifyExport(path))?.id ?? "";
   const given = describe(stream ? companions : [path, ...companions]);
   const read = new Set([main]);
   let beside: Export[] | undefined;
 
-  function* subagent(id: string, depth = 1): Generator<Event> {
+  function* subagent(id: string, depth = 1): Generator<LogEvent> {
     if (read.has(id)) return;
     read.add(id);
     let file = given.find((each) => each.id === id);
@@ -64,12 +64,12 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
     const events = readExport(file.path, createConversation(id), (child) => subagent(child, depth + 1));
     let step = events.next();
     for (; !step.done; step = events.next()) if (step.value.type !== "session") yield step.value;
-    if (!step.value) yield damaged(file.path, id);
+    if (!step.value) yield damagedExport(file.path, id);
     yield* children(id, depth + 1);
   }
 
   /** A call that failed or never ended may not name the session that it started. */
-  function* children(parent: string, depth: number): Generator<Event> {
+  function* children(parent: string, depth: number): Generator<LogEvent> {
     for (const file of given) if (file.parent === parent) yield* subagent(file.id, depth);
   }
 
@@ -78,12 +78,12 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
   const exported = own && (yield* readExport(own.path, conversation, subagent));
   const endings: Ending[] = exported ? [exported] : [];
   if (stream) endings.unshift(yield* readStream(path, conversation, subagent));
-  else if (!exported) yield damaged(path, main);
+  else if (!exported) yield damagedExport(path, main);
   yield* children(main, 1);
-  yield endOf(endings);
+  yield toEndEvent(endings);
 }
 
-function missing(id: string): Event {
+function missing(id: string): LogEvent {
   const reason =
     `The log of subagent ${id} is missing. It is in opencode's database: ` +
     `run "opencode export ${id} > ${id}.json" in the folder of its parent's log.`;

@@ -1,14 +1,16 @@
 import { expect, test } from "vitest";
 import { loggedFiles } from "../../../../src/kinds/review/report/logged.ts";
+import { callTo, resultFor } from "../../../transcript/events.ts";
 
 type Step = [name: string, input: object, isError?: boolean];
 
 function filesAfter(...steps: Step[]) {
   const logged = loggedFiles();
-  steps.forEach(([name, input, isError = false], nth) => {
-    logged.add({ type: "call", actor: "", id: `${nth}`, name, input });
-    logged.add({ type: "result", actor: "", id: `${nth}`, text: "", isError });
-  });
+  for (const [name, input, isError] of steps) {
+    const call = callTo(name, input);
+    logged.add(call);
+    logged.add(resultFor(call, "", isError));
+  }
   return logged.files();
 }
 

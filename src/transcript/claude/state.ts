@@ -1,8 +1,8 @@
-import type { Event, Gap } from "../event.ts";
+import type { LogEvent, LoggedGap } from "../event.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
 
-/** What is known across all the logs of one attempt. They overlap, and this keeps anything from counting twice. */
-export interface Ledger {
+/** State shared by all the logs of one attempt. They overlap, so it is what keeps anything from counting twice. */
+export interface AttemptState {
   /** By message id and call id, since some gateways use a call id again on every turn. */
   calls: Map<string, CallState>;
   /** Messages and attachments already emitted. */
@@ -31,13 +31,13 @@ export interface CallState {
 
 export interface Spawn {
   agentId?: string;
-  /** A hash of its prompt: all that links the oldest sidechains to their call. */
+  /** A hash of its prompt. In the oldest logs, nothing else links a subagent's records to the call that started it. */
   prompt?: string;
   /** How many calls the CLI says that it made. */
   toolUses?: number;
 }
 
-export function createLedger(): Ledger {
+export function createAttemptState(): AttemptState {
   return {
     calls: new Map(),
     emitted: new Set(),
@@ -53,20 +53,20 @@ export function addNew(keys: Set<string>, key: string): boolean {
   return keys.size < keys.add(key).size;
 }
 
-/** What can only be told once every log has been read: the usage, and what none of them holds. */
-export function* closeLedger(ledger: Ledger): Generator<Event> {
-  for (const { actor, id, name, answered, passed } of ledger.calls.values()) {
+/** The events that are known only once every log has been read: gaps and usage. */
+export function* closingEvents(state: AttemptState): Generator<LogEvent> {
+  for (const { actor, id, name, answered, passed } of state.calls.values()) {
     if (passed && !answered) {
       yield { type: "gap", reason: `The log lacks the result of the ${name} call ${id}.`, call: { actor, id } };
     }
   }
-  for (const [callId, spawn] of ledger.spawns) yield* missingSubagent(ledger, callId, spawn);
-  const usage = sumTokens(ledger.totals.values()) ?? sumTokens(ledger.responses.values());
+  for (const [callId, spawn] of state.spawns) yield* missingSubagent(state, callId, spawn);
+  const usage = sumTokens(state.totals.values()) ?? sumTokens(state.responses.values());
   if (usage) yield { type: "usage", ...usage };
 }
 
-function missingSubagent(ledger: Ledger, callId: string, { agentId, prompt, toolUses }: Spawn): Gap[] {
-  const found = [callId, agentId, prompt].flatMap((name) => ledger.subagents.get(name ?? "")?.size ?? []);
+function missingSubagent(state: AttemptState, callId: string, { agentId, prompt, toolUses }: Spawn): LoggedGap[] {
+  const found = [callId, agentId, prompt].flatMap((name) => state.subagents.get(name ?? "")?.size ?? []);
   const complete = toolUses === undefined ? found.length > 0 : Math.max(0, ...found) >= toolUses;
   if (complete) return [];
   const reason =
