@@ -85,9 +85,9 @@ test("a log several times the size of the heap is streamed", async () => {
   const megabyte = "x".repeat(1 << 20);
   for (let turn = 0; turn < 150; turn++) appendFileSync(log, jsonl(use(`c${turn}`), give(`c${turn}`, megabyte)));
   appendFileSync(log, jsonl(say("Done."), finish("Done.")));
-  const program = `const { openTranscript, outlineOf } = await import(process.argv[1]);
-    console.log(JSON.stringify(outlineOf(openTranscript([process.argv[2]]).events())));`;
+  const program = `const { readOutput } = await import(process.argv[1]);
+    console.log(JSON.stringify(readOutput([process.argv[2]])));`;
   const args = ["--max-old-space-size=48", "--input-type=module", "-e", program];
-  const { stdout } = await execa(process.execPath, [...args, join(root, "dist/transcript/index.js"), log]);
+  const { stdout } = await execa(process.execPath, [...args, join(root, "dist/transcript/output.js"), log]);
   expect(JSON.parse(stdout)).toMatchObject({ toolCalls: 150, finalMessage: "Done." });
 });
