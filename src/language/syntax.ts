@@ -3,9 +3,6 @@ import { grammarOf, LANGUAGES, languageOf } from "./index.ts";
 import type { Code } from "./language.ts";
 import { hasKind, nodesOfKind, type SyntaxNode } from "./node.ts";
 
-// TEMPORARY: verify/tracers/node/instrument.ts should import these from node.ts.
-export { nodesOfKind, type SyntaxNode };
-
 /** `grammar` is a name from a language's `extensions`. */
 export type Parse = (grammar: string, text: string) => SyntaxNode;
 

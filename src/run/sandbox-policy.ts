@@ -27,7 +27,7 @@ export interface AgentSandboxOptions {
   projects: string[];
   specs: string[];
   /** More to hide: the output folder, the run's temporary folder, hidden tests. */
-  more: string[];
+  hidden: string[];
 }
 
 /** Gives the words to put before one of an agent's commands. It may write only in the two folders of `place`. */
@@ -38,16 +38,11 @@ export type AgentSandbox = (
   env: Record<string, string>,
 ) => string[];
 
-// TEMPORARY
-export function openSeal(options: Omit<AgentSandboxOptions, "mode">): AgentSandbox | undefined {
-  return agentSandbox({ mode: "bwrap", ...options });
-}
-
 /**
  * Finds, once for a run, every place where an agent could read an answer, and hides them.
  * Undefined for mode "none".
  */
-export function agentSandbox({ mode, projects: given, specs, more }: AgentSandboxOptions): AgentSandbox | undefined {
+export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSandboxOptions): AgentSandbox | undefined {
   const backend = backendFor(mode);
   if (!backend) return undefined;
   const home = realPath(homedir());
@@ -56,7 +51,7 @@ export function agentSandbox({ mode, projects: given, specs, more }: AgentSandbo
   const specFolders = specs.map((spec) => dirname(realPath(spec))).filter((dir) => !isWithin(dir, own));
   const answers = findAnswers([...projects, ...specFolders], specs);
   const bundled = ["tasks", "fixtures", "test", "dist/cli/starter.js"].map((name) => join(own, name));
-  const secret = [...answers.keys, ...answers.fixtures, ...bundled, ...more.map(realPath)];
+  const secret = [...answers.keys, ...answers.fixtures, ...bundled, ...hidden.map(realPath)];
   const histories = [...new Set(secret.map((path) => (isFolder(path) ? path : dirname(path))))].map(findGitHistories);
   // Hiding a folder that holds HOME would take the user's interpreters with it.
   const canHide = (dir: string): boolean => !isWithin(home, dir);

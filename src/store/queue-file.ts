@@ -1,3 +1,4 @@
+import { SANDBOX_MODES } from "../sandbox/sandbox.ts";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
@@ -7,7 +8,7 @@ import { runFileSchema } from "./run-file.ts";
 const QUEUE_FILE = "queue.json";
 
 /** An agent as a worker offers it. */
-export const offerSchema = runFileSchema.shape.agents.element.extend({ sandbox: z.enum(["bwrap", "none"]) });
+export const offerSchema = runFileSchema.shape.agents.element.extend({ sandbox: z.enum(SANDBOX_MODES) });
 
 const queueFileSchema = z.object({
   token: z.string().describe("Tells this folder's jobs from those of an earlier folder in the same place."),

@@ -10,8 +10,6 @@ import { type CheckFolders, findCheckTools, trustedCheckPolicy } from "./check-p
 import { applyEdit, copyListed, copyTree, type Edit, findInstalledFolders } from "./copy.ts";
 import { type CheckLaunch, type CheckOutcome, runCheck, runIsolatedCheck, runLimitedCheck } from "./run-check.ts";
 
-export type { Edit };
-
 const MAX_OUTPUT_BYTES = 64 * 1024;
 const TYPESCRIPT = pathToFileURL(join(import.meta.dirname, "../input/typescript/register.js")).href;
 

@@ -1,4 +1,4 @@
-import type { Edit } from "../task/checker.ts";
+import type { Edit } from "../task/copy.ts";
 
 /** A change to probe: the tree under `root` with `after` applied, against the same tree with `before` applied. */
 export interface Change {

@@ -3,7 +3,7 @@ import { promptFor, type ReadyAgent } from "../../agent/select.ts";
 import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
-import { openSeal } from "../sandbox-policy.ts";
+import { type AgentSandbox, agentSandbox } from "../sandbox-policy.ts";
 import { runRound } from "./round.ts";
 import { secretsToMask } from "./secrets.ts";
 import type { SinkOptions } from "./sink.ts";
@@ -32,7 +32,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
   const { agents, sandbox: mode, projects, specs, hidden } = options;
   const workspaces = openWorkspacePool(options.spareTemplates);
   const secretsFor = secretsToMask(agents);
-  let sandbox: ReturnType<typeof openSeal> | undefined;
+  let sandbox: AgentSandbox | undefined;
   return {
     tempDir: workspaces.root,
     close: workspaces.close,
@@ -40,7 +40,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
       const ready = agents.find(({ agent }) => agent.name === request.agent);
       if (!ready) throw new Error(`there is no agent "${request.agent}" here`);
       // Finding the answers to hide takes time, which a run with nothing left to do should not spend.
-      sandbox ??= mode === "none" ? undefined : openSeal({ projects, specs, more: [...hidden, workspaces.root] });
+      sandbox ??= agentSandbox({ mode, projects, specs, hidden: [...hidden, workspaces.root] });
       const wrap = sandbox;
       const folders = await workspaces.open(snapshot);
       try {

@@ -12,9 +12,6 @@ export interface WorkspacePool {
   close(): Promise<void>;
 }
 
-// TEMPORARY
-export type Place = AgentFolders;
-
 /** The two folders that an agent may write in. */
 export interface AgentFolders {
   workspace: string;

@@ -49,8 +49,7 @@ export function openRuntime(name: RuntimeName, options: RuntimeOptions): Promise
   return RUNTIMES[name]({ ...options, targets: options.targets.filter(({ language }) => language === name) });
 }
 
-// TEMPORARY: exported only until execute/index.ts calls `openRuntime`. So is `nodeRuntime`.
-export async function pythonRuntime(root: string): Promise<Runtime | string> {
+async function pythonRuntime(root: string): Promise<Runtime | string> {
   const python = await findPython(root);
   if (typeof python === "string") return python;
   const isInstalled = (path: string): boolean => python.folders.some((folder) => isWithin(path, folder));
@@ -74,7 +73,7 @@ export async function pythonRuntime(root: string): Promise<Runtime | string> {
   };
 }
 
-export async function nodeRuntime(
+async function nodeRuntime(
   tree: string,
   stripped: string,
   files: string[],

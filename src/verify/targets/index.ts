@@ -3,7 +3,7 @@ import type { Definition } from "../../language/definition.ts";
 import { languageOf, listVerifiableLanguages } from "../../language/index.ts";
 import type { Verification } from "../../language/language.ts";
 import { loadParser, parseFile } from "../../language/syntax.ts";
-import type { Edit } from "../../task/checker.ts";
+import type { Edit } from "../../task/copy.ts";
 import { isTestFile } from "../../task/test-files.ts";
 import type { Change, Evidence } from "../evidence.ts";
 import type { Target } from "../types.ts";

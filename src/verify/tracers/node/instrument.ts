@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { nodesOfKind, type SyntaxNode } from "../../../language/syntax.ts";
+import { nodesOfKind, type SyntaxNode } from "../../../language/node.ts";
 import type { Order } from "../../trace.ts";
 import type { Instrumented } from "./layout.ts";
 
