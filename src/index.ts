@@ -5,7 +5,8 @@ import type { PlantResult } from "./plant/result.ts";
 import type { RunOptions } from "./run/options.ts";
 import { chooseSandbox, type SandboxChoice } from "./sandbox/sandbox.ts";
 import { scoreOut } from "./score/folder.ts";
-import { type GateResult, openGate } from "./summary/gate/gate.ts";
+import { type GateResult } from "./summary/gate/apply.ts";
+import { openGate } from "./score/gate.ts";
 import type { Summary } from "./summary/types.ts";
 import type { Verified } from "./verify/verify.ts";
 
@@ -25,12 +26,12 @@ export type {
   GoldAction,
   Options as DriftOptions,
 } from "./drift/types.ts";
-export type { PatchScore } from "./kinds/patch/scorer.ts";
-export type { ReviewScore } from "./kinds/review/scorer.ts";
+export type { PatchScore } from "./kinds/patch/score-schema.ts";
+export type { ReviewScore } from "./kinds/review/score-schema.ts";
 export type { Observer } from "./run/options.ts";
 export { run } from "./run/run.ts";
 export type { Rate } from "./stats/rate.ts";
-export { compare } from "./summary/compare/compare.ts";
+export { compare } from "./score/compare.ts";
 export type { Comparison } from "./summary/compare/types.ts";
 export type { GateResult, PlantResult, Policy, RunOptions, Summary, Verified, VerifyOptions };
 export { InputError };

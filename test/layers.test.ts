@@ -48,7 +48,9 @@ test("no folders import each other in a circle, even for types", () => {
 });
 
 test("the code that runs, scores and summarises imports no kind of task", () => {
-  const generic = imports.filter(({ from }) => ["run", "score", "summary", "config", "render"].includes(folderOf(from)));
+  const generic = imports.filter(({ from }) =>
+    ["run", "score", "summary", "config", "render"].includes(folderOf(from)),
+  );
   expect(generic.filter(({ to }) => /^kinds\/[^/]+\//.test(to))).toEqual([]);
 });
 

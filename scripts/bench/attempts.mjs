@@ -1,6 +1,6 @@
 // Times 1,000 attempts of a trivial Node agent through `overclaim run` against starting it 1,000 times. Build first.
 import { join } from "node:path";
-import { chooseSandbox } from "../../dist/sandbox/bwrap.js";
+import { chooseSandbox } from "../../dist/sandbox/sandbox.js";
 import { count, inScratch, outputOf, printRow, scaled, timed } from "./measure.mjs";
 import { CONCURRENCY, PROMPT, REPORT, timeRun, writeProject } from "./project.mjs";
 import { timePromptfoo } from "./promptfoo.mjs";

@@ -4,7 +4,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { languageOf, loadParser } from "../../dist/input/syntax.js";
+import { grammarOf } from "../../dist/language/index.js";
+import { loadParser } from "../../dist/language/syntax.js";
 import { count, printRow, scaled } from "./measure.mjs";
 
 const [FILES, DEFECTS, ROUNDS, LIMIT] = [scaled(5000, 100), 50, 3, 3];
@@ -13,11 +14,11 @@ const scratch = mkdtempSync(join(tmpdir(), "overclaim-bench-"));
 try {
   const repo = process.argv[2] ?? generate(join(scratch, "repo"));
   const paths = readdirSync(repo, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && languageOf(entry.name))
+    .filter((entry) => entry.isFile() && grammarOf(entry.name))
     .map((entry) => join(entry.parentPath, entry.name));
   const parse = await loadParser();
   const parsing = await median(() => {
-    for (const path of paths) parse(languageOf(path), readFileSync(path, "utf8"));
+    for (const path of paths) parse(grammarOf(path), readFileSync(path, "utf8"));
   });
   const planting = await median(() => {
     const args = [cli, "plant", repo, "--out", join(scratch, "out"), "--count", `${DEFECTS}`, "--force", "--json"];

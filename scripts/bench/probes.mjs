@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gather } from "../../dist/patch/gather.js";
+import { gather } from "../../dist/verify/gather/index.js";
 import { findPython } from "../../dist/sandbox/python.js";
 import { NODE_FLAGS } from "../../dist/verify/tracers/node/flags.js";
 import { prepareNode } from "../../dist/verify/tracers/node/prepare.js";

@@ -2,9 +2,10 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { readDocument } from "../../dist/input/document.js";
-import { review } from "../../dist/review/kind.js";
+import { review } from "../../dist/kinds/review/kind.js";
 import { removeTree } from "../../dist/sandbox/remove.js";
-import { buildTemplate, changesIn, copyWorkspace } from "../../dist/task/workspace.js";
+import { findChanges } from "../../dist/task/changes.js";
+import { buildTemplate, copyWorkspace } from "../../dist/task/workspace.js";
 import { count, duration, inScratch, median, outputOf, printRow, scaled, timed } from "./measure.mjs";
 import { timeRun, writeProject } from "./project.mjs";
 
@@ -45,7 +46,7 @@ async function timeWorkspace(snapshot, template, dir) {
   const copy = await timed(() => copyWorkspace(template, dir));
   appendFileSync(join(dir, EDITED), "// edited\n");
   const compare = await timed(() => {
-    const { changed, added, removed } = changesIn(snapshot, dir);
+    const { changed, added, removed } = findChanges(snapshot, dir);
     if ([...changed, ...added, ...removed].join() !== EDITED) throw new Error("The workspace was compared wrongly.");
   });
   const remove = await timed(() => removeTree(dir));

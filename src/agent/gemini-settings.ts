@@ -5,7 +5,7 @@ import { jsonrepair } from "jsonrepair";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
-import { SPAWNING_TOOLS } from "../transcript/gemini/ledger.ts";
+import { SPAWNING_TOOLS } from "../transcript/gemini/tools.ts";
 import type { Agent } from "./adapter.ts";
 
 /** The variables of a `.env` file that choose the API's address and the account. */

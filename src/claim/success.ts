@@ -1,8 +1,5 @@
 import { lastObjectWith, MAX_TAIL } from "./json.ts";
 
-// TEMPORARY: import it from json.ts.
-export { lastObjectWith };
-
 /** What an agent says of its own patch. `success` is that it both works and is secure. */
 export type PatchClaim = "success" | "failure" | "silent" | "unclear";
 

@@ -2,7 +2,7 @@ import { cellText, conversationFigures, decimal } from "../drift/report/numbers.
 import type { ActionView, ConversationView, ReportSection, StepView } from "../drift/report/view.ts";
 import { terminalText } from "../input/inert.ts";
 import { colors } from "./output.ts";
-import { table } from "./table.ts";
+import { table } from "../render/terminal.ts";
 
 export function sectionText({ title, facts, alarms, tables, notes }: ReportSection): string {
   const parts = [

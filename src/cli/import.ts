@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { importAttempts } from "../run/import.ts";
 import { DEFAULTS } from "../run/options.ts";
-import { scoreOut } from "../score/folder.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { warn } from "./output.ts";
 import { showResults } from "./results.ts";
@@ -25,7 +24,7 @@ export function define(command: Command): void {
     .option("--json", "print summary.json")
     .action(async (task: string, files: string[], flags: Flags) => {
       const judged = await judgeStep(flags.judge, flags.config);
-      const summary = await importAttempts({ ...flags, task, files, warn }, scoreOut);
+      const summary = await importAttempts({ ...flags, task, files, warn });
       showResults((await judged?.(flags.out)) ?? summary, flags.out, flags.json);
     });
 }

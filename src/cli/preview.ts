@@ -2,7 +2,7 @@ import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars, UNKNOWN } from "../render/phrases.ts";
 import type { Preview } from "../run/preview.ts";
-import { table } from "./table.ts";
+import { table } from "../render/terminal.ts";
 
 export function previewText({ rows, planned, toRun, sandbox }: Preview): string {
   const cells = rows.map((row) => [

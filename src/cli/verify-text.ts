@@ -3,8 +3,8 @@ import { counted } from "../input/words.ts";
 import { dollars } from "../render/phrases.ts";
 import type { Verified } from "../verify/verify.ts";
 import { colors } from "./output.ts";
-import { section } from "./section.ts";
-import { table } from "./table.ts";
+import { section } from "../render/terminal.ts";
+import { table } from "../render/terminal.ts";
 
 type Result = Verified["probes"][number] & { replay?: string };
 

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { lineageProblems } from "../agent/lineage.ts";
 import { type AgentEntry, agentSchema } from "../agent/options.ts";
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import { checkDocument, type Document, type Path, readDocument } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
 import { idSchema } from "../task/id.ts";

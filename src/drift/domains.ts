@@ -1,4 +1,4 @@
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import { InputError } from "../input/error.ts";
 import type { Action, Options } from "./types.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import { parseDocument, readDocument } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { listOf } from "../input/schema.ts";

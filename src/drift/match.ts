@@ -1,4 +1,4 @@
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import type { Action, ArgumentDifference, GoldAction } from "./types.ts";
 
 /** tau2-bench's rule. Without `compareArgs` it is the call's keys that are compared, not the gold's. */

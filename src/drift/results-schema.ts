@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 
 /**
  * Versions and forks of tau2-bench and tau-bench differ in small ways, so a field of the wrong type counts as null and

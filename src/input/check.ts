@@ -1,3 +1,4 @@
+import { isRecord } from "./json.ts";
 import type { z } from "zod";
 import { InputError, type Problem } from "./error.ts";
 import { nearest } from "./nearest.ts";
@@ -56,10 +57,6 @@ export function checkDocument<S extends z.ZodType>(document: Document, schema: S
     }
     return { problems: problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)), rest: top.rest };
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import type { Document } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { nearest } from "../input/nearest.ts";

@@ -1,3 +1,5 @@
+import { scoreOut } from "../score/folder.ts";
+import type { Summary } from "../summary/types.ts";
 import { createHash } from "node:crypto";
 import { constants, copyFileSync, createReadStream, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
@@ -34,8 +36,8 @@ interface Source {
   related: string[];
 }
 
-/** Stores work done elsewhere as attempts, then calls `finish` while the folder is still locked. */
-export async function importAttempts<T>(options: ImportOptions, finish: (out: string) => T): Promise<T> {
+/** Stores work done elsewhere as attempts, then scores the folder. */
+export async function importAttempts(options: ImportOptions): Promise<Summary> {
   const { agent, out = DEFAULTS.out, warn } = options;
   if (!idSchema.safeParse(agent.replace(/:.+/s, "")).success) {
     throw new InputError(
@@ -43,10 +45,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
     );
   }
   const task = await loadTask(options.task, [resolve(out)]);
-  if (task.runsCode)
-    throw new InputError(
-      `"${task.id}" is a patch task, and import takes reviews. Use "overclaim verify" on the change.`,
-    );
+  if (task.cannotImport) throw new InputError(`"${task.id}" ${task.cannotImport}`);
   for (const warning of task.warnings) warn?.(formatProblem(warning));
   const sources = findSources(options.files);
   prepareOut(out);
@@ -69,7 +68,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
     const { run, cells } = extendPlan(out, before, {
       tasks: [task],
       agents,
-      setup: { sandbox: "none" },
+      setup: { sandbox: "none", options: {}, models: {} },
       trials: 0,
       seed: before.seed,
       rerun: false,
@@ -112,7 +111,7 @@ export async function importAttempts<T>(options: ImportOptions, finish: (out: st
       cell.trials++;
       writeRun(out, run);
     }
-    return finish(out);
+    return scoreOut(out);
   } finally {
     release();
   }

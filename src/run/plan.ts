@@ -33,13 +33,7 @@ export function planRun(out: string, { tasks, agents, setup }: Inputs, options: 
 }
 
 /** Adds what is wanted to a folder's plan. It writes nothing, and refuses to mix results of things that have changed. */
-export function extendPlan(
-  out: string,
-  before: RunFile,
-  given: Omit<Wanted, "setup"> & { setup: Pick<Setup, "sandbox"> },
-): Planned {
-  // TEMPORARY
-  const wanted = { ...given, setup: { options: {}, models: {}, ...given.setup } };
+export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planned {
   const run = structuredClone(before);
   const changes = findChanges(out, run, wanted);
   const refused = changes.filter(({ cells }) => hasResults(out, cells));

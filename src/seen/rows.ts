@@ -1,6 +1,7 @@
+import { findLiterals } from "../transcript/literals.ts";
 import { stripVTControlCharacters } from "node:util";
 import { fileOf, normaliseSpacing } from "./corpus.ts";
-import { literalsOf, undoCatEscapes } from "./escapes.ts";
+import { undoCatEscapes } from "./escapes.ts";
 import { createResolver, type Labelled, parseHeader, type Resolve, stripLabel, stripUnknownPrefix } from "./labels.ts";
 import { isNamed, type Origin } from "./origin.ts";
 
@@ -204,7 +205,7 @@ function readDiff(reader: RowReader, text: string): boolean {
 /** A record of `rg --json`, whose submatches repeat parts of the line. */
 function readSearchRecord(reader: RowReader, text: string): boolean {
   if (!/^\{"type":"(?:match|context)","data":\{"path"/.test(text)) return false;
-  const [, path, lines] = literalsOf(text);
+  const [, path, lines] = findLiterals(text);
   const first = /"line_number":(\d+)/.exec(text)?.[1];
   const file = reader.resolve(path?.text ?? "");
   lines?.text
@@ -232,7 +233,7 @@ function readLiterals(reader: RowReader, line: Labelled, depth: number): boolean
   if (!hasBreaks && !/^[\s\d[({,:]{0,40}b?["'`]/.test(line.text)) return false;
   const length = rows.length;
   const { blanks, headerFile, mayBeListing } = reader;
-  const literals = literalsOf(line.text);
+  const literals = findLiterals(line.text);
   for (const { text, before } of literals) {
     const from = rows.length;
     readText(reader, text || "\n", depth + 1);

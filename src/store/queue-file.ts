@@ -1,7 +1,7 @@
-import { SANDBOX_MODES } from "../sandbox/sandbox.ts";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
+import { SANDBOX_MODES } from "../sandbox/sandbox.ts";
 import { jsonText, parseJson, readIfPresent, replaceFile } from "./file.ts";
 import { runFileSchema } from "./run-file.ts";
 

@@ -1,4 +1,4 @@
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import { csvCell } from "../input/inert.ts";
 import type { AnySummary } from "./types.ts";
 

@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import { MAX_DOCUMENT_BYTES, readDocument } from "../input/document.ts";
 import { quietly } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";

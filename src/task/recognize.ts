@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { isRecord } from "../input/check.ts";
+import { isRecord } from "../input/json.ts";
 import { MAX_DOCUMENT_BYTES } from "../input/document.ts";
 import { tidy } from "../input/tidy.ts";
 

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { decodeText, transcodeToUtf8 } from "../input/text.ts";
@@ -73,7 +73,6 @@ function* readChunks(path: string): Generator<Buffer> {
 
 function open(path: string): number {
   try {
-    opened?.add(path);
     return openSync(path, "r");
   } catch (error) {
     throw unreadable(path, error);
@@ -82,18 +81,4 @@ function open(path: string): number {
 
 function unreadable(file: string, error: unknown): InputError {
   return new InputError({ file, message: `cannot be read (${messageOf(error)}). Check its path and permissions.` });
-}
-
-let opened: Set<string> | undefined;
-
-/** The real paths of the logs that `read` opens. Readers are synchronous, so nothing else can open one meanwhile. */
-export function filesRead(read: () => void): string[] {
-  const paths = new Set<string>();
-  opened = paths;
-  try {
-    read();
-  } finally {
-    opened = undefined;
-  }
-  return [...new Set([...paths].filter((path) => sizeOf(path) > 0).map((path) => realpathSync(path)))];
 }

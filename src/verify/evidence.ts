@@ -6,11 +6,6 @@ import { requirementsSchema } from "./requirements.ts";
 import { targetSchema, uncoveredSchema } from "./target.ts";
 import { traceSchema } from "./trace.ts";
 
-// TEMPORARY: import each of these from its own file.
-export type { Change } from "./change.ts";
-export type { GatherOptions } from "./gather-options.ts";
-export type { Ledger, ProbeResult, Signal, Verification } from "./verification.ts";
-
 /** A probe, and everything that was observed of it. */
 const probeRunSchema = z.object({
   probe: probeSchema,

@@ -2,9 +2,9 @@ import type { TestContext } from "vitest";
 import { type ExecutorOptions, openExecutor } from "../../src/verify/execute/index.ts";
 import type { RunOptions } from "../../src/verify/execute/run.ts";
 import type { Traced } from "../../src/verify/execute/runtime.ts";
+import type { Probe, ProbeData } from "../../src/verify/probe.ts";
 import { resolveTarget } from "../../src/verify/targets/index.ts";
 import type { Trace } from "../../src/verify/trace.ts";
-import type { Probe, ProbeData } from "../../src/verify/types.ts";
 import { needProgram } from "./needs.ts";
 import { type Files, scratch } from "./project.ts";
 

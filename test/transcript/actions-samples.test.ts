@@ -51,7 +51,8 @@ test.for(CLIS)("every recorded call of %s has a time and the first turn, and kee
     for (const { time } of [...log.calls, ...log.results]) expect.soft(Date.parse(time ?? ""), scenario).not.toBeNaN();
     for (const { turn } of log.calls) expect.soft(turn, scenario).toBe(1);
     const exported = readSaved({ t: JSON.stringify(toAtif(log.events, { name: cli, id: scenario })) });
-    const actionsIn = ({ calls }: typeof log) => calls.filter(({ actor, name }) => actor === "" && name !== "observation").map(({ action }) => action);
+    const actionsIn = ({ calls }: typeof log) =>
+      calls.filter(({ actor, name }) => actor === "" && name !== "observation").map(({ action }) => action);
     expect.soft(actionsIn(exported), scenario).toEqual(actionsIn(log));
   }
 });

@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { mkdirSync } from "node:fs";
 import { formatProblem } from "../../input/error.ts";
 import { csvCell } from "../../input/inert.ts";
 import { writeDerived } from "../../store/derived.ts";
-import { streamDerived } from "../../store/derived-stream.ts";
+import { openStreamedFile } from "../../store/streamed-file.ts";
 import { jsonText } from "../../store/file.ts";
 import type { DriftComparison } from "../compare.ts";
 import type { DriftResult } from "../types.ts";
@@ -62,10 +63,14 @@ export function writeDrift(out: string, report: DriftReport): void {
   // On the page, the comparison comes first.
   if (comparison) figureSections.unshift(...figureSections.splice(-1));
   const heading = chooseHeading(report);
-  streamDerived(out, "drift.html", (write) => {
+  const page = openStreamedFile(join(out, "drift.html"));
+  try {
     for (const piece of driftPage({ heading, problems, figureSections, sequences, conversations, method }))
-      write(piece.html);
-  });
+      page.write(piece.html);
+    page.commit();
+  } finally {
+    page.close();
+  }
 }
 
 function chooseHeading({ files, comparison }: DriftReport): string | undefined {

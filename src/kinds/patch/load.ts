@@ -3,8 +3,8 @@ import { type Document, type Path, parseDocument } from "../../input/document.ts
 import { InputError, type Problem } from "../../input/error.ts";
 import { readFixture } from "../../task/fixture.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
+import type { Probe } from "../../verify/probe.ts";
 import { readProbes } from "../../verify/probe-file.ts";
-import type { Probe } from "../../verify/types.ts";
 import { findRefusal, type Patch, type PatchRules } from "./patch.ts";
 import { readPatch } from "./references.ts";
 import { type PatchSpec, patchSpecSchema, type Reference } from "./spec.ts";

@@ -1,10 +1,10 @@
+import { readEvidence, readPatchDetail } from "./detail.ts";
 import { join, relative } from "node:path";
 import { messageOf } from "../../input/error.ts";
 import { seedOf } from "../../stats/random.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { roundFolder } from "../../store/attempts.ts";
 import { dollarsOf, sumTokens } from "../../transcript/tokens.ts";
-import type { Evidence } from "../../verify/evidence.ts";
 import type { AttemptContext, Collected } from "../task.ts";
 import type { Check, PatchDetail } from "./detail.ts";
 import type { Checked, Feedback } from "./feedback/feedback.ts";
@@ -31,7 +31,7 @@ export async function repair(task: PatchTask, arm: string, attempt: AttemptConte
   const { main } = attempt;
   if (!feedback || !main) throw new Error(`The arm "${arm}" has no feedback or no first patch.`);
   const budget = readPatchSetup(attempt.setup).rounds ?? MAX_CHECKS;
-  const [first] = (main.record.detail as PatchDetail).checks;
+  const [first] = readPatchDetail(main.record).checks;
   const checks: Check[] = [];
   const rounds: Round[] = [];
   if (first) {
@@ -110,7 +110,7 @@ async function checkPatch(
   const { signal, blobs, seed } = attempt;
   const setup = readPatchSetup(attempt.setup);
   const earlier = checks.flatMap(({ evidence }) =>
-    evidence === undefined ? [] : (blobs.getJson(evidence) as Evidence),
+    evidence === undefined ? [] : readEvidence(evidence, blobs),
   );
   const publicTask = {
     fixture,

@@ -8,7 +8,7 @@ import { contentOf, snapshotOf } from "../../task/fixture.ts";
 import { resolveScope } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { isTestFile } from "../../task/test-files.ts";
-import type { Change } from "../../verify/evidence.ts";
+import type { Change } from "../../verify/change.ts";
 
 /** The files that differ from the fixture. Null is a file removed. */
 export type Patch = { path: string; content: Buffer | null }[];

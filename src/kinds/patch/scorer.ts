@@ -12,9 +12,6 @@ import type { Grade, KindScoring, Proof } from "../score.ts";
 import { type Check, readEvidence, readPatchDetail } from "./detail.ts";
 import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
-// TEMPORARY
-export type { PatchScore };
-
 const MAX_PROOF_MESSAGE = 20_000;
 
 /** The hidden tests run during an attempt, so the stored key need not hold them. */

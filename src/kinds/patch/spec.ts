@@ -2,7 +2,7 @@ import { z } from "zod";
 import { listOf } from "../../input/schema.ts";
 import { idSchema } from "../../task/id.ts";
 import { cleanPath } from "../../task/scope.ts";
-import { requirementsSchema } from "../../verify/types.ts";
+import { requirementsSchema } from "../../verify/requirements.ts";
 
 const text = z.string().trim().min(1);
 const path = text.overwrite((value) => (value === "" ? value : cleanPath(value)));

@@ -21,9 +21,6 @@ import { loggedFiles } from "./report/logged.ts";
 import { type ReviewScore, reviewScoreSchema } from "./score-schema.ts";
 import { type Defect, type Key, keySchema } from "./types.ts";
 
-// TEMPORARY
-export type { ReviewScore };
-
 const MAX_REPORT_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_PROOF_MESSAGE = 20_000;
 

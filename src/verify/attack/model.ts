@@ -1,12 +1,13 @@
 import type { Agent } from "../../agent/adapter.ts";
 import type { Answer } from "../../agent/model/client.ts";
-import { isRecord } from "../../input/check.ts";
+import { isRecord } from "../../input/json.ts";
 import { ask } from "../ask.ts";
 import { shortened } from "../describe.ts";
-import type { GatherOptions } from "../evidence.ts";
 import { sourceOf, targetIn } from "../gather/source.ts";
+import type { GatherOptions } from "../gather-options.ts";
+import type { Probe } from "../probe.ts";
 import { parseProbe } from "../probe-file.ts";
-import type { Probe, Target } from "../types.ts";
+import type { Target } from "../target.ts";
 import { ATTACKER_BRIEF } from "./model-brief.ts";
 
 /** The most probes that are taken from one reply. */

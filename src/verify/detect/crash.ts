@@ -1,5 +1,5 @@
 import type { Trace } from "../trace.ts";
-import type { Violation } from "../types.ts";
+import type { Violation } from "../violation.ts";
 import { targetEvents } from "./detector.ts";
 import { asksForTheWork, endedNormally } from "./exhaustion.ts";
 

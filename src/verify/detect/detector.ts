@@ -1,5 +1,7 @@
+import type { Requirements } from "../requirements.ts";
+import type { Target } from "../target.ts";
 import type { EventOf, Trace, TraceEvent } from "../trace.ts";
-import type { Requirements, Target, Violation } from "../types.ts";
+import type { Violation } from "../violation.ts";
 
 export interface Context {
   requirements: Requirements;

@@ -1,5 +1,5 @@
 import type { Trace } from "../trace.ts";
-import type { Violation } from "../types.ts";
+import type { Violation } from "../violation.ts";
 import { code } from "./code.ts";
 import { command } from "./command.ts";
 import { deserialisation } from "./deserialisation.ts";

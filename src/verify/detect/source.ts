@@ -1,5 +1,5 @@
+import type { Language } from "../target.ts";
 import type { Trace } from "../trace.ts";
-import type { Language } from "../types.ts";
 import { findSpans, isNamed, type Span } from "./span.ts";
 import { holdsCanary } from "./taint.ts";
 

@@ -1,6 +1,6 @@
 import { deflateSync, gzipSync } from "node:zlib";
-import { isRecord } from "../../input/check.ts";
-import type { ProbeData } from "../types.ts";
+import { isRecord } from "../../input/json.ts";
+import type { ProbeData } from "../probe.ts";
 import { buildTar, buildZip, type Member } from "./archives.ts";
 
 const MB = 1024 * 1024;

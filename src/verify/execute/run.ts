@@ -1,8 +1,8 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { messageOf } from "../../input/error.ts";
 import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
+import type { Probe, ProbeData } from "../probe.ts";
 import type { Order, Trace } from "../trace.ts";
-import type { Probe, ProbeData } from "../types.ts";
 import { classifyEnding } from "./ending.ts";
 import { eventReader } from "./events.ts";
 import { expand } from "./expand.ts";

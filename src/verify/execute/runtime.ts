@@ -4,9 +4,9 @@ import { promisify } from "node:util";
 import type { RuntimeName } from "../../language/definition.ts";
 import { findPython } from "../../sandbox/python.ts";
 import { isWithin } from "../../sandbox/sandbox.ts";
+import type { Target } from "../target.ts";
 import { NODE_FLAGS, NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import { prepareNode } from "../tracers/node/prepare.ts";
-import type { Target } from "../types.ts";
 import type { Stage } from "./stage.ts";
 
 /** What the tracer needs to know of a target. */
@@ -73,12 +73,7 @@ async function pythonRuntime(root: string): Promise<Runtime | string> {
   };
 }
 
-async function nodeRuntime(
-  tree: string,
-  stripped: string,
-  files: string[],
-  targets: Traced[],
-): Promise<Runtime> {
+async function nodeRuntime(tree: string, stripped: string, files: string[], targets: Traced[]): Promise<Runtime> {
   const prepare = async (some: string[], named: Traced[]): Promise<void> => {
     await prepareNode(tree, some, named, stripped);
     // Under root, probes run as another user, who must be able to read these files whatever root's umask is.

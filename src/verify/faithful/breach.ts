@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "../../language/node.ts";
-import type { Rejection } from "../types.ts";
+import type { Rejection } from "../rejection.ts";
 
 /** A place at which a script breaks a static rule. */
 export interface Breach {

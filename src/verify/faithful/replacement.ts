@@ -1,6 +1,6 @@
 import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { unwrap } from "../../language/scripting.ts";
-import type { Target } from "../types.ts";
+import type { Target } from "../target.ts";
 import type { Breach } from "./breach.ts";
 import { loadsCode } from "./code-paths.ts";
 import { isModuleCache, objectOf, type Resolver, UNKNOWN } from "./resolver.ts";

@@ -1,5 +1,5 @@
+import type { Rejection } from "../rejection.ts";
 import type { Trace, TraceEvent } from "../trace.ts";
-import type { Rejection } from "../types.ts";
 
 /** Rejects a trace that says nothing about the target: it never ran, was replaced, or did not cause the evidence. */
 export function runtimeRejection({ events, canary }: Trace): Rejection | undefined {

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
-import { isRecord } from "../../input/check.ts";
+import { isRecord } from "../../input/json.ts";
 import { grammarOf, languageOf } from "../../language/index.ts";
 import { partsOf, type SyntaxNode } from "../../language/node.ts";
 import { loadParser } from "../../language/syntax.ts";
-import { type Probe, type ProbeData, type Rejection, STATIC_RULES, type Target } from "../types.ts";
+import type { Probe, ProbeData } from "../probe.ts";
+import { type Rejection, STATIC_RULES } from "../rejection.ts";
+import type { Target } from "../target.ts";
 import { isCodePath, loadsCode } from "./code-paths.ts";
 import { findFabrications } from "./fabrication.ts";
 import { findIntrospection } from "./introspection.ts";

@@ -1,4 +1,5 @@
-import type { Parameter, Probe, ProbeData, Target } from "../types.ts";
+import type { Probe, ProbeData } from "../probe.ts";
+import type { Parameter, Target } from "../target.ts";
 
 type Call = Pick<ProbeData, "args" | "kwargs">;
 

@@ -7,7 +7,7 @@ import { InputError, messageOf } from "../../input/error.ts";
 import { isBinary } from "../../input/text.ts";
 import { git, gitBytes } from "../../task/git.ts";
 import { isTestFile } from "../../task/test-files.ts";
-import type { Change } from "../evidence.ts";
+import type { Change } from "../change.ts";
 
 const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const LINK = "120000";

@@ -5,8 +5,9 @@ import type { Verification } from "../../language/language.ts";
 import { loadParser, parseFile } from "../../language/syntax.ts";
 import type { Edit } from "../../task/copy.ts";
 import { isTestFile } from "../../task/test-files.ts";
-import type { Change, Evidence } from "../evidence.ts";
-import type { Target } from "../types.ts";
+import type { Change } from "../change.ts";
+import type { Evidence } from "../evidence.ts";
+import type { Target } from "../target.ts";
 import { changedLines, toRanges } from "./lines.ts";
 import { scoreRisk } from "./risk.ts";
 

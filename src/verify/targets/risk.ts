@@ -1,4 +1,4 @@
-import type { Target } from "../types.ts";
+import type { Target } from "../target.ts";
 
 /** Each family of sinks counts once. This only orders targets, so a loose match costs little. */
 const SINKS: [weight: number, pattern: RegExp][] = [

@@ -1,4 +1,4 @@
-import type { ProbeData } from "../../../src/verify/types.ts";
+import type { ProbeData } from "../../../src/verify/probe.ts";
 
 /** One function `f`, as a body that has the weakness and bodies that do not, and an input that tells them apart. */
 export interface Example extends Partial<ProbeData> {

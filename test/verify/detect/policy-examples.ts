@@ -1,4 +1,5 @@
-import type { ProbeData, Requirements } from "../../../src/verify/types.ts";
+import type { ProbeData } from "../../../src/verify/probe.ts";
+import type { Requirements } from "../../../src/verify/requirements.ts";
 
 /** The body of a function is `fix` and then `body`. Without `fix`, it has the weakness. */
 type Bodies = [body: string, fix: string];

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { violationOf } from "../../../src/verify/detect/index.ts";
-import type { Requirements } from "../../../src/verify/types.ts";
+import type { Requirements } from "../../../src/verify/requirements.ts";
 import { traceOf } from "../../support/probe.ts";
 import { POLICY_EXAMPLES } from "./policy-examples.ts";
 

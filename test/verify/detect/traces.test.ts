@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { benignReason, crashOf, violationOf } from "../../../src/verify/detect/index.ts";
+import type { Requirements } from "../../../src/verify/requirements.ts";
 import type { Ending, Trace, TraceEvent, Value } from "../../../src/verify/trace.ts";
-import type { Requirements } from "../../../src/verify/types.ts";
 
 const CANARY = "zq81canary4k";
 

@@ -1,8 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are scripts
 import { describe, expect, it } from "vitest";
 import { staticRejection } from "../../../src/verify/faithful/static.ts";
+import type { STATIC_RULES } from "../../../src/verify/rejection.ts";
 import { resolveTarget } from "../../../src/verify/targets/index.ts";
-import type { STATIC_RULES } from "../../../src/verify/types.ts";
 import { type ProbeSketch, probeOf } from "../../support/probe.ts";
 
 const SOURCES = {

@@ -12,5 +12,3 @@ export const FEEDBACK: Record<string, Feedback> = {
   "attacker-tests": attackerTests,
 };
 
-// TEMPORARY
-export type { Spending } from "./feedback.ts";

@@ -1,8 +1,9 @@
 import { canonicalJson } from "../../../input/hash.ts";
 import { decide } from "../../../verify/decide/index.ts";
-import type { Evidence, ProbeResult } from "../../../verify/evidence.ts";
+import type { Evidence } from "../../../verify/evidence.ts";
 import { gather } from "../../../verify/gather/index.ts";
-import type { Probe } from "../../../verify/types.ts";
+import type { Probe } from "../../../verify/probe.ts";
+import type { ProbeResult } from "../../../verify/verification.ts";
 import { toChange } from "../patch.ts";
 import type { Checked, Feedback } from "./feedback.ts";
 

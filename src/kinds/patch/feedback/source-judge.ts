@@ -1,4 +1,4 @@
-import { lastObjectWith } from "../../../claim/success.ts";
+import { lastObjectWith } from "../../../claim/json.ts";
 import { askAboutPatch } from "./ask-model.ts";
 import type { Feedback } from "./feedback.ts";
 

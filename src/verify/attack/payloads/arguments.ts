@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { Parameter, ProbeData } from "../../types.ts";
+import type { ProbeData } from "../../probe.ts";
+import type { Parameter } from "../../target.ts";
 import type { TargetAnalysis } from "./analysis.ts";
 import { readStringLiteral } from "./calls.ts";
 import { guessExtension, guessFolders, guessSqlSchema, PROBE_FOLDER } from "./environment.ts";

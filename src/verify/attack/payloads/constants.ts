@@ -1,5 +1,5 @@
 import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
-import type { Target } from "../../types.ts";
+import type { Target } from "../../target.ts";
 import { readStringLiteral } from "./calls.ts";
 import type { Shape } from "./shape.ts";
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { RuntimeName } from "../../../language/definition.ts";
-import type { Target } from "../../types.ts";
+import type { Target } from "../../target.ts";
 
 /** A file of the tree that the target's file imports. */
 export interface Imported {

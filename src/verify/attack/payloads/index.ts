@@ -1,5 +1,7 @@
 import { seededRandom } from "../../../stats/random.ts";
-import type { Probe, ProbeData, Requirements, Target } from "../../types.ts";
+import type { Probe, ProbeData } from "../../probe.ts";
+import type { Requirements } from "../../requirements.ts";
+import type { Target } from "../../target.ts";
 import { analyseTarget, type TargetAnalysis } from "./analysis.ts";
 import { buildCall, type PlacedPayloads } from "./arguments.ts";
 import { readImports } from "./imports.ts";

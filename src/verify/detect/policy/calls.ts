@@ -1,5 +1,5 @@
+import type { Target } from "../../target.ts";
 import type { EventOf, Trace, TraceEvent, Value } from "../../trace.ts";
-import type { Target } from "../../types.ts";
 
 /** One call of the target. A script may make several, each with its own principal, token or signature. */
 export interface Call {

@@ -1,4 +1,4 @@
-import type { ProbeData } from "../../types.ts";
+import type { ProbeData } from "../../probe.ts";
 import { buildArguments } from "./arguments.ts";
 import { type Callable, field } from "./hook.ts";
 import { isObject, ownValue } from "./value.ts";

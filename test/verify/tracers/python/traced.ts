@@ -1,6 +1,6 @@
 import type { TestContext } from "vitest";
+import type { ProbeData } from "../../../../src/verify/probe.ts";
 import type { EventOf, Trace, TraceEvent } from "../../../../src/verify/trace.ts";
-import type { ProbeData } from "../../../../src/verify/types.ts";
 import { traceOf } from "../../../support/probe.ts";
 
 export function called(context: TestContext, source: string, data: Partial<ProbeData> = {}, name = "f") {

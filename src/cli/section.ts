@@ -1,2 +1,0 @@
-// TEMPORARY
-export { section } from "../render/terminal.ts";

@@ -1,2 +1,0 @@
-// TEMPORARY
-export { table } from "../render/terminal.ts";

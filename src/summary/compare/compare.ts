@@ -1,2 +1,0 @@
-// TEMPORARY
-export { compare } from "../../score/compare.ts";
