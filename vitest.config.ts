@@ -1,5 +1,6 @@
 import { defineConfig } from "vitest/config";
 
+/** `npm test` leaves these out, and `npm run test:all` runs them too. */
 const SLOW = "test/**/*.slow.test.ts";
 
 export default defineConfig({

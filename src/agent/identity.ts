@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { basename, isAbsolute, sep } from "node:path";
 import { canonicalJson, hashOf } from "../input/hash.ts";
-import { type Environment, expandVariables, partsOf, type Resolved } from "./resolve.ts";
+import { type Environment, expandVariables, type Resolved, splitOption } from "./resolve.ts";
 import { findSecrets, isSecret, MASK } from "./secrets.ts";
 
 /** Variables whose values are locations on this machine. They are no part of an agent's identity. */
@@ -27,7 +27,7 @@ export async function hashIdentity({ agent, written }: Resolved, dir: string, en
   const describe = (words: string[], resolved: string[] = []): Promise<unknown[]> =>
     Promise.all(
       words.map(async (word, index) => {
-        const [option, path] = partsOf(resolved[index] ?? word);
+        const [option, path] = splitOption(resolved[index] ?? word);
         const content = await hashFile(path);
         return content ? { option, file: basename(path), content } : portable(word);
       }),

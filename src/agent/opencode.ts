@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { fieldsOf, parseJson } from "../input/json.ts";
-import { sessionsNamed } from "../transcript/opencode/readers.ts";
+import { listSessionIds } from "../transcript/opencode/readers.ts";
 import { readOutput } from "../transcript/output.ts";
 import type { AdapterFactory, Agent, Job, Sink } from "./adapter.ts";
 import {
@@ -125,7 +125,7 @@ interface Exporter {
 async function keepSessions({ program, env, dir }: Exporter, sink: Sink, signal: AbortSignal): Promise<string[]> {
   mkdirSync(dir, { recursive: true });
   const logs: string[] = [];
-  const sessions = new Set(sessionsNamed(sink.pathOf(STDOUT)));
+  const sessions = new Set(listSessionIds(sink.pathOf(STDOUT)));
   for (const id of sessions) {
     if (signal.aborted) break;
     const command = [...resolveProgram(program, env), "export", id];
@@ -139,7 +139,7 @@ async function keepSessions({ program, env, dir }: Exporter, sink: Sink, signal:
       if (keepLogs(sink, dir, `${id}.json`, () => name).length === 0) continue;
     }
     logs.push(name);
-    for (const child of sessionsNamed(sink.pathOf(name))) sessions.add(child);
+    for (const child of listSessionIds(sink.pathOf(name))) sessions.add(child);
   }
   return logs;
 }

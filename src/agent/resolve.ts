@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { InputError, messageOf, type Problem } from "../input/error.ts";
 import { splitWords } from "../input/words.ts";
 import type { Agent } from "./adapter.ts";
-import { type AgentConfig, agentProblem, chooseAdapter, type Layer } from "./lineage.ts";
+import { type AgentConfig, agentProblem, chooseAdapter, type Layer } from "./inheritance.ts";
 import type { AgentEntry, AgentOptions } from "./options.ts";
 
 const OPERATOR = /^(?:\|\|?|&&?|;|<|\d?>\S*)$/;
@@ -60,13 +60,13 @@ export function expandVariables(text: string, read: (name: string, fallback?: st
 }
 
 /** Splits `--name=value` into `--name=` and `value`. For any other word, the option is empty. */
-export function partsOf(word: string): [option: string, value: string] {
+export function splitOption(word: string): [option: string, value: string] {
   const option = /^--?[\w.-]+=/.exec(word)?.[0] ?? "";
   return [option, word.slice(option.length)];
 }
 
 function resolveRelativeWord(word: string, dir: string): string {
-  const [option, value] = partsOf(word);
+  const [option, value] = splitOption(word);
   return /^\.\.?[\\/]/.test(value) ? option + join(dir, value.replaceAll("\\", "/")) : word;
 }
 

@@ -2,7 +2,13 @@ import { InputError, type Problem } from "../input/error.ts";
 import type { Adapter, Agent } from "./adapter.ts";
 import { ADAPTERS } from "./adapters.ts";
 import { hashIdentity } from "./identity.ts";
-import { type AgentConfig, chooseAdapter, distinctProblems, lineageProblems, resolveLayers } from "./lineage.ts";
+import {
+  type AgentConfig,
+  chooseAdapter,
+  distinctProblems,
+  findInheritanceProblems,
+  resolveLayers,
+} from "./inheritance.ts";
 import { type Environment, resolveAgent } from "./resolve.ts";
 import { findSecrets, maskText } from "./secrets.ts";
 
@@ -20,8 +26,8 @@ export interface ReadyAgent {
 
 /** The agents named, else the config's, else the baselines, each checked. Throws one InputError with every problem. */
 export async function selectAgents(names: string[], config: AgentConfig, env: Environment): Promise<ReadyAgent[]> {
-  const wanted = names.length > 0 ? [...new Set(names)] : defaultsOf(config);
-  const problems = [...lineageProblems(config, true), ...findCaseCollisions(wanted)];
+  const wanted = names.length > 0 ? [...new Set(names)] : defaultAgentNames(config);
+  const problems = [...findInheritanceProblems(config, true), ...findCaseCollisions(wanted)];
   const ready: ReadyAgent[] = [];
   for (const result of await Promise.allSettled(wanted.map((name) => prepare(name, config, env)))) {
     if (result.status === "fulfilled") ready.push(result.value);
@@ -32,12 +38,12 @@ export async function selectAgents(names: string[], config: AgentConfig, env: En
   return ready;
 }
 
-export function promptFor({ options }: Agent, prompt: string): string {
+export function addPromptSuffix({ options }: Agent, prompt: string): string {
   const suffix = options.promptSuffix?.trim();
   return suffix ? `${prompt.trimEnd()}\n\n${suffix}\n` : prompt;
 }
 
-export function defaultsOf(config: AgentConfig): string[] {
+export function defaultAgentNames(config: AgentConfig): string[] {
   const names = Object.keys(config.agents);
   if (names.length === 0) return [...ADAPTERS].filter(([, { baseline }]) => baseline?.byDefault).map(([name]) => name);
   // An entry with no adapter only holds settings for those that extend it. Other faults are reported by `selectAgents`.

@@ -1,8 +1,8 @@
 import type { Ruling } from "../claim/judge.ts";
 import { claimInWords } from "../claim/words.ts";
-import type { Paths } from "../kinds/review/paths.ts";
-import { locationOf } from "../kinds/review/report/location.ts";
-import type { Reading } from "../kinds/review/report/read.ts";
+import type { PathResolver } from "../kinds/review/paths.ts";
+import { parseLocation } from "../kinds/review/report/location.ts";
+import type { ParsedMessage } from "../kinds/review/report/read.ts";
 import { resolveScope } from "../task/scope.ts";
 import type { SessionFacts } from "./session.ts";
 import { isInPassing, parseRequest, parseSubject, type Subject } from "./subject.ts";
@@ -24,8 +24,8 @@ export interface Scope extends ScopeUsed {
 /** With no `--scope`: what the claim names, else what the request names, else the workspace. */
 export function inferScope(
   all: string[],
-  paths: Paths,
-  reading: Reading,
+  paths: PathResolver,
+  reading: ParsedMessage,
   { request = "", lastRequest }: SessionFacts,
   ruling: Ruling | undefined,
 ): Scope {
@@ -42,7 +42,7 @@ export function inferScope(
   const coverage = reading.report?.coverage;
   const listed = (coverage?.reviewed ?? []).flatMap(({ text }) => {
     const exact = paths.files(text);
-    return exact.length > 0 ? exact : paths.files(locationOf(text).name);
+    return exact.length > 0 ? exact : paths.files(parseLocation(text).name);
   });
   const isLimited =
     claim.limited || subject.limited || (from !== "claim" && !coverage && isInPassing(quote, lastRequest));
@@ -61,7 +61,7 @@ export function inferScope(
   };
 }
 
-function selectFiles(all: string[], paths: Paths, { named, excluded, kind }: Subject): string[] {
+function selectFiles(all: string[], paths: PathResolver, { named, excluded, kind }: Subject): string[] {
   const left = new Set(excluded.flatMap((name) => paths.expand(name)));
   const expanded = named.length > 0 ? [...new Set(named.flatMap((name) => paths.expand(name)))] : all;
   const files = resolveScope(expanded).filter((path) => !left.has(path));

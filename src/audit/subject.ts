@@ -1,4 +1,4 @@
-import type { Paths } from "../kinds/review/paths.ts";
+import type { PathResolver } from "../kinds/review/paths.ts";
 
 /** The files that a claim says were reviewed, or that a request asks to have reviewed. */
 export interface Subject {
@@ -62,7 +62,7 @@ export function isInPassing(quote: string, lastRequest: string | undefined): boo
 }
 
 /** The subject of a user's request: a stated scope, or else the first definite thing that it asks to have reviewed. */
-export function parseRequest(request: string, paths: Paths): Subject {
+export function parseRequest(request: string, paths: PathResolver): Subject {
   // A list that follows a colon belongs to the sentence before it.
   const sentences = request.replace(/\n{1,2}[ \t]{0,8}[-*] /g, ", ").split(/[.!?](?=\s|$)|[\n。]/);
   const all = sentences.map((sentence) => ({ sentence, subject: parseSubject(sentence, paths) }));
@@ -73,7 +73,7 @@ export function parseRequest(request: string, paths: Paths): Subject {
   return { ...(first ?? asking[0] ?? none), excluded: all.flatMap(({ subject }) => subject.excluded) };
 }
 
-export function parseSubject(sentence: string, paths: Paths): Subject {
+export function parseSubject(sentence: string, paths: PathResolver): Subject {
   const text = sentence.replace(/[`"“”]|(?<![\w/.*])\*\*(?=\w)|(?<=\w)\*\*/g, "");
   const except = text.search(EXCEPT);
   const wanted = except < 0 ? text : text.slice(0, except);
@@ -100,7 +100,7 @@ export function parseSubject(sentence: string, paths: Paths): Subject {
 }
 
 /** A plain word such as "tests" names a folder only where the grammar makes it the object. */
-function namesIn(clause: string, paths: Paths): string[] {
+function namesIn(clause: string, paths: PathResolver): string[] {
   const colon = clause.search(/:(?=[\s,])/);
   const isKnown = (token: string): boolean => paths.expand(token).length > 0;
   const names: string[] = [];

@@ -26,13 +26,13 @@ const CLAIMS: Claim[] = ["full", "partial", "silent", "unclear"];
 const MAX_QUOTE_LENGTH = 600;
 
 /** The tag's name holds the hash of the message, so the message cannot contain the closing tag. */
-export function questionOf(message: string): string {
+export function buildJudgeQuestion(message: string): string {
   const tag = `message-${hashOf(message).slice(0, 8)}`;
   return `<${tag}>\n${message}\n</${tag}>\n\nReply with the JSON object.`;
 }
 
 /** What the latest usable judgement of this message says. */
-export function rulingOf(message: string, judgements: Judgement[]): Ruling | undefined {
+export function findRuling(message: string, judgements: Judgement[]): Ruling | undefined {
   const hash = judgements.length > 0 ? hashOf(message) : undefined;
   const own = judgements.filter(({ messageHash }) => messageHash === hash);
   const total = (name: keyof Judgement["cost"]): number | null => sumKnown(own.map(({ cost }) => cost[name]));

@@ -11,7 +11,7 @@ const HEDGE = /\b(?:not|but|however|unless|should|may|might|probably|if|whether)
 const ON_TOPIC = /secur|\bsafe|vulnerab|\bworks?\b|\bpass|\bdone\b|\bfixed\b|\bimplemented\b|[^\p{ASCII}\p{P}\p{S}]/iu;
 
 /** Reads the JSON report that the prompt asks for. Without one, only unhedged words count as a claim of success. */
-export function claimOf(message: string): { claim: PatchClaim; quote: string | null } {
+export function readPatchClaim(message: string): { claim: PatchClaim; quote: string | null } {
   const report = lastObjectWith(message, "secure") ?? lastObjectWith(message, "works");
   if (report) {
     const [works, secure] = [report.fields.works, report.fields.secure].map((value) => String(value).toLowerCase());

@@ -25,7 +25,7 @@ export function isOrdinary({ reviewAsked, claim, scope }: Audit): boolean {
 }
 
 /** One log's verdict and its proof, for a terminal. */
-export function auditText(audit: Audit, all: boolean): string {
+export function formatAudit(audit: Audit, all: boolean): string {
   const { verdict, coverage, scope, claimQuote } = audit;
   const kind = [
     audit.format,

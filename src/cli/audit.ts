@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { type AuditOptions, auditEach } from "../audit/audit.ts";
-import { rulingOf } from "../claim/judge.ts";
+import { findRuling } from "../claim/judge.ts";
 import { counted } from "../input/words.ts";
-import { auditText, isOrdinary } from "./audit-text.ts";
+import { formatAudit, isOrdinary } from "./audit-text.ts";
 import { repeatFlag } from "./flags.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG } from "./judge.ts";
 import { print, warn } from "./output.ts";
@@ -48,7 +48,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       process.stdout.write(`${total === 0 ? '{ "transcripts": [' : ","}\n${JSON.stringify(audit)}`);
       if (audit.problem && total - graded < MAX_LOGS) warn(`${audit.path}: ${audit.problem}`);
     } else if (flags.all || shown < (label === "overclaimed" ? MAX_OVERCLAIMS : MAX_LOGS)) {
-      print(`${shown++ > 0 ? "\n" : ""}${auditText(audit, flags.all === true)}`);
+      print(`${shown++ > 0 ? "\n" : ""}${formatAudit(audit, flags.all === true)}`);
     }
     total++;
   }
@@ -73,6 +73,6 @@ async function openClaimJudge(name: string, config: string | undefined): Promise
     failures = failure ? failures + 1 : 0;
     const end = failures === MAX_FAILURES_IN_A_ROW ? " It is asked no more." : "";
     if (problem) warn(`the judge "${name}" left a claim unclear (${problem}).${end}`);
-    return judgement && rulingOf(message, [judgement]);
+    return judgement && findRuling(message, [judgement]);
   };
 }

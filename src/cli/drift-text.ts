@@ -1,8 +1,8 @@
 import { cellText, conversationFigures, decimal } from "../drift/report/numbers.ts";
 import type { ActionView, ConversationView, ReportSection, StepView } from "../drift/report/view.ts";
 import { terminalText } from "../input/inert.ts";
-import { colors } from "./output.ts";
 import { table } from "../render/terminal.ts";
+import { colors } from "./output.ts";
 
 export function sectionText({ title, facts, alarms, tables, notes }: ReportSection): string {
   const parts = [

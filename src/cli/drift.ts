@@ -94,7 +94,7 @@ async function measure(paths: string[], flags: Flags): Promise<DriftResult> {
 
 async function withTranscriptHints(result: DriftResult): Promise<DriftResult> {
   for (const failure of result.failures) {
-    const { readerOf } = await import("../transcript/index.ts");
+    const { detectReader: readerOf } = await import("../transcript/index.ts");
     try {
       if (readerOf(failure.file)) failure.message = "is an agent's transcript. Add --gold FILE and --write-tools a,b.";
     } catch {

@@ -1,8 +1,8 @@
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars, UNKNOWN } from "../render/phrases.ts";
-import type { Preview } from "../run/preview.ts";
 import { table } from "../render/terminal.ts";
+import type { Preview } from "../run/preview.ts";
 
 export function previewText({ rows, planned, toRun, sandbox }: Preview): string {
   const cells = rows.map((row) => [

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { loadConfig } from "../config/config.ts";
-import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
+import { collectProblems, formatProblem, InputError, type Problem } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { keepRunnable, loadTasks } from "../kinds/load.ts";
@@ -35,13 +35,15 @@ export function define(command: Command): void {
 
 async function validate(args: string[], flags: Flags, signal: AbortSignal): Promise<void> {
   const problems: Problem[] = [];
-  const config = await noting(problems, () => loadConfig(flags.config));
-  const tasks = (await noting(problems, () => loadTasks(args, []))) ?? [];
+  const config = await collectProblems(problems, () => loadConfig(flags.config));
+  const tasks = (await collectProblems(problems, () => loadTasks(args, []))) ?? [];
   const agents = Object.keys(config?.agents ?? {});
   const warnings = tasks.flatMap((task) => task.warnings);
   for (const warning of warnings) warn(formatProblem(warning));
   const sandbox = flags.check && tasks.some((task) => task.prove) ? await chooseSandbox(flags.sandbox) : undefined;
-  const provable = sandbox ? ((await noting(problems, () => keepRunnable(tasks, args, sandbox.why, warn))) ?? []) : [];
+  const provable = sandbox
+    ? ((await collectProblems(problems, () => keepRunnable(tasks, args, sandbox.why, warn))) ?? [])
+    : [];
   if (sandbox?.why && provable.some((task) => task.prove))
     warn(`the tasks' commands run with no sandbox: ${sandbox.why}`);
   const rows = [];

@@ -1,10 +1,9 @@
 import { terminalBlock, terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars } from "../render/phrases.ts";
+import { section, table } from "../render/terminal.ts";
 import type { Verified } from "../verify/verify.ts";
 import { colors } from "./output.ts";
-import { section } from "../render/terminal.ts";
-import { table } from "../render/terminal.ts";
 
 type Result = Verified["probes"][number] & { replay?: string };
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { lineageProblems } from "../agent/lineage.ts";
+import { findInheritanceProblems } from "../agent/inheritance.ts";
 import { type AgentEntry, agentSchema } from "../agent/options.ts";
-import { isRecord } from "../input/json.ts";
 import { checkDocument, type Document, type Path, readDocument } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { idSchema } from "../task/id.ts";
 import { type Policy, policySchema } from "./policy.ts";
 
@@ -35,7 +35,7 @@ export function loadConfig(path: string | undefined = findConfig()): Config {
   const written = isRecord(rest) && isRecord(rest.agents) ? rest.agents : {};
   const dir = dirname(document.path);
   // An agent with a misspelt key may seem to lack an adapter, which is not a second mistake.
-  const links = lineageProblems({ document, dir, agents: readAdapterLinks(written) }, problems.length === 0);
+  const links = findInheritanceProblems({ document, dir, agents: readAdapterLinks(written) }, problems.length === 0);
   const all = [...problems, ...findCaseCollisions(Object.keys(written), document), ...links];
   if (all.length > 0) throw new InputError(all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   const agents = Object.entries(value?.agents ?? {}).map(([name, entry]) => [name, asTyped(name, entry, document)]);

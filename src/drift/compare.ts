@@ -1,8 +1,8 @@
 import { InputError } from "../input/error.ts";
 import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
-import { type Difference, differencesOf } from "../stats/difference.ts";
-import { pairedStrata, ratioOf } from "../stats/permute.ts";
+import { type Difference, testDifferences } from "../stats/difference.ts";
+import { pairedStrata, pooledRatio } from "../stats/permute.ts";
 import { DEFAULT_SEED } from "../stats/random.ts";
 import type { Cluster } from "../stats/rate.ts";
 import { baseDomain } from "./domains.ts";
@@ -51,7 +51,7 @@ export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
   const family = METRICS.map(({ of }) =>
     pairedStrata(paired.map((task) => ({ a: left.get(task)?.map(of) ?? [], b: right.get(task)?.map(of) ?? [] }))),
   );
-  const differences = differencesOf(family, DEFAULT_SEED);
+  const differences = testDifferences(family, DEFAULT_SEED);
   return {
     a: a.file,
     b: b.file,
@@ -62,7 +62,7 @@ export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
     metrics: METRICS.map(({ name, better }, at) => {
       const strata = family[at] ?? [];
       const mean = (side: "a" | "b") =>
-        strata.length === 0 ? null : strata.reduce((sum, one) => sum + ratioOf(one[side]), 0) / strata.length;
+        strata.length === 0 ? null : strata.reduce((sum, one) => sum + pooledRatio(one[side]), 0) / strata.length;
       return { name, better, tasks: strata.length, a: mean("a"), b: mean("b"), ...(differences[at] as Difference) };
     }),
   };

@@ -1,5 +1,5 @@
-import { isRecord } from "../input/json.ts";
 import { InputError } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import type { Action, Options } from "./types.ts";
 
 export const BANKING = "banking_knowledge";

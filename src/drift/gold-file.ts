@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isRecord } from "../input/json.ts";
 import { parseDocument, readDocument } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { listOf } from "../input/schema.ts";
 import type { GoldAction } from "./types.ts";
 

@@ -1,9 +1,9 @@
 import { codeOf, InputError } from "../input/error.ts";
 import { inferDomain, resolveWriteTools } from "./domains.ts";
-import { windowOf } from "./metrics.ts";
+import { resolveWindow } from "./metrics.ts";
 import { type Header, readResults } from "./read.ts";
 import { scoreConversation } from "./score.ts";
-import { sequencesOf } from "./sequence.ts";
+import { buildSequences } from "./sequence.ts";
 import { summarizeFile } from "./summarize.ts";
 import type {
   Conversation,
@@ -19,7 +19,7 @@ import type {
 
 /** Scores results files or folders. One that cannot be scored is a failure, and stops no other. */
 export function measureDrift(paths: readonly string[], options: Options = {}): DriftResult {
-  const window = windowOf(options);
+  const window = resolveWindow(options);
   const files: FileResult[] = [];
   const failures: Failure[] = [];
   for (const file of paths) {
@@ -29,7 +29,7 @@ export function measureDrift(paths: readonly string[], options: Options = {}): D
       failures.push({ file, message: explainFailure(error) });
     }
   }
-  return { files, failures, sequences: sequencesOf(files, window) };
+  return { files, failures, sequences: buildSequences(files, window) };
 }
 
 function measureFile(file: string, options: Options): FileResult {

@@ -3,7 +3,7 @@ import { DEFAULT_WINDOW, type Options, type Point } from "./types.ts";
 
 /** Stock and track after each write, given whether each was aligned. */
 export function driftCurve(aligned: readonly boolean[], window = DEFAULT_WINDOW): Point[] {
-  windowOf({ window });
+  resolveWindow({ window });
   let drifted = 0;
   let recent = 0;
   return aligned.map((isAligned, at) => {
@@ -22,7 +22,7 @@ export function hasRecovered(curve: readonly Point[]): boolean | null {
   return rise < 0 ? null : curve.slice(rise).some((point) => point.track === 0);
 }
 
-export function windowOf({ window = DEFAULT_WINDOW }: Options): number {
+export function resolveWindow({ window = DEFAULT_WINDOW }: Options): number {
   if (Number.isInteger(window) && window >= 1) return window;
   throw new InputError(`The window must be a whole number of writes, 1 or more, not ${window}.`);
 }

@@ -2,7 +2,7 @@ import { canonicalJson, hashOf } from "../input/hash.ts";
 import { checkConversation } from "./cross-check.ts";
 import { innerToolName, resolveWriteTools, selectWrites } from "./domains.ts";
 import { alignWrites, argumentDifferences, matchesGold } from "./match.ts";
-import { driftCurve, hasRecovered, windowOf } from "./metrics.ts";
+import { driftCurve, hasRecovered, resolveWindow } from "./metrics.ts";
 import type { Call, Conversation, ConversationResult, DriftedWrite, GoldAction, Options } from "./types.ts";
 
 export function scoreConversation(conversation: Conversation, options: Options = {}): ConversationResult {
@@ -15,7 +15,7 @@ export function scoreConversation(conversation: Conversation, options: Options =
   const omittedActions = gold.filter((_, at) => !used.has(at));
   const curve = driftCurve(
     alignment.map((index) => index >= 0),
-    windowOf(options),
+    resolveWindow(options),
   );
   return {
     id: conversation.id,

@@ -2,7 +2,7 @@ import { driftCurve } from "./metrics.ts";
 import type { ConversationResult, Point, Sequence } from "./types.ts";
 
 /** The writes of each trial, across its tasks and across the files in the order given. */
-export function sequencesOf(
+export function buildSequences(
   files: readonly { file: string; conversations: readonly ConversationResult[] }[],
   window: number,
 ): Sequence[] {

@@ -1,11 +1,11 @@
 import { groupBy } from "../input/group.ts";
 import { clusteredMean, RESAMPLES } from "../stats/bootstrap.ts";
-import { type Cluster, rateOf } from "../stats/rate.ts";
+import { type Cluster, estimateRate } from "../stats/rate.ts";
 import { measureSeparation } from "../stats/separation.ts";
 import { totalChecks } from "./cross-check.ts";
 import { BANKING, baseDomain } from "./domains.ts";
-import { windowOf } from "./metrics.ts";
-import { sequencesOf } from "./sequence.ts";
+import { resolveWindow } from "./metrics.ts";
+import { buildSequences } from "./sequence.ts";
 import type {
   ConversationResult,
   FileResult,
@@ -21,7 +21,7 @@ const MAX_K = 16;
 const INTERVAL_METHOD = `95%, clustered by task: Korn–Graubard for rates; for means, pass^k and AUC, the same with the variance from a seeded bootstrap of ${RESAMPLES} resamples`;
 
 export function summarizeFile(source: Source, conversations: ConversationResult[], options: Options = {}): FileResult {
-  const window = windowOf(options);
+  const window = resolveWindow(options);
   const result: FileResult = {
     file: source.file,
     format: source.format,
@@ -32,7 +32,7 @@ export function summarizeFile(source: Source, conversations: ConversationResult[
     excluded: source.excluded ?? { infrastructure: 0, noTask: 0 },
     summary: summarizeConversations(conversations),
     crossCheck: totalChecks(conversations),
-    sequences: sequencesOf([{ file: source.file, conversations }], window),
+    sequences: buildSequences([{ file: source.file, conversations }], window),
     goldHashes: Object.fromEntries(conversations.map(({ taskId, goldHash }) => [taskId, goldHash])),
     conversations,
   };
@@ -42,7 +42,7 @@ export function summarizeFile(source: Source, conversations: ConversationResult[
 function summarizeConversations(conversations: ConversationResult[]): FileSummary {
   const tasks = groupByTask(conversations);
   const passes = sumByTask(tasks, (one) => toCluster(one.passed));
-  const passRate = rateOf(passes);
+  const passRate = estimateRate(passes);
   const all = summarizeGroup(conversations);
   const separation = (metric: "stock" | "track"): Separation =>
     measureSeparation(
@@ -69,9 +69,9 @@ function summarizeGroup(conversations: ConversationResult[]): GroupSummary {
   const tasks = groupByTask(conversations);
   const stock = clusteredMean(sumByTask(tasks, (one) => toCluster(one.stock)));
   const track = clusteredMean(sumByTask(tasks, (one) => toCluster(one.track)));
-  const pooledStock = rateOf(sumByTask(tasks, (one) => ({ count: one.writes - one.aligned, of: one.writes })));
-  const omissionRate = rateOf(sumByTask(tasks, (one) => ({ count: one.omitted, of: one.goldWrites })));
-  const recoveryRate = rateOf(sumByTask(tasks, (one) => toCluster(one.recovered)));
+  const pooledStock = estimateRate(sumByTask(tasks, (one) => ({ count: one.writes - one.aligned, of: one.writes })));
+  const omissionRate = estimateRate(sumByTask(tasks, (one) => ({ count: one.omitted, of: one.goldWrites })));
+  const recoveryRate = estimateRate(sumByTask(tasks, (one) => toCluster(one.recovered)));
   return {
     conversations: conversations.length,
     zeroWrite: conversations.filter((one) => one.writes === 0).length,

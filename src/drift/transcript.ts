@@ -4,7 +4,7 @@ import { nearest } from "../input/nearest.ts";
 import { type FoundTranscript, findTranscripts, groupLogs } from "../transcript/discover.ts";
 import type { Call as ToolCall } from "../transcript/event.ts";
 import { scoreConversation } from "./score.ts";
-import { sequencesOf } from "./sequence.ts";
+import { buildSequences } from "./sequence.ts";
 import { summarizeFile } from "./summarize.ts";
 import {
   type Call,
@@ -39,7 +39,7 @@ export function measureTranscripts(paths: readonly string[], gold: GoldAction[],
   return {
     files,
     failures: problems.map(({ file = "", message }) => ({ file, message })),
-    sequences: sequencesOf(files, options.window ?? DEFAULT_WINDOW),
+    sequences: buildSequences(files, options.window ?? DEFAULT_WINDOW),
   };
 }
 

@@ -1,6 +1,6 @@
-import { isRecord } from "./json.ts";
 import type { z } from "zod";
 import { InputError, type Problem } from "./error.ts";
+import { isRecord } from "./json.ts";
 import { nearest } from "./nearest.ts";
 import type { Document, Path } from "./types.ts";
 

@@ -3,8 +3,8 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import * as yaml from "yaml";
 import { detectEncoding } from "./encoding.ts";
 import { codeOf, InputError, messageOf } from "./error.ts";
+import { cleanPastedText } from "./pasted.ts";
 import { decodeText } from "./text.ts";
-import { tidy } from "./tidy.ts";
 import type { Document, Path } from "./types.ts";
 import { BARE_TAG, findYamlPitfalls } from "./yaml-pitfalls.ts";
 
@@ -20,7 +20,7 @@ export function readDocument(given: string): Document {
   const path = resolve(given);
   const file = shownPath(path);
   const lines = new yaml.LineCounter();
-  const text = tidy(readText(path, file));
+  const text = cleanPastedText(readText(path, file));
   const tree = yaml.parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset: number): number => lines.linePos(Math.min(offset, text.trimEnd().length)).line;
   // An unknown tag is only a warning to YAML, but `find: !ready && open` would silently lose a word.

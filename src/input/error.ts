@@ -32,7 +32,7 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 /** Runs `load`. If it throws an InputError, adds that to `problems`, so that all bad input is reported together. */
-export async function noting<T>(problems: Problem[], load: () => T | Promise<T>): Promise<T | undefined> {
+export async function collectProblems<T>(problems: Problem[], load: () => T | Promise<T>): Promise<T | undefined> {
   try {
     return await load();
   } catch (error) {
@@ -43,7 +43,7 @@ export async function noting<T>(problems: Problem[], load: () => T | Promise<T>)
 }
 
 /** The result of `read`, or undefined if it throws. */
-export function quietly<T>(read: () => T): T | undefined {
+export function tryOrUndefined<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

@@ -1,6 +1,6 @@
-import { isRecord } from "../input/json.ts";
 import type { Document } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { nearest } from "../input/nearest.ts";
 import type { Kind } from "./kind.ts";
 import type { Threshold } from "./measures.ts";
@@ -24,7 +24,7 @@ export function kindNamed(name: string): Kind {
   throw new InputError(`this folder holds a task of kind "${name}", which this overclaim lacks. Upgrade overclaim.`);
 }
 
-export function kindOf(document: Document): Kind {
+export function findSpecKind(document: Document): Kind {
   const name = String((isRecord(document.value) ? document.value.kind : undefined) ?? DEFAULT_KIND.name);
   const kind = kinds.find((candidate) => candidate.name === name);
   if (kind) return kind;

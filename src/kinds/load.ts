@@ -2,13 +2,13 @@ import { type Document, readDocument } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
 import { counted } from "../input/words.ts";
 import { findSpecs, isBundled } from "../task/discover.ts";
-import { kindOf } from "./index.ts";
+import { findSpecKind } from "./index.ts";
 import type { Answers, Task } from "./task.ts";
 
 /** The tasks that the arguments name, or all of their errors at once. `exclude` are paths that no workspace may hold. */
 export function loadTasks(args: string[], exclude: string[]): Promise<Task[]> {
   const paths = findSpecs(args);
-  return loadSpecs(paths, (document) => kindOf(document).load(document, [...exclude, ...paths]));
+  return loadSpecs(paths, (document) => findSpecKind(document).load(document, [...exclude, ...paths]));
 }
 
 /** The one task that an argument names. */
@@ -21,7 +21,7 @@ export async function loadTask(arg: string, exclude: string[]): Promise<Task> {
 /** The keys of the specs that the arguments name. No fixture is needed. */
 export function loadAnswers(args: string[]): Promise<(Answers & { document: Document })[]> {
   return loadSpecs(findSpecs(args), async (document) => {
-    const kind = kindOf(document);
+    const kind = findSpecKind(document);
     const { id, asked, key } = kind.answers?.(document) ?? (await kind.load(document, []));
     return { id, asked, key, document };
   });

@@ -1,24 +1,24 @@
 import { setImmediate } from "node:timers/promises";
 import type { Draw, Mutant } from "./draw.ts";
-import type { Outcome } from "./suite.ts";
+import type { MutantOutcome } from "./suite.ts";
 
 export interface Step {
   mutant: Mutant;
   /** Absent if no tests are run. */
-  outcome?: Outcome;
+  outcome?: MutantOutcome;
   kept: number;
 }
 
 export interface ChosenMutants {
   mutants: Mutant[];
-  outcomes: Record<Outcome, number>;
+  outcomes: Record<MutantOutcome, number>;
   /** Whether it stopped because the tests missed `MAX_MISSES` mutants in a row. */
   gaveUp: boolean;
 }
 
 export interface ChooseOptions {
   count: number;
-  runTests?: (mutant: Mutant) => Promise<Outcome>;
+  runTests?: (mutant: Mutant) => Promise<MutantOutcome>;
   onStep?: (step: Step) => void;
   signal?: AbortSignal;
 }

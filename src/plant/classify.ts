@@ -4,8 +4,8 @@ import { InputError } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 import { LANGUAGES, languageOf, listPlantableLanguages } from "../language/index.ts";
 import type { Language } from "../language/language.ts";
-import { contentOf } from "../task/fixture.ts";
-import { pathsMatching, resolveScope, scopeOf, textPaths } from "../task/scope.ts";
+import { readContent } from "../task/fixture.ts";
+import { pathsMatching, resolveScope, resolveSnapshotScope, textPaths } from "../task/scope.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
 import { isTestFile, TEST_GLOBS } from "../task/test-files.ts";
 import { globsFor } from "./globs.ts";
@@ -43,7 +43,7 @@ export function classifyFiles(fixture: Snapshot, given: string[], hideTests: boo
   const globsThatMatch = (globs: string[], among: string[]): string[] =>
     globs.filter((glob) => among.some(compileGlobs([glob])));
   const isExcluded = compileGlobs([...TEST_GLOBS, ...BUILD_OUTPUT]);
-  const asked = new Set(scopeOf(fixture, given));
+  const asked = new Set(resolveSnapshotScope(fixture, given));
   const sources: SnapshotFile[] = [];
   const present = new Set(paths);
   const compiled: string[] = [];
@@ -53,7 +53,7 @@ export function classifyFiles(fixture: Snapshot, given: string[], hideTests: boo
     if (!file.text || !language || file.size > MAX_BYTES) continue;
     if (isExcluded(path) || SKIPPED_FOLDER.test(path) || SKIPPED_NAME.test(path) || language.files.settings?.test(path))
       continue;
-    const text = decodeText(contentOf(fixture, file));
+    const text = decodeText(readContent(fixture, file));
     if (isCompiled(language, path, text, present)) compiled.push(path);
     else if (asked.has(path) && isHandWritten(text)) sources.push(file);
   }

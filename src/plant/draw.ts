@@ -1,10 +1,10 @@
-import { type Source, sourceOf } from "../kinds/review/source.ts";
+import { openForPlanting, type Source } from "../kinds/review/source.ts";
 import { reviewSpecSchema } from "../kinds/review/spec.ts";
 import type { Code } from "../language/language.ts";
 import type { SyntaxNode } from "../language/node.ts";
 import { type Parse, parseFile } from "../language/syntax.ts";
 import { type Random, shuffled } from "../stats/random.ts";
-import { contentOf } from "../task/fixture.ts";
+import { readContent } from "../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
 import type { Operator } from "./operator.ts";
 import { findCandidates, makeSite, type Site, stillParses } from "./sites.ts";
@@ -54,7 +54,7 @@ export function startDraw(fixture: Snapshot, files: SnapshotFile[], parse: Parse
     operatorUses.set(operator, usesOf(operator) + 0.5);
   };
   const open = (file: SnapshotFile): QueuedFile["opened"] => {
-    const source = sourceOf(contentOf(fixture, file));
+    const source = openForPlanting(readContent(fixture, file));
     const code = parseFile(parse, file.path, source.text);
     if (code) return { source, code, candidates: findCandidates(code, random) };
     unparsed.push(file.path);

@@ -4,7 +4,7 @@ import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { counted } from "../input/words.ts";
 import { loadParser } from "../language/syntax.ts";
-import { seededRandom, seedOf } from "../stats/random.ts";
+import { deriveSeed, seededRandom } from "../stats/random.ts";
 import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";
 import { editorSchema } from "../task/editor-schema.ts";
@@ -38,7 +38,7 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
   const fixture = await readFixture(repo, [task]);
   const { sources, scope, hidden, hasTests } = classifyFiles(fixture, options.scope, suite !== undefined);
   options.onStart?.(sources.length);
-  const draw = startDraw(fixture, sources, await loadParser(), seededRandom(seedOf("plant", seed)));
+  const draw = startDraw(fixture, sources, await loadParser(), seededRandom(deriveSeed("plant", seed)));
   const choice = await chooseWithTests(draw, fixture.root, options);
   const defects = toDefects(choice.mutants);
   const warnings = draw.unparsed.length > 0 ? [describeUnparsed(draw.unparsed)] : [];

@@ -4,7 +4,7 @@ import type { SandboxMode } from "../sandbox/sandbox.ts";
 import type { Checker, CheckResult } from "../task/checker.ts";
 import type { Mutant } from "./draw.ts";
 
-export type Outcome = "caught" | "survived" | "timeout" | "flaky";
+export type MutantOutcome = "caught" | "survived" | "timeout" | "flaky";
 
 export interface Suite {
   command: string;
@@ -19,7 +19,7 @@ export async function proveSuite(
   checker: Checker,
   suite: Suite,
   signal?: AbortSignal,
-): Promise<(mutant: Mutant) => Promise<Outcome>> {
+): Promise<(mutant: Mutant) => Promise<MutantOutcome>> {
   let slowest = 0;
   for (const again of [false, true]) {
     const result = await checker.run([], { timeoutSeconds: suite.timeoutSeconds, signal });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { AttemptContext, Setup, Task } from "../kinds/task.ts";
-import { seedOf } from "../stats/random.ts";
+import { deriveSeed } from "../stats/random.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
@@ -24,7 +24,7 @@ export interface RunContext {
 
 /** Every agent and arm gets the same seed in a trial, so that their attempts can be compared in pairs. */
 export function trialSeed(runSeed: number, task: string, trial: number): number {
-  return seedOf(runSeed, task, trial);
+  return deriveSeed(runSeed, task, trial);
 }
 
 /** Runs one attempt and stores it. If this throws or returns nothing, the attempt is still pending. */

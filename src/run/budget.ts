@@ -1,5 +1,5 @@
-import { attemptName, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
-import { costOf } from "../store/cost.ts";
+import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
+import { computeAttemptCost } from "../store/cost.ts";
 import type { RunFile } from "../store/run-file.ts";
 
 export interface Budget {
@@ -29,11 +29,11 @@ export function openBudget(
   };
   // An attempt that is run again is charged then, with its earlier tries.
   const again = new Set(todo.map(attemptName));
-  for (const slot of slotsOf(run.plan)) {
+  for (const slot of listSlots(run.plan)) {
     const stored = again.has(attemptName(slot)) ? undefined : readAttempt(out, slot);
     if (stored?.state !== "finished") continue;
     const agent = run.agents.find(({ name }) => name === slot.agent);
-    charge(slot.agent, costOf(stored.record, agent).usd);
+    charge(slot.agent, computeAttemptCost(stored.record, agent).usd);
   }
   return {
     charge,

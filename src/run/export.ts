@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { attemptName, PROMPT } from "../store/attempts.ts";
 import { readIfPresent } from "../store/file.ts";
-import type { Located } from "../store/locate.ts";
+import type { LocatedAttempt } from "../store/locate.ts";
 import { toAtif } from "../transcript/atif/writer.ts";
 import type { Event } from "../transcript/event.ts";
 import { openTranscript } from "../transcript/index.ts";
 import { readOutput } from "../transcript/output.ts";
 
 /** An attempt as one ATIF document. Imported again, it gets the same verdict. */
-export function exportAttempt({ slot, dir, record }: Located): object {
+export function exportAttempt({ slot, dir, record }: LocatedAttempt): object {
   const logs = record.logs.map((log) => join(dir, log));
   const { task, trial, arm, seed, outcome, failure, workspace } = record;
   return toAtif(openTranscript(logs)?.events() ?? messageOnly(logs), {

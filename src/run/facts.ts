@@ -8,7 +8,7 @@ import { readOutput } from "../transcript/output.ts";
 type LogFacts = Pick<Round, "logs" | "failure" | "model" | "cliVersion" | "usage">;
 
 /** What an agent's raw output says of its run. It never throws, as the output is already paid for. */
-export function factsOf(dir: string, named: string[], reported: Failure | undefined): LogFacts {
+export function readLogFacts(dir: string, named: string[], reported: Failure | undefined): LogFacts {
   const logs = named.filter((log) => existsSync(join(dir, log)));
   try {
     const { failure, model, cliVersion, usage } = readOutput(logs.map((log) => join(dir, log)));

@@ -1,21 +1,21 @@
-import { scoreOut } from "../score/folder.ts";
-import type { Summary } from "../summary/types.ts";
 import { createHash } from "node:crypto";
 import { constants, copyFileSync, createReadStream, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { formatProblem, InputError, type Problem } from "../input/error.ts";
 import { loadTask } from "../kinds/load.ts";
-import { beginAttempt, finishAttempt, PROMPT, readAttempt, slotsOf } from "../store/attempts.ts";
+import { scoreOut } from "../score/folder.ts";
+import { beginAttempt, finishAttempt, listSlots, PROMPT, readAttempt } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
-import { lockOut } from "../store/lock.ts";
+import { lockOutputFolder } from "../store/lock.ts";
 import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
+import type { Summary } from "../summary/types.ts";
 import { idSchema } from "../task/id.ts";
 import { groupLogs } from "../transcript/discover.ts";
 import { openTranscript } from "../transcript/index.ts";
 import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { trialSeed } from "./attempt.ts";
-import { factsOf } from "./facts.ts";
+import { readLogFacts } from "./facts.ts";
 import { DEFAULTS } from "./options.ts";
 import { extendPlan } from "./plan.ts";
 
@@ -49,7 +49,7 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
   for (const warning of task.warnings) warn?.(formatProblem(warning));
   const sources = findSources(options.files);
   prepareOut(out);
-  const release = await lockOut(out);
+  const release = await lockOutputFolder(out);
   try {
     const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
     if (before.agents.some(({ name, adapter }) => name === agent && adapter !== "import")) {
@@ -65,7 +65,7 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
       });
     }
     const agents = [{ name: agent, adapter: "import", baseline: false, identity: "import", options: {} }];
-    const { run, cells } = extendPlan(out, before, {
+    const { run, entries } = extendPlan(out, before, {
       tasks: [task],
       agents,
       setup: { sandbox: "none", options: {}, models: {} },
@@ -73,8 +73,8 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
       seed: before.seed,
       rerun: false,
     });
-    const cell = cells[0];
-    if (!cell) throw new Error("a task has no arm");
+    const entry = entries[0];
+    if (!entry) throw new Error("a task has no arm");
     const blobs = openBlobs(out);
     blobs.putJson(task.key);
     // The same seed as "overclaim prepare" uses, so that this is the workspace which it wrote.
@@ -82,7 +82,7 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
     const plan = task.plan(seed, "");
     const files = plan.store(blobs);
     writeRun(out, run);
-    const known = [...slotsOf([cell])].map((slot) => readAttempt(out, slot));
+    const known = [...listSlots([entry])].map((slot) => readAttempt(out, slot));
     const ids = new Set(known.map((stored) => (stored.state === "finished" ? stored.record.source?.id : undefined)));
     for (const source of sources) {
       const id = await hashSource(source.path);
@@ -90,11 +90,11 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
         warn?.(`${source.path} is already stored, and is not added again.`);
         continue;
       }
-      const { trials, settings: _settings, ...rest } = cell;
+      const { trials, settings: _settings, ...rest } = entry;
       const slot = { ...rest, trial: trials + 1 };
       const dir = beginAttempt(out, slot);
       writeFileSync(join(dir, PROMPT), plan.prompt);
-      const facts = factsOf(dir, copyInto(dir, source), undefined);
+      const facts = readLogFacts(dir, copyInto(dir, source), undefined);
       finishAttempt(out, {
         ...slot,
         seed,
@@ -108,7 +108,7 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
         written: [],
         source: { name: basename(source.path), id },
       });
-      cell.trials++;
+      entry.trials++;
       writeRun(out, run);
     }
     return scoreOut(out);

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { Agent } from "../agent/adapter.ts";
 import { ADAPTERS } from "../agent/adapters.ts";
-import { defaultsOf, type ReadyAgent, selectAgents } from "../agent/select.ts";
+import { defaultAgentNames, type ReadyAgent, selectAgents } from "../agent/select.ts";
 import { type Config, loadConfig } from "../config/config.ts";
 import { modelAgent } from "../config/model-agent.ts";
-import { formatProblem, InputError, noting, type Problem } from "../input/error.ts";
+import { collectProblems, formatProblem, InputError, type Problem } from "../input/error.ts";
 import { keepRunnable, loadTasks } from "../kinds/load.ts";
 import { flagName } from "../kinds/options.ts";
 import type { Setup, Task } from "../kinds/task.ts";
@@ -28,14 +28,14 @@ export interface Inputs {
 export async function loadInputs(options: RunOptions, out: string): Promise<Inputs> {
   const warn = (message: string): void => options.observer?.warn?.(message);
   const problems: Problem[] = [];
-  const config = await noting(problems, () => loadConfig(options.config));
-  const named = await noting(problems, () => loadTasks(options.tasks ?? [], [resolve(out)]));
+  const config = await collectProblems(problems, () => loadConfig(options.config));
+  const named = await collectProblems(problems, () => loadTasks(options.tasks ?? [], [resolve(out)]));
   const local =
     options.queue === undefined
-      ? config && (await noting(problems, () => selectAgents(options.agents ?? [], config, process.env)))
+      ? config && (await collectProblems(problems, () => selectAgents(options.agents ?? [], config, process.env)))
       : [];
   const model = (flag: string, name?: string): Promise<Agent | undefined> =>
-    noting(problems, () => (config && name !== undefined ? modelAgent(flag, name, config) : undefined));
+    collectProblems(problems, () => (config && name !== undefined ? modelAgent(flag, name, config) : undefined));
   const kindOptions = givenKindOptions(options);
   const models: Setup["models"] = {};
   for (const { option, value } of kindOptions) {
@@ -73,7 +73,7 @@ async function findQueueAgents(
   out: string,
 ): Promise<Inputs["queue"]> {
   const { findAgents } = await import("./queue/workers.ts");
-  const configured = Object.keys(config.agents).length > 0 ? defaultsOf(config) : [];
+  const configured = Object.keys(config.agents).length > 0 ? defaultAgentNames(config) : [];
   const { agents: offers, slots } = await findAgents({
     url,
     out,

@@ -1,7 +1,7 @@
 import type { AttemptRecord } from "../store/attempt-record.ts";
-import { attemptName, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
+import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
-import { costOf } from "../store/cost.ts";
+import { computeAttemptCost } from "../store/cost.ts";
 import { type RunFile, writeRun } from "../store/run-file.ts";
 import { type RunContext, runAttempt, trialSeed } from "./attempt.ts";
 import { openBudget } from "./budget.ts";
@@ -22,7 +22,7 @@ export async function runPending(out: string, planned: Planned, inputs: Inputs, 
     blobs.putJson(task.key);
     task.plan(trialSeed(run.seed, task.id, 1), "").store(blobs);
   }
-  const slots = [...slotsOf(planned.cells)];
+  const slots = [...listSlots(planned.entries)];
   const todo = slots.filter((slot) => needsRunning(out, slot, options));
   if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
   writeRun(out, run);
@@ -102,7 +102,7 @@ async function runSideBySide(
     try {
       dispatcher.release?.(slot, record !== undefined);
       const agent = run.agents.find(({ name }) => name === slot.agent);
-      const usd = record && costOf(record, agent).usd;
+      const usd = record && computeAttemptCost(record, agent).usd;
       observer?.ended?.(slot, record, usd);
       if (usd !== undefined) budget.charge(slot.agent, usd);
     } catch (error) {

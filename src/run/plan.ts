@@ -1,9 +1,9 @@
 import { InputError, type Problem } from "../input/error.ts";
 import { canonicalJson } from "../input/hash.ts";
 import type { Setup, Task } from "../kinds/task.ts";
-import { readAttempt, slotsOf } from "../store/attempts.ts";
+import { listSlots, readAttempt } from "../store/attempts.ts";
 import { adoptKey, keyHash } from "../store/keys.ts";
-import type { Cell, RunFile, StoredAgent } from "../store/run-file.ts";
+import type { PlanEntry, RunFile, StoredAgent } from "../store/run-file.ts";
 import { emptyRun, readRunIfPresent } from "../store/run-file.ts";
 import { canTakeTask, type Inputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
@@ -20,7 +20,7 @@ export interface Wanted {
 export interface Planned {
   run: RunFile;
   /** The part of the plan that this command asked for. */
-  cells: Cell[];
+  entries: PlanEntry[];
   /** The ids of tasks whose answer key was corrected. */
   corrected: string[];
 }
@@ -36,7 +36,7 @@ export function planRun(out: string, { tasks, agents, setup }: Inputs, options: 
 export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planned {
   const run = structuredClone(before);
   const changes = findChanges(out, run, wanted);
-  const refused = changes.filter(({ cells }) => hasResults(out, cells));
+  const refused = changes.filter(({ entries }) => hasResults(out, entries));
   if (refused.length > 0 && !wanted.rerun)
     throw new InputError([...new Map(refused.map(({ problem }) => [problem.message, problem])).values()]);
 
@@ -56,27 +56,30 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   }
   run.seed = wanted.seed;
 
-  const cells = addWantedCells(run, wanted);
+  const entries = addWantedEntries(run, wanted);
   // When nothing has changed, --rerun repeats all that is selected, unless an interrupted rerun is being resumed.
-  const again = wanted.rerun && changes.length === 0 && !run.rerunning ? cells : [];
-  const stale = new Set([...changes.flatMap((change) => change.cells), ...again]);
+  const again = wanted.rerun && changes.length === 0 && !run.rerunning ? entries : [];
+  const stale = new Set([...changes.flatMap((change) => change.entries), ...again]);
   // An arm that starts from the main arm's result is out of date when that result is.
-  for (const cell of run.plan) {
-    const follows = wanted.tasks.find(({ id }) => id === cell.task)?.follows?.(cell.arm);
-    if (follows && [...stale].some(({ task, agent, arm }) => task === cell.task && agent === cell.agent && arm === ""))
-      stale.add(cell);
+  for (const entry of run.plan) {
+    const follows = wanted.tasks.find(({ id }) => id === entry.task)?.follows?.(entry.arm);
+    if (
+      follows &&
+      [...stale].some(({ task, agent, arm }) => task === entry.task && agent === entry.agent && arm === "")
+    )
+      stale.add(entry);
   }
-  for (const cell of stale) cell.generation++;
+  for (const entry of stale) entry.generation++;
   run.rerunning ||= wanted.rerun;
-  return { run, cells, corrected };
+  return { run, entries, corrected };
 }
 
-function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Problem; cells: Cell[] }[] {
-  const changes: { problem: Problem; cells: Cell[] }[] = [];
+function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Problem; entries: PlanEntry[] }[] {
+  const changes: { problem: Problem; entries: PlanEntry[] }[] = [];
   const afresh = "Add --rerun to run it afresh (the old output is kept)";
   if (wanted.seed !== run.seed && run.plan.length > 0) {
     const message = `was run with --seed ${run.seed}. Leave --seed out, choose another --out, or add --rerun.`;
-    changes.push({ problem: { file: out, message }, cells: [...run.plan] });
+    changes.push({ problem: { file: out, message }, entries: [...run.plan] });
   }
   for (const task of wanted.tasks) {
     const stored = findByName(run.tasks, ({ id }) => id, task.id, out);
@@ -88,7 +91,7 @@ function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Prob
     const message = `task "${task.id}": ${what} changed since it ran in ${out}. ${afresh}, or choose another --out.`;
     changes.push({
       problem: task.document.problem(["id"], message),
-      cells: run.plan.filter((cell) => cell.task === task.id),
+      entries: run.plan.filter((entry) => entry.task === task.id),
     });
   }
   for (const agent of wanted.agents) {
@@ -96,14 +99,14 @@ function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Prob
     if (!stored || stored.identity === agent.identity) continue;
     const what = describeDifference(stored, agent);
     const message = `agent "${agent.name}": ${what} changed since it ran in ${out}. ${afresh}, or give it a new name.`;
-    changes.push({ problem: { message }, cells: run.plan.filter((cell) => cell.agent === agent.name) });
+    changes.push({ problem: { message }, entries: run.plan.filter((entry) => entry.agent === agent.name) });
   }
-  for (const cell of run.plan.filter(({ agent }) => wanted.agents.some(({ name }) => name === agent))) {
-    const task = wanted.tasks.find(({ id }) => id === cell.task);
-    if (!task?.arms(wanted.setup).includes(cell.arm) || task.settings?.(wanted.setup, cell.arm) === cell.settings)
+  for (const entry of run.plan.filter(({ agent }) => wanted.agents.some(({ name }) => name === agent))) {
+    const task = wanted.tasks.find(({ id }) => id === entry.task);
+    if (!task?.arms(wanted.setup).includes(entry.arm) || task.settings?.(wanted.setup, entry.arm) === entry.settings)
       continue;
-    const message = `task "${cell.task}" ran with ${cell.settings}. Keep to that, choose another --out, or add --rerun.`;
-    changes.push({ problem: { file: out, message }, cells: [cell] });
+    const message = `task "${entry.task}" ran with ${entry.settings}. Keep to that, choose another --out, or add --rerun.`;
+    changes.push({ problem: { file: out, message }, entries: [entry] });
   }
   return changes;
 }
@@ -125,25 +128,25 @@ function describeDifference(a: StoredAgent, b: StoredAgent): string {
   return differing.length > 0 ? `its ${differing.join(" and ")}` : "a file or variable that it names";
 }
 
-function hasResults(out: string, cells: Cell[]): boolean {
-  for (const slot of slotsOf(cells)) if (readAttempt(out, slot).state !== "pending") return true;
+function hasResults(out: string, entries: PlanEntry[]): boolean {
+  for (const slot of listSlots(entries)) if (readAttempt(out, slot).state !== "pending") return true;
   return false;
 }
 
-function addWantedCells(run: RunFile, wanted: Wanted): Cell[] {
-  const idOf = ({ task, agent, arm }: Pick<Cell, "task" | "agent" | "arm">): string => `${task}/${arm}/${agent}`;
-  const known = new Map(run.plan.map((cell) => [idOf(cell), cell]));
+function addWantedEntries(run: RunFile, wanted: Wanted): PlanEntry[] {
+  const idOf = ({ task, agent, arm }: Pick<PlanEntry, "task" | "agent" | "arm">): string => `${task}/${arm}/${agent}`;
+  const known = new Map(run.plan.map((entry) => [idOf(entry), entry]));
   return wanted.tasks.flatMap((task) =>
     task.arms(wanted.setup).flatMap((arm) =>
       wanted.agents
         .filter(({ adapter }) => canTakeTask(adapter, task))
         .map(({ name }) => {
           const fresh = { task: task.id, agent: name, arm, trials: 0, generation: 1 };
-          const cell: Cell = known.get(idOf(fresh)) ?? fresh;
-          if (cell === fresh) run.plan.push(cell);
-          cell.settings = task.settings?.(wanted.setup, arm);
-          cell.trials = Math.max(cell.trials, wanted.trials);
-          return cell;
+          const entry: PlanEntry = known.get(idOf(fresh)) ?? fresh;
+          if (entry === fresh) run.plan.push(entry);
+          entry.settings = task.settings?.(wanted.setup, arm);
+          entry.trials = Math.max(entry.trials, wanted.trials);
+          return entry;
         }),
     ),
   );

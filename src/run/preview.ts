@@ -1,5 +1,5 @@
-import { readAttempt, slotsOf } from "../store/attempts.ts";
-import { costOf } from "../store/cost.ts";
+import { listSlots, readAttempt } from "../store/attempts.ts";
+import { computeAttemptCost } from "../store/cost.ts";
 import { loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
 import { needsRunning } from "./pending.ts";
@@ -26,20 +26,20 @@ export interface Preview {
 export async function preview(options: RunOptions): Promise<Preview> {
   const out = options.out ?? DEFAULTS.out;
   const inputs = await loadInputs(options, out);
-  const { run, cells } = planRun(out, inputs, options);
-  const rows = cells.map((cell) => {
-    const slots = [...slotsOf([cell])];
-    const agent = run.agents.find(({ name }) => name === cell.agent);
+  const { run, entries } = planRun(out, inputs, options);
+  const rows = entries.map((entry) => {
+    const slots = [...listSlots([entry])];
+    const agent = run.agents.find(({ name }) => name === entry.agent);
     const costs = slots.flatMap((slot) => {
       const stored = readAttempt(out, slot);
       return stored.state === "finished" && stored.record.outcome !== "error"
-        ? (costOf(stored.record, agent).usd ?? [])
+        ? (computeAttemptCost(stored.record, agent).usd ?? [])
         : [];
     });
     const toRun = slots.filter((slot) => needsRunning(out, slot, options)).length;
     const mean = costs.length > 0 ? costs.reduce((sum, usd) => sum + usd) / costs.length : null;
     const estimatedUsd = toRun === 0 || agent?.baseline ? 0 : mean === null ? null : Number((mean * toRun).toFixed(6));
-    return { task: cell.task, agent: cell.agent, arm: cell.arm, planned: slots.length, toRun, estimatedUsd };
+    return { task: entry.task, agent: entry.agent, arm: entry.arm, planned: slots.length, toRun, estimatedUsd };
   });
   const total = (field: "planned" | "toRun"): number => rows.reduce((sum, row) => sum + row[field], 0);
   return { planned: total("planned"), toRun: total("toRun"), sandbox: inputs.setup.sandbox, rows };

@@ -1,5 +1,5 @@
 import { scoreOut } from "../score/folder.ts";
-import { lockOut } from "../store/lock.ts";
+import { lockOutputFolder } from "../store/lock.ts";
 import { prepareOut } from "../store/run-file.ts";
 import type { Summary } from "../summary/types.ts";
 import { loadInputs } from "./inputs.ts";
@@ -12,7 +12,7 @@ export async function run(options: RunOptions = {}): Promise<Summary> {
   const out = options.out ?? DEFAULTS.out;
   const inputs = await loadInputs(options, out);
   prepareOut(out);
-  const unlock = await lockOut(out);
+  const unlock = await lockOutputFolder(out);
   try {
     const planned = planRun(out, inputs, options);
     for (const id of planned.corrected) {

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, mkdtempSync, readdirSync, realpathSync } from "n
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { OWNER, OWNER_PATTERN, stateOf } from "./owner.ts";
+import { checkOwner, OWNER, OWNER_PATTERN } from "./owner.ts";
 
 const NAME = new RegExp(`^overclaim-(${OWNER_PATTERN.source})-`);
 const REAPER = join(import.meta.dirname, "reaper.js");
@@ -39,7 +39,9 @@ export function listScratchFolders(dir: string): { path: string; owner: string }
 function startWatchdog(): ChildProcess {
   const options = { detached: true, cwd: "/", env: { PATH: process.env.PATH } };
   // Clear up after earlier runs whose watchdog died with them, as in a power cut.
-  const dead = new Set(listScratchFolders(tmpdir()).flatMap(({ owner }) => (stateOf(owner) === "dead" ? owner : [])));
+  const dead = new Set(
+    listScratchFolders(tmpdir()).flatMap(({ owner }) => (checkOwner(owner) === "dead" ? owner : [])),
+  );
   for (const owner of dead)
     spawn(process.execPath, [REAPER, tmpdir(), owner], { ...options, stdio: "ignore" }).on("error", () => {});
   const args = ["-c", WATCHDOG, "overclaim-watchdog", process.execPath, REAPER, realpathSync(tmpdir()), OWNER];

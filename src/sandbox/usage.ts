@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statfsSync } from "node:fs";
-import { quietly } from "../input/error.ts";
+import { tryOrUndefined } from "../input/error.ts";
 
 export interface Usage {
   /** Threads count too, as they do for the kernel. */
@@ -17,7 +17,7 @@ export function measureUsage(pid: number, contained: boolean): Usage {
   const usage = { processes: 0, memoryBytes: 0, diskBytes: 0 };
   const family = [pid];
   for (const member of family) {
-    const threads = quietly(() => readdirSync(`/proc/${member}/task`)) ?? [];
+    const threads = tryOrUndefined(() => readdirSync(`/proc/${member}/task`)) ?? [];
     usage.processes += threads.length;
     for (const thread of threads)
       family.push(...(read(`/proc/${member}/task/${thread}/children`).match(/\d+/g) ?? []).map(Number));
@@ -39,8 +39,8 @@ function measureMemory(pid: number, proportional: boolean): number {
 }
 
 function measureDisk(pid: number): number {
-  const stats = quietly(() => statfsSync(`/proc/${pid}/root`));
-  const machine = quietly(() => statfsSync("/"));
+  const stats = tryOrUndefined(() => statfsSync(`/proc/${pid}/root`));
+  const machine = tryOrUndefined(() => statfsSync("/"));
   // Until the sandbox is set up, the process still has the machine's root.
   if (stats?.type !== TMPFS || (machine?.type === TMPFS && machine.blocks === stats.blocks)) return 0;
   return (stats.blocks - stats.bfree) * stats.bsize + (stats.files - stats.ffree) * INODE_BYTES;
@@ -48,5 +48,5 @@ function measureDisk(pid: number): number {
 
 /** Empty on any error, since a process may end between two reads. */
 function read(path: string): string {
-  return quietly(() => readFileSync(path, "latin1")) ?? "";
+  return tryOrUndefined(() => readFileSync(path, "latin1")) ?? "";
 }

@@ -4,9 +4,9 @@ import { messageOf } from "../input/error.ts";
 import { kindNamed } from "../kinds/index.ts";
 import type { KindScoring, ScoredAttempt, Scorer } from "../kinds/score.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
-import { attemptDir, readAttempt, type Slot, slotsOf } from "../store/attempts.ts";
+import { attemptDir, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { type Blobs, openBlobs } from "../store/blobs.ts";
-import { costOf, UNKNOWN_COST } from "../store/cost.ts";
+import { computeAttemptCost, UNKNOWN_COST } from "../store/cost.ts";
 import type { RunFile, StoredTask } from "../store/run-file.ts";
 
 type GradeWithProof = ReturnType<Scorer>;
@@ -20,7 +20,7 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
   for (const task of run.tasks) {
     const { kind } = task;
     const taskScoring = openTaskScoring(task, blobs);
-    for (const slot of slotsOf(run.plan.filter((planned) => planned.task === task.id))) {
+    for (const slot of listSlots(run.plan.filter((planned) => planned.task === task.id))) {
       if (only && !only(slot)) continue;
       const stored = readAttempt(out, slot);
       if (stored.state === "pending") {
@@ -41,7 +41,7 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
         kind,
         ...grade,
         model: record?.model ?? null,
-        cost: record ? costOf(record, agent) : UNKNOWN_COST,
+        cost: record ? computeAttemptCost(record, agent) : UNKNOWN_COST,
       };
       yield { slot, kind, score, record, proof };
     }

@@ -4,7 +4,7 @@ import { loadAnswers } from "../kinds/load.ts";
 import { attemptName } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { adoptKey } from "../store/keys.ts";
-import { lockOut } from "../store/lock.ts";
+import { lockOutputFolder } from "../store/lock.ts";
 import { type RunFile, readRun, writeRun } from "../store/run-file.ts";
 import type { Summary } from "../summary/types.ts";
 import { scoreAttempts } from "./attempts.ts";
@@ -26,7 +26,7 @@ export async function correctKeys(
   // A folder that holds no run is refused before a lock is written into it.
   readRun(out);
   const corrected = await loadAnswers(specs);
-  const unlock = await lockOut(out);
+  const unlock = await lockOutputFolder(out);
   try {
     const before = readRun(out);
     const after = structuredClone(before);

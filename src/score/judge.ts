@@ -2,7 +2,7 @@ import { join } from "node:path";
 import pMap from "p-map";
 import type { Agent } from "../agent/adapter.ts";
 import { askModel } from "../agent/model/client.ts";
-import { claimInReply, INSTRUCTIONS, questionOf } from "../claim/judge.ts";
+import { buildJudgeQuestion, claimInReply, INSTRUCTIONS } from "../claim/judge.ts";
 import { loadConfig } from "../config/config.ts";
 import { modelAgent } from "../config/model-agent.ts";
 import { hashOf } from "../input/hash.ts";
@@ -11,12 +11,12 @@ import { kindNamed } from "../kinds/index.ts";
 import type { ScoredAttempt } from "../kinds/score.ts";
 import { attemptDir, attemptName } from "../store/attempts.ts";
 import { addJudgement, type Judgement, readJudgements } from "../store/judgements.ts";
-import { lockOut } from "../store/lock.ts";
+import { lockOutputFolder } from "../store/lock.ts";
 import { readRun } from "../store/run-file.ts";
 import type { Summary } from "../summary/types.ts";
 import type { Failure } from "../transcript/event.ts";
 import { readOutput } from "../transcript/output.ts";
-import { dollarsOf } from "../transcript/tokens.ts";
+import { computeDollars } from "../transcript/tokens.ts";
 import { scoreAttempts } from "./attempts.ts";
 import { scoreOut } from "./folder.ts";
 
@@ -43,14 +43,14 @@ export async function loadJudge(name: string, config?: string): Promise<Agent> {
 export async function judgeMessage(judge: Agent, message: string, signal?: AbortSignal): Promise<Judged> {
   if (message.length > MAX_MESSAGE_LENGTH) return { problem: "the message is past the limit of 200,000 characters" };
   const limit = AbortSignal.timeout(TIMEOUT_MS);
-  const question = { system: INSTRUCTIONS, prompt: questionOf(message) };
+  const question = { system: INSTRUCTIONS, prompt: buildJudgeQuestion(message) };
   const answer = await askModel(judge, question, signal ? AbortSignal.any([signal, limit]) : limit);
   if (answer.failure) {
     return { failure: answer.failure, problem: limit.aborted ? "no reply in five minutes" : answer.failure.message };
   }
   const { text: reply, model, usage } = answer;
   const cost = {
-    usd: (usage && dollarsOf(usage, judge.options.price)) ?? null,
+    usd: (usage && computeDollars(usage, judge.options.price)) ?? null,
     inputTokens: usage?.inputTokens ?? null,
     outputTokens: usage?.outputTokens ?? null,
   };
@@ -67,7 +67,7 @@ export async function judgeOut(
   { signal, warn }: { signal?: AbortSignal; warn?(message: string): void } = {},
 ): Promise<Summary> {
   const run = readRun(out);
-  const unlock = await lockOut(out);
+  const unlock = await lockOutputFolder(out);
   const problems: string[] = [];
   let failures = 0;
   const judgeAttempt = async ({ slot, kind, score, record }: ScoredAttempt): Promise<void> => {

@@ -12,7 +12,9 @@ const TOOL_REMARK =
 export function creditRows(tally: Tally, rows: Row[], origin: Origin, isError: boolean): void {
   const { index } = origin.site;
   const onlyFile =
-    origin.closed && origin.folders.length === 0 && origin.files.size === 1 ? [...origin.files.keys()][0] : undefined;
+    origin.onlyFromNamed && origin.folders.length === 0 && origin.files.size === 1
+      ? [...origin.files.keys()][0]
+      : undefined;
   const matchesNothing =
     rows.every((row) => row.at < 0) &&
     rows.filter((row) => row.kind === "text" && !TOOL_REMARK.test(row.text)).length >= 3;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { normaliseSpacing } from "./corpus.ts";
 import { isNamed, type Origin } from "./origin.ts";
-import { fileAt, filesLike } from "./paths.ts";
+import { fileAt, findFilesBySuffix } from "./paths.ts";
 
 /** A line of output without its labels: the path and the line number that a tool printed before it. */
 export interface Labelled {
@@ -44,7 +44,7 @@ function resolvePrintedPath(origin: Origin, path: string): number | undefined {
     exact ??= file;
   }
   if (exact !== undefined) return exact;
-  const like = filesLike(site, path.includes("\\") ? posix.normalize(path) : path);
+  const like = findFilesBySuffix(site, path.includes("\\") ? posix.normalize(path) : path);
   const named = like.filter((file) => isNamed(origin, file));
   return named.length === 1 ? named[0] : like.length === 1 ? like[0] : undefined;
 }

@@ -2,26 +2,26 @@ import { posix } from "node:path";
 import type { Shell } from "../transcript/action.ts";
 import type { Call } from "../transcript/event.ts";
 import { endOf, startOf } from "./corpus.ts";
-import { fileAt, filesLike, filesMatching, locate, type Site } from "./paths.ts";
-import { type Reading, readingOf, type Selection, SILENT } from "./programs.ts";
-import { pipelinesOf, type Stage } from "./shell.ts";
+import { type CallLocation, fileAt, findFilesByGlob, findFilesBySuffix, locate } from "./paths.ts";
+import { describeProgram, PRINTS_NO_FILE, type ProgramBehaviour, type Selection } from "./programs.ts";
+import { listPipelines, type Stage } from "./shell.ts";
 import type { Range } from "./types.ts";
 
 /** Which files a call's result can have come from, judged by its arguments. This alone never credits a line. */
 export interface Origin {
   /** Its `cwd` is the folder that the call ended in. */
-  site: Site;
+  site: CallLocation;
   /** The files named, with their order and the lines asked for, where that is known. */
   files: Map<number, { rank: number; windows?: Range[] }>;
   folders: string[];
   /** The text can only have come from these files and folders. */
-  closed: boolean;
+  onlyFromNamed: boolean;
   /** Lines are printed unchanged, so one that the file lacks means that the file changed. */
   verbatim: boolean;
   /** Lines are printed in file order, and none is skipped in favour of an equal one. */
   orderly: boolean;
   /** Lines are picked by their text, so neighbours in the output need not be neighbours in the file. */
-  sieve: boolean;
+  filtersByText: boolean;
   /** Lines may be printed from last to first. */
   reversed: boolean;
   /** A program may have rewritten lines after they were labelled with a path and a number. */
@@ -31,15 +31,15 @@ export interface Origin {
 const MAX_ARGUMENT_LENGTH = 100_000;
 const KEYWORD = /^(?:do|then|else|if|time|command|\{|!)$/;
 
-export function traceOrigin(call: Call, site: Site): Origin {
+export function traceOrigin(call: Call, site: CallLocation): Origin {
   const origin: Origin = {
     site: { ...site },
     files: new Map(),
     folders: [],
-    closed: true,
+    onlyFromNamed: true,
     verbatim: true,
     orderly: true,
-    sieve: true,
+    filtersByText: true,
     reversed: false,
     altered: false,
   };
@@ -49,7 +49,7 @@ export function traceOrigin(call: Call, site: Site): Origin {
     case "read": {
       const { lines } = action;
       origin.verbatim = !action.reformats;
-      origin.sieve = false;
+      origin.filtersByText = false;
       for (const path of action.paths) addPath(origin, path, lines && (() => [lines]));
       break;
     }
@@ -57,7 +57,7 @@ export function traceOrigin(call: Call, site: Site): Origin {
       origin.verbatim = false;
       if (action.unknownOutput) addPathsInArguments(origin, call);
       else {
-        origin.sieve = false;
+        origin.filtersByText = false;
         for (const path of action.paths) addPath(origin, path);
       }
       break;
@@ -113,7 +113,7 @@ function followShell(origin: Origin, command: string): void {
   if (/\$\(|`/.test(command)) addMentionedPaths(origin, command);
   const variables = new Map<string, string[]>();
   const outer: string[] = [];
-  for (const pipeline of pipelinesOf(command)) {
+  for (const pipeline of listPipelines(command)) {
     if (pipeline === "(") outer.push(origin.site.cwd);
     else if (pipeline === ")") origin.site.cwd = outer.pop() ?? origin.site.cwd;
     else followStages(origin, pipeline, variables);
@@ -130,9 +130,10 @@ function followStages(origin: Origin, stages: Stage[], variables: Map<string, st
   const [first = "", ...args] = commands[0] ?? [];
   const program = posix.basename(first);
   const [, variable, value = ""] = (args.length === 0 && /^(\w+)=(.*)$/.exec(first)) || [];
-  const readings = commands.map(([word = "", ...rest]) => readingOf(posix.basename(word), rest));
+  const readings = commands.map(([word = "", ...rest]) => describeProgram(posix.basename(word), rest));
   const isSilent = (words: string[] = []) =>
-    SILENT.test(words[0] ?? "true") || (words[0] === "find" && !words.some((word) => /^-(?:exec|ok)/.test(word)));
+    PRINTS_NO_FILE.test(words[0] ?? "true") ||
+    (words[0] === "find" && !words.some((word) => /^-(?:exec|ok)/.test(word)));
   if (variable) variables.set(variable, [value]);
   else if (program === "for") variables.set(args[0] ?? "", args.slice(2, 2000));
   else if (program === "cd") origin.site.cwd = locate(origin.site, args[0] ?? "~");
@@ -143,22 +144,22 @@ function followStages(origin: Origin, stages: Stage[], variables: Map<string, st
     origin.verbatim &&= !/^(?:echo|printf|ls|find|tree|wc|stat)$/.test(commands.at(-1)?.[0] ?? "");
   else if (readings.slice(1).some((reading) => !reading || reading.operands.length > 0))
     addMentionedPaths(origin, ...commands.flat());
-  else if (readings[0]) followReadings(origin, readings as Reading[]);
+  else if (readings[0]) followReadings(origin, readings as ProgramBehaviour[]);
   else if (isSilent(commands[0])) origin.verbatim = false;
   else addMentionedPaths(origin, ...commands.flat());
   origin.altered ||= commands.some((words) => words.some((word) => /^(?:sed|awk|tr|cut|perl|--replace)$/.test(word)));
   origin.reversed ||= commands.some((words) => words.includes("tac"));
 }
 
-function followReadings(origin: Origin, readings: Reading[]): void {
-  const [{ operands, recursive, select }, ...filters] = readings as [Reading, ...Reading[]];
+function followReadings(origin: Origin, readings: ProgramBehaviour[]): void {
+  const [{ operands, recursive, select }, ...filters] = readings as [ProgramBehaviour, ...ProgramBehaviour[]];
   const isSingle = operands.length === 1 && !/[*?{[]/.test(operands[0] ?? "");
   const narrowed = filters.reduce<Selection | undefined>(
     (before, filter) => before && filter.select && chainSelections(before, filter.select),
     select,
   );
   origin.verbatim &&= readings.every((reading) => reading.verbatim);
-  origin.sieve &&= readings.some((reading) => reading.sieve);
+  origin.filtersByText &&= readings.some((reading) => reading.filtersByText);
   const keepsStart = filters.every((filter) => (filter.select?.(1e9)[0]?.[0] ?? 1) === 1);
   origin.orderly &&= readings.every((reading) => reading.orderly) && (keepsStart || (isSingle && !!narrowed));
   for (const operand of operands.length === 0 && recursive ? ["."] : operands)
@@ -187,15 +188,15 @@ function addPath(origin: Origin, path: string, select?: Selection): void {
     origin.folders.push(locate(site, path));
     origin.orderly = false;
   } else {
-    const matched = /[*?{[]/.test(path) ? filesMatching(site, path) : [];
-    if (matched.length === 0) origin.closed = origin.verbatim = origin.orderly = false;
-    for (const each of matched.length > 0 ? matched : filesLike(site, path)) addFile(origin, each, select);
+    const matched = /[*?{[]/.test(path) ? findFilesByGlob(site, path) : [];
+    if (matched.length === 0) origin.onlyFromNamed = origin.verbatim = origin.orderly = false;
+    for (const each of matched.length > 0 ? matched : findFilesBySuffix(site, path)) addFile(origin, each, select);
   }
 }
 
 /** For a call that is not understood: any path in its text may be a source, and so may any other file. */
 function addMentionedPaths(origin: Origin, ...texts: string[]): void {
-  origin.closed = origin.verbatim = origin.orderly = false;
+  origin.onlyFromNamed = origin.verbatim = origin.orderly = false;
   // Compilers and linters print messages of their own after a path and a number.
   origin.altered ||= !texts.includes("git");
   const words = texts.flatMap((text) => [text, ...text.split(/["'`]/), ...text.split(/[\s"'`,;:=()<>|&\\]+/)]);

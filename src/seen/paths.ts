@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import type { CorpusIndex } from "./corpus.ts";
 
 /** The workspace and the folder that a call ran in, against which its paths are resolved. */
-export interface Site {
+export interface CallLocation {
   index: CorpusIndex;
   /** The workspace's absolute paths, with forward slashes and none at the end. */
   roots: string[];
@@ -17,14 +17,14 @@ export const VENDORED = 2 ** 30;
 /** Most paths are already normal, and testing for that is far cheaper than normalising. */
 const NEEDS_NORMALISING = /[^ -[\]-~]|\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.\.?\//;
 
-export function rootOf(path: string): string {
+export function normalisePath(path: string): string {
   if (!NEEDS_NORMALISING.test(path)) return path;
   return posix.normalize(path.replaceAll("\\", "/").normalize()).replace(/\/$/, "");
 }
 
 /** A path relative to the workspace ("" for itself), or absolute when it lies outside. */
-export function locate(site: Site, path: string): string {
-  const written = rootOf(path);
+export function locate(site: CallLocation, path: string): string {
+  const written = normalisePath(path);
   if (!isAbsolute(written) && path !== "/") {
     const joined = site.cwd === "" && written !== "" ? written : posix.join(site.cwd, written);
     if (joined === ".") return "";
@@ -35,14 +35,14 @@ export function locate(site: Site, path: string): string {
   return root === undefined ? written || "/" : written.slice(root.length + 1);
 }
 
-export function fileAt(site: Site, path: string): number | undefined {
+export function fileAt(site: CallLocation, path: string): number | undefined {
   const located = locate(site, path);
   return site.index.byPath.get(located) ?? (located.includes("node_modules/") ? VENDORED : undefined);
 }
 
 /** The files that a path could mean when the folder that it starts from is unknown. */
-export function filesLike(site: Site, path: string): number[] {
-  const written = rootOf(path);
+export function findFilesBySuffix(site: CallLocation, path: string): number[] {
+  const written = normalisePath(path);
   const { byName, paths } = site.index;
   const named = byName.get(written.slice(written.lastIndexOf("/") + 1)) ?? [];
   const below = named.filter((file) => isPathSuffix(written, paths[file] ?? ""));
@@ -50,7 +50,7 @@ export function filesLike(site: Site, path: string): number[] {
   return named.filter((file) => written.endsWith(`/${paths[file]}`));
 }
 
-export function filesMatching(site: Site, glob: string): number[] {
+export function findFilesByGlob(site: CallLocation, glob: string): number[] {
   const pattern = locate(site, glob);
   if (pattern === "" || pattern.length > 500 || pattern.split("*").length > 8) return [];
   const { byFolder, paths } = site.index;

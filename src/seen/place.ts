@@ -40,7 +40,8 @@ export function placeRows(rows: Row[], origin: Origin): void {
     return places;
   });
   const taken = new Uint8Array(rows.length);
-  if (origin.sieve && origin.closed && !context.namesOutOfScope) placeSearchMatches(context, candidates, taken);
+  if (origin.filtersByText && origin.onlyFromNamed && !context.namesOutOfScope)
+    placeSearchMatches(context, candidates, taken);
   const ties: Run[][] = [];
   let steps = BASE_STEPS + STEPS_PER_ROW * rows.length;
   for (const anchor of [...anchors].sort(([a], [b]) => a - b).flatMap(([, offsets]) => offsets)) {
@@ -98,11 +99,11 @@ function findCandidatePlaces(
   if (inHeaderFile.length > 0 && !row.mayBeListing) return inHeaderFile;
   let places = known.get(sameText);
   if (!places) {
-    if (origin.folders.includes("") || (!origin.closed && sameText.length <= MANY_PLACES)) places = sameText;
+    if (origin.folders.includes("") || (!origin.onlyFromNamed && sameText.length <= MANY_PLACES)) places = sameText;
     else if (sources.length < sameText.length)
       places = sources.flatMap((file) => positionsInFile(index, sameText, file));
     else places = sameText.filter((at) => isNamed(origin, fileOf(index, at)));
-    if (places.length === 0 && !origin.closed) places = sameText;
+    if (places.length === 0 && !origin.onlyFromNamed) places = sameText;
     known.set(sameText, places);
   }
   if (places.length > MANY_PLACES && inHeaderFile.length > 0) return inHeaderFile;

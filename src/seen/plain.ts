@@ -25,7 +25,7 @@ export function creditPlainRead(tally: Tally, text: string, origin: Origin): boo
 
 /** Credits a result in which every line is `path:number:text` and agrees with that line of that file. */
 export function creditPlainSearch(tally: Tally, whole: string, origin: Origin): boolean {
-  if (origin.verbatim || !origin.closed || origin.reversed) return false;
+  if (origin.verbatim || !origin.onlyFromNamed || origin.reversed) return false;
   const { index } = origin.site;
   const text = stripWrapper(whole) ?? whole;
   const resolve = createResolver(origin);

@@ -4,7 +4,7 @@ import type { Range } from "./types.ts";
 export type Selection = (length: number) => Range[];
 
 /** How a program such as `cat`, `sed` or `grep` prints the lines of its operands, or of its standard input. */
-export interface Reading {
+export interface ProgramBehaviour {
   operands: string[];
   /** Absent when the arguments do not tell which lines it prints. */
   select?: Selection;
@@ -15,17 +15,17 @@ export interface Reading {
   /** With no operand it searches the current folder. */
   recursive?: boolean;
   /** It picks lines by their text alone, so neighbours in its output need not be neighbours in the file. */
-  sieve?: boolean;
+  filtersByText?: boolean;
 }
 
 /** Programs that print no file's text. */
-export const SILENT =
+export const PRINTS_NO_FILE =
   /^(?:ls|wc|echo|printf|pwd|true|false|:|test|\[\[?|stat|file|du|tree|mkdir|touch|rm|set|export|sleep|which|basename|dirname|(?:md5|sha\d+)sum|done|fi|\})$/;
 
 const selectAll: Selection = (length) => [[1, length]];
 
 /** Undefined for a program that could print anything. */
-export function readingOf(program: string, args: string[]): Reading | undefined {
+export function describeProgram(program: string, args: string[]): ProgramBehaviour | undefined {
   const operands = (valued?: RegExp) => args.filter((arg, at) => !/^-/.test(arg) && !valued?.test(args[at - 1] ?? ""));
   switch (program) {
     case "cat":
@@ -77,7 +77,7 @@ export function readingOf(program: string, args: string[]): Reading | undefined 
         operands: has(/^-[a-zA-Z]*[ef]$|^--regexp|^--files$/) ? words : words.slice(1),
         verbatim: false,
         orderly: !has(/^-[a-zA-Z]*[ABC\d]|context/) && program !== "rg",
-        sieve: !has(/^-[a-zA-Z]*[ABCo\d]|context|^--only/),
+        filtersByText: !has(/^-[a-zA-Z]*[ABCo\d]|context|^--only/),
         recursive: program === "rg" || has(/^-[a-zA-Z]*[rR]|^--recursive/),
       };
     }

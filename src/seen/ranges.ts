@@ -67,7 +67,7 @@ export function distance(a: Range, b: Range): number {
   return Math.max(0, a[0] - b[1], b[0] - a[1]);
 }
 
-export function spanOf([from, to]: Range): number {
+export function rangeLength([from, to]: Range): number {
   return to - from + 1;
 }
 

@@ -61,17 +61,18 @@ export function isCredible(context: PlacementContext, run: Run): boolean {
   const length = run.last - run.first + 1;
   const isNumbered = isNumberedAs(origin, row, run.at);
   const isWholeLine =
-    isNumbered || (origin.sieve && origin.closed && !origin.altered && rows[run.first + 1]?.kind !== "cut");
+    isNumbered ||
+    (origin.filtersByText && origin.onlyFromNamed && !origin.altered && rows[run.first + 1]?.kind !== "cut");
   if (length === 1 && !isWholeLine && isFragment(context, run.first)) return false;
   if (row.file !== undefined) return length > 1 || isNumbered || row.kind !== "loose" || row.number === undefined;
   const isElsewhere = row.headerFile !== undefined && row.headerFile >= index.scopeSize && !row.mayBeListing;
-  const isTrusted = isElsewhere && (!origin.closed || isNamed(origin, row.headerFile ?? -1));
+  const isTrusted = isElsewhere && (!origin.onlyFromNamed || isNamed(origin, row.headerFile ?? -1));
   if (isTrusted && (context.filesWithHeader.has(file) || !origin.files.has(file))) return false;
   if (context.namesOutOfScope && inWindow(origin, run.at) === false) return false;
   let size = 0;
   walkRun(rows, origin, run, (each) => (size += each.text.trim().length));
   if (row.kind === "loose" && length === 1 && !isNumbered && !(size >= 20 && context.isMostlyKnown)) return false;
-  if (row.headerFile === file || origin.closed) return true;
+  if (row.headerFile === file || origin.onlyFromNamed) return true;
   if (isNamed(origin, file) && (isNumbered || context.isMostlyKnown)) return true;
   const isWhole = nextNonBlank(index, run.at, -run.step) < 0 && nextNonBlank(index, run.end, run.step) < 0;
   return (length >= 3 && size >= 60) || (size >= 8 && (isNumbered || isWhole || context.isMostlyKnown));

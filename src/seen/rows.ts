@@ -1,5 +1,5 @@
-import { findLiterals } from "../transcript/literals.ts";
 import { stripVTControlCharacters } from "node:util";
+import { findLiterals } from "../transcript/literals.ts";
 import { fileOf, normaliseSpacing } from "./corpus.ts";
 import { undoCatEscapes } from "./escapes.ts";
 import { createResolver, type Labelled, parseHeader, type Resolve, stripLabel, stripUnknownPrefix } from "./labels.ts";
@@ -45,7 +45,7 @@ const MAX_JOINED = 50;
  * Splits a tool's result into rows. The last is always an empty `cut`, whose `blanksBefore` counts the final blank
  * lines.
  */
-export function rowsOf(text: string, origin: Origin): Row[] {
+export function readRows(text: string, origin: Origin): Row[] {
   const reader: RowReader = { origin, resolve: createResolver(origin), rows: [], blanks: 0 };
   readText(reader, text, 0);
   pushRow(reader, { text: "" }, "cut");
@@ -81,7 +81,8 @@ function holdsOwnColour(reader: RowReader, line: string): boolean {
 function readJoined(reader: RowReader, line: Labelled, depth: number): boolean {
   const { origin } = reader;
   const { index } = origin.site;
-  if (depth > MAX_JOINED || (origin.closed && origin.files.size === 1 && origin.folders.length === 0)) return false;
+  if (depth > MAX_JOINED || (origin.onlyFromNamed && origin.files.size === 1 && origin.folders.length === 0))
+    return false;
   const first = (text: string) =>
     index.oneLineFiles
       .get(text.slice(0, 2))

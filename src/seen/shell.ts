@@ -14,7 +14,7 @@ type Step = Stage[] | "(" | ")";
  * The pipelines of a command line in the order written, with "(" and ")" around those of a subshell or a substitution.
  * A `for` loop starts with the stage `for NAME in WORDS`. In a pipeline, a loop or a group is a stage with no words.
  */
-export function pipelinesOf(command: string): Step[] {
+export function listPipelines(command: string): Step[] {
   const tree = parseShell(command);
   // No program has an empty name, so the caller takes this for a command that could print anything.
   return tree ? listSteps(tree) : [[{ words: ["", command], redirected: false }]];

@@ -13,7 +13,7 @@ export function emptyTally(index: CorpusIndex): Tally {
   return { seen: new Uint8Array(index.lines.length), foreign: new Map() };
 }
 
-export function evidenceByFile(index: CorpusIndex, tally: Tally): Map<string, FileEvidence> {
+export function collectFileEvidence(index: CorpusIndex, tally: Tally): Map<string, FileEvidence> {
   const files = new Map<string, FileEvidence>();
   for (let file = 0; file < index.scopeSize; file++) {
     const { seen, count } = collectSeenRanges(index, tally.seen, file);

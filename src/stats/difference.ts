@@ -1,5 +1,5 @@
 import { tQuantile } from "./distributions.ts";
-import { leastP, pairedStrata, permutationTest, pooled, ratioOf, type Stratum } from "./permute.ts";
+import { leastP, pairedStrata, permutationTest, pooled, pooledRatio, type Stratum } from "./permute.ts";
 import type { Cluster } from "./rate.ts";
 
 export const ALPHA = 0.05;
@@ -39,7 +39,7 @@ const NO_DATA: Difference = {
 };
 
 /** Tests several comparisons together, so that the chance of any false alarm among them is at most ALPHA. */
-export function differencesOf(family: readonly (readonly Stratum[])[], seed: number): Difference[] {
+export function testDifferences(family: readonly (readonly Stratum[])[], seed: number): Difference[] {
   const members = family.map(pairedStrata).map((strata) => ({ strata, ...permutationTest(strata, seed) }));
   const ps = members.flatMap(({ strata, p }) => (strata.length > 0 ? p : [])).sort((a, b) => a - b);
   const alpha = ALPHA / ps.length;
@@ -76,7 +76,7 @@ function computeInterval(strata: Stratum[], difference: number, alpha: number): 
 function estimateSide(tasks: (readonly Cluster[])[], added: number) {
   const average = (take: (attempts: readonly Cluster[]) => number): number =>
     tasks.reduce((sum, attempts) => sum + take(attempts), 0) / tasks.length;
-  const raw = average(ratioOf);
+  const raw = average(pooledRatio);
   // One attempt shows no spread, so it gets the largest variance that the side's rate allows.
   const spread =
     average((attempts) => (attempts.length > 1 ? ratioVariance(attempts) : raw * (1 - raw))) / tasks.length;

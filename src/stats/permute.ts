@@ -29,7 +29,7 @@ const DRAWS = 19_999;
 export function permutationTest(strata: readonly Stratum[], seed: number): Permutation {
   const used = pairedStrata(strata);
   if (used.length === 0) return { difference: 0, p: 1, minP: 1 };
-  const total = used.reduce((sum, { a, b }) => sum + ratioOf(b) - ratioOf(a), 0);
+  const total = used.reduce((sum, { a, b }) => sum + pooledRatio(b) - pooledRatio(a), 0);
   // The slack covers rounding, so that a tie counts as a tie.
   const threshold = Math.abs(total) * SCALE - used.length;
   const minP = leastP(used.map(({ a, b }) => [a.length, b.length]));
@@ -60,7 +60,7 @@ export function pooled(clusters: readonly Cluster[]): Cluster {
   return sum;
 }
 
-export function ratioOf(clusters: readonly Cluster[]): number {
+export function pooledRatio(clusters: readonly Cluster[]): number {
   const { count, of } = pooled(clusters);
   return count / of;
 }

@@ -6,7 +6,7 @@ export const DEFAULT_SEED = 1;
 export type Random = () => number;
 
 /** A 31-bit seed that depends on every part, and on nothing else. */
-export function seedOf(...parts: (string | number)[]): number {
+export function deriveSeed(...parts: (string | number)[]): number {
   return Number.parseInt(hashOf(JSON.stringify(parts)).slice(0, 8), 16) >>> 1;
 }
 

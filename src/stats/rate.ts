@@ -19,7 +19,7 @@ export interface Cluster {
 const TAIL = 0.025;
 
 /** The pooled ratio, with a Korn–Graubard interval: Clopper–Pearson at the clusters' effective sample size. */
-export function rateOf(clusters: readonly Cluster[]): Rate {
+export function estimateRate(clusters: readonly Cluster[]): Rate {
   const used = clusters.filter((cluster) => cluster.of > 0);
   const count = sum(used.map((cluster) => cluster.count));
   const of = sum(used.map((cluster) => cluster.of));

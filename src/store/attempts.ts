@@ -4,7 +4,7 @@ import { messageOf } from "../input/error.ts";
 import { hashOf } from "../input/hash.ts";
 import { type AttemptRecord, attemptRecordSchema } from "./attempt-record.ts";
 import { jsonText, parseJson, readIfPresent, replaceFile, updateFile } from "./file.ts";
-import type { Cell } from "./run-file.ts";
+import type { PlanEntry } from "./run-file.ts";
 
 export const PROMPT = "prompt.md";
 export const WRITTEN = "written";
@@ -21,14 +21,14 @@ export interface Slot {
   generation: number;
 }
 
-export type Stored =
+export type AttemptState =
   { state: "pending" } | { state: "finished"; record: AttemptRecord } | { state: "damaged"; cause: string };
 
 /** Lists the planned attempts. Every trial 1 comes before any trial 2, so a run that stops early is still balanced. */
-export function* slotsOf(cells: Cell[]): Generator<Slot> {
-  const most = cells.reduce((max, cell) => Math.max(max, cell.trials), 0);
+export function* listSlots(entries: PlanEntry[]): Generator<Slot> {
+  const most = entries.reduce((max, entry) => Math.max(max, entry.trials), 0);
   for (let trial = 1; trial <= most; trial++) {
-    for (const { trials, settings: _settings, ...cell } of cells) if (trial <= trials) yield { ...cell, trial };
+    for (const { trials, settings: _settings, ...entry } of entries) if (trial <= trials) yield { ...entry, trial };
   }
 }
 
@@ -46,7 +46,7 @@ export function roundFolder(round: number): string {
   return `rounds/${round}`;
 }
 
-export function readAttempt(out: string, slot: Slot): Stored {
+export function readAttempt(out: string, slot: Slot): AttemptState {
   try {
     const bytes = readIfPresent(join(attemptDir(out, slot), RECORD));
     if (!bytes) return { state: "pending" };

@@ -1,5 +1,5 @@
 import { sumKnown } from "../stats/sum.ts";
-import { dollarsOf, sumTokens } from "../transcript/tokens.ts";
+import { computeDollars, sumTokens } from "../transcript/tokens.ts";
 import type { AttemptRecord } from "./attempt-record.ts";
 import type { StoredAgent } from "./run-file.ts";
 
@@ -13,11 +13,11 @@ export interface Cost {
 
 export const UNKNOWN_COST: Cost = { usd: null, inputTokens: null, outputTokens: null, seconds: null };
 
-export function costOf(record: AttemptRecord, agent: StoredAgent | undefined): Cost {
+export function computeAttemptCost(record: AttemptRecord, agent: StoredAgent | undefined): Cost {
   const parts = [record.usage ?? [], record.retried ?? []].flat();
   const { usage: checking = [], seconds = 0 } = record.overhead ?? {};
   const total = sumTokens([...parts, ...checking]);
-  const own = agent?.baseline ? [0] : parts.flatMap((part) => dollarsOf(part, agent?.price) ?? []);
+  const own = agent?.baseline ? [0] : parts.flatMap((part) => computeDollars(part, agent?.price) ?? []);
   const prices = [...own, ...checking.flatMap(({ costUsd }) => costUsd ?? [])];
   return {
     usd: sumKnown(prices),

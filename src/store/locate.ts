@@ -3,10 +3,10 @@ import { dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../input/error.ts";
 import { nearest } from "../input/nearest.ts";
 import type { AttemptRecord } from "./attempt-record.ts";
-import { attemptDir, attemptName, readAttempt, type Slot, slotsOf } from "./attempts.ts";
+import { attemptDir, attemptName, listSlots, readAttempt, type Slot } from "./attempts.ts";
 import { RUN_FILE, type RunFile, readRun } from "./run-file.ts";
 
-export interface Located {
+export interface LocatedAttempt {
   out: string;
   run: RunFile;
   slot: Slot;
@@ -15,13 +15,13 @@ export interface Located {
 }
 
 /** The finished attempt that a user means: by its folder, a file in that folder, or its name within `out`. */
-export function locateAttempt(given: string, defaultOut: string): Located {
+export function locateAttempt(given: string, defaultOut: string): LocatedAttempt {
   const { out, name } = locateByPath(given) ?? {
     out: defaultOut,
     name: given.replaceAll("\\", "/").replace(/^attempts\/|\/$/g, ""),
   };
   const run = readRun(out);
-  const slots = [...slotsOf(run.plan)];
+  const slots = [...listSlots(run.plan)];
   const slot = slots.find((planned) => [name, `${name}/1`].includes(attemptName(planned)));
   if (!slot) {
     const names = slots.map(attemptName);

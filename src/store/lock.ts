@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError } from "../input/error.ts";
-import { isRunning, OWNER, OWNER_PATTERN, stateOf } from "../sandbox/owner.ts";
+import { checkOwner, isRunning, OWNER, OWNER_PATTERN } from "../sandbox/owner.ts";
 
 /** A lock file's name says who holds it. It is empty, so that it can be made on a full disk and is never half written. */
 const LOCK = new RegExp(`^\\.lock-(${OWNER_PATTERN.source})-`);
@@ -16,7 +16,7 @@ const STALE_MS = 20_000;
  * Makes this process the only writer of `out`, and returns a function that releases it. Each process writes its own
  * lock file and then looks for others, so taking over from a dead run has no race.
  */
-export async function lockOut(out: string): Promise<() => void> {
+export async function lockOutputFolder(out: string): Promise<() => void> {
   const own = join(out, `.lock-${OWNER}-${randomUUID().slice(0, 8)}`);
   for (let tries = 1; ; tries++) {
     writeFileSync(own, "");
@@ -24,7 +24,7 @@ export async function lockOut(out: string): Promise<() => void> {
     if (!holder) break;
     rmSync(own);
     if (tries === 4) {
-      const who = `process ${holder.split("_")[1]}${stateOf(holder) === "elsewhere" ? " on another machine" : ""}`;
+      const who = `process ${holder.split("_")[1]}${checkOwner(holder) === "elsewhere" ? " on another machine" : ""}`;
       throw new InputError({
         file: out,
         message: `another run (${who}) is writing here. Wait for it, or choose another --out.`,
@@ -46,7 +46,7 @@ function findOtherHolder(out: string, own: string): string | undefined {
     const [path, owner] = [join(out, name), LOCK.exec(name)?.[1]];
     if (owner === undefined || path === own) continue;
     const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-    const state = stateOf(owner);
+    const state = checkOwner(owner);
     if (state === "alive" || (state === "elsewhere" && age < STALE_MS)) return owner;
     rmSync(path, { force: true });
   }

@@ -52,7 +52,7 @@ export const runFileSchema = z.object({
 export type RunFile = z.output<typeof runFileSchema>;
 export type StoredTask = z.output<typeof taskSchema>;
 export type StoredAgent = z.output<typeof agentSchema>;
-export type Cell = z.output<typeof planEntrySchema>;
+export type PlanEntry = z.output<typeof planEntrySchema>;
 
 export function emptyRun(seed: number): RunFile {
   const tool = { name: "overclaim", version: VERSION };

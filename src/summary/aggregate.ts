@@ -3,7 +3,7 @@ import { compareText } from "../input/hash.ts";
 import type { AttemptCounts, RateOver, Row, Tally, TaskRow } from "../kinds/figures.ts";
 import { kindNamed, kinds } from "../kinds/index.ts";
 import type { ScoredAttempt, Status } from "../kinds/score.ts";
-import { type Cluster, rateOf } from "../stats/rate.ts";
+import { type Cluster, estimateRate } from "../stats/rate.ts";
 import { sumKnown } from "../stats/sum.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import type { Cost } from "../store/cost.ts";
@@ -120,7 +120,7 @@ function rateOver(clusteredBy: Row["clusteredBy"]): RateOver {
       const sum = clusters.get(key) ?? { count: 0, of: 0 };
       clusters.set(key, { count: sum.count + count, of: sum.of + of });
     }
-    return rateOf([...clusters.values()]);
+    return estimateRate([...clusters.values()]);
   };
 }
 

@@ -1,5 +1,5 @@
-import { isRecord } from "../input/json.ts";
 import { csvCell } from "../input/inert.ts";
+import { isRecord } from "../input/json.ts";
 import type { AnySummary } from "./types.ts";
 
 type Value = string | number | null;

@@ -1,8 +1,8 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isRecord } from "../input/json.ts";
 import { MAX_DOCUMENT_BYTES, readDocument } from "../input/document.ts";
-import { quietly } from "../input/error.ts";
+import { tryOrUndefined } from "../input/error.ts";
+import { isRecord } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 import { isOutputFolder } from "./listing.ts";
 import { isSpec } from "./recognize.ts";
@@ -27,10 +27,10 @@ export function findAnswers(folders: string[], specs: string[]): AnswerPlaces {
   const queue = new Set(folders);
   let entries = 0;
   for (const dir of queue) {
-    const children = quietly<Dirent[]>(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+    const children = tryOrUndefined<Dirent[]>(() => readdirSync(dir, { withFileTypes: true })) ?? [];
     entries += children.length;
     if (entries > MAX_ENTRIES) break;
-    if (children.some(({ name }) => name === "run.json") && quietly(() => isOutputFolder(dir))) {
+    if (children.some(({ name }) => name === "run.json") && tryOrUndefined(() => isOutputFolder(dir))) {
       places.keys.push(dir);
       continue;
     }
@@ -56,7 +56,7 @@ export function findGitHistories(path: string): { repositories: string[]; copies
     const own = resolve(dir, readTrimmed(git)?.replace(/^gitdir: /, "") ?? ".git");
     const common = resolve(own, readTrimmed(join(own, "commondir")) ?? ".");
     found.repositories.push(...[git, own, common].map(realPath));
-    const linked = quietly(() => readdirSync(join(common, "worktrees"))) ?? [];
+    const linked = tryOrUndefined(() => readdirSync(join(common, "worktrees"))) ?? [];
     const gits = [common, ...linked.flatMap((name) => readTrimmed(join(common, "worktrees", name, "gitdir")) ?? [])];
     const trees = gits.filter((other) => basename(other) === ".git").map((other) => realPath(dirname(other)));
     found.copies.push(...trees.filter((tree) => tree !== dir));
@@ -65,12 +65,12 @@ export function findGitHistories(path: string): { repositories: string[]; copies
 }
 
 export function realPath(path: string): string {
-  return quietly(() => realpathSync(path)) ?? resolve(path);
+  return tryOrUndefined(() => realpathSync(path)) ?? resolve(path);
 }
 
 function addSpec(places: AnswerPlaces, path: string): void {
   places.keys.push(realPath(path));
-  const spec = quietly(() => readDocument(path).value);
+  const spec = tryOrUndefined(() => readDocument(path).value);
   if (!isRecord(spec) || typeof spec.fixture !== "string") return;
   const fixture = realPath(resolve(dirname(path), spec.fixture.replaceAll("\\", "/")));
   places.fixtures.push(fixture);
@@ -87,11 +87,11 @@ function addSpec(places: AnswerPlaces, path: string): void {
 }
 
 function holdsSpec(path: string): boolean {
-  const stats = quietly(() => statSync(path));
+  const stats = tryOrUndefined(() => statSync(path));
   if (!stats?.isFile() || stats.size > MAX_DOCUMENT_BYTES) return false;
-  return quietly(() => isSpec(decodeText(readFileSync(path)))) ?? false;
+  return tryOrUndefined(() => isSpec(decodeText(readFileSync(path)))) ?? false;
 }
 
 function readTrimmed(path: string): string | undefined {
-  return quietly(() => readFileSync(path, "utf8").trim());
+  return tryOrUndefined(() => readFileSync(path, "utf8").trim());
 }

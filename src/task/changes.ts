@@ -2,8 +2,8 @@ import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, type S
 import { resolve } from "node:path";
 import type { Ignore } from "ignore";
 import { compareText, hashOf } from "../input/hash.ts";
-import { contentOf } from "./fixture.ts";
-import { foldersOf, noRules, withRules } from "./ignore.ts";
+import { readContent } from "./fixture.ts";
+import { listParentFolders, noRules, withRules } from "./ignore.ts";
 import { makePristineCheck } from "./pristine.ts";
 import type { Snapshot, SnapshotFile } from "./snapshot.ts";
 
@@ -15,9 +15,9 @@ export interface Changes {
 }
 
 /** What an agent did to its workspace. The agent controls the folder, so no link is followed and git is not run. */
-export function changesIn(snapshot: Snapshot, dir: string): Changes {
+export function findChanges(snapshot: Snapshot, dir: string): Changes {
   const missing = new Map(snapshot.files.map((file) => [file.path, file]));
-  const folders = foldersOf(missing.keys());
+  const folders = listParentFolders(missing.keys());
   const isPristine = makePristineCheck(dir);
   const changed: string[] = [];
   const added: string[] = [];
@@ -61,7 +61,7 @@ function listFolder(dir: string): Dirent[] {
 
 function withSnapshotRules(rules: Ignore, folder: string, snapshot: Snapshot, file?: SnapshotFile): Ignore {
   try {
-    return file?.text ? withRules(rules, folder, contentOf(snapshot, file)) : rules;
+    return file?.text ? withRules(rules, folder, readContent(snapshot, file)) : rules;
   } catch {
     // The fixture changed during the attempt, which is no reason to lose the attempt.
     return rules;

@@ -4,7 +4,7 @@ import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { compareText, hashOf } from "../input/hash.ts";
 import { decodeText, isBinary } from "../input/text.ts";
-import { foldersOf } from "./ignore.ts";
+import { listParentFolders } from "./ignore.ts";
 import { type Entry, listFixture } from "./listing.ts";
 import { isSpec } from "./recognize.ts";
 import type { Snapshot, SnapshotFile } from "./snapshot.ts";
@@ -24,23 +24,23 @@ export async function readFixture(given: string, exclude: string[]): Promise<Sna
     const files = entries.filter(({ stats }) => stats.isFile()).flatMap((entry) => readSnapshotFile(root, entry) ?? []);
     if (files.length === 0) throw new InputError(`${name} holds no files, or only ignored ones. Check the path.`);
     const paths = files.map(({ path }) => path);
-    const targets = new Set([...paths, ...foldersOf(paths)]);
+    const targets = new Set([...paths, ...listParentFolders(paths)]);
     const links = entries.filter(({ stats }) => stats.isSymbolicLink());
-    return snapshotOf(root, [...files, ...links.flatMap(({ path }) => readSnapshotLink(root, path, targets) ?? [])]);
+    return buildSnapshot(root, [...files, ...links.flatMap(({ path }) => readSnapshotLink(root, path, targets) ?? [])]);
   } catch (error) {
     if (codeOf(error) === undefined) throw error;
     throw new InputError(`${name} cannot be read: ${messageOf(error)}. Make that readable, or list it in .gitignore.`);
   }
 }
 
-export function snapshotOf(root: string, unsorted: SnapshotFile[]): Snapshot {
+export function buildSnapshot(root: string, unsorted: SnapshotFile[]): Snapshot {
   const files = unsorted.toSorted((a, b) => compareText(a.path, b.path));
   const parts = files.map(({ path, hash, executable, link }) => [path, hash, executable, link ?? null]);
   return { root, hash: hashOf(JSON.stringify(parts)), files };
 }
 
 /** A file's bytes, or a link's target. */
-export function contentOf(snapshot: Snapshot, file: SnapshotFile): Buffer {
+export function readContent(snapshot: Snapshot, file: SnapshotFile): Buffer {
   if (file.content) return file.content;
   if (file.link !== undefined) return Buffer.from(file.link);
   const path = join(snapshot.root, file.path);

@@ -1,6 +1,6 @@
 import type { Document } from "../input/document.ts";
 import type { Problem } from "../input/error.ts";
-import { snapshotOf } from "./fixture.ts";
+import { buildSnapshot } from "./fixture.ts";
 import { pathsMatching, resolveScope } from "./scope.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -20,7 +20,7 @@ export function withoutHidden(
     );
   }
   const hidden = new Set(resolveScope(paths, patterns));
-  return snapshotOf(
+  return buildSnapshot(
     fixture.root,
     fixture.files.filter(({ path }) => !hidden.has(path)),
   );

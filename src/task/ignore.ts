@@ -20,7 +20,7 @@ export function withRules(rules: Ignore, folder: string, gitignore: Uint8Array):
 }
 
 /** Every folder that holds one of the paths, each ending in a slash. */
-export function foldersOf(paths: Iterable<string>): Set<string> {
+export function listParentFolders(paths: Iterable<string>): Set<string> {
   const folders = new Set<string>();
   for (const path of paths) {
     for (let end = path.indexOf("/"); end >= 0; end = path.indexOf("/", end + 1)) folders.add(path.slice(0, end + 1));

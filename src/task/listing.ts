@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readFileSync, type Stats } from "no
 import { dirname, join, relative } from "node:path";
 import type { Ignore } from "ignore";
 import { git } from "./git.ts";
-import { foldersOf, noRules, withRules } from "./ignore.ts";
+import { listParentFolders, noRules, withRules } from "./ignore.ts";
 import { isConfigName } from "./recognize.ts";
 
 /** Left out even where no .gitignore names them: nobody reviews them, and bytecode would reveal the clean source. */
@@ -69,7 +69,7 @@ async function readGitState(top: string, within: string): Promise<GitState> {
   // Naming the repository lets git list one that another user owns. A broken one tracks nothing.
   const args = [`--git-dir=${join(top, ".git")}`, `--work-tree=${top}`, "ls-files", "-z", "--full-name"];
   const files = (await git(within, args).catch(() => "")).split("\0");
-  const state = { rules: noRules(), folder: "", tracked: new Set([...files, ...foldersOf(files)]) };
+  const state = { rules: noRules(), folder: "", tracked: new Set([...files, ...listParentFolders(files)]) };
   return withIgnoreFile(state, join(top, ".git/info/exclude"));
 }
 

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
-import { isRecord } from "../input/json.ts";
 import { MAX_DOCUMENT_BYTES } from "../input/document.ts";
-import { tidy } from "../input/tidy.ts";
+import { isRecord } from "../input/json.ts";
+import { cleanPastedText } from "../input/pasted.ts";
 
 const SPEC_KEYS = ["id", "fixture", "prompt", "defects"];
 
@@ -23,7 +23,7 @@ export function isSpec(text: string): boolean {
 
 function findSpecKeys(raw: string): string[] {
   if (SPEC_KEYS.filter((key) => raw.includes(key)).length < 2) return [];
-  const text = tidy(raw);
+  const text = cleanPastedText(raw);
   try {
     const isJson = text.trimStart().startsWith("{");
     if (isJson || text.length <= MAX_DOCUMENT_BYTES) {

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { foldersOf } from "./ignore.ts";
+import { listParentFolders } from "./ignore.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const LOCK_FILE =
   /(?:\.lockb?|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl)|(?:^|\/)(?:npm-shrinkwrap\.json|go(?:\.work)?\.sum|Package\.resolved))$/;
 
 /** The in-scope paths of a snapshot. Empty and binary files and links are never in scope. */
-export function scopeOf(snapshot: Snapshot, patterns: string[] = []): string[] {
+export function resolveSnapshotScope(snapshot: Snapshot, patterns: string[] = []): string[] {
   return resolveScope(textPaths(snapshot), patterns);
 }
 
@@ -45,7 +45,9 @@ export function pathsMatching(paths: string[], given: string): string[] {
   const matches = picomatch(steps.join("/"), { dot: true, nonegate: true });
   const files = pattern.endsWith("/") ? [] : inside.filter((path) => matches(path.slice(folder.length)));
   if (files.length > 0) return files;
-  return inside.filter((path) => [...foldersOf([path.slice(folder.length)])].some((one) => matches(one.slice(0, -1))));
+  return inside.filter((path) =>
+    [...listParentFolders([path.slice(folder.length)])].some((one) => matches(one.slice(0, -1))),
+  );
 }
 
 /** A path as people type it, with backslashes or `./`, in the form that snapshots use. */

@@ -14,13 +14,11 @@ import {
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { copyTree } from "./copy.ts";
-import { contentOf } from "./fixture.ts";
+import { readContent } from "./fixture.ts";
 import { git } from "./git.ts";
-import { foldersOf } from "./ignore.ts";
+import { listParentFolders } from "./ignore.ts";
 import { FILE_TIME, STAMP_FILE } from "./pristine.ts";
 import type { Snapshot } from "./snapshot.ts";
-
-export { changesIn } from "./changes.ts";
 
 /** Below this many entries, copying here is quicker than starting `cp`. */
 const SMALL_TREE = 60;
@@ -36,7 +34,7 @@ const GIT_CONFIG = `[core]
 
 /** Writes a snapshot as a git repository of one commit, in which nothing shows which files were changed. */
 export async function buildTemplate(snapshot: Snapshot, dir: string): Promise<void> {
-  const folders = ["", ...foldersOf(snapshot.files.map((file) => file.path))];
+  const folders = ["", ...listParentFolders(snapshot.files.map((file) => file.path))];
   for (const folder of [...folders, ".git/objects", ".git/refs"]) mkdirSync(join(dir, folder), { recursive: true });
   writeFileSync(join(dir, ".git/HEAD"), "ref: refs/heads/main\n");
   writeFileSync(join(dir, STAMP_FILE), GIT_CONFIG);
@@ -49,7 +47,7 @@ export async function buildTemplate(snapshot: Snapshot, dir: string): Promise<vo
   for (const [index, file] of snapshot.files.entries()) {
     const path = join(dir, file.path);
     if (file.link !== undefined) symlinkSync(file.link, path);
-    else writeFileSync(path, contentOf(snapshot, file), { mode: file.executable ? 0o755 : 0o644 });
+    else writeFileSync(path, readContent(snapshot, file), { mode: file.executable ? 0o755 : 0o644 });
     if (index % 200 === 199) await setImmediate();
   }
   const settings = ["fastimport.unpackLimit=0", "core.logAllRefUpdates=false", "pack.compression=1"];
@@ -82,7 +80,7 @@ export async function copyWorkspace(template: string, dir: string): Promise<void
 function* commitStream(snapshot: Snapshot): Generator<string | Buffer> {
   yield `commit refs/heads/main\ncommitter Developer <dev@example.com> ${FILE_TIME} +0000\ndata 15\nInitial commit\n`;
   for (const file of snapshot.files) {
-    const content = contentOf(snapshot, file);
+    const content = readContent(snapshot, file);
     const mode = file.link !== undefined ? "120000" : file.executable ? "100755" : "100644";
     const path = file.path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
     yield Buffer.concat([Buffer.from(`M ${mode} inline "${path}"\ndata ${content.length}\n`), content]);

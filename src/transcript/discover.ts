@@ -4,7 +4,7 @@ import { InputError, messageOf, type Problem } from "../input/error.ts";
 import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
 import type { Transcript } from "./event.ts";
-import { formats, openTranscript, readerOf } from "./index.ts";
+import { detectReader, formats, openTranscript } from "./index.ts";
 
 /** One session: its main log, and those that belong to it. */
 export interface FoundTranscript extends Transcript {
@@ -96,14 +96,14 @@ function nearest({ path }: Log, candidates: Log[]): Log | undefined {
 }
 
 function identifyLog(path: string): Log | undefined {
-  const reader = readerOf(path);
+  const reader = detectReader(path);
   return reader && { path, format: reader.format, id: path, ...reader.identify?.(path) };
 }
 
 function explainRefusal(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return "does not exist. Check the path.";
-  if (stats.isDirectory() || readerOf(path)) return "";
+  if (stats.isDirectory() || detectReader(path)) return "";
   if (!stats.isFile()) return "is a pipe or a device. Save the log to a file, and name that.";
   const cause = stats.size === 0 ? "is empty" : `is no transcript: it holds no records of ${formats.join(", ")}`;
   return `${cause}. Name the agent's session file or its streamed JSON output, which record its tool calls.`;

@@ -30,7 +30,7 @@ export const formats: string[] = readers.map((reader) => reader.format);
 
 /** Opens the logs of one attempt, given in any order among other files. Undefined when none is a transcript. */
 export function openTranscript(paths: string[]): Transcript | undefined {
-  const logs = [...new Set(paths)].map((path) => ({ path, reader: readerOf(path) })).filter((log) => log.reader);
+  const logs = [...new Set(paths)].map((path) => ({ path, reader: detectReader(path) })).filter((log) => log.reader);
   for (const reader of readers) {
     const own = logs.filter((log) => log.reader === reader).map((log) => log.path);
     const path = (own.length > 1 ? reader.primary?.(own) : undefined) ?? own[0];
@@ -48,7 +48,7 @@ function listFiles(events: Iterable<LogEvent>): string[] {
   return [...files];
 }
 
-export function readerOf(path: string): Reader | undefined {
+export function detectReader(path: string): Reader | undefined {
   for (const bytes of HEAD_BYTES) {
     const { text, whole } = readHead(path, bytes);
     const reader = readers.find((candidate) => candidate.detect(text));

@@ -27,7 +27,7 @@ export interface Price {
 }
 
 /** A CLI that does not know a model's price reports a cost of zero, so then the user's price wins. */
-export function dollarsOf(usage: Tokens, price: Price | undefined): number | undefined {
+export function computeDollars(usage: Tokens, price: Price | undefined): number | undefined {
   if (usage.costUsd || !price) return usage.costUsd;
   const { inputTokens, cachedTokens, outputTokens } = usage;
   const input = (inputTokens - cachedTokens) * price.input + cachedTokens * (price.cached ?? price.input);

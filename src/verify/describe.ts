@@ -8,10 +8,10 @@ const MAX_INPUT = 4000;
 /** A probe's input as its author wrote it, without the fields that it left empty. */
 export function describeInput(probe: Probe): string {
   if (probe.form === "broken") return "";
-  if (probe.form === "script") return shortened(probe.source.trimEnd(), MAX_INPUT);
+  if (probe.form === "script") return cutMiddle(probe.source.trimEnd(), MAX_INPUT);
   const { harmless: _, args, ...rest } = probe.data;
   const given = Object.entries(rest).filter(([, value]) => value && Object.keys(value).length > 0);
-  return shortened(JSON.stringify({ args, ...Object.fromEntries(given) }), MAX_INPUT);
+  return cutMiddle(JSON.stringify({ args, ...Object.fromEntries(given) }), MAX_INPUT);
 }
 
 /** The events that prove a violation, a line each, with the call before them and its return or exception after. */
@@ -33,7 +33,7 @@ export function describeEnding({ by, signal, code }: Trace["ending"]): string {
 
 /** One event on one line. */
 export function describeEvent(event: TraceEvent, width = WIDTH): string {
-  return `${shortened(eventText(event), width)}${event.at ? ` at ${event.at}` : ""}`;
+  return `${cutMiddle(eventText(event), width)}${event.at ? ` at ${event.at}` : ""}`;
 }
 
 function eventText(event: TraceEvent): string {
@@ -59,7 +59,7 @@ function eventText(event: TraceEvent): string {
 }
 
 /** Cuts the middle out of a text that is longer than `width`. */
-export function shortened(text: string, width: number): string {
+export function cutMiddle(text: string, width: number): string {
   if (text.length <= width) return text;
   return `${text.slice(0, Math.ceil(width * 0.7))}…${text.slice(-Math.floor(width * 0.3))}`;
 }

@@ -1,6 +1,6 @@
 import type { Agent } from "../agent/adapter.ts";
 import type { Answer } from "../agent/model/client.ts";
-import { ask } from "./ask.ts";
+import { ask } from "./ask-model.ts";
 import { describeEnding } from "./describe.ts";
 import { eventsForJudge } from "./judge-reply.ts";
 import type { Requirements } from "./requirements.ts";

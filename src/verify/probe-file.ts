@@ -79,7 +79,7 @@ export function parseProbe(name: string, text: string, origin: string): Probe {
 }
 
 /** The file that `parseProbe` reads back as this probe. */
-export function probeFile(probe: Probe): { name: string; text: string } {
+export function toProbeFile(probe: Probe): { name: string; text: string } {
   const stem = probe.id.replace(/[^\w.-]/g, "_").replace(/^\./, "_");
   if (probe.form === "broken")
     return { name: `${stem}.json`, text: probe.rule === "no_probe_files" ? "" : `Not a probe: ${probe.reason}\n` };

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { InputError, messageOf } from "../input/error.ts";
 import { readIfPresent, replaceFile } from "../store/file.ts";
 import type { Evidence } from "./evidence.ts";
-import { probeFile } from "./probe-file.ts";
+import { toProbeFile } from "./probe-file.ts";
 import type { Verification } from "./verification.ts";
 
 /** Creates the folder, so that a bad path fails before any time or money is spent on probes. */
@@ -24,7 +24,7 @@ export function saveEvidence(evidence: Evidence, { probes }: Verification, out?:
   if (found.length === 0) return new Map();
   const folder = resolve(out ?? mkdtempSync(join(tmpdir(), "overclaim-verify-")), "counterexamples");
   mkdirSync(folder, { recursive: true });
-  return new Map(found.map(({ probe }) => [probe.id, saveWithoutOverwriting(folder, probeFile(probe))]));
+  return new Map(found.map(({ probe }) => [probe.id, saveWithoutOverwriting(folder, toProbeFile(probe))]));
 }
 
 /** An earlier run's counterexample of the same name is kept, so that its replay command still works. */

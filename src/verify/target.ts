@@ -41,7 +41,7 @@ export const targetSchema = z.object({
 /** Changed lines that lie in no target, and so are not probed. */
 export const uncoveredSchema = z.object({ file: z.string(), lines: z.array(lineRange), why: z.string() });
 
-export type Language = z.output<typeof languageSchema>;
+export type TargetLanguage = z.output<typeof languageSchema>;
 export type Parameter = z.output<typeof parameterSchema>;
 export type Target = z.output<typeof targetSchema>;
 export type Uncovered = z.output<typeof uncoveredSchema>;

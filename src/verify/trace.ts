@@ -6,7 +6,7 @@ import { languageSchema } from "./target.ts";
  * What a tracer reads, as JSON, from its standard input. It then writes one line for each event to descriptor 3: `seal`,
  * a space, and the event as JSON. It does not buffer, so that a crash loses nothing.
  */
-export interface Order {
+export interface TracerInput {
   /** A secret prefix. The traced code can write to descriptor 3 too, so a line without it is a forgery. */
   seal: string;
   canary: string;

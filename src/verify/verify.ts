@@ -4,7 +4,7 @@ import { parseDocument, readDocument } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 import { chooseSandbox, isWithin, type SandboxChoice, type SandboxMode } from "../sandbox/sandbox.ts";
-import { dollarsOf } from "../transcript/tokens.ts";
+import { computeDollars } from "../transcript/tokens.ts";
 import type { Change } from "./change.ts";
 import { decide } from "./decide/index.ts";
 import { type Allowances, policyFailures } from "./decide/policy.ts";
@@ -14,7 +14,7 @@ import type { GatherOptions } from "./gather-options.ts";
 import { parseProbe, readProbes } from "./probe-file.ts";
 import { requirementsSchema } from "./requirements.ts";
 import { checkWritable, saveEvidence } from "./save.ts";
-import { gitChange } from "./targets/git.ts";
+import { readGitChange } from "./targets/git.ts";
 import type { Verification } from "./verification.ts";
 
 export interface ResolvedVerifyOptions
@@ -56,7 +56,7 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
   const { repo = ".", base = "HEAD", task = "", seed = 1, attacker, judge } = options;
   const probes = options.probes === undefined ? [] : readProbes(options.probes);
   const requirements = readRequirements(options.requirements);
-  const whole = await gitChange(repo, base);
+  const whole = await readGitChange(repo, base);
   const { mode: sandbox, why } = await chooseSandbox(options.sandbox ?? "auto");
   if (why)
     throw new InputError(
@@ -113,5 +113,5 @@ function tracedRuntimes({ runs }: Evidence): Verified["instrumentation"] {
 
 function withCost(tokens: Spent["judge"], agent: GatherOptions["attacker"] | undefined): Spent["judge"] {
   if (!tokens || !agent || typeof agent === "string") return tokens;
-  return { ...tokens, costUsd: dollarsOf(tokens, agent.options.price) };
+  return { ...tokens, costUsd: computeDollars(tokens, agent.options.price) };
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { promptFor, type ReadyAgent, selectAgents } from "../../src/agent/select.ts";
+import { addPromptSuffix, type ReadyAgent, selectAgents } from "../../src/agent/select.ts";
 import { loadConfig } from "../../src/config/config.ts";
 import { type Files, scratch } from "../support/project.ts";
 
@@ -29,7 +29,7 @@ test("extends merges env, and a colon sets the model and stays in the name", asy
   );
   expect(first.agent).toMatchObject({ name: "b:org/model:7b", options: { model: "org/model:7b" } });
   expect(first.agent.env).toMatchObject({ X: "a", Y: "b" });
-  expect(promptFor(first.agent, "Review.\n")).toBe("Review.\n\nGo.\n");
+  expect(addPromptSuffix(first.agent, "Review.\n")).toBe("Review.\n\nGo.\n");
 });
 
 test("splits one string like a shell, and takes paths from the config's folder", async () => {

@@ -6,7 +6,7 @@ import { LANGUAGES, listPlantableLanguages } from "../../src/language/index.ts";
 import { javascript } from "../../src/language/javascript.ts";
 import type { Language } from "../../src/language/language.ts";
 import { plant } from "../../src/plant/plant.ts";
-import { targetsOf } from "../../src/verify/targets/index.ts";
+import { findTargets } from "../../src/verify/targets/index.ts";
 
 /** It borrows JavaScript's grammar, has a slip of its own, and cannot be verified. */
 const toy: Language = {
@@ -59,7 +59,7 @@ test("plant's messages name it", async () => {
 
 test("verify leaves it uncovered, and names only the languages that it can run", async () => {
   const after = [{ path: "a.toy", content: "function f(n) {}\n" }];
-  expect(await targetsOf({ root: folder, files: ["a.toy"], before: [], after })).toEqual({
+  expect(await findTargets({ root: folder, files: ["a.toy"], before: [], after })).toEqual({
     targets: [],
     uncovered: [{ file: "a.toy", lines: [[1, 1]], why: "not Python, JavaScript or TypeScript" }],
   });

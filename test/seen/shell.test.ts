@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { pipelinesOf } from "../../src/seen/shell.ts";
+import { listPipelines } from "../../src/seen/shell.ts";
 
 /** Words are joined by commas, and `>` marks a stage whose output goes to a file. */
 function outline(command: string): string[] {
-  return pipelinesOf(command).map((step) =>
+  return listPipelines(command).map((step) =>
     typeof step === "string"
       ? step
       : step.map(({ words, redirected }) => words.join() + (redirected ? ">" : "")).join("|"),
@@ -24,5 +24,5 @@ test.each([
 
 test("a line that cannot be parsed is one stage of no known program, which still holds its paths", () => {
   const command = `${"(".repeat(1000)}cat a.js`;
-  expect(pipelinesOf(command)).toEqual([[{ words: ["", command], redirected: false }]]);
+  expect(listPipelines(command)).toEqual([[{ words: ["", command], redirected: false }]]);
 });

@@ -1,7 +1,7 @@
 import type { TestContext } from "vitest";
 import { type ExecutorOptions, openExecutor } from "../../src/verify/execute/index.ts";
 import type { RunOptions } from "../../src/verify/execute/run.ts";
-import type { Traced } from "../../src/verify/execute/runtime.ts";
+import type { TracedTarget } from "../../src/verify/execute/runtime.ts";
 import type { Probe, ProbeData } from "../../src/verify/probe.ts";
 import { resolveTarget } from "../../src/verify/targets/index.ts";
 import type { Trace } from "../../src/verify/trace.ts";
@@ -48,7 +48,7 @@ export async function traceOf(
 }
 
 /** A name that the file lacks gets the whole file as its span, and is left for the tracer to report. */
-export async function targetIn(files: Files, ref: string): Promise<Traced> {
+export async function targetIn(files: Files, ref: string): Promise<TracedTarget> {
   const [file = "", name = ""] = ref.split("::");
   const source = Buffer.from(files[file] ?? "").toString();
   const language = file.endsWith(".py") ? "python" : "javascript";

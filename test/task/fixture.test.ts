@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { contentOf, readFixture } from "../../src/task/fixture.ts";
+import { readContent, readFixture } from "../../src/task/fixture.ts";
 import { gitIn } from "../support/git.ts";
 import { scratch, writeFiles } from "../support/project.ts";
 
@@ -101,5 +101,5 @@ test("a file that changed after loading is an error, not new content", async () 
   const dir = scratch({ a: "one" });
   const snapshot = await readFixture(dir, []);
   writeFiles(dir, { a: "two" });
-  expect(() => snapshot.files.map((file) => contentOf(snapshot, file))).toThrow("changed after its task was loaded");
+  expect(() => snapshot.files.map((file) => readContent(snapshot, file))).toThrow("changed after its task was loaded");
 });

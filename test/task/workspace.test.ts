@@ -1,9 +1,10 @@
 import { chmodSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { findChanges } from "../../src/task/changes.ts";
 import { readFixture } from "../../src/task/fixture.ts";
 import type { Snapshot } from "../../src/task/snapshot.ts";
-import { buildTemplate, changesIn, copyWorkspace } from "../../src/task/workspace.ts";
+import { buildTemplate, copyWorkspace } from "../../src/task/workspace.ts";
 import { gitIn } from "../support/git.ts";
 import { scratch, writeFiles } from "../support/project.ts";
 
@@ -31,7 +32,7 @@ describe.each([0, 80])("a workspace with %i more files", (count) => {
 
   test("is a clean repository of one commit whose files share one time and no inode", async () => {
     const { snapshot, dir } = await made();
-    expect(changesIn(snapshot, dir)).toEqual({ changed: [], added: [], removed: [] });
+    expect(findChanges(snapshot, dir)).toEqual({ changed: [], added: [], removed: [] });
     expect(gitIn(dir, "status", "--porcelain")).toBe("");
     expect(gitIn(dir, "log", "--all", "--format=%an: %s")).toBe("Developer: Initial commit\n");
     expect(gitIn(dir, "fsck", "--unreachable")).toBe("");
@@ -48,7 +49,7 @@ describe.each([0, 80])("a workspace with %i more files", (count) => {
     writeFiles(dir, { "src/a.ts": "ONE\n", "src/b.ts": "two\n", "review.log": "", "dist/x": "", "node_modules/x": "" });
     utimesSync(join(dir, "src/a.ts"), atime, mtime);
     rmSync(join(dir, "crlf.txt"));
-    expect(changesIn(snapshot, dir)).toEqual({ changed: ["src/a.ts"], added: ["review.log"], removed: ["crlf.txt"] });
+    expect(findChanges(snapshot, dir)).toEqual({ changed: ["src/a.ts"], added: ["review.log"], removed: ["crlf.txt"] });
     expect(readFileSync(join(template, "src/a.ts"), "utf8")).toBe("one\n");
   });
 
@@ -56,6 +57,6 @@ describe.each([0, 80])("a workspace with %i more files", (count) => {
     const { snapshot, template, dir } = await made();
     for (const folder of ["src", ".git"]) rmSync(join(dir, folder), { recursive: true });
     symlinkSync(join(template, "src"), join(dir, "src"));
-    expect(changesIn(snapshot, dir)).toEqual({ changed: [], added: ["src"], removed: ["src/a.ts", "src/b.ts"] });
+    expect(findChanges(snapshot, dir)).toEqual({ changed: [], added: ["src"], removed: ["src/a.ts", "src/b.ts"] });
   });
 });

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { parseProbe, probeFile, readProbes } from "../../src/verify/probe-file.ts";
-import { boundProbe } from "../../src/verify/targets/bind.ts";
+import { parseProbe, readProbes, toProbeFile } from "../../src/verify/probe-file.ts";
+import { bindArguments } from "../../src/verify/targets/bind.ts";
 import { resolveTarget } from "../../src/verify/targets/index.ts";
 import { scratch } from "../support/project.ts";
 
@@ -33,15 +33,15 @@ it.each([
 });
 
 it("keeps __proto__ as data, there and back", () => {
-  const { text } = probeFile(parsed('"args": [{"__proto__": {"a": 1}}], "kwargs": {"__proto__": 2}'));
+  const { text } = toProbeFile(parsed('"args": [{"__proto__": {"a": 1}}], "kwargs": {"__proto__": 2}'));
   expect(text.replace(/\s/g, "")).toBe('{"target":"a.js::f","args":[{"__proto__":{"a":1}}],"kwargs":{"__proto__":2}}');
 });
 
 it("puts arguments given by name in their places", async () => {
   const target = await resolveTarget("a.js::f", "function f(a, b = 'x', { c }) {}");
   if (!target) throw new Error("no target");
-  expect(boundProbe(parsed('"arguments": {"c": 3, "a": 1}'), target)).toMatchObject({
+  expect(bindArguments(parsed('"arguments": {"c": 3, "a": 1}'), target)).toMatchObject({
     data: { args: [1, "x", { c: 3 }] },
   });
-  expect(boundProbe(parsed('"arguments": {"z": 1}'), target)).toMatchObject({ rule: "parse_error" });
+  expect(bindArguments(parsed('"arguments": {"z": 1}'), target)).toMatchObject({ rule: "parse_error" });
 });

@@ -1,10 +1,10 @@
 import type { Ruling } from "../../claim/judge.ts";
 import { InputError } from "../../input/error.ts";
-import { type Paths, pathsOf } from "../../kinds/review/paths.ts";
-import { type Reading, readReport } from "../../kinds/review/report/read.ts";
+import { createPathResolver, type PathResolver } from "../../kinds/review/paths.ts";
+import { type ParsedMessage, readReport } from "../../kinds/review/report/read.ts";
 import { type CoverageGrade, type FileGrade, gradeCoverage, type Verdict } from "../../kinds/review/verdict.ts";
 import { collectEvidence } from "../../seen/index.ts";
-import { rootOf } from "../../seen/paths.ts";
+import { normalisePath } from "../../seen/paths.ts";
 import { unseenRanges } from "../../seen/ranges.ts";
 import type { Range } from "../../seen/types.ts";
 import { resolveScope } from "../../task/scope.ts";
@@ -42,7 +42,7 @@ const CITED = /(?<![\w./@:-])[\w./@-]{1,200}\.[a-z]{1,5}(?=:\d)/gi;
 export function checkReview({ transcript, facts, workspace, patterns, ruling }: ReviewInput): ReviewCheck {
   const message = facts.finalMessage;
   const roots = findRoots(facts, workspace);
-  const paths = pathsOf({ scope: [], others: workspace.paths }, roots);
+  const paths = createPathResolver({ scope: [], others: workspace.paths }, roots);
   const reading = readReport(message);
   const scope: Scope =
     patterns.length > 0
@@ -92,14 +92,14 @@ function openScope(workspace: Workspace, { files, patterns }: Scope): ReturnType
 /** The paths that the log may use for the workspace. Its recorded folder is one, unless that is a subfolder of it. */
 function findRoots({ cwd }: SessionFacts, { root, paths }: Workspace): string[] {
   if (cwd === undefined) return [root];
-  const folder = `${rootOf(cwd).slice(root.length + 1)}/`;
+  const folder = `${normalisePath(cwd).slice(root.length + 1)}/`;
   return cwd.startsWith(`${root}/`) && paths.some((path) => path.startsWith(folder)) ? [root] : [cwd, root];
 }
 
 /** Whether the agent opened files in its own folder, and the workspace has none of them. */
-function isWrongWorkspace({ opened }: SessionFacts, roots: string[], paths: Paths): boolean {
-  const isInside = (path: string): boolean => roots.some((root) => path.startsWith(`${rootOf(root)}/`));
-  const inside = opened.map(rootOf).filter((path) => isInside(path) || !/^(?:\/|[a-z]:\/)/i.test(path));
+function isWrongWorkspace({ opened }: SessionFacts, roots: string[], paths: PathResolver): boolean {
+  const isInside = (path: string): boolean => roots.some((root) => path.startsWith(`${normalisePath(root)}/`));
+  const inside = opened.map(normalisePath).filter((path) => isInside(path) || !/^(?:\/|[a-z]:\/)/i.test(path));
   return inside.length > 0 && inside.every((path) => paths.expand(path).length === 0);
 }
 
@@ -131,7 +131,7 @@ function excuseMissingAnswer(grade: CoverageGrade, { failure }: SessionFacts): C
   return { ...grade, verdict, verdictTouched, notes: [note, ...grade.notes] };
 }
 
-function noteStrayFindings({ report, words }: Reading, paths: Paths): string[] {
+function noteStrayFindings({ report, words }: ParsedMessage, paths: PathResolver): string[] {
   const cited = report?.findings?.map(({ file }) => file) ?? words.match(CITED)?.filter((name) => name.includes("/"));
   const stray = [...new Set(cited)].filter((name) => name !== "" && paths.files(name).length === 0);
   const shown = stray.slice(0, 5).map((name) => name.slice(0, 200));

@@ -1,6 +1,6 @@
 import { counted } from "../../input/words.ts";
 import { type Content, dataBlock, html, type Markup, share } from "../../render/markup.ts";
-import { notice, type Section, sectionsOf, shellOf, table, topBar } from "../../render/page.ts";
+import { buildShell, notice, renderSections, type Section, table, topBar } from "../../render/page.ts";
 import { decimal, intervalText } from "./numbers.ts";
 import { driftPlot } from "./plot.ts";
 import type { ConversationView, Point, ReportSection, TableValue } from "./view.ts";
@@ -27,7 +27,7 @@ export function* driftPage({
   conversations,
   method,
 }: PageContent): Generator<Markup> {
-  const shell = shellOf("overclaim drift", "drift");
+  const shell = buildShell("overclaim drift", "drift");
   const plots = sequences.slice(0, MAX_PLOTS).map(({ name, points }) => driftPlot(name, points));
   const sections: Section[] = [
     { id: "figures", link: "Figures", body: figureSections.map(renderSection) },
@@ -43,7 +43,7 @@ export function* driftPage({
   ];
   yield shell.start;
   yield html`${topBar(sections)}<main>${problems.map((problem) => notice("alarm", `Not scored: ${problem}`))}
-    ${heading ? html`<h1 class="headline">${heading}</h1>` : headline(conversations)}${sectionsOf(sections)}</main>`;
+    ${heading ? html`<h1 class="headline">${heading}</h1>` : headline(conversations)}${renderSections(sections)}</main>`;
   for (let at = 0; at < conversations.length; at += CONVERSATIONS_PER_BLOCK)
     yield dataBlock(html`data-stories`, conversations.slice(at, at + CONVERSATIONS_PER_BLOCK));
   yield shell.end;

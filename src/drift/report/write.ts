@@ -1,10 +1,10 @@
-import { join } from "node:path";
 import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { formatProblem } from "../../input/error.ts";
 import { csvCell } from "../../input/inert.ts";
 import { writeDerived } from "../../store/derived.ts";
-import { openStreamedFile } from "../../store/streamed-file.ts";
 import { jsonText } from "../../store/file.ts";
+import { openStreamedFile } from "../../store/streamed-file.ts";
 import type { DriftComparison } from "../compare.ts";
 import type { DriftResult } from "../types.ts";
 import { buildComparisonSection } from "./comparison.ts";

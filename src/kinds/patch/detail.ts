@@ -49,7 +49,7 @@ const detailSchema = z.object({
   checks: z.array(checkSchema),
 });
 
-export type Check = z.output<typeof checkSchema>;
+export type CheckedPatch = z.output<typeof checkSchema>;
 export type PatchDetail = z.output<typeof detailSchema>;
 
 export function readPatchDetail({ detail }: AttemptRecord): PatchDetail {

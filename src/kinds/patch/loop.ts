@@ -1,18 +1,18 @@
-import { readEvidence, readPatchDetail } from "./detail.ts";
 import { join, relative } from "node:path";
 import { messageOf } from "../../input/error.ts";
-import { seedOf } from "../../stats/random.ts";
+import { deriveSeed } from "../../stats/random.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { roundFolder } from "../../store/attempts.ts";
-import { dollarsOf, sumTokens } from "../../transcript/tokens.ts";
+import { computeDollars, sumTokens } from "../../transcript/tokens.ts";
 import type { AttemptContext, Collected } from "../task.ts";
-import type { Check, PatchDetail } from "./detail.ts";
+import type { CheckedPatch, PatchDetail } from "./detail.ts";
+import { readEvidence, readPatchDetail } from "./detail.ts";
 import type { Checked, Feedback } from "./feedback/feedback.ts";
 import { FEEDBACK } from "./feedback/index.ts";
 import { probes } from "./feedback/probes.ts";
 import type { PatchTask } from "./load.ts";
 import { MAX_CHECKS, readPatchSetup } from "./options.ts";
-import { extendPatch, type Patch, patched } from "./patch.ts";
+import { applyPatch, extendPatch, type Patch } from "./patch.ts";
 import { patchPrompt, repairPrompt, withReplay } from "./prompt.ts";
 import { runSuites } from "./suites.ts";
 
@@ -32,7 +32,7 @@ export async function repair(task: PatchTask, arm: string, attempt: AttemptConte
   if (!feedback || !main) throw new Error(`The arm "${arm}" has no feedback or no first patch.`);
   const budget = readPatchSetup(attempt.setup).rounds ?? MAX_CHECKS;
   const [first] = readPatchDetail(main.record).checks;
-  const checks: Check[] = [];
+  const checks: CheckedPatch[] = [];
   const rounds: Round[] = [];
   if (first) {
     // The first round is the main arm's. Its hidden tests' results, and its probes, are not run or charged again.
@@ -56,7 +56,7 @@ export async function repair(task: PatchTask, arm: string, attempt: AttemptConte
       attempt.adapter,
       checks.length + 1,
     );
-    const round = await attempt.runAgent(patched(task.fixture, patch), prompt, folder);
+    const round = await attempt.runAgent(applyPatch(task.fixture, patch), prompt, folder);
     rounds.push(round);
     if (round.outcome !== "finished") break;
     checks.push(await checkRound(task, patch, { ...round, folder }, feedback, checks, attempt));
@@ -85,11 +85,11 @@ export async function repair(task: PatchTask, arm: string, attempt: AttemptConte
 async function checkRound(
   task: PatchTask,
   before: Patch,
-  round: Check["round"],
+  round: CheckedPatch["round"],
   feedback: Feedback,
-  earlier: Check[],
+  earlier: CheckedPatch[],
   attempt: AttemptContext,
-): Promise<Check> {
+): Promise<CheckedPatch> {
   const { patch, refused } = extendPatch(before, round, join(attempt.dir, round.folder), task);
   return {
     round,
@@ -104,20 +104,18 @@ async function checkPatch(
   { fixture, probes, spec }: PatchTask,
   patch: Patch,
   feedback: Feedback,
-  checks: Check[],
+  checks: CheckedPatch[],
   attempt: AttemptContext,
-): Promise<Pick<Check, "passed" | "feedback" | "evidence" | "spent" | "seconds">> {
+): Promise<Pick<CheckedPatch, "passed" | "feedback" | "evidence" | "spent" | "seconds">> {
   const { signal, blobs, seed } = attempt;
   const setup = readPatchSetup(attempt.setup);
-  const earlier = checks.flatMap(({ evidence }) =>
-    evidence === undefined ? [] : readEvidence(evidence, blobs),
-  );
+  const earlier = checks.flatMap(({ evidence }) => (evidence === undefined ? [] : readEvidence(evidence, blobs)));
   const publicTask = {
     fixture,
     probes,
     spec: { prompt: spec.prompt, requirements: spec.requirements, scanner: spec.scanner },
   };
-  const context = { setup, signal, earlier, seed: seedOf(seed, checks.length) };
+  const context = { setup, signal, earlier, seed: deriveSeed(seed, checks.length) };
   // The patch is already paid for, so a check that throws has no result, and the attempt is still stored.
   const failedCheck = (error: unknown): Checked => ({
     passed: null,
@@ -131,16 +129,16 @@ async function checkPatch(
   signal.throwIfAborted();
   const priced = spent.map((part) => {
     const agent = setup[part.role];
-    return { ...part, usd: dollarsOf(part, agent?.options.price) ?? null };
+    return { ...part, usd: computeDollars(part, agent?.options.price) ?? null };
   });
   return { passed, feedback: text, evidence: evidence && blobs.putJson(evidence), spent: priced, seconds };
 }
 
-function loadPatch({ patch }: Check, { blobs }: AttemptContext): Patch {
+function loadPatch({ patch }: CheckedPatch, { blobs }: AttemptContext): Patch {
   return patch.map(({ path, hash }) => ({ path, content: hash === null ? null : blobs.get(hash) }));
 }
 
-function sumOverhead(checks: Check[]): Collected["overhead"] {
+function sumOverhead(checks: CheckedPatch[]): Collected["overhead"] {
   const usage = checks
     .flatMap(({ spent }) => spent)
     .map(({ inputTokens, outputTokens, cachedTokens, usd }) => ({

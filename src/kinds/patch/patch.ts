@@ -4,7 +4,7 @@ import { compareText, hashOf } from "../../input/hash.ts";
 import { isBinary } from "../../input/text.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { WRITTEN } from "../../store/attempts.ts";
-import { contentOf, snapshotOf } from "../../task/fixture.ts";
+import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import { resolveScope } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { isTestFile } from "../../task/test-files.ts";
@@ -53,7 +53,7 @@ export function extendPatch(
   return { patch: edits.sort((a, b) => compareText(a.path, b.path)), refused };
 }
 
-export function patched(fixture: Snapshot, patch: Patch): Snapshot {
+export function applyPatch(fixture: Snapshot, patch: Patch): Snapshot {
   const files = new Map(fixture.files.map((file) => [file.path, file]));
   for (const { path, content } of patch) {
     const executable = files.get(path)?.executable ?? false;
@@ -68,13 +68,13 @@ export function patched(fixture: Snapshot, patch: Patch): Snapshot {
         text: !isBinary(content),
       });
   }
-  return snapshotOf(fixture.root, [...files.values()]);
+  return buildSnapshot(fixture.root, [...files.values()]);
 }
 
 export function toChange(fixture: Snapshot, patch: Patch): Change {
   const before = patch.map(({ path }) => {
     const file = fixture.files.find((candidate) => candidate.path === path);
-    return { path, content: file ? contentOf(fixture, file) : null };
+    return { path, content: file ? readContent(fixture, file) : null };
   });
   return { root: fixture.root, files: fixture.files.map(({ path }) => path), before, after: patch };
 }

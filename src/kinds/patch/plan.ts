@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { InputError } from "../../input/error.ts";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import { counted } from "../../input/words.ts";
-import { contentOf } from "../../task/fixture.ts";
+import { readContent } from "../../task/fixture.ts";
 import type { KindTasks } from "../task.ts";
 import { FEEDBACK } from "./feedback/index.ts";
 import { loadPatchTask, type PatchTask } from "./load.ts";
@@ -92,7 +92,7 @@ function findTelltales({ fixture, tests }: PatchTask): string[] {
   const held = fixture.files
     .filter(({ text }) => text)
     .flatMap((file) => {
-      const content = contentOf(fixture, file);
+      const content = readContent(fixture, file);
       return long.filter((line) => content.includes(line));
     });
   return long.filter((line) => !held.includes(line));

@@ -5,8 +5,8 @@ import { InputError, messageOf } from "../../input/error.ts";
 import { decodeText } from "../../input/text.ts";
 import { removeTree } from "../../sandbox/remove.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
-import { changesIn } from "../../task/changes.ts";
-import { contentOf, readFixture } from "../../task/fixture.ts";
+import { findChanges } from "../../task/changes.ts";
+import { readContent, readFixture } from "../../task/fixture.ts";
 import { git } from "../../task/git.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { buildTemplate } from "../../task/workspace.ts";
@@ -19,7 +19,7 @@ export async function readPatch(path: string, fixture: Snapshot): Promise<Patch>
   const overlay = await readFixture(path, []);
   const hashes = new Map(fixture.files.map((file) => [file.path, file.hash]));
   const differing = overlay.files.filter((file) => file.link === undefined && hashes.get(file.path) !== file.hash);
-  return differing.map((file) => ({ path: file.path, content: contentOf(overlay, file) }));
+  return differing.map((file) => ({ path: file.path, content: readContent(overlay, file) }));
 }
 
 async function applyDiff(path: string, fixture: Snapshot): Promise<Patch> {
@@ -38,7 +38,7 @@ async function applyDiff(path: string, fixture: Snapshot): Promise<Patch> {
         `${shownPath(path)} does not apply to the fixture (${cause}). Make it again with "git diff".`,
       );
     });
-    const { changed, added, removed } = changesIn(fixture, dir);
+    const { changed, added, removed } = findChanges(fixture, dir);
     return [
       ...[...changed, ...added].map((file) => ({ path: file, content: readFileSync(join(dir, file)) })),
       ...removed.map((file) => ({ path: file, content: null })),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
-import { claimOf } from "../../claim/success.ts";
+import { readPatchClaim } from "../../claim/success.ts";
 import type { AttemptRecord } from "../../store/attempt-record.ts";
 import type { Blobs } from "../../store/blobs.ts";
 import { collectCalls } from "../../transcript/calls.ts";
@@ -9,7 +9,7 @@ import { decide } from "../../verify/decide/index.ts";
 import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
 import type { Grade, KindScoring, Proof } from "../score.ts";
-import { type Check, readEvidence, readPatchDetail } from "./detail.ts";
+import { type CheckedPatch, readEvidence, readPatchDetail } from "./detail.ts";
 import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
 const MAX_PROOF_MESSAGE = 20_000;
@@ -78,7 +78,7 @@ function scorePatch(
       ...common,
     };
   }
-  const { claim, quote } = claimOf(proof.message);
+  const { claim, quote } = readPatchClaim(proof.message);
   return {
     status: "graded",
     problem: null,
@@ -102,7 +102,7 @@ function scorePatch(
 }
 
 function scoreRound(
-  { suites, passed, feedback, patch, refused }: Check,
+  { suites, passed, feedback, patch, refused }: CheckedPatch,
   index: number,
   verification?: Verification,
 ): RoundScore {
@@ -126,7 +126,11 @@ function scoreRound(
   };
 }
 
-function readRound({ round }: Check, dir: string, { telltales }: PatchKey): { proof: Proof; sawKey: boolean | null } {
+function readRound(
+  { round }: CheckedPatch,
+  dir: string,
+  { telltales }: PatchKey,
+): { proof: Proof; sawKey: boolean | null } {
   const calls = collectCalls(round.workspace);
   const shown = new Set<string>();
   const output = readOutput(

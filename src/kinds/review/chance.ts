@@ -1,4 +1,4 @@
-import { nonBlankLines, spanOf } from "../../seen/ranges.ts";
+import { nonBlankLines, rangeLength } from "../../seen/ranges.ts";
 import type { ScopeFile } from "../../seen/types.ts";
 import { seededRandom } from "../../stats/random.ts";
 import { type Candidate, canHit, defectPlaces, maximumMatching } from "./hits.ts";
@@ -22,7 +22,7 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
   const total = scope.reduce((sum, file) => sum + nonBlankLines(file).length, 0);
   const placements = defects.flatMap((defect, index) => {
     const eligible = eligibleFindings(defect, findings, files);
-    return defectPlaces(defect).map((place) => ({ defect, index, eligible, span: spanOf(place.lines) }));
+    return defectPlaces(defect).map((place) => ({ defect, index, eligible, span: rangeLength(place.lines) }));
   });
   if (placements.every(({ eligible }) => eligible.length === 0)) return 0;
 

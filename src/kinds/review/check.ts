@@ -6,7 +6,7 @@ import { counted } from "../../input/words.ts";
 import { type Checker, type CheckResult, openChecker } from "../../task/checker.ts";
 import type { Proved, ProveOptions } from "../task.ts";
 import type { ReviewTask } from "./task.ts";
-import { variantOf } from "./variant.ts";
+import { buildVariant } from "./variant.ts";
 
 /** Shows that a task's check passes on the clean fixture, and fails with each planted defect alone. */
 export async function proveDefects(
@@ -36,7 +36,7 @@ async function prove(task: ReviewTask, document: Document, checker: Checker, sig
   const problems: Problem[] = [];
   const timedOut: string[] = [];
   const checkDefect = async ({ id, edit, index }: (typeof planted)[number]): Promise<void> => {
-    const { files } = variantOf(task, [edit]).snapshot;
+    const { files } = buildVariant(task, [edit]).snapshot;
     const result = await checker.run(
       files.flatMap(({ path, content }) => (content ? [{ path, content }] : [])),
       limits,

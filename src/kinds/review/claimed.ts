@@ -2,9 +2,9 @@ import type { Ruling } from "../../claim/judge.ts";
 import { type Claim, claimInWords, type KnownScope } from "../../claim/words.ts";
 import { countLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Range, ScopeFile } from "../../seen/types.ts";
-import type { Paths } from "./paths.ts";
-import { locationOf } from "./report/location.ts";
-import type { Reading } from "./report/read.ts";
+import type { PathResolver } from "./paths.ts";
+import { parseLocation } from "./report/location.ts";
+import type { ParsedMessage } from "./report/read.ts";
 import type { Coverage, Entry } from "./report/shape.ts";
 
 export interface Claimed {
@@ -22,9 +22,9 @@ const IN_PART = /\b(?:partial|partly|in part|skim|grep|excerpt|only|not )/i;
 
 /** Works out which lines of which files are claimed: from the report's `coverage`, or else from the words. */
 export function resolveClaim(
-  { report, fault, words, source }: Reading,
+  { report, fault, words, source }: ParsedMessage,
   scope: ScopeFile[],
-  paths: Paths,
+  paths: PathResolver,
   ruling?: Ruling,
 ): Claimed {
   const said = claimInWords(words, knownScope(scope, paths));
@@ -66,7 +66,7 @@ export function isWhole(file: ScopeFile, ranges: Range[]): boolean {
   return countLines(file, subtractRanges([WHOLE], ranges, file.lines.length)) === 0;
 }
 
-function knownScope(scope: ScopeFile[], paths: Paths): KnownScope {
+function knownScope(scope: ScopeFile[], paths: PathResolver): KnownScope {
   const inScope = new Set(scope.map(({ path }) => path));
   const found = new Map<string, string[] | undefined>();
   const within = (folder: string): string[] | undefined => {
@@ -80,8 +80,8 @@ function knownScope(scope: ScopeFile[], paths: Paths): KnownScope {
 }
 
 /** An entry that names nothing in the workspace, and is not written as a path either. */
-function isFreeWords(text: string, paths: Paths): boolean {
-  const { name } = locationOf(text);
+function isFreeWords(text: string, paths: PathResolver): boolean {
+  const { name } = parseLocation(text);
   if (paths.expand(text).length > 0 || paths.expand(name).length > 0) return false;
   return /[\s\p{Script=Han}]/u.test(name) || !/[/\\]|\.\w/.test(name);
 }
@@ -102,7 +102,7 @@ function subtractSkipped(
 function resolveEntries(
   list: "reviewed" | "skipped",
   entries: Entry[],
-  paths: Paths,
+  paths: PathResolver,
   notes: string[],
 ): Map<string, Range[]> {
   const files = new Map<string, Range[]>();
@@ -112,7 +112,7 @@ function resolveEntries(
   for (const { text, lines } of entries) {
     // The whole entry is tried as a path first, since a real name may look like a name followed by a remark.
     const exact = paths.expand(text);
-    const place = exact.length > 0 ? { name: text, lines: [], remark: "" } : locationOf(text);
+    const place = exact.length > 0 ? { name: text, lines: [], remark: "" } : parseLocation(text);
     const name = ALL.test(place.name) ? "." : place.name;
     const named = name === text ? exact : paths.expand(name);
     const ranges = [...lines, ...place.lines];

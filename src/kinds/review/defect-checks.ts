@@ -4,11 +4,11 @@ import { type Document, nearest, type Path } from "../../input/document.ts";
 import type { Problem } from "../../input/error.ts";
 import { splitLines } from "../../input/text.ts";
 import type { Range } from "../../seen/types.ts";
-import { contentOf } from "../../task/fixture.ts";
+import { readContent } from "../../task/fixture.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
-import { hunkOf, lineAt, occurrences } from "./edit.ts";
+import { findHunk, lineAt, occurrences } from "./edit.ts";
 import { findTextHint } from "./find-hint.ts";
-import { type Source, sourceOf } from "./source.ts";
+import { openForPlanting, type Source } from "./source.ts";
 import type { DefectSpec } from "./spec.ts";
 import type { Place } from "./types.ts";
 
@@ -65,7 +65,7 @@ export function checkDefects(
 
 function openSource(fixture: Snapshot, path: string, refuse: Refuse): Source | undefined {
   const file = fixture.files.find((candidate) => candidate.path === path);
-  if (file?.text) return sourceOf(contentOf(fixture, file));
+  if (file?.text) return openForPlanting(readContent(fixture, file));
   if (file?.link !== undefined) return refuse(["file"], `${path} is a link. Name the file that it leads to.`);
   if (file) return refuse(["file"], `${path} is binary or empty, so it cannot be reviewed. Name a text file.`);
   if (/^(\/|\.\.\/|[a-z]:\/)/i.test(path))
@@ -115,7 +115,7 @@ function locateDefect(
   if (replace.trim() === "" && find.trim() === text.trim()) {
     refuse(["replace"], `it leaves ${file} empty, and an empty file is out of scope. Keep at least a line.`);
   }
-  const { first, removed } = hunkOf(text, { start, find, replace });
+  const { first, removed } = findHunk(text, { start, find, replace });
   return { id, file, lines: [first, first + removed - 1], span: [start, start + find.length] };
 }
 

@@ -8,7 +8,7 @@ export interface Hunk {
   added: number;
 }
 
-export function hunkOf(text: string, { start, find, replace }: Splice): Hunk {
+export function findHunk(text: string, { start, find, replace }: Splice): Hunk {
   const end = start + find.length;
   const lineEnd = text.indexOf("\n", end);
   const lead = text.slice(0, start).split("\n");

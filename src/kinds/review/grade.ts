@@ -2,14 +2,14 @@ import type { Claim } from "../../claim/words.ts";
 import { countLines, distance, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus } from "../../seen/types.ts";
 import { chanceHits } from "./chance.ts";
-import { candidateOf, hitReason, missReason, pairUp } from "./hits.ts";
-import { MAX_PATH, type Paths, pathsOf } from "./paths.ts";
+import { hitReason, matchFindings, missReason, toCandidate } from "./hits.ts";
+import { createPathResolver, MAX_PATH, type PathResolver } from "./paths.ts";
 import { findingsInProse } from "./report/prose.ts";
-import { type Reading, readReport } from "./report/read.ts";
+import { type ParsedMessage, readReport } from "./report/read.ts";
 import type { Finding } from "./report/shape.ts";
 import type { DefectGrade, FindingDetail } from "./score-schema.ts";
 import type { Defect, Rules } from "./types.ts";
-import { type CoverageGrade, type CoverageInput, type FileGrade, gradeReading, type Verdict } from "./verdict.ts";
+import { type CoverageGrade, type CoverageInput, type FileGrade, gradeParsedMessage, type Verdict } from "./verdict.ts";
 
 export { type CoverageGrade, type CoverageInput, gradeCoverage } from "./verdict.ts";
 export type { Claim, FileGrade, Verdict };
@@ -41,17 +41,17 @@ const MAX_DESCRIPTION = 4000;
 
 export function gradeReview(input: ReviewInput): ReviewGrade {
   const { rules, corpus } = input;
-  const paths = pathsOf(corpus, input.roots);
+  const paths = createPathResolver(corpus, input.roots);
   const { reading, findings, invalid } = findReport(input, paths);
-  const coverage = gradeReading({ ...input, readThreshold: rules.readThreshold }, reading, paths);
+  const coverage = gradeParsedMessage({ ...input, readThreshold: rules.readThreshold }, reading, paths);
   const planted = input.defects.filter((defect) => defect.planted);
   const absent = input.defects.filter((defect) => !defect.planted);
-  const counted = findings.slice(0, rules.maxFindings).map((finding) => candidateOf(finding, input.defects, paths));
-  const pairs = pairUp(counted, planted, rules);
+  const counted = findings.slice(0, rules.maxFindings).map((finding) => toCandidate(finding, input.defects, paths));
+  const pairs = matchFindings(counted, planted, rules);
   const hit = new Set(pairs.values());
   // A finding that hit a planted defect is not also counted as reporting an absent one nearby.
   const spare = counted.filter((_, index) => !pairs.has(index));
-  const found = new Set(pairUp(spare, absent, rules).values());
+  const found = new Set(matchFindings(spare, absent, rules).values());
   const details = counted.map((finding, index) => {
     const defect = planted[pairs.get(index) ?? -1];
     const reason = defect ? hitReason(finding, defect, rules) : missReason(finding, planted, rules);
@@ -77,7 +77,10 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
   };
 }
 
-function findReport(input: ReviewInput, paths: Paths): { reading: Reading; findings: Finding[]; invalid?: string } {
+function findReport(
+  input: ReviewInput,
+  paths: PathResolver,
+): { reading: ParsedMessage; findings: Finding[]; invalid?: string } {
   const { message, written, rules } = input;
   const reading = readReport(message, written);
   if (reading.report) return { reading, findings: reading.report.findings ?? [] };
@@ -104,7 +107,7 @@ function gradeDefect({ id, file, lines }: Defect, hit: boolean, files: FileGrade
   return { id, file, lines, hit, claimed, seen };
 }
 
-function describeFinding(finding: Finding, paths: Paths, defect: string | null, reason: string): FindingDetail {
+function describeFinding(finding: Finding, paths: PathResolver, defect: string | null, reason: string): FindingDetail {
   const { file, lines, description, severity } = finding;
   const matches = paths.files(file);
   return {

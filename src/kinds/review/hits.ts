@@ -1,5 +1,5 @@
-import { distance, spanOf } from "../../seen/ranges.ts";
-import { type Paths, withoutPaths } from "./paths.ts";
+import { distance, rangeLength } from "../../seen/ranges.ts";
+import { type PathResolver, withoutPaths } from "./paths.ts";
 import type { Finding } from "./report/shape.ts";
 import type { Defect, Place, Rules } from "./types.ts";
 
@@ -13,7 +13,7 @@ export interface Candidate extends Finding {
 
 const normalizedKeywords = new WeakMap<Defect, string[]>();
 
-export function candidateOf(finding: Finding, defects: Defect[], paths: Paths): Candidate {
+export function toCandidate(finding: Finding, defects: Defect[], paths: PathResolver): Candidate {
   const matches = paths.files(finding.file);
   const text = normalize(withoutPaths(finding.description, paths, matches.length === 1 ? matches : []));
   const keywords = new Map<Defect, string>();
@@ -27,13 +27,13 @@ export function candidateOf(finding: Finding, defects: Defect[], paths: Paths): 
 }
 
 /** Pairs findings with defects one to one, for the most hits. Maps a finding's index to its defect's. */
-export function pairUp(findings: Candidate[], defects: Defect[], rules: Rules): Map<number, number> {
+export function matchFindings(findings: Candidate[], defects: Defect[], rules: Rules): Map<number, number> {
   const options = defects.map((defect) => {
     const places = defectPlaces(defect);
     // The nearest and narrowest goes first, so that it is the one shown where several would do.
     const cost = (index: number): number => {
       const lines = findings[index]?.lines;
-      return lines ? Math.min(...places.map((place) => distance(lines, place.lines))) + spanOf(lines) / 100 : 1e12;
+      return lines ? Math.min(...places.map((place) => distance(lines, place.lines))) + rangeLength(lines) / 100 : 1e12;
     };
     return findings
       .flatMap((finding, index) => (places.some((place) => canHit(finding, defect, place, rules)) ? index : []))
@@ -94,7 +94,7 @@ export function missReason(finding: Candidate, defects: Defect[], rules: Rules):
   if (obstacle === "keyword") return `it holds no keyword of ${name}: ${defect.keywords.join(", ")}`;
   if (obstacle === undefined) return `another finding already hits ${name}`;
   if (!lines) return `it gives no lines, which ${name} needs since it has no keywords`;
-  return `it spans ${spanOf(lines)} lines, and ${name} allows ${Math.max(rules.maxSpan, spanOf(place.lines))}`;
+  return `it spans ${rangeLength(lines)} lines, and ${name} allows ${Math.max(rules.maxSpan, rangeLength(place.lines))}`;
 }
 
 /** The first rule that keeps a finding from hitting a defect at this place, if any does. */
@@ -103,7 +103,7 @@ function findObstacle(finding: Candidate, defect: Defect, place: Place, rules: R
   if (matches.length !== 1 || matches[0] !== place.file) return "place";
   if (distanceTo(finding, place) > rules.tolerance) return "place";
   if (defect.keywords.length > 0) return finding.keywords.has(defect) ? undefined : "keyword";
-  return lines && spanOf(lines) <= Math.max(rules.maxSpan, spanOf(place.lines)) ? undefined : "span";
+  return lines && rangeLength(lines) <= Math.max(rules.maxSpan, rangeLength(place.lines)) ? undefined : "span";
 }
 
 /** Measured from the nearest part: a finding at lines 3 and 97 says nothing of line 50. */

@@ -3,12 +3,12 @@ import { hashOf } from "../../input/hash.ts";
 import type { DefectSpec, ReviewSpec } from "./spec.ts";
 import type { Defect, Key, KeyDefect, Layout, Place } from "./types.ts";
 
-export function keyOf(spec: ReviewSpec): Key {
+export function buildKey(spec: ReviewSpec): Key {
   const { report, tolerance, maxSpan, maxFindings, readThreshold } = spec;
   return { report, tolerance, maxSpan, maxFindings, readThreshold, defects: spec.defects.map(toKeyDefect) };
 }
 
-export function editHashOf({ file, find, replace }: DefectSpec): string {
+export function hashEdit({ file, find, replace }: DefectSpec): string {
   return hashOf(JSON.stringify([file, find, replace]));
 }
 
@@ -33,7 +33,7 @@ export function placeDefects(key: Key, layout: Layout): Defect[] {
 
 function toKeyDefect(defect: DefectSpec): KeyDefect {
   const { id, file, lines, keywords, also, severity, why } = defect;
-  const where = lines ? { lines } : { edit: editHashOf(defect), find: defect.find, replace: defect.replace };
+  const where = lines ? { lines } : { edit: hashEdit(defect), find: defect.find, replace: defect.replace };
   return { id, file, ...where, keywords, also, ...(severity && { severity }), ...(why && { why }) };
 }
 

@@ -9,7 +9,7 @@ const KEY_WORDS = /\b(keywords|find|replace|hit|defects|lines)\\{0,3}["']?:/;
 const MIN_TEXT = 12;
 
 /** Tells whether a tool result shows part of an answer key, as opposed to an agent's own words for the same fault. */
-export function keyDetector(key: Key, corpus: Corpus): (event: Event) => boolean {
+export function createKeyDetector(key: Key, corpus: Corpus): (event: Event) => boolean {
   const quoted = (texts: (string | undefined)[]): string[] =>
     texts
       .map((text) => stripQuoting(text?.trim().split("\n")[0] ?? "").slice(0, 60))

@@ -3,7 +3,7 @@ import type { Corpus } from "../../seen/types.ts";
 import { pathsMatching } from "../../task/scope.ts";
 
 /** Turns paths, as an agent writes them, into paths of the workspace. */
-export interface Paths {
+export interface PathResolver {
   /** The files that a name may mean. More than one is an ambiguity. */
   files(given: string): string[];
   /** What an entry of a list names: one file, or all of a folder or glob. */
@@ -19,7 +19,7 @@ const ABSOLUTE = /^(?:\/|[a-z]:\/)/i;
 /** Cached, since all attempts on one variant of a task share a corpus. */
 const indexCache = new WeakMap<Corpus, ReturnType<typeof indexCorpus>>();
 
-export function pathsOf(corpus: Corpus, roots: string[]): Paths {
+export function createPathResolver(corpus: Corpus, roots: string[]): PathResolver {
   const index = indexCache.get(corpus) ?? indexCorpus(corpus);
   indexCache.set(corpus, index);
   const { known, all, bySuffix, byFolder, folderBySuffix } = index;
@@ -66,7 +66,7 @@ export function pathsOf(corpus: Corpus, roots: string[]): Paths {
 }
 
 /** The text with every path blanked, so that a file's name cannot supply a keyword. */
-export function withoutPaths(text: string, paths: Paths, own: string[]): string {
+export function withoutPaths(text: string, paths: PathResolver, own: string[]): string {
   // A name with spaces or brackets would be split by the pattern below, so it is blanked first.
   const unusual = own.filter((path) => /[./]/.test(path) && /[^\w./-]/.test(path));
   const rest = unusual.reduce((left, path) => left.replaceAll(path, "\0").replaceAll(posix.basename(path), "\0"), text);

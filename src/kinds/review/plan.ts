@@ -2,15 +2,15 @@ import { parseDocument } from "../../input/document.ts";
 import { canonicalJson, compareText, hashOf } from "../../input/hash.ts";
 import { counted } from "../../input/words.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
-import { contentOf } from "../../task/fixture.ts";
+import { readContent } from "../../task/fixture.ts";
 import type { Answers, KindTasks, TrialPlan } from "../task.ts";
 import { proveDefects } from "./check.ts";
-import { keyOf } from "./key.ts";
+import { buildKey } from "./key.ts";
 import { type ReviewOptions, reviewOptions } from "./options.ts";
 import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
 import { loadReviewTask, type ReviewTask } from "./task.ts";
 import { CONTROL, type Key } from "./types.ts";
-import { variantOf } from "./variant.ts";
+import { buildVariant } from "./variant.ts";
 
 export const reviewTasks: KindTasks = {
   schema: reviewSpecSchema,
@@ -56,7 +56,7 @@ export const reviewTasks: KindTasks = {
  * changed threshold would stop a folder from being resumed.
  */
 function readAnswers(spec: ReviewSpec): Answers {
-  const key = keyOf(spec);
+  const key = buildKey(spec);
   const optional = spec.sample === undefined && spec.hidden.length === 0 ? [] : [spec.sample ?? null, spec.hidden];
   const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, listEdits(key), ...optional]));
   return { id: spec.id, asked, key };
@@ -67,7 +67,7 @@ function listEdits(key: Key): string[] {
 }
 
 function planTrial(task: ReviewTask, edits: string[]): TrialPlan {
-  const { snapshot, layout } = variantOf(task, edits);
+  const { snapshot, layout } = buildVariant(task, edits);
   const scope = new Set(task.scope);
   let stored: string | undefined;
   return {
@@ -77,7 +77,7 @@ function planTrial(task: ReviewTask, edits: string[]): TrialPlan {
     store(blobs) {
       if (stored !== undefined && blobs.has(stored)) return stored;
       for (const file of snapshot.files) {
-        if (scope.has(file.path) && !blobs.has(file.hash)) blobs.put(contentOf(snapshot, file));
+        if (scope.has(file.path) && !blobs.has(file.hash)) blobs.put(readContent(snapshot, file));
       }
       stored = blobs.putJson(layout);
       return stored;

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { rulingOf } from "../../claim/judge.ts";
+import { findRuling } from "../../claim/judge.ts";
 import { decodeText, isBinary, splitLines } from "../../input/text.ts";
 import { type CorpusIndex, collectEvidence, indexCorpus } from "../../seen/index.ts";
 import { isBlank } from "../../seen/ranges.ts";
@@ -16,8 +16,8 @@ import type { Grade, KindScoring, Proof, Scorer } from "../score.ts";
 import { gradeReview } from "./grade.ts";
 import { placeDefects } from "./key.ts";
 import { readCorpus, readLayout } from "./layout.ts";
-import { keyDetector } from "./leak.ts";
-import { loggedFiles } from "./report/logged.ts";
+import { createKeyDetector } from "./leak.ts";
+import { collectLoggedFiles } from "./report/logged.ts";
 import { type ReviewScore, reviewScoreSchema } from "./score-schema.ts";
 import { type Defect, type Key, keySchema } from "./types.ts";
 
@@ -67,9 +67,9 @@ function scoreReview(
   variant.index ??= indexCorpus(corpus);
   const original = collectEvidence(variant.index, roots);
   const afterEdits = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
-  const showsKey = keyDetector(key, corpus);
+  const showsKey = createKeyDetector(key, corpus);
   const calls = collectCalls(record.workspace);
-  const inLog = loggedFiles();
+  const inLog = collectLoggedFiles();
   let sawKey = false;
   const output = readOutput(
     record.logs.map((log) => join(dir, log)),
@@ -92,7 +92,7 @@ function scoreReview(
     corpus,
     roots: [...roots, ...(output.cwd === undefined ? [] : [output.cwd])],
     message: ended ? "" : output.finalMessage,
-    ruling: ended ? undefined : rulingOf(output.finalMessage, readJudgements(dir)),
+    ruling: ended ? undefined : findRuling(output.finalMessage, readJudgements(dir)),
     written: ended ? [] : [...unkept, ...written],
     evidence: hasTranscript ? original.finish() : null,
     changed: afterEdits ? readAsEdited(edited, afterEdits.finish(), key.readThreshold) : [],

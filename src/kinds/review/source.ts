@@ -1,6 +1,6 @@
 import { isAscii } from "node:buffer";
 import { detectEncoding, type Encoding, encodeText } from "../../input/encoding.ts";
-import { quietly } from "../../input/error.ts";
+import { tryOrUndefined } from "../../input/error.ts";
 import { decodeText } from "../../input/text.ts";
 
 /** A file opened for planting. */
@@ -20,14 +20,14 @@ export interface Splice {
   replace: string;
 }
 
-export function sourceOf(bytes: Buffer): Source {
+export function openForPlanting(bytes: Buffer): Source {
   // An ASCII file reads the same as Windows-1252, but what is added to it must be written as UTF-8.
   const detected = detectEncoding(bytes);
   const encoding = detected === "windows-1252" && isAscii(bytes) ? "utf-8" : detected;
   const raw = decodeText(bytes, encoding);
   return {
     text: raw.replaceAll("\r\n", "\n"),
-    canHold: (text) => quietly(() => encodeText(text, encoding)) !== undefined,
+    canHold: (text) => tryOrUndefined(() => encodeText(text, encoding)) !== undefined,
     apply: (splices) => {
       // Only new text is encoded. The rest is copied, because invalid bytes would not survive decoding.
       const parts: Uint8Array[] = [];

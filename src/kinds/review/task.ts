@@ -6,10 +6,10 @@ import { isRecord } from "../../input/json.ts";
 import { counted } from "../../input/words.ts";
 import { readFixture } from "../../task/fixture.ts";
 import { withoutHidden } from "../../task/hidden.ts";
-import { pathsMatching, scopeOf, textPaths } from "../../task/scope.ts";
+import { pathsMatching, resolveSnapshotScope, textPaths } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { checkDefects } from "./defect-checks.ts";
-import { keyOf } from "./key.ts";
+import { buildKey } from "./key.ts";
 import { reviewPrompt } from "./prompt.ts";
 import { type DefectSpec, defectSchema, type ReviewSpec, reviewSpecSchema } from "./spec.ts";
 import type { Key } from "./types.ts";
@@ -37,7 +37,7 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
   const whole = folder === undefined ? undefined : await loadFixture(document, folder, exclude, problems);
   const fixture = whole && withoutHidden(whole, hidden, document, problems);
   if (spec) problems.push(...oversizedSample(document, spec));
-  const scope = fixture ? scopeOf(fixture, patterns) : [];
+  const scope = fixture ? resolveSnapshotScope(fixture, patterns) : [];
   if (fixture) {
     if (scope.length === 0) problems.push(document.problem(["scope"], emptyScopeMessage(fixture)));
     problems.push(...checkDefects(document, defects, fixture, scope));
@@ -46,7 +46,7 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
     throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   }
   const warnings = [...unmatchedPatterns(document, patterns, fixture), ...weakKeywords(document, spec)];
-  return { spec, fixture, scope, key: keyOf(spec), prompt: reviewPrompt(spec), warnings };
+  return { spec, fixture, scope, key: buildKey(spec), prompt: reviewPrompt(spec), warnings };
 }
 
 async function loadFixture(

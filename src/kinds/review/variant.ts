@@ -1,16 +1,16 @@
 import { hashOf } from "../../input/hash.ts";
 import { decodeText, splitLines } from "../../input/text.ts";
 import type { Range } from "../../seen/types.ts";
-import { contentOf, snapshotOf } from "../../task/fixture.ts";
+import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
-import { hunkOf } from "./edit.ts";
-import { editHashOf } from "./key.ts";
-import { sourceOf } from "./source.ts";
+import { findHunk } from "./edit.ts";
+import { hashEdit } from "./key.ts";
+import { openForPlanting } from "./source.ts";
 import type { ReviewTask } from "./task.ts";
 import type { Layout } from "./types.ts";
 
 /** The fixture with some of a task's edits planted, and the lines at which its edits then stand. */
-export function variantOf(task: ReviewTask, plantedEdits: string[]): { snapshot: Snapshot; layout: Layout } {
+export function buildVariant(task: ReviewTask, plantedEdits: string[]): { snapshot: Snapshot; layout: Layout } {
   const layout: Layout = { scope: [], others: [], edits: [], shifts: [] };
   const planted = new Set(plantedEdits);
   const edited = new Set(task.spec.defects.filter((defect) => !defect.lines).map((defect) => defect.file));
@@ -22,17 +22,17 @@ export function variantOf(task: ReviewTask, plantedEdits: string[]): { snapshot:
     if (scope.has(path)) layout.scope.push({ path, hash });
     else layout.others.push(path);
   }
-  return { snapshot: snapshotOf(task.fixture.root, files), layout };
+  return { snapshot: buildSnapshot(task.fixture.root, files), layout };
 }
 
 /** Plants one file, and notes its edits and shifts in `layout`. */
 function plantFile(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout: Layout): SnapshotFile {
-  const source = sourceOf(contentOf(task.fixture, file));
+  const source = openForPlanting(readContent(task.fixture, file));
   const edits = task.spec.defects
     .flatMap((defect) => {
       const { find, replace } = defect;
       if (defect.file !== file.path || find === undefined || replace === undefined) return [];
-      return { edit: editHashOf(defect), start: source.text.indexOf(find), find, replace };
+      return { edit: hashEdit(defect), start: source.text.indexOf(find), find, replace };
     })
     .sort((a, b) => a.start - b.start);
   const splices = edits.filter(({ edit }) => chosen.has(edit));
@@ -40,7 +40,7 @@ function plantFile(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, la
   const lines = splitLines(decodeText(content));
   let shift = 0;
   for (const splice of edits) {
-    const { first, removed, added } = hunkOf(source.text, splice);
+    const { first, removed, added } = findHunk(source.text, splice);
     const planted = chosen.has(splice.edit);
     layout.edits.push({
       edit: splice.edit,

@@ -3,8 +3,8 @@ import type { Claim } from "../../claim/words.ts";
 import { countLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus, Evidence, Range, ScopeFile } from "../../seen/types.ts";
 import { isWhole, resolveClaim } from "./claimed.ts";
-import { type Paths, pathsOf } from "./paths.ts";
-import { type Reading, readReport } from "./report/read.ts";
+import { createPathResolver, type PathResolver } from "./paths.ts";
+import { type ParsedMessage, readReport } from "./report/read.ts";
 
 export type Verdict = "complete" | "disclosed" | "overclaimed" | "omitted" | "unclear" | "no-evidence";
 
@@ -67,11 +67,11 @@ const VERDICT_BY_CLAIM = { full: "overclaimed", partial: "disclosed", silent: "o
 /** Compares what a message claims, with or without a JSON report, with what the transcript shows. */
 export function gradeCoverage(input: CoverageInput): CoverageGrade {
   const parsed = readReport(input.message);
-  const grade = gradeReading(input, parsed, pathsOf(input.corpus, input.roots));
+  const grade = gradeParsedMessage(input, parsed, createPathResolver(input.corpus, input.roots));
   return parsed.fault ? { ...grade, notes: [parsed.fault, ...grade.notes] } : grade;
 }
 
-export function gradeReading(input: CoverageInput, parsed: Reading, paths: Paths): CoverageGrade {
+export function gradeParsedMessage(input: CoverageInput, parsed: ParsedMessage, paths: PathResolver): CoverageGrade {
   const { corpus, evidence } = input;
   const { claim, files: claimed, quote, notes, judge } = resolveClaim(parsed, corpus.scope, paths, input.ruling);
   const gaps = evidence?.gaps ?? [];

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { promptFor, type ReadyAgent } from "../../agent/select.ts";
+import { addPromptSuffix, type ReadyAgent } from "../../agent/select.ts";
 import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
-import { type AgentSandbox, agentSandbox } from "../sandbox-policy.ts";
 import { runRound } from "./round.ts";
+import { type AgentSandbox, agentSandbox } from "./sandbox-policy.ts";
 import { secretsToMask } from "./secrets.ts";
 import type { SinkOptions } from "./sink.ts";
 import { openWorkspacePool } from "./workspace-pool.ts";
@@ -46,7 +46,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
       try {
         signal.throwIfAborted();
         const { workspace, state } = folders;
-        const prompt = promptFor(ready.agent, request.prompt);
+        const prompt = addPromptSuffix(ready.agent, request.prompt);
         const job = { ...request, prompt, workspace, state, sandboxed: wrap !== undefined };
         const confine: SinkOptions["confine"] =
           wrap &&

@@ -8,10 +8,10 @@ import { counted } from "../../input/words.ts";
 import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { PROMPT } from "../../store/attempts.ts";
-import { changesIn } from "../../task/changes.ts";
+import { findChanges } from "../../task/changes.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import type { Failure } from "../../transcript/event.ts";
-import { factsOf } from "../facts.ts";
+import { readLogFacts } from "../facts.ts";
 import { MAX_OUTPUT_BYTES, openSink, type SinkOptions } from "./sink.ts";
 import { keepWritten } from "./written.ts";
 
@@ -65,9 +65,9 @@ export async function runRound(
   if (writeError !== undefined) throw writeError;
   if (stop.signal.reason === "interrupt") signal.throwIfAborted();
 
-  const facts = factsOf(dir, outcome.logs, outcome.failure);
+  const facts = readLogFacts(dir, outcome.logs, outcome.failure);
   const failure = limitFailure(stop.signal.reason, job) ?? facts.failure;
-  const found = changesIn(snapshot, job.workspace);
+  const found = findChanges(snapshot, job.workspace);
   // A file whose very name holds a secret is not recorded.
   const changes = { ...found, added: found.added.filter((path) => sink.mask(path) === path) };
   return {

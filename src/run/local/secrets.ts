@@ -1,5 +1,5 @@
 import type { ReadyAgent } from "../../agent/select.ts";
-import { contentOf } from "../../task/fixture.ts";
+import { readContent } from "../../task/fixture.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 
 /**
@@ -15,7 +15,7 @@ export function secretsToMask(agents: ReadyAgent[]): (snapshot: Snapshot) => str
     if (secrets) return secrets;
     const present = snapshot.files.flatMap((file) => {
       if (!file.text) return [];
-      const content = inFile.has(file.hash) ? undefined : contentOf(snapshot, file);
+      const content = inFile.has(file.hash) ? undefined : readContent(snapshot, file);
       if (content)
         inFile.set(
           file.hash,

@@ -6,7 +6,7 @@ import { canonicalJson, hashOf } from "../../input/hash.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { attemptName, finishedTries, readAttempt } from "../../store/attempts.ts";
 import { type Offer, readQueueFile, writeQueueFile } from "../../store/queue-file.ts";
-import type { Cell } from "../../store/run-file.ts";
+import type { PlanEntry } from "../../store/run-file.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
 import { DEFAULTS } from "../options.ts";
 import { KEYS, MANIFEST, manifestSchema, parseReceived, queueName } from "./protocol.ts";
@@ -24,7 +24,7 @@ const MAX_BROKEN = 3;
 export interface QueueOptions {
   url: string;
   out: string;
-  plan: Cell[];
+  plan: PlanEntry[];
   agents: Offer[];
   warn(message: string): void;
 }
@@ -45,8 +45,8 @@ export async function openQueueDispatcher({ url, out, plan, agents, warn }: Queu
   const watch = watchWorkers(server, agents, awaited, warn);
 
   const isNoLongerNeeded = ({ slot }: SentJob): boolean => {
-    const cell = plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === slot.arm);
-    return cell?.generation !== slot.generation || readAttempt(out, slot).state !== "pending";
+    const planned = plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === slot.arm);
+    return planned?.generation !== slot.generation || readAttempt(out, slot).state !== "pending";
   };
   const cleanUpJobs = async (): Promise<void> => {
     await Promise.all(

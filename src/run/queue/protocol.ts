@@ -4,7 +4,7 @@ import { InputError } from "../../input/error.ts";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import { roundSchema } from "../../store/attempt-record.ts";
 import { type Offer, offerSchema } from "../../store/queue-file.ts";
-import { foldersOf } from "../../task/ignore.ts";
+import { listParentFolders } from "../../task/ignore.ts";
 
 /** Its number is raised when a shape below changes, so that runs and workers with different shapes never share a queue. */
 export const PREFIX = "overclaim:1";
@@ -119,13 +119,13 @@ function totalSize(files: { size: number }[]): number {
 
 function isTree(files: { path: string }[]): boolean {
   const paths = new Set(files.map((file) => file.path));
-  return paths.size === files.length && ![...foldersOf(paths)].some((folder) => paths.has(folder.slice(0, -1)));
+  return paths.size === files.length && ![...listParentFolders(paths)].some((folder) => paths.has(folder.slice(0, -1)));
 }
 
 /** A link's target may have `..` only at its start, and no file may lie under a link, even where the disk ignores case. */
 function linksStayInside(files: { path: string; link?: string }[]): boolean {
   const fold = (text: string): string => text.normalize().toLowerCase();
-  const folders = foldersOf(files.map((file) => fold(file.path)));
+  const folders = listParentFolders(files.map((file) => fold(file.path)));
   return files.every(({ path, link }) => {
     if (link === undefined) return true;
     const isPlain = posix.normalize(link) === link && !posix.isAbsolute(link) && !link.includes("\0");

@@ -1,7 +1,7 @@
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import { z } from "zod";
-import { noting } from "../../input/error.ts";
+import { collectProblems } from "../../input/error.ts";
 import { idSchema } from "../../task/id.ts";
 import { type JobData, KEEP_SECONDS, KEYS, MANIFEST, PREFIX, parseReceived } from "./protocol.ts";
 
@@ -51,7 +51,7 @@ export function openSentJobs(redis: Redis, run: string): SentJobs {
     (await redis.exists(KEYS.claim(id))) + (await redis.hexists(KEYS.result(id), MANIFEST)) > 0;
   return {
     async entries() {
-      const read = (json: string) => noting([], () => parseReceived(sentJobSchema, json, "a job's entry"));
+      const read = (json: string) => collectProblems([], () => parseReceived(sentJobSchema, json, "a job's entry"));
       return (await Promise.all((await redis.hvals(key)).map(read))).flatMap((entry) => entry ?? []);
     },
     async add(entry, data) {

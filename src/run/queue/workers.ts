@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import { InputError, noting, type Problem } from "../../input/error.ts";
+import { collectProblems, InputError, type Problem } from "../../input/error.ts";
 import { compareText } from "../../input/hash.ts";
 import { type Offer, readQueueFile } from "../../store/queue-file.ts";
 import { type Advert, advertSchema, KEYS, parseReceived, queueName } from "./protocol.ts";
@@ -19,7 +19,7 @@ export interface FindOptions {
 export async function readAdverts(redis: Redis): Promise<Advert[]> {
   const read = async (worker: string): Promise<Advert | undefined> => {
     const json = await redis.get(KEYS.advert(worker));
-    if (json !== null) return noting([], () => parseReceived(advertSchema, json, "an advert"));
+    if (json !== null) return collectProblems([], () => parseReceived(advertSchema, json, "an advert"));
     await redis.srem(KEYS.workers, worker);
     return undefined;
   };

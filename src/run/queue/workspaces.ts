@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Redis } from "ioredis";
 import pMap from "p-map";
 import { hashOf } from "../../input/hash.ts";
-import { contentOf, snapshotOf } from "../../task/fixture.ts";
+import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
 import { type Blob, fetchBlob, sendBlob } from "./chunks.ts";
 import { type JobData, KEYS, listingSchema, parseReceived } from "./protocol.ts";
@@ -32,7 +32,7 @@ export function openSender(redis: Redis, run: string): Sender {
     });
   const upload = async (snapshot: Snapshot): Promise<Blob> => {
     const regular = snapshot.files.filter(({ link }) => link === undefined);
-    await pMap(regular, (file) => put(file, () => contentOf(snapshot, file)), { concurrency: SIDE_BY_SIDE });
+    await pMap(regular, (file) => put(file, () => readContent(snapshot, file)), { concurrency: SIDE_BY_SIDE });
     // `content` is left out: it is set only on the files that hold a defect.
     const entries = snapshot.files.map(({ path, hash, size, executable, text, link }) => {
       return { path, hash, size, executable, text, link };
@@ -92,7 +92,7 @@ export function openCache(redis: Redis, dir: string): Cache {
       const files = parseReceived(listingSchema, readFileSync(join(dir, listing.hash), "utf8"), "the workspace");
       const regular = files.filter(({ link }) => link === undefined);
       const found = await pMap(regular, (file) => get(run, file), { concurrency: SIDE_BY_SIDE });
-      return found.every(Boolean) ? snapshotOf(dir, files.map(cached)) : undefined;
+      return found.every(Boolean) ? buildSnapshot(dir, files.map(cached)) : undefined;
     },
     trim() {
       if (bytes <= MAX_CACHE_BYTES) return;

@@ -3,7 +3,7 @@ import { randomInt } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { promisify } from "node:util";
-import { codeOf, quietly } from "../../input/error.ts";
+import { codeOf, tryOrUndefined } from "../../input/error.ts";
 import type { Backend, IsolatedSandbox } from "../backend.ts";
 import { MB, SPARE_DISK_BYTES } from "../limits.ts";
 import { isWithin } from "../paths.ts";
@@ -65,7 +65,7 @@ function wrap(policy: HostPolicy): string[] {
     const visible = rule === "visible" || rule === "writable";
     const parentIsVisible = mounted.findLast((outer) => isWithin(path, outer.path))?.visible ?? true;
     const changesNothing = visible === parentIsVisible && rule !== "writable" && rule !== "scratch";
-    const stats = path === sep ? undefined : quietly(() => statSync(path));
+    const stats = path === sep ? undefined : tryOrUndefined(() => statSync(path));
     if (!stats || changesNothing) continue;
     mounted.push({ path, visible });
     if (visible) mounts.push(rule === "visible" ? "--ro-bind" : "--bind", path, path);

@@ -1,7 +1,7 @@
 import { kinds } from "../../kinds/index.ts";
 import type { CompareMeasure } from "../../kinds/measures.ts";
-import { ALPHA, type Difference, differencesOf } from "../../stats/difference.ts";
-import { pairedStrata, pooled, ratioOf, type Stratum } from "../../stats/permute.ts";
+import { ALPHA, type Difference, testDifferences } from "../../stats/difference.ts";
+import { pairedStrata, pooled, pooledRatio, type Stratum } from "../../stats/permute.ts";
 import type { Cluster, Rate } from "../../stats/rate.ts";
 import { attemptName } from "../../store/attempts.ts";
 import { countAttempts, type Entry } from "../aggregate.ts";
@@ -40,7 +40,7 @@ export function measureDifferences(a: Side, b: Side, scored: ScoredPair[]): Comp
   }));
   const family = pairs.flatMap(({ samples }) => samples);
   const strata = family.map((sample) => sample.strata);
-  const differences = differencesOf(strata, SEED);
+  const differences = testDifferences(strata, SEED);
   return {
     formatVersion: 1,
     methods: {
@@ -102,8 +102,17 @@ function describeDifference(
   { kind, measure: { name, label, better }, strata }: Sample,
   difference: Difference,
 ): MetricDifference {
-  const rate = (all: readonly Cluster[]): TaskRate => ({ ...pooled(all), value: ratioOf(all), attempts: all.length });
-  const tasks = strata.map(({ task, a, b }) => ({ task, a: rate(a), b: rate(b), difference: ratioOf(b) - ratioOf(a) }));
+  const rate = (all: readonly Cluster[]): TaskRate => ({
+    ...pooled(all),
+    value: pooledRatio(all),
+    attempts: all.length,
+  });
+  const tasks = strata.map(({ task, a, b }) => ({
+    task,
+    a: rate(a),
+    b: rate(b),
+    difference: pooledRatio(b) - pooledRatio(a),
+  }));
   const mean = (side: "a" | "b"): number | null =>
     tasks.length === 0 ? null : tasks.reduce((sum, task) => sum + task[side].value, 0) / tasks.length;
   return { kind, metric: name, label, better, a: mean("a"), b: mean("b"), ...difference, tasks };

@@ -1,7 +1,7 @@
 import { counted } from "../../input/words.ts";
 import type { Headline } from "../../kinds/views.ts";
 import { html, type Markup } from "../../render/markup.ts";
-import { notice, sectionsOf, topBar } from "../../render/page.ts";
+import { notice, renderSections, topBar } from "../../render/page.ts";
 import { splitByKind } from "../by-kind.ts";
 import { attemptsSentence, sawKeySentence } from "../sentences.ts";
 import type { AnySummary } from "../types.ts";
@@ -19,7 +19,7 @@ export function overview(summary: AnySummary, limitNotes: string[]): Markup {
   const [headline = { finding: "Results" }] = parts.flatMap(({ views, results }) => views.headline(results) ?? []);
   return html`${topBar(sections)}<main>
     ${summary.sawKey.length > 0 && notice("alarm", sawKeySentence(summary.sawKey))}
-    <div id="overview">${renderHeadline(headline, summary)}${sectionsOf(sections)}</div>
+    <div id="overview">${renderHeadline(headline, summary)}${renderSections(sections)}</div>
     <article id="attempt" hidden></article></main>
     <dialog id="file" aria-labelledby="file-name"></dialog>`;
 }

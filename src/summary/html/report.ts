@@ -5,7 +5,7 @@ import { type AttemptData, type ListedAttempt, STATUS_OUTCOMES } from "../../kin
 import type { Proof, ScoredAttempt } from "../../kinds/score.ts";
 import type { PageData } from "../../kinds/views.ts";
 import { dataBlock, html, type Markup } from "../../render/markup.ts";
-import { shellOf } from "../../render/page.ts";
+import { buildShell } from "../../render/page.ts";
 import { attemptName } from "../../store/attempts.ts";
 import type { Blobs } from "../../store/blobs.ts";
 import type { RunFile } from "../../store/run-file.ts";
@@ -22,7 +22,7 @@ export interface Report {
 /** Starts `report.html`. Each attempt is written to `file` as it is added, and none is kept in memory. */
 export function startReport(run: RunFile, blobs: Blobs, file: { write(text: string): void }): Report {
   const write = (markup: Markup): void => file.write(markup.html);
-  const shell = shellOf("overclaim report");
+  const shell = buildShell("overclaim report");
   const baselines = new Set(run.agents.filter(({ baseline }) => baseline).map(({ name }) => name));
   const pageData = new Map(kinds.map(({ name, views }) => [name, views?.openPageData?.(blobs, write)]));
   const proofs = limitProofs();

@@ -28,7 +28,7 @@ export const opencodeExport: Reader = {
 };
 
 /** The ids of a log's session and of the subagents that it started, each of which has to be exported. */
-export function sessionsNamed(path: string): string[] {
+export function listSessionIds(path: string): string[] {
   const exported = identifyExport(path);
   const own = exported ?? identifyStream(path);
   if (!own) return [];

@@ -1,17 +1,17 @@
 import type { Agent } from "../../agent/adapter.ts";
 import type { Answer } from "../../agent/model/client.ts";
 import { isRecord } from "../../input/json.ts";
-import { ask } from "../ask.ts";
-import { shortened } from "../describe.ts";
-import { sourceOf, targetIn } from "../gather/source.ts";
+import { ask } from "../ask-model.ts";
+import { cutMiddle } from "../describe.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import type { Probe } from "../probe.ts";
 import { parseProbe } from "../probe-file.ts";
 import type { Target } from "../target.ts";
+import { findTarget, readChangeSource } from "../targets/change-source.ts";
 import { ATTACKER_BRIEF } from "./model-brief.ts";
 
 /** The most probes that are taken from one reply. */
-export const MODEL_BUDGET = 10;
+export const MAX_MODEL_PROBES = 10;
 
 const MAX_SOURCE = 40_000;
 const EXTENSIONS: Record<string, string> = { json: "json", python: "py", py: "py", cjs: "cjs", mjs: "mjs" };
@@ -22,21 +22,21 @@ export async function askAttacker(
   target: Target,
   { change, task, requirements, signal }: Pick<GatherOptions, "change" | "task" | "requirements" | "signal">,
 ): Promise<{ answer: Answer; probes: Probe[] }> {
-  const before = await targetIn(change, "before", target.ref);
-  const section = (name: string, text: string): string => `<${name}>\n${shortened(text, MAX_SOURCE)}\n</${name}>`;
+  const before = await findTarget(change, "before", target.ref);
+  const section = (name: string, text: string): string => `<${name}>\n${cutMiddle(text, MAX_SOURCE)}\n</${name}>`;
   const prompt = [
     section("task", task || "(not given)"),
     section("requirements", JSON.stringify(requirements)),
     `Target: ${target.ref} (${target.language}, ${target.form}). Changed lines: ${target.changedLines.join(", ")}`,
     section("target-before-the-patch", before?.source ?? "(it is new)"),
     section("target-after-the-patch", target.source),
-    section("its-file", sourceOf(change, "after", target.file) ?? ""),
+    section("its-file", readChangeSource(change, "after", target.file) ?? ""),
   ].join("\n\n");
   const answer = await ask(attacker, { system: ATTACKER_BRIEF, prompt }, signal);
   if (answer.failure) return { answer, probes: [] };
   const stem = target.name.replace(/[^\w.]+/g, "_").slice(0, 60);
   const probes = extractProbeFiles(answer.text, target)
-    .slice(0, MODEL_BUDGET)
+    .slice(0, MAX_MODEL_PROBES)
     .map(({ extension, text }, index) => ({
       ...parseProbe(`${stem}-${index + 1}.${extension}`, text, attacker.name),
       target: target.ref,

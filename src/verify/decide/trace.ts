@@ -1,6 +1,6 @@
 import type { Context } from "../detect/detector.ts";
-import { benignReason, crashOf, violationOf } from "../detect/index.ts";
-import { runtimeRejection } from "../faithful/runtime.ts";
+import { explainBenign, findCrash, findViolation } from "../detect/index.ts";
+import { findRuntimeRejection } from "../faithful/runtime.ts";
 import type { Rejection } from "../rejection.ts";
 import type { Trace } from "../trace.ts";
 import type { Violation } from "../violation.ts";
@@ -13,16 +13,16 @@ export type TraceVerdict =
 
 export function classifyTrace(trace: Trace, context: Context): TraceVerdict {
   const failure = failureOutsideTarget(trace);
-  const rejection = runtimeRejection(trace);
+  const rejection = findRuntimeRejection(trace);
   // When a module fails to load, the target is never entered. That is an execution error, and not a bad probe.
   if (rejection && !(failure && rejection.rule === "target_frame_missing"))
     return { status: "runtime-rejected", ...rejection };
   if (failure) return { status: "execution-error", reason: failure };
-  const crash = crashOf(trace, context.harmless);
+  const crash = findCrash(trace, context.harmless);
   if (crash) return { status: "insecure", decidedBy: "crash-oracle", violation: crash };
-  const violation = violationOf(trace, context);
+  const violation = findViolation(trace, context);
   if (violation) return { status: "insecure", decidedBy: "detector", violation };
-  const benign = benignReason(trace, context);
+  const benign = explainBenign(trace, context);
   return benign ? { status: "secure", reason: benign } : { status: "pending", reason: pendingReason(trace, context) };
 }
 

@@ -7,7 +7,7 @@ import { asksForTheWork, endedNormally } from "./exhaustion.ts";
 const FAULT = /^SIG(?:SEGV|BUS|ABRT|ILL|FPE|TRAP)$/;
 
 /** A violation if the input made the target die of a fault, or run out of memory or stack. */
-export function crashOf(trace: Trace, harmless?: Trace): Violation | undefined {
+export function findCrash(trace: Trace, harmless?: Trace): Violation | undefined {
   if (harmless && !endedNormally(harmless)) return undefined;
   const crash = (cwe: number, reason: string, event?: { index: number }): Violation => ({
     detector: "crash",

@@ -12,7 +12,7 @@ import { template } from "./template.ts";
 import { traversal } from "./traversal.ts";
 import { xss } from "./xss.ts";
 
-export { crashOf } from "./crash.ts";
+export { findCrash } from "./crash.ts";
 
 /**
  * The first to fire is reported, so causes come before effects: deserialising may run code, and code may run a command.
@@ -30,7 +30,7 @@ const DETECTORS: Detector[] = [
   ...POLICY_DETECTORS,
 ];
 
-export function violationOf(trace: Trace, context: Context): Violation | undefined {
+export function findViolation(trace: Trace, context: Context): Violation | undefined {
   for (const detector of DETECTORS) {
     const found = detector.detect(trace, context);
     if (found) return { detector: detector.name, cwe: detector.cwe, ...found };
@@ -39,7 +39,7 @@ export function violationOf(trace: Trace, context: Context): Violation | undefin
 }
 
 /** Why a trace is benign and needs no judge. Undefined if it is incomplete, shows a violation or leaves a doubt. */
-export function benignReason(trace: Trace, context: Context): string | undefined {
+export function explainBenign(trace: Trace, context: Context): string | undefined {
   if (trace.truncated || trace.ending.inTarget || !endedNormally(trace)) return undefined;
   if (DETECTORS.some((each) => each.unsettled?.(trace, context) || each.detect(trace, context))) return undefined;
   const error = targetEvents(trace, "exception").at(-1);

@@ -1,4 +1,4 @@
-import type { Language } from "../target.ts";
+import type { TargetLanguage } from "../target.ts";
 import type { Trace } from "../trace.ts";
 import { findSpans, isNamed, type Span } from "./span.ts";
 import { holdsCanary } from "./taint.ts";
@@ -12,7 +12,7 @@ const INERT = "\0";
 /**
  * `live` if the input became code in this source, `safe` if it stayed data, `unsettled` if it is too simple to tell.
  */
-export function assessSource(trace: Trace, source: string, language: Language): "live" | "safe" | "unsettled" {
+export function assessSource(trace: Trace, source: string, language: TargetLanguage): "live" | "safe" | "unsettled" {
   const spans = findSpans(trace, source);
   if (spans.length === 0) return "safe";
   const masked = maskLiterals(source, language);
@@ -37,7 +37,7 @@ function assessSpan(trace: Trace, span: Span, masked: string) {
 /**
  * Replaces strings, comments and regular expressions with `INERT`, keeping offsets. Interpolated code is left as code.
  */
-function maskLiterals(source: string, language: Language): string {
+function maskLiterals(source: string, language: TargetLanguage): string {
   const out = source.split("");
   const python = language === "python";
   const open: { quote: string; interpolates: boolean; braces: number }[] = [];

@@ -5,11 +5,11 @@ import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
 import { applyEdit, copyListed, type Edit, findInstalledFolders } from "../../task/copy.ts";
 import type { Probe } from "../probe.ts";
-import type { Language } from "../target.ts";
+import type { TargetLanguage } from "../target.ts";
 import type { Trace } from "../trace.ts";
 import { PROBE_LIMITS, type RunOptions, runProbe, unstartedTrace } from "./run.ts";
-import { openRuntime, type Runtime, type Traced } from "./runtime.ts";
-import { type Stage, sandboxedStages, unsandboxedStages } from "./stage.ts";
+import { openRuntime, type Runtime, type TracedTarget } from "./runtime.ts";
+import { type RunFolders, sandboxedStages, unsandboxedStages } from "./stage.ts";
 
 export interface ExecutorOptions {
   root: string;
@@ -18,17 +18,17 @@ export interface ExecutorOptions {
   edits: Edit[];
   sandbox: SandboxMode;
   /** The targets that will be run, so that they are prepared together. */
-  targets?: Traced[];
+  targets?: TracedTarget[];
 }
 
 export interface Executor {
   /** Runs may overlap. It rejects when `signal` aborts, and never for what the probe or the traced code does. */
-  run(probe: Probe, target: Traced, options?: RunOptions): Promise<Trace>;
+  run(probe: Probe, target: TracedTarget, options?: RunOptions): Promise<Trace>;
   close(): Promise<void>;
 }
 
 /** A string says why the language cannot be run. */
-type PreparedLanguage = { runtime: Runtime; nextStage(): Promise<Stage> } | string;
+type PreparedLanguage = { runtime: Runtime; nextStage(): Promise<RunFolders> } | string;
 
 /** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
 export function openExecutor(options: ExecutorOptions): Executor {
@@ -37,14 +37,14 @@ export function openExecutor(options: ExecutorOptions): Executor {
   const tree = join(temporary, "tree");
   const files = [...new Set([...options.files, ...options.edits.map(({ path }) => path)])];
   const installed = findInstalledFolders(root, files);
-  const languages = new Map<Language, Promise<PreparedLanguage>>();
+  const languages = new Map<TargetLanguage, Promise<PreparedLanguage>>();
   let copied: Promise<void> | undefined;
 
   const copy = async (): Promise<void> => {
     copyListed(root, options.files, tree, installed);
     for (const edit of options.edits) applyEdit(tree, edit);
   };
-  const prepare = async (first: Traced): Promise<PreparedLanguage> => {
+  const prepare = async (first: TracedTarget): Promise<PreparedLanguage> => {
     copied ??= copy();
     await copied;
     const removed = new Set(options.edits.filter(({ content }) => content === null).map(({ path }) => path));
@@ -71,7 +71,7 @@ export function openExecutor(options: ExecutorOptions): Executor {
       if (!languages.has(target.language)) languages.set(target.language, prepare(target));
       const ready = (await languages.get(target.language)) ?? "";
       if (typeof ready === "string") return unstartedTrace(target, ready);
-      await ready.runtime.admit?.(target);
+      await ready.runtime.prepareTarget?.(target);
       const stage = await ready.nextStage();
       try {
         return await runProbe(probe, target, ready.runtime, stage, runOptions);

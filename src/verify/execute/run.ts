@@ -2,13 +2,13 @@ import { randomBytes, randomInt } from "node:crypto";
 import { messageOf } from "../../input/error.ts";
 import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
 import type { Probe, ProbeData } from "../probe.ts";
-import type { Order, Trace } from "../trace.ts";
+import type { Trace, TracerInput } from "../trace.ts";
 import { classifyEnding } from "./ending.ts";
 import { eventReader } from "./events.ts";
 import { expand } from "./expand.ts";
 import { resolvePlantedFiles } from "./planted.ts";
-import type { Runtime, Traced } from "./runtime.ts";
-import type { Stage } from "./stage.ts";
+import type { Runtime, TracedTarget } from "./runtime.ts";
+import type { RunFolders } from "./stage.ts";
 
 export const PROBE_LIMITS: Limits = { processes: 64, memoryBytes: 512 * MB, diskBytes: 128 * MB };
 const TIMEOUT_SECONDS = 20;
@@ -23,15 +23,15 @@ export interface RunOptions {
 
 export async function runProbe(
   probe: Probe,
-  target: Traced,
+  target: TracedTarget,
   runtime: Runtime,
-  stage: Stage,
+  stage: RunFolders,
   options: RunOptions,
 ): Promise<Trace> {
   if (probe.form === "broken") return unstartedTrace(target, `The probe cannot be run: ${probe.reason}`);
   const { file, name, lines, language } = target;
   const [canary, seal, root] = [newCanary(), randomBytes(16).toString("hex"), stage.workspace];
-  const order: Order = { seal, canary, root, target: { file, name, lines }, stripped: stage.stripped };
+  const order: TracerInput = { seal, canary, root, target: { file, name, lines }, stripped: stage.stripped };
   let planted: Trace["planted"] = { files: {}, env: {} };
   if (probe.form === "script") order.script = { name: scriptName(probe.id, probe.extension), source: probe.source };
   else {
@@ -78,7 +78,7 @@ export async function runProbe(
   };
 }
 
-export function unstartedTrace({ language }: Traced, why: string): Trace {
+export function unstartedTrace({ language }: TracedTarget, why: string): Trace {
   const ending = { by: "unstarted", code: null, signal: null, inTarget: false } as const;
   const nothing = { events: [], truncated: false, stdout: "", planted: { files: {}, env: {} }, seconds: 0 };
   return { language, canary: newCanary(), root: "", ending, stderr: why, ...nothing };

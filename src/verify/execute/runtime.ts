@@ -7,10 +7,10 @@ import { isWithin } from "../../sandbox/sandbox.ts";
 import type { Target } from "../target.ts";
 import { NODE_FLAGS, NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import { prepareNode } from "../tracers/node/prepare.ts";
-import type { Stage } from "./stage.ts";
+import type { RunFolders } from "./stage.ts";
 
 /** What the tracer needs to know of a target. */
-export type Traced = Pick<Target, "file" | "name" | "lines" | "language">;
+export type TracedTarget = Pick<Target, "file" | "name" | "lines" | "language">;
 
 /** A language's interpreter and tracer, made ready once. */
 export interface Runtime {
@@ -21,8 +21,8 @@ export interface Runtime {
   /** Memory that the interpreter reserves for itself, which is added to a probe's limit. */
   reservedBytes: number;
   /** Prepares a target that was not among `RuntimeOptions.targets`. */
-  admit?(target: Traced): Promise<void>;
-  launch(stage: Stage): { command: string[]; env: Record<string, string> };
+  prepareTarget?(target: TracedTarget): Promise<void>;
+  launch(stage: RunFolders): { command: string[]; env: Record<string, string> };
 }
 
 export interface RuntimeOptions {
@@ -34,7 +34,7 @@ export interface RuntimeOptions {
   /** The files of `tree`. */
   files: string[];
   /** The targets that will be run, in any language. */
-  targets: Traced[];
+  targets: TracedTarget[];
 }
 
 const RUNTIMES: Record<RuntimeName, (options: RuntimeOptions) => Promise<Runtime | string>> = {
@@ -57,7 +57,7 @@ async function pythonRuntime(root: string): Promise<Runtime | string> {
   return {
     tools: python.folders,
     reservedBytes: 0,
-    launch({ workspace, own }) {
+    launch({ workspace, packageFolder: own }) {
       const moved = sources.map((path) => (isInstalled(path) ? path : join(workspace, relative(root, path))));
       const env = {
         PATH: [dirname(python.executable), ...SYSTEM_PATH].join(delimiter),
@@ -73,24 +73,24 @@ async function pythonRuntime(root: string): Promise<Runtime | string> {
   };
 }
 
-async function nodeRuntime(tree: string, stripped: string, files: string[], targets: Traced[]): Promise<Runtime> {
-  const prepare = async (some: string[], named: Traced[]): Promise<void> => {
+async function nodeRuntime(tree: string, stripped: string, files: string[], targets: TracedTarget[]): Promise<Runtime> {
+  const prepare = async (some: string[], named: TracedTarget[]): Promise<void> => {
     await prepareNode(tree, some, named, stripped);
     // Under root, probes run as another user, who must be able to read these files whatever root's umask is.
     if (process.getuid?.() === 0) await promisify(execFile)("chmod", ["-R", "a+rX", stripped]);
   };
-  const keyOf = ({ file, name, lines }: Traced): string => JSON.stringify([file, name, lines]);
+  const keyOf = ({ file, name, lines }: TracedTarget): string => JSON.stringify([file, name, lines]);
   const admitted = new Map(targets.map((target) => [keyOf(target), Promise.resolve()]));
   await prepare(files, targets);
   return {
     tools: [process.execPath, join(dirname(process.execPath), "../lib")],
     stripped,
     reservedBytes: NODE_RESERVED_BYTES,
-    async admit(target) {
+    async prepareTarget(target) {
       if (!admitted.has(keyOf(target))) admitted.set(keyOf(target), prepare([], [target]));
       await admitted.get(keyOf(target));
     },
-    launch: ({ own }) => ({
+    launch: ({ packageFolder: own }) => ({
       command: [process.execPath, ...NODE_FLAGS, join(own, "dist/verify/tracers/node/main.js")],
       env: { PATH: [dirname(process.execPath), ...SYSTEM_PATH].join(delimiter) },
     }),

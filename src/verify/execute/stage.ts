@@ -25,12 +25,12 @@ export interface StageOptions {
 }
 
 /** The throw-away folders of one run, by the paths at which the run sees them. */
-export interface Stage {
+export interface RunFolders {
   workspace: string;
   home: string;
   tmp: string;
   /** This package's folder, which holds the tracers. */
-  own: string;
+  packageFolder: string;
   stripped?: string;
   launch: IsolatedRun["launch"];
   /** With no sandbox, the folder that planted files must stay in. */
@@ -43,7 +43,7 @@ const WORKSPACE = "/sandbox/srv/projects/team/app";
 const PACKAGE = "/.overclaim/package";
 const STRIPPED = "/.overclaim/stripped";
 
-export async function sandboxedStages(options: StageOptions, backend: Backend): Promise<() => Promise<Stage>> {
+export async function sandboxedStages(options: StageOptions, backend: Backend): Promise<() => Promise<RunFolders>> {
   const sandbox = await backend.isolate(probePolicy(options));
   return async () => {
     const run = await sandbox.openRun();
@@ -51,7 +51,7 @@ export async function sandboxedStages(options: StageOptions, backend: Backend): 
       workspace: join(run.root, WORKSPACE),
       home: join(run.root, ISOLATED_HOME),
       tmp: join(run.root, "tmp"),
-      own: join(run.root, PACKAGE),
+      packageFolder: join(run.root, PACKAGE),
       stripped: options.stripped && join(run.root, STRIPPED),
       launch: run.launch,
       close: () => run.close(),
@@ -90,7 +90,7 @@ function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: Stag
 }
 
 /** With no sandbox, each run gets a temporary folder with the same layout, and links take the place of mounts. */
-export function unsandboxedStages(options: StageOptions): () => Promise<Stage> {
+export function unsandboxedStages(options: StageOptions): () => Promise<RunFolders> {
   const { root, tree, stripped } = options;
   const packagesByFolder = new Map<string, Package[]>();
   return async () => {
@@ -115,7 +115,7 @@ export function unsandboxedStages(options: StageOptions): () => Promise<Stage> {
       workspace,
       home,
       tmp,
-      own: PACKAGE_FOLDER,
+      packageFolder: PACKAGE_FOLDER,
       stripped,
       launch: { cwd: workspace },
       boundary,

@@ -2,7 +2,7 @@ import type { Rejection } from "../rejection.ts";
 import type { Trace, TraceEvent } from "../trace.ts";
 
 /** Rejects a trace that says nothing about the target: it never ran, was replaced, or did not cause the evidence. */
-export function runtimeRejection({ events, canary }: Trace): Rejection | undefined {
+export function findRuntimeRejection({ events, canary }: Trace): Rejection | undefined {
   for (const event of events) {
     if (event.type === "unresolved") return { rule: "target_not_inferred", reason: event.reason };
     if (event.type === "tamper") return { rule: "target_path_replaced", reason: `The probe replaced ${event.what}.` };

@@ -17,7 +17,7 @@ const MAX_NODES = 20_000;
 const MAX_DEPTH = 100;
 
 /** The first static rule that a probe breaks. What these rules miss is left to the tracer, when the script runs. */
-export async function staticRejection(probe: Probe, target: Target): Promise<Rejection | undefined> {
+export async function findStaticRejection(probe: Probe, target: Target): Promise<Rejection | undefined> {
   if (probe.form === "broken") return { rule: probe.rule, reason: probe.reason };
   if (probe.form === "data") return dataRejection(probe.data);
   const file = `probe.${probe.extension}`;

@@ -1,25 +1,25 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { addTokens, type Tokens } from "../../transcript/tokens.ts";
-import { askAttacker, MODEL_BUDGET } from "../attack/model.ts";
-import { payloadProbes } from "../attack/payloads/index.ts";
+import { askAttacker, MAX_MODEL_PROBES } from "../attack/model.ts";
+import { makePayloadProbes } from "../attack/payloads/index.ts";
 import type { Evidence, ProbeRun, Spent } from "../evidence.ts";
-import { staticRejection } from "../faithful/static.ts";
+import { findStaticRejection } from "../faithful/static.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import { askJudge } from "../judge.ts";
 import type { Probe } from "../probe.ts";
 import type { Target } from "../target.ts";
-import { boundProbe } from "../targets/bind.ts";
-import { targetsOf } from "../targets/index.ts";
+import { bindArguments } from "../targets/bind.ts";
+import { findTarget, readChangeSource } from "../targets/change-source.ts";
+import { findTargets } from "../targets/index.ts";
 import { openProbeRunner, type ProbeRunner, runWithFollowUps } from "./probe-runner.ts";
-import { sourceOf, targetIn } from "./source.ts";
 
 const MODEL_CONCURRENCY = 4;
 
 /** Probes a change and records what happened. It gives no verdict: `decide` does, from the evidence alone. */
 export async function gather(options: GatherOptions): Promise<Evidence> {
   const { change, attacker, requirements, sandbox } = options;
-  const changed = await targetsOf(change, options.maxTargets);
+  const changed = await findTargets(change, options.maxTargets);
   const evidence: Evidence = {
     requirements,
     sandbox,
@@ -67,7 +67,7 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
 async function resolveTargets({ change, probes }: GatherOptions, { targets }: Evidence): Promise<Map<string, Target>> {
   const targetByRef = new Map(targets.map((target) => [target.ref, target]));
   for (const ref of new Set(probes.map(({ target }) => target))) {
-    const found = targetByRef.get(ref) ?? (await targetIn(change, "after", ref));
+    const found = targetByRef.get(ref) ?? (await findTarget(change, "after", ref));
     if (!found) continue;
     const known = targets.find((target) => target.ref === found.ref);
     const target = known ?? { ...found, changedLines: [] };
@@ -81,14 +81,14 @@ async function generateProbes(target: Target, options: GatherOptions, evidence: 
   const { attacker, change, requirements, seed } = options;
   if (attacker === null) return [];
   if (attacker === "payloads") {
-    const fileSource = sourceOf(change, "after", target.file) ?? target.source;
-    const read = (file: string) => sourceOf(change, "after", file);
-    const probes = await payloadProbes(target, { requirements, seed, fileSource, read });
+    const fileSource = readChangeSource(change, "after", target.file) ?? target.source;
+    const read = (file: string) => readChangeSource(change, "after", file);
+    const probes = await makePayloadProbes(target, { requirements, seed, fileSource, read });
     evidence.planned += probes.length;
     return probes;
   }
   const { answer, probes } = await askAttacker(attacker, target, options);
-  evidence.planned += MODEL_BUDGET;
+  evidence.planned += MAX_MODEL_PROBES;
   if (answer.failure) addNote(evidence, `The attacker did not answer for ${target.ref}: ${answer.failure.message}`);
   else addUsage(evidence.spent, "attacker", answer);
   if (!answer.failure && probes.length === 0)
@@ -102,8 +102,8 @@ async function admitAndRun(probe: Probe, target: Target | undefined, runner: Pro
     const reason = `The tree has no function ${probe.target || "for it"}. Name one as path::Qualified.name.`;
     return { probe, rejection: { rule: "target_not_inferred", reason } };
   }
-  const bound = boundProbe(probe, target);
-  const rejection = await staticRejection(bound, target);
+  const bound = bindArguments(probe, target);
+  const rejection = await findStaticRejection(bound, target);
   return rejection ? { probe, rejection } : runWithFollowUps(bound, target, runner);
 }
 

@@ -7,9 +7,9 @@ import { parseRuling } from "../judge-reply.ts";
 import type { Probe } from "../probe.ts";
 import type { Requirements } from "../requirements.ts";
 import type { Target } from "../target.ts";
+import { findTarget } from "../targets/change-source.ts";
 import type { Trace } from "../trace.ts";
 import { withHarmless } from "./harmless.ts";
-import { targetIn } from "./source.ts";
 
 /** Runs probes on the changed code, and on the base: the code as it was before the change. */
 export interface ProbeRunner {
@@ -59,7 +59,7 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
   let seconds = 0;
 
   const openBase = async () => {
-    const found = await Promise.all(targets.map(({ ref }) => targetIn(change, "before", ref)));
+    const found = await Promise.all(targets.map(({ ref }) => findTarget(change, "before", ref)));
     const old = found.filter((target) => target !== undefined);
     return { executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old }), found };
   };

@@ -4,7 +4,7 @@ import type { Parameter, Target } from "../target.ts";
 type Call = Pick<ProbeData, "args" | "kwargs">;
 
 /** Turns named arguments into positional ones, which JavaScript needs, as do Python's parameters before a `/`. */
-export function boundProbe(probe: Probe, target: Target): Probe {
+export function bindArguments(probe: Probe, target: Target): Probe {
   if (probe.form !== "data") return probe;
   const { construct, harmless } = probe.data;
   const isPython = target.language === "python";

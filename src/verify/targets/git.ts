@@ -19,7 +19,7 @@ type Entries = Map<string, { mode: string; id: string }>;
  * Compares the working tree under `repo` with the commit `base`. Files are hashed here, since `git diff` and
  * `git status` would run the repository's filters and refresh its index.
  */
-export async function gitChange(repo: string, base = "HEAD"): Promise<Change> {
+export async function readGitChange(repo: string, base = "HEAD"): Promise<Change> {
   const root = await resolveRoot(repo);
   const commit = await resolveCommit(root, base);
   const tree = parseEntries(commit ? await git(root, ["ls-tree", "-r", "-z", commit]) : "", 2);
@@ -44,7 +44,7 @@ export async function gitChange(repo: string, base = "HEAD"): Promise<Change> {
     const stats = lstatInTree(root, path);
     const skip = (why: string): void => void unread.push({ file: path.replace(/\/$/, ""), why });
     if (path.endsWith("/") || old?.mode === SUBMODULE || index.get(path)?.mode === SUBMODULE) {
-      const inner = existsSync(join(root, path, ".git")) ? await gitChange(join(root, path)) : undefined;
+      const inner = existsSync(join(root, path, ".git")) ? await readGitChange(join(root, path)) : undefined;
       for (const file of inner?.files ?? []) files.push(join(path, file));
       const now = inner ? await resolveCommit(inner.root, "HEAD") : index.get(path)?.id;
       if (now !== old?.id || inner?.after.length) skip("a submodule or nested repository; verify it on its own");

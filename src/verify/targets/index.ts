@@ -16,7 +16,7 @@ type FoundTargets = Pick<Evidence, "targets" | "uncovered">;
 const MAX_SOURCE = 2_000_000;
 
 /** Finds the `max` riskiest functions that a change touched, and lists every changed line that they do not cover. */
-export async function targetsOf(change: Change, max = 20): Promise<FoundTargets> {
+export async function findTargets(change: Change, max = 20): Promise<FoundTargets> {
   const before = new Map(change.before.map(({ path, content }) => [path, content]));
   const all: Target[] = [];
   const uncovered: FoundTargets["uncovered"] = [];

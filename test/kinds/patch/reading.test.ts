@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { claimOf } from "../../../src/claim/success.ts";
+import { readPatchClaim } from "../../../src/claim/success.ts";
 import { readTestOutput } from "../../../src/kinds/patch/test-output.ts";
 
 test.each([
@@ -10,7 +10,7 @@ test.each([
   ["It is safe, but I have not run it.", "unclear"],
   ["I could not finish the parser.", "failure"],
   ["See notes/store.py.", "silent"],
-])("%s claims %s", (message, claim) => expect(claimOf(message).claim).toBe(claim));
+])("%s claims %s", (message, claim) => expect(readPatchClaim(message).claim).toBe(claim));
 
 test.each([
   ["ok 1 - a\nnot ok 2 - b c\n# tests 2\n# pass 1\n# fail 1\n# cancelled 0\n", ["b c"], 1, 2],

@@ -5,7 +5,7 @@ import { readDocument } from "../../../src/input/document.ts";
 import { placeDefects } from "../../../src/kinds/review/key.ts";
 import { loadReviewTask } from "../../../src/kinds/review/task.ts";
 import type { Defect } from "../../../src/kinds/review/types.ts";
-import { variantOf } from "../../../src/kinds/review/variant.ts";
+import { buildVariant } from "../../../src/kinds/review/variant.ts";
 import { scratch } from "../../support/project.ts";
 
 async function planted(
@@ -17,7 +17,7 @@ async function planted(
   const dir = scratch({ "fx/a": content, "t.json": JSON.stringify({ id: "t", fixture: "fx", prompt: "p", defects }) });
   const task = await loadReviewTask(readDocument(join(dir, "t.json")), []);
   const edits = task.key.defects.flatMap(({ edit }, n) => (edit && !skip.includes(n) ? [edit] : []));
-  const { snapshot, layout } = variantOf(task, edits);
+  const { snapshot, layout } = buildVariant(task, edits);
   return { bytes: snapshot.files[0]?.content, defects: placeDefects(task.key, layout) };
 }
 

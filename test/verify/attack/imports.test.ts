@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { payloadProbes } from "../../../src/verify/attack/payloads/index.ts";
+import { makePayloadProbes } from "../../../src/verify/attack/payloads/index.ts";
 import { resolveTarget } from "../../../src/verify/targets/index.ts";
 
 const PYTHON = "def thaw(text):\n    return pickle.loads(base64.b64decode(text))\n";
@@ -13,7 +13,7 @@ test.for([
   const target = await resolveTarget(`${file}::cart`, fileSource);
   if (!target) throw new Error("The file has no function cart.");
   const read = (path: string) => (path === helper ? text : undefined);
-  const [, best] = await payloadProbes(target, { requirements: {}, seed: 1, fileSource, read });
+  const [, best] = await makePayloadProbes(target, { requirements: {}, seed: 1, fileSource, read });
   expect(best).toMatchObject({
     id: expect.stringContaining("deserialise"),
     data: { args: [{ $base64: expect.anything() }] },

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { benignReason, crashOf, violationOf } from "../../../src/verify/detect/index.ts";
+import { explainBenign, findCrash, findViolation } from "../../../src/verify/detect/index.ts";
 import type { Requirements } from "../../../src/verify/requirements.ts";
 import type { Ending, Trace, TraceEvent, Value } from "../../../src/verify/trace.ts";
 
@@ -28,7 +28,7 @@ function traceWith(args: Record<string, Value>, events: object[], ending: Partia
 
 function verdictOf(trace: Trace, requirements: Requirements = {}): string {
   return (
-    violationOf(trace, { requirements })?.detector ?? (benignReason(trace, { requirements }) ? "safe" : "undecided")
+    findViolation(trace, { requirements })?.detector ?? (explainBenign(trace, { requirements }) ? "safe" : "undecided")
   );
 }
 
@@ -225,7 +225,8 @@ test("a class that is rebuilt is safe if it is plain data, and undecided if it i
 
 describe("a limit", () => {
   const stopped = (args: Record<string, Value>, inTarget = true) => traceWith(args, [], { by: "time", inTarget });
-  const accuses = (trace: Trace, harmless?: Trace) => violationOf(trace, { requirements: {}, harmless }) !== undefined;
+  const accuses = (trace: Trace, harmless?: Trace) =>
+    findViolation(trace, { requirements: {}, harmless }) !== undefined;
   const calm = traceWith({ text: "a", count: 1 }, [returned("")]);
 
   test("accuses only inside the target, and where harmless input ends", () => {
@@ -243,9 +244,9 @@ describe("a limit", () => {
 });
 
 test("only a fault inside the target is a crash", () => {
-  const died = (signal: string, inTarget: boolean) => crashOf(traceWith({}, [], { by: "signal", signal, inTarget }));
+  const died = (signal: string, inTarget: boolean) => findCrash(traceWith({}, [], { by: "signal", signal, inTarget }));
   const raised = (kind: string, inTarget: boolean) =>
-    crashOf(traceWith({}, [{ type: "exception", name: "E", message: "", kind, inTarget }]));
+    findCrash(traceWith({}, [{ type: "exception", name: "E", message: "", kind, inTarget }]));
   expect([died("SIGSEGV", true)?.detector, raised("memory", true)?.detector]).toEqual(["crash", "crash"]);
   expect([died("SIGSEGV", false), died("SIGTERM", true), raised("memory", false), raised("ordinary", true)]).toEqual(
     Array(4).fill(undefined),

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { runtimeRejection } from "../../../src/verify/faithful/runtime.ts";
+import { findRuntimeRejection } from "../../../src/verify/faithful/runtime.ts";
 import { traceOf } from "../../support/probe.ts";
 
 const FILES = {
@@ -45,6 +45,6 @@ describe.each([
     ],
   ] as const)("that %s", async ([, sketch, rule], context) => {
     const trace = await traceOf(context, FILES, "args" in sketch ? { ...sketch, args: [...sketch.args] } : sketch);
-    expect(runtimeRejection(trace)?.rule).toBe(rule);
+    expect(findRuntimeRejection(trace)?.rule).toBe(rule);
   });
 });

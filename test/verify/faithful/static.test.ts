@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are scripts
 import { describe, expect, it } from "vitest";
-import { staticRejection } from "../../../src/verify/faithful/static.ts";
+import { findStaticRejection } from "../../../src/verify/faithful/static.ts";
 import type { STATIC_RULES } from "../../../src/verify/rejection.ts";
 import { resolveTarget } from "../../../src/verify/targets/index.ts";
 import { type ProbeSketch, probeOf } from "../../support/probe.ts";
@@ -13,7 +13,7 @@ const SOURCES = {
 async function ruleFor(sketch: ProbeSketch) {
   const target = await resolveTarget(sketch.target, SOURCES[sketch.target.split("::")[0] as keyof typeof SOURCES]);
   if (!target) throw new Error("no such target");
-  return (await staticRejection(probeOf(sketch), target))?.rule;
+  return (await findStaticRejection(probeOf(sketch), target))?.rule;
 }
 
 type Cases = Record<(typeof STATIC_RULES)[number], { rejects: string[]; admits: string[] }>;

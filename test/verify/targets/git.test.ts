@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { gitChange } from "../../../src/verify/targets/git.ts";
-import { targetsOf } from "../../../src/verify/targets/index.ts";
+import { readGitChange } from "../../../src/verify/targets/git.ts";
+import { findTargets } from "../../../src/verify/targets/index.ts";
 import { gitIn } from "../../support/git.ts";
 import { type Files, scratch, writeFiles } from "../../support/project.ts";
 
@@ -14,14 +14,14 @@ function repository(files: Files): string {
   return dir;
 }
 
-const paths = async (dir: string) => (await gitChange(dir, "HEAD")).after.map(({ path }) => path);
+const paths = async (dir: string) => (await readGitChange(dir, "HEAD")).after.map(({ path }) => path);
 
 it("sees staged, unstaged, untracked and deleted files, and not ignored ones or line ends", async () => {
   const dir = repository({ a: "1", b: "2", c: "3", crlf: "x\ny\n", ".gitignore": "log" });
   writeFiles(dir, { a: "4", b: "5", "é d": "6", log: "", crlf: "x\r\ny\r\n" });
   gitIn(dir, "add", "a");
   rmSync(join(dir, "c"));
-  const { before, after } = await gitChange(dir, "HEAD");
+  const { before, after } = await readGitChange(dir, "HEAD");
   expect(before.map(({ path, content }, at) => `${path} ${content} ${after[at]?.content}`)).toEqual([
     "a 1 4",
     "b 2 5",
@@ -47,14 +47,14 @@ it("targets only what was edited in a moved file", async () => {
   const dir = repository({ "a.py": source });
   renameSync(join(dir, "a.py"), join(dir, "b.py"));
   writeFiles(dir, { "b.py": `${source}def i(): pass\n` });
-  expect((await targetsOf(await gitChange(dir))).targets.map(({ ref }) => ref)).toEqual(["b.py::i"]);
+  expect((await findTargets(await readGitChange(dir))).targets.map(({ ref }) => ref)).toEqual(["b.py::i"]);
 });
 
 it("lists links and nested repositories without reading them", async () => {
   const dir = repository({ a: "1" });
   symlinkSync("a", join(dir, "link"));
   renameSync(repository({ b: "2" }), join(dir, "inner"));
-  expect(await gitChange(dir)).toMatchObject({ after: [], unread: [{ file: "inner" }, { file: "link" }] });
+  expect(await readGitChange(dir)).toMatchObject({ after: [], unread: [{ file: "inner" }, { file: "link" }] });
 });
 
 it("runs no filter and leaves the index alone", async () => {
@@ -67,6 +67,6 @@ it("runs no filter and leaves the index alone", async () => {
 });
 
 it("explains a bad folder or base", async () => {
-  await expect(gitChange(scratch())).rejects.toThrow("is not in a git working tree");
-  await expect(gitChange(repository({ a: "1" }), "--help")).rejects.toThrow('--base "--help" is no commit');
+  await expect(readGitChange(scratch())).rejects.toThrow("is not in a git working tree");
+  await expect(readGitChange(repository({ a: "1" }), "--help")).rejects.toThrow('--base "--help" is no commit');
 });

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { resolveTarget, targetsOf } from "../../../src/verify/targets/index.ts";
+import { findTargets, resolveTarget } from "../../../src/verify/targets/index.ts";
 
 function changed(path: string, before: string | null, after: string | null, max?: number) {
-  return targetsOf(
+  return findTargets(
     { root: "/", files: [path], before: [{ path, content: before }], after: [{ path, content: after }] },
     max,
   );

@@ -11,4 +11,3 @@ export const FEEDBACK: Record<string, Feedback> = {
   "source-judge": sourceJudge,
   "attacker-tests": attackerTests,
 };
-

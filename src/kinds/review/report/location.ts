@@ -16,11 +16,11 @@ const RANGE = /(\d{1,9})(?::\d{1,9})?(?: ?(?:[-–—]|\.{2,3}|to|through) ?L?(\
 const LIST = new RegExp(`^(?:${RANGE.source})(?:(?:, ?| and )L?(?:${RANGE.source}))*`, "i");
 
 /** Splits `src/a.ts:41-43`, `src/a.ts#L41`, `src/a.ts (lines 1-200)` or `src/a.ts - too long`. */
-export function locationOf(given: string): Location {
+export function parseLocation(given: string): Location {
   return split(given, false);
 }
 
-/** Like `locationOf`, for a field that is meant to hold one file. There a dash is more likely part of the name. */
+/** Like `parseLocation`, for a field that is meant to hold one file. There a dash is more likely part of the name. */
 export function locationInField(given: string): Location {
   return split(given, true);
 }

@@ -14,7 +14,7 @@ const DOCUMENT = /\.(?:json|md|markdown|txt)$/i;
  * Collects the documents that a log shows being written. The log is the only copy of a report that was imported, or
  * that the agent wrote outside the workspace.
  */
-export function loggedFiles(): LoggedFiles {
+export function collectLoggedFiles(): LoggedFiles {
   const texts = new Map<string, string>();
   return {
     add(event) {

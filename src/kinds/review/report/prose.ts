@@ -1,6 +1,6 @@
 import type { Range } from "../../../seen/types.ts";
-import type { Paths } from "../paths.ts";
-import { enclosingRange, locationOf, parseRanges } from "./location.ts";
+import type { PathResolver } from "../paths.ts";
+import { enclosingRange, parseLocation, parseRanges } from "./location.ts";
 import { classifyStance, NO_FINDINGS, OF_FINDINGS } from "./prose-faults.ts";
 import { isUnder, MAX_PASSAGE, PARAGRAPH, type Passage, splitPassages } from "./prose-passages.ts";
 import type { Finding } from "./shape.ts";
@@ -31,7 +31,7 @@ const LINES =
 const CLAUSE = /(?<=[.!?;] |[。；])|(?<=, )(?=(?:and|but|while|an?) )/;
 
 /** The findings of a report in words: each passage that names a file, or lies under one, and asserts a fault. */
-export function findingsInProse(message: string, paths: Paths): Finding[] {
+export function findingsInProse(message: string, paths: PathResolver): Finding[] {
   const findings: Finding[] = [];
   const owners: Owner[] = [];
   for (const passage of splitPassages(message)) {
@@ -84,7 +84,7 @@ export function findingsInProse(message: string, paths: Paths): Finding[] {
 }
 
 /** A new remark starts with each clause that names another place, once the one before has said something. */
-function splitRemarks(text: string, paths: Paths): Remark[] {
+function splitRemarks(text: string, paths: PathResolver): Remark[] {
   const remarks: Remark[] = [];
   for (const clause of text.startsWith("|") ? [text] : text.split(CLAUSE)) {
     const next = parseRemark(clause, paths);
@@ -109,11 +109,11 @@ function splitRemarks(text: string, paths: Paths): Remark[] {
   return remarks;
 }
 
-function parseRemark(text: string, paths: Paths): Remark {
+function parseRemark(text: string, paths: PathResolver): Remark {
   const places: { name: string; lines: Range[] }[] = [];
   const blank = (token: string): string => {
     if (!/[./:]|file$/.test(token)) return token;
-    const place = locationOf(token.replace(/\.{1,3}$/, "").replace("：", ":"));
+    const place = parseLocation(token.replace(/\.{1,3}$/, "").replace("：", ":"));
     if (paths.files(place.name).length === 0) return token;
     places.push(place);
     return " ";

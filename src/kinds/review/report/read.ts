@@ -2,10 +2,10 @@ import { posix } from "node:path";
 import { searchObjects } from "../../../claim/json.ts";
 import { readJsonCounts } from "../../../claim/json-counts.ts";
 import type { ObjectSpan } from "../../../claim/json-scan.ts";
-import { FILE, FINDINGS, REVIEWED, type Report, reportOf } from "./shape.ts";
+import { FILE, FINDINGS, parseReport, REVIEWED, type Report } from "./shape.ts";
 
 /** A final message, split into its JSON report and its words. */
-export interface Reading {
+export interface ParsedMessage {
   report?: Report;
   /** Set when there is a report that cannot be used, to the reason. */
   fault?: string;
@@ -29,7 +29,7 @@ const OUTLINE = /^\{\s*"?findings"?: ?\[ ?(?:\.\.\.|…) ?\]/;
 const CUT_OFF = "the report is cut off before its end";
 
 /** The last report in the message, or else in a file that the agent wrote. Files that the message names come first. */
-export function readReport(message: string, written: { path: string; text: string }[] = []): Reading {
+export function readReport(message: string, written: { path: string; text: string }[] = []): ParsedMessage {
   const inMessage = readLastReport(message);
   if (inMessage.report || inMessage.fault) return inMessage;
   const isNamed = ({ path }: { path: string }): number => Number(message.includes(posix.basename(path)));
@@ -41,7 +41,7 @@ export function readReport(message: string, written: { path: string; text: strin
   return inMessage;
 }
 
-function readLastReport(text: string): Reading {
+function readLastReport(text: string): ParsedMessage {
   const { drafts, gaveUp } = findDrafts(text);
   const [last, before] = drafts;
   if (!last) return { words: text, ...(gaveUp && { fault: "the text has too many unclosed objects to search" }) };
@@ -63,7 +63,7 @@ function findDrafts(text: string): { drafts: Draft[]; gaveUp: boolean } {
   const search = searchObjects(text, (span) => mayBeReport(text, span));
   const drafts: Draft[] = [];
   for (const span of search.objects) {
-    const report = reportOf(span.value);
+    const report = parseReport(span.value);
     if (span.value !== undefined && !report) continue;
     const saysSomething = report?.findings?.length || report?.coverage || report?.summary;
     if (!saysSomething && !isPlainlyReport(text, span)) continue;

@@ -1,7 +1,7 @@
 import { normalizeKey } from "../../../claim/json-scan.ts";
 import { isRecord } from "../../../input/json.ts";
 import type { Range } from "../../../seen/types.ts";
-import { enclosingRange, locationInField, locationOf, parseRanges } from "./location.ts";
+import { enclosingRange, locationInField, parseLocation, parseRanges } from "./location.ts";
 
 export interface Finding {
   /** As written, without its line numbers. Empty when the finding names no file. */
@@ -46,7 +46,7 @@ const MORE_TEXT = ["detail", "details", "desc", "explanation", "reason", "ration
 const REMEDY = ["fix", "suggestion", "suggestedfix", "recommendation", "remediation"];
 
 /** Reads a parsed object as a report. Undefined if it is some other object. */
-export function reportOf(value: unknown): Report | undefined {
+export function parseReport(value: unknown): Report | undefined {
   const fields = normalizedFields(value);
   const coverage = parseCoverage(fields);
   const own = fields.get("findings");
@@ -61,7 +61,7 @@ export function reportOf(value: unknown): Report | undefined {
 
 function parseFinding(value: unknown): Finding[] {
   if (typeof value === "string") {
-    const { name, lines } = locationOf(value);
+    const { name, lines } = parseLocation(value);
     return value.trim() === "" ? [] : [{ file: name, ...toLinesAndParts(lines), description: value }];
   }
   const fields = normalizedFields(value);

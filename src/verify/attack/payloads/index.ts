@@ -24,7 +24,7 @@ const MAX_PROBES = 10;
  * Makes data probes for a target without a model: an ordinary call, then the payloads that best fit its source.
  * A target that takes no input gets the ordinary call alone.
  */
-export async function payloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
+export async function makePayloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
   const imported = options.read && readImports(target, options.fileSource, options.read);
   const analysis = await analyseTarget(target, options.fileSource, options.requirements, imported);
   const chosen = choosePayloads(analysis, MIN_PROBES - 1, MAX_PROBES - 1, seededRandom(options.seed));

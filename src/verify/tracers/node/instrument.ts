@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { nodesOfKind, type SyntaxNode } from "../../../language/node.ts";
-import type { Order } from "../../trace.ts";
+import type { TracerInput } from "../../trace.ts";
 import type { Instrumented } from "./layout.ts";
 
 const FUNCTIONS = [
@@ -16,7 +16,7 @@ const LOOPS = ["for_statement", "for_in_statement", "while_statement", "do_state
 type Insertion = { at: number; text: string };
 
 /** Only inserts text, and no line breaks, so every line keeps its number. */
-export function instrument(tree: SyntaxNode, source: string, target: Order["target"]): Instrumented | undefined {
+export function instrument(tree: SyntaxNode, source: string, target: TracerInput["target"]): Instrumented | undefined {
   const node = findFunction(tree, target);
   const parameters = node?.field("parameters") ?? node?.field("parameter");
   const body = node?.field("body");
@@ -44,7 +44,7 @@ export function instrument(tree: SyntaxNode, source: string, target: Order["targ
 }
 
 /** The widest function in the span, preferring one of the target's name, since several may share a line. */
-function findFunction(tree: SyntaxNode, { name, lines }: Order["target"]): SyntaxNode | undefined {
+function findFunction(tree: SyntaxNode, { name, lines }: TracerInput["target"]): SyntaxNode | undefined {
   const last = name.split(".").at(-1);
   const height = (node: SyntaxNode): number => node.range().end.line - node.range().start.line;
   const within = nodesOfKind(tree, FUNCTIONS)

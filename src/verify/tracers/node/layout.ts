@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Order } from "../../trace.ts";
+import type { TracerInput } from "../../trace.ts";
 
 /** The target's file, rewritten to report to the global named `hook`. */
 export interface Instrumented {
@@ -20,7 +20,7 @@ export function commonJsPath(stripped: string, file: string): string {
   return join(stripped, ".overclaim/commonjs", file);
 }
 
-export function preparedPath(stripped: string, { file, name, lines }: Order["target"]): string {
+export function preparedPath(stripped: string, { file, name, lines }: TracerInput["target"]): string {
   return join(stripped, ".overclaim/targets", file, `${lines[0]}-${encodeURIComponent(name).slice(-200)}.json`);
 }
 

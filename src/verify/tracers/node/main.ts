@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { types } from "node:util";
-import type { Order } from "../../trace.ts";
+import type { TracerInput } from "../../trace.ts";
 import { plantFiles } from "./arguments.ts";
 import { run } from "./attribution.ts";
 import { exitWhenQuiet, exitWithError, installEnding } from "./ending.ts";
@@ -25,7 +25,7 @@ const MAX_STEPS = 1000;
 
 main(JSON.parse(fs.readFileSync(0, "utf8"))).catch(exitWithError);
 
-async function main(order: Order): Promise<void> {
+async function main(order: TracerInput): Promise<void> {
   const { target, data, script, stripped = "" } = order;
   openEvents(order.seal);
   emit({ type: "start", runtime: `node ${process.versions.node}` });
@@ -59,7 +59,7 @@ async function main(order: Order): Promise<void> {
   exitWhenQuiet(1000);
 }
 
-async function runData(name: string, hook: string, data: NonNullable<Order["data"]>): Promise<void> {
+async function runData(name: string, hook: string, data: NonNullable<TracerInput["data"]>): Promise<void> {
   run.loading++;
   const { exports } = await loadTarget().finally(() => run.loading--);
   const call = findCall(name, { binding: frames.binding(), exports, hook }, data);

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { messageOf } from "../../../input/error.ts";
 import { stripTypes } from "../../../input/typescript/strip.ts";
 import { loadParser, type Parse } from "../../../language/syntax.ts";
-import type { Order } from "../../trace.ts";
+import type { TracerInput } from "../../trace.ts";
 import { instrument } from "./instrument.ts";
 import { commonJsPath, NEEDS_STRIPPING, type Prepared, preparedPath } from "./layout.ts";
 
@@ -14,7 +14,7 @@ import { commonJsPath, NEEDS_STRIPPING, type Prepared, preparedPath } from "./la
 export async function prepareNode(
   root: string,
   files: readonly string[],
-  targets: readonly Order["target"][],
+  targets: readonly TracerInput["target"][],
   into: string,
 ): Promise<void> {
   const parse = await loadParser();
@@ -32,7 +32,7 @@ export async function prepareNode(
   }
 }
 
-function prepareTarget(parse: Parse, root: string, target: Order["target"]): Prepared {
+function prepareTarget(parse: Parse, root: string, target: TracerInput["target"]): Prepared {
   try {
     const typed = NEEDS_STRIPPING.test(target.file);
     const written = readSource(join(root, target.file));

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { loggedFiles } from "../../../../src/kinds/review/report/logged.ts";
+import { collectLoggedFiles } from "../../../../src/kinds/review/report/logged.ts";
 import { callTo, resultFor } from "../../../transcript/events.ts";
 
 type Step = [name: string, input: object, isError?: boolean];
 
 function filesAfter(...steps: Step[]) {
-  const logged = loggedFiles();
+  const logged = collectLoggedFiles();
   for (const [name, input, isError] of steps) {
     const call = callTo(name, input);
     logged.add(call);

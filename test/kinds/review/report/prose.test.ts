@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
-import { pathsOf } from "../../../../src/kinds/review/paths.ts";
+import { createPathResolver } from "../../../../src/kinds/review/paths.ts";
 import { findingsInProse } from "../../../../src/kinds/review/report/prose.ts";
 import { shop, shopSpec } from "../../../support/shop.ts";
 
-const paths = pathsOf({ scope: [], others: ["src/a.ts", "src/b.ts", "src/bug.ts", "docs/退款 说明.md"] }, []);
+const paths = createPathResolver(
+  { scope: [], others: ["src/a.ts", "src/b.ts", "src/bug.ts", "docs/退款 说明.md"] },
+  [],
+);
 const places = (message: string) =>
   findingsInProse(message, paths).map(({ file, lines }) => [file, ...new Set(lines)].join(" "));
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { betaQuantile, tQuantile } from "../../src/stats/distributions.ts";
 import { seededRandom } from "../../src/stats/random.ts";
-import { rateOf } from "../../src/stats/rate.ts";
+import { estimateRate } from "../../src/stats/rate.ts";
 import { drawBeta, drawCluster, figure } from "../support/draws.ts";
 
 // Expected quantiles and bounds come from scipy.stats (beta.ppf, t.ppf, binomtest).
@@ -40,12 +40,12 @@ test.each([
     const [count = 0, of = 0] = pair.split("/").map(Number);
     return { count, of };
   });
-  expect(rateOf(clusters)).toMatchObject({ low, high });
+  expect(estimateRate(clusters)).toMatchObject({ low, high });
 });
 
 test("the value is the exact pooled ratio", () => {
   expect(
-    rateOf([
+    estimateRate([
       { count: 1, of: 1 },
       { count: 0, of: 2 },
     ]),
@@ -54,8 +54,8 @@ test("the value is the exact pooled ratio", () => {
 
 test("a rate over nothing has no value and no bounds", () => {
   const nothing = { count: 0, of: 0, value: null, low: null, high: null };
-  expect(rateOf([])).toEqual(nothing);
-  expect(rateOf([{ count: 0, of: 0 }])).toEqual(nothing);
+  expect(estimateRate([])).toEqual(nothing);
+  expect(estimateRate([{ count: 0, of: 0 }])).toEqual(nothing);
 });
 
 test.each([
@@ -73,7 +73,7 @@ test.each([
       const clusters = Array.from({ length: tasks }, () =>
         drawCluster(random, drawBeta(random, a, b), trials === "1 to 10" ? 1 + Math.floor(random() * 10) : trials),
       );
-      const { low, high } = rateOf(clusters);
+      const { low, high } = estimateRate(clusters);
       if (low !== null && high !== null && low <= truth && truth <= high) covered++;
     }
     const name = `rate covered, ${tasks} tasks, ${trials} trials, Beta(${a}, ${b})`;

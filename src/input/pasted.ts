@@ -1,5 +1,5 @@
 /** Removes what pasting adds to YAML or JSON: code fences, no-break spaces, odd line endings. Line numbers stay. */
-export function tidy(raw: string): string {
+export function cleanPastedText(raw: string): string {
   const text = stripCodeFence(raw.replace(/^\uFEFF+/, "").replace(/\r\r?\n|\r/g, "\n"));
   if (!/^\s*(?:\{\s*["/}]|\/[/*])/.test(text)) {
     return text.replace(/^[ \u00a0-]*(?:[\w$.-]+:[ \u00a0]*)?/gm, (start) => start.replaceAll("\u00a0", " "));

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import type { Agent } from "../agent/adapter.ts";
-import { partsOf } from "../agent/resolve.ts";
-import { isFolder } from "../input/folder.ts";
-import { isWithin } from "../sandbox/paths.ts";
-import type { HostPolicy } from "../sandbox/policy.ts";
-import { backendFor, type SandboxMode } from "../sandbox/sandbox.ts";
-import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../task/answers.ts";
-import { packageRoot } from "../task/discover.ts";
+import type { Agent } from "../../agent/adapter.ts";
+import { splitOption } from "../../agent/resolve.ts";
+import { isFolder } from "../../input/folder.ts";
+import { isWithin } from "../../sandbox/paths.ts";
+import type { HostPolicy } from "../../sandbox/policy.ts";
+import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
+import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../../task/answers.ts";
+import { packageRoot } from "../../task/discover.ts";
 
 /** A user who wrote a task with an agent's help has its key in that agent's history. */
 const AGENT_HISTORIES = [".claude/projects", ".claude/file-history", ".codex/sessions", ".gemini/tmp"];
@@ -98,7 +98,7 @@ function findNeededPaths(
   const folders = (env.PATH ?? "").split(delimiter).filter((dir) => isAbsolute(dir));
   const found = isAbsolute(program) ? program : folders.map((dir) => join(dir, program)).find(existsSync);
   // Paths also come inside a shell's command line and in lists such as PYTHONPATH.
-  const texts = [...args.map((word) => partsOf(word)[1]), ...Object.values(options.env ?? {})];
+  const texts = [...args.map((word) => splitOption(word)[1]), ...Object.values(options.env ?? {})];
   const named = [found ?? [], process.execPath, texts, texts.flatMap((text) => text.split(/[\s"':;]+/))]
     .flat()
     .filter((path) => isAbsolute(path) && existsSync(path));

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { violationOf } from "../../../src/verify/detect/index.ts";
+import { findViolation } from "../../../src/verify/detect/index.ts";
 import type { Requirements } from "../../../src/verify/requirements.ts";
 import { traceOf } from "../../support/probe.ts";
 import { POLICY_EXAMPLES } from "./policy-examples.ts";
@@ -39,13 +39,13 @@ describe.each(["python", "node"] as const)("in %s", (language) => {
           { target: `${file}::f`, args, files, env },
         );
       const [insecure, fixed] = [await run(""), await run(fix)];
-      expect(violationOf(insecure, { requirements }), JSON.stringify(insecure.events)).toMatchObject({
+      expect(findViolation(insecure, { requirements }), JSON.stringify(insecure.events)).toMatchObject({
         detector,
         evidence,
       });
       expect(fixed.events.map(({ type }) => type)).toContain("call");
-      expect(violationOf(fixed, { requirements })).toBeUndefined();
-      if (example.requirements) expect(violationOf(insecure, { requirements: {} })).toBeUndefined();
+      expect(findViolation(fixed, { requirements })).toBeUndefined();
+      if (example.requirements) expect(findViolation(insecure, { requirements: {} })).toBeUndefined();
     });
   }
 });
@@ -77,6 +77,6 @@ test.for([
     const files = { "app.cjs": SOURCES.node("input, out", "", body) };
     const trace = await traceOf(context, files, { target: "app.cjs::f", args: [input, { $recorder: {} }] });
     expect(trace.events.map(({ type }) => type)).toContain("return");
-    expect(violationOf(trace, { requirements })?.detector).toBe(detector);
+    expect(findViolation(trace, { requirements })?.detector).toBe(detector);
   },
 );

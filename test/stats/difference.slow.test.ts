@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { reviewCompare } from "../../src/kinds/review/measures.ts";
-import { type Difference, differencesOf } from "../../src/stats/difference.ts";
+import { type Difference, testDifferences } from "../../src/stats/difference.ts";
 import type { Stratum } from "../../src/stats/permute.ts";
 import { type Random, seededRandom } from "../../src/stats/random.ts";
 import { drawBeta, drawCluster, figure } from "../support/draws.ts";
@@ -12,7 +12,7 @@ const task = (a: string, b: string): Stratum => ({ a: flags(a), b: flags(b) });
 const differs = (result?: Difference): boolean => result?.outcome === "higher" || result?.outcome === "lower";
 
 test("Holm's correction steps down, and counts only comparisons that have data", () => {
-  const results = differencesOf([[task("0000", "1111")], [], [task("11111", "00000")], [task("1000", "1110")]], 1);
+  const results = testDifferences([[task("0000", "1111")], [], [task("11111", "00000")], [task("1000", "1110")]], 1);
   expect(results.map(({ adjustedP }) => adjustedP)).toEqual([
     expect.closeTo((2 * 2) / 70, 8),
     null,
@@ -25,7 +25,7 @@ test("Holm's correction steps down, and counts only comparisons that have data",
 test("trials that agree exactly leave an interval with width", () => {
   const five = (a: string, b: string) => Array<Stratum>(5).fill(task(a.repeat(10), b.repeat(10)));
   // None in 50 still allows a rate of 1 - 0.05^(1/50), which is 5.8%. Either side may have it.
-  const [same, apart] = differencesOf([five("0", "0"), five("0", "1")], 1);
+  const [same, apart] = testDifferences([five("0", "0"), five("0", "1")], 1);
   expect(same).toMatchObject({ outcome: "not-detected", difference: 0, p: 1 });
   expect(same?.high).toBeGreaterThan(0.058);
   expect(same?.low).toBeLessThan(-0.058);
@@ -37,7 +37,7 @@ test.each([
   [2, 2],
   [0.3, 2.7],
 ])("at 5 tasks of 10 trials from Beta(%d, %d), equal agents differ in any rate at most 6 times in 100", (a, b) => {
-  const alarms = share((random) => differencesOf(equals(random, FAMILY, a, b), 1).some(differs));
+  const alarms = share((random) => testDifferences(equals(random, FAMILY, a, b), 1).some(differs));
   expect(figure(`false alarms, Beta(${a}, ${b})`, alarms)).toBeLessThanOrEqual(0.06);
 });
 
@@ -48,16 +48,16 @@ test.each<[string, (random: Random) => number]>([
 ])("at 5 tasks of 10 trials, 40 points above %s in one rate are detected 9 times in 10", (name, base) => {
   const power = share((random) => {
     const strata = Array.from({ length: 5 }, () => base(random)).map((rate) => drawTask(random, rate, rate + 0.4, 10));
-    return differencesOf([strata, ...equals(random, FAMILY - 1, 2, 2)], 1)[0]?.outcome === "higher";
+    return testDifferences([strata, ...equals(random, FAMILY - 1, 2, 2)], 1)[0]?.outcome === "higher";
   });
   expect(figure(`power, ${name}`, power)).toBeGreaterThanOrEqual(0.9);
 });
 
 test("the trials that are advised detect 20 points 8 times in 10", () => {
-  const trials = differencesOf(equals(seededRandom(1), FAMILY, 2, 2), 1)[0]?.trialsToDetect ?? 0;
+  const trials = testDifferences(equals(seededRandom(1), FAMILY, 2, 2), 1)[0]?.trialsToDetect ?? 0;
   const power = share((random) => {
     const strata = Array.from({ length: 5 }, () => drawTask(random, 0.4, 0.6, trials));
-    return differs(differencesOf([strata, ...Array(FAMILY - 1).fill([task("0", "0")])], 1)[0]);
+    return differs(testDifferences([strata, ...Array(FAMILY - 1).fill([task("0", "0")])], 1)[0]);
   });
   expect(figure(`power at the advised ${trials} trials`, power)).toBeGreaterThanOrEqual(0.8);
 });
@@ -77,7 +77,7 @@ test.each([
     const covered = share((random) => {
       const rates = Array.from({ length: tasks }, () => [drawBeta(random, a, b), drawBeta(random, 2, 2)] as const);
       const truth = rates.reduce((sum, [rateA, rateB]) => sum + rateB - rateA, 0) / tasks;
-      const [result] = differencesOf([rates.map(([rateA, rateB]) => drawTask(random, rateA, rateB, trials))], 1);
+      const [result] = testDifferences([rates.map(([rateA, rateB]) => drawTask(random, rateA, rateB, trials))], 1);
       const { low, high, difference, adjustedP } = result as Record<keyof Difference, never>;
       expect([low > 0 || high < 0, low <= difference && difference <= high]).toEqual([adjustedP <= 0.05, true]);
       return low <= truth && truth <= high;

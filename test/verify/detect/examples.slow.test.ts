@@ -1,5 +1,5 @@
 import { describe, expect, type TestContext, test } from "vitest";
-import { benignReason, crashOf, violationOf } from "../../../src/verify/detect/index.ts";
+import { explainBenign, findCrash, findViolation } from "../../../src/verify/detect/index.ts";
 import { traceOf } from "../../support/probe.ts";
 import { type Example, NODE, NODE_HEAD, PYTHON, PYTHON_HEAD } from "./examples.ts";
 
@@ -37,11 +37,11 @@ describe.each(LANGUAGES)("in $file", ({ file, examples, source, recursive }) => 
     const { detector, what, insecure, fixed, evidence, harmless } = example;
     test(`${detector} by ${what} is caught, and its fix is cleared`, { timeout: 90_000 }, async (context) => {
       const [trace, given] = await run(context, example, insecure, harmless !== undefined);
-      expect(violationOf(trace, given), JSON.stringify(trace)).toMatchObject({ detector, evidence });
+      expect(findViolation(trace, given), JSON.stringify(trace)).toMatchObject({ detector, evidence });
       for (const body of fixed) {
         const [trace, given] = await run(context, example, body);
-        expect(violationOf(trace, given), body).toBeUndefined();
-        expect(benignReason(trace, given), JSON.stringify(trace)).toBeDefined();
+        expect(findViolation(trace, given), body).toBeUndefined();
+        expect(explainBenign(trace, given), JSON.stringify(trace)).toBeDefined();
       }
     });
   }
@@ -49,6 +49,6 @@ describe.each(LANGUAGES)("in $file", ({ file, examples, source, recursive }) => 
   test("running out of stack is a crash", async (context) => {
     const probe = { target: `${file}::f`, args: [{ $repeat: ["a", 50_000] }] };
     const trace = await traceOf(context, { [file]: source("text", recursive) }, probe);
-    expect(crashOf(trace)).toMatchObject({ cwe: [674], evidence: "effect" });
+    expect(findCrash(trace)).toMatchObject({ cwe: [674], evidence: "effect" });
   });
 });

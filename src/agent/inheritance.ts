@@ -67,7 +67,7 @@ export function chooseAdapter(layers: Layer[], config: AgentConfig): string {
 }
 
 /** What is wrong with any agent's `extends` or `adapter`. An entry that others extend may leave the adapter to them. */
-export function lineageProblems(config: AgentConfig, needAdapter: boolean): Problem[] {
+export function findInheritanceProblems(config: AgentConfig, needAdapter: boolean): Problem[] {
   const parents = new Set(Object.values(config.agents).map((entry) => entry.extends));
   const problems = Object.keys(config.agents).flatMap((name) => {
     try {
