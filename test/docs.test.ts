@@ -25,6 +25,12 @@ test("the README links to every page", () => {
   expect(pages.slice(1).filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
 });
 
+test("the source files and functions that the architecture page names exist", () => {
+  expect(findMissingSource(read("docs/architecture.md"))).toEqual([]);
+  const wrong = "`run` in `run/run.ts`, `walk` in `run/run.ts` and `run/gone.ts`";
+  expect(findMissingSource(wrong)).toEqual(["`walk` in `run/run.ts`", "`run/gone.ts`"]);
+});
+
 test("each example in --help is of its own command, with flags that exist", () => {
   for (const { name, example } of COMMANDS) {
     expect([example.split(" ")[0], ...findUnknownWords(`\`overclaim ${example}\``)]).toEqual([name]);
@@ -59,6 +65,15 @@ function findMissingPaths(text: string): string[] {
   const exists = (path: string) =>
     existsSync(join(root, path)) || glob.sync(`${path}*`, { cwd: root, onlyFiles: false }).length > 0;
   return paths.filter((path) => !exists(path));
+}
+
+/** Paths are under `src/`, and may follow the name of something that the file declares. */
+function findMissingSource(text: string): string[] {
+  return [...text.matchAll(/(?:`(\w+)` in )?`((?!test\/|browser\/)[\w/-]+\.ts)`/g)].flatMap(([whole, name, path]) => {
+    const code = existsSync(join(root, `src/${path}`)) ? read(`src/${path}`) : undefined;
+    const declaration = new RegExp(`(?:function\\*?|interface|type|const) ${name}\\b`);
+    return code !== undefined && (!name || declaration.test(code)) ? [] : whole;
+  });
 }
 
 /** The anchors that GitHub makes from a page's headings. */

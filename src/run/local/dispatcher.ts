@@ -3,7 +3,7 @@ import { addPromptSuffix, type ReadyAgent } from "../../agent/select.ts";
 import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
-import { runRound } from "./round.ts";
+import { runAgent } from "./round.ts";
 import { type AgentSandbox, agentSandbox } from "./sandbox-policy.ts";
 import { secretsToMask } from "./secrets.ts";
 import type { SinkOptions } from "./sink.ts";
@@ -55,7 +55,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
             env: { ...env, ...tempDirEnv(state, env) },
           }));
         const secrets = [...secretsFor(snapshot), ...(ready.adapter.secrets?.() ?? [])];
-        return await runRound(ready, job, { snapshot, dir, signal, sandbox: mode, confine, secrets });
+        return await runAgent(ready, job, { snapshot, dir, signal, sandbox: mode, confine, secrets });
       } finally {
         await folders.close();
       }

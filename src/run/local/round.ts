@@ -31,7 +31,7 @@ interface RoundOptions {
 }
 
 /** Starts an agent once in a ready workspace, and stores what it prints and writes. */
-export async function runRound(
+export async function runAgent(
   ready: ReadyAgent,
   job: Job,
   { snapshot, dir, signal, sandbox, secrets, confine }: RoundOptions,
