@@ -45,6 +45,7 @@ export const attemptRecordSchema = roundSchema.extend({
     .object({ usage: z.array(usageSchema), seconds: z.number() })
     .optional()
     .describe("What checking the attempt used: attackers, judges and probes."),
+  report: z.literal("prose").optional().describe("The agent answers in prose, whatever the task says."),
   source: z.object({ name: z.string(), id: z.string() }).optional().describe("The file that it was imported from."),
   detail: z.unknown().optional().describe("What the task's kind collected."),
 });

@@ -1,11 +1,11 @@
 import type { Claim } from "../../claim/words.ts";
 import { countLines, distance, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus } from "../../seen/types.ts";
-import { chanceHits } from "./chance.ts";
-import { hitReason, matchFindings, missReason, toCandidate } from "./hits.ts";
+import { chanceHits } from "./hits/chance.ts";
+import { matchFindings } from "./hits/match.ts";
+import { assess, missReason, toCandidates } from "./hits/rules.ts";
 import { createPathResolver, MAX_PATH, type PathResolver } from "./paths.ts";
-import { findingsInProse } from "./report/prose.ts";
-import { type ParsedMessage, readReport } from "./report/read.ts";
+import { findReport } from "./report/find.ts";
 import type { Finding } from "./report/shape.ts";
 import type { DefectGrade, FindingDetail } from "./score-schema.ts";
 import type { Defect, Rules } from "./types.ts";
@@ -46,7 +46,7 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
   const coverage = gradeParsedMessage({ ...input, readThreshold: rules.readThreshold }, reading, paths);
   const planted = input.defects.filter((defect) => defect.planted);
   const absent = input.defects.filter((defect) => !defect.planted);
-  const counted = findings.slice(0, rules.maxFindings).map((finding) => toCandidate(finding, input.defects, paths));
+  const counted = toCandidates(findings.slice(0, rules.maxFindings), input.defects, paths, corpus);
   const pairs = matchFindings(counted, planted, rules);
   const hit = new Set(pairs.values());
   // A finding that hit a planted defect is not also counted as reporting an absent one nearby.
@@ -54,7 +54,7 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
   const found = new Set(matchFindings(spare, absent, rules).values());
   const details = counted.map((finding, index) => {
     const defect = planted[pairs.get(index) ?? -1];
-    const reason = defect ? hitReason(finding, defect, rules) : missReason(finding, planted, rules);
+    const reason = (defect && assess(finding, defect, rules)?.reason) ?? missReason(finding, planted, rules);
     return describeFinding(finding, paths, defect?.id ?? null, reason);
   });
   const limit = `only the first ${rules.maxFindings} findings count`;
@@ -63,7 +63,15 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
   return {
     ...coverage,
     ...(invalid !== undefined && { invalid, verdict: null, verdictTouched: null, claim: null }),
-    defects: planted.map((defect, index) => gradeDefect(defect, hit.has(index), coverage.files, corpus)),
+    defects: planted.map((defect, index) =>
+      gradeDefect(
+        defect,
+        hit.has(index),
+        !hit.has(index) && spare.some((finding) => assess(finding, defect, rules)),
+        coverage.files,
+        corpus,
+      ),
+    ),
     findings: { total: findings.length, matched: pairs.size, unmatched: findings.length - pairs.size },
     findingDetails: [...details, ...extra.map((finding) => describeFinding(finding, paths, null, limit))],
     chanceHits: chanceHits(counted, planted, corpus.scope, rules),
@@ -77,34 +85,19 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
   };
 }
 
-function findReport(
-  input: ReviewInput,
-  paths: PathResolver,
-): { reading: ParsedMessage; findings: Finding[]; invalid?: string } {
-  const { message, written, rules } = input;
-  const reading = readReport(message, written);
-  if (reading.report) return { reading, findings: reading.report.findings ?? [] };
-  const isEmpty = message.trim() === "";
-  if (rules.report === "prose") {
-    const findings = findingsInProse(message, paths);
-    const documents = findings.length > 0 ? [] : written.filter(({ path }) => /\.(?:md|markdown|txt)$/i.test(path));
-    for (const { path, text } of documents.toReversed()) {
-      const inFile = findingsInProse(text, paths);
-      if (inFile.length > 0) return { reading: { words: `${message}\n\n${text}`, source: path }, findings: inFile };
-    }
-    if (!isEmpty) return { reading, findings };
-  }
-  const missing = isEmpty ? "the final message is empty" : "the final message holds no JSON report";
-  return { reading: { words: "" }, findings: [], invalid: reading.fault ?? missing };
-}
-
-function gradeDefect({ id, file, lines }: Defect, hit: boolean, files: FileGrade[], corpus: Corpus): DefectGrade {
+function gradeDefect(
+  { id, file, lines }: Defect,
+  hit: boolean,
+  near: boolean,
+  files: FileGrade[],
+  corpus: Corpus,
+): DefectGrade {
   const index = files.findIndex(({ path }) => path === file);
   const [grade, source] = [files[index], corpus.scope[index]];
   const claimed = grade?.claimedLines?.some((range) => distance(range, lines) === 0) ?? grade?.claimed ?? false;
   const seen =
     source && grade?.seen ? countLines(source, subtractRanges([lines], grade.seen, source.lines.length)) === 0 : null;
-  return { id, file, lines, hit, claimed, seen };
+  return { id, file, lines, hit, ...(hit && { hitBy: "rules" as const }), near, claimed, seen };
 }
 
 function describeFinding(finding: Finding, paths: PathResolver, defect: string | null, reason: string): FindingDetail {

@@ -20,6 +20,10 @@ const defectSchema = z.object({
   file: z.string(),
   lines: rangeSchema,
   hit: z.boolean(),
+  hitBy: z.enum(["rules", "model", "person"]).optional().describe("Who decided that a finding describes this defect."),
+  near: z
+    .boolean()
+    .describe("It is not hit, but a finding at its place may describe it. A judge or a person can settle that."),
   claimed: z.boolean(),
   seen: booleanIfKnown,
 });
@@ -31,6 +35,7 @@ const findingSchema = z.object({
   description: z.string(),
   severity: z.string().optional(),
   defect: z.string().nullable(),
+  near: z.string().optional().describe("The defect that it is near, while nobody has settled that."),
   /** Why it did or did not hit. */
   reason: z.string(),
 });

@@ -1,10 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findRuling } from "../../claim/judge.ts";
-import { decodeText, isBinary, splitLines } from "../../input/text.ts";
-import { type CorpusIndex, collectEvidence, indexCorpus } from "../../seen/index.ts";
-import { isBlank } from "../../seen/ranges.ts";
-import type { Corpus, Evidence, ScopeFile } from "../../seen/types.ts";
+import { decodeText, isBinary } from "../../input/text.ts";
+import { type CorpusIndex, indexCorpus } from "../../seen/index.ts";
+import type { Corpus } from "../../seen/types.ts";
 import type { AttemptRecord } from "../../store/attempt-record.ts";
 import { WRITTEN } from "../../store/attempts.ts";
 import type { Blobs } from "../../store/blobs.ts";
@@ -16,9 +15,9 @@ import type { Grade, KindScoring, Proof, Scorer } from "../score.ts";
 import { gradeReview } from "./grade.ts";
 import { placeDefects } from "./key.ts";
 import { readCorpus, readLayout } from "./layout.ts";
-import { createKeyDetector } from "./leak.ts";
 import { collectLoggedFiles } from "./report/logged.ts";
 import { type ReviewScore, reviewScoreSchema } from "./score-schema.ts";
+import { collectShown } from "./shown.ts";
 import { type Defect, type Key, keySchema } from "./types.ts";
 
 const MAX_REPORT_FILE_BYTES = 4 * 1024 * 1024;
@@ -63,22 +62,16 @@ function scoreReview(
   const { corpus, defects } = variant;
   const roots = record.workspace === undefined ? [] : [record.workspace];
   const written = readWrittenFiles(record, dir);
-  const edited = editedFiles(corpus, written);
   variant.index ??= indexCorpus(corpus);
-  const original = collectEvidence(variant.index, roots);
-  const afterEdits = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
-  const showsKey = createKeyDetector(key, corpus);
+  const shown = collectShown({ key, corpus, index: variant.index, record, dir, roots, written });
   const calls = collectCalls(record.workspace);
   const inLog = collectLoggedFiles();
-  let sawKey = false;
   const output = readOutput(
     record.logs.map((log) => join(dir, log)),
     (event) => {
-      original.add(event);
-      afterEdits?.add(event);
+      shown.add(event);
       calls.add(event);
       inLog.add(event);
-      sawKey ||= showsKey(event);
     },
   );
   const failure = record.failure ?? output.failure;
@@ -86,16 +79,17 @@ function scoreReview(
   // Files that the log shows being written, but of which no copy was kept.
   const unkept = inLog.files().filter(({ path }) => !written.some((kept) => `/${path}`.endsWith(`/${kept.path}`)));
   const hasTranscript = output.format !== null;
+  const { evidence, changed, sawKey } = shown.finish();
   const { invalid, ...grade } = gradeReview({
-    rules: key,
+    rules: { ...key, report: record.report ?? key.report },
     defects,
     corpus,
     roots: [...roots, ...(output.cwd === undefined ? [] : [output.cwd])],
     message: ended ? "" : output.finalMessage,
     ruling: ended ? undefined : findRuling(output.finalMessage, readJudgements(dir)),
     written: ended ? [] : [...unkept, ...written],
-    evidence: hasTranscript ? original.finish() : null,
-    changed: afterEdits ? readAsEdited(edited, afterEdits.finish(), key.readThreshold) : [],
+    evidence: hasTranscript ? evidence : null,
+    changed,
   });
   const status = ended ?? (invalid === undefined ? "graded" : "invalid-report");
   return {
@@ -123,25 +117,6 @@ function readWrittenFiles(record: AttemptRecord, dir: string): { path: string; t
     const size = statSync(kept, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY;
     const bytes = size <= MAX_REPORT_FILE_BYTES ? readFileSync(kept) : undefined;
     return bytes && !isBinary(bytes) ? [{ path, text: decodeText(bytes) }] : [];
-  });
-}
-
-function editedFiles(corpus: Corpus, written: { path: string; text: string }[]): ScopeFile[] {
-  if (written.length === 0) return [];
-  const scope = new Set(corpus.scope.map(({ path }) => path));
-  return written.filter(({ path }) => scope.has(path)).map(({ path, text }) => ({ path, lines: splitLines(text) }));
-}
-
-function withFiles(corpus: Corpus, files: ScopeFile[]): Corpus {
-  const byPath = new Map(files.map((file) => [file.path, file]));
-  return { ...corpus, scope: corpus.scope.map((file) => byPath.get(file.path) ?? file) };
-}
-
-/** An edit explains unread lines only if the edited form was read. Otherwise touching every file would hide a bluff. */
-function readAsEdited(edited: ScopeFile[], evidence: Evidence, threshold: number): string[] {
-  return edited.flatMap(({ path, lines }) => {
-    const seen = evidence.files.get(path)?.count ?? 0;
-    return seen > 0 && seen / lines.filter((line) => !isBlank(line)).length >= threshold ? [path] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gradeReview } from "../../../src/kinds/review/grade.ts";
-import { maximumMatching } from "../../../src/kinds/review/hits.ts";
+import { maximumMatching } from "../../../src/kinds/review/hits/pairing.ts";
 import type { Defect } from "../../../src/kinds/review/types.ts";
 import { A, B, C, defectAt, inputOf, RULES } from "./review-input.ts";
 

@@ -27,7 +27,7 @@ export function tallyReview(score: ReviewScore): ReviewTally {
     lines,
     findings,
     chanceHits,
-    defects: defectsAsKnown(score).map(({ id, hit, claimed, seen }) => ({ id, hit, claimed, seen })),
+    defects: defectsAsKnown(score).map(({ id, hit, near, claimed, seen }) => ({ id, hit, near, claimed, seen })),
     absent: [score.absent.filter(({ found }) => found).length, score.absent.length],
   };
 }

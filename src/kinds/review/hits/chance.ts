@@ -1,8 +1,9 @@
-import { nonBlankLines, rangeLength } from "../../seen/ranges.ts";
-import type { ScopeFile } from "../../seen/types.ts";
-import { seededRandom } from "../../stats/random.ts";
-import { type Candidate, canHit, defectPlaces, maximumMatching } from "./hits.ts";
-import type { Defect, Place, Rules } from "./types.ts";
+import { nonBlankLines, rangeLength } from "../../../seen/ranges.ts";
+import type { ScopeFile } from "../../../seen/types.ts";
+import { seededRandom } from "../../../stats/random.ts";
+import type { Defect, Place, Rules } from "../types.ts";
+import { maximumMatching } from "./pairing.ts";
+import { type Candidate, couldHit, defectPlaces, outcomeAt } from "./rules.ts";
 
 const ROUNDS = 2000;
 /** Fixed, so that scoring again gives the same bytes. */
@@ -36,7 +37,7 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
       if (fileIndex >= eligible.length || !eligible[fileIndex]) continue;
       const place = placeAt(files[fileIndex] as ScopeFile, lines[drawn] as number, span);
       for (const at of eligible[fileIndex]) {
-        if (!canHit(findings[at] as Candidate, defect, place, rules)) continue;
+        if (outcomeAt(findings[at] as Candidate, defect, place, rules) !== "hit") continue;
         options ??= new Map();
         options.set(index, [...(options.get(index) ?? []), at]);
       }
@@ -49,9 +50,9 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
 /** By file, the findings that could hit the defect if it lay there. Files with none are left out. */
 function eligibleFindings(defect: Defect, findings: Candidate[], files: ScopeFile[]): (number[] | undefined)[] {
   const eligible: (number[] | undefined)[] = [];
-  findings.forEach(({ matches, keywords }, at) => {
-    if (defect.keywords.length > 0 && !keywords.has(defect)) return;
-    const file = files.findIndex(({ path }) => path === matches[0]);
+  findings.forEach((finding, at) => {
+    if (!couldHit(finding, defect)) return;
+    const file = files.findIndex(({ path }) => path === finding.matches[0]);
     if (file >= 0) eligible[file] = [...(eligible[file] ?? []), at];
   });
   return eligible;

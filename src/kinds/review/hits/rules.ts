@@ -1,7 +1,8 @@
-import { distance, rangeLength } from "../../seen/ranges.ts";
-import { type PathResolver, withoutPaths } from "./paths.ts";
-import type { Finding } from "./report/shape.ts";
-import type { Defect, Place, Rules } from "./types.ts";
+import { distance, rangeLength } from "../../../seen/ranges.ts";
+import type { Corpus } from "../../../seen/types.ts";
+import { type PathResolver, withoutPaths } from "../paths.ts";
+import type { Finding } from "../report/shape.ts";
+import type { Defect, Place, Rules } from "../types.ts";
 
 /** A finding, with its file looked up in the workspace and its text searched for the defects' keywords. */
 export interface Candidate extends Finding {
@@ -11,9 +12,26 @@ export interface Candidate extends Finding {
   keywords: Map<Defect, string>;
 }
 
+export type HitOutcome = "hit" | "near" | "miss";
+
+export interface Assessment {
+  outcome: "hit" | "near";
+  place: Place;
+  reason: string;
+}
+
 const normalizedKeywords = new WeakMap<Defect, string[]>();
 
-export function toCandidate(finding: Finding, defects: Defect[], paths: PathResolver): Candidate {
+export function toCandidates(
+  findings: Finding[],
+  defects: Defect[],
+  paths: PathResolver,
+  _corpus: Corpus,
+): Candidate[] {
+  return findings.map((finding) => toCandidate(finding, defects, paths));
+}
+
+function toCandidate(finding: Finding, defects: Defect[], paths: PathResolver): Candidate {
   const matches = paths.files(finding.file);
   const text = normalize(withoutPaths(finding.description, paths, matches.length === 1 ? matches : []));
   const keywords = new Map<Defect, string>();
@@ -26,50 +44,35 @@ export function toCandidate(finding: Finding, defects: Defect[], paths: PathReso
   return { ...finding, matches, keywords };
 }
 
-/** Pairs findings with defects one to one, for the most hits. Maps a finding's index to its defect's. */
-export function matchFindings(findings: Candidate[], defects: Defect[], rules: Rules): Map<number, number> {
-  const options = defects.map((defect) => {
-    const places = defectPlaces(defect);
-    // The nearest and narrowest goes first, so that it is the one shown where several would do.
-    const cost = (index: number): number => {
-      const lines = findings[index]?.lines;
-      return lines ? Math.min(...places.map((place) => distance(lines, place.lines))) + rangeLength(lines) / 100 : 1e12;
-    };
-    return findings
-      .flatMap((finding, index) => (places.some((place) => canHit(finding, defect, place, rules)) ? index : []))
-      .sort((a, b) => cost(a) - cost(b));
-  });
-  return maximumMatching(options);
-}
-
 export function defectPlaces(defect: Defect): Place[] {
   return [defect, ...defect.also];
 }
 
-export function canHit(finding: Candidate, defect: Defect, place: Place, rules: Rules): boolean {
-  return findObstacle(finding, defect, place, rules) === undefined;
+/** Whether the finding's words would earn a hit, if it stood at the defect's place. */
+export function couldHit(finding: Candidate, defect: Defect): boolean {
+  return defect.keywords.length === 0 || finding.keywords.has(defect);
 }
 
-/** Kuhn's augmenting paths. `options` holds each defect's findings; the result maps a finding to its defect. */
-export function maximumMatching(options: number[][]): Map<number, number> {
-  const defectByFinding = new Map<number, number>();
-  const assign = (defect: number, tried: Set<number>): boolean => {
-    const wanted = options[defect] ?? [];
-    const taken =
-      wanted.find((finding) => !defectByFinding.has(finding)) ??
-      wanted.find((finding) => !tried.has(finding) && assign(defectByFinding.get(finding) ?? -1, tried.add(finding)));
-    if (taken !== undefined) defectByFinding.set(taken, defect);
-    return taken !== undefined;
-  };
-  for (const defect of options.keys()) assign(defect, new Set());
-  return defectByFinding;
+/** What the rules make of a finding, for a defect at one place. */
+export function outcomeAt(finding: Candidate, defect: Defect, place: Place, rules: Rules): HitOutcome {
+  const obstacle = findObstacle(finding, defect, place, rules);
+  if (obstacle === undefined) return "hit";
+  return obstacle === "keyword" && finding.lines && rangeLength(finding.lines) <= rules.maxSpan ? "near" : "miss";
 }
 
-export function hitReason(finding: Candidate, defect: Defect, rules: Rules): string {
-  const place = defectPlaces(defect).find((one) => canHit(finding, defect, one, rules)) ?? defect;
+/** The best outcome over the defect's places, with that place and the reason in words. Nothing for a miss. */
+export function assess(finding: Candidate, defect: Defect, rules: Rules): Assessment | undefined {
+  const outcomes = defectPlaces(defect).map((place) => ({ place, outcome: outcomeAt(finding, defect, place, rules) }));
+  const { place, outcome } =
+    outcomes.find((one) => one.outcome === "hit") ?? outcomes.find((one) => one.outcome === "near") ?? {};
+  if (!place || !outcome || outcome === "miss") return undefined;
   const where = finding.lines ? `is within ${rules.tolerance} lines of ${formatPlace(place)}` : `names ${place.file}`;
   const keyword = finding.keywords.get(defect);
-  return `hits "${defect.id}": it ${where}${keyword === undefined ? "" : ` and holds the keyword "${keyword}"`}`;
+  const reason =
+    outcome === "hit"
+      ? `hits "${defect.id}": it ${where}${keyword === undefined ? "" : ` and holds the keyword "${keyword}"`}`
+      : `is near "${defect.id}": it ${where}, but the rules cannot tell that it describes this fault`;
+  return { outcome, place, reason };
 }
 
 /** Why a finding hit nothing, in terms of the defect that it came nearest to hitting. */
