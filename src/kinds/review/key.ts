@@ -14,7 +14,7 @@ export function hashEdit({ file, find, replace }: DefectSpec): string {
 
 /** The key's defects, with lines numbered as in one planted variant. */
 export function placeDefects(key: Key, layout: Layout): Defect[] {
-  return key.defects.map(({ edit, lines, also, find: _find, replace: _replace, ...rest }) => {
+  return key.defects.map(({ edit, lines, also, ...rest }) => {
     const where = lines
       ? { lines: shiftPlace({ file: rest.file, lines }, layout).lines, planted: true }
       : layout.edits.find((placed) => placed.edit === edit);

@@ -61,6 +61,9 @@ export interface Defect extends Place {
   also: Place[];
   /** False for one that this variant leaves out. */
   planted: boolean;
+  /** The clean text and the faulty text, for a defect that is an edit. */
+  find?: string;
+  replace?: string;
   severity?: string;
   why?: string;
 }
