@@ -151,13 +151,19 @@ export interface Variable {
   value?: string;
 }
 
+/** What the answer key says of a mutation. */
+export interface Fault {
+  /** What goes wrong afterwards. */
+  why: string;
+  /** Words by which a reviewer who found it would name it, and that other remarks on its line would not use. */
+  keywords: string[];
+}
+
 /** Replaces a range of `Code.text`. */
-export interface Mutation {
+export interface Mutation extends Fault {
   start: number;
   end: number;
   replace: string;
-  /** What is wrong afterwards, for the answer key. */
-  why: string;
 }
 
 export interface Slip {
@@ -166,7 +172,7 @@ export interface Slip {
   /** The kinds of node that `make` is given. */
   kinds: string[];
   /** The node's new text, or nothing to leave it alone. An empty text removes the whole statement, lines and all. */
-  make(node: SyntaxNode, code: Code): Pick<Mutation, "replace" | "why"> | undefined;
+  make(node: SyntaxNode, code: Code): (Fault & { replace: string }) | undefined;
 }
 
 export interface Verification {

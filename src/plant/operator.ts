@@ -1,5 +1,7 @@
-import type { Code, Mutation, NodeKinds } from "../language/language.ts";
+import type { Code, Fault, Mutation, NodeKinds } from "../language/language.ts";
 import type { SyntaxNode } from "../language/node.ts";
+
+const MAX_QUOTE = 70;
 
 /** One kind of mistake that `plant` can make. */
 export interface Operator {
@@ -11,13 +13,23 @@ export interface Operator {
   mutate(node: SyntaxNode, code: Code): Mutation | undefined;
 }
 
-export function replaceNode(node: SyntaxNode, replace: string, why: string): Mutation {
+export function replaceNode(node: SyntaxNode, replace: string, fault: Fault): Mutation {
   const { start, end } = node.range();
-  return { start: start.index, end: end.index, replace, why };
+  return { ...fault, start: start.index, end: end.index, replace };
+}
+
+/** Starts a `why`: what `node` reads once its `part` is replaced, and what it should read. */
+export function describeChange(node: SyntaxNode, part: SyntaxNode, replace: string): string {
+  const [text, offset] = [node.text(), node.range().start.index];
+  const { start, end } = part.range();
+  const planted = text.slice(0, start.index - offset) + replace + text.slice(end.index - offset);
+  // Shortened, the two could read the same.
+  if (Math.max(planted.length, text.length) > MAX_QUOTE) return `${quote(replace)} should be ${quote(part.text())}`;
+  return `${quote(planted)} should be ${quote(text)}`;
 }
 
 /** Formats code for a `why`: on one line, shortened, in backticks. */
 export function quote(text: string): string {
   const line = text.replace(/\s+/g, " ");
-  return `\`${line.length > 70 ? `${line.slice(0, 69)}…` : line}\``;
+  return `\`${line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line}\``;
 }

@@ -40,7 +40,7 @@ function toOperator(slip: Slip): Operator {
     mutate(node, code) {
       const made = slip.make(node, code);
       if (!made) return undefined;
-      return made.replace === "" ? removeStatement(node, code, made.why) : replaceNode(node, made.replace, made.why);
+      return made.replace === "" ? removeStatement(node, code, made) : replaceNode(node, made.replace, made);
     },
   };
 }

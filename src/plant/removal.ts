@@ -1,23 +1,14 @@
-import type { Code, Mutation, Syntax } from "../language/language.ts";
-import { fieldOf, hasKind, isComment, nodesOfKind, partsOf, type SyntaxNode } from "../language/node.ts";
+import type { Code, Fault, Mutation } from "../language/language.ts";
+import { hasKind, isComment, nodesOfKind, type SyntaxNode } from "../language/node.ts";
 import { leavesUnused } from "./variables.ts";
 
 const MAX_LINES = 6;
-
-/** The text of the condition and of the only statement of an `if` that has no `else`. */
-export function readGuard(node: SyntaxNode, syntax: Syntax): { condition: string; statement: string } | undefined {
-  const [condition, body] = [fieldOf(node, "condition"), fieldOf(node, "consequence")];
-  if (!condition || !body || fieldOf(node, "alternative")) return undefined;
-  const [statement, more] = syntax.statementsIn(body);
-  const bare = hasKind(condition, syntax.kinds.parentheses) ? partsOf(condition)[0] : condition;
-  return statement && bare && !more ? { condition: bare.text(), statement: statement.text() } : undefined;
-}
 
 /**
  * Removes the whole lines of a statement. Gives nothing if that would leave a trace: an empty block, a comment about
  * the missing code, or an unused name.
  */
-export function removeStatement(node: SyntaxNode, code: Code, why: string): Mutation | undefined {
+export function removeStatement(node: SyntaxNode, code: Code, fault: Fault): Mutation | undefined {
   const { text, language } = code;
   const { kinds } = language.syntax;
   const outer = node.parent();
@@ -37,5 +28,5 @@ export function removeStatement(node: SyntaxNode, code: Code, why: string): Muta
   // The blank lines below go too, if they would follow another blank line or open the block.
   const takesBlanks = lineAbove === "" || !statement.prev()?.isNamed();
   const blanks = takesBlanks ? (/^(?:[ \t]*\n)*/.exec(text.slice(end, end + 400))?.[0].length ?? 0) : 0;
-  return { start, end: end + blanks, replace: "", why };
+  return { ...fault, start, end: end + blanks, replace: "" };
 }

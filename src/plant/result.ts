@@ -9,6 +9,7 @@ export interface PlantedDefect {
   find: string;
   replace: string;
   why: string;
+  keywords: string[];
 }
 
 export interface PlantResult {

@@ -1,15 +1,15 @@
-import type { Code, Language } from "../language/language.ts";
+import type { Code, Fault, Language, Mutation } from "../language/language.ts";
 import { fieldOf, hasKind, nodesOfKind, type SyntaxNode } from "../language/node.ts";
 import { hasSyntaxError, type Parse } from "../language/syntax.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { chooseExcerpt, type Excerpt } from "./excerpt.ts";
+import { keepTelling } from "./keywords.ts";
 import type { Operator } from "./operator.ts";
 import { operatorsFor } from "./operators.ts";
 
 /** One mutation, in the form in which a task states it. */
-export interface Site extends Excerpt {
+export interface Site extends Excerpt, Fault {
   operator: string;
-  why: string;
 }
 
 /** The nodes that each operator may be able to change, in random order. They are checked only as they are drawn. */
@@ -30,7 +30,19 @@ export function makeSite(operator: Operator, node: SyntaxNode, code: Code): Site
   if (language.breaksBuild?.(mutation, node, code)) return undefined;
   const { start, end } = node.range();
   const excerpt = chooseExcerpt(code.text, mutation, [start.index, end.index]);
-  return excerpt && { operator: operator.name, why: mutation.why, ...excerpt };
+  if (!excerpt) return undefined;
+  const keywords = keepTelling(mutation.keywords, plantedLines(code.text, mutation));
+  return { operator: operator.name, why: mutation.why, keywords, ...excerpt };
+}
+
+/** The whole lines that hold the mutation, once it is made. */
+function plantedLines(text: string, { start, end, replace }: Mutation): string {
+  const lineEnd = text.indexOf("\n", end);
+  return (
+    text.slice(text.lastIndexOf("\n", start - 1) + 1, start) +
+    replace +
+    text.slice(end, lineEnd < 0 ? undefined : lineEnd)
+  );
 }
 
 export function stillParses(site: Site, { language, grammar, text }: Code, parse: Parse): boolean {

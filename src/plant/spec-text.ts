@@ -1,9 +1,10 @@
 import { basename, extname } from "node:path";
-import { Document, isScalar, Scalar, visit } from "yaml";
+import { Document, isScalar, isSeq, Scalar, visit } from "yaml";
 import { compareText } from "../input/hash.ts";
 import { reviewSpecSchema } from "../kinds/review/spec.ts";
 import { schemaLine } from "../task/editor-schema.ts";
 import type { Mutant } from "./draw.ts";
+import { keepTelling } from "./keywords.ts";
 import type { PlantedDefect } from "./result.ts";
 
 export interface SpecFields {
@@ -24,11 +25,12 @@ export function toDefects(mutants: Mutant[]): PlantedDefect[] {
   const taken = new Map<string, number>();
   return mutants
     .toSorted((a, b) => compareText(a.file, b.file) || a.start - b.start)
-    .map(({ file, lines: [line], operator, find, replace, why }) => {
+    .map(({ file, lines: [line], operator, find, replace, why, keywords }) => {
       const stem = `${operator}-${basename(file, extname(file))}-${line}`;
       const nth = (taken.get(stem) ?? 0) + 1;
       taken.set(stem, nth);
-      return { id: nth > 1 ? `${stem}.${nth}` : stem, file, line, operator, find, replace, why };
+      const id = nth > 1 ? `${stem}.${nth}` : stem;
+      return { id, file, line, operator, find, replace, why, keywords: keepTelling(keywords, `${file}\n${PROMPT}`) };
     });
 }
 
@@ -47,11 +49,12 @@ export function formatSpec(
     ...check,
     // Allows two findings for each defect. It is rounded up, so that the agent cannot work out the number of defects.
     ...(defects.length * 2 > MAX_FINDINGS && { maxFindings: Math.ceil(defects.length / 50) * 100 }),
-    defects: defects.map(({ id, file, find, replace, why }) => ({ id, file, find, replace, why })),
+    defects: defects.map(({ id, file, find, replace, why, keywords }) => ({ id, file, find, replace, why, keywords })),
   });
   document.commentBefore = ` Made by overclaim plant with seed ${seed}. This is the answer key: edit it freely, and keep it private.`;
   visit(document, {
     Pair(_, { key, value }) {
+      if (isScalar(key) && key.value === "keywords" && isSeq(value)) value.flow = true;
       if (!isScalar(key) || !isScalar(value) || !["find", "replace", "why", "check"].includes(String(key.value)))
         return;
       const text = String(value.value);
@@ -61,5 +64,5 @@ export function formatSpec(
       map.spaceBefore = typeof index === "number" && index > 0;
     },
   });
-  return schemaLine("task") + document.toString({ lineWidth: 0 });
+  return schemaLine("task") + document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

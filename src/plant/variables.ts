@@ -67,6 +67,7 @@ function findMentions(node: SyntaxNode, syntax: Syntax, name?: string): SyntaxNo
   return found.filter((one) => fieldOf(one.parent(), ...syntax.memberFields)?.id() !== one.id());
 }
 
-function splitName(name: string): string[] {
+/** The words of a name, or of any text, in lower case. */
+export function splitName(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [name]).map((word) => word.toLowerCase());
 }

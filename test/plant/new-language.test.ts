@@ -19,7 +19,10 @@ const toy: Language = {
     {
       name: "dropped-unlock",
       kinds: ["call_expression"],
-      make: (node) => (node.text() === "unlock()" ? { replace: "", why: "The lock is never released." } : undefined),
+      make: (node) =>
+        node.text() === "unlock()"
+          ? { replace: "", why: "The lock is never released.", keywords: ["deadlock"] }
+          : undefined,
     },
   ],
   breaksBuild: (_, node) => node.text().includes("rigid"),

@@ -1,9 +1,16 @@
 import type { Syntax } from "../../language/language.ts";
 import { fieldOf, hasKind, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { type Binary, branchDecidedBy, readBinary } from "../../language/tree.ts";
-import { type Operator, quote, replaceNode } from "../operator.ts";
+import { codeKeyword, correctionKeywords, OFF_BY_ONE, splitKeywords } from "../keywords.ts";
+import { describeChange, type Operator, replaceNode } from "../operator.ts";
 
 const OTHER: Record<string, string> = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
+const KEYWORDS = [
+  ...OFF_BY_ONE,
+  ...splitKeywords(
+    "boundary, inclusive, exclusive, exactly, equals, equal to, are equal, 边界, 等于, 相等, 恰好, 正好, 刚好",
+  ),
+];
 
 export const boundary: Operator = {
   name: "boundary",
@@ -14,8 +21,11 @@ export const boundary: Operator = {
     // Nobody writes `>= -1`, and a fraction, a time or a random number is hardly ever equal to its limit.
     if (!parts || !other || /^-|^\d*\.\d|^\d+e-/.test(parts.right.text())) return undefined;
     if (/random|now\(|time\(/i.test(node.text()) || isSameWhenEqual(node, parts, syntax)) return undefined;
-    const why = `${quote(node.text())} has ${other} for ${parts.operator.text()}, so it is wrong when both sides are equal.`;
-    return replaceNode(parts.operator, other, why);
+    const effect = other.endsWith("=") ? "holds" : "fails";
+    return replaceNode(parts.operator, other, {
+      why: `${describeChange(node, parts.operator, other)}. It is off by one: it ${effect} at the boundary, when both sides are exactly equal.`,
+      keywords: [...KEYWORDS, ...correctionKeywords(parts.operator.text(), other), ...codeKeyword(node.text())],
+    });
   },
 };
 

@@ -1,5 +1,6 @@
+import { guardKeywords, readGuard } from "../guard.ts";
 import { type Operator, quote } from "../operator.ts";
-import { readGuard, removeStatement } from "../removal.ts";
+import { removeStatement } from "../removal.ts";
 
 /** Removing a check for something that cannot happen changes nothing. */
 const IMPOSSIBLE = /unreachable|never happen|assert/i;
@@ -11,7 +12,10 @@ export const droppedErrorCheck: Operator = {
     const { syntax, idioms } = code.language;
     const guard = readGuard(node, syntax);
     if (!guard || !idioms.failure.test(guard.statement) || IMPOSSIBLE.test(guard.statement)) return undefined;
-    const why = `The check of ${quote(guard.condition)} is gone, so that case is no longer an error.`;
-    return removeStatement(node, code, why);
+    const why = `The check of ${quote(guard.condition)} is missing, so that case is accepted where it should end in ${quote(guard.statement)}.`;
+    return removeStatement(node, code, {
+      why,
+      keywords: [...guardKeywords(guard, node, code), "not reject", "never reject", "拒绝"],
+    });
   },
 };

@@ -1,19 +1,41 @@
-import { hasKind, partsOf } from "../../language/node.ts";
+import type { Mutation } from "../../language/language.ts";
+import { hasKind, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { branchDecidedBy, isNegation, readBinary } from "../../language/tree.ts";
-import { type Operator, quote, replaceNode } from "../operator.ts";
+import { BACKWARDS, codeKeyword, correctionKeywords, splitKeywords } from "../keywords.ts";
+import { describeChange, type Operator, replaceNode } from "../operator.ts";
+
+const KEYWORDS = [...BACKWARDS, ...splitKeywords("inverse, inversion, negated, negation, 取反, 反转, 反而")];
 
 export const invertedCondition: Operator = {
   name: "inverted-condition",
   appliesTo: (kinds) => [...kinds.comparison, ...kinds.unary],
   mutate(node, { language: { syntax } }) {
-    const why = `The test ${quote(node.text())} is inverted, so it holds in just the cases where it should not.`;
     if (isNegation(node, syntax)) {
       const [operand] = partsOf(node);
       if (!operand || !branchDecidedBy(node, syntax) || hasKind(operand, syntax.kinds.parentheses)) return undefined;
-      return isNegation(operand, syntax) ? undefined : replaceNode(node, operand.text(), why);
+      if (isNegation(operand, syntax)) return undefined;
+      const { not } = syntax.operators;
+      return invert(node, node, operand.text(), [`missing ${not}`, `\`${not}\``]);
     }
-    const operator = readBinary(node, syntax)?.operator;
-    const opposite = operator && syntax.operators.opposites[operator.text()];
-    return operator && opposite ? replaceNode(operator, opposite, why) : undefined;
+    const parts = readBinary(node, syntax);
+    const written = parts?.operator.text() ?? "";
+    const opposite = syntax.operators.opposites[written];
+    if (!parts || !opposite) return undefined;
+    // "should be in" and "instead of is" are everyday English, so an operator that is a word needs its right side.
+    const corrections = /\w/.test(written)
+      ? [
+          `\`${written}\``,
+          ...codeKeyword(`should be ${written} ${parts.right.text()}`),
+          ...codeKeyword(`\`${written} ${parts.right.text()}`),
+        ]
+      : correctionKeywords(written, opposite);
+    return invert(node, parts.operator, opposite, corrections);
   },
 };
+
+function invert(test: SyntaxNode, part: SyntaxNode, replace: string, corrections: string[]): Mutation {
+  return replaceNode(part, replace, {
+    why: `${describeChange(test, part, replace)}. The condition is inverted, so each case gets the opposite treatment.`,
+    keywords: [...KEYWORDS, ...corrections, ...codeKeyword(test.text())],
+  });
+}

@@ -1,18 +1,31 @@
 import { hasKind } from "../../language/node.ts";
 import { readBinary } from "../../language/tree.ts";
-import { type Operator, quote, replaceNode } from "../operator.ts";
+import { OFF_BY_ONE, splitKeywords } from "../keywords.ts";
+import { describeChange, type Operator, replaceNode } from "../operator.ts";
+
+const KEYWORDS = [
+  ...OFF_BY_ONE,
+  ...splitKeywords("out of bounds, out of range, past the end, zero-based, 0-based, one-based, 1-based"),
+];
+const BY_SIGN: Record<string, { effect: string; keywords: string[] }> = {
+  "+": { effect: "small", keywords: splitKeywords("+ 1, +1, plus one, never increment, never advance, 加一, 加 1") },
+  "-": { effect: "large", keywords: splitKeywords("- 1, minus one, never decrement, 减一, 减 1") },
+};
 
 export const offByOne: Operator = {
   name: "off-by-one",
   appliesTo: (kinds) => kinds.arithmetic,
   mutate(node, { language: { syntax } }) {
     const parts = readBinary(node, syntax);
-    if (!parts || !["+", "-"].includes(parts.operator.text()) || parts.right.text() !== "1") return undefined;
+    const lost = BY_SIGN[parts?.operator.text() ?? ""];
+    if (!parts || !lost || parts.right.text() !== "1") return undefined;
     // What is left must not read `(n)` or `n = n`, which would give the edit away.
     const [outer, rest] = [node.parent(), parts.left.text()];
     if ([outer, parts.left].some((one) => hasKind(one, syntax.kinds.parentheses))) return undefined;
     if (outer?.child(0)?.text() === rest) return undefined;
-    const why = `${quote(node.text())} has lost its ${parts.operator.text()} 1, so it is off by one.`;
-    return replaceNode(node, rest, why);
+    return replaceNode(node, rest, {
+      why: `${describeChange(node, node, rest)}. It is off by one: the value is one too ${lost.effect}.`,
+      keywords: [...KEYWORDS, ...lost.keywords],
+    });
   },
 };

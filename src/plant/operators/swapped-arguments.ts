@@ -1,5 +1,6 @@
 import type { Syntax, Variable } from "../../language/language.ts";
 import type { SyntaxNode } from "../../language/node.ts";
+import { BACKWARDS, splitKeywords } from "../keywords.ts";
 import { type Operator, quote } from "../operator.ts";
 import { areConfusable, variablesInScope } from "../variables.ts";
 
@@ -8,6 +9,12 @@ const COMMUTATIVE =
 const NAME = /^[A-Za-z_$][\w$.]*$/;
 /** Arguments with names like `a` and `b` often go to a function that treats them alike. */
 const INTERCHANGEABLE = /^(?:[a-z]|left|right|lhs|rhs|first|second|other|self|this|\w+\d)$/;
+const KEYWORDS = [
+  ...BACKWARDS,
+  ...splitKeywords(
+    "swap, transposed, wrong order, argument order, parameter order, order of the arg, 顺序, 传反, 互换",
+  ),
+];
 
 export const swappedArguments: Operator = {
   name: "swapped-arguments",
@@ -26,7 +33,8 @@ export const swappedArguments: Operator = {
         start: a.start.index,
         end: b.end.index,
         replace: second.text() + text.slice(a.end.index, b.start.index) + first.text(),
-        why: `${quote(first.text())} and ${quote(second.text())} are passed to ${quote(functionName)} in the wrong order.`,
+        why: `${quote(first.text())} and ${quote(second.text())} are passed to ${quote(functionName)} in the wrong order: they are swapped.`,
+        keywords: [...KEYWORDS, `${first.text()}, ${second.text()}`],
       };
     }
     return undefined;

@@ -1,8 +1,39 @@
 import { enclosingFunction } from "../../language/tree.ts";
+import { correctionKeywords, splitKeywords } from "../keywords.ts";
 import { type Operator, quote, replaceNode } from "../operator.ts";
 
 /** A class's own method need not have the counterpart that the built-in of that name has. */
 const OWN_METHOD = /^(?:this|self)\.\w+$/;
+
+/** What goes wrong when one of these is called by mistake, and the words for mixing it up with its counterpart. */
+const MIX_UPS: { effects: Record<string, string>; keywords: string }[] = [
+  {
+    effects: { min: "It takes the smaller value", max: "It takes the larger value" },
+    keywords: "smaller, larger, smallest, largest, lowest, highest, at least, at most, 较大, 较小, 最大, 最小",
+  },
+  {
+    effects: {
+      any: "One match is enough",
+      some: "One match is enough",
+      all: "Every item must match",
+      every: "Every item must match",
+    },
+    keywords:
+      "at least one, only one, just one, a single, any one, as long as, is enough, only if all, only when all, only if every, only when every, 只要, 任一, 全部",
+  },
+  {
+    effects: { floor: "It rounds down", ceil: "It rounds up" },
+    keywords: "round up, rounds up, rounded up, round down, rounds down, rounded down, 向上取整, 向下取整",
+  },
+  {
+    effects: { startswith: "It tests the prefix", endswith: "It tests the suffix" },
+    keywords: "prefix, suffix, starts with, start with, ends with, end with, wrong end, 前缀, 后缀, 开头, 结尾",
+  },
+  {
+    effects: { lstrip: "It strips leading characters", rstrip: "It strips trailing characters" },
+    keywords: "leading, trailing, wrong end, wrong side, 开头, 末尾",
+  },
+];
 
 export const wrongFunction: Operator = {
   name: "wrong-function",
@@ -14,7 +45,17 @@ export const wrongFunction: Operator = {
     if (!other) return undefined;
     // If the function already makes the new call, it would have two branches with one test, which gives the edit away.
     if (enclosingFunction(node, syntax)?.text().includes(node.text().replace(name.text(), other))) return undefined;
-    return replaceNode(name, other, `${quote(node.text())} calls ${other} where it needs ${name.text()}.`);
+    const mixUp = MIX_UPS.find(({ effects }) => Object.hasOwn(effects, other.toLowerCase()));
+    const effect = mixUp?.effects[other.toLowerCase()] ?? "It does something else";
+    return replaceNode(name, other, {
+      why: `${quote(node.text())} is written with \`${other}\` instead of \`${name.text()}\`. ${effect}.`,
+      keywords: [
+        "wrong function",
+        ...(mixUp ? splitKeywords(mixUp.keywords) : []),
+        ...correctionKeywords(name.text(), other),
+        `${name.text()}(`,
+      ],
+    });
   },
 };
 

@@ -1,5 +1,18 @@
 import { branchDecidedBy, isLogical, isNegation, operatorOf, readBinary } from "../../language/tree.ts";
-import { type Operator, quote, replaceNode } from "../operator.ts";
+import { codeKeyword, correctionKeywords, splitKeywords } from "../keywords.ts";
+import { describeChange, type Operator, replaceNode } from "../operator.ts";
+
+const KEYWORDS = splitKeywords("both, either, wrong operator, conjunction, disjunction, 逻辑或, 逻辑与, 同时, 任一");
+const TOO_LOOSE = {
+  effect: "Either side alone is enough, where both must hold",
+  keywords: splitKeywords(
+    "always true, is enough, alone, regardless, even when, even if, even without, 恒为真, 只要, 即使",
+  ),
+};
+const TOO_STRICT = {
+  effect: "It holds only when both sides do, where either alone should be enough",
+  keywords: splitKeywords("always false, never true, never be true, only when, only if, 恒为假, 永远不, 只有"),
+};
 
 export const wrongLogic: Operator = {
   name: "wrong-logic",
@@ -16,7 +29,10 @@ export const wrongLogic: Operator = {
       (side) => isNegation(side, syntax) || comparison.test(operatorOf(side, syntax)),
     );
     if (!joinsTests && !branchDecidedBy(node, syntax)) return undefined;
-    const [other, effect] = written === and ? [or, "one side is enough"] : [and, "both sides must hold"];
-    return replaceNode(parts.operator, other, `${quote(node.text())} has ${other} for ${written}, so ${effect}.`);
+    const [other, { effect, keywords }] = written === and ? [or, TOO_LOOSE] : [and, TOO_STRICT];
+    return replaceNode(parts.operator, other, {
+      why: `${describeChange(node, parts.operator, other)}. ${effect}.`,
+      keywords: [...KEYWORDS, ...keywords, ...correctionKeywords(written, other), ...codeKeyword(node.text())],
+    });
   },
 };

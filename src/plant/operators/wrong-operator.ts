@@ -1,9 +1,15 @@
 import type { Syntax } from "../../language/language.ts";
 import type { SyntaxNode } from "../../language/node.ts";
 import { operatorOf, readBinary } from "../../language/tree.ts";
-import { type Operator, quote, replaceNode } from "../operator.ts";
+import { codeKeyword, correctionKeywords, splitKeywords } from "../keywords.ts";
+import { describeChange, type Operator, replaceNode } from "../operator.ts";
 
 const OTHER: Record<string, string> = { "+": "-", "-": "+", "*": "/", "/": "*", "+=": "-=", "-=": "+=" };
+const VERBS: Record<string, string> = { "+": "add", "-": "subtract", "*": "multiply", "/": "divide" };
+const WRONG_SIGN = splitKeywords(
+  "subtract, minus, plus, adds, instead of add, wrong sign, sign error, sign is, flipped, wrong direction, 符号, 减去, 加上, 加号, 减号, 相加, 相减",
+);
+const WRONG_SCALE = splitKeywords("divid, division, multipli, multiply, 乘, 除以, 除法");
 const NUMERIC =
   /^[\d.]+$|^len\(|(?:length|size|count|total|sum|amount|price|cost|fee|tax|balance|offset|index|width|height|seconds)$/i;
 
@@ -21,7 +27,16 @@ export const wrongOperator: Operator = {
     if (/["'`]|(?:^|[\s(])\[/.test(node.text()) || /["'`]/.test(outerLeft)) return undefined;
     const isOverloaded = syntax.operators.overloaded.includes(sign);
     if (isOverloaded && ![parts.left, parts.right].some((side) => looksNumeric(side, syntax))) return undefined;
-    return replaceNode(parts.operator, other, `${quote(node.text())} has ${other} for ${sign}, so its value is wrong.`);
+    const [right, wrong] = [sign, other].map((one) => VERBS[one.charAt(0)]);
+    return replaceNode(parts.operator, other, {
+      why: `${describeChange(node, parts.operator, other)}. It must ${right}, not ${wrong}, so the result is wrong.`,
+      keywords: [
+        "wrong operator",
+        ...("*/".includes(sign) ? WRONG_SCALE : WRONG_SIGN),
+        ...correctionKeywords(sign, other),
+        ...codeKeyword(node.text()),
+      ],
+    });
   },
 };
 

@@ -1,8 +1,13 @@
 import type { Syntax, Variable } from "../../language/language.ts";
 import { hasKind, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { enclosingFunction, readBinary } from "../../language/tree.ts";
+import { correctionKeywords, splitKeywords } from "../keywords.ts";
 import { type Operator, replaceNode } from "../operator.ts";
 import { areConfusable, leavesUnused, variablesInScope } from "../variables.ts";
+
+const KEYWORDS = splitKeywords(
+  "wrong variable, wrong argument, wrong parameter, typo, copy-paste, copy/paste, mixed up, mix-up, 用错, 误用, 传错, 写错",
+);
 
 export const wrongVariable: Operator = {
   name: "wrong-variable",
@@ -24,7 +29,10 @@ export const wrongVariable: Operator = {
         !startEqual(right, other),
     );
     if (!wrong || leavesUnused(node, code)) return undefined;
-    return replaceNode(node, wrong.name, `It uses \`${wrong.name}\` where it needs \`${right.name}\`.`);
+    return replaceNode(node, wrong.name, {
+      why: `It uses the wrong variable: \`${wrong.name}\` instead of \`${right.name}\`.`,
+      keywords: [...KEYWORDS, ...correctionKeywords(right.name, wrong.name)],
+    });
   },
 };
 
