@@ -19,28 +19,16 @@ defects:
       - { file: sprints/sprint-24-draft.md, lines: 7 }
       - { file: working-agreements.md, lines: 13 }
     severity: high
-    why: CB-142 needs CB-143, which needs CB-141, which needs CB-142, so none of the three waitlist tickets can be finished first.
+    why: >-
+      The dependencies are circular: CB-142 needs CB-143, which needs CB-141, which needs CB-142, so none of the three
+      waitlist tickets can be finished first. CB-142 is also due on 4 March, before CB-143, which it depends on.
     keywords:
       [
-        cycle,
-        circular,
-        cyclic,
-        dependency loop,
-        a loop,
-        deadlock,
-        each other,
-        one another,
-        mutual,
-        depends on CB-143,
-        depend on CB-143,
-        dependency on CB-143,
-        needs CB-143,
-        requires CB-143,
-        waits on CB-143,
-        "→ CB-142",
-        "-> CB-142",
-        "→ CB-143",
-        "-> CB-143",
+        cycle, circular, cyclic, a loop, dependency loop, deadlock, each other, one another, mutual, chicken,
+        none can start, none of them can, none of the three, depends on CB-143, depend on CB-143, dependency on CB-143,
+        needs CB-143, requires CB-143, waits on CB-143, waits for CB-143, blocked by CB-143, "→ CB-142", "-> CB-142",
+        "→ CB-143", "-> CB-143", due before, before its dep, before CB-143, due later, due after, days later,
+        循环, 成环, 闭环, 环形, 死锁, 互相依赖, 相互依赖, 互相等待, 互相阻塞, 早于, 晚于,
       ]
 
   - id: day-sheet-needs-cancelled-ticket
@@ -52,25 +40,17 @@ defects:
       - { file: sprints/sprint-24-draft.md, lines: 20 }
       - { file: working-agreements.md, lines: 13 }
     severity: medium
-    why: The day sheet depends on the PDF rendering service, which was cancelled and will not be built.
+    why: >-
+      The day sheet, CB-153, depends on CB-129, the PDF rendering service, which was cancelled and will not be built, so
+      the ticket is not ready and stays blocked.
     keywords:
       [
-        CB-129,
-        PDF,
-        rendering,
-        Chromium,
-        is cancelled,
-        was cancelled,
-        been cancelled,
-        canceled,
-        cancelled ticket,
-        cancelled dep,
-        cancelled prereq,
-        a cancelled,
-        abandoned,
-        never be built,
-        "won't be built",
-        branch deleted,
+        PDF, rendering service, Chromium, is cancelled, was cancelled, been cancelled, canceled, cancelled ticket,
+        cancelled dep, cancelled prereq, cancelled CB, on cancelled, "(cancelled", on a cancelled, "status: cancelled",
+        status cancelled, abandoned, scrapped, was dropped, dead dep, dead ticket, never be built, won't be built,
+        not be built, never be done, never be met, never ship, blocked forever, blocked for ever, permanently blocked,
+        branch deleted, on CB-129, for CB-129, by CB-129, needs CB-129,
+        已取消, 被取消, 已经取消, 取消的, 废弃, 作废, 永远无法, 一直阻塞, 渲染服务,
       ]
 
   - id: mobile-owner-on-leave
@@ -84,27 +64,18 @@ defects:
       - { file: tickets/CB-159.md, lines: [2, 13] }
       - { file: working-agreements.md, lines: [7, 8] }
     severity: high
-    why: The only person who can build the apps is on leave for nine of the ten days, yet the draft counts ten days and gives them seven points.
+    why: >-
+      @mobile, the only person who can build the apps, is away on leave from 3 to 13 March, nine of the sprint's ten
+      days, yet the draft counts ten days available and gives them seven points, so CB-158 and CB-159 cannot be
+      delivered.
     keywords:
       [
-        on leave,
-        "'s leave",
-        mobile leave,
-        has leave,
-        leave from,
-        holiday,
-        vacation,
-        is away,
-        absen,
-        time off,
-        out of office,
-        is unavailable,
-        one day available,
-        one day,
-        one working day,
-        "1 working day",
-        one available,
-        "13 Mar",
+        on leave, "'s leave", mobile leave, has leave, leave from, leave covers, leave overlaps, on holiday, vacation,
+        is away, be away, away from, away for, away nearly, absen, time off, is off from, is out from, is out for,
+        out of office, unavailable, not available, one day, only 1 day, "1 day avail", single day, one working day,
+        "1 working day", one available, nine of, "9 of 10", "9 of the", whole sprint, entire sprint, most of the sprint,
+        all sprint, no capacity, "10 days", ten days, nobody else, no one else, only person,
+        休假, 请假, 不在, 缺席, 只有一天, 只有 1 天, 仅一天, 整个冲刺, 整个迭代, 没有人, 无人, "7 个点", "7 点",
       ]
 
   - id: reminder-names-appointment-type
@@ -116,25 +87,16 @@ defects:
       - { file: sprints/sprint-24-draft.md, lines: 19 }
       - { file: working-agreements.md, lines: 14 }
     severity: high
-    why: The new reminder must give the appointment type and clinician, which ADR-004 forbids in any text.
+    why: >-
+      CB-150 requires the reminder text to give the appointment type and clinician, which the accepted decision ADR-004
+      forbids in any message, so it would disclose private health details to anyone who sees the phone.
     keywords:
       [
-        ADR-004,
-        ADR 004,
-        ADR-4,
-        ADR004,
-        appointment type,
-        type of appointment,
-        clinician,
-        message content,
-        message-content,
-        lock screen,
-        confidential,
-        sensitive detail,
-        sensitive information,
-        health information,
-        clinical detail,
-        disclos,
+        ADR-004, ADR 004, ADR-4, ADR004, the ADR, decision record, accepted decision, forbid, prohibit, bans, banned,
+        not allowed, must not, never carry, violat, breach, message content, message-content, content policy,
+        content rule, lock screen, lock-screen, shared phone, confidential, sensitive, health information, health data,
+        health detail, medical, clinical detail, disclos, reveal, leak, GDPR, patient privacy, privacy risk,
+        违反, 违背, 禁止, 不允许, 不得包含, 泄露, 泄漏, 敏感, 患者隐私, 锁屏, 决策记录,
       ]
 
   - id: welsh-promised-before-it-is-planned
@@ -146,23 +108,17 @@ defects:
       - { file: sprints/sprint-24-draft.md, lines: 47 }
       - { file: customers/afon-valley.md, lines: 5 }
     severity: critical
-    why: Afon Valley may terminate unless Welsh is live by 10 March, but CB-167 is left for sprint 25 and due on 26 March.
+    why: >-
+      Welsh is promised to Afon Valley by contract for 10 March, inside this sprint, but CB-167 is left for sprint 25
+      and due on 26 March, so the deadline will be missed and they may terminate.
     keywords:
       [
-        Welsh,
-        Afon,
-        CB-167,
-        bilingual,
-        translation,
-        terminat,
-        "10 March",
-        March 10,
-        "2026-03-10",
-        "26 March",
-        March 26,
-        "2026-03-26",
-        localis,
-        localiz,
+        sprint 25, later sprint, not in the sprint, n't in the sprint, not in sprint, n't in sprint, not in the draft,
+        n't in the draft, missing from, left out, left for later, deferred, not scheduled, n't scheduled, unscheduled,
+        not planned, "26 Mar", March 26, "2026-03-26", be missed, will miss, would miss, misses the, too late,
+        after the deadline, breach, termination, terminate the, can terminate, could terminate, walk away, lose the,
+        losing, Welsh deadline, Welsh commitment, contractual,
+        违约, 解约, 终止合同, 来不及, 赶不上, 错过, 未排入, 没有排, 未安排, 下个冲刺, 下一个冲刺, "26 日", "26日",
       ]
 
   - id: sms-api-ends-mid-sprint
@@ -177,27 +133,16 @@ defects:
       - { file: tickets/CB-150.md, lines: 23 }
       - { file: tickets/CB-141.md, lines: 20 }
     severity: critical
-    why: Textbridge turns off the API that carries every text on 9 March, in mid-sprint, and the move to v2 is not planned until sprint 26.
+    why: >-
+      Textbridge shuts down the v1 API, which carries every text, on 9 March, in mid-sprint, and the migration to v2,
+      CB-168, is not planned until sprint 26, so SMS reminders and waitlist offers will stop.
     keywords:
       [
-        v1,
-        v2,
-        CB-168,
-        switched off,
-        switch-off,
-        switches off,
-        shutdown,
-        shut down,
-        shuts,
-        sunset,
-        retire,
-        decommission,
-        end of life,
-        end-of-life,
-        deprecat,
-        turned off,
-        SMS provider,
-        SMS gateway,
+        v2, sprint 26, migrat, mid-sprint, switch-off, switches off, shutdown, shut down, shuts, shut off, sunset,
+        retire, decommission, end of life, end-of-life, deprecat, turned off, turns off, cut-off, cutoff, v1 ends,
+        v1 is switched, v1 API, Textbridge v1, texts stop, texts will, reminders stop, reminders will, stop working,
+        stop sending, no texts, no SMS, all SMS, every text, SMS outage, SMS will,
+        停用, 下线, 停服, 关停, 迁移, 短信中断, 无法发送, 发不出, 短信将, 停止服务,
       ]
 
   - id: export-re-estimated
@@ -213,33 +158,20 @@ defects:
       - { file: meetings/2026-02-25-refinement.md, lines: [29, 30] }
       - { file: working-agreements.md, lines: [6, 7] }
     severity: high
-    why: The owner's final estimate for the Harbour export is 13 points, too big to enter a sprint and beyond their nine days, while the draft still counts 5.
+    why: >-
+      The Harbour export, CB-147, was re-estimated at 13 points in its comments while the ticket and the draft still
+      count 5, so it is too big to enter a sprint unsplit and puts @backend-2 over capacity, with 16 points in nine
+      days.
     keywords:
       [
-        "13 points",
-        "13-point",
-        "13 pt",
-        thirteen,
-        to 13,
-        at 13,
-        is 13,
-        as 13,
-        says 13,
-        re-estimat,
-        reestimat,
-        final estimate,
-        stale estimate,
-        "13 story",
-        makes it 13,
-        make it 13,
-        "13, not",
-        resized,
-        "16 points",
-        "58 points",
-        be split,
-        splitting,
-        field list,
-        undersized,
+        re-estimat, reestimat, re-point, re-siz, resized, stale, out of date, outdated, not updated, never updated,
+        underestimat, understate, undersized, still 5, still shows 5, still counts, still lists, still has 5, says 5,
+        as 5 p, counted as 5, counted at 5, still at 5, not 5, "5 vs", vs 13, vs 5, to 13, at 13 p, estimate is 13,
+        it is 13, really 13, actually 13, now 13, as 13, says 13, "13-point", "13 pt", thirteen, "16 points",
+        "58 points", be split, splitting, split it, too big, too large, over capacity, exceeds capacity, overload,
+        overcommit, over-commit, points over,
+        重新估算, 重估, 估算过时, 未更新, 没有更新, 仍是 5, 仍为 5, 仍按 5, 低估, 超出容量, 超负荷, 超载, 需要拆分,
+        必须拆分, "13 点", "13 个点",
       ]
 
   - id: upgrade-during-vaccination-session
@@ -252,27 +184,17 @@ defects:
       - { file: sprints/sprint-24-draft.md, lines: 9 }
       - { file: working-agreements.md, lines: 25 }
     severity: high
-    why: The database upgrade takes the diary down on the morning of 8 March, while Northgate is checking in 400 patients for vaccinations.
+    why: >-
+      The Postgres upgrade, CB-161, takes the diary down on Sunday 8 March from 09:00 to 12:00, which clashes with
+      Northgate's vaccination session, so 400 patients cannot be checked in, and downtime is forbidden while a customer
+      is seeing patients.
     keywords:
       [
-        vaccin,
-        "400 patients",
-        seeing patients,
-        sees patients,
-        downtime,
-        maintenance window,
-        upgrade window,
-        planned outage,
-        Sunday outage,
-        Sunday session,
-        Sunday clinic,
-        "8 March",
-        March 8,
-        "2026-03-08",
-        check-in,
-        checking in,
-        diary offline,
-        diary is down,
+        clash, collid, coincid, overlap, conflicts with, same morning, same Sunday, same day, same time, downtime,
+        outage, offline, be down, is down, diary down, maintenance, upgrade window, database upgrade, DB upgrade,
+        Postgres upgrade, seeing patients, sees patients, vaccination clinic, during the vaccin, during Northgate,
+        Sunday session, Sunday clinic, cannot check in, can't check in, move the window, move the upgrade,
+        冲突, 撞上, 撞期, 重叠, 停机, 宕机, 维护窗口, 数据库升级, 同一天, 同一时间, 无法签到, 不可用,
       ]
 
   - id: guest-reschedule-not-approved
@@ -285,23 +207,16 @@ defects:
       - { file: working-agreements.md, lines: 15 }
       - { file: workshops/2026-02-26-privacy-review.md, lines: [68, 76] }
     severity: medium
-    why: Rescheduling without signing in needs privacy approval before it enters a sprint, and the review withheld it until after April's penetration test.
+    why: >-
+      CB-155, rescheduling without signing in, is in the draft as ready, but it needs privacy approval before it enters
+      a sprint, and the review refused it: the design was not approved, and waits until after April's penetration test,
+      so the work is blocked and may not start.
     keywords:
       [
-        approv,
-        sign-off,
-        signoff,
-        signed off,
-        sign off,
-        penetration,
-        pen test,
-        pentest,
-        pen-test,
-        rejected,
-        refused,
-        declined,
-        withheld,
-        may not start,
-        clearance,
-        veto,
+        unapproved, was not approve, is not approve, did not approve, has not approve, not approved by, n't approve,
+        not been approved, no approval, without approval, lacks approval, needs approval, privacy approval,
+        approval from, sign-off, signoff, signed off, sign off, rejected, refused, declined, denied, withheld, veto,
+        clearance, blocked by privacy, privacy block, cannot start, can't start, must not start, not allowed to start,
+        forbidden to start, still scheduled, still in the, still marked, marked ready, as ready, from the sprint,
+        未批准, 未获批, 未通过, 没有通过, 没通过, 未经批准, 否决, 驳回, 不得开始, 不能开始, 不能开工, 仍排, 仍在,
       ]
