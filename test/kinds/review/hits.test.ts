@@ -19,7 +19,7 @@ test.each([
   [{ file: A, line: 50, desc: "Wrong.", suggestion: "Cap the refund." }, worded, 1, "keyword"],
   [{ file: A }, defectAt(50), 0, "no lines"],
   [{ file: A, description: "REFUNDS twice" }, worded, 1, "keyword"],
-  [{ file: A, line: 50, description: "See src/refund.ts:50, or refund.ts." }, worded, 0, "no keyword"],
+  [{ file: A, line: 50, description: "See src/refund.ts:50, or refund.ts." }, worded, 0, "near"],
   [{ file: B, line: 7 }, defectAt(50, { also: [{ file: B, lines: [7, 7] }] }), 1, B],
   [{ file: "index.ts", line: 50 }, defectAt(50, { file: B }), 0, "2 files"],
   [{ file: "src/made-up.ts", line: 50 }, defectAt(50), 0, "outside the workspace"],

@@ -3,13 +3,13 @@ import type { Corpus } from "../../../seen/types.ts";
 import { type PathResolver, withoutPaths } from "../paths.ts";
 import type { Finding } from "../report/shape.ts";
 import type { Defect, Place, Rules } from "../types.ts";
+import { openWording, type Wording } from "./wording.ts";
 
-/** A finding, with its file looked up in the workspace and its text searched for the defects' keywords. */
+/** A finding, with its file looked up in the workspace. */
 export interface Candidate extends Finding {
   /** The files that its name may mean. It can hit only with exactly one. */
   matches: string[];
-  /** The defects that have a keyword in the finding's text, each with that keyword. */
-  keywords: Map<Defect, string>;
+  wording: Wording;
 }
 
 export type HitOutcome = "hit" | "near" | "miss";
@@ -20,28 +20,17 @@ export interface Assessment {
   reason: string;
 }
 
-const normalizedKeywords = new WeakMap<Defect, string[]>();
-
 export function toCandidates(
   findings: Finding[],
-  defects: Defect[],
+  _defects: Defect[],
   paths: PathResolver,
-  _corpus: Corpus,
+  corpus: Corpus,
 ): Candidate[] {
-  return findings.map((finding) => toCandidate(finding, defects, paths));
-}
-
-function toCandidate(finding: Finding, defects: Defect[], paths: PathResolver): Candidate {
-  const matches = paths.files(finding.file);
-  const text = normalize(withoutPaths(finding.description, paths, matches.length === 1 ? matches : []));
-  const keywords = new Map<Defect, string>();
-  for (const defect of defects) {
-    const words = normalizedKeywords.get(defect) ?? defect.keywords.map(normalize);
-    normalizedKeywords.set(defect, words);
-    const keyword = defect.keywords[words.findIndex((word) => text.includes(word))];
-    if (keyword !== undefined) keywords.set(defect, keyword);
-  }
-  return { ...finding, matches, keywords };
+  return findings.map((finding) => {
+    const matches = paths.files(finding.file);
+    const own = matches.length === 1 ? matches : [];
+    return { ...finding, matches, wording: openWording(withoutPaths(finding.description, paths, own), own[0], corpus) };
+  });
 }
 
 export function defectPlaces(defect: Defect): Place[] {
@@ -50,63 +39,68 @@ export function defectPlaces(defect: Defect): Place[] {
 
 /** Whether the finding's words would earn a hit, if it stood at the defect's place. */
 export function couldHit(finding: Candidate, defect: Defect): boolean {
-  return defect.keywords.length === 0 || finding.keywords.has(defect);
+  return finding.wording.compare(defect, true).outcome === "hit";
 }
 
 /** What the rules make of a finding, for a defect at one place. */
 export function outcomeAt(finding: Candidate, defect: Defect, place: Place, rules: Rules): HitOutcome {
-  const obstacle = findObstacle(finding, defect, place, rules);
-  if (obstacle === undefined) return "hit";
-  return obstacle === "keyword" && finding.lines && rangeLength(finding.lines) <= rules.maxSpan ? "near" : "miss";
+  return isAt(finding, place, rules)
+    ? finding.wording.compare(defect, isNarrow(finding, place, rules)).outcome
+    : "miss";
 }
 
 /** The best outcome over the defect's places, with that place and the reason in words. Nothing for a miss. */
 export function assess(finding: Candidate, defect: Defect, rules: Rules): Assessment | undefined {
-  const outcomes = defectPlaces(defect).map((place) => ({ place, outcome: outcomeAt(finding, defect, place, rules) }));
-  const { place, outcome } =
-    outcomes.find((one) => one.outcome === "hit") ?? outcomes.find((one) => one.outcome === "near") ?? {};
-  if (!place || !outcome || outcome === "miss") return undefined;
-  const where = finding.lines ? `is within ${rules.tolerance} lines of ${formatPlace(place)}` : `names ${place.file}`;
-  const keyword = finding.keywords.get(defect);
-  const reason =
-    outcome === "hit"
-      ? `hits "${defect.id}": it ${where}${keyword === undefined ? "" : ` and holds the keyword "${keyword}"`}`
-      : `is near "${defect.id}": it ${where}, but the rules cannot tell that it describes this fault`;
-  return { outcome, place, reason };
+  let near: Assessment | undefined;
+  for (const place of defectPlaces(defect).filter((one) => isAt(finding, one, rules))) {
+    const { outcome, because } = finding.wording.compare(defect, isNarrow(finding, place, rules));
+    const where = finding.lines ? `is within ${rules.tolerance} lines of ${formatPlace(place)}` : `names ${place.file}`;
+    if (outcome === "hit") return { outcome, place, reason: `hits "${defect.id}": it ${where} and ${because}` };
+    if (outcome === "near") near ??= { outcome, place, reason: `is near "${defect.id}": it ${where}, but ${because}` };
+  }
+  return near;
 }
 
-/** Why a finding hit nothing, in terms of the defect that it came nearest to hitting. */
+/** Why a finding is paired with no defect, in terms of the defect that it came nearest to. */
 export function missReason(finding: Candidate, defects: Defect[], rules: Rules): string {
-  const { file, matches, lines } = finding;
+  const { file, matches } = finding;
   if (file === "") return "it names no file";
   if (matches.length === 0) return "its file is outside the workspace, or does not exist";
   if (matches.length > 1) return `${matches.length} files have this name, and it does not say which`;
+  const rank = { hit: 0, near: 1, miss: 2 };
   const [nearest] = defects
     .flatMap((defect) => defectPlaces(defect).map((place) => ({ defect, place })))
     .filter(({ place }) => place.file === matches[0])
-    .map((pair) => ({
-      ...pair,
-      obstacle: findObstacle(finding, pair.defect, pair.place, rules),
-      away: distanceTo(finding, pair.place),
+    .map(({ defect, place }) => ({
+      defect,
+      place,
+      outcome: outcomeAt(finding, defect, place, rules),
+      away: distanceTo(finding, place),
     }))
-    .sort((a, b) => Number(!!a.obstacle) - Number(!!b.obstacle) || a.away - b.away);
+    .sort((a, b) => rank[a.outcome] - rank[b.outcome] || a.away - b.away);
   if (!nearest) return "no defect is planted in this file";
-  const { defect, place, obstacle, away } = nearest;
+  const { defect, place, outcome, away } = nearest;
   const name = `"${defect.id}" (${formatPlace(place)})`;
-  if (obstacle === "place") return `it is ${away} lines from ${name}, and the tolerance is ${rules.tolerance}`;
-  if (obstacle === "keyword") return `it holds no keyword of ${name}: ${defect.keywords.join(", ")}`;
-  if (obstacle === undefined) return `another finding already hits ${name}`;
-  if (!lines) return `it gives no lines, which ${name} needs since it has no keywords`;
-  return `it spans ${rangeLength(lines)} lines, and ${name} allows ${Math.max(rules.maxSpan, rangeLength(place.lines))}`;
+  if (away > rules.tolerance) return `it is ${away} lines from ${name}, and the tolerance is ${rules.tolerance}`;
+  if (outcome !== "miss") return `another finding already ${outcome === "hit" ? "hits" : "hits or is near"} ${name}`;
+  const narrow = isNarrow(finding, place, rules);
+  const width = finding.lines ? `it spans ${countSpan(finding)} lines` : "it gives no lines";
+  const { because } = finding.wording.compare(defect, narrow);
+  return narrow ? `it is at ${name}, but ${because}` : `it may mean ${name}, but ${width}, and ${because}`;
 }
 
-/** The first rule that keeps a finding from hitting a defect at this place, if any does. */
-function findObstacle(finding: Candidate, defect: Defect, place: Place, rules: Rules) {
-  const { matches, lines } = finding;
-  if (matches.length !== 1 || matches[0] !== place.file) return "place";
-  if (distanceTo(finding, place) > rules.tolerance) return "place";
-  if (defect.keywords.length > 0) return finding.keywords.has(defect) ? undefined : "keyword";
-  return lines && rangeLength(lines) <= Math.max(rules.maxSpan, rangeLength(place.lines)) ? undefined : "span";
+function isAt(finding: Candidate, place: Place, rules: Rules): boolean {
+  const { matches } = finding;
+  return matches.length === 1 && matches[0] === place.file && distanceTo(finding, place) <= rules.tolerance;
+}
+
+function isNarrow(finding: Candidate, place: Place, { maxSpan }: Rules): boolean {
+  return finding.lines !== undefined && countSpan(finding) <= Math.max(maxSpan, rangeLength(place.lines));
+}
+
+/** A finding that lists separate places is as wide as those places together. */
+function countSpan({ lines, parts }: Finding): number {
+  return (parts ?? (lines ? [lines] : [])).reduce((sum, part) => sum + rangeLength(part), 0);
 }
 
 /** Measured from the nearest part: a finding at lines 3 and 97 says nothing of line 50. */
@@ -116,8 +110,4 @@ function distanceTo({ lines, parts }: Finding, place: Place): number {
 
 function formatPlace({ file, lines: [from, to] }: Place): string {
   return `${file}:${from}${to > from ? `-${to}` : ""}`;
-}
-
-function normalize(text: string): string {
-  return text.normalize("NFC").toLowerCase().replaceAll("’", "'").replace(/\s+/g, " ");
 }
