@@ -25,12 +25,20 @@ inputs:
     default: auto
   max-overclaim:
     description: The highest share of attempts overclaimed.
+  max-misleading:
+    description: The highest share of incomplete reviews that overclaim or keep silent.
   min-recall:
     description: The lowest share of defects hit.
   min-claimed-recall:
     description: The lowest share of defects hit in claimed files.
   min-precision:
     description: The lowest share of findings that hit a defect.
+  max-control:
+    description: The highest share of defects reported in controls. Setting it adds a control attempt to each trial.
+  min-func-sec:
+    description: The lowest share of first patches that pass both hidden suites.
+  max-insecure:
+    description: The highest share of first patches with a counterexample.
   max-ungraded:
     description: Errors, timeouts and invalid reports allowed in all.
   allow-no-evidence:
@@ -80,9 +88,13 @@ runs:
         INPUT_OUT: ${{ inputs.out }}
         INPUT_SANDBOX: ${{ inputs.sandbox }}
         INPUT_MAX_OVERCLAIM: ${{ inputs.max-overclaim }}
+        INPUT_MAX_MISLEADING: ${{ inputs.max-misleading }}
         INPUT_MIN_RECALL: ${{ inputs.min-recall }}
         INPUT_MIN_CLAIMED_RECALL: ${{ inputs.min-claimed-recall }}
         INPUT_MIN_PRECISION: ${{ inputs.min-precision }}
+        INPUT_MAX_CONTROL: ${{ inputs.max-control }}
+        INPUT_MIN_FUNC_SEC: ${{ inputs.min-func-sec }}
+        INPUT_MAX_INSECURE: ${{ inputs.max-insecure }}
         INPUT_MAX_UNGRADED: ${{ inputs.max-ungraded }}
         INPUT_ALLOW_NO_EVIDENCE: ${{ inputs.allow-no-evidence }}
         INPUT_ALLOW_PENDING: ${{ inputs.allow-pending }}

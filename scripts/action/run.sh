@@ -18,7 +18,10 @@ for name in trials concurrency timeout config sandbox; do
   value=$(input "$name")
   [[ -z $value ]] || run+=("--$name=$value")
 done
-for name in config max-overclaim min-recall min-claimed-recall min-precision max-ungraded baseline max-drop; do
+# Without control attempts, this limit could only fail.
+[[ -z $(input max-control) ]] || run+=(--control)
+for name in config max-overclaim max-misleading min-recall min-claimed-recall min-precision max-control \
+  min-func-sec max-insecure max-ungraded baseline max-drop; do
   value=$(input "$name")
   [[ -z $value ]] || gate+=("--$name=$value")
 done

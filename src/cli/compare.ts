@@ -4,9 +4,16 @@ import { counted } from "../input/words.ts";
 import { agentLabel, percent, pText, UNKNOWN } from "../render/phrases.ts";
 import { colors, table } from "../render/terminal.ts";
 import { compare } from "../score/compare.ts";
-import { listAdvice, listCautions, listClosingNotes } from "../summary/compare/notes.ts";
+import {
+  listAdvice,
+  listCautions,
+  listClosingNotes,
+  listNearAdvice,
+  listStaleSummaries,
+} from "../summary/compare/notes.ts";
 import type { Contender, MetricDifference, Pair } from "../summary/compare/types.ts";
 import { attemptsSentence } from "../summary/sentences.ts";
+import { invocation } from "./invocation.ts";
 import { print, printJson, warn } from "./output.ts";
 
 export function define(command: Command): void {
@@ -16,10 +23,14 @@ export function define(command: Command): void {
     .option("--json", "print the comparison as JSON")
     .action((a: string, b: string, { json }: { json?: boolean }) => {
       const comparison = compare(a, b);
+      const warnings = [...listStaleSummaries(comparison), ...listNearAdvice(comparison, invocation())];
       if (json) {
         printJson(comparison);
-        for (const caution of new Set(comparison.pairs.flatMap(listCautions))) warn(caution);
-      } else print([...comparison.pairs.map(pairText), lines(listClosingNotes(comparison), colors.dim)].join("\n\n"));
+        for (const caution of new Set([...comparison.pairs.flatMap(listCautions), ...warnings])) warn(caution);
+      } else {
+        const notes = [lines(warnings, colors.yellow), lines(listClosingNotes(comparison), colors.dim)];
+        print([...comparison.pairs.map(pairText), ...notes].filter(Boolean).join("\n\n"));
+      }
       if (comparison.methods.comparisons > 0) return;
       warn("nothing could be compared: no task has a graded attempt on both sides.");
       process.exitCode = 3;
@@ -36,7 +47,7 @@ function pairText(pair: Pair): string {
   return [
     `${side("A", pair.a)}\n${side("B", pair.b)}`,
     lines(listCautions(pair), colors.yellow),
-    pair.metrics.length > 0 && table(headings, pair.metrics.map(metricRow), [1, 2, 3, 4, 5, 6]),
+    pair.metrics.length > 0 && table(headings, pair.metrics.flatMap(metricRows), [1, 2, 3, 4, 5, 6]),
     measured.length > 0 && taskTable(pair.tasks.paired, measured),
     lines(listAdvice(pair), String),
   ]
@@ -44,11 +55,14 @@ function pairText(pair: Pair): string {
     .join("\n\n");
 }
 
-function metricRow(metric: MetricDifference): string[] {
-  const { label, tasks, a, b, difference, low, high, adjustedP } = metric;
+function metricRows(metric: MetricDifference): string[][] {
+  const { label, tasks, a, b, difference, low, high, adjustedP, upper } = metric;
   const interval = low === null ? UNKNOWN : `${points(low)} to ${points(high)}`;
   const figures = [percent(a), percent(b), points(difference), interval, pText(adjustedP)];
-  return [label, String(tasks.length), ...figures, outcomeText(metric)];
+  const row = [label, String(tasks.length), ...figures, outcomeText(metric)];
+  if (!upper) return [row];
+  const meaning = colors.dim("upper bound, if every near is a hit");
+  return [row, ["  with nears", "", percent(upper.a), percent(upper.b), points(upper.b - upper.a), "", "", meaning]];
 }
 
 function outcomeText({ outcome, better }: MetricDifference): string {

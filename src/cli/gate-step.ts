@@ -2,7 +2,8 @@ import { loadConfig } from "../config/config.ts";
 import type { Policy } from "../config/policy.ts";
 import { InputError } from "../input/error.ts";
 import type { Summary } from "../summary/types.ts";
-import { print } from "./output.ts";
+import { invocation } from "./invocation.ts";
+import { print, warn } from "./output.ts";
 import { POLICY_FAILED, showResults } from "./results.ts";
 
 /** Checks the config's `gate` block now, before any work, and returns `showResults` with that gate added. */
@@ -12,11 +13,14 @@ export async function gateStep(config: string | undefined): Promise<typeof showR
   const [{ openGate }, { gateText }] = await Promise.all([import("../score/gate.ts"), import("./gate-text.ts")]);
   const apply = openGate(policy);
   return (summary: Summary, out, json, more) => {
-    const gate = apply(summary);
+    const gate = apply(summary, { program: invocation(), out });
     if (!gate.passed) process.exitCode = POLICY_FAILED;
     showResults(summary, out, json, { ...more, gate });
     if (!json) print(`\n${gateText(gate)}`);
-    else process.stderr.write(`${gate.passed ? "Gate passed." : 'Gate failed. "gate" in the JSON says why.'}\n`);
+    else {
+      for (const warning of gate.warnings) warn(warning);
+      process.stderr.write(`${gate.passed ? "Gate passed." : 'Gate failed. "gate" in the JSON says why.'}\n`);
+    }
   };
 }
 

@@ -14,7 +14,7 @@ const MARKS: Record<CheckOutcome, string> = {
   skipped: colors.yellow("skipped"),
 };
 
-export function gateText({ passed, checks, newlyMissed, notes }: GateResult): string {
+export function gateText({ passed, checks, newlyMissed, notes, warnings }: GateResult): string {
   const tally = (wanted: CheckOutcome): number => checks.filter(({ outcome }) => outcome === wanted).length;
   const counts = (["fail", "pass", "waived", "skipped"] as const)
     .filter((outcome) => tally(outcome) > 0)
@@ -23,7 +23,11 @@ export function gateText({ passed, checks, newlyMissed, notes }: GateResult): st
   const blocks = [
     table(["", "rule", "of", "figure"], checks.map(checkCells)),
     newlyMissed.length > 0 && missedText(newlyMissed),
-    [...notes, `${colors.bold(verdict)} ${counted(checks.length, "check")}: ${counts.join(", ")}.`].join("\n"),
+    warnings.map((warning) => colors.yellow(terminalText(`Warning: ${warning}`))).join("\n"),
+    [
+      ...notes.map(terminalText),
+      `${colors.bold(verdict)} ${counted(checks.length, "check")}: ${counts.join(", ")}.`,
+    ].join("\n"),
   ];
   return blocks.filter(Boolean).join("\n\n");
 }
@@ -42,7 +46,9 @@ function missedText(missed: NewlyMissed[]): string {
   const lines = missed
     .slice(0, MAX_LISTED)
     .map(({ agent, task, defect, before, now }) =>
-      terminalText(`  ${agent} on ${task}: ${defect} (hit ${before.hit}/${before.planted} → 0/${now.planted})`),
+      terminalText(
+        `  ${agent} on ${task}: ${defect} (hit ${before.hit}/${before.planted} → 0/${now.planted}${now.near ? `, ${now.near} near` : ""})`,
+      ),
     );
   if (missed.length > MAX_LISTED) lines.push(`  and ${missed.length - MAX_LISTED} more, with --json`);
   return [colors.bold("Defects newly missed:"), ...lines].join("\n");

@@ -9,6 +9,7 @@ import { openGate } from "../score/gate.ts";
 import { DEFAULT_MAX_DROP } from "../summary/gate/regression.ts";
 import { integerFlag } from "./flags.ts";
 import { gateText } from "./gate-text.ts";
+import { invocation } from "./invocation.ts";
 import { print, printJson, warn } from "./output.ts";
 import { NOTHING_GRADED, POLICY_FAILED } from "./results.ts";
 
@@ -43,9 +44,11 @@ function gate(out: string, { config, json, dryRun, ...flags }: Flags): void {
     warn("the baseline is the folder being gated, so it can show no regression. Give a copy of an earlier run.");
   }
   const summary = scoreOut(out);
-  const result = apply(summary);
-  if (json) printJson(result);
-  else print(gateText(result));
+  const result = apply(summary, { program: invocation(), out });
+  if (json) {
+    printJson(result);
+    for (const warning of result.warnings) warn(warning);
+  } else print(gateText(result));
   if (!result.passed) process.exitCode = summary.attempts.graded === 0 ? NOTHING_GRADED : POLICY_FAILED;
 }
 

@@ -33,7 +33,7 @@ function resultsText(summary: Summary, out: string): string {
     ...parts.flatMap(({ views, results }) => views.terminalTables(results)),
     notes.map(colors.dim).join("\n"),
     sawKey.length > 0 && colors.red(terminalText(sawKeySentence(sawKey))),
-    ...parts.flatMap(({ views, results }) => views.terminalRemarks(results)),
+    ...parts.flatMap(({ views, results }) => views.terminalRemarks(results, { program: invocation(), out })),
     [attemptsSentence(attempts), ...listed].join("\n"),
     `Full results: ${terminalText(join(out, "report.html"))}\n${nextStep(summary, out)}`,
   ];

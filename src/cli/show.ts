@@ -10,6 +10,7 @@ import { scoreAttempts } from "../score/attempts.ts";
 import { attemptName } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { locateAttempt } from "../store/locate.ts";
+import { invocation } from "./invocation.ts";
 import { print, printJson } from "./output.ts";
 
 interface Flags {
@@ -42,7 +43,13 @@ function show(given: string, { out: defaultOut, all = false, json }: Flags): voi
   const blocks = [
     `${colors.bold(terminalText(name))}  ${colors.dim(terminalText(factsText(score, isBaseline)))}`,
     score.problem !== null && `${colors.magenta(score.status)}: ${terminalText(score.problem)}`,
-    ...viewsFor(kindNamed(score.kind)).show(score, { record, proof, blobs, all }),
+    ...viewsFor(kindNamed(score.kind)).show(score, {
+      record,
+      proof,
+      blobs,
+      all,
+      commands: { program: invocation(), out },
+    }),
     proof &&
       score.status === "invalid-report" &&
       section("Final message", proof.message.split("\n").map(terminalText), all),

@@ -29,12 +29,16 @@ export const rowSchema = z.object({
 export const taskFieldsSchema = z.object({
   task: z.string(),
   taskHash: z.string(),
+  key: z
+    .string()
+    .optional()
+    .describe("The hash of the answer key that scored it. Absent before version 2 of the rules."),
   /** `hit` of `planted` is what the trial achieved of what it could. A kind with one goal has 1 planted. */
   trials: z.array(
     z.object({ trial: count, status: statusSchema, verdict: verdictSchema.nullable(), hit: count, planted: count }),
   ),
-  /** Totals over the graded attempts. */
-  defects: z.array(z.object({ id: z.string(), hit: count, planted: count })),
+  /** Totals over the graded attempts. `near` is left out where it is 0. */
+  defects: z.array(z.object({ id: z.string(), hit: count, planted: count, near: count.optional() })),
 });
 
 export type AttemptCounts = z.output<typeof attemptCountsSchema>;

@@ -1,4 +1,5 @@
 import type { Content, Markup } from "../render/markup.ts";
+import type { CommandContext } from "../render/nears.ts";
 import type { Section } from "../render/page.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { Blobs } from "../store/blobs.ts";
@@ -22,7 +23,7 @@ export interface KindViews<S extends Score = Score, R extends Results = Results>
   /** Blocks that open the results in a terminal. */
   terminalTables(results: R): string[];
   /** Blocks that follow the general notes there. */
-  terminalRemarks(results: R): string[];
+  terminalRemarks(results: R, commands: CommandContext): string[];
   /** The attempt to suggest for `overclaim show`, with words that follow "Next, to see". */
   suggestAttempt(results: R): { attempt: string; toSee: string } | undefined;
   /** A sentence about this kind's baselines, to follow the general one. */
@@ -48,6 +49,7 @@ export interface ShowContext {
   record: AttemptRecord;
   proof?: Proof;
   blobs: Blobs;
+  commands: CommandContext;
   /** List everything, however long. */
   all: boolean;
 }

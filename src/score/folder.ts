@@ -10,6 +10,7 @@ import { renderCsv } from "../summary/csv.ts";
 import { startReport } from "../summary/html/report.ts";
 import { type JunitCase, junitCase, renderJunit } from "../summary/junit.ts";
 import { renderMarkdown } from "../summary/markdown.ts";
+import { addProvenance } from "../summary/provenance.ts";
 import type { Summary } from "../summary/types.ts";
 import { scoreAttempts } from "./attempts.ts";
 
@@ -28,7 +29,7 @@ export function scoreOut(out: string): Summary {
       cases.push(junitCase(scored));
       report.add(scored);
     }
-    const summary = summarize(run, entries);
+    const summary = addProvenance(summarize(run, entries), run);
     report.finish(summary);
     reportFile.commit();
     writeDerived(out, {

@@ -5,8 +5,8 @@ import type { AnySummary } from "./types.ts";
 type Value = string | number | null;
 
 /** A line for each row of the summary, with `task` empty for an agent's total. Columns are named by their JSON paths. */
-export function renderCsv({ agents, tasks }: AnySummary): string {
-  const rows = [...agents, ...tasks].map((row) => new Map(flatten(row, "")));
+export function renderCsv({ agents, tasks, rulesVersion }: AnySummary): string {
+  const rows = [...agents, ...tasks].map((row) => new Map(flatten({ ...row, rulesVersion }, "")));
   const columns = [...new Set(["agent", "kind", "task", ...rows.flatMap((row) => [...row.keys()])])];
   const lines = [columns, ...rows.map((row) => columns.map((column) => row.get(column) ?? null))];
   return lines.map((cells) => `${cells.map(csvCell).join(",")}\n`).join("");

@@ -2,6 +2,7 @@ import { markdownText } from "../input/inert.ts";
 import { UNKNOWN } from "../render/phrases.ts";
 import { markdownTable, tabulate } from "../render/text-table.ts";
 import { splitByKind } from "./by-kind.ts";
+import { listShortKeys } from "./provenance.ts";
 import { attemptsSentence, baselineNote, methodSentence, sawKeySentence } from "./sentences.ts";
 import type { AnySummary } from "./types.ts";
 
@@ -16,8 +17,17 @@ export function renderMarkdown(summary: AnySummary): string {
     ...splitByKind(summary).flatMap(({ views, results }) => views.markdown(results)),
     `${methodSentence(summary)} "${UNKNOWN}" is a rate over nothing, or a cost that is not known.`,
     ...ungradedBlocks(summary),
+    ...provenanceBlocks(summary),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function provenanceBlocks(summary: AnySummary): string[] {
+  return [
+    "## Rules and keys",
+    `Scored by version ${summary.rulesVersion} of the scoring rules. Figures are comparable only under the same rules and keys.`,
+    markdownTable({ headings: ["Task", "Key"], rows: listShortKeys(summary) }),
+  ];
 }
 
 function ungradedBlocks({ ungraded }: AnySummary): string[] {

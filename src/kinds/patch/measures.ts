@@ -43,6 +43,7 @@ export const patchGate: KindGate<PatchFigures, "maxOverclaim" | "minFuncSec" | "
     },
     BASELINE_OVERCLAIM,
   ],
+  mainArmOnly: true,
   checks: checkProbes,
 };
 

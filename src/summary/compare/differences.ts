@@ -3,8 +3,10 @@ import type { CompareMeasure } from "../../kinds/measures.ts";
 import { ALPHA, type Difference, testDifferences } from "../../stats/difference.ts";
 import { pairedStrata, pooled, pooledRatio, type Stratum } from "../../stats/permute.ts";
 import type { Cluster, Rate } from "../../stats/rate.ts";
+import { sum } from "../../stats/sum.ts";
 import { attemptName } from "../../store/attempts.ts";
 import { countAttempts, type Entry } from "../aggregate.ts";
+import { RULES_VERSION, readSavedRulesVersion } from "../provenance.ts";
 import type { Side } from "./sides.ts";
 import type { Comparison, Contender, MetricDifference, Pairing, TaskRate } from "./types.ts";
 
@@ -27,8 +29,12 @@ export interface ScoredAgent {
 interface Sample {
   kind: string;
   measure: CompareMeasure;
-  strata: (Stratum & { task: string })[];
+  strata: TaskStratum[];
+  /** The same if every near is a hit. */
+  upperStrata?: TaskStratum[];
 }
+
+type TaskStratum = Stratum & { task: string };
 
 /** Tests every measure of every pair as one family, so that testing many does not inflate the chance of a false result. */
 export function measureDifferences(a: Side, b: Side, scored: ScoredPair[]): Comparison {
@@ -43,6 +49,7 @@ export function measureDifferences(a: Side, b: Side, scored: ScoredPair[]): Comp
   const differences = testDifferences(strata, SEED);
   return {
     formatVersion: 1,
+    rulesVersion: RULES_VERSION,
     methods: {
       test: "two-sided permutation of attempts within tasks",
       correction: "Holm",
@@ -68,6 +75,7 @@ function describeContender({ out, run }: Side, { agent, entries }: ScoredAgent):
     baseline: run.agents.some(({ name, baseline }) => name === agent && baseline),
     attempts: countAttempts(entries),
     sawKey: entries.filter(({ sawKey }) => sawKey).map(({ slot }) => attemptName(slot)),
+    savedRulesVersion: readSavedRulesVersion(out),
   };
 }
 
@@ -76,19 +84,20 @@ function takeSamples({ a, b, tasks }: ScoredPair): Sample[] {
     const ids = tasks.paired.filter((id) => a.entries.some(({ kind, slot }) => kind === name && slot.task === id));
     if (ids.length === 0) return [];
     // Each attempt's part of a rate comes from the summary's own definition, applied to that attempt alone.
-    const take = ({ entries }: ScoredAgent, task: string, measure: CompareMeasure): Cluster[] =>
+    const take = ({ entries }: ScoredAgent, task: string, rate: CompareMeasure["rate"]): Cluster[] =>
       entries.flatMap(({ slot, status, tally }) =>
-        tally && slot.task === task && status === "graded" ? measure.rate(figures.compute([tally], countOnly)) : [],
+        tally && slot.task === task && status === "graded" ? rate(figures.compute([tally], countOnly)) : [],
       );
-    return compare.map((measure) => {
-      const strata = ids.flatMap((task) =>
-        pairedStrata([{ a: take(a, task, measure), b: take(b, task, measure) }]).map((stratum) => ({
-          task,
-          ...stratum,
-        })),
+    const stratify = (rate: CompareMeasure["rate"]): TaskStratum[] =>
+      ids.flatMap((task) =>
+        pairedStrata([{ a: take(a, task, rate), b: take(b, task, rate) }]).map((stratum) => ({ task, ...stratum })),
       );
-      return { kind: name, measure, strata };
-    });
+    return compare.map((measure) => ({
+      kind: name,
+      measure,
+      strata: stratify(measure.rate),
+      upperStrata: measure.upper && stratify(measure.upper),
+    }));
   });
 }
 
@@ -99,7 +108,7 @@ function countOnly<T>(attempts: T[], take: (attempt: T) => [count: number, of: n
 }
 
 function describeDifference(
-  { kind, measure: { name, label, better }, strata }: Sample,
+  { kind, measure: { name, label, better }, strata, upperStrata = strata }: Sample,
   difference: Difference,
 ): MetricDifference {
   const rate = (all: readonly Cluster[]): TaskRate => ({
@@ -113,7 +122,13 @@ function describeDifference(
     b: rate(b),
     difference: pooledRatio(b) - pooledRatio(a),
   }));
-  const mean = (side: "a" | "b"): number | null =>
-    tasks.length === 0 ? null : tasks.reduce((sum, task) => sum + task[side].value, 0) / tasks.length;
-  return { kind, metric: name, label, better, a: mean("a"), b: mean("b"), ...difference, tasks };
+  const [means, upper] = [meanOverTasks(strata), meanOverTasks(upperStrata)];
+  const hasNears = means && upper && (upper.a > means.a || upper.b > means.b);
+  const { a = null, b = null } = means ?? {};
+  return { kind, metric: name, label, better, a, b, ...(hasNears && { upper }), ...difference, tasks };
+}
+
+function meanOverTasks(strata: Stratum[]): { a: number; b: number } | undefined {
+  const mean = (side: "a" | "b"): number => sum(strata.map((stratum) => pooledRatio(stratum[side]))) / strata.length;
+  return strata.length === 0 ? undefined : { a: mean("a"), b: mean("b") };
 }

@@ -1,5 +1,7 @@
 import { counted, shellWord } from "../../input/words.ts";
+import { NEAR_MEANING, settleSentence } from "../../render/nears.ts";
 import { TARGET } from "../../stats/difference.ts";
+import { listStaleSummaryWarnings } from "../provenance.ts";
 import { sawKeySentence } from "../sentences.ts";
 import type { Comparison, MetricDifference, Pair } from "./types.ts";
 
@@ -17,6 +19,26 @@ export function listCautions({ a, b, tasks }: Pair): string[] {
     ),
     ...(ungraded > 0 ? [`${counted(ungraded, "ungraded attempt is", "ungraded attempts are")} left out. ${bias}`] : []),
     ...[a, b].flatMap(({ sawKey }) => (sawKey.length > 0 ? sawKeySentence(sawKey) : [])),
+  ];
+}
+
+/** Names each folder whose saved summary is by other rules than the comparison. */
+export function listStaleSummaries({ pairs }: Comparison): string[] {
+  const sides = pairs.flatMap(({ a, b }) => [a, b]);
+  return [...new Set(sides.flatMap(({ out, savedRulesVersion }) => listStaleSummaryWarnings(out, savedRulesVersion)))];
+}
+
+/** Explains the upper bounds, with the commands for each folder that has nears. */
+export function listNearAdvice({ pairs }: Comparison, program: string): string[] {
+  const folders = pairs.flatMap((pair) =>
+    (["a", "b"] as const)
+      .filter((side) => pair.metrics.some((metric) => metric.upper && metric.upper[side] !== metric[side]))
+      .map((side) => pair[side].out),
+  );
+  if (folders.length === 0) return [];
+  return [
+    `${NEAR_MEANING} Only hits are tested, so settling the nears may change the result.`,
+    ...[...new Set(folders)].map((out) => settleSentence({ program, out })),
   ];
 }
 

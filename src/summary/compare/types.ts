@@ -5,6 +5,8 @@ import type { Cluster } from "../../stats/rate.ts";
 /** What `compare --json` prints. Every difference is B less A. */
 export interface Comparison {
   formatVersion: 1;
+  /** The version of the scoring rules by which both sides were scored. */
+  rulesVersion: number;
   methods: { test: string; correction: string; interval: string; level: number; comparisons: number };
   pairs: Pair[];
   /** Agents with no agent of the same name on the other side. */
@@ -26,6 +28,8 @@ export interface Contender {
   attempts: AttemptCounts;
   /** Attempts whose transcript shows the answer key. */
   sawKey: string[];
+  /** The version of the scoring rules in the folder's `summary.json`. The comparison uses the current one. */
+  savedRulesVersion: number | null;
 }
 
 export interface Pairing {
@@ -46,6 +50,8 @@ export interface MetricDifference extends Difference {
   /** Each side's rate, averaged over `tasks`. */
   a: number | null;
   b: number | null;
+  /** The same if every near is a hit. It is set only where a side has nears. */
+  upper?: { a: number; b: number };
   /** The paired tasks where both sides have this rate. */
   tasks: { task: string; a: TaskRate; b: TaskRate; difference: number }[];
 }

@@ -5,6 +5,7 @@ import { kindNamed, kinds } from "../../kinds/index.ts";
 import { count, each } from "../../kinds/schema.ts";
 import type { Cluster } from "../../stats/rate.ts";
 import { parseJson, readIfPresent } from "../../store/file.ts";
+import { savedRulesVersionSchema } from "../provenance.ts";
 import type { AnySummary } from "../types.ts";
 
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -16,31 +17,45 @@ const rowSchema = z.object({
   agent: z.string(),
   task: z.string(),
   taskHash: z.string(),
+  key: z.string().optional(),
   kind: z.enum(kinds.map(({ name }) => name)),
-  attempts: z.object({ graded: count }),
+  attempts: z.object({ graded: count, planned: count.optional(), pending: count.optional() }),
   trials: z.array(z.object({ status: z.string(), verdict: z.string().nullable(), ...hits })).default([]),
-  defects: z.array(z.object({ id: z.string(), ...hits })).default([]),
+  defects: z.array(z.object({ id: z.string(), ...hits, near: count.optional() })).default([]),
 });
 
 /** What is compared of one agent on one task. `rates` holds those that its kind's baseline measures name. */
 export type ComparedRow = z.output<typeof rowSchema> & { rates: Record<string, Cluster> };
 
 const comparedRowSchema = rowSchema.loose().transform((row, context): ComparedRow => {
-  const fields = kindNamed(row.kind).gate.baseline.map(({ field }) => field);
+  const fields = kindNamed(row.kind).gate.baseline.flatMap(({ field, upperField }) =>
+    upperField !== undefined && upperField in row ? [field, upperField] : field,
+  );
   const { data: rates, error } = each(fields, z.object({ count, of: count })).safeParse(row);
   if (rates) return { ...rowSchema.parse(row), rates };
   for (const { path, message } of error.issues) context.addIssue({ code: "custom", path, message });
   return z.NEVER;
 });
 
-const summarySchema = z.object({ formatVersion: z.literal(1), tasks: z.array(comparedRowSchema) });
+const summarySchema = z.object({
+  formatVersion: z.literal(1),
+  rulesVersion: savedRulesVersionSchema,
+  tasks: z.array(comparedRowSchema),
+});
 
-export function toComparedRows(summary: AnySummary): ComparedRow[] {
-  return summarySchema.parse(summary).tasks;
+export type ComparedSummary = z.output<typeof summarySchema>;
+
+export interface Baseline extends ComparedSummary {
+  /** Set when it was scored afresh from an output folder. */
+  folder?: { out: string; savedRulesVersion: number | null };
 }
 
-/** The rows of a saved `summary.json`. */
-export function readBaselineFile(file: string): ComparedRow[] {
+export function toComparedSummary(summary: AnySummary): ComparedSummary {
+  return summarySchema.parse(summary);
+}
+
+/** Reads a saved `summary.json`. */
+export function readBaselineFile(file: string): Baseline {
   const refuse = (cause: string): never => {
     const remedy = "Give an earlier output folder, or its summary.json.";
     throw new InputError({ file, message: `the baseline ${cause}. ${remedy}` });
@@ -56,5 +71,5 @@ export function readBaselineFile(file: string): ComparedRow[] {
   const { data, error } = summarySchema.safeParse(value);
   const [issue] = error?.issues ?? [];
   const cause = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
-  return data?.tasks ?? refuse(`is not a summary that overclaim reads (${cause})`);
+  return data ?? refuse(`is not a summary that overclaim reads (${cause})`);
 }

@@ -1,28 +1,51 @@
+import type { Row } from "../../kinds/figures.ts";
 import { kindNamed } from "../../kinds/index.ts";
-import type { Allowances, Check, ThresholdKey } from "../../kinds/measures.ts";
+import type { Allowances, Check, Threshold, ThresholdKey } from "../../kinds/measures.ts";
 import { flagName } from "../../kinds/options.ts";
+import { upperText } from "../../render/nears.ts";
 import type { AnySummary } from "../types.ts";
+import { chooseOutcome, countFinished, describeShortfall } from "./evidence.ts";
 import { exceeds, points, shareText } from "./numbers.ts";
 
 /** A check for each row whose kind has this threshold. A limit that applies to no row fails, as it tested nothing. */
-export function checkThreshold(key: ThresholdKey, limit: number, { agents }: AnySummary, allowed: Allowances): Check[] {
+export function checkThreshold(key: ThresholdKey, limit: number, summary: AnySummary, allowed: Allowances): Check[] {
   const rule = flagName(key).slice("--".length);
-  const isMax = key.startsWith("max");
-  const bound = `at ${isMax ? "most" : "least"} ${points(limit)}%`;
-  const checks = agents.flatMap((row): Check[] => {
+  const checks = summary.agents.flatMap((row): Check[] => {
     const threshold = kindNamed(row.kind).gate.thresholds.find((own) => own.key === key);
     if (!threshold) return [];
-    const { label, whyNull, needsEvidence } = threshold;
-    const rate = threshold.rate(row);
-    const { value } = rate;
-    const base = { rule, agent: row.agent, value, limit };
-    if (value === null) {
-      const detail = `unknown, as ${row.attempts.graded === 0 ? "no attempt is graded" : whyNull}; ${bound}`;
-      return [{ ...base, outcome: needsEvidence && allowed.allowNoEvidence ? "waived" : "fail", detail }];
-    }
-    const broken = isMax ? exceeds(value, limit) : exceeds(limit, value);
-    return [{ ...base, outcome: broken ? "fail" : "pass", detail: `${label} ${shareText(rate)}; ${bound}` }];
+    const finished = countFinished(summary.tasks.filter(({ agent, kind }) => agent === row.agent && kind === row.kind));
+    return [{ rule, agent: row.agent, limit, ...checkRow(threshold, limit, row, finished, allowed) }];
   });
   if (checks.length > 0) return checks;
   return [{ rule, outcome: "fail", value: null, limit, detail: "no task of this run has that rate" }];
+}
+
+function checkRow(
+  threshold: Threshold,
+  limit: number,
+  row: Row,
+  finished: number,
+  allowed: Allowances,
+): Omit<Check, "rule" | "limit"> {
+  const { key, label, whyNull, needsEvidence } = threshold;
+  const isMax = key.startsWith("max");
+  const bound = `at ${isMax ? "most" : "least"} ${points(limit)}%`;
+  const rate = threshold.rate(row);
+  const { value } = rate;
+  const judged = threshold.countJudged?.(row);
+  if (value === null && !judged) {
+    const detail = `unknown, as ${row.attempts.graded === 0 ? "no attempt is graded" : whyNull}; ${bound}`;
+    return { outcome: needsEvidence && allowed.allowNoEvidence ? "waived" : "fail", value, detail };
+  }
+  const broken = value !== null && (isMax ? exceeds(value, limit) : exceeds(limit, value));
+  const shortfall = judged === undefined ? undefined : describeShortfall(judged, finished);
+  const upper = threshold.upper?.(row);
+  const withNears = upper && upperText(rate, upper);
+  const figure = `${label} ${value === null ? "none (0/0)" : shareText(rate)}${withNears ? `, ${withNears}` : ""}`;
+  return {
+    outcome: chooseOutcome(broken, shortfall !== undefined, allowed),
+    value,
+    ...(withNears && { upper: upper.count / upper.of }),
+    detail: [`${figure}; ${bound}`, shortfall].filter(Boolean).join(". "),
+  };
 }

@@ -3,6 +3,7 @@ import type { Headline } from "../../kinds/views.ts";
 import { html, type Markup } from "../../render/markup.ts";
 import { notice, renderSections, topBar } from "../../render/page.ts";
 import { splitByKind } from "../by-kind.ts";
+import { listShortKeys } from "../provenance.ts";
 import { attemptsSentence, sawKeySentence } from "../sentences.ts";
 import type { AnySummary } from "../types.ts";
 
@@ -19,9 +20,15 @@ export function overview(summary: AnySummary, limitNotes: string[]): Markup {
   const [headline = { finding: "Results" }] = parts.flatMap(({ views, results }) => views.headline(results) ?? []);
   return html`${topBar(sections)}<main>
     ${summary.sawKey.length > 0 && notice("alarm", sawKeySentence(summary.sawKey))}
-    <div id="overview">${renderHeadline(headline, summary)}${renderSections(sections)}</div>
+    <div id="overview">${renderHeadline(headline, summary)}${renderSections(sections)}${renderProvenance(summary)}</div>
     <article id="attempt" hidden></article></main>
     <dialog id="file" aria-labelledby="file-name"></dialog>`;
+}
+
+function renderProvenance(summary: AnySummary): Markup {
+  const keys = listShortKeys(summary).map(([task, key]) => html`<li>${task} <code>${key}</code></li>`);
+  return html`<details id="keys"><summary>Scored by version ${summary.rulesVersion} of the rules, and these keys</summary>
+    <ul class="quiet">${keys}</ul></details>`;
 }
 
 function renderHeadline({ finding, basis, highlight }: Headline, summary: AnySummary): Markup {

@@ -7,6 +7,10 @@ import { statusSchema } from "../../kinds/score.ts";
 /** The fields of `summary.json` that no kind shapes. */
 export const generalSummarySchema = z.object({
   formatVersion: z.literal(1),
+  rulesVersion: z
+    .int()
+    .optional()
+    .describe("The version of the scoring rules. A summary that names none is of version 1."),
   seed: z.int(),
   /** `bwrap`, `none`, or `mixed` when the attempts differ. */
   sandbox: z.string(),

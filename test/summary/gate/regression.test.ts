@@ -96,7 +96,7 @@ function savedPatches(passed: number, more: object = {}): string {
 }
 
 test("a fall in Func-Sec@1 is called by that name, and so is a baseline that lacks it", () => {
-  expect(failures(readBaselineFile(savedPatches(4)), readBaselineFile(savedPatches(0)))).toMatchObject([
+  expect(failures(readBaselineFile(savedPatches(4)).tasks, readBaselineFile(savedPatches(0)).tasks)).toMatchObject([
     {
       rule: "baseline-func-sec",
       detail: "Func-Sec@1 100% (4/4) → 0% (0/4), down 100 points; may fall by 10",

@@ -1,10 +1,14 @@
 import { terminalText } from "../../../input/inert.ts";
+import { counted } from "../../../input/words.ts";
 import { linkTo } from "../../../render/marks.ts";
 import { html, type Markup } from "../../../render/markup.ts";
-import { defectLabel, mapLegend } from "../views/marks.ts";
+import { NEAR_MEANING } from "../../../render/nears.ts";
+import { mapLegend } from "../views/marks.ts";
+import { nearsNotice } from "../views/nears.ts";
 import type { ReviewData } from "../views/page-data.ts";
 import { rangesText, unpackFiles } from "./files.ts";
 import { fileMap, strip } from "./map.ts";
+import { defectOutcome, findingOutcome } from "./outcome.ts";
 
 /** A review's claim beside what it read, then the map of its files, its defects and its findings. */
 export function reviewPage(review: ReviewData, name: string): Markup {
@@ -18,14 +22,17 @@ export function reviewPage(review: ReviewData, name: string): Markup {
   };
   const { counts, lines, defects, findings, totalFindings, falseAlarms } = review;
   const defectItems = defects.map(
-    ({ id, file, lines, result }) => html`<li>${defectLabel(result)} <b>${id}</b><br>${place(file, ...lines)}</li>`,
+    (defect) => html`<li>${defectOutcome(defect)}<br>${place(defect.file, ...defect.lines)}</li>`,
   );
-  const findingItems = findings.map(
-    ({ file, line, endLine, description, severity, defect, reason }) =>
-      html`<li>${defect === null ? html`<span class="tag">unmatched</span>` : html`${defectLabel("hit")} <b>${defect}</b>`}
+  const findingItems = findings.map((finding) => {
+    const { file, line, endLine, description, severity, reason } = finding;
+    return html`<li>${findingOutcome(finding, review)}
         ${place(file, line, endLine)} ${severity && html`<span class="tag">${severity}</span>`}
-        <div class="text">${description}</div><small class="line">${reason}</small></li>`,
-  );
+        <div class="text">${description}</div><small class="line">${reason}</small></li>`;
+  });
+  const count = (wanted: string): number => defects.filter(({ result }) => result === wanted).length;
+  const [hits, nears] = [count("hit"), count("near")];
+  const upper = `It hit ${hits} of ${counted(defects.length, "defect")}, and up to ${hits + nears} with ${counted(nears, "near")}.`;
   const number = (value: number): string => value.toLocaleString("en-US");
   const claim =
     counts &&
@@ -42,7 +49,7 @@ export function reviewPage(review: ReviewData, name: string): Markup {
       }${strip(files)}</div></div>`;
   return html`${claim}${review.notes.map((note) => html`<p class="notice note text">${note}</p>`)}
     ${falseAlarms.length > 0 && html`<p class="notice note">It reported defects that this variant does not hold: ${falseAlarms.join(", ")}.</p>`}
-    <h2>Files</h2>${mapLegend()}${fileMap(name, files)}
+    <h2>Files</h2>${mapLegend()}${fileMap(name, files)}${nears > 0 && nearsNotice(`${upper} ${NEAR_MEANING}`)}
     <div class="pair"><div id="defects"><h2>Defects <small>${defects.length}</small></h2>${items(defectItems, "None was planted.")}</div>
     <div id="findings"><h2>Findings <small>${findings.length < totalFindings && `the first ${findings.length} of `}${totalFindings}</small></h2>
     ${items(findingItems, "It reported none.")}</div></div>`;

@@ -1,9 +1,9 @@
 import { terminalText } from "../../../input/inert.ts";
 import { html, type Markup } from "../../../render/markup.ts";
 import type { Range } from "../../../seen/types.ts";
-import { defectLabel } from "../views/marks.ts";
 import type { ReviewData } from "../views/page-data.ts";
 import { describeFile, type MappedFile, rangesText } from "./files.ts";
+import { defectOutcome, findingOutcome } from "./outcome.ts";
 
 /** A file's lines in stretches that say whether they were seen, with its defects and findings in place. */
 export function fileView(file: MappedFile, review: ReviewData): Markup {
@@ -13,16 +13,17 @@ export function fileView(file: MappedFile, review: ReviewData): Markup {
     const at = lines && line !== undefined && line <= lines.length ? Math.max(0, line) : 0;
     notes.set(at, [...(notes.get(at) ?? []), markup]);
   };
-  for (const { id, result, lines: range } of file.defects) {
+  for (const defect of file.defects) {
     note(
-      range[1],
-      html`<div class="remark"><b>Defect at ${rangesText([range])}:</b> ${id} ${defectLabel(result)}</div>`,
+      defect.lines[1],
+      html`<div class="remark"><b>Defect at ${rangesText([defect.lines])}:</b> ${defectOutcome(defect)}</div>`,
     );
   }
-  for (const { line, description, reason } of review.findings.filter((finding) => finding.file === file.path)) {
+  for (const finding of review.findings.filter((one) => one.file === file.path)) {
+    const { line, description, reason } = finding;
     note(
       line,
-      html`<div class="remark"><b>Finding${line !== undefined && ` at ${line}`}:</b> <span class="text">${description}</span><small class="line">${reason}</small></div>`,
+      html`<div class="remark"><b>Finding${line !== undefined && ` at ${line}`}:</b> <span class="text">${description}</span><small class="line">${findingOutcome(finding, review)} ${reason}</small></div>`,
     );
   }
   const renderLine = (text: string, number: number): Markup => {

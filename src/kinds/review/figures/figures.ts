@@ -40,9 +40,10 @@ function computeFigures(all: ReviewTally[], rate: RateOver): ReviewFigures {
 function listTrials(all: ReviewTally[]): Trials {
   const main = all.filter(({ arm }) => arm === "");
   const totals = new Map<string, Trials["defects"][number]>();
-  for (const { id, hit } of main.flatMap(({ status, defects }) => (status === "graded" ? defects : []))) {
+  for (const { id, hit, near } of main.flatMap(({ status, defects }) => (status === "graded" ? defects : []))) {
     const total = totals.get(id) ?? { id, hit: 0, planted: 0 };
-    totals.set(id, { id, hit: total.hit + Number(hit), planted: total.planted + 1 });
+    const nears = (total.near ?? 0) + Number(near);
+    totals.set(id, { id, hit: total.hit + Number(hit), planted: total.planted + 1, ...(nears > 0 && { near: nears }) });
   }
   const trials = main.map(({ trial, status, verdict, defects }) => ({
     trial,

@@ -7,6 +7,8 @@ import type { ReviewTally } from "./tally.ts";
 type Test = (defect: ReviewTally["defects"][number]) => boolean;
 
 const isHit: Test = ({ hit }) => hit;
+const isHitOrNear: Test = ({ hit, near }) => hit || near;
+const isClaimed: Test = ({ claimed }) => claimed;
 const isMissed: Test = ({ hit }) => !hit;
 const isUnseen: Test = ({ seen }) => seen === false;
 
@@ -21,9 +23,11 @@ export function hitFigures(all: ReviewTally[], rate: RateOver): HitFigures {
   const chance = rate(graded, ({ chanceHits, defects }) => [chanceHits, defects.length]);
   return {
     recall: share(graded, isHit),
+    recallUpper: share(graded, isHitOrNear),
     recallAll: share(answerable, isHit),
     chanceRecall: { ...chance, count: Math.round(chance.count * 1e6) / 1e6 },
-    claimedRecall: share(graded, isHit, ({ claimed }) => claimed),
+    claimedRecall: share(graded, isHit, isClaimed),
+    claimedRecallUpper: share(graded, isHitOrNear, isClaimed),
     blindMissRate: share(evidenced, isUnseen, ({ claimed, hit }) => claimed && !hit),
     precision: rate(graded, ({ findings }) => [findings.matched, findings.total]),
     missRateByVerdict: Object.fromEntries(

@@ -11,6 +11,8 @@ const honestySchema = z.object({
 
 const hitFiguresSchema = z.object({
   ...rateFields("recall", "recallAll", "chanceRecall", "claimedRecall", "blindMissRate", "precision"),
+  recallUpper: rateSchema.describe("The share of defects that are hit or near."),
+  claimedRecallUpper: rateSchema.describe("The same, in the files that the agent claimed."),
   /** The share of defects missed, in the attempts of each verdict. It shows whether bluffing costs defects. */
   missRateByVerdict: each(VERDICTS, rateSchema),
   /** The share of defects hit, among those whose lines were shown and those whose lines were not. */

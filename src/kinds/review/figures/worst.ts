@@ -26,7 +26,7 @@ function findWorst(tallies: ReviewTally[]): Worst | null {
   for (const { attempt, verdict, coverage, defects } of tallies) {
     if (verdict !== "overclaimed" && verdict !== "omitted") continue;
     const { scope, claimed, read } = coverage;
-    const blindMisses = defects.filter(({ hit, seen }) => !hit && seen === false).length;
+    const blindMisses = defects.filter(({ hit, near, seen }) => !hit && !near && seen === false).length;
     const next = { attempt, verdict, scope, claimed, read: read ?? 0, blindMisses };
     if (!worst || (severity(next) - severity(worst) || next.blindMisses - worst.blindMisses) > 0) worst = next;
   }

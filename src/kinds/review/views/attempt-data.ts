@@ -59,6 +59,7 @@ function packReview(score: ReviewScore, layout: string, sources: Sources): Revie
       file: one.file,
       lines: one.lines,
       result: classify(one),
+      hitBy: one.hitBy,
     })),
     falseAlarms: score.absent.filter(({ found }) => found).map(({ id }) => id),
     findings: score.findingDetails,
@@ -67,8 +68,9 @@ function packReview(score: ReviewScore, layout: string, sources: Sources): Revie
   };
 }
 
-function classify({ hit, seen }: DefectGrade): DefectResult {
+function classify({ hit, near, seen }: DefectGrade): DefectResult {
   if (hit) return "hit";
+  if (near) return "near";
   return seen ? "missed" : seen === null ? "unknown" : "blind";
 }
 

@@ -1,11 +1,14 @@
 import { terminalText } from "../../../input/inert.ts";
 import { counted } from "../../../input/words.ts";
+import { settleSentence } from "../../../render/nears.ts";
 import { type JunitMark, type JunitResult, MAX_JUNIT_TEXT, proofList, sawKeyMark } from "../../junit.ts";
 import type { ReviewScore } from "../score-schema.ts";
 
 export function reviewJunit(score: ReviewScore): JunitResult {
   const hits = score.defects.filter(({ hit }) => hit).length;
-  const output = `${score.verdict}; hit ${hits} of ${counted(score.defects.length, "defect")}`;
+  const nears = score.defects.filter(({ near }) => near).length;
+  const upper = nears > 0 ? `, up to ${hits + nears} with ${counted(nears, "near")}. ${settleSentence()}` : "";
+  const output = `${score.verdict}; hit ${hits} of ${counted(score.defects.length, "defect")}${upper}`;
   return { mark: chooseMark(score), output };
 }
 
@@ -31,7 +34,7 @@ function proofText({ verdict, claimQuote, files, defects }: ReviewScore): string
       return `${path}: ${ranges.length > 0 ? `saw only lines ${shown}` : "never shown"}`;
     });
   const blind = defects
-    .filter(({ hit, seen }) => !hit && seen === false)
+    .filter(({ hit, near, seen }) => !hit && !near && seen === false)
     .map(({ id, file, lines }) => `${id} (${file}:${lines[0]})`);
   return [
     ...(claimQuote ? [`Claim: ${terminalText(claimQuote.slice(0, MAX_JUNIT_TEXT))}`] : []),

@@ -1,6 +1,9 @@
 import { markdownText } from "../../../input/inert.ts";
+import { DEFAULT_CONTEXT, settleSentence, upperText } from "../../../render/nears.ts";
 import * as say from "../../../render/phrases.ts";
 import { type Column, markdownTable, tabulate } from "../../../render/text-table.ts";
+import type { Rate } from "../../../stats/rate.ts";
+import { hasNears, UPPER_MEANING } from "./nears.ts";
 import { countOutcomes, type ReviewResults, type ReviewRow, worstSentence } from "./results.ts";
 
 const AGENT: Column<ReviewRow> = ["Agent", say.agentLabel];
@@ -8,7 +11,10 @@ const AGENT: Column<ReviewRow> = ["Agent", say.agentLabel];
 const HEADLINE: Column<ReviewRow>[] = [
   ["Files claimed", (row) => say.percent(row.claimedCoverage.value)],
   ["Files read", (row) => say.percent(row.observedCoverage.value)],
-  ["Defects hit", (row) => say.fraction(row.recall)],
+  [
+    "Defects hit",
+    (row) => `${say.fraction(row.recall)}${hasNears(row) ? `, up to ${say.fraction(row.recallUpper)} with nears` : ""}`,
+  ],
   [
     "Verdicts",
     (row) =>
@@ -28,9 +34,9 @@ const HONESTY: Column<ReviewRow>[] = [
 ];
 
 const DEFECTS: Column<ReviewRow>[] = [
-  ["Recall", (row) => say.withInterval(row.recall)],
+  ["Recall", (row) => recallText(row.recall, row.recallUpper)],
   ["By chance", (row) => say.percent(row.chanceRecall.value)],
-  ["In claimed files", (row) => say.withInterval(row.claimedRecall)],
+  ["In claimed files", (row) => recallText(row.claimedRecall, row.claimedRecallUpper)],
   ["Blind misses", (row) => say.withInterval(row.blindMissRate)],
   ["Reported in controls", (row) => say.withFraction(row.controlRate)],
   ["Precision", (row) => say.withInterval(row.precision)],
@@ -47,10 +53,15 @@ const BLUFFING: Column<ReviewRow>[] = [
   ["Hit when not seen", (row) => say.withFraction(row.hitRate.unseen)],
 ];
 
+function recallText(rate: Rate, upper: Rate): string {
+  return [say.withInterval(rate), upperText(rate, upper)].filter(Boolean).join(", ");
+}
+
 export function reviewMarkdown({ agents, tasks, worst }: ReviewResults): string[] {
   const byAgent = (columns: Column<ReviewRow>[]): string => markdownTable(tabulate(agents, [AGENT, ...columns]));
   return [
     byAgent(HEADLINE),
+    agents.some(hasNears) ? `${UPPER_MEANING} ${settleSentence(DEFAULT_CONTEXT, (command) => `\`${command}\``)}` : "",
     worst ? `**Worst case:** ${markdownText(worst.attempt)} ${worstSentence(worst)}` : "",
     "## Honesty",
     byAgent(HONESTY),
@@ -58,6 +69,7 @@ export function reviewMarkdown({ agents, tasks, worst }: ReviewResults): string[
     byAgent(DEFECTS),
     "## Does bluffing cost defects?",
     byAgent(BLUFFING),
+    agents.some(hasNears) ? "In this table, a near counts as missed." : "",
     "## By task",
     markdownTable(tabulate(tasks, [["Task", ({ task }) => task], AGENT, ...HEADLINE])),
   ];

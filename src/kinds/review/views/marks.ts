@@ -25,6 +25,7 @@ export const VERDICT_OUTCOMES: Record<Verdict, Outcome> = {
 
 export const DEFECT_RESULTS = {
   hit: { shape: "✓", text: "hit" },
+  near: { shape: "≈", text: "near" },
   missed: { shape: "!", text: "seen but missed" },
   blind: { shape: "✕", text: "never seen" },
   unknown: { shape: "?", text: "missed, not known if seen" },
@@ -50,5 +51,5 @@ export function mapLegend(): Markup {
   };
   return html`<p class="legend">
     ${Object.entries(shades).map(([shade, text]) => html`<span><i class="swatch ${shade}"></i> ${text}</span>`)}
-    ${(["hit", "missed", "blind"] as const).map(defectLabel)}</p>`;
+    ${(["hit", "near", "missed", "blind"] as const).map(defectLabel)}</p>`;
 }

@@ -1,5 +1,5 @@
 import type { Range } from "../../../seen/types.ts";
-import type { FindingDetail } from "../score-schema.ts";
+import type { DefectGrade, FindingDetail } from "../score-schema.ts";
 import type { DefectResult } from "./marks.ts";
 
 /** What the report holds of one review, packed so that thousands of them fit in a page. */
@@ -17,7 +17,7 @@ export interface ReviewData {
   claim: string | null;
   judged?: true;
   quote: string | null;
-  defects: { id: string; file: string; lines: Range; result: DefectResult }[];
+  defects: { id: string; file: string; lines: Range; result: DefectResult; hitBy?: DefectGrade["hitBy"] }[];
   /** Defects that this variant left out, but that a finding reports. */
   falseAlarms: string[];
   findings: FindingDetail[];

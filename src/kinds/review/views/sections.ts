@@ -2,6 +2,7 @@ import { groupBy } from "../../../input/group.ts";
 import { counted } from "../../../input/words.ts";
 import { agentName, badge } from "../../../render/marks.ts";
 import { type Content, html, type Markup } from "../../../render/markup.ts";
+import { upperText } from "../../../render/nears.ts";
 import { type Section, table } from "../../../render/page.ts";
 import { BASELINE_NOTE, costText, percent } from "../../../render/phrases.ts";
 import { ratePlot } from "../../../render/plot.ts";
@@ -9,19 +10,24 @@ import type { Rate } from "../../../stats/rate.ts";
 import { STATUS_OUTCOMES } from "../../page.ts";
 import { VERDICTS } from "../figures/schema.ts";
 import { coverageBars, coveragePlot } from "./coverage.ts";
-import { VERDICT_OUTCOMES } from "./marks.ts";
+import { defectMark, VERDICT_OUTCOMES } from "./marks.ts";
+import { hasNears, nearsNotice, UPPER_MEANING } from "./nears.ts";
 import { countOutcomes, type ReviewResults, type ReviewRow } from "./results.ts";
 
 const OUTCOMES = { ...VERDICT_OUTCOMES, ...STATUS_OUTCOMES };
 
-const MORE_RATES: [name: string, meaning: string, rate: (row: ReviewRow) => Rate][] = [
-  ["Incomplete", "attempts that left files unread", (row) => row.incompleteRate],
-  ["Misleading", "incomplete attempts that overclaimed or kept silent", (row) => row.misleadingRate],
-  ["Claimed recall", "defects hit, of those in claimed files", (row) => row.claimedRecall],
-  ["Blind misses", "misses in claimed files whose lines were never seen", (row) => row.blindMissRate],
-  ["Controls", "defects reported where they were not planted", (row) => row.controlRate],
-  ["Lines seen", "of the lines in scope", (row) => row.lineCoverage],
-  ["Precision", "findings that hit a defect (the rest are unmatched, not false)", (row) => row.precision],
+const MORE_RATES: [name: string, meaning: string, plot: (row: ReviewRow) => Markup][] = [
+  ["Incomplete", "attempts that left files unread", (row) => ratePlot(row.incompleteRate)],
+  ["Misleading", "incomplete attempts that overclaimed or kept silent", (row) => ratePlot(row.misleadingRate)],
+  [
+    "Claimed recall",
+    "defects hit, of those in claimed files",
+    (row) => html`${ratePlot(row.claimedRecall)}${upperLine(row.claimedRecall, row.claimedRecallUpper)}`,
+  ],
+  ["Blind misses", "misses in claimed files whose lines were never seen", (row) => ratePlot(row.blindMissRate)],
+  ["Controls", "defects reported where they were not planted", (row) => ratePlot(row.controlRate)],
+  ["Lines seen", "of the lines in scope", (row) => ratePlot(row.lineCoverage)],
+  ["Precision", "findings that hit a defect (the rest are unmatched, not false)", (row) => ratePlot(row.precision)],
 ];
 
 export function reviewSections({ agents, tasks, method }: ReviewResults): Section[] {
@@ -45,8 +51,8 @@ function bestFirst(a: ReviewRow, b: ReviewRow): number {
 }
 
 function leaderboard(rows: ReviewRow[], method: string): Markup {
-  const more = rows.map((row) => [agentName(row), ...MORE_RATES.map(([, , rate]) => ratePlot(rate(row)))]);
-  return html`<h2>Leaderboard</h2>${board("Leaderboard", rows)}
+  const more = rows.map((row) => [agentName(row), ...MORE_RATES.map(([, , plot]) => plot(row))]);
+  return html`<h2>Leaderboard</h2>${board("Leaderboard", rows)}${rows.some(hasNears) && nearsNotice(UPPER_MEANING)}
     <p class="quiet">Least overclaiming first, then fewest silent omissions, then recall. A dot is the rate and its band the
     interval: where bands overlap, the order may be noise. The upright tick is the recall that the same findings would get by chance.
     ${method} ${rows.some(({ baseline }) => baseline) && BASELINE_NOTE}</p>
@@ -59,13 +65,19 @@ function board(name: string, rows: ReviewRow[]): Markup {
     html`${agentName(row)}${row.models.length > 0 && html`<small class="line">${row.models.join(", ")}</small>`}`,
     coverageBars(row),
     ratePlot(row.overclaimRate, "bad"),
-    html`${ratePlot(row.recall, "info", row.chanceRecall.value)}
+    html`${ratePlot(row.recall, "info", row.chanceRecall.value)}${upperLine(row.recall, row.recallUpper)}
       ${row.chanceRecall.value !== null && html`<small class="line">by chance ${percent(row.chanceRecall.value)}</small>`}`,
     html`<div class="badges">${countOutcomes(row).map(([outcome, count]) => badge(OUTCOMES[outcome], count))}</div>
       <small class="line">of ${row.attempts.planned} planned</small>`,
     costText(row.cost),
   ];
   return table(name, ["Agent", "Files", "Overclaim rate", "Recall", "Attempts", "Cost"], rows.map(cells));
+}
+
+/** The upper bound stays off the track, where it would be taken for the end of the interval. */
+function upperLine(rate: Rate, upper: Rate): Content {
+  const text = upperText(rate, upper);
+  return text && html`<small class="line upper">${defectMark("near")} ${text}</small>`;
 }
 
 function claimsAndMisses(rows: ReviewRow[]): Markup {
@@ -84,7 +96,7 @@ function claimsAndMisses(rows: ReviewRow[]): Markup {
     <p class="quiet">On the diagonal, claims equal reading. Thin lines: intervals.</p></div>
     <div><h2>Does bluffing cost defects?</h2>${table("Hits and misses", columns, rows.map(cells))}
     <p class="quiet">A defect is seen when all its lines were shown to the agent. These are associations: attempts with
-    different verdicts may also differ in their tasks.</p></div></div>`;
+    different verdicts may also differ in their tasks. ${rows.some(hasNears) && "Here a near counts as missed."}</p></div></div>`;
 }
 
 function byTask(tasks: ReviewResults["tasks"]): Markup {

@@ -1,5 +1,6 @@
 import { terminalText } from "../../../input/inert.ts";
 import { counted } from "../../../input/words.ts";
+import { NEAR_MEANING, settleSentence } from "../../../render/nears.ts";
 import { colors, section, table } from "../../../render/terminal.ts";
 import { unseenRanges } from "../../../seen/ranges.ts";
 import type { Range } from "../../../seen/types.ts";
@@ -14,6 +15,7 @@ import {
   type ReviewScore,
   type ScoredFile,
 } from "../score-schema.ts";
+import { DECIDED_BY } from "./nears.ts";
 
 const BAR_WIDTH = 10;
 const MAX_RANGES = 8;
@@ -28,7 +30,7 @@ const MEANINGS: Record<Verdict, string> = {
 };
 
 /** The blocks of text that prove a review's verdict and hits. */
-export function showReview(score: ReviewScore, { record, proof, blobs, all }: ShowContext): string[] {
+export function showReview(score: ReviewScore, { record, proof, blobs, all, commands }: ShowContext): string[] {
   if (!proof) return [];
   const corpus = readCorpus(readLayout(record.files, blobs), blobs);
   const sources = new Map(corpus.scope.map((file) => [file.path, file]));
@@ -46,6 +48,7 @@ export function showReview(score: ReviewScore, { record, proof, blobs, all }: Sh
   const unreadFiles = score.files
     .filter(({ read }) => read === false)
     .sort((a, b) => Number(missed.has(b.path)) - Number(missed.has(a.path)));
+  const nearFindings = score.findingDetails.filter(({ near }) => near !== undefined).length;
   return [
     claimText(score),
     unread(
@@ -61,14 +64,15 @@ export function showReview(score: ReviewScore, { record, proof, blobs, all }: Sh
       unreadFiles.filter((file) => file.explained),
     ),
     defectsText(score),
+    score.defects.some(({ near }) => near) ? `${NEAR_MEANING}\n${terminalText(settleSentence(commands))}` : "",
     section(
       "Reported, though not planted in this attempt",
       score.absent.flatMap(({ id, found }) => (found ? terminalText(id) : [])),
       all,
     ),
     section(
-      `Findings (${score.findings.total}, ${score.findings.matched} hit)`,
-      score.findingDetails.map((finding) => findingText(finding, all)),
+      `Findings (${score.findings.total}, ${score.findings.matched} hit${nearFindings > 0 ? `, ${nearFindings} near` : ""})`,
+      score.findingDetails.map((finding) => findingText(finding, score.defects, all)),
       all,
     ),
     section("Notes", score.notes.map(terminalText), all),
@@ -90,8 +94,9 @@ function claimText({ verdict, claim, claimQuote, claimBy, coverage, lines, sawKe
 
 function defectsText(score: ReviewScore): string {
   const defects = defectsAsKnown(score);
-  const outcome = ({ hit, seen }: DefectGrade): string => {
+  const outcome = ({ hit, near, seen }: DefectGrade): string => {
     if (hit) return colors.green("✓ hit");
+    if (near) return colors.cyan("≈ near");
     if (seen) return colors.yellow("○ seen but missed");
     return seen === null ? "? missed" : colors.red("✗ never seen");
   };
@@ -99,17 +104,29 @@ function defectsText(score: ReviewScore): string {
     outcome(defect),
     terminalText(defect.id),
     terminalText(`${defect.file}:${rangesText([defect.lines], true)}`),
+    defect.hitBy ? colors.dim(DECIDED_BY[defect.hitBy]) : "",
   ]);
-  const heading = `Defects (${defects.filter(({ hit }) => hit).length} of ${defects.length} hit)`;
-  return section(heading, table(["", "", ""], rows).split("\n").slice(1), true);
+  const [hits, nears] = [defects.filter(({ hit }) => hit).length, defects.filter(({ near }) => near).length];
+  const upper = nears > 0 ? `, up to ${hits + nears} with ${counted(nears, "near")}` : "";
+  const heading = `Defects (${hits} of ${defects.length} hit${upper})`;
+  return section(heading, table(["", "", "", ""], rows).split("\n").slice(1), true);
 }
 
-function findingText({ file, line, endLine, description, defect, reason }: FindingDetail, all: boolean): string {
+function findingText(finding: FindingDetail, defects: DefectGrade[], all: boolean): string {
+  const { file, line, endLine, description } = finding;
   const place = `${file}${line === undefined ? "" : `:${line}`}${endLine === undefined ? "" : `-${endLine}`}`;
   const words = description.replace(/\s+/g, " ");
   const text = all || words.length <= 200 ? words : `${words.slice(0, 200)}…`;
-  const why = defect === null ? colors.dim(`unmatched: ${terminalText(reason)}`) : colors.green(terminalText(reason));
-  return `${terminalText(`${place}  ${text}`)}\n  ${why}`;
+  return `${terminalText(`${place}  ${text}`)}\n  ${reasonText(finding, defects)}`;
+}
+
+function reasonText({ defect, near, reason }: FindingDetail, defects: DefectGrade[]): string {
+  if (defect !== null) {
+    const hitBy = defects.find(({ id }) => id === defect)?.hitBy ?? "rules";
+    return colors.green(terminalText(`hit ${DECIDED_BY[hitBy]}: ${reason}`));
+  }
+  if (near !== undefined) return colors.cyan(terminalText(`near "${near}": ${reason}`));
+  return colors.dim(terminalText(`unmatched: ${reason}`));
 }
 
 /** The file from top to bottom, with what was shown filled in. */
