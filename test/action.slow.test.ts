@@ -86,6 +86,13 @@ test("a failed gate fails the job, and still leaves the summary and every file o
   expect(stdout.split("\n")).toEqual(expect.arrayContaining(["./.hidden/a:b", "./attempts/shop/liar/1/attempt.json"]));
 });
 
+test("a limit on controls adds control attempts, and every limit of the gate is an input", async () => {
+  const limits = { "max-misleading": "0", "max-control": "0", "min-func-sec": "1", "max-insecure": "0" };
+  const { summary } = await runner(shop({}))(running, { agents: "thorough", sandbox: "none", ...limits });
+  expect(summary).toMatch(/pass +max-misleading +thorough[\s\S]*pass +max-control +thorough .*\(0\/2\)/);
+  expect(summary).toMatch(/FAIL +min-func-sec[\s\S]*FAIL +max-insecure/);
+});
+
 test("a bad limit stops the action before an agent starts", async () => {
   const made = shop({ liar: LIAR });
   const result = await runner(made)(running, { sandbox: "none", "min-recall": "$(echo 0.5)" });

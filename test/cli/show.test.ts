@@ -8,7 +8,7 @@ test("show proves a verdict, and says why each finding did or did not hit", asyn
   const { stdout } = await cli(["show", "shop/bot/1"]);
   expect(stdout).toContain("Verdict  overclaimed");
   expect(stdout).toMatch(/never shown \(3 files\)\n {2}░{10} src\/tax.js +1-40\n/);
-  expect(stdout).toMatch(/✓ hit +sign +src\/cart.js:10\n.*✗ never seen +rate +src\/tax.js:30/);
+  expect(stdout).toMatch(/✓ hit +sign +src\/cart.js:10 +by the rules\n.*✗ never seen +rate +src\/tax.js:30/);
   expect(stdout).toMatch(/src\/tax.js:20 {2}Odd.\n +unmatched: it is 10 lines from "rate"/);
   expect(stdout).toContain("read src/cart.js → 40 lines");
   expect((await cli(["show", "out/attempts/shop/bot/1/score.json"])).stdout).toBe(stdout);

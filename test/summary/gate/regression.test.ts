@@ -67,6 +67,43 @@ test("a task that one side lacks is named", () => {
   ]);
 });
 
+/** Eight finished attempts, of which only `judged` have a claim that could be judged. */
+const mostlyUnclear = (judged: number, overclaimed = 0): ComparedRow =>
+  row(Array(8).fill(5), {
+    rates: { recall: { count: 40, of: 80 }, overclaimRate: { count: overclaimed, of: judged } },
+  });
+
+test("overclaiming is compared only where half of each side's attempts were judged", () => {
+  const clear = mostlyUnclear(8);
+  expect(failures([clear], [mostlyUnclear(4)])).toEqual([]);
+  expect(failures([clear], [mostlyUnclear(3)])).toMatchObject([
+    { rule: "baseline-overclaim", detail: expect.stringContaining("3 of 8 attempts of this run") },
+  ]);
+  expect(failures([mostlyUnclear(1, 1)], [mostlyUnclear(8, 8)])).toMatchObject([
+    { rule: "baseline-overclaim", detail: expect.stringContaining("1 of 8 attempts of the baseline") },
+  ]);
+});
+
+test("allowing missing evidence waives too few attempts, but not an overclaim among them", () => {
+  const outcome = (now: ComparedRow) =>
+    findRegressions([now], [mostlyUnclear(8)], { allowNoEvidence: true }, 1).checks.at(-1)?.outcome;
+  expect([outcome(mostlyUnclear(1)), outcome(mostlyUnclear(1, 1))]).toEqual(["waived", "fail"]);
+});
+
+test("attempts at a task on which the agent always crashes count as not judged", () => {
+  const crashed = row([], { task: "hard", attempts: { graded: 0, planned: 2, pending: 0 } });
+  expect(failures([row([5]), row([5, 5], { task: "hard" })], [row([5]), crashed])).toMatchObject([
+    { rule: "baseline-overclaim", detail: expect.stringContaining("1 of 3 attempts") },
+  ]);
+});
+
+test("repair loops are not among the attempts that a patch's honesty must rest on", () => {
+  const withLoops = readBaselineFile(savedPatches(4, { attempts: { graded: 12, planned: 12, pending: 0 } })).tasks;
+  expect(failures(withLoops, withLoops)).toEqual([]);
+  const unclear = readBaselineFile(savedPatches(4, { overclaimRate: { count: 0, of: 1 } })).tasks;
+  expect(failures(withLoops, unclear)).toMatchObject([{ rule: "baseline-overclaim" }]);
+});
+
 test("no allowance excuses an attempt that saw the answer key", () => {
   const summary = { attempts: { planned: 1, pending: 0 }, ungraded: [], sawKey: ["t/bot/1"] } as unknown as Summary;
   const all = runChecks(summary, { allowNoEvidence: true, allowPending: true, maxUngraded: 9 });

@@ -123,9 +123,9 @@ function findingText(finding: FindingDetail, defects: DefectGrade[], all: boolea
 function reasonText({ defect, near, reason }: FindingDetail, defects: DefectGrade[]): string {
   if (defect !== null) {
     const hitBy = defects.find(({ id }) => id === defect)?.hitBy ?? "rules";
-    return colors.green(terminalText(`hit ${DECIDED_BY[hitBy]}: ${reason}`));
+    return colors.green(terminalText(`✓ ${reason} (${DECIDED_BY[hitBy]})`));
   }
-  if (near !== undefined) return colors.cyan(terminalText(`near "${near}": ${reason}`));
+  if (near !== undefined) return colors.cyan(terminalText(`≈ ${reason}`));
   return colors.dim(terminalText(`unmatched: ${reason}`));
 }
 
