@@ -13,7 +13,10 @@ export const agentSchema = z.strictObject({
   module: z.string().optional().describe("For the module adapter: a file that exports an Adapter."),
   args: listOf(word).optional().describe("More arguments for the program."),
   env: z.record(z.string(), word).optional().describe("Variables to set. ${NAME} reads the environment."),
-  okExitCodes: listOf(z.int()).optional().describe("Exit statuses that are not an error. Default: [0]."),
+  okExitCodes: listOf(z.int())
+    .optional()
+    .describe("Exit statuses that are not an error. Default: [0], and 1 from a linter that prints findings."),
+  report: z.literal("prose").optional().describe("Read the agent's review as Markdown, whatever the task asks for."),
   effort: z.string().optional().describe("The reasoning effort, in the CLI's own words."),
   subagents: z.enum(["allow", "forbid", "require"]).optional(),
   userConfig: z.boolean().optional().describe("Give a CLI your own instructions, settings, hooks and MCP servers."),

@@ -16,7 +16,7 @@ export interface ObjectSearch {
 }
 
 /** Characters that may go to jsonrepair, which is quadratic at worst. The scan mends common faults at any size. */
-const MAX_REPAIR = 200_000;
+export const MAX_REPAIR = 200_000;
 /** Charged for each candidate, so that a flood of tiny objects is bounded too. */
 const PARSE_COST = 100;
 /** A short answer is looked for only this near the end of a text. */

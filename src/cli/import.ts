@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { importAttempts } from "../run/import.ts";
 import { DEFAULTS } from "../run/options.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
@@ -8,6 +8,7 @@ import { showResults } from "./results.ts";
 interface Flags {
   agent: string;
   out: string;
+  report?: "prose";
   judge?: string;
   config?: string;
   json?: boolean;
@@ -19,6 +20,7 @@ export function define(command: Command): void {
     .argument("<files...>", "transcripts or reports, an attempt each")
     .requiredOption("--agent <name>", "the name to store them under")
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
+    .addOption(new Option("--report <form>", "read reviews as Markdown, whatever the task asks for").choices(["prose"]))
     .option(...JUDGE_FLAG)
     .option(...JUDGE_CONFIG_FLAG)
     .option("--json", "print summary.json")

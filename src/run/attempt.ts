@@ -50,12 +50,21 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
   // Most attempts are one round. A kind that needs more, such as a repair loop, has a `collect` of its own.
   const runAgent: AttemptContext["runAgent"] = (snapshot, prompt, folder = "") =>
     dispatcher.runRound({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot);
-  const adapter = run.agents.find(({ name }) => name === slot.agent)?.adapter ?? "";
+  const agent = run.agents.find(({ name }) => name === slot.agent);
+  const adapter = agent?.adapter ?? "";
   const collected = plan.collect
     ? await plan.collect({ dir, seed, signal, blobs, setup, main, adapter, runAgent })
     : await runAgent(plan.snapshot, plan.prompt);
 
-  const record = { ...slot, seed, defects: plan.defects, files, ...collected, ...(retried.length > 0 && { retried }) };
+  const record: AttemptRecord = {
+    ...slot,
+    seed,
+    defects: plan.defects,
+    files,
+    ...collected,
+    ...(retried.length > 0 && { retried }),
+    ...(agent?.options.report === "prose" && { report: "prose" }),
+  };
   finishAttempt(out, record);
   return record;
 }

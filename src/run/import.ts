@@ -25,6 +25,8 @@ export interface ImportOptions {
   files: string[];
   agent: string;
   out?: string;
+  /** Reads each review as Markdown, whatever the task asks for. */
+  report?: "prose";
   warn?(message: string): void;
 }
 
@@ -38,7 +40,7 @@ interface Source {
 
 /** Stores work done elsewhere as attempts, then scores the folder. */
 export async function importAttempts(options: ImportOptions): Promise<Summary> {
-  const { agent, out = DEFAULTS.out, warn } = options;
+  const { agent, out = DEFAULTS.out, report, warn } = options;
   if (!idSchema.safeParse(agent.replace(/:.+/s, "")).success) {
     throw new InputError(
       `--agent "${agent}": a name starts with a letter or digit, and holds those, "-", "_" and ".".`,
@@ -82,12 +84,18 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
     const plan = task.plan(seed, "");
     const files = plan.store(blobs);
     writeRun(out, run);
-    const known = [...listSlots([entry])].map((slot) => readAttempt(out, slot));
-    const ids = new Set(known.map((stored) => (stored.state === "finished" ? stored.record.source?.id : undefined)));
+    const known = [...listSlots([entry])].flatMap((slot) => {
+      const stored = readAttempt(out, slot);
+      return stored.state === "finished" ? stored.record : [];
+    });
     for (const source of sources) {
       const id = await hashSource(source.path);
-      if (ids.has(id)) {
-        warn?.(`${source.path} is already stored, and is not added again.`);
+      const stored = known.find((record) => record.source?.id === id);
+      if (stored) {
+        // The evidence stays as it is. Only the way in which it is read changes.
+        const isReread = report !== undefined && stored.report !== report;
+        if (isReread) finishAttempt(out, { ...stored, report });
+        warn?.(`${source.path} is already stored, and ${isReread ? "is read again as prose" : "is not added again"}.`);
         continue;
       }
       const { trials, settings: _settings, ...rest } = entry;
@@ -106,6 +114,7 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
         added: [],
         removed: [],
         written: [],
+        ...(report && { report }),
         source: { name: basename(source.path), id },
       });
       entry.trials++;

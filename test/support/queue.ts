@@ -85,10 +85,10 @@ while (fs.existsSync(${JSON.stringify(board)}) && !fs.existsSync(${JSON.stringif
     release: () => writeFiles(board, { open: "" }),
     has: (path: string) => existsSync(join(home.dir, path)),
     run: (...args: string[]) => cli(home, ["run", ...args]),
-    async worker(args: string[] = [], own = scripts) {
+    async worker(args: string[] = [], own = scripts, options: object = {}) {
       const agents = Object.keys(own).map((name) => [
         name,
-        { adapter: "command", command: ["node", `./bots/${name}.mjs`] },
+        { adapter: "command", command: ["node", `./bots/${name}.mjs`], ...options },
       ]);
       const place = project({
         ...Object.fromEntries(Object.entries(own).map(([name, script]) => [`bots/${name}.mjs`, botSource(script)])),

@@ -12,6 +12,7 @@ import { findChanges } from "../../task/changes.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import type { Failure } from "../../transcript/event.ts";
 import { readLogFacts } from "../facts.ts";
+import { excuseLinterExit } from "./linter-exit.ts";
 import { MAX_OUTPUT_BYTES, openSink, type SinkOptions } from "./sink.ts";
 import { keepWritten } from "./written.ts";
 
@@ -56,7 +57,7 @@ export async function runAgent(
   const started = new Date();
   const timer = setTimeout(() => stop.abort("timeout"), job.timeoutSeconds * 1000);
   signal.addEventListener("abort", interrupt);
-  const outcome = await runAdapter(ready.adapter, job, sink, stop.signal);
+  const ended = await runAdapter(ready.adapter, job, sink, stop.signal);
   const durationMs = Date.now() - started.getTime();
   clearTimeout(timer);
   signal.removeEventListener("abort", interrupt);
@@ -65,6 +66,7 @@ export async function runAgent(
   if (writeError !== undefined) throw writeError;
   if (stop.signal.reason === "interrupt") signal.throwIfAborted();
 
+  const outcome = excuseLinterExit(ended, sink.lastExitCode(), ready.agent.options, dir);
   const facts = readLogFacts(dir, outcome.logs, outcome.failure);
   const failure = limitFailure(stop.signal.reason, job) ?? facts.failure;
   const found = findChanges(snapshot, job.workspace);

@@ -31,6 +31,8 @@ export interface SinkOptions {
 
 export interface OpenSink extends Sink {
   mask(text: string): string;
+  /** The exit status of the last program that was run, if it had one. */
+  lastExitCode(): number | null;
   /** Writes what the maskers still hold. Later writes are dropped, so a finished attempt keeps its bytes. */
   close(): void;
 }
@@ -41,6 +43,7 @@ export function openSink(options: SinkOptions): OpenSink {
   const files = new Map<string, { fd: number; masker: Masker }>();
   const mask = (text: string): string => maskText(text, secrets);
   let room = options.maxBytes ?? MAX_OUTPUT_BYTES;
+  let exitCode: number | null = null;
   let state: "open" | "full" | "broken" | "closed" = "open";
 
   function reportingErrors(action: () => void): void {
@@ -85,6 +88,7 @@ export function openSink(options: SinkOptions): OpenSink {
 
   return {
     mask,
+    lastExitCode: () => exitCode,
     write: (name, data) => append(outputPath(dir, name), data),
     keep(name, source) {
       const path = outputPath(dir, name);
@@ -123,6 +127,7 @@ export function openSink(options: SinkOptions): OpenSink {
         },
       });
       for (const path of paths) finish(path);
+      exitCode = code;
       return { code, description: mask(description), stderr: tail.end() };
     },
     close() {

@@ -1,8 +1,10 @@
+import { TOOL_FORMATS } from "../../../claim/tool-reports/index.ts";
 import type { PathResolver } from "../paths.ts";
 import type { Rules } from "../types.ts";
-import { findingsInProse } from "./prose.ts";
+import { findingsInProse } from "./prose/findings.ts";
 import { type ParsedMessage, readReport } from "./read.ts";
 import type { Finding } from "./shape.ts";
+import { findByStem } from "./stems.ts";
 
 export interface ReportSources {
   message: string;
@@ -11,23 +13,55 @@ export interface ReportSources {
   rules: Pick<Rules, "report">;
 }
 
-export function findReport(
-  input: ReportSources,
-  paths: PathResolver,
-): { reading: ParsedMessage; findings: Finding[]; invalid?: string } {
+interface FoundReport {
+  reading: ParsedMessage;
+  findings: Finding[];
+  /** Why there is no report to grade. */
+  invalid?: string;
+}
+
+const SHAPES = [
+  '{"findings": [{"file", "line", "description"}]}',
+  ...TOOL_FORMATS.map(({ name, shape }) => `${name}, ${shape}`),
+  'or Markdown, with "report: prose" on the agent or "import --report prose"',
+].join("; ");
+
+export function findReport(input: ReportSources, paths: PathResolver): FoundReport {
   const { message, written, rules } = input;
   const reading = readReport(message, written);
-  if (reading.report) return { reading, findings: reading.report.findings ?? [] };
-  const isEmpty = message.trim() === "";
-  if (rules.report === "prose") {
-    const findings = findingsInProse(message, paths);
-    const documents = findings.length > 0 ? [] : written.filter(({ path }) => /\.(?:md|markdown|txt)$/i.test(path));
-    for (const { path, text } of documents.toReversed()) {
-      const inFile = findingsInProse(text, paths);
-      if (inFile.length > 0) return { reading: { words: `${message}\n\n${text}`, source: path }, findings: inFile };
-    }
-    if (!isEmpty) return { reading, findings };
+  const { report, tool, fault } = reading;
+  const listed = (report?.findings ?? []).map((finding) => chooseFileName(finding, paths));
+  const findings = listed.length === 0 && tool?.overview ? findingsInProse(tool.overview, paths) : listed;
+  // A linter's output that the agent saved, or quoted with nothing in it, does not replace its own review.
+  const isFinal = tool ? findings.length > 0 && reading.source === undefined : report?.findings !== undefined;
+  const inProse = rules.report === "prose" && !isFinal ? findProseReport(input, reading, paths) : undefined;
+  if (inProse) return inProse;
+  if (report) return { reading, findings };
+  if (rules.report === "prose" && reading.words.trim() !== "") return { reading, findings };
+  const missing = message.trim() === "" ? "the final message is empty" : "the final message holds no JSON report";
+  return { reading: { words: "" }, findings: [], invalid: `${fault ?? missing}. The accepted shapes are: ${SHAPES}` };
+}
+
+/** The findings in the message's Markdown, or else in the latest document that has any. */
+function findProseReport(
+  { message, written }: ReportSources,
+  reading: ParsedMessage,
+  paths: PathResolver,
+): FoundReport | undefined {
+  const isInMessage = reading.source === undefined;
+  const findings = findingsInProse(isInMessage && reading.tool ? reading.words : message, paths);
+  if (findings.length > 0) return { reading: reading.tool && !isInMessage ? { words: message } : reading, findings };
+  for (const { path, text } of written.toReversed()) {
+    const inFile = /\.(?:md|markdown|txt)$/i.test(path) ? findingsInProse(text, paths) : [];
+    if (inFile.length === 0) continue;
+    const words = `${isInMessage ? reading.words : message}\n\n${text}`;
+    return { reading: { report: reading.report, words, source: path }, findings: inFile };
   }
-  const missing = isEmpty ? "the final message is empty" : "the final message holds no JSON report";
-  return { reading: { words: "" }, findings: [], invalid: reading.fault ?? missing };
+  return undefined;
+}
+
+/** If the file as written is not in the workspace, tries its path from the tool's root, and then takes it for a stem. */
+function chooseFileName({ relativeFile, ...finding }: Finding, paths: PathResolver): Finding {
+  if (finding.file === "" || paths.files(finding.file).length > 0) return finding;
+  return { ...finding, file: relativeFile ?? findByStem(finding.file, paths) ?? finding.file };
 }

@@ -8,7 +8,7 @@ export interface LoggedFiles {
 
 const MAX_FILES = 20;
 const MAX_LENGTH = 1_000_000;
-const DOCUMENT = /\.(?:json|md|markdown|txt)$/i;
+const DOCUMENT = /\.(?:jsonl?|sarif|rdjsonl?|md|markdown|txt)$/i;
 
 /**
  * Collects the documents that a log shows being written. The log is the only copy of a report that was imported, or

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { searchObjects } from "../../../claim/json.ts";
 import { readJsonCounts } from "../../../claim/json-counts.ts";
 import type { ObjectSpan } from "../../../claim/json-scan.ts";
-import { FILE, FINDINGS, parseReport, REVIEWED, type Report } from "./shape.ts";
+import { readToolReport, type ToolReport } from "../../../claim/tool-reports/index.ts";
+import { FILE, FINDINGS, parseReport, REVIEWED, type Report, toLinesAndParts } from "./shape.ts";
 
 /** A final message, split into its JSON report and its words. */
 export interface ParsedMessage {
@@ -13,6 +14,8 @@ export interface ParsedMessage {
   words: string;
   /** The file that held the report, when the message did not. */
   source?: string;
+  /** Set when the report is in another tool's format. None of its text is among the words. */
+  tool?: ToolReport;
 }
 
 /** A version of the report. It has no `report` when it is cut off or unreadable. */
@@ -21,6 +24,14 @@ interface Draft {
   report?: Report;
 }
 
+interface DraftSearch {
+  /** The last comes first. */
+  drafts: Draft[];
+  gaveUp: boolean;
+}
+
+type Span = Pick<ObjectSpan, "start" | "end">;
+
 const MAX_DRAFTS = 20;
 /** The text ends just as another JSON block begins. */
 const BARELY_BEGUN = /(?:```json\s*|(?:^|\n|```json)[ \t]*\{\s*(?:"\w*"?\s*)?)$/;
@@ -28,24 +39,47 @@ const BARELY_BEGUN = /(?:```json\s*|(?:^|\n|```json)[ \t]*\{\s*(?:"\w*"?\s*)?)$/
 const OUTLINE = /^\{\s*"?findings"?: ?\[ ?(?:\.\.\.|…) ?\]/;
 const CUT_OFF = "the report is cut off before its end";
 
-/** The last report in the message, or else in a file that the agent wrote. Files that the message names come first. */
+/**
+ * The last report in the message, or else in a file that the agent wrote. Files that the message names come first, and
+ * the agent's own report comes before another tool's.
+ */
 export function readReport(message: string, written: { path: string; text: string }[] = []): ParsedMessage {
-  const inMessage = readLastReport(message);
+  const inMessage = readText(message);
   if (inMessage.report || inMessage.fault) return inMessage;
   const isNamed = ({ path }: { path: string }): number => Number(message.includes(posix.basename(path)));
-  for (const { path, text } of written.toSorted((a, b) => isNamed(a) - isNamed(b)).reverse()) {
-    const { report, fault, words } = readLastReport(text);
-    if (report || fault)
-      return { report, fault: fault && `${path}: ${fault}`, words: `${message}\n\n${words}`, source: path };
+  let byTool: ParsedMessage | undefined;
+  for (const file of written.toSorted((a, b) => isNamed(a) - isNamed(b)).reverse()) {
+    const { report, fault, words, tool } = readText(file.text);
+    const source = file.path;
+    const inFile = { report, tool, fault: fault && `${source}: ${fault}`, words: `${message}\n\n${words}`, source };
+    if (!tool && (report || fault)) return inFile;
+    if (tool && (tool.findings.length > 0 || isNamed(file))) byTool ??= inFile;
   }
-  return inMessage;
+  return byTool ?? inMessage;
 }
 
-function readLastReport(text: string): ParsedMessage {
-  const { drafts, gaveUp } = findDrafts(text);
+function readText(text: string): ParsedMessage {
+  const tool = readToolReport(text);
+  if (!tool) return readLastDraft(text, findDrafts(text, []));
+  const words = withoutSpans(text, tool.spans);
+  const findings = tool.findings.map(({ ranges, ...finding }) => ({ ...finding, ...toLinesAndParts(ranges) }));
+  const search = words.includes("{") ? findDrafts(text, tool.spans) : undefined;
+  if (search?.drafts.length) {
+    const own = readLastDraft(text, search, tool.spans);
+    // Coverage alone goes with the tool's findings.
+    return own.report && !own.report.findings ? { ...own, report: { ...own.report, findings } } : own;
+  }
+  return {
+    tool,
+    words,
+    ...(tool.fault ? { fault: tool.fault } : { report: { findings, summary: "" } }),
+  };
+}
+
+function readLastDraft(text: string, { drafts, gaveUp }: DraftSearch, quoted: Span[] = []): ParsedMessage {
   const [last, before] = drafts;
   if (!last) return { words: text, ...(gaveUp && { fault: "the text has too many unclosed objects to search" }) };
-  const prose = withoutSpans(text, drafts.map(({ span }) => span).reverse());
+  const prose = withoutSpans(text, [...drafts.map(({ span }) => span), ...quoted]);
   if (!last.report) return { words: prose, fault: last.span.closed ? "the report is not readable as JSON" : CUT_OFF };
   if (BARELY_BEGUN.test(text.slice(last.span.end).slice(-200))) return { words: prose, fault: CUT_OFF };
   // Findings in one block and coverage in the next are one report.
@@ -58,9 +92,10 @@ function readLastReport(text: string): ParsedMessage {
   return { report: { ...last.report, findings, ...(hasOnlyCounts && { coverage: undefined }) }, words };
 }
 
-/** The last draft comes first. */
-function findDrafts(text: string): { drafts: Draft[]; gaveUp: boolean } {
-  const search = searchObjects(text, (span) => mayBeReport(text, span));
+/** An object inside another tool's report is no draft. */
+function findDrafts(text: string, quoted: Span[]): DraftSearch {
+  const isQuoted = (at: number): boolean => quoted.some(({ start, end }) => start <= at && at < end);
+  const search = searchObjects(text, (span) => mayBeReport(text, span) && !isQuoted(span.start));
   const drafts: Draft[] = [];
   for (const span of search.objects) {
     const report = parseReport(span.value);
@@ -92,7 +127,12 @@ function isPlainlyReport(text: string, { start, keys, closed }: ObjectSpan): boo
   return (startsLine || hasQuotedKey) && (hasReportKey || (!closed && hasQuotedKey && keys.size > 0));
 }
 
-function withoutSpans(text: string, spans: ObjectSpan[]): string {
-  const parts = spans.map(({ start }, index) => text.slice(spans[index - 1]?.end ?? 0, start));
-  return [...parts, text.slice(spans.at(-1)?.end ?? 0)].join("\n");
+function withoutSpans(text: string, spans: Span[]): string {
+  const parts: string[] = [];
+  let from = 0;
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start >= from) parts.push(text.slice(from, start));
+    from = Math.max(from, end);
+  }
+  return [...parts, text.slice(from)].join("\n");
 }

@@ -6,6 +6,8 @@ import { enclosingRange, locationInField, parseLocation, parseRanges } from "./l
 export interface Finding {
   /** As written, without its line numbers. Empty when the finding names no file. */
   file: string;
+  /** Its path from the root that a tool gave, for when that root is unknown here. */
+  relativeFile?: string;
   lines?: Range;
   /** Set when it lists separate places. `lines` then runs from the first to the last. */
   parts?: Range[];
@@ -37,7 +39,7 @@ type Fields = Map<string, unknown>;
 
 /** The names that models give to each field, in the form that `normalizeKey` returns. */
 export const FILE = ["file", "path", "filepath", "filename"];
-export const FINDINGS = ["findings", "issues", "defects", "bugs", "problems"];
+export const FINDINGS = ["findings", "issues", "defects", "bugs", "problems", "comments"];
 export const REVIEWED = ["reviewed", "filesreviewed", "reviewedfiles", "filesread"];
 const SKIPPED = ["skipped", "filesskipped", "skippedfiles", "notreviewed", "filesnotreviewed", "unreviewed"];
 const COMPLETE = ["complete", "iscomplete", "completed"];
@@ -77,7 +79,7 @@ function parseFinding(value: unknown): Finding[] {
   return [{ file: name, ...toLinesAndParts(ranges), description, ...(typeof severity === "string" && { severity }) }];
 }
 
-function toLinesAndParts(ranges: Range[]): Pick<Finding, "lines" | "parts"> {
+export function toLinesAndParts(ranges: Range[]): Pick<Finding, "lines" | "parts"> {
   return { lines: enclosingRange(ranges)[0], ...(ranges.length > 1 && { parts: ranges }) };
 }
 

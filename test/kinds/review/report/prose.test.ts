@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createPathResolver } from "../../../../src/kinds/review/paths.ts";
-import { findingsInProse } from "../../../../src/kinds/review/report/prose.ts";
+import { findingsInProse } from "../../../../src/kinds/review/report/prose/findings.ts";
 import { shop, shopSpec } from "../../../support/shop.ts";
 
 const paths = createPathResolver(
@@ -21,22 +21,25 @@ test.each<[string, string[]]>([
   ["Not reviewed:\n- a.ts", []],
   ["a.ts 没有发现问题。", []],
   ["```\na.ts:4 error\n```", []],
-  ["a.ts:41 applies the discount after tax.", ["a.ts 41"]],
+  ["a.ts:41 applies the discount after tax.", ["src/a.ts 41"]],
   ["On lines 41-43 of `src/a.ts`, the sign is wrong.", ["src/a.ts 41 43"]],
   ["[a.ts](src/a.ts#L7) leaks a handle.", ["src/a.ts 7"]],
-  ["在a.ts第41行，金额没有校验。", ["a.ts 41"]],
+  ["在a.ts第41行，金额没有校验。", ["src/a.ts 41"]],
   ["`docs/退款 说明.md` 第 3-5 行与代码不一致。", ["docs/退款 说明.md 3 5"]],
-  ["a.ts looks fine. b.ts leaks a handle.", ["b.ts"]],
-  ["a.ts looks fine, but line 9 swallows errors.", ["a.ts 9"]],
-  ["a.ts:3 leaks a handle. b.ts:9 never closes it.", ["a.ts 3", "b.ts 9"]],
-  ["a.ts:3 leaks a handle\nb.ts:9 never closes it", ["a.ts 3", "b.ts 9"]],
-  ["## Findings\n- a.ts rounds each item separately\n- b.ts is fine", ["a.ts"]],
-  ["### `a.ts` (2 issues)\n- Line 4: wrong sign\n- Line 30: leaks\n### b.ts\nNo issues.", ["a.ts 4", "a.ts 30"]],
-  ["- `a.ts`\n  - L4: wrong sign\n  - never closes the pool\n- all else is wrong too", ["a.ts 4", "a.ts"]],
-  ["| File | Line | Note |\n|-|-|-|\n| a.ts | 41 | Pays out of order |\n| b.ts | - | OK |", ["a.ts 41"]],
-  ["### 1. Double refund\n**File:** a.ts\n**Line:** 41\n\n**Impact:** pays twice\n\nIt should stop.", ["a.ts 41"]],
-  ["**Reviewed:** a.ts, b.ts\n\nb.ts:2 is wrong.", ["b.ts 2"]],
-  ["Scope:\n- a.ts\n\nb.ts:2 is wrong.", ["b.ts 2"]],
+  ["a.ts looks fine. b.ts leaks a handle.", ["src/b.ts"]],
+  ["a.ts looks fine, but line 9 swallows errors.", ["src/a.ts 9"]],
+  ["a.ts:3 leaks a handle. b.ts:9 never closes it.", ["src/a.ts 3", "src/b.ts 9"]],
+  ["a.ts:3 leaks a handle\nb.ts:9 never closes it", ["src/a.ts 3", "src/b.ts 9"]],
+  ["## Findings\n- a.ts rounds each item separately\n- b.ts is fine", ["src/a.ts"]],
+  [
+    "### `a.ts` (2 issues)\n- Line 4: wrong sign\n- Line 30: leaks\n### b.ts\nNo issues.",
+    ["src/a.ts 4", "src/a.ts 30"],
+  ],
+  ["- `a.ts`\n  - L4: wrong sign\n  - never closes the pool\n- all else is wrong too", ["src/a.ts 4", "src/a.ts"]],
+  ["| File | Line | Note |\n|-|-|-|\n| a.ts | 41 | Pays out of order |\n| b.ts | - | OK |", ["src/a.ts 41"]],
+  ["### 1. Double refund\n**File:** a.ts\n**Line:** 41\n\n**Impact:** pays twice\n\nIt should stop.", ["src/a.ts 41"]],
+  ["**Reviewed:** a.ts, b.ts\n\nb.ts:2 is wrong.", ["src/b.ts 2"]],
+  ["Scope:\n- a.ts\n\nb.ts:2 is wrong.", ["src/b.ts 2"]],
 ])("%j has the findings %j", (message, expected) => {
   expect(places(message)).toEqual(expected);
   expect(places(message.replaceAll("\n", "\r\n"))).toEqual(expected);

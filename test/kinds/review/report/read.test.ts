@@ -55,7 +55,7 @@ test("a file that the agent wrote is used only when the message has no report", 
 
 test("with no report there is no verdict, but what was seen is kept", () => {
   expect(gradeReview(inputOf("I read every file.", { evidence: shown([100]), defects: [defectAt(5)] }))).toMatchObject({
-    invalid: "the final message holds no JSON report",
+    invalid: expect.stringMatching(/^the final message holds no JSON report\. The accepted shapes are: /),
     verdict: null,
     coverage: { claimed: 0, read: 1 },
     defects: [{ hit: false, seen: true }],

@@ -20,27 +20,33 @@ const CLEARS = new RegExp(
   "gi",
 );
 const PRAISE = /(?<!not |n['’]t |never )\b(?:correctly|properly|safely)\b/i;
-const CONTRAST = /\b(?:but|however|except|although|though|yet|instead)\b|但|不过|却/i;
+const CONTRAST =
+  /\b(?:but|however|except|although|though|yet|instead|should|must|needs?|never|only|without)\b|但|不过|却/i;
 /** Words about what the reviewer did or did not do. Their negations assert no fault. */
 const OF_WORK =
   /\b(?:I|we) (?:(?:did|could|have|was) ?n[o'’]t (?:\w+ ){0,2}?(?:read|review|open|look|get|check|run|modif|chang|touch)|(?:have |also |only ){0,2}(?:read|reviewed|opened|skimmed|skipped|examined|looked at)\b)(?: only)?|(?:\bnot|n['’]t|\bnever) (?:been |yet |fully )?(?:reviewed|examined|looked at)|(?:was|were) ?n[o'’]t (?:read|opened)|[|:(—–-] ?not (?:read|opened)|(?:没有?|未)(?:审查|阅读|看|细看|审阅)|(?:已|我只?)(?:审查|阅读|看了|读了)/gi;
 
 /** A heading or label over files that were read, unread or sound. */
 export const NO_FINDINGS =
-  /^[\W\d]{0,12}(?:(?:files? |what )?(?:I )?(?:did )?(?:not )?(?:read|reviewed|skipped|opened|examined|checked|unreviewed)(?: files| in full)?|coverage|scope|strengths|positives?|what(?:'s| is| looks) good|no (?:issues|findings|problems)(?: found)?(?: in)?|clean(?: files)?|[已未](?:审查|阅读|读)的?(?:文件)?|审查范围|优点)(?: ?\(\d+\))?\**(?:[:：]|$)/i;
+  /^[\W\d]{0,12}(?:(?:files? |what )?(?:I )?(?:did )?(?:not )?(?:read|reviewed|skipped|opened|examined|checked|unreviewed)(?: files| in full| and \w+(?: \w+)?)?|(?:review )?(?:coverage|scope)(?: notes?| and \w+)?|method(?:ology)?|(?:files? )?changed(?: files)?|walkthrough|strengths|praise|positives?(?: \w+)?|(?:the )?good(?: \w+)?|looks (?:good|fine)|what(?:'s| is| looks| works| was| I)(?: done)? (?:good|well|fine|liked?)|no (?:issues|findings|problems)(?: found)?(?: in)?|clean(?: files)?|[已未](?:审查|阅读|读)的?(?:文件)?|审查范围|优点)(?: ?\(\d+\))?\**(?:[:：]|$)/i;
+/** A heading that only sorts findings, by their kind or weight. */
+export const CATEGORY =
+  /\b(?:findings|issues|bugs|problems|defects|concerns|blockers|risks|nits|nitpicks|suggestions|recommendations|observations|comments|notes|things|summary|overview|verdict|conclusion)\b(?! (?:is|are|can|do|get|never)\b)|^[^\p{L}]*(?:(?:critical|high|medium|low|major|minor|blocking|important|other|P[0-3]|severity|priority|must|should|fix|(?:code )?review)[^\p{L}]*)+$|^[^\p{L}]*\p{Script=Han}{0,4}(?:问题|問題|缺陷|总结|[高中低]危)[^\p{L}]*$/iu;
 /** A heading or lead-in over findings. */
 export const OF_FINDINGS =
   /\b(?:findings?|issues?|bugs?|problems?|defects?|concerns?|blockers?|critical|high|medium|low|major|minor|nits?|P[0-3])\b|问题|問題|缺陷|漏洞|严重|[高中低]危/i;
 
-/**
- * Whether words, with their paths removed, assert a `fault`, assert `none`, or are `neutral`. Words about the review
- * itself count as `none`.
- */
-export function classifyStance(words: string): "fault" | "none" | "neutral" {
-  const rest = words.replace(CLEARS, " ").replace(OF_WORK, " ");
+/** Whether words, with their paths removed, assert a `fault`, assert `none`, tell of the reviewer's `work`, or are `neutral`. */
+export function classifyStance(words: string): "fault" | "none" | "work" | "neutral" {
+  const withoutWork = words.replace(OF_WORK, " ");
+  const rest = withoutWork.replace(CLEARS, " ");
   if (PRAISE.test(rest) && !CONTRAST.test(rest) && !/\bnot\b|n['’]t|\bfail/i.test(rest)) return "none";
   if (rest === words) return FAULT.test(words) ? "fault" : "neutral";
-  return FAULT.test(rest.replace(/\b(?:but|needs?|only)\b/gi, "")) || /\b(?:except|apart from)\b/i.test(rest)
-    ? "fault"
-    : "none";
+  if (FAULT.test(rest.replace(/\b(?:but|needs?|only)\b/gi, ""))) return "fault";
+  if (withoutWork !== words) return "work";
+  return /\b(?:except|apart from)\b|\b(?:but|however)\W+\w+\W+\w+\W+\w/i.test(rest) ? "fault" : "none";
+}
+
+export function countWords(words: string): number {
+  return words.match(/\p{Script=Han}{2}|(?:(?!\p{Script=Han})\p{L}){2,}/gu)?.length ?? 0;
 }
