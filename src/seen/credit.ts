@@ -1,9 +1,8 @@
 import { type CorpusIndex, fileOf, nextNonBlank, normaliseSpacing, positionsInFile, startOf } from "./corpus.ts";
 import { isNamed, type Origin } from "./origin.ts";
 import type { Row } from "./rows.ts";
-import type { Tally } from "./tally.ts";
+import { addForeign, type Tally } from "./tally.ts";
 
-const MAX_FOREIGN = 10_000;
 /** A line that a CLI or a shell prints around a file's text, or in its place. */
 const TOOL_REMARK =
   /^(?:<\/?[\w-]+>|\(|---|(?:Script|Wall time|Output|Chunk ID|Process|Original token|Total output|Exit code|Warning|Error|Preview|IMPORTANT|Status|Action|Command|Directory)\b|[\w/]+: )/i;
@@ -50,8 +49,7 @@ export function creditRows(tally: Tally, rows: Row[], origin: Origin, isError: b
     const labelled = row.number !== undefined && !origin.altered ? row.file : undefined;
     const file = labelled ?? (isOwn ? (onlyFile ?? (isEnclosed ? fileOf(index, previous) : undefined)) : undefined);
     if (file !== undefined && file < index.scopeSize && isForeign(index, row, file)) {
-      const numbers = tally.foreign.get(file) ?? new Set();
-      if (numbers.size < MAX_FOREIGN) tally.foreign.set(file, numbers.add(row.number ?? offset + 1));
+      addForeign(tally, file, row.number ?? offset + 1, row.text);
     }
   });
 }

@@ -8,3 +8,14 @@ export function undoCatEscapes(line: string): string {
   });
   return plain.replaceAll("^I", "\t");
 }
+
+/** Git quotes a path that is not ASCII, and writes its bytes in octal. */
+export function undoGitQuoting(text: string): string {
+  if (!text.includes("\\")) return text;
+  return text.replace(/"([^"]*\\[0-3][0-7]{2}[^"]*)"/g, (_, path: string) =>
+    path.replace(/(?:\\[0-3][0-7]{2})+/g, (run) => {
+      const codes = run.slice(1).split("\\");
+      return Buffer.from(codes.map((code) => Number.parseInt(code, 8))).toString();
+    }),
+  );
+}

@@ -1,18 +1,22 @@
 import type { Call, Event, Gap, Result } from "../transcript/event.ts";
 import type { CorpusIndex } from "./corpus.ts";
 import { creditRows } from "./credit.ts";
-import { isNamed, type Origin, traceOrigin } from "./origin.ts";
+import { collectNotebooks, isCellListing } from "./notebooks.ts";
+import { isNamed, type Origin, promptOrigin, traceOrigin } from "./origin.ts";
 import { type CallLocation, locate, normalisePath } from "./paths.ts";
 import { placeRows } from "./place.ts";
 import { creditPlainRead, creditPlainSearch } from "./plain.ts";
 import { readRows } from "./rows.ts";
 import { collectFileEvidence, emptyTally } from "./tally.ts";
+import { collectTypedLines } from "./typed.ts";
 import type { Evidence } from "./types.ts";
 
 export { type CorpusIndex, indexCorpus } from "./corpus.ts";
 
 export interface Collector {
   add(event: Event): void;
+  /** For a prompt that the model is known to have got, but that the log may lack. */
+  addPrompt(text: string): void;
   finish(): Evidence;
 }
 
@@ -27,6 +31,10 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
   const shells = new Map<string, string>();
   /** By reason, the files that a gap can concern. Undefined when it can concern any. */
   const gaps = new Map<string, Set<string> | undefined>();
+  const notebooks = collectNotebooks(index, tally);
+  const typed = collectTypedLines(index);
+  /** The user's messages that the model has not answered yet, and so may never have got. */
+  const unanswered: string[] = [];
 
   function originFor(call: Call): Origin {
     const { actor, action } = call;
@@ -43,10 +51,21 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
     const origin = originFor(result.call);
     const hasSource = origin.folders.length > 0 || [...origin.files.keys()].some((file) => file < index.scopeSize);
     if (origin.onlyFromNamed && !hasSource) return;
-    if (creditPlainRead(tally, result.text, origin) || creditPlainSearch(tally, result.text, origin)) return;
-    const rows = readRows(result.text, origin);
+    const { text, call, isError } = result;
+    notebooks?.add(text, origin);
+    if (isCellListing(text, origin)) return;
+    if (creditPlainRead(tally, text, origin) || creditPlainSearch(tally, text, origin)) return;
+    const rows = readRows(text, origin);
     placeRows(rows, origin);
-    creditRows(tally, rows, origin, result.isError);
+    if (!typed.isEcho(rows, call, origin)) creditRows(tally, rows, origin, isError);
+  }
+
+  function addPrompt(text: string): void {
+    const origin = promptOrigin(site);
+    notebooks?.add(text, origin);
+    const rows = readRows(text, origin);
+    placeRows(rows, origin);
+    creditRows(tally, rows, origin, false);
   }
 
   function addGap(gap: Gap): void {
@@ -61,7 +80,11 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
 
   return {
     add(event) {
+      if (unanswered.length > 0 && isByMainModel(event)) for (const text of unanswered.splice(0)) addPrompt(text);
       if (event.type === "result") addResult(event);
+      else if (event.type === "call") typed.add(event);
+      // A subagent's prompt is no request: the agent wrote it.
+      else if (event.type === "message" && event.isRequest) unanswered.push(event.text);
       else if (event.type === "gap") addGap(event);
       else if (event.type === "session" && event.cwd !== undefined) {
         const cwd = locate(site, event.cwd);
@@ -69,9 +92,18 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
         else if (site.roots.length <= roots.length) site.roots.push(normalisePath(event.cwd));
       }
     },
-    finish: () => ({
-      files: collectFileEvidence(index, tally),
-      gaps: [...gaps].map(([reason, files]) => (files ? { reason, files: [...files] } : { reason })),
-    }),
+    addPrompt,
+    finish() {
+      notebooks?.finish();
+      return {
+        files: collectFileEvidence(index, tally),
+        gaps: [...gaps].map(([reason, files]) => (files ? { reason, files: [...files] } : { reason })),
+      };
+    },
   };
+}
+
+function isByMainModel(event: Event): boolean {
+  if (event.type === "call") return event.actor === "" && !event.implicit;
+  return event.type === "message" && event.actor === "" && event.role === "agent";
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { normaliseSpacing } from "./corpus.ts";
+import { undoGitQuoting } from "./escapes.ts";
 import { isNamed, type Origin } from "./origin.ts";
 import { fileAt, findFilesBySuffix } from "./paths.ts";
 
@@ -16,7 +17,7 @@ export type Resolve = (path: string) => number | undefined;
 
 const NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
 const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
-const PHRASE = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\d])?/gu;
+const PHRASE = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\p{M}\d])?/gu;
 const LABEL_END = /[-:\0]/g;
 const MAX_LABEL_LENGTH = 300;
 const SLASH = 47;
@@ -78,7 +79,7 @@ export function stripLabel(line: Labelled, resolve: Resolve): Labelled | undefin
     while (ends.length < 16 && LABEL_END.test(head)) ends.push(LABEL_END.lastIndex - 1);
     // The longest first: "a-1-b.js:" is not line 1 of "a".
     for (const end of ends.reverse()) {
-      const file = end > start ? resolve(head.slice(start, end)) : undefined;
+      const file = end > start ? resolve(undoGitQuoting(head.slice(start, end))) : undefined;
       if (file !== undefined) return { text: text.slice(end + 1), file };
     }
   }

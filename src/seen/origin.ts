@@ -32,17 +32,7 @@ const MAX_ARGUMENT_LENGTH = 100_000;
 const KEYWORD = /^(?:do|then|else|if|time|command|\{|!)$/;
 
 export function traceOrigin(call: Call, site: CallLocation): Origin {
-  const origin: Origin = {
-    site: { ...site },
-    files: new Map(),
-    folders: [],
-    onlyFromNamed: true,
-    verbatim: true,
-    orderly: true,
-    filtersByText: true,
-    reversed: false,
-    altered: false,
-  };
+  const origin = emptyOrigin(site);
   const { action } = call;
   if (action.folder !== undefined) origin.site.cwd = locate(site, action.folder);
   switch (action.kind) {
@@ -77,6 +67,27 @@ export function traceOrigin(call: Call, site: CallLocation): Origin {
       if (!action.showsNoFiles) addPathsInArguments(origin, call);
   }
   return origin;
+}
+
+/** A prompt may hold any part of any file, in any form. */
+export function promptOrigin(site: CallLocation): Origin {
+  const origin = emptyOrigin(site);
+  addMentionedPaths(origin);
+  return origin;
+}
+
+function emptyOrigin(site: CallLocation): Origin {
+  return {
+    site: { ...site },
+    files: new Map(),
+    folders: [],
+    onlyFromNamed: true,
+    verbatim: true,
+    orderly: true,
+    filtersByText: true,
+    reversed: false,
+    altered: false,
+  };
 }
 
 export function isNamed(origin: Origin, file: number): boolean {

@@ -47,7 +47,7 @@ export function findFilesBySuffix(site: CallLocation, path: string): number[] {
   const named = byName.get(written.slice(written.lastIndexOf("/") + 1)) ?? [];
   const below = named.filter((file) => isPathSuffix(written, paths[file] ?? ""));
   if (below.length > 0 || !isAbsolute(locate(site, written))) return below;
-  return named.filter((file) => written.endsWith(`/${paths[file]}`));
+  return named.filter((file) => written.endsWith(`/${paths[file]?.normalize()}`));
 }
 
 export function findFilesByGlob(site: CallLocation, glob: string): number[] {
@@ -56,7 +56,7 @@ export function findFilesByGlob(site: CallLocation, glob: string): number[] {
   const { byFolder, paths } = site.index;
   const matches = picomatch(pattern, { noextglob: true, nonegate: true });
   return (byFolder.get(picomatch.scan(pattern).base) ?? [])
-    .filter((file) => matches(paths[file] ?? ""))
+    .filter((file) => matches(paths[file]?.normalize() ?? ""))
     .sort((a, b) => ((paths[a] ?? "") < (paths[b] ?? "") ? -1 : 1));
 }
 

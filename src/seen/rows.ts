@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
 import { findLiterals } from "../transcript/literals.ts";
 import { fileOf, normaliseSpacing } from "./corpus.ts";
-import { undoCatEscapes } from "./escapes.ts";
+import { undoCatEscapes, undoGitQuoting } from "./escapes.ts";
 import { createResolver, type Labelled, parseHeader, type Resolve, stripLabel, stripUnknownPrefix } from "./labels.ts";
 import { isNamed, type Origin } from "./origin.ts";
+import { restoreUtf16 } from "./utf16.ts";
 
 /** A non-blank line of a result. */
 export interface Row extends Labelled {
@@ -55,17 +56,11 @@ export function readRows(text: string, origin: Origin): Row[] {
 function readText(reader: RowReader, text: string, depth: number): void {
   const lines = text.split("\n");
   if (lines.at(-1) === "") lines.pop();
-  for (const line of lines.map(stripUtf16Padding)) {
+  for (const line of restoreUtf16(lines, reader.origin, reader.resolve)) {
     const isColoured = line.includes("\x1b") && !holdsOwnColour(reader, line);
     const plain = (isColoured ? stripVTControlCharacters(line) : line).trimEnd();
     if (!readDiff(reader, plain)) readLine(reader, plain, depth);
   }
-}
-
-/** UTF-16 that was printed as bytes has a NUL beside each letter, and can be read all the same. */
-function stripUtf16Padding(line: string): string {
-  if (!line.includes("\0") || !/\0[^\0]\0|^\0/.test(line)) return line;
-  return line.replace(/\0|\uFFFD{2}|ÿþ|þÿ/g, "");
 }
 
 function decodeAsUtf8(latin1: string): string {
@@ -181,14 +176,14 @@ function readDiff(reader: RowReader, text: string): boolean {
     sameText: origin.site.index.positions.get(normaliseSpacing(rest)),
   });
   const start = text.startsWith("@@ -") && /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@ ?(.*)/.exec(text);
-  const path = /^(?:diff --git .* b\/|\+\+\+ (?:b\/)?)([^\t]+)/.exec(text.slice(0, 1000))?.[1];
+  const path = /^(?:diff --git .* b\/|\+\+\+ (?:b\/)?)([^\t]+)/.exec(undoGitQuoting(text.slice(0, 1000)))?.[1];
   const isKnown = (start || path) && origin.site.index.positions.has(normaliseSpacing(text));
   if (isKnown) return false;
   if (start) {
     reader.hunk = { old: Number(start[1]), new: Number(start[2]) };
     if (start[3]) pushRow(reader, row(start[3]), "removed");
     pushRow(reader, { text }, "header");
-  } else if (path && (!hunk || text.startsWith("diff"))) {
+  } else if (path && (!hunk || text.startsWith("diff") || followsOldPath(reader))) {
     reader.hunk = undefined;
     if (path !== "/dev/null") pushHeader(reader, reader.resolve(path) ?? -1, text);
     reader.mayBeListing = false;
@@ -201,6 +196,12 @@ function readDiff(reader: RowReader, text: string): boolean {
     return false;
   }
   return true;
+}
+
+/** In a diff with no `diff` lines, the next file's `--- path` is at first taken for a removed line. */
+function followsOldPath({ rows }: RowReader): boolean {
+  const last = rows.at(-1);
+  return last?.kind === "removed" && last.text.startsWith("-- ");
 }
 
 /** A record of `rg --json`, whose submatches repeat parts of the line. */

@@ -5,20 +5,32 @@ import type { FileEvidence, Range } from "./types.ts";
 export interface Tally {
   /** 1 at each position that was shown. */
   seen: Uint8Array;
-  /** By file, the line numbers at which the log shows text that the file lacks. */
-  foreign: Map<number, Set<number>>;
+  /** By file, then by line number, the text that the log shows and the file lacks. */
+  foreign: Map<number, Map<number, string>>;
 }
+
+const MAX_FOREIGN = 10_000;
+const MAX_FOREIGN_LENGTH = 500;
 
 export function emptyTally(index: CorpusIndex): Tally {
   return { seen: new Uint8Array(index.lines.length), foreign: new Map() };
+}
+
+export function addForeign(tally: Tally, file: number, number: number, text: string): void {
+  const lines = tally.foreign.get(file) ?? new Map<number, string>();
+  // A slice would keep the whole result in memory, so the text is copied.
+  if (lines.size < MAX_FOREIGN) lines.set(number, Buffer.from(text.slice(0, MAX_FOREIGN_LENGTH)).toString());
+  tally.foreign.set(file, lines);
 }
 
 export function collectFileEvidence(index: CorpusIndex, tally: Tally): Map<string, FileEvidence> {
   const files = new Map<string, FileEvidence>();
   for (let file = 0; file < index.scopeSize; file++) {
     const { seen, count } = collectSeenRanges(index, tally.seen, file);
-    const foreign = tally.foreign.get(file)?.size ?? 0;
-    if (count > 0 || foreign > 0) files.set(index.paths[file] ?? "", { seen, count, foreign });
+    const path = index.paths[file] ?? "";
+    const foreign = tally.foreign.get(file);
+    if (foreign) files.set(path, { seen, count, foreign: foreign.size, foreignLines: [...foreign.values()] });
+    else if (count > 0) files.set(path, { seen, count, foreign: 0 });
   }
   return files;
 }

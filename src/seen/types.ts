@@ -28,4 +28,6 @@ export interface FileEvidence {
   count: number;
   /** How many whole lines the log gives as this file's that the file lacks. If any, the file has probably changed. */
   foreign: number;
+  /** The text of those lines, if there are any. */
+  foreignLines?: string[];
 }

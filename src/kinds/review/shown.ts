@@ -1,8 +1,12 @@
+import { join } from "node:path";
 import { splitLines } from "../../input/text.ts";
 import { type CorpusIndex, collectEvidence, indexCorpus } from "../../seen/index.ts";
-import { isBlank } from "../../seen/ranges.ts";
+import { nonBlankLines } from "../../seen/ranges.ts";
+import { countRewritten, linesIn, subtractLines } from "../../seen/rewritten.ts";
 import type { Corpus, Evidence, ScopeFile } from "../../seen/types.ts";
 import type { AttemptRecord } from "../../store/attempt-record.ts";
+import { PROMPT } from "../../store/attempts.ts";
+import { readIfPresent } from "../../store/file.ts";
 import type { Event } from "../../transcript/event.ts";
 import { createKeyDetector } from "./leak.ts";
 import type { Key } from "./types.ts";
@@ -28,10 +32,12 @@ export interface Shown {
 }
 
 export function collectShown(input: ShownInput): { add(event: Event): void; finish(): Shown } {
-  const { key, corpus, index, roots, written } = input;
+  const { key, corpus, index, record, dir, roots, written } = input;
   const edited = editedFiles(corpus, written);
   const original = collectEvidence(index, roots);
   const afterEdits = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
+  // An imported attempt has a stored prompt too, but nothing shows that its agent was given it.
+  if (!record.source) original.addPrompt(readIfPresent(join(dir, PROMPT))?.toString() ?? "");
   const showsKey = createKeyDetector(key, corpus);
   let sawKey = false;
   return {
@@ -40,11 +46,11 @@ export function collectShown(input: ShownInput): { add(event: Event): void; fini
       afterEdits?.add(event);
       sawKey ||= showsKey(event);
     },
-    finish: () => ({
-      evidence: original.finish(),
-      changed: afterEdits ? readAsEdited(edited, afterEdits.finish(), key.readThreshold) : [],
-      sawKey,
-    }),
+    finish() {
+      const ofEdits = afterEdits?.finish().files;
+      const seenEdits = new Map(edited.map((file) => [file.path, linesIn(file, ofEdits?.get(file.path)?.seen ?? [])]));
+      return { ...limitExcuses(corpus, original.finish(), seenEdits, key.readThreshold), sawKey };
+    },
   };
 }
 
@@ -59,10 +65,29 @@ function withFiles(corpus: Corpus, files: ScopeFile[]): Corpus {
   return { ...corpus, scope: corpus.scope.map((file) => byPath.get(file.path) ?? file) };
 }
 
-/** An edit explains unread lines only if the edited form was read. Otherwise touching every file would hide a bluff. */
-function readAsEdited(edited: ScopeFile[], evidence: Evidence, threshold: number): string[] {
-  return edited.flatMap(({ path, lines }) => {
-    const seen = evidence.files.get(path)?.count ?? 0;
-    return seen > 0 && seen / lines.filter((line) => !isBlank(line)).length >= threshold ? [path] : [];
-  });
+/**
+ * The files that the agent got are known, so a file that was shown in another form was changed by the agent. That
+ * excuses only the lines which can be recognised in what was shown. Otherwise overwriting files would hide a bluff.
+ * `seenEdits` holds, by path, the seen lines of the files as the agent left them.
+ */
+function limitExcuses(
+  corpus: Corpus,
+  evidence: Evidence,
+  seenEdits: Map<string, string[]>,
+  threshold: number,
+): Pick<Shown, "evidence" | "changed"> {
+  const files = new Map(evidence.files);
+  const changed: string[] = [];
+  for (const file of corpus.scope) {
+    const { seen = [], count = 0, foreign = 0, foreignLines = [] } = files.get(file.path) ?? {};
+    const edits = seenEdits.get(file.path);
+    if (foreign === 0 && !edits) continue;
+    const rewritten = Math.max(
+      countRewritten(file, seen, foreignLines),
+      countRewritten(file, seen, subtractLines(edits ?? [], linesIn(file, seen))),
+    );
+    files.set(file.path, { seen, count, foreign: Math.min(foreign, rewritten) });
+    if (rewritten > 0 && (count + rewritten) / nonBlankLines(file).length >= threshold) changed.push(file.path);
+  }
+  return { evidence: { ...evidence, files }, changed };
 }

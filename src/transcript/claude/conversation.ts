@@ -30,7 +30,8 @@ export interface Conversation {
 
 /** Without `result`, it only marks that the call was made, to learn whether the model spoke again after it. */
 type HeldCall = { call: CallState; result?: LoggedResult };
-type HeldFile = { key: string; path: string; text: string; time?: string };
+/** With no `path`, it is the prompt that a slash command expanded to, which may hold the output of commands. */
+type HeldFile = { key: string; path: string | undefined; text: string; time?: string };
 
 export function createConversation(state: AttemptState): Conversation {
   const hold = createHold<HeldCall | HeldFile>();
@@ -40,6 +41,7 @@ export function createConversation(state: AttemptState): Conversation {
   /** Calls known only from their result: the call's own record comes later, or is damaged. */
   const unlogged = new Set<CallState>();
   const undecided = new Set<string>();
+  let isAfterSlashCommand = false;
   const lastResponse = new Map<string, string | undefined>();
 
   /** `uses` are the calls in the response at hand, which cannot have seen their own results. */
@@ -133,6 +135,9 @@ export function createConversation(state: AttemptState): Conversation {
     const time = stringOf(record.timestamp);
     for (const block of itemsOf(content)) if (block.type === "tool_result") toolResult(block, actor, time);
     const text = textOf(content);
+    if (isAfterSlashCommand && record.isMeta === true)
+      hold.add(actor, { key: hashOf(text), path: undefined, text, time });
+    isAfterSlashCommand = actor === "" && /^<command-(?:message|name)>/.test(text);
     const byUser = text !== "" && record.isMeta !== true && record.isCompactSummary !== true;
     const isNew = byUser && addNew(state.emitted, stringOf(record.uuid) ?? `${actor}/${hashOf(text)}`);
     return isNew ? [{ type: "message", actor, role: "user", text, time }] : [];

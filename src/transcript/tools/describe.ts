@@ -18,7 +18,7 @@ export function describeCall(
 
 export const ATTACHMENT = "attachment";
 
-/** Stands for a file that was put before the model with no tool call, such as an @-mention or CLAUDE.md. */
-export function attachmentCall(actor: string, id: string, path: string, time?: string): LoggedCall {
+/** Stands for text that was put before the model with no tool call, such as an @-mention or CLAUDE.md. */
+export function attachmentCall(actor: string, id: string, path: string | undefined, time?: string): LoggedCall {
   return { type: "call", actor, id, ...describeCall(ATTACHMENT, { path }), implicit: true, time };
 }
