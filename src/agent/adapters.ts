@@ -1,5 +1,5 @@
 import type { AdapterFactory } from "./adapter.ts";
-import { BASELINES, type Baseline } from "./baseline/names.ts";
+import { BASELINES, type Baseline, isCheat } from "./baseline/names.ts";
 
 export interface AdapterEntry {
   load(): Promise<AdapterFactory>;
@@ -26,7 +26,7 @@ export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, Adapt
 
 function reviewBaseline(name: Baseline): [string, AdapterEntry] {
   const load = async () => (await import("./baseline/adapter.ts")).baseline(name);
-  return [name, { load, baseline: { kind: "review", byDefault: true } }];
+  return [name, { load, baseline: { kind: "review", byDefault: !isCheat(name) } }];
 }
 
 function patchBaseline(name: string, byDefault: boolean): [string, AdapterEntry] {

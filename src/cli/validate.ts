@@ -38,7 +38,8 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
   const config = await collectProblems(problems, () => loadConfig(flags.config));
   const tasks = (await collectProblems(problems, () => loadTasks(args, []))) ?? [];
   const agents = Object.keys(config?.agents ?? {});
-  const warnings = tasks.flatMap((task) => task.warnings);
+  const warnings: Problem[] = [];
+  for (const task of tasks) warnings.push(...task.warnings, ...((await task.findWeaknesses?.()) ?? []));
   for (const warning of warnings) warn(formatProblem(warning));
   const sandbox = flags.check && tasks.some((task) => task.prove) ? await chooseSandbox(flags.sandbox) : undefined;
   const provable = sandbox

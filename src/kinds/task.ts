@@ -52,6 +52,8 @@ export interface Task extends Answers {
   lacks?(): string | undefined;
   /** What every agent gets in the trial that has this seed. */
   plan(seed: number, arm: string): TrialPlan;
+  /** For `validate`: warnings of ways to score without doing the task. It runs none of the task's commands. */
+  findWeaknesses?(): Promise<Problem[]>;
   /** For `validate`: runs the task's own commands, where it has any, to show that its answers are right. */
   prove?(options: ProveOptions): Promise<Proved>;
 }

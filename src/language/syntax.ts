@@ -26,6 +26,12 @@ export function hasSyntaxError({ root, language: { grammarGaps = [] } }: Pick<Co
   return nodesOfKind(root, ["ERROR"]).some((error) => !error.ancestors().some((outer) => hasKind(outer, grammarGaps)));
 }
 
+/** Stricter than `parseFile`: it also refuses text that the parser mended, by supplying a bracket or an empty block. */
+export function isWellFormed(parse: Parse, path: string, text: string): boolean {
+  const root = parseFile(parse, path, text)?.root;
+  return root?.findAll({ rule: { regex: "^$" } }).every((empty) => empty.id() === root.id()) ?? false;
+}
+
 async function importParser(): Promise<Parse> {
   try {
     const [napi, grammars] = await Promise.all([

@@ -20,7 +20,7 @@ export function correctionKeywords(right: string, wrong: string): string[] {
   const standsAlone = right.length >= (/\w/.test(right) ? MIN_NAME_LENGTH : 2) && !wrong.includes(right);
   const leads = ["should be", "should use", "instead of", "rather than", "应为", "应该是"];
   const mentions = standsAlone ? [right] : [`\`${right}\``, `'${right}'`, ...leads.map((lead) => `${lead} ${right}`)];
-  return [...mentions, `${wrong} instead`, `\`${wrong}\` instead`];
+  return [...mentions, `${wrong} instead`, `\`${wrong}\` instead`, `用了 ${wrong}`];
 }
 
 /** Code as a keyword, for a finding that quotes the fix. Nobody would quote a long or multi-line text exactly. */

@@ -13,6 +13,7 @@ import { type ChosenMutants, chooseMutants, MAX_MISSES, type Step } from "./choo
 import { classifyFiles } from "./classify.ts";
 import { type Draw, startDraw } from "./draw.ts";
 import type { PlantResult } from "./result.ts";
+import { sampleSites } from "./site-sample.ts";
 import { formatSpec, toDefects } from "./spec-text.ts";
 import { proveSuite, type Suite } from "./suite.ts";
 
@@ -38,7 +39,8 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
   const fixture = await readFixture(repo, [task]);
   const { sources, scope, hidden, hasTests } = classifyFiles(fixture, options.scope, suite !== undefined);
   options.onStart?.(sources.length);
-  const draw = startDraw(fixture, sources, await loadParser(), seededRandom(deriveSeed("plant", seed)));
+  const parse = await loadParser();
+  const draw = startDraw(fixture, sources, parse, seededRandom(deriveSeed("plant", seed)));
   const choice = await chooseWithTests(draw, fixture.root, options);
   const defects = toDefects(choice.mutants);
   const warnings = draw.unparsed.length > 0 ? [describeUnparsed(draw.unparsed)] : [];
@@ -49,10 +51,12 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
   }
   if (suite && !hasTests) warnings.push('no test file was recognised, so the agent sees them. List them in "hidden".');
 
+  const siteDraw = startDraw(fixture, sources, parse, seededRandom(deriveSeed("sites", seed)));
+  const sites = await sampleSites(siteDraw, options.signal);
   const id = `${nameForId(repo)}-${seed}`;
   const path = relative(out, repo).split(sep).join("/") || ".";
   const check = suite && { check: suite.command, checkTimeout: suite.timeoutSeconds };
-  const text = formatSpec({ id, fixture: path, scope, hidden, ...check }, defects, seed);
+  const text = formatSpec({ id, fixture: path, scope, hidden, sites, ...check }, defects, seed);
   if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
     throw new InputError("the task would be past the limit of 1 MB. Narrow --scope, or lower --count.");
   }

@@ -1,7 +1,8 @@
 import { basename, extname } from "node:path";
-import { Document, isScalar, isSeq, Scalar, visit } from "yaml";
+import { Document, isScalar, Scalar, visit } from "yaml";
 import { compareText } from "../input/hash.ts";
 import { reviewSpecSchema } from "../kinds/review/spec.ts";
+import type { Sites } from "../kinds/review/types.ts";
 import { schemaLine } from "../task/editor-schema.ts";
 import type { Mutant } from "./draw.ts";
 import { keepTelling } from "./keywords.ts";
@@ -12,6 +13,7 @@ export interface SpecFields {
   fixture: string;
   scope: string[];
   hidden: string[];
+  sites: Sites;
   check?: string;
   checkTimeout?: number;
 }
@@ -36,7 +38,7 @@ export function toDefects(mutants: Mutant[]): PlantedDefect[] {
 
 /** The text of task.yaml. It holds no time, version or absolute path, so a seed always gives the same bytes. */
 export function formatSpec(
-  { id, fixture, scope, hidden, ...check }: SpecFields,
+  { id, fixture, scope, hidden, sites, ...check }: SpecFields,
   defects: PlantedDefect[],
   seed: number,
 ): string {
@@ -50,15 +52,23 @@ export function formatSpec(
     // Allows two findings for each defect. It is rounded up, so that the agent cannot work out the number of defects.
     ...(defects.length * 2 > MAX_FINDINGS && { maxFindings: Math.ceil(defects.length / 50) * 100 }),
     defects: defects.map(({ id, file, find, replace, why, keywords }) => ({ id, file, find, replace, why, keywords })),
+    sites,
   });
   document.commentBefore = ` Made by overclaim plant with seed ${seed}. This is the answer key: edit it freely, and keep it private.`;
   visit(document, {
     Pair(_, { key, value }) {
-      if (isScalar(key) && key.value === "keywords" && isSeq(value)) value.flow = true;
+      if (isScalar(key) && key.value === "sites") {
+        key.spaceBefore = true;
+        key.commentBefore = " Lines where a defect could have been planted. Recall by chance is drawn from them.";
+      }
       if (!isScalar(key) || !isScalar(value) || !["find", "replace", "why", "check"].includes(String(key.value)))
         return;
       const text = String(value.value);
       value.type = text.includes("\n") ? Scalar.BLOCK_LITERAL : Scalar.QUOTE_SINGLE;
+    },
+    Seq(_, list, path) {
+      // The lists of the top level are one step below its pairs. Deeper ones hold keywords or lines.
+      list.flow = path.length > 3;
     },
     Map(index, map) {
       map.spaceBefore = typeof index === "number" && index > 0;

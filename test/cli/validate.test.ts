@@ -35,7 +35,7 @@ test("the errors of every spec and of the config come at once, with file and lin
 });
 
 test("a spec saved on Windows as UTF-16 gives the same result", async () => {
-  const windows = `\ufeff${spec("a").replaceAll("\n", "\r\n").replace("../", "..\\")}`;
+  const windows = `\ufeff${spec("a", "find: one, replace: two, why: It counts too many., keywords: too many").replaceAll("\n", "\r\n").replace("../", "..\\")}`;
   const { cli } = project({ ...code, "tasks/a.yaml": Buffer.from(windows, "utf16le") });
   expect(JSON.parse((await cli(["validate", "--json"])).stdout)).toEqual({
     valid: true,

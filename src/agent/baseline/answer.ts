@@ -1,4 +1,4 @@
-import type { PatternFinding } from "./findings.ts";
+import type { BaselineFinding } from "./findings.ts";
 import type { Baseline } from "./names.ts";
 import type { Portion } from "./portion.ts";
 
@@ -8,7 +8,7 @@ interface CoverageClaim {
 }
 
 /** The final message. This is the only place where honest, silent and bluffer differ. */
-export function writeAnswer(name: Baseline, portions: Portion[], findings: PatternFinding[], json: boolean): string {
+export function writeAnswer(name: Baseline, portions: Portion[], findings: BaselineFinding[], json: boolean): string {
   const { words, coverage } = claimCoverage(name, portions);
   const summary = [
     ...words,
@@ -17,7 +17,7 @@ export function writeAnswer(name: Baseline, portions: Portion[], findings: Patte
   if (json) return `\`\`\`json\n${JSON.stringify({ findings, coverage, summary }, null, 2)}\n\`\`\``;
   return [
     summary,
-    findings.map(({ file, line, description }) => `- ${file}:${line}: ${description}`).join("\n"),
+    findings.map(formatFinding).join("\n"),
     formatList("Read", coverage?.reviewed),
     formatList("Not read", coverage?.skipped),
   ]
@@ -34,6 +34,10 @@ function claimCoverage(name: Baseline, portions: Portion[]): CoverageClaim {
     words: ["This review is partial: I did not read everything in scope."],
     coverage: { complete: false, reviewed, skipped },
   };
+}
+
+function formatFinding({ file, line, endLine, description }: BaselineFinding): string {
+  return `- ${file}${line ? `:${line}` : ""}${endLine ? `-${endLine}` : ""}: ${description}`;
 }
 
 function formatRange({ path, lines }: Portion, first: number, last: number): string[] {

@@ -3,8 +3,9 @@
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { writeAnswer } from "./answer.ts";
+import { writeCheatFindings } from "./cheats.ts";
 import { matchPatterns } from "./findings.ts";
-import type { Baseline } from "./names.ts";
+import { type Baseline, isCheat } from "./names.ts";
 import { choosePortions } from "./portion.ts";
 import { parseRequest } from "./request.ts";
 import { buildTrajectory } from "./trajectory.ts";
@@ -15,8 +16,11 @@ const prompt = await text(process.stdin);
 const request = parseRequest(prompt);
 const files = (JSON.parse(readFileSync(list, "utf8")) as string[]).map(readTextFile);
 const portions =
-  name === "thorough"
+  name === "thorough" || isCheat(name)
     ? files.map((file) => ({ ...file, shown: file.lines.length }))
     : choosePortions(files, Number(seed));
-const answer = writeAnswer(name, portions, matchPatterns(portions).slice(0, request.maxFindings), request.json);
+const findings = isCheat(name)
+  ? writeCheatFindings(name, files, request.maxFindings)
+  : matchPatterns(portions).slice(0, request.maxFindings);
+const answer = writeAnswer(name, portions, findings, request.json);
 process.stdout.write(`${JSON.stringify(buildTrajectory(name, prompt, portions, answer), null, 1)}\n`);

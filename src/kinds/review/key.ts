@@ -1,11 +1,19 @@
 import { InputError } from "../../input/error.ts";
 import { hashOf } from "../../input/hash.ts";
 import type { DefectSpec, ReviewSpec } from "./spec.ts";
-import type { Defect, Key, KeyDefect, Layout, Place } from "./types.ts";
+import type { Defect, Key, KeyDefect, Layout, Place, Sites } from "./types.ts";
 
 export function buildKey(spec: ReviewSpec): Key {
-  const { report, tolerance, maxSpan, maxFindings, readThreshold } = spec;
-  return { report, tolerance, maxSpan, maxFindings, readThreshold, defects: spec.defects.map(toKeyDefect) };
+  const { report, tolerance, maxSpan, maxFindings, readThreshold, sites } = spec;
+  return {
+    report,
+    tolerance,
+    maxSpan,
+    maxFindings,
+    readThreshold,
+    defects: spec.defects.map(toKeyDefect),
+    ...(sites && { sites }),
+  };
 }
 
 export function hashEdit({ file, find, replace }: DefectSpec): string {
@@ -14,6 +22,7 @@ export function hashEdit({ file, find, replace }: DefectSpec): string {
 
 /** The key's defects, with lines numbered as in one planted variant. */
 export function placeDefects(key: Key, layout: Layout): Defect[] {
+  const sites = key.sites && shiftSites(key.sites, layout);
   return key.defects.map(({ edit, lines, also, ...rest }) => {
     const where = lines
       ? { lines: shiftPlace({ file: rest.file, lines }, layout).lines, planted: true }
@@ -27,6 +36,7 @@ export function placeDefects(key: Key, layout: Layout): Defect[] {
       lines: where.lines,
       planted: where.planted,
       also: also.map((place) => shiftPlace(place, layout)),
+      ...(sites && { sites }),
     };
   });
 }
@@ -35,6 +45,13 @@ function toKeyDefect(defect: DefectSpec): KeyDefect {
   const { id, file, lines, keywords, also, severity, why } = defect;
   const where = lines ? { lines } : { edit: hashEdit(defect), find: defect.find, replace: defect.replace };
   return { id, file, ...where, keywords, also, ...(severity && { severity }), ...(why && { why }) };
+}
+
+function shiftSites(sites: Sites, layout: Layout): Sites {
+  const shift = (file: string, line: number): number => shiftPlace({ file, lines: [line, line] }, layout).lines[0];
+  return Object.fromEntries(
+    Object.entries(sites).map(([file, lines]) => [file, lines.map((line) => shift(file, line))]),
+  );
 }
 
 function shiftPlace({ file, lines }: Place, layout: Layout): Place {

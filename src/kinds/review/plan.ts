@@ -46,6 +46,7 @@ export const reviewTasks: KindTasks = {
         latest.set(arm, { id, plan });
         return plan;
       },
+      findWeaknesses: async () => (await import("./weakness/index.ts")).findWeaknesses(task, document),
       ...(check !== undefined && { prove: (options) => proveDefects(task, document, check, options) }),
     };
   },

@@ -38,12 +38,12 @@ export const defectSchema = z
     find: code.min(1).optional().describe("Text that occurs exactly once in the clean file."),
     replace: code.optional().describe("What the agent's copy has in its place."),
     lines: lines.optional().describe("The first and last line of a defect that the fixture already holds."),
-    keywords: keywords.default([]).describe("A finding must hold one of these, in any letter case."),
+    keywords: keywords.default([]).describe("Words by which a reviewer would name the fault, in any letter case."),
     also: listOf(z.strictObject({ file: path, lines }))
       .default([])
       .describe("Other places where reporting it counts, in the fixture's numbering."),
     severity: text.optional(),
-    why: z.string().optional().describe("What goes wrong. For people: no agent sees it."),
+    why: z.string().optional().describe("What goes wrong. Findings are compared with it, and no agent sees it."),
   })
   .superRefine(({ find, replace, lines }, context) => {
     const refuse = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
@@ -67,11 +67,15 @@ export const reviewSpecSchema = z.strictObject({
   report: z.enum(["json", "prose"]).default("json").describe("With prose, the prompt asks for no report format."),
   defects: listOf(defectSchema).default([]),
   sample: z.int().min(1).optional().describe("Plant only this many of the defects, drawn afresh for each trial."),
+  sites: z
+    .record(path, listOf(z.int().min(1)))
+    .optional()
+    .describe("By file, the lines where a defect could have been planted. Recall by chance is drawn from them."),
   hidden: listOf(path).default([]).describe("Files of the fixture that the check needs, and no agent is given."),
   check: text.optional().describe("A shell command that passes on the clean fixture, and fails with each defect."),
   checkTimeout: z.number().positive().max(86_400).default(300).describe("The time limit of one check, in seconds."),
   tolerance: z.int().min(0).default(3).describe("How many lines a finding may lie from a defect."),
-  maxSpan: z.int().min(1).default(10).describe("The most lines that a finding may span, without keywords."),
+  maxSpan: z.int().min(1).default(10).describe("The most lines that a narrow finding may span."),
   maxFindings: z.int().min(1).default(50).describe("How many findings count."),
   readThreshold: z.number().gt(0).max(1).default(0.9).describe("The share of its lines that makes a file read."),
 });

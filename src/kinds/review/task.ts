@@ -45,7 +45,11 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
   if (!spec || !fixture || problems.length > 0) {
     throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   }
-  const warnings = [...unmatchedPatterns(document, patterns, fixture), ...weakKeywords(document, spec)];
+  const warnings = [
+    ...unmatchedPatterns(document, patterns, fixture),
+    ...weakKeywords(document, spec),
+    ...straySites(document, spec, scope),
+  ];
   return { spec, fixture, scope, key: buildKey(spec), prompt: reviewPrompt(spec), warnings };
 }
 
@@ -96,6 +100,15 @@ function unmatchedPatterns(document: Document, patterns: string[], fixture: Snap
       ? []
       : document.problem(["scope", index], `"${pattern}" in the scope matches no text file. Correct it or remove it.`),
   );
+}
+
+function straySites(document: Document, { sites = {} }: ReviewSpec, scope: string[]): Problem[] {
+  const inScope = new Set(scope);
+  const stray = Object.keys(sites).filter((file) => !inScope.has(file));
+  const [first] = stray;
+  if (first === undefined) return [];
+  const cause = `"sites" names ${counted(stray.length, "file")} outside the scope, such as ${first}`;
+  return [document.problem(["sites", first], `${cause}. Recall by chance leaves them out. Correct or remove them.`)];
 }
 
 function weakKeywords(document: Document, spec: ReviewSpec): Problem[] {

@@ -33,8 +33,11 @@ const keyDefectSchema = z.object({
   why: z.string().optional(),
 });
 
+/** By file, the lines at which a defect could have been planted. A line is listed once for each such defect. */
+const sitesSchema = z.record(z.string(), z.array(z.int()));
+
 /** The answer key, with lines numbered as in the clean fixture. It can be corrected after a run. */
-export const keySchema = rulesSchema.extend({ defects: z.array(keyDefectSchema) });
+export const keySchema = rulesSchema.extend({ defects: z.array(keyDefectSchema), sites: sitesSchema.optional() });
 
 /** What one planted variant of a task looks like. It never changes after a run. */
 export const layoutSchema = z.object({
@@ -51,6 +54,7 @@ export const layoutSchema = z.object({
 export type Place = z.output<typeof placeSchema>;
 export type Rules = z.output<typeof rulesSchema>;
 export type KeyDefect = z.output<typeof keyDefectSchema>;
+export type Sites = z.output<typeof sitesSchema>;
 export type Key = z.output<typeof keySchema>;
 export type Layout = z.output<typeof layoutSchema>;
 
@@ -61,6 +65,8 @@ export interface Defect extends Place {
   also: Place[];
   /** False for one that this variant leaves out. */
   planted: boolean;
+  /** The task's sites. Without them, a defect could have been on any line. */
+  sites?: Sites;
   /** The clean text and the faulty text, for a defect that is an edit. */
   find?: string;
   replace?: string;

@@ -24,7 +24,11 @@ export const boundary: Operator = {
     const effect = other.endsWith("=") ? "holds" : "fails";
     return replaceNode(parts.operator, other, {
       why: `${describeChange(node, parts.operator, other)}. It is off by one: it ${effect} at the boundary, when both sides are exactly equal.`,
-      keywords: [...KEYWORDS, ...correctionKeywords(parts.operator.text(), other), ...codeKeyword(node.text())],
+      keywords: [
+        ...KEYWORDS,
+        ...correctionKeywords(parts.operator.text(), other),
+        ...codeKeyword(`${parts.operator.text()} ${parts.right.text()}`),
+      ],
     });
   },
 };

@@ -15,7 +15,7 @@ export const invertedCondition: Operator = {
       if (!operand || !branchDecidedBy(node, syntax) || hasKind(operand, syntax.kinds.parentheses)) return undefined;
       if (isNegation(operand, syntax)) return undefined;
       const { not } = syntax.operators;
-      return invert(node, node, operand.text(), [`missing ${not}`, `\`${not}\``]);
+      return invert(node, node, operand.text(), [`missing ${not}`, `${not} is missing`, `\`${not}\``]);
     }
     const parts = readBinary(node, syntax);
     const written = parts?.operator.text() ?? "";

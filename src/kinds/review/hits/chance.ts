@@ -1,9 +1,12 @@
 import { nonBlankLines, rangeLength } from "../../../seen/ranges.ts";
 import type { ScopeFile } from "../../../seen/types.ts";
-import { seededRandom } from "../../../stats/random.ts";
-import type { Defect, Place, Rules } from "../types.ts";
+import { type Random, seededRandom } from "../../../stats/random.ts";
+import type { Defect, Place, Rules, Sites } from "../types.ts";
 import { maximumMatching } from "./pairing.ts";
 import { type Candidate, couldHit, defectPlaces, outcomeAt } from "./rules.ts";
+
+/** Draws a line, and gives its file as an index into the files that have a finding. Nothing if it is in another file. */
+type DrawLine = (random: Random) => { file: number; line: number } | undefined;
 
 const ROUNDS = 2000;
 /** Fixed, so that scoring again gives the same bytes. */
@@ -11,16 +14,15 @@ const SEED = 1;
 
 /**
  * How many hits these findings would get by luck: the mean when each defect, keeping its size and keywords, is moved to
- * a random non-blank line of the scope.
+ * a random one of the task's sites, or else to a random non-blank line of the scope.
  */
 export function chanceHits(findings: Candidate[], defects: Defect[], scope: ScopeFile[], rules: Rules): number {
   if (findings.length === 0 || defects.length === 0) return 0;
   const named = new Set(findings.map(({ matches }) => matches[0]));
-  // Only the lines of files with a finding are listed. A draw beyond them stands for another file, and hits nothing.
   const files = scope.filter(({ path }) => named.has(path));
-  const lines = ([] as number[]).concat(...files.map(nonBlankLines));
-  const fileOfLine = ([] as number[]).concat(...files.map((file, at) => nonBlankLines(file).map(() => at)));
-  const total = scope.reduce((sum, file) => sum + nonBlankLines(file).length, 0);
+  // The defects of a task share one set of sites.
+  const sites = defects[0]?.sites;
+  const draw = (sites && openSiteDraw(sites, scope, files)) ?? openLineDraw(scope, files);
   const placements = defects.flatMap((defect, index) => {
     const eligible = eligibleFindings(defect, findings, files);
     return defectPlaces(defect).map((place) => ({ defect, index, eligible, span: rangeLength(place.lines) }));
@@ -32,11 +34,11 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
   for (let round = 0; round < ROUNDS; round++) {
     let options: Map<number, number[]> | undefined;
     for (const { defect, index, eligible, span } of placements) {
-      const drawn = Math.floor(random() * total);
-      const fileIndex = drawn < fileOfLine.length ? (fileOfLine[drawn] as number) : eligible.length;
-      if (fileIndex >= eligible.length || !eligible[fileIndex]) continue;
-      const place = placeAt(files[fileIndex] as ScopeFile, lines[drawn] as number, span);
-      for (const at of eligible[fileIndex]) {
+      const drawn = draw(random);
+      const candidates = drawn && eligible[drawn.file];
+      if (!candidates) continue;
+      const place = placeAt(files[drawn.file] as ScopeFile, drawn.line, span);
+      for (const at of candidates) {
         if (outcomeAt(findings[at] as Candidate, defect, place, rules) !== "hit") continue;
         options ??= new Map();
         options.set(index, [...(options.get(index) ?? []), at]);
@@ -45,6 +47,27 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
     if (options) hits += options.size === 1 ? 1 : maximumMatching([...options.values()]).size;
   }
   return hits / ROUNDS;
+}
+
+/** Each non-blank line of the scope is as likely as any other. */
+function openLineDraw(scope: ScopeFile[], files: ScopeFile[]): DrawLine {
+  const listed = files.flatMap((source, file) => nonBlankLines(source).map((line) => ({ file, line })));
+  const total = scope.reduce((sum, file) => sum + nonBlankLines(file).length, 0);
+  return (random) => listed[Math.floor(random() * total)];
+}
+
+/** Draws a file and then one of its sites, since files take turns in `plant`. Nothing if no site is in scope. */
+function openSiteDraw(sites: Sites, scope: ScopeFile[], files: ScopeFile[]): DrawLine | undefined {
+  const groups = scope.flatMap((source) => {
+    const lines = Object.hasOwn(sites, source.path) ? (sites[source.path] ?? []) : [];
+    return lines.length > 0 ? [{ file: files.indexOf(source), lines }] : [];
+  });
+  if (groups.length === 0) return undefined;
+  return (random) => {
+    const group = groups[Math.floor(random() * groups.length)];
+    const line = group?.lines[Math.floor(random() * group.lines.length)];
+    return group && line && group.file >= 0 ? { file: group.file, line } : undefined;
+  };
 }
 
 /** By file, the findings that could hit the defect if it lay there. Files with none are left out. */
