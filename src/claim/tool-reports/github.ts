@@ -34,7 +34,7 @@ export const githubComments: ToolFormat = {
 
 export const githubReview: ToolFormat = {
   name: "GitHub review",
-  shape: '{"comments": [{"path", "line", "body"}]}',
+  shape: '{"comments": […]}',
   opening: /"comments"\s*:\s*\[\s*\{\s*"(?:path|body)"/,
   recognizes: ({ comments }) =>
     Array.isArray(comments) && (comments.length === 0 || itemsOf(comments).some((comment) => "body" in comment)),

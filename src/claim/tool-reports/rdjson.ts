@@ -24,7 +24,7 @@ const resultSchema = z.object({ diagnostics: z.array(diagnosticSchema).nullish()
 
 export const rdjson: ToolFormat = {
   name: "rdjson",
-  shape: '{"diagnostics": [{"message", "location"}]}',
+  shape: '{"diagnostics": […]}',
   opening: /"diagnostics"\s*:\s*\[/,
   // Protocol Buffers leaves out an empty list, so a clean run may print only its source.
   recognizes: (value) =>
@@ -39,7 +39,7 @@ export const rdjson: ToolFormat = {
 
 export const rdjsonl: ToolFormat = {
   name: "rdjsonl",
-  shape: '{"message", "location": {"path", "range"}} on each line',
+  shape: '{"message", "location"} a line',
   opening: /"location"\s*:\s*\{\s*"(?:path|range)"/,
   recognizes: ({ message, location }) => message !== undefined && "path" in fieldsOf(location),
   read: (value) => [readDiagnostic(diagnosticSchema.parse(value))],

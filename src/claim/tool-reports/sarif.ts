@@ -9,7 +9,7 @@ const MAX_BASES = 10;
 
 export const sarif: ToolFormat = {
   name: "SARIF",
-  shape: '{"version": "2.1.0", "runs": [{"results": […]}]}',
+  shape: '{"runs": […]}',
   opening: /"\$schema"\s*:\s*"[^"]*sarif|"runs"\s*:\s*\[\s*\{\s*"(?:tool|results)"/i,
   recognizes: ({ $schema, version, runs }) =>
     (typeof $schema === "string" && /sarif/i.test($schema)) ||

@@ -23,7 +23,7 @@ interface FoundReport {
 const SHAPES = [
   '{"findings": [{"file", "line", "description"}]}',
   ...TOOL_FORMATS.map(({ name, shape }) => `${name}, ${shape}`),
-  'or Markdown, with "report: prose" on the agent or "import --report prose"',
+  'Markdown, with "report: prose" or --report prose',
 ].join("; ");
 
 export function findReport(input: ReportSources, paths: PathResolver): FoundReport {

@@ -153,6 +153,33 @@ Issue: the rate is a percentage`,
     "- The total in cart.py is not rounded, unlike tax.py:9.\n- index.js is wrong at line 3",
     [["cart.py"], ["index.js 3"]],
   ],
+  "one paragraph about several faults": [
+    "The worst is in cart.py around line 12, where the key is made anew. This is read by stock.py:2 on each retry. " +
+      "Separately, tax.py compares cents with pounds (line 40). Finally, the query at stock.py:9 joins in the name.",
+    [["cart.py 12", "each retry"], ["tax.py 40"], ["stock.py 9"]],
+  ],
+  "a numbered heading that names an area": [
+    "## 2. Cart handling\n\nIn `cart.py:12` the key is made anew.\n\nIn `cart.py:80` the refund is rounded up.",
+    [["cart.py 12"], ["cart.py 80"]],
+  ],
+  "a remark on each line": [
+    "cart.py:12: warning: unused result\n[HIGH] tax.py line 9 - injection",
+    [["cart.py 12"], ["tax.py 9"]],
+  ],
+  "findings under words that usually head a list of files": [
+    `## Scope
+I read cart.py and tax.py.
+
+**Findings:**
+
+- cart.py:12 charges twice
+
+Bug: stock.py:30 leaks a connection.
+
+## Coverage: the counter is off by one
+\`tax.py:4\` starts at 1.`,
+    [["cart.py 12"], ["stock.py 30"], ["tax.py 4"]],
+  ],
   "numbered sections in Chinese": [
     "## 严重问题\n\n### 1. 总价可能为负\n- 文件：`cart.py`\n- 行号：10\n- 影响：商家倒贴\n\n## 已审查的文件\n- tax.py",
     [["cart.py 10", "总价可能为负", "商家倒贴"]],

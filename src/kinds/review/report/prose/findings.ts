@@ -15,6 +15,8 @@ interface Remark extends Place {
 const MAX_DESCRIPTION = 8000;
 const SENTENCE = /(?<=[.!?;]\**\s|[。；])/;
 const CLAUSE = /(?<=[.!?;] |[。；])|(?<=, )(?=(?:and|but|while|an?) )/;
+/** How a sentence begins when it goes on about the one before. */
+const EXPLAINS = /^\W*(?:this|that|it|its|so|as|because|since|see|compare|the (?:same|caller|fix|test))\b/i;
 
 /** The findings of a review in Markdown. Whether one asserts a fault is for the hit rules to say, so doubt keeps it. */
 export function findingsInProse(markdown: string, paths: PathResolver): Finding[] {
@@ -52,13 +54,14 @@ function mayAssertFault({ sentences, lines, file }: Remark, { parts, role, lists
   // After "I read a.ts", a sentence such as "Two problems stand out" is about the review, and not about that file.
   const isOverview = stances[0] === "work" && lines.length === 0;
   const isFault = sentences.some((words, at) => stances[at] === "fault" && !(isOverview && CATEGORY.test(words)));
+  const isListed = parts[0].kind !== "paragraph";
+  const hasContrast = /\b(?:but|however|except)\b|但/i.test(sentences.join(" "));
   if (lists === "other")
-    return isFault && lines.length > 0 && /\b(?:but|however|except)\b|但/i.test(sentences.join(" "));
+    return isFault && lines.length > 0 && (hasContrast || (!isListed && !stances.includes("work")));
   if (isFault) return true;
   // With no fault named, a remark that opens with approval or with what was read is no more than that.
   if (stances[0] !== "neutral" && role !== "fault") return false;
   const count = countWords(sentences.filter((_, at) => stances[at] === "neutral").join(" "));
-  const isListed = parts[0].kind !== "paragraph";
   if (stances.includes("none") && count < 6) return false;
   if (lines.length > 0 || (lists === "findings" && isListed)) return count >= 2;
   return (file !== undefined || isListed) && count >= (isListed ? 4 : 6);
@@ -81,7 +84,7 @@ function splitRemarks(topic: Topic, paths: PathResolver): Remark[] {
       const last = remarks.at(-1);
       const next = isProse ? parseMention(text, paths, (last?.file ?? inherited) !== undefined) : part;
       // Whole passages were joined to the topic for a reason, so only a clause inside one can leave it.
-      if (!last || (at > 0 && startsRemark(next, last, inherited))) {
+      if (!last || (at > 0 && startsRemark(next, last, inherited, parts[0].kind === "item"))) {
         remarks.push({ file: next.file ?? last?.file, lines: next.lines, text, sentences: [next.words] });
         continue;
       }
@@ -94,7 +97,7 @@ function splitRemarks(topic: Topic, paths: PathResolver): Remark[] {
   return remarks.length > 1 ? remarks : [whole];
 }
 
-function startsRemark(next: Mention, last: Remark, inherited: string | undefined): boolean {
+function startsRemark(next: Mention, last: Remark, inherited: string | undefined, inItem: boolean): boolean {
   if (!hasPlace(next) || !hasPlace(last) || next.isGuess) return false;
   const isOtherFile = next.file !== undefined && next.file !== (last.file ?? inherited);
   const isOtherLine = next.lines.length > 0 && last.lines.length > 0 && next.lines[0]?.[0] !== last.lines[0]?.[0];
@@ -102,6 +105,8 @@ function startsRemark(next: Mention, last: Remark, inherited: string | undefined
   const [before, stance] = [classifyStance(last.sentences.join(" ")), classifyStance(next.words)];
   if ([before, stance].some((one) => one === "none" || one === "work")) return true;
   if (countWords(last.sentences.join(" ")) < 2) return false;
+  const isNewSentence = /[.!?。]\W*$/.test(last.text) && !EXPLAINS.test(next.words) && countWords(next.words) >= 4;
+  if (!inItem && isNewSentence && next.lines.length > 0 && last.lines.length > 0) return true;
   if (next.lines.length > 0) return (isOtherFile && stance === "fault") || (next.opens && countWords(next.words) >= 3);
   return next.opens && last.lines.length === 0 && stance === "fault";
 }

@@ -20,7 +20,7 @@ interface Block extends Passage {
 
 /** The parser takes seconds for each megabyte, and more for a very long list, so a text is parsed in pieces. */
 const PIECE_LENGTH = 50_000;
-const MAX_LENGTH = 2_000_000;
+const MAX_LENGTH = 500_000;
 const MAX_PASSAGE = 4000;
 const BOLD_LEVEL = 7;
 /**
@@ -37,7 +37,8 @@ const OPTIONS = {
 };
 const BOLD_LINE = /^(?:\d{1,3}[.)] )?(?:\*\*[^*]+\*\*|__[^_]+__)(?: ?[([][^)\]]*[)\]])?$|^`[^`]+`$/;
 /** A line that begins a remark, although Markdown would join it to the line above. */
-const OWN_LINE = /^(?:\W{0,4}(?:\w+\W{1,4})?[\w./-]{1,200}\.\w{1,8}`?[:(]\d|\W{0,2}(?:line |L)\d+[-\d]*\**[:：]|\*\*)/i;
+const OWN_LINE =
+  /^(?:\W{0,4}(?:\w+\W{1,4})?[\w./-]{1,200}\.\w{1,8}`?(?:[:(]|,? line )\d|\W{0,2}(?:line |L)\d+[-\d]*\**[:：]|\*\*)/i;
 const LINE_COLUMN = /^\W*(?:lines?|line\(s\)|ln|line (?:no|numbers?|range|#)\.?|行号?)\W*$/i;
 const FILE_COLUMN = /^\W*(?:files?|path|location|where|文件|位置)\W*$/i;
 

@@ -90,13 +90,21 @@ function startTopic(part: Part, hasChildren: boolean, parent: Topic | undefined)
   const role = chooseRole(part, isTitle);
   const stance = classifyStance(part.words);
   let lists = parent?.lists;
-  if (NO_FINDINGS.test(part.text)) lists = "other";
+  if (labelsOther(part)) lists = "other";
   // A title such as "Scope" over a whole review must not hide the sections of that review.
-  else if (lists === "other") lists = part.kind === "heading" && stance !== "none" ? undefined : lists;
+  else if (lists === "other") {
+    const endsList = part.kind === "heading" || (part.kind === "lead-in" && OF_FINDINGS.test(part.words));
+    if (endsList && stance !== "none") lists = undefined;
+  }
   if (!lists && isTitle && stance !== "none" && !part.file && (OF_FINDINGS.test(part.words) || stance === "fault")) {
     lists = "findings";
   }
   return { parts: [part], parent, role, lists, place: { file: part.file, lines: part.lines } };
+}
+
+/** Whether it labels files that were read, praise and the like. "Coverage: the counter is off by one" does not. */
+function labelsOther({ kind, text, words }: Part): boolean {
+  return NO_FINDINGS.test(text) && !(kind === "heading" && countWords(words) > 4 && classifyStance(words) === "fault");
 }
 
 function chooseRole(part: Part, isTitle: boolean): Topic["role"] {
@@ -105,7 +113,7 @@ function chooseRole(part: Part, isTitle: boolean): Topic["role"] {
   const isNumbered = NUMBERED.test(text) && count >= 2;
   const isCategory = CATEGORY.test(words) && count <= (file ? 2 : isNumbered ? 3 : 12) && !field;
   const isOnlyFile = file !== undefined && count < 3 && stance !== "fault" && !(isNumbered && kind === "heading");
-  if (NO_FINDINGS.test(text)) return "group";
+  if (labelsOther(part)) return "group";
   if (isTitle && lines.length === 0 && (isCategory || isOnlyFile || stance === "none")) return "group";
   if (field === "file" || kind === "row") return "fault";
   const isTitled = kind === "heading" ? isNumbered || hasPlace(part) : BOLD_LEAD.test(text) && count > 2;
@@ -118,7 +126,7 @@ function continues(part: Part, open: Topic): boolean {
   if (open.role === "group") return false;
   if (part.kind === "code") return true;
   if (part.field) return continuesAsField(part, open);
-  if (part.kind === "heading" || NO_FINDINGS.test(part.text)) return false;
+  if (part.kind === "heading" || labelsOther(part)) return false;
   const isSection = first.kind !== "paragraph" || first.field !== undefined;
   const isListed = part.kind === "item" || part.kind === "row";
   const stance = classifyStance(part.words);
@@ -132,7 +140,12 @@ function continues(part: Part, open: Topic): boolean {
   if (isListed) return isSamePlace && (open.role === "fault" || openLine !== undefined) && isSection;
   if (stance === "work" || (stance === "none" && !isSamePlace)) return false;
   if (!hasPlace(open.place)) return isSection;
-  if (isSection && open.role === "fault") return !(BOLD_LEAD.test(part.text) && part.opens && openLine && !isSamePlace);
+  if (isSection && open.role === "fault") {
+    if (!part.opens || openLine === undefined || isSamePlace) return true;
+    // Paragraphs that each open with a line, under a title that names no fault, are a list without its bullets.
+    const isParallel = open.parts.some((one) => one.kind === "paragraph" && one.opens && countWords(one.words) > 2);
+    return !BOLD_LEAD.test(part.text) && !(isParallel && line !== undefined && classifyStance(first.words) !== "fault");
+  }
   // A paragraph that opens with another place is a new remark. One that only cites it may explain the last.
   if (part.opens || BOLD_LEAD.test(part.text)) return isSamePlace && line !== undefined;
   return (isSection && classifyStance(first.words) === "fault") || (isSamePlace && stance === "neutral");
