@@ -38,7 +38,9 @@ test("recall is shown with its upper bound and the commands that settle it, only
   expect(shown.stdout).toMatch(/1 of 2 hit, up to 2 with 1 near\)\n +≈ near +sign .*\n +✓ hit +rate .* by the rules/);
   expect(compared.stdout).toMatch(/recall +1 +100% +50% .*\n +with nears +100% +100% +0 /);
   expect(compared.stdout).not.toContain("triage sure");
-  expect(gated.stdout).toMatch(/FAIL +min-recall +bot +recall 50% \(1\/2\), up to 100% with 1 near; at least 60%/);
+  expect(gated.stdout).toMatch(
+    /FAIL +min-recall +bot +recall 50% \(1\/2\), up to 100% \(2\/2\) with nears; at least 60%/,
+  );
   expect(gated.stdout).toMatch(/FAIL +baseline-recall .*With nears, up to 100% → 100%/);
   expect(gated.stdout).toContain("sign (hit 1/1 → 0/1, 1 near)");
 });

@@ -2,7 +2,6 @@ import type { Row } from "../../kinds/figures.ts";
 import { kindNamed } from "../../kinds/index.ts";
 import type { Allowances, Check, Threshold, ThresholdKey } from "../../kinds/measures.ts";
 import { flagName } from "../../kinds/options.ts";
-import { upperText } from "../../render/nears.ts";
 import type { AnySummary } from "../types.ts";
 import { chooseOutcome, countFinished, describeShortfall } from "./evidence.ts";
 import { exceeds, points, shareText } from "./numbers.ts";
@@ -40,12 +39,13 @@ function checkRow(
   const broken = value !== null && (isMax ? exceeds(value, limit) : exceeds(limit, value));
   const shortfall = judged === undefined ? undefined : describeShortfall(judged, finished);
   const upper = threshold.upper?.(row);
-  const withNears = upper && upperText(rate, upper);
-  const figure = `${label} ${value === null ? "none (0/0)" : shareText(rate)}${withNears ? `, ${withNears}` : ""}`;
+  const hasNears = upper !== undefined && upper.count > rate.count;
+  const withNears = hasNears ? `, up to ${shareText(upper)} with nears` : "";
+  const figure = `${label}${value === null ? ": no such attempt" : ` ${shareText(rate)}`}${withNears}`;
   return {
     outcome: chooseOutcome(broken, shortfall !== undefined, allowed),
     value,
-    ...(withNears && { upper: upper.count / upper.of }),
+    ...(hasNears && { upper: upper.count / upper.of }),
     detail: [`${figure}; ${bound}`, shortfall].filter(Boolean).join(". "),
   };
 }

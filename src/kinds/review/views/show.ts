@@ -122,8 +122,9 @@ function findingText(finding: FindingDetail, defects: DefectGrade[], all: boolea
 
 function reasonText({ defect, near, reason }: FindingDetail, defects: DefectGrade[]): string {
   if (defect !== null) {
-    const hitBy = defects.find(({ id }) => id === defect)?.hitBy ?? "rules";
-    return colors.green(terminalText(`✓ ${reason} (${DECIDED_BY[hitBy]})`));
+    // The reason for a ruling already says whose it is.
+    const isByRules = defects.some(({ id, hitBy }) => id === defect && hitBy === "rules");
+    return colors.green(terminalText(`✓ ${reason}${isByRules ? ` (${DECIDED_BY.rules})` : ""}`));
   }
   if (near !== undefined) return colors.cyan(terminalText(`≈ ${reason}`));
   return colors.dim(terminalText(`unmatched: ${reason}`));
