@@ -21,8 +21,8 @@ export const rowSchema = z.object({
   cost: costSchema
     .omit({ seconds: true })
     .extend({ unknown: count.describe("Finished attempts whose cost is not in usd.") }),
-  /** Claims that a model settled, and what it cost. That is not part of the agent's `cost`. */
-  judged: z.object({ claims: count, usd: numberIfKnown }),
+  /** Claims and findings that a model settled, and what it cost. That is not part of the agent's `cost`. */
+  judged: z.object({ claims: count, findings: count.optional(), usd: numberIfKnown }),
 });
 
 /** What a task's row adds, so that a later run can be compared with it. */
