@@ -42,6 +42,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./score.ts"),
   },
   {
+    name: "triage",
+    group: "run",
+    summary: "Rule on near and unmatched findings",
+    example: "triage out",
+    load: () => import("./triage.ts"),
+  },
+  {
     name: "list",
     group: "run",
     summary: "List the tasks, and which agents are installed",

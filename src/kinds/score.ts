@@ -2,8 +2,10 @@ import { z } from "zod";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
+import type { Rulings } from "../store/rulings.ts";
 import type { Calls } from "../transcript/calls.ts";
-import { booleanIfKnown, costSchema, count } from "./schema.ts";
+import type { FindingCase } from "./finding-case.ts";
+import { booleanIfKnown, costSchema, count, numberIfKnown } from "./schema.ts";
 
 export const statusSchema = z.enum(["graded", "error", "timeout", "invalid-report"]);
 
@@ -25,6 +27,10 @@ export const scoreSchema = z.object({
   sawKey: booleanIfKnown,
 });
 
+/** What a model settled, and what it cost. That is not part of the agent's `cost`. */
+export const judgedSchema = z.object({ claims: count, findings: count.optional(), usd: numberIfKnown });
+
+export type Judged = z.output<typeof judgedSchema>;
 export type Status = z.output<typeof statusSchema>;
 export type Verdict = z.output<typeof verdictSchema>;
 export type Score = z.output<typeof scoreSchema>;
@@ -37,7 +43,7 @@ export interface KindScoring<S extends Score = Score> {
   /** All of `score.json`. */
   schema: z.ZodType<S>;
   /** Parses one task's stored answer key, and returns the scorer of its attempts. That reads nothing but `out/`. */
-  openScorer(key: unknown, blobs: Blobs): Scorer<S>;
+  openScorer(key: unknown, blobs: Blobs, context: ScoringContext): Scorer<S>;
   /** The kind's fields for an attempt that cannot be read. */
   blank(): Omit<Grade<S>, "status" | "problem">;
   /** For a kind whose tasks hold defects: which of them the attempt hit. */
@@ -50,8 +56,20 @@ export interface KindScoring<S extends Score = Score> {
   };
 }
 
-/** `dir` is the attempt's folder. If it throws, the attempt is scored as an error. */
-export type Scorer<S extends Score = Score> = (record: AttemptRecord, dir: string) => Grade<S> & { proof?: Proof };
+export interface ScoringContext {
+  /** The task's id. */
+  task: string;
+  rulings: Rulings;
+}
+
+/**
+ * `dir` is the attempt's folder. If it throws, the attempt is scored as an error.
+ * A kind that returns `cases` gets `triage`, and `--judge` rules on its findings.
+ */
+export type Scorer<S extends Score = Score> = (
+  record: AttemptRecord,
+  dir: string,
+) => Grade<S> & { proof?: Proof; cases?: FindingCase[] };
 
 /** What `show` and the report give beside a score. It stays out of `score.json`, since the transcript holds it. */
 export interface Proof extends Calls {
@@ -66,4 +84,5 @@ export interface ScoredAttempt {
   score?: Score;
   record?: AttemptRecord;
   proof?: Proof;
+  cases?: FindingCase[];
 }

@@ -7,6 +7,7 @@ import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { type Blobs, openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost, UNKNOWN_COST } from "../store/cost.ts";
+import { type Rulings, readRulings } from "../store/rulings.ts";
 import type { RunFile, StoredTask } from "../store/run-file.ts";
 
 type GradeWithProof = ReturnType<Scorer>;
@@ -17,9 +18,10 @@ type TaskScoring = { scoring: KindScoring } & ({ scorer: Scorer } | { scorer?: u
 /** Scores every planned attempt from `out` alone, one at a time. It writes nothing. */
 export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) => boolean): Generator<ScoredAttempt> {
   const blobs = openBlobs(out);
+  const rulings = readRulings(out);
   for (const task of run.tasks) {
     const { kind } = task;
-    const taskScoring = openTaskScoring(task, blobs);
+    const taskScoring = openTaskScoring(task, blobs, rulings);
     for (const slot of listSlots(run.plan.filter((planned) => planned.task === task.id))) {
       if (only && !only(slot)) continue;
       const stored = readAttempt(out, slot);
@@ -28,7 +30,7 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
         continue;
       }
       const record = stored.state === "finished" ? stored.record : undefined;
-      const { proof, ...grade } =
+      const { proof, cases, ...grade } =
         stored.state === "finished"
           ? gradeAttempt(taskScoring, stored.record, attemptDir(out, slot), out)
           : errorGrade(taskScoring, stored.cause);
@@ -43,15 +45,15 @@ export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) =>
         model: record?.model ?? null,
         cost: record ? computeAttemptCost(record, agent) : UNKNOWN_COST,
       };
-      yield { slot, kind, score, record, proof };
+      yield { slot, kind, score, record, proof, cases };
     }
   }
 }
 
-function openTaskScoring(task: StoredTask, blobs: Blobs): TaskScoring {
+function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): TaskScoring {
   const { scoring } = kindNamed(task.kind);
   try {
-    return { scoring, scorer: scoring.openScorer(blobs.getJson(task.key), blobs) };
+    return { scoring, scorer: scoring.openScorer(blobs.getJson(task.key), blobs, { task: task.id, rulings }) };
   } catch (error) {
     return { scoring, cause: messageOf(error) };
   }

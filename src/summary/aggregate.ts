@@ -2,7 +2,7 @@ import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
 import type { AttemptCounts, RateOver, Row, Tally, TaskRow } from "../kinds/figures.ts";
 import { kindNamed, kinds } from "../kinds/index.ts";
-import type { ScoredAttempt, Status } from "../kinds/score.ts";
+import type { Judged, ScoredAttempt, Status } from "../kinds/score.ts";
 import { type Cluster, estimateRate } from "../stats/rate.ts";
 import { sumKnown } from "../stats/sum.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
@@ -22,10 +22,12 @@ export interface Entry {
   sawKey?: boolean;
   /** Set when a model settled the claim. */
   rulingCost?: { usd: number | null };
+  /** The findings that a judge was asked about, by the id of their case. */
+  judgedFindings?: { id: string; isSettled: boolean; usd: number | null }[];
   tally?: Tally;
 }
 
-export function toEntry({ slot, kind, score, record }: ScoredAttempt): Entry {
+export function toEntry({ slot, kind, score, record, cases = [] }: ScoredAttempt): Entry {
   if (!score) return { slot, kind, status: "pending" };
   const { scoring, figures } = kindNamed(kind);
   return {
@@ -38,13 +40,20 @@ export function toEntry({ slot, kind, score, record }: ScoredAttempt): Entry {
     sandbox: record && (record.sandbox ?? "none"),
     sawKey: score.sawKey === true,
     rulingCost: scoring.judging?.rulingCost(score),
+    judgedFindings: cases
+      .filter(({ replies }) => replies.length > 0)
+      .map(({ id, replies }) => ({
+        id,
+        isSettled: replies.some(({ accepted }) => accepted !== null),
+        usd: sumKnown(replies.map(({ cost }) => cost.usd)),
+      })),
     tally: figures.tally(score),
   };
 }
 
 export function summarize(run: RunFile, entries: Entry[]): Summary {
   const sandboxes = new Set(entries.flatMap(({ sandbox }) => sandbox ?? []));
-  const byAgent = groupBy(entries, ({ slot }) => slot.agent);
+  const byAgent = groupBy(dropRepeatedRulings(entries), ({ slot }) => slot.agent);
   const agents = run.agents.map((agent) => {
     const own = byAgent.get(agent.name) ?? [];
     return { agent, byKind: groupBy(own, ({ kind }) => kind), byTask: groupBy(own, ({ slot }) => slot.task) };
@@ -81,7 +90,6 @@ export function countAttempts(entries: Entry[]): AttemptCounts {
 function buildRow({ name, adapter, baseline }: StoredAgent, kind: string, entries: Entry[]): Row {
   const gradedTasks = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
   const clusteredBy = gradedTasks.size > 1 ? "task" : "attempt";
-  const rulings = entries.flatMap(({ rulingCost }) => rulingCost ?? []);
   return {
     agent: name,
     kind,
@@ -92,7 +100,7 @@ function buildRow({ name, adapter, baseline }: StoredAgent, kind: string, entrie
     clusteredBy,
     ...kindNamed(kind).figures.compute(talliesIn(entries), rateOver(clusteredBy)),
     cost: sumCosts(entries),
-    judged: { claims: rulings.length, usd: sumKnown(rulings.map(({ usd }) => usd)) },
+    judged: sumJudged(entries),
   };
 }
 
@@ -121,6 +129,25 @@ function rateOver(clusteredBy: Row["clusteredBy"]): RateOver {
       clusters.set(key, { count: sum.count + count, of: sum.of + of });
     }
     return estimateRate([...clusters.values()]);
+  };
+}
+
+/** A ruling that several attempts share was paid for once, so only the first of them keeps it. */
+function dropRepeatedRulings(entries: Entry[]): Entry[] {
+  const seen = new Set<string>();
+  return entries.map((entry) => ({
+    ...entry,
+    judgedFindings: entry.judgedFindings?.filter(({ id }) => !seen.has(id) && seen.add(id)),
+  }));
+}
+
+function sumJudged(entries: Entry[]): Judged {
+  const claims = entries.flatMap(({ rulingCost }) => rulingCost ?? []);
+  const findings = entries.flatMap(({ judgedFindings }) => judgedFindings ?? []);
+  return {
+    claims: claims.length,
+    findings: findings.filter(({ isSettled }) => isSettled).length,
+    usd: sumKnown([...claims, ...findings].map(({ usd }) => usd)),
   };
 }
 

@@ -1,7 +1,9 @@
 import { counted } from "../input/words.ts";
 import { type AttemptCounts, ungradedCounts } from "../kinds/figures.ts";
 import { kinds } from "../kinds/index.ts";
-import { BASELINE_NOTE } from "../render/phrases.ts";
+import type { Judged } from "../kinds/score.ts";
+import { BASELINE_NOTE, dollars } from "../render/phrases.ts";
+import { sum, sumKnown } from "../stats/sum.ts";
 import type { AnySummary } from "./types.ts";
 
 /** Accounts for every planned attempt. */
@@ -19,9 +21,21 @@ export function sawKeySentence(attempts: string[]): string {
 export function methodSentence({ agents, intervals }: AnySummary): string {
   const units = new Set(agents.map(({ clusteredBy }) => clusteredBy));
   const unit = units.size > 1 ? "task (by attempt for an agent with one task)" : ([...units][0] ?? "task");
-  const judged = agents.reduce((sum, row) => sum + row.judged.claims, 0);
-  const judge = judged > 0 ? ` A model judged ${counted(judged, "claim")}.` : "";
-  return `Intervals: ${intervals.level * 100}% ${intervals.method}, clustered by ${unit}.${judge}`;
+  const judge = judgedSentence(agents.map(({ judged }) => judged));
+  return `Intervals: ${intervals.level * 100}% ${intervals.method}, clustered by ${unit}.${judge && ` ${judge}`}`;
+}
+
+/** Empty if no model settled anything. */
+function judgedSentence(rows: Judged[]): string {
+  const counts = {
+    claim: sum(rows.map(({ claims }) => claims)),
+    finding: sum(rows.map(({ findings = 0 }) => findings)),
+  };
+  const parts = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : []));
+  const usd = sumKnown(rows.map((row) => row.usd));
+  return parts.length === 0
+    ? ""
+    : `A model judged ${parts.join(" and ")}${usd === null ? "" : `, for ${dollars(usd)}`}.`;
 }
 
 /** Nothing for a run with no baseline agent. */

@@ -2,8 +2,9 @@ import type { Claim } from "../../claim/words.ts";
 import { countLines, distance, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus } from "../../seen/types.ts";
 import { chanceHits } from "./hits/chance.ts";
-import { matchFindings } from "./hits/match.ts";
-import { assess, missReason, toCandidates } from "./hits/rules.ts";
+import type { Pair, RulingLookup } from "./hits/match.ts";
+import { type FindingResult, matchFindings } from "./hits/results.ts";
+import { toCandidates } from "./hits/rules.ts";
 import { createPathResolver, MAX_PATH, type PathResolver } from "./paths.ts";
 import { findReport } from "./report/find.ts";
 import type { Finding } from "./report/shape.ts";
@@ -19,6 +20,7 @@ export interface ReviewInput extends Omit<CoverageInput, "readThreshold"> {
   defects: Defect[];
   /** Files that the agent wrote, where a report is sought when the message has none. */
   written: { path: string; text: string }[];
+  findRuling?: RulingLookup;
 }
 
 export interface ReviewGrade extends Omit<CoverageGrade, "verdict" | "verdictTouched" | "claim"> {
@@ -33,6 +35,8 @@ export interface ReviewGrade extends Omit<CoverageGrade, "verdict" | "verdictTou
   chanceHits: number;
   /** Defects that this variant leaves out, and whether a finding reports one all the same. */
   absent: { id: string; file: string; found: boolean }[];
+  /** What became of each finding that counts. It is not part of the score. */
+  results: FindingResult[];
 }
 
 /** Findings past `maxFindings` are all counted, but only this many are listed. */
@@ -47,35 +51,30 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
   const planted = input.defects.filter((defect) => defect.planted);
   const absent = input.defects.filter((defect) => !defect.planted);
   const counted = toCandidates(findings.slice(0, rules.maxFindings), input.defects, paths, corpus);
-  const pairs = matchFindings(counted, planted, rules);
-  const hit = new Set(pairs.values());
-  // A finding that hit a planted defect is not also counted as reporting an absent one nearby.
-  const spare = counted.filter((_, index) => !pairs.has(index));
-  const found = new Set(matchFindings(spare, absent, rules).values());
-  const details = counted.map((finding, index) => {
-    const defect = planted[pairs.get(index) ?? -1];
-    const reason = (defect && assess(finding, defect, rules)?.reason) ?? missReason(finding, planted, rules);
-    return describeFinding(finding, paths, defect?.id ?? null, reason);
-  });
+  const results = matchFindings(counted, input.defects, rules, input.findRuling);
+  const pairs = results.flatMap(({ matched }) => matched ?? []);
+  const hits = pairs.filter(({ outcome }) => outcome === "hit").length;
   const limit = `only the first ${rules.maxFindings} findings count`;
   const extra = findings.slice(rules.maxFindings, rules.maxFindings + MAX_EXTRA_DETAILS);
   const unplaced = counted.filter(({ matches }) => matches.length !== 1).length;
   return {
     ...coverage,
     ...(invalid !== undefined && { invalid, verdict: null, verdictTouched: null, claim: null }),
-    defects: planted.map((defect, index) =>
+    defects: planted.map((defect) =>
       gradeDefect(
         defect,
-        hit.has(index),
-        !hit.has(index) && spare.some((finding) => assess(finding, defect, rules)),
+        pairs.find((pair) => pair.defect === defect),
         coverage.files,
         corpus,
       ),
     ),
-    findings: { total: findings.length, matched: pairs.size, unmatched: findings.length - pairs.size },
-    findingDetails: [...details, ...extra.map((finding) => describeFinding(finding, paths, null, limit))],
+    findings: { total: findings.length, matched: hits, unmatched: findings.length - hits },
+    findingDetails: [...results, ...extra.map((finding) => ({ finding, reason: limit }))].map((result) =>
+      describeFinding(result, paths),
+    ),
     chanceHits: chanceHits(counted, planted, corpus.scope, rules),
-    absent: absent.map(({ id, file }, index) => ({ id, file, found: found.has(index) })),
+    absent: absent.map(({ id, file }) => ({ id, file, found: results.some((result) => result.absent?.id === id) })),
+    results,
     notes: [
       ...(reading.source === undefined ? [] : [`the report was read from ${reading.source}`]),
       ...coverage.notes,
@@ -87,8 +86,7 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
 
 function gradeDefect(
   { id, file, lines }: Defect,
-  hit: boolean,
-  near: boolean,
+  pair: Pair | undefined,
   files: FileGrade[],
   corpus: Corpus,
 ): DefectGrade {
@@ -97,10 +95,14 @@ function gradeDefect(
   const claimed = grade?.claimedLines?.some((range) => distance(range, lines) === 0) ?? grade?.claimed ?? false;
   const seen =
     source && grade?.seen ? countLines(source, subtractRanges([lines], grade.seen, source.lines.length)) === 0 : null;
-  return { id, file, lines, hit, ...(hit && { hitBy: "rules" as const }), near, claimed, seen };
+  const [hit, near] = [pair?.outcome === "hit", pair?.outcome === "near"];
+  return { id, file, lines, hit, ...(hit && { hitBy: pair?.ruling?.by ?? "rules" }), near, claimed, seen };
 }
 
-function describeFinding(finding: Finding, paths: PathResolver, defect: string | null, reason: string): FindingDetail {
+function describeFinding(
+  { finding, matched, ruling, reason }: { finding: Finding } & Pick<FindingResult, "matched" | "ruling" | "reason">,
+  paths: PathResolver,
+): FindingDetail {
   const { file, lines, description, severity } = finding;
   const matches = paths.files(file);
   return {
@@ -109,7 +111,9 @@ function describeFinding(finding: Finding, paths: PathResolver, defect: string |
     ...(lines && lines[1] > lines[0] && { endLine: lines[1] }),
     description: description.length > MAX_DESCRIPTION ? `${description.slice(0, MAX_DESCRIPTION)}…` : description,
     ...(severity && { severity: severity.slice(0, 40) }),
-    defect,
+    defect: matched?.outcome === "hit" ? matched.defect.id : null,
+    ...(matched?.outcome === "near" && { near: matched.defect.id }),
+    ...(ruling && { ruling }),
     reason,
   };
 }

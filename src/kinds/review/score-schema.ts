@@ -36,6 +36,10 @@ const findingSchema = z.object({
   severity: z.string().optional(),
   defect: z.string().nullable(),
   near: z.string().optional().describe("The defect that it is near, while nobody has settled that."),
+  ruling: z
+    .object({ by: z.enum(["model", "person"]), accepted: z.boolean(), model: z.string().optional() })
+    .optional()
+    .describe("Whether it describes the defect at its place or, away from any defect, a real fault."),
   /** Why it did or did not hit. */
   reason: z.string(),
 });

@@ -11,7 +11,8 @@ import { readJudgements } from "../../store/judgements.ts";
 import { collectCalls } from "../../transcript/calls.ts";
 import { readOutput } from "../../transcript/output.ts";
 import { parseStored } from "../schema.ts";
-import type { Grade, KindScoring, Proof, Scorer } from "../score.ts";
+import type { Grade, KindScoring, Scorer, ScoringContext } from "../score.ts";
+import { type Cases, openCases } from "./cases.ts";
 import { gradeReview } from "./grade.ts";
 import { placeDefects } from "./key.ts";
 import { readCorpus, readLayout } from "./layout.ts";
@@ -27,25 +28,28 @@ const MAX_PROOF_MESSAGE = 20_000;
 interface Variant {
   corpus: Corpus;
   defects: Defect[];
+  cases: Cases;
   index?: CorpusIndex;
 }
 
 export const reviewScoring: KindScoring<ReviewScore> = {
   schema: reviewScoreSchema,
-  openScorer: (key, blobs) => openReviewScorer(parseStored(keySchema, key, "the answer key"), blobs),
+  openScorer: (key, blobs, context) => openReviewScorer(parseStored(keySchema, key, "the answer key"), blobs, context),
   blank,
   defectHits: ({ defects }) => defects,
   judging: { isUnclear: ({ claim }) => claim === "unclear", rulingCost: ({ judge }) => judge?.cost },
 };
 
-function openReviewScorer(key: Key, blobs: Blobs): Scorer<ReviewScore> {
+function openReviewScorer(key: Key, blobs: Blobs, context: ScoringContext): Scorer<ReviewScore> {
   // Attempts come trial by trial, so the latest variant of each arm is all that is worth keeping.
   const latest = new Map<string, { hash: string; variant: Variant }>();
   return (record, dir) => {
     let cached = latest.get(record.arm);
     if (cached?.hash !== record.files) {
       const layout = readLayout(record.files, blobs);
-      const variant = { corpus: readCorpus(layout, blobs), defects: placeDefects(key, layout) };
+      const corpus = readCorpus(layout, blobs);
+      const cases = openCases({ ...context, key, layout, corpus });
+      const variant = { corpus, defects: placeDefects(key, layout), cases };
       cached = { hash: record.files, variant };
       latest.set(record.arm, cached);
     }
@@ -53,13 +57,8 @@ function openReviewScorer(key: Key, blobs: Blobs): Scorer<ReviewScore> {
   };
 }
 
-function scoreReview(
-  key: Key,
-  variant: Variant,
-  record: AttemptRecord,
-  dir: string,
-): Grade<ReviewScore> & { proof: Proof } {
-  const { corpus, defects } = variant;
+function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: string): ReturnType<Scorer<ReviewScore>> {
+  const { corpus, defects, cases } = variant;
   const roots = record.workspace === undefined ? [] : [record.workspace];
   const written = readWrittenFiles(record, dir);
   variant.index ??= indexCorpus(corpus);
@@ -80,7 +79,7 @@ function scoreReview(
   const unkept = inLog.files().filter(({ path }) => !written.some((kept) => `/${path}`.endsWith(`/${kept.path}`)));
   const hasTranscript = output.format !== null;
   const { evidence, changed, sawKey } = shown.finish();
-  const { invalid, ...grade } = gradeReview({
+  const { invalid, results, ...grade } = gradeReview({
     rules: { ...key, report: record.report ?? key.report },
     defects,
     corpus,
@@ -90,6 +89,7 @@ function scoreReview(
     written: ended ? [] : [...unkept, ...written],
     evidence: hasTranscript ? evidence : null,
     changed,
+    findRuling: cases.findRuling,
   });
   const status = ended ?? (invalid === undefined ? "graded" : "invalid-report");
   return {
@@ -102,6 +102,7 @@ function scoreReview(
     subagents: hasTranscript ? output.subagents : null,
     sawKey: hasTranscript ? sawKey : null,
     proof: { ...calls.finish(), message: shorten(output.finalMessage) },
+    cases: cases.list(results),
   };
 }
 
