@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { needProgram } from "../support/needs.ts";
 import { bin } from "../support/project.ts";
 import { AWAY, HIT, NEAR, OTHER_NEAR, reviewedShop, signSpec } from "../support/rulings.ts";
 import { shopSpec, treeOf } from "../support/shop.ts";
@@ -82,11 +83,12 @@ test("a wrong id stores nothing, and a damaged ruling is named", async () => {
   expect(await shop.cli(["score"])).toMatchObject({ exitCode: 2, stderr: damaged });
 });
 
-test.each([
+test.for([
   ["q", "q\n"],
   ["Ctrl-C", "\u0003"],
   ["Ctrl-D", "\u0004"],
-])("on a terminal it shows the code and asks, and %s keeps the answers so far", async (_, stop) => {
+])("on a terminal it shows the code and asks, and %s keeps the answers so far", async ([, stop], context) => {
+  needProgram(context, "python3");
   const shop = await reviewedShop({ zebra: [NEAR, AWAY, LONE] });
   await shop.runAll();
   const onTerminal = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))";

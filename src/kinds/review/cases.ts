@@ -6,7 +6,7 @@ import type { Pair, RulingLookup } from "./hits/match.ts";
 import type { FindingResult } from "./hits/results.ts";
 import { type Candidate, defectPlaces } from "./hits/rules.ts";
 import { MAX_PATH } from "./paths.ts";
-import type { Defect, Key, KeyDefect, Layout, Place } from "./types.ts";
+import type { Defect, Key, Layout, Place } from "./types.ts";
 
 const ID_LENGTH = 12;
 const CONTEXT_LINES = 8;
@@ -30,11 +30,10 @@ export interface Cases {
 export function openCases({ task, key, layout, corpus, rulings }: CaseSources): Cases {
   const sources = new Map(corpus.scope.map(({ path, lines }) => [path, lines]));
   const readLines = ({ file, lines: [from, to] }: Place): string[] => sources.get(file)?.slice(from - 1, to) ?? [];
-  const findInKey = (defect: Defect): KeyDefect | undefined => key.defects.find(({ id }) => id === defect.id);
 
   /** What makes it this fault. A new id or better keywords leave it the same, unless keywords are all that describe it. */
   function identifyDefect(defect: Defect): unknown[] {
-    const { edit, lines, why } = findInKey(defect) ?? {};
+    const { edit, lines, why } = key.defects.find(({ id }) => id === defect.id) ?? {};
     return edit ? [edit, why] : [defect.file, lines, readLines(defect), why ?? defect.keywords];
   }
 
@@ -47,12 +46,6 @@ export function openCases({ task, key, layout, corpus, rulings }: CaseSources): 
     const words = finding.description.normalize("NFC").replace(/\s+/g, " ").trim();
     const subject = defect ? identifyDefect(defect) : identifyPlace(finding);
     return hashOf(JSON.stringify([task, fileOf(finding), words, subject])).slice(0, ID_LENGTH);
-  }
-
-  function describeDefect(defect: Defect): CaseDefect {
-    const { id, file, lines, why, keywords } = defect;
-    const { find: before, replace: after = "" } = findInKey(defect) ?? {};
-    return { id, file, lines, why, keywords, ...(before !== undefined && { change: { before, after } }) };
   }
 
   function cutExcerpt({ file, lines }: Place): Excerpt {
@@ -91,6 +84,10 @@ export function openCases({ task, key, layout, corpus, rulings }: CaseSources): 
         result.pairs.length > 0 ? result.pairs.map((pair) => buildCase(result, pair)) : buildCase(result),
       ),
   };
+}
+
+function describeDefect({ id, file, lines, why, keywords, find: before, replace: after = "" }: Defect): CaseDefect {
+  return { id, file, lines, why, keywords, ...(before !== undefined && { change: { before, after } }) };
 }
 
 /** The one pair of this finding that a person should look at, if any. A repeat of a hit needs no look. */
