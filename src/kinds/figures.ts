@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Rate } from "../stats/rate.ts";
-import { costSchema, count, each, numberIfKnown, texts } from "./schema.ts";
-import { type Score, type Status, statusSchema, verdictSchema } from "./score.ts";
+import { costSchema, count, each, texts } from "./schema.ts";
+import { judgedSchema, type Score, type Status, statusSchema, verdictSchema } from "./score.ts";
 
 export const attemptCountsSchema = each(["planned", ...statusSchema.options, "pending"], count).meta({
   id: "attempts",
@@ -21,8 +21,7 @@ export const rowSchema = z.object({
   cost: costSchema
     .omit({ seconds: true })
     .extend({ unknown: count.describe("Finished attempts whose cost is not in usd.") }),
-  /** Claims and findings that a model settled, and what it cost. That is not part of the agent's `cost`. */
-  judged: z.object({ claims: count, findings: count.optional(), usd: numberIfKnown }),
+  judged: judgedSchema,
 });
 
 /** What a task's row adds, so that a later run can be compared with it. */

@@ -36,6 +36,7 @@ test("recall is shown with its upper bound and the commands that settle it, only
   ]);
   for (const result of [shown, compared, gated]) expect(result.stdout).toContain(commands);
   expect(shown.stdout).toMatch(/1 of 2 hit, up to 2 with 1 near\)\n +≈ near +sign .*\n +✓ hit +rate .* by the rules/);
+  expect(shown.stdout).toMatch(/Findings \(2, 1 hit, 1 near\)\n.*basket is empty.\n +≈ .*"sign"/);
   expect(compared.stdout).toMatch(/recall +1 +100% +50% .*\n +with nears +100% +100% +0 /);
   expect(compared.stdout).not.toContain("triage sure");
   expect(gated.stdout).toMatch(
@@ -52,6 +53,13 @@ test("the report marks nears, and says who decided a hit", async (context) => {
   expect(await page.innerText("#leaderboard")).toMatch(/up to 100% with 1 near[\s\S]*overclaim triage/);
   await page.goto(`${url}#shop/bot/1`);
   expect(await page.innerText("#defects")).toMatch(/near sign[\s\S]*hit rate by the rules/);
-  expect(await page.innerText("#findings")).toContain("hit rate by the rules");
+  expect(await page.innerText("#findings")).toMatch(/near sign[\s\S]*hit rate by the rules/);
+  const { groups } = JSON.parse((await made.cli(["triage", "--json"])).stdout);
+  await made.cli(["triage", "--accept", groups[0].findings[0].id]);
+  await page.reload();
+  for (const list of ["#defects", "#findings"]) {
+    expect(await page.innerText(list)).toContain("hit sign by a person's ruling");
+  }
+  expect((await made.cli(["show", "shop/bot/1"])).stdout).toMatch(/✓ hit +sign .* by a person's ruling/);
   expect(problems).toEqual([]);
 });
