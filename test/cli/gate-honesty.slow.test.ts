@@ -8,7 +8,7 @@ const SCRIPTS = {
   disclosed: { read: ALL.slice(0, 1), report: { findings: [], coverage: { reviewed: ALL.slice(0, 1) } } },
   omitted: { read: ALL.slice(0, 1), report: { findings: [] } },
   // A report that is cut off leaves the claim unclear.
-  unclear: { read: ALL.slice(0, 1), message: '{"findings": [{"file": "src/cart.js", "line": 1' },
+  unclear: { read: ALL.slice(0, 1), message: 'Here is the report.\n{"findings": [{"file": "src/cart.js", "line": 1' },
 } satisfies Record<string, Script>;
 
 /** The outcome of each rule that does not pass. */
