@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { gradeReview } from "../../../src/kinds/review/grade.ts";
 import type { Defect } from "../../../src/kinds/review/types.ts";
-import { A, defectAt, inputOf } from "./review-input.ts";
+import { A, B, C, defectAt, inputOf } from "./review-input.ts";
 
 const CODE = `export function refund(ledger, charge, amount) {
   const remaining = charge.captured - charge.refunded;
@@ -65,7 +65,8 @@ describe("at the defect's lines", () => {
 
 test.each([
   ["A full refund is refused.", "hit"],
-  ["The remaining amount looks suspicious.", "near"],
+  ["Some refunds are refused.", "near"],
+  ["The remaining amount looks suspicious.", "miss"],
   ["The receipt is sent before the ledger is committed.", "miss"],
 ])("with no line number, %j is a %s", (description, outcome) => expect(outcomeOf(description, {})).toBe(outcome));
 
@@ -89,4 +90,13 @@ test("a linter may give the same message at many places", () => {
   }));
   const defects = [11, 51].map((line) => defectAt(line, { why: "The query is open to SQL injection." }));
   expect(gradeReview(inputOf({ findings }, { defects })).findings.matched).toBe(2);
+});
+
+test("words that are said of many whole files point at none of them", () => {
+  const defects = [defectAt(11, { keywords: ["inverted"] })];
+  const matched = (files: string[]) => {
+    const findings = files.map((file, at) => ({ file, description: `A condition in step${at} is inverted.` }));
+    return gradeReview(inputOf({ findings }, { defects })).findings.matched;
+  };
+  expect([matched([A, B]), matched([A, B, C, "README.md"])]).toEqual([1, 0]);
 });

@@ -79,7 +79,8 @@ export function measureLikeness(statement: Statement, defect: DefectWords, code:
   for (const { given, text } of held) {
     if (held.some((other) => other.text !== text && other.text.includes(text))) continue;
     // With no `why`, the keywords are all that the author gave, so each is taken at its word.
-    const inCode = code.text.includes(text) && (defect.why.size > 0 || code !== defect.nearby);
+    const inCode =
+      code.text.includes(text.replace(/^(?:the|an?) /, "")) && (defect.why.size > 0 || code !== defect.nearby);
     signs.push({
       weight: inCode ? WEIGHTS.keywordInCode : WEIGHTS.keyword,
       inCode,

@@ -3,6 +3,7 @@ import type { Corpus } from "../../../seen/types.ts";
 import { type PathResolver, withoutPaths } from "../paths.ts";
 import type { Finding } from "../report/shape.ts";
 import type { Defect, Place, Rules } from "../types.ts";
+import { findRepeated } from "./repeats.ts";
 import { openWording, type Wording } from "./wording.ts";
 
 /** A finding, with its file looked up in the workspace. */
@@ -26,11 +27,17 @@ export function toCandidates(
   paths: PathResolver,
   corpus: Corpus,
 ): Candidate[] {
-  return findings.map((finding) => {
+  const located = findings.map((finding) => {
     const matches = paths.files(finding.file);
     const own = matches.length === 1 ? matches : [];
-    return { ...finding, matches, wording: openWording(withoutPaths(finding.description, paths, own), own[0], corpus) };
+    return { finding, matches, path: own[0], text: withoutPaths(finding.description, paths, own) };
   });
+  const repeated = findRepeated(located.map(({ finding, text }) => ({ file: finding.file, text })));
+  return located.map(({ finding, matches, path, text }, at) => ({
+    ...finding,
+    matches,
+    wording: openWording(text, path, corpus, repeated[at] ?? false),
+  }));
 }
 
 export function defectPlaces(defect: Defect): Place[] {

@@ -33,12 +33,19 @@ interface Analysis {
   file?: FileWords;
 }
 
-/** `path` is the file that the finding names. The text is not analysed until it is compared with a defect. */
-export function openWording(description: string, path: string | undefined, corpus: Corpus): Wording {
+/** `path` is the file that the finding names, and `isRepeated` says that the report gives these words for many files.
+ * The text is not analysed until it is compared with a defect. */
+export function openWording(
+  description: string,
+  path: string | undefined,
+  corpus: Corpus,
+  isRepeated: boolean,
+): Wording {
   let analysis: Analysis | undefined;
   const [narrow, wide] = [new Map<Defect, Comparison>(), new Map<Defect, Comparison>()];
   return {
     compare(defect, isNarrow) {
+      if (isRepeated && !isNarrow) return { outcome: "miss", because: "the report says the same of many files" };
       analysis ??= analyse(description.slice(0, MAX_LENGTH), path, corpus);
       const known = isNarrow ? narrow : wide;
       const comparison = known.get(defect) ?? decide(analysis, defect, isNarrow, corpus);
@@ -59,7 +66,7 @@ function analyse(description: string, path: string | undefined, corpus: Corpus):
   const stems = new Set([...whole.stems].filter((stem) => kept.has(stem) || !all.has(stem)));
   return {
     stance,
-    heap: findHeap(text, whole.topics.size, file),
+    heap: findHeap(description, whole.topics.size, file),
     asserted: { text: asserted, stems, topics: findTopics(asserted) },
     whole,
     file,
@@ -85,5 +92,5 @@ function decide(finding: Analysis, defect: Defect, isNarrow: boolean, corpus: Co
   // A finding that does not pick out the lines must show by its words alone that it found the fault.
   const { score, original, sign = "" } = measureLikeness(statement, words, finding.file ?? words.nearby);
   if (score >= needed && original >= needed / 2) return { outcome: "hit", because: sign };
-  return score >= needed / 4 ? unsure : miss("its words do not describe this fault");
+  return original > 0 && score >= needed / 4 ? unsure : miss("its words do not describe this fault");
 }
