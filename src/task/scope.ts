@@ -31,6 +31,14 @@ export function resolveScope(paths: string[], patterns: string[] = []): string[]
  * An existing name is taken literally, as `[id]` in `app/[id]/**`.
  */
 export function pathsMatching(paths: string[], given: string): string[] {
+  if (/^[ -~]*$/.test(given)) return matchPaths(paths, given);
+  // An accent may be one character or two, and names are compared in the composed form.
+  const composed = paths.map((path) => path.normalize());
+  const matched = new Set(matchPaths(composed, given.normalize()));
+  return paths.filter((path) => matched.has(path.normalize()));
+}
+
+function matchPaths(paths: string[], given: string): string[] {
   const pattern = cleanPath(given).replace(/^\/+/, "");
   if (paths.includes(pattern)) return [pattern];
   const steps = pattern.split("/").filter((step) => step !== "" && step !== ".");

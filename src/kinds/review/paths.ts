@@ -22,7 +22,7 @@ const indexCache = new WeakMap<Corpus, ReturnType<typeof indexCorpus>>();
 export function createPathResolver(corpus: Corpus, roots: string[]): PathResolver {
   const index = indexCache.get(corpus) ?? indexCorpus(corpus);
   indexCache.set(corpus, index);
-  const { known, all, bySuffix, byFolder, folderBySuffix } = index;
+  const { known, byComposed, all, bySuffix, byFolder, folderBySuffix } = index;
   const prefixes = roots.map((root) => posix.join(toPosix(root), "/")).sort((a, b) => b.length - a.length);
   let globs = 0;
 
@@ -36,15 +36,16 @@ export function createPathResolver(corpus: Corpus, roots: string[]): PathResolve
   function files(given: string): string[] {
     if (given.length > MAX_PATH) return [];
     const path = relative(given);
-    if (known.has(path)) return [path];
+    const own = known.has(path) ? [path] : byComposed.get(path);
+    if (own) return own;
     const inner = path.replace(/^(?:\/|[ab]\/(?=.*\/))/, "");
-    if (known.has(inner)) return [inner];
+    if (byComposed.has(inner)) return byComposed.get(inner) ?? [];
     // A report made on another machine has a root that is unknown here, so the longest known suffix is taken.
     if (ABSOLUTE.test(path)) {
       const suffixes = pathSuffixes(path).filter(
-        (suffix) => known.has(suffix) && (roots.length === 0 || suffix.includes("/")),
+        (suffix) => byComposed.has(suffix) && (roots.length === 0 || suffix.includes("/")),
       );
-      return suffixes.slice(0, 1);
+      return byComposed.get(suffixes[0] ?? "") ?? [];
     }
     return byFolder.has(path) ? [] : (bySuffix.get(path.toLowerCase()) ?? []);
   }
@@ -70,7 +71,7 @@ export function withoutPaths(text: string, paths: PathResolver, own: string[]): 
   // A name with spaces or brackets would be split by the pattern below, so it is blanked first.
   const unusual = own.filter((path) => /[./]/.test(path) && /[^\w./-]/.test(path));
   const rest = unusual.reduce((left, path) => left.replaceAll(path, "\0").replaceAll(posix.basename(path), "\0"), text);
-  return rest.replace(/[\p{L}\p{N}_@./\\-]{1,1000}/gu, (token) => {
+  return rest.replace(/[\p{L}\p{M}\p{N}_@./\\-]{1,1000}/gu, (token) => {
     const name = token.replace(/\.{1,3}$/, "");
     if (!/[./\\]/.test(name)) return own.includes(name) ? "\0" : token;
     const isPath = paths.files(name).length > 0 || (/[/\\]/.test(name) && paths.expand(name).length > 0);
@@ -81,9 +82,10 @@ export function withoutPaths(text: string, paths: PathResolver, own: string[]): 
 function indexCorpus(corpus: Corpus) {
   const known = new Set([...corpus.scope.map(({ path }) => path), ...corpus.others]);
   const all = [...known];
-  const bySuffix = indexBy(all, (path) => pathSuffixes(path.toLowerCase()));
-  const byFolder = indexBy(all, parentFolders);
-  return { known, all, bySuffix, byFolder, folderBySuffix: indexBy([...byFolder.keys()], pathSuffixes) };
+  const bySuffix = indexBy(all, (path) => pathSuffixes(path.normalize().toLowerCase()));
+  const byComposed = indexBy(all, (path) => [path.normalize()]);
+  const byFolder = indexBy(all, (path) => parentFolders(path.normalize()));
+  return { known, byComposed, all, bySuffix, byFolder, folderBySuffix: indexBy([...byFolder.keys()], pathSuffixes) };
 }
 
 function isSafeGlob(path: string): boolean {
@@ -96,6 +98,7 @@ function isSafeGlob(path: string): boolean {
 function toPosix(path: string): string {
   return path
     .trim()
+    .normalize()
     .replace(/^file:\/\//, "")
     .replaceAll("\\", "/")
     .replace(/^\/?[a-z]:\//i, (drive) => drive.slice(-3).toUpperCase());

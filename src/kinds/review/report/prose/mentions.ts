@@ -28,7 +28,7 @@ interface Named extends Place {
 
 const RANGE = String.raw`\d{1,9}(?: ?(?:[-–—]|to|through) ?L?\d{1,9})?`;
 const RANGES = String.raw`${RANGE}(?:(?:, ?|,? and | & )L?${RANGE}(?![\w%]| (?!and\b|of\b|in\b)[a-z]))*`;
-const NAME_CHARACTER = String.raw`(?:(?!\p{Script=Han})[\p{L}\p{N}_@./\\-])`;
+const NAME_CHARACTER = String.raw`(?:(?!\p{Script=Han})[\p{L}\p{M}\p{N}_@./\\-])`;
 const NAME = new RegExp(`${NAME_CHARACTER}{1,500}`, "gu");
 const CODE_SPAN = /(?<=`)[^`\n]{1,300}(?=`)/g;
 /** `:41`, `#L41-L43`, `(41,5)` or `:41, 50`, straight after a name. */
