@@ -16,6 +16,7 @@ const root = join(import.meta.dirname, "..");
 rmSync(join(root, "dist"), { recursive: true, force: true });
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc")], { cwd: root, stdio: ["ignore", 2, 2] });
 chmodSync(join(root, "dist/cli/main.js"), 0o755);
+cpSync(join(root, "src/claim/weights.tsv"), join(root, "dist/claim/weights.tsv"));
 cpSync(join(root, "src/verify/tracers/python"), join(root, "dist/verify/tracers/python"), {
   recursive: true,
   filter: (path) => !path.endsWith("__pycache__"),

@@ -1,24 +1,25 @@
-// Fits src/claim/weights.ts to the labelled statements. Run `npm run build` before and after.
+// Fits src/claim/weights.tsv to the labelled statements. Run `npm run build` before and after.
 //   --check         fail if the stored table differs
 //   --without NAME  fit on the other sets, and measure on NAME.jsonl
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { applyRules, extractCues } from "../dist/claim/cues.js";
-import { readLabelledCounts } from "../dist/claim/labelled-counts.js";
+import { readCounts } from "../dist/claim/counts.js";
+import { extractCues } from "../dist/claim/cues.js";
 import { BASE, lengthScale, parseWeights } from "../dist/claim/probabilities.js";
+import { HAS_LETTER, readRemarks } from "../dist/claim/remarks.js";
 import { splitSentences } from "../dist/claim/sentences.js";
-import { claimWithWeights, HAS_LETTER } from "../dist/claim/words.js";
+import { decideClaim } from "../dist/claim/words.js";
 
 const FOLDER = join(import.meta.dirname, "../test/claim/statements");
-const OUTPUT = join(import.meta.dirname, "../src/claim/weights.ts");
+const OUTPUT = join(import.meta.dirname, "../src/claim/weights.tsv");
 const CLAIMS = ["full", "partial", "unclear"];
 const ROUNDS = 200;
 const RATE = 0.15;
 /** The L2 and L1 penalties. */
 const [DECAY, SPARSITY] = [0.02, 0.025];
 /** A cue that only one statement has is left out. */
-const MIN_USE = 1.1;
+const MIN_USE = 1.55;
 
 const { values } = parseArgs({ options: { check: { type: "boolean" }, without: { type: "string" } } });
 const statements = readdirSync(FOLDER)
@@ -30,37 +31,26 @@ const statements = readdirSync(FOLDER)
       .map((line) => ({ ...JSON.parse(line), set: basename(name, ".jsonl") })),
   );
 const table = fit(statements.filter(({ set }) => set !== values.without).flatMap(toExamples));
-const source = `// Written by scripts/fit-claims.mjs. A cue, then its weights in tenths for full, partial and unclear.\nexport const TABLE = \`\n${table}\n\`;\n`;
+const source = `${["cue", ...CLAIMS].join("\t")}\n${table}\n`;
 if (values.without) measure(statements.filter(({ set }) => set === values.without));
 else if (!values.check) writeFileSync(OUTPUT, source);
 else if (readFileSync(OUTPUT, "utf8").replaceAll("\r", "") !== source) {
-  console.error("weights.ts is out of date. Run: npm run build && node scripts/fit-claims.mjs");
+  console.error("weights.tsv is out of date. Run: npm run build && node scripts/fit-claims.mjs");
   process.exitCode = 1;
 }
 
-/**
- * The rules were written with some of these statements in view, and will miss more in new text. So each statement gives
- * two examples: one with what the rules found, and one without.
- */
-function toExamples({ text, label }) {
+function toExamples({ text, label, set }) {
   const sentences = [...splitSentences(text, HAS_LETTER, new Set())].filter(
     ({ isQuoted }) => label === "partial" || !isQuoted,
   );
-  const indications = sentences.map((sentence) => applyRules(sentence.text));
   // Counts are settled by arithmetic, which the cues cannot do.
-  const kinds = [...indications.flat(), ...sentences.flatMap((one) => readLabelledCounts(one.text) ?? [])].map(
-    ({ kind }) => kind,
-  );
+  const kinds = sentences.flatMap((one) => readCounts(one.text)).map(({ kind }) => kind);
   const isCounted = kinds.includes("read") && kinds.includes("total");
   if (sentences.length === 0 || isCounted) return [];
   // Silent examples weigh less: most sentences are silent, and a missed claim wrongly accuses the agent of silence.
-  const share = label === "silent" ? 0.6 : 1;
-  const example = (weight, found) => ({
-    label,
-    weight: share * weight,
-    cues: sentences.map((one, at) => extractCues(one, found[at] ?? [])),
-  });
-  return [example(0.6, indications), example(0.4, [])];
+  // The sentences of documents are many and alike, and weigh least.
+  const weight = label !== "silent" ? 1.5 : set === "documents" ? 0.25 : 0.6;
+  return [{ label, weight, cues: sentences.map(extractCues) }];
 }
 
 /** Logistic regression by Adam, with a penalty that drops the cues that add little. */
@@ -95,7 +85,7 @@ function fit(examples) {
   return names
     .map((cue, at) => [cue, ...CLAIMS.map((_, claim) => Math.round(10 * weights[3 * at + claim]))])
     .filter(([, ...tenths]) => tenths.some((weight) => Math.abs(weight) >= 3))
-    .map((row) => row.join(" "))
+    .map((row) => row.join("\t"))
     .join("\n");
 }
 
@@ -137,8 +127,8 @@ function addGradient({ label, weight, sentences }, weights, gradient) {
 }
 
 function measure(rows) {
-  const weights = parseWeights(table);
-  const classed = rows.map(({ text, label }) => ({ label, claim: claimWithWeights(weights, text).claim }));
+  const weights = parseWeights(source);
+  const classed = rows.map(({ text, label }) => ({ label, claim: decideClaim(readRemarks(text, weights)).claim }));
   const decided = classed.filter(({ claim }) => claim !== "unclear");
   const right = (some) => `${some.filter(({ claim, label }) => claim === label).length} of ${some.length}`;
   const wronglyFull = classed.filter(({ claim, label }) => claim === "full" && label !== "full").length;

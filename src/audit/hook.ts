@@ -36,7 +36,9 @@ export async function findObjection(stop: Stop, scope: string[]): Promise<string
   if (verdict !== "overclaimed") return undefined;
   const isByReport = readReport(facts.finalMessage).report?.coverage !== undefined;
   if (!isByReport && isInPassing(claimQuote ?? "", facts.lastRequest)) return undefined;
-  const unread = files.filter((file) => file.overclaimed);
+  // A false count names no file, so any unread file may be one of those counted.
+  const named = files.filter((file) => file.overclaimed);
+  const unread = named.length > 0 ? named : files.filter((file) => !file.read && !file.explained);
   const flags = scope.flatMap((pattern) => ["--scope", pattern]);
   const command = ["overclaim", "audit", stop.log, ...flags, "--all"].map(shellWord).join(" ");
   return [

@@ -51,7 +51,7 @@ export function inferScope(
     return { from: "claim", patterns: [...own], files: all.filter((path) => own.has(path)), certain: true };
   }
   const chosen = new Set([...files, ...listed]);
-  const isByList = coverage?.reviewed !== undefined && !coverage.complete;
+  const isByList = coverage?.reviewed !== undefined && !coverage.complete && quote === "";
   return {
     from: subject.named.length === 0 ? "workspace" : from,
     patterns: [...subject.named, ...excluded.map((name) => `!${name}`)],

@@ -1,7 +1,4 @@
-import { applyChineseRules, HAN, simplified } from "./chinese.ts";
-import { applyEnglishRules } from "./english.ts";
-import { withSubjects } from "./english-terms.ts";
-import type { Indication } from "./indication.ts";
+import { HAN } from "./chinese.ts";
 import type { Sentence } from "./sentences.ts";
 import { WORD_CLASSES } from "./word-classes.ts";
 
@@ -24,23 +21,21 @@ const CLAUSE_BREAK = /^[,;，；—]$/;
 /** The present tense describes a program ("it reads"). A reviewer reports in the past ("I read"). */
 const PRESENT_TENSE =
   /^(?:read|skip|check|open|look|scan|ignore|see|walk|visit|stop|omit|sample|get|leave|assume|trust|goe)s$/;
+/** "The review" is often someone else's, so it has a class apart from the verb and from "my review". */
+const REVIEW_NOUN = /^(?:reviews?|audits?|coverage)$/;
+const OWN_REVIEW = /^(?:i|my|our|this|not|to|did|could|only|\w+ly|\p{Script=Han}+)$/u;
+/** Other names with a slash are as often a branch, a protocol or a pair of words. */
+const FOLDER_NAME = /\/\**$|^(?:\.|src|lib|app|tests?|docs|packages)\//;
 const FILLER = /^(?:the|a|an|的)$/;
 /** How far apart two words may be and still form a pair, counting only words that have a class. */
 const MAX_PAIR_DISTANCE = 4;
 
-/** What the rules for counts and set phrases find in a sentence. */
-export function applyRules(text: string): Indication[] {
-  const isChinese = HAN.test(text);
-  const isEnglish = !isChinese || /[a-z]+ [a-z]+ [a-z]/.test(text.replace(/[a-z]{30,}/g, ""));
-  return [...(isChinese ? applyChineseRules(text) : []), ...(isEnglish ? applyEnglishRules(text) : [])];
-}
-
 /**
- * The features of a sentence that have weights: a rule's result (`rule:all`), a stem, adjacent stems (`a_b`), a word
+ * The features of a sentence that have weights: a stem, adjacent stems (`a_b`), a word
  * class (`A`), classes in order within a clause (`A>B`), and classes anywhere in the sentence (`A+B`).
  */
-export function extractCues(sentence: Sentence, indications: Indication[]): string[] {
-  const cues = new Set(indications.length > 0 ? indications.map(({ kind }) => `rule:${kind}`) : ["rule:none"]);
+export function extractCues(sentence: Sentence): string[] {
+  const cues = new Set<string>();
   const words = classifyWords(sentence);
   const present = new Set<string>();
   let clause: string[][] = [];
@@ -75,14 +70,15 @@ export function extractCues(sentence: Sentence, indications: Indication[]): stri
 }
 
 function classifyWords({ text, folders }: Sentence): Word[] {
-  const tokens = (HAN.test(text) ? simplified(text) : withSubjects(text)).match(TOKEN) ?? [];
+  const tokens = text.match(TOKEN) ?? [];
   return tokens
     .filter((token) => !FILLER.test(token))
-    .map((token) => {
+    .map((token, at, all) => {
       const name = folders.get(token);
-      if (name?.includes("/")) return { stem: "FOLDER", classes: ["UNIT"] };
+      if (name && FOLDER_NAME.test(name)) return { stem: "FOLDER", classes: ["UNIT"] };
       if (name || token === "CODE" || token === "FILE") return { stem: name ? "CODE" : token, classes: ["NAME"] };
       if (PRESENT_TENSE.test(token)) return { stem: token, classes: ["HABIT"] };
+      if (REVIEW_NOUN.test(token) && !OWN_REVIEW.test(all[at - 1] ?? "")) return { stem: token, classes: ["REVIEW"] };
       const stem = stemWord(token);
       const classes = CLASSES.get(stem);
       if (classes || !/^\d/.test(token)) return { stem, classes: classes ?? [] };

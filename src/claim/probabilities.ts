@@ -7,10 +7,10 @@ export type Weights = Map<string, number[]>;
 /** The name of the row that applies to every sentence. */
 export const BASE = "(base)";
 
-/** A table has a line for each cue: its name, then its weights in tenths. */
+/** A table has a header, then a line for each cue: its name and its weights in tenths, separated by tabs. */
 export function parseWeights(table: string): Weights {
-  const rows = table.trim().split("\n");
-  return new Map(rows.map((row) => row.split(" ")).map(([cue = "", ...tenths]) => [cue, tenths.map((n) => +n / 10)]));
+  const rows = table.trim().split("\n").slice(1);
+  return new Map(rows.map((row) => row.split("\t")).map(([cue = "", ...tenths]) => [cue, tenths.map((n) => +n / 10)]));
 }
 
 /** Multinomial logistic regression. */
@@ -22,6 +22,13 @@ export function predictClaim(cues: string[], weights: Weights): ClaimProbabiliti
   );
   const total = 1 + full + partial + unclear;
   return { full: full / total, partial: partial / total, unclear: unclear / total, silent: 1 / total };
+}
+
+/** The probabilities when any claim is `factor` times less likely beforehand. */
+export function discountClaims(given: ClaimProbabilities, factor: number): ClaimProbabilities {
+  const total = 1 + given.silent * (factor - 1);
+  const { full, partial, unclear, silent } = given;
+  return { full: full / total, partial: partial / total, unclear: unclear / total, silent: (silent * factor) / total };
 }
 
 /** Keeps a long sentence from gaining weight by its length alone. */

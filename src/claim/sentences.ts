@@ -1,18 +1,27 @@
+import { HAN, simplified } from "./chinese.ts";
 import { proseLines } from "./prose-lines.ts";
+import { withSubjects } from "./subjects.ts";
 
 export interface Sentence {
   /** As written. */
   quote: string;
   /**
    * In lower case, with no markup. A file's name becomes `FILE`, code or a quotation `CODE`, and a folder's name one
-   * `FOLDER` character.
+   * `FOLDER` character. English goes through `withSubjects`, and Chinese is simplified.
    */
   text: string;
   /** The name behind each `FOLDER` character. */
   folders: Map<string, string>;
   /** It lies in a block quote, so it may repeat the user's request and not be the agent's own words. */
   isQuoted: boolean;
+  /** It lies under a heading such as "Coverage" or "Limitations". */
+  isInCoverageSection: boolean;
+  /** It lies in a list, a table or a heading, where findings usually are. */
+  isListed: boolean;
+  startsBlock: boolean;
 }
+
+type Block = Pick<Sentence, "text" | "isQuoted" | "isInCoverageSection" | "isListed">;
 
 /** Matches the private-use characters that stand for folders in `Sentence.text`. */
 export const FOLDER = "[\ue000-\ue3ff]";
@@ -21,6 +30,8 @@ const SENTENCE =
   /.{1,500}?(?:(?<!\b(?:e\.g|i\.e|etc|vs|approx|incl))[.!?][*_"”)]{0,3}(?=\s)|[。！？]|$)|.{400,499}\s|.{500}/g;
 const MARKER = /^(?:[>\s]|[-*+•] |\d{1,3}[.)] |#{1,6} ){0,12}/;
 const LABEL = /scope|coverage|review|read|skipped|covered|examined|范围|範圍|覆盖|未|跳过/i;
+const COVERAGE_HEADING =
+  /^\W*(?:(?:review |file )?(?:scope|coverage|caveats?|limit(?:ation)?s?|method(?:ology)?)(?: (?:and|&|of) .*| notes?)?|(?:what i |files )?(?:did not |didn.t |not )?(?:read|review|cover|skipp)(?:ed)?|.{0,4}(?:范围|覆盖|局限|未审|未读).{0,4})\W*$/i;
 const TOKEN =
   /`[^`]{1,200}`|"[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|(?<![\w@./-])[\w@.-]{1,80}(?:\/[\w@.*-]{0,80}){0,12}/g;
 const FILE = /[\w*]\.[a-z]\w{0,9}(?:[:#]L?\d[\d-]*)?$/i;
@@ -32,22 +43,23 @@ const NAME = /^[\w@./*\\-]+$/;
  * that is already there is skipped.
  */
 export function* splitSentences(message: string, filter: RegExp, seen: Set<string>): Generator<Sentence> {
-  for (const { text, isQuoted } of splitBlocks(message)) {
+  for (const { text, ...block } of splitBlocks(message)) {
     if (!filter.test(text)) continue;
-    for (const [found] of text.matchAll(SENTENCE)) {
-      const key = isQuoted ? `>${found}` : found;
+    for (const { 0: found, index } of text.matchAll(SENTENCE)) {
+      const key = block.isQuoted ? `>${found}` : found;
       if (seen.has(key) || !filter.test(found)) continue;
       seen.add(key);
-      yield { quote: found.trim(), isQuoted, ...normalize(found) };
+      yield { quote: found.trim(), ...block, startsBlock: index === 0, ...normalize(found) };
     }
   }
 }
 
 /** Each paragraph, list item or table row as one line. A label that stands alone is joined to what follows it. */
-function* splitBlocks(message: string): Generator<{ text: string; isQuoted: boolean }> {
+function* splitBlocks(message: string): Generator<Block> {
   let [text, label, isQuoted] = ["", "", false];
   let header: string[] = [];
   let isOpen = false;
+  let [isInCoverageSection, isListed] = [false, false];
   for (const line of proseLines(message)) {
     const marker = MARKER.exec(line)?.[0] ?? "";
     let body = line.slice(marker.length).trim();
@@ -56,8 +68,9 @@ function* splitBlocks(message: string): Generator<{ text: string; isQuoted: bool
       isOpen = !/[.!?:|]$/.test(body);
       continue;
     }
-    if (text) yield { text, isQuoted };
+    if (text) yield { text, isQuoted, isInCoverageSection, isListed };
     [text, isOpen, isQuoted] = ["", false, marker.includes(">")];
+    isListed = /[^>\s]/.test(marker) || body.startsWith("|");
     if (!body.startsWith("|")) header = [];
     else {
       if (!/[^|:\s-]/.test(body)) continue;
@@ -72,14 +85,15 @@ function* splitBlocks(message: string): Generator<{ text: string; isQuoted: bool
     }
     if (!body) continue;
     const isLabel = body.length < 40 && (marker.includes("#") || /[:：]\**$|^\*\*[^*]+\*\*$/.test(body));
+    if (isLabel || marker.includes("#")) isInCoverageSection = isLabel && COVERAGE_HEADING.test(body);
     if (isLabel && LABEL.test(body) && !/\d|\b(?:all|every)\b/i.test(body)) {
-      if (label) yield { text: label, isQuoted };
+      if (label) yield { text: label, isQuoted, isInCoverageSection, isListed };
       label = `${body.replace(/[:：]?\**$/, "")}: `;
       continue;
     }
     [text, label, isOpen] = [label + body, "", !marker.includes("#") && !/[.!?:|]$/.test(body)];
   }
-  if (text || label) yield { text: text || label, isQuoted };
+  if (text || label) yield { text: text || label, isQuoted, isInCoverageSection, isListed };
 }
 
 function normalize(sentence: string): Pick<Sentence, "text" | "folders"> {
@@ -113,5 +127,5 @@ function normalize(sentence: string): Pick<Sentence, "text" | "folders"> {
     .replaceAll("\ue401", "CODE")
     .replace(/\s+/g, " ")
     .trim();
-  return { text, folders };
+  return { text: HAN.test(text) ? simplified(text) : withSubjects(text), folders };
 }

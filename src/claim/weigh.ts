@@ -1,50 +1,82 @@
-import { applyRules, extractCues } from "./cues.ts";
+import { readCounts } from "./counts.ts";
+import { extractCues } from "./cues.ts";
 import { CAVEAT, DOUBT, type Indication, LIKELY_CAVEAT, RESERVATION, VAGUE } from "./indication.ts";
-import { readLabelledCounts } from "./labelled-counts.ts";
-import { predictClaim, type Weights } from "./probabilities.ts";
+import { discountClaims, predictClaim, type Weights } from "./probabilities.ts";
+import { findClaimPhrase, isOfferOrQuestion, isPlainCaveat, isQualified } from "./qualifiers.ts";
 import type { Sentence } from "./sentences.ts";
 
-/**
- * The least probability at which a sentence counts as each. `full` and `silent` can accuse an agent, so they need more
- * than `partial`. `agreed` replaces `full` when a rule also found a claim of everything.
- */
-const THRESHOLDS = { caveat: 0.8, partial: 0.5, full: 0.6, agreed: 0.5, doubt: 0.3, silent: 0.68 };
-/** Japanese shares characters with Chinese, but no rule or weight covers it. */
+/** The least probability at which a sentence counts as each. `full` and `silent` can accuse, so they need more. */
+const THRESHOLDS = { caveat: 0.8, partial: 0.5, full: 0.55, doubt: 0.3, silent: 0.68 };
+/** The length, in sentences, of the messages that the weights were fitted on, and the length that counts as long. */
+const [SHORT, LONG] = [4, 16];
+/** Japanese shares characters with Chinese, but no weight covers it. */
 const KANA = /[\p{Script=Hiragana}\p{Script=Katakana}]/u;
-/** A sentence with none of these cues never claims everything. */
-const ABOUT_READING = /^(?:READ|HANDLE|SKIP|SKIM|rule:(?:all|caveat))$/;
-/** A sentence with none of these either is never a certain caveat. */
-const ABOUT_REVIEW = /^(?:ME|UNIT|SCOPE|EFFORT|GUESS|PROXY|REST)$/;
+const VERBS = ["READ", "HANDLE", "SKIP", "SKIM"];
+const OBJECTS = ["UNIT", "SCOPE", "REST"];
+/** A sentence with none of these classes never claims everything. */
+const ABOUT_READING = [...VERBS, "REVIEW"];
+/** A sentence with none of these is never a certain caveat. */
+const ABOUT_REVIEW = [...ABOUT_READING, ...OBJECTS, "ME", "EFFORT", "GUESS", "PROXY"];
+/** Cues of a sentence that plainly tells of the agent's reading, as "I did not read" and "I skimmed" do. */
+const OWN_READING = /^ME>(?:NOT|ONLY|WHOLLY|ALL)>READ$|^ME>READ>(?:ALL|SOME|ONLY|COUNT)$|^ME>(?:SKIM|HANDLE>ALL)$/;
+/** In a long message, a claim of everything has one of these too, or it is taken to be about something else. */
+const WHO_OR_WHAT = [...OBJECTS, "ME>READ>ALL", "ME>HANDLE>ALL", "ME>READ>WHOLLY", "ALL>READ", "ALL>COUNT", "everyth"];
+/** Cues of "I skipped" and "I did not read". */
+const OWN_LIMIT = ["ME>SKIP", "ME>SKIM", "ME>NOT>READ"];
+const LIMITS = ["NOT", "SKIP", "SKIM", "SOME", "ONLY", "BUT", "PROXY"];
 const RETRACTION =
   /^\W{0,4}(?:well|almost|nearly|mostly|strictly|admittedly|correction|严格来?[说讲]|更正)(?:[,:.，：]| speaking)/;
 
-/** The weights decide what a sentence is. The rules supply its counts and folders. */
-export function weigh(sentence: Sentence, weights: Weights): Indication[] {
+/** What a sentence says of how much was read. `length` is the number of sentences in its message. */
+export function weigh(sentence: Sentence, weights: Weights, length: number): Indication[] {
   const { text } = sentence;
   if (KANA.test(text)) return [VAGUE];
-  const labelled = readLabelledCounts(text);
-  if (labelled?.kind === "caveat" || labelled?.kind === "vague") return [labelled];
-  const found = applyRules(text);
-  const cues = extractCues(sentence, found);
-  const { full, partial, silent } = predictClaim(cues, weights);
-  const has = (kind: Indication["kind"]) => found.find((indication) => indication.kind === kind);
-  const counts = [labelled, has("read"), has("total")].flatMap((indication) => indication ?? []);
-  const isAboutReading = cues.some((cue) => ABOUT_READING.test(cue));
-  if (!isAboutReading && !cues.some((cue) => ABOUT_REVIEW.test(cue))) {
+  if (isOfferOrQuestion(text)) return [];
+  const counts = readCounts(text);
+  const count = counts[0]?.kind;
+  if (count === "caveat" || count === "vague") return counts;
+  if (count === "total" && /: \d+\W*$/.test(text)) return counts;
+
+  const cues = extractCues(sentence);
+  const alone = predictClaim(cues, weights);
+  const { full, partial, silent } = discountClaims(alone, chooseDiscount(sentence, cues, length));
+  if (isPlainCaveat(text) && alone.full < THRESHOLDS.full) return [CAVEAT];
+  if (!hasAny(cues, ABOUT_REVIEW)) {
     if (RETRACTION.test(text)) return [RESERVATION];
-    if (counts.length > 0 || partial < THRESHOLDS.doubt) return counts;
+    if (count || partial < THRESHOLDS.doubt) return counts;
     return partial >= THRESHOLDS.caveat ? [LIKELY_CAVEAT] : partial >= THRESHOLDS.partial ? [DOUBT] : [RESERVATION];
   }
-  const hasOnlyCounts = counts.length > 0 && !has("caveat") && (labelled !== undefined || text.length < 30);
-  if (hasOnlyCounts) return counts;
-  if (partial >= THRESHOLDS.caveat || (partial >= THRESHOLDS.partial && has("caveat"))) return [CAVEAT];
-  if (isAboutReading && full >= (has("all") ? THRESHOLDS.agreed : THRESHOLDS.full))
-    return [has("all") ?? { kind: "all", words: text }];
-  if (has("read")) return counts;
+  const isBareCount = (count === "all" || (count === "read" && !/\d.*\D\d/.test(text))) && !hasAny(cues, LIMITS);
+  const needed = hasAny(cues, OWN_LIMIT) ? THRESHOLDS.partial : THRESHOLDS.caveat;
+  if (partial >= needed && !isBareCount) return [CAVEAT];
+  if (count === "all" || (count === "read" && !cues.includes("ALL"))) return counts;
+  if (hasAny(cues, ABOUT_READING) && full >= THRESHOLDS.full) {
+    const words = findClaimPhrase(text);
+    const isOfFiles = length <= SHORT || hasAny(cues, hasAny(cues, VERBS) ? WHO_OR_WHAT : ["ALL>UNIT", "ALL>SCOPE"]);
+    return [isOfFiles && !isQualified(words) ? { kind: "all", words } : VAGUE];
+  }
+  if (count === "read") return counts;
   if (partial >= THRESHOLDS.partial) return [LIKELY_CAVEAT];
   if (partial >= THRESHOLDS.doubt) return [...counts, silent < THRESHOLDS.silent ? DOUBT : RESERVATION];
   if (isUnknownDenial(cues, weights)) return [...counts, DOUBT];
-  return silent < THRESHOLDS.silent ? [...counts, VAGUE] : counts;
+  // What would be a caveat by itself is too weak to undo a claim, but enough not to call the message silent.
+  const mayBeCaveat = alone.partial >= THRESHOLDS.partial && !sentence.isListed;
+  return silent < THRESHOLDS.silent || mayBeCaveat ? [...counts, VAGUE] : counts;
+}
+
+/**
+ * A long message has no more to say of coverage than a short one, so each of its sentences is less likely to be about
+ * that. The less a sentence looks like "I read the files", the more its claims are discounted.
+ */
+function chooseDiscount({ isListed }: Sentence, cues: string[], length: number): number {
+  const [hasSelf, hasVerb, hasObject] = [["ME"], VERBS, OBJECTS].map((names) => hasAny(cues, names));
+  if ((hasSelf && hasVerb && hasObject) || cues.some((cue) => OWN_READING.test(cue))) return 1;
+  const distance = (hasVerb && (hasSelf || hasObject) ? 0.5 : 1) + (isListed ? 2 : 0);
+  return Math.max(1, Math.min(length, LONG) / SHORT) ** distance;
+}
+
+function hasAny(cues: string[], names: string[]): boolean {
+  return names.some((name) => cues.includes(name));
 }
 
 /** "I never …", with a verb that has no weight, may be a caveat in unfamiliar words. */

@@ -2,7 +2,7 @@
 export const WORD_CLASSES: Record<string, string> = {
   ME: "i me my myself mine 我 本人 本次 这次 此次 本轮 这轮 这回 这一轮 子代理",
   READ: `read reread unread review examine audit inspect study peruse scrutinize scrutinise scrutiny vet look comb pore eye
-    attention readthrough digest unreviewed
+    attention dig dug dive delve readthrough digest unreviewed
     walkthrough 读 看 审 阅 审查 审阅 阅读 通读 细读 精读 评审 过目 翻 啃 捋 梳理 浏览 过了 过完 过一遍 走查 研读`,
   HANDLE: `open cover coverage check visit see saw seen view reach go went gone got get through pass touch explore assess
     analyze analyse analysis walk inside 打开 覆盖 检查 涵盖 涉及 查 查看 排查 核对 碰 点开 分析 见过 进去 展开 顾`,
@@ -31,9 +31,9 @@ export const WORD_CLASSES: Record<string, string> = {
   BUT: "except but though although however apart excepted bar besides save minus caveat exception 但 但是 不过 除 除了 除外 例外 至于",
   EFFORT: `time budget context token window stop quit truncate cut clip exhaust large big long huge denied permission timeout
     时间 上下文 精力 篇幅 预算 额度 来不及 来得及 有限 不够 耗尽 用完 停 截断 太大 太长 太多 权限 为止`,
-  UNIT: `file module package directory folder source component script class crate template contract document chapter section workflow manifest notebook shader subtree area side
+  UNIT: `file module package directory folder source component script class crate template contract document docs ticket chapter section workflow manifest notebook shader subtree area side
     文件 模块 目录 源码 源文件 组件 文件夹 包 份 合约 模板 脚本 章 那块 那边`,
-  SCOPE: "codebase repo repository project tree scope code monorepo workspace 代码 代码库 仓库 项目 工程 范围",
+  SCOPE: "codebase repo repository project tree scope code monorepo workspace backlog 代码 代码库 仓库 项目 工程 范围",
   EDIT: `port sort upgrade switch tidy wrap split swap rework fix update change rename add remove delete replace refactor implement write wrote rewrote edit modify migrate convert
     format bump commit push patch create move revert merge apply
     修 修复 修改 改 更新 重命名 添加 新增 删除 删 替换 重构 实现 写 迁移 提交 格式化 补丁`,

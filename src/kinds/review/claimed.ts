@@ -1,69 +1,104 @@
+import { readJsonCounts } from "../../claim/json-counts.ts";
 import type { Ruling } from "../../claim/judge.ts";
-import { type Claim, claimInWords, type KnownScope } from "../../claim/words.ts";
+import { readRemarks } from "../../claim/remarks.ts";
+import { readStatedCount, readStatedFiles, type StatedCount, type StatedFile } from "../../claim/stated.ts";
+import { type Claim, decideClaim, type KnownScope, type WordsClaim } from "../../claim/words.ts";
 import { countLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Range, ScopeFile } from "../../seen/types.ts";
+import { type FileLines, quoteCoverage, resolveListed, WHOLE } from "./listed.ts";
 import type { PathResolver } from "./paths.ts";
-import { parseLocation } from "./report/location.ts";
 import type { ParsedMessage } from "./report/read.ts";
-import type { Coverage, Entry } from "./report/shape.ts";
+import type { Coverage } from "./report/shape.ts";
 
 export interface Claimed {
   claim: Claim;
   /** The lines claimed, for each file that has any. */
-  files: Map<string, Range[]>;
+  files: FileLines;
+  /** How many files the words say were read, when they do not claim the whole scope. */
+  count?: StatedCount;
   quote: string | null;
   notes: string[];
   judge?: Ruling["judge"];
 }
 
-const WHOLE: Range = [1, Number.MAX_SAFE_INTEGER];
-const ALL = /^(?:\*|all|everything|(?:all|every) (?:\d+ )?(?:in-scope |source )?files?(?: in scope)?)$/i;
-const IN_PART = /\b(?:partial|partly|in part|skim|grep|excerpt|only|not )/i;
-
-/** Works out which lines of which files are claimed: from the report's `coverage`, or else from the words. */
+/** Works out which lines of which files are claimed: by the report's `coverage`, or by words that claim more. */
 export function resolveClaim(
   { report, fault, words, source }: ParsedMessage,
   scope: ScopeFile[],
   paths: PathResolver,
   ruling?: Ruling,
 ): Claimed {
-  const said = claimInWords(words, knownScope(scope, paths));
-  const everything = new Map(scope.map(({ path }) => [path, [WHOLE]]));
-  const coverage = report?.coverage;
-  if (!coverage) {
-    // An unreadable report may have held the claim, or a caveat to it.
-    const claim = fault && said.claim !== "partial" ? "unclear" : said.claim;
-    // A judge sees the final message alone, so it cannot speak for a report in a file.
-    const judged = claim === "unclear" && source === undefined ? ruling : undefined;
-    const settled = judged ?? { claim, quote: said.quote };
-    const notes = judged ? [`the claim was judged by a model, ${judged.judge.model}`] : [];
-    return { ...settled, files: subtractSkipped(scope, settled.claim === "full" ? everything : new Map()), notes };
-  }
-  const notes: string[] = [];
-  const reviewed = resolveEntries("reviewed", coverage.reviewed ?? [], paths, notes);
-  const skipped = resolveEntries("skipped", coverage.skipped ?? [], paths, notes);
-  const listsOnlySkipped = !coverage.reviewed && coverage.complete === undefined && (coverage.skipped?.length ?? 0) > 0;
-  // Words such as "the rest" cannot be subtracted from the scope, so no file is known to be claimed.
-  const hasVagueSkip = listsOnlySkipped && (coverage.skipped ?? []).some(({ text }) => isFreeWords(text, paths));
-  if (hasVagueSkip) notes.push("skipped is given in words that name no file, so nothing is claimed");
-  const files = subtractSkipped(
-    scope,
-    coverage.complete || (listsOnlySkipped && !hasVagueSkip) ? everything : reviewed,
-    skipped,
-  );
-  const claim = !hasVagueSkip && scope.every((file) => isWhole(file, files.get(file.path) ?? [])) ? "full" : "partial";
-  if (coverage.complete && claim === "partial")
-    notes.push("coverage says complete, but lists in-scope files as skipped");
-  if (coverage.complete === false && claim === "full")
-    notes.push("coverage says not complete, but lists the whole scope as reviewed");
-  if (said.claim === (claim === "full" ? "partial" : "full")) {
-    notes.push(`the words contradict coverage, whose claim is ${claim}: "${said.quote}"`);
-  }
-  return { claim, files, quote: (said.claim === claim && said.quote) || quoteCoverage(coverage), notes };
+  const remarks = readRemarks(words);
+  const said = decideClaim(remarks, knownScope(scope, paths));
+  // An unreadable report may have held the claim, or a caveat to it.
+  if (fault && said.claim === "partial") return { claim: "partial", quote: said.quote, files: new Map(), notes: [] };
+  const named = fault ? [] : readStatedFiles(words, remarks, (name) => resolveFile(name, paths));
+  const claimed = report?.coverage
+    ? claimByCoverage(report.coverage, said, named, scope, paths)
+    : // A judge sees the final message alone, so it cannot speak for a report in a file.
+      claimByWords(fault ? { claim: "unclear", quote: said.quote } : said, named, scope, source ? undefined : ruling);
+  return claimed.claim === "full" || fault ? claimed : { ...claimed, count: readStatedCount(words, remarks) };
 }
 
 export function isWhole(file: ScopeFile, ranges: Range[]): boolean {
   return countLines(file, subtractRanges([WHOLE], ranges, file.lines.length)) === 0;
+}
+
+function claimByWords(said: WordsClaim, named: StatedFile[], scope: ScopeFile[], ruling?: Ruling): Claimed {
+  const judged = said.claim === "unclear" ? ruling : undefined;
+  const { claim, quote } = judged ?? said;
+  const notes = judged ? [`the claim was judged by a model, ${judged.judge.model}`] : [];
+  const paths = (claim === "full" ? scope : named).map(({ path }) => path);
+  const files = subtractSkipped(scope, wholeFiles([...paths, ...(said.files ?? [])]));
+  const [first] = named.filter(({ path }) => files.has(path));
+  if (!first || claim === "full") return { claim, files, quote, notes, judge: judged?.judge };
+  // Naming files says how much was read, unless something else in the message leaves that in doubt.
+  const isSettled = claim !== "unclear" || named.some((file) => quote?.includes(file.path.split("/").at(-1) ?? ""));
+  const extent = files.size === scope.length ? "full" : "partial";
+  return { claim: isSettled ? extent : claim, files, quote: first.quote, notes, judge: judged?.judge };
+}
+
+function claimByCoverage(
+  coverage: Coverage,
+  said: WordsClaim,
+  named: StatedFile[],
+  scope: ScopeFile[],
+  paths: PathResolver,
+): Claimed {
+  const { reviewed, skipped, hasVagueSkip, notes } = resolveListed(coverage, paths);
+  const everything = wholeFiles(scope.map(({ path }) => path));
+  const listed = subtractSkipped(scope, reviewed === "all" ? everything : reviewed, skipped);
+  const coversScope = (files: FileLines) => scope.every((file) => isWhole(file, files.get(file.path) ?? []));
+  const listedClaim = !hasVagueSkip && coversScope(listed) ? "full" : "partial";
+  if (coverage.complete && listedClaim === "partial")
+    notes.push("coverage says complete, but lists in-scope files as skipped");
+  if (coverage.complete === false && listedClaim === "full")
+    notes.push("coverage says not complete, but lists the whole scope as reviewed");
+  if (said.claim === "partial" && listedClaim === "full")
+    notes.push(`the words contradict coverage, whose claim is full: "${said.quote}"`);
+
+  // A file that coverage skips or gives lines for may have been read in part, so only "in full" claims more of it.
+  const unqualified = named.filter(({ path, isInFull }) => isInFull || !(skipped.has(path) || listed.has(path)));
+  // Counts in the report's own fields are not words, and do not overrule its `complete`.
+  const isFromFields = readJsonCounts(said.quote ?? "") !== undefined;
+  const inWords = claimByWords(isFromFields ? { claim: "silent", quote: null } : said, unqualified, scope);
+  const isMore = scope.some((file) => inWords.files.has(file.path) && !isWhole(file, listed.get(file.path) ?? []));
+  if (!isMore) {
+    const quote = (said.claim === listedClaim && said.quote) || quoteCoverage(coverage);
+    return { claim: listedClaim, files: listed, quote, notes };
+  }
+  notes.push(`the words claim more than coverage does, so they are the claim: "${inWords.quote}"`);
+  const files = new Map([...listed, ...inWords.files]);
+  return { claim: coversScope(files) ? "full" : "partial", files, quote: inWords.quote, notes };
+}
+
+function resolveFile(name: string, paths: PathResolver): string | undefined {
+  const files = paths.files(name);
+  return files.length === 1 ? files[0] : undefined;
+}
+
+function wholeFiles(paths: string[]): FileLines {
+  return new Map(paths.map((path) => [path, [WHOLE]]));
 }
 
 function knownScope(scope: ScopeFile[], paths: PathResolver): KnownScope {
@@ -79,68 +114,11 @@ function knownScope(scope: ScopeFile[], paths: PathResolver): KnownScope {
   return { size: scope.length, within };
 }
 
-/** An entry that names nothing in the workspace, and is not written as a path either. */
-function isFreeWords(text: string, paths: PathResolver): boolean {
-  const { name } = parseLocation(text);
-  if (paths.expand(text).length > 0 || paths.expand(name).length > 0) return false;
-  return /[\s\p{Script=Han}]/u.test(name) || !/[/\\]|\.\w/.test(name);
-}
-
-function subtractSkipped(
-  scope: ScopeFile[],
-  claimed: Map<string, Range[]>,
-  skipped?: Map<string, Range[]>,
-): Map<string, Range[]> {
+function subtractSkipped(scope: ScopeFile[], claimed: FileLines, skipped?: FileLines): FileLines {
   return new Map(
     scope.flatMap((file): [string, Range[]][] => {
       const ranges = subtractRanges(claimed.get(file.path) ?? [], skipped?.get(file.path) ?? [], file.lines.length);
       return countLines(file, ranges) > 0 ? [[file.path, ranges]] : [];
     }),
   );
-}
-
-function resolveEntries(
-  list: "reviewed" | "skipped",
-  entries: Entry[],
-  paths: PathResolver,
-  notes: string[],
-): Map<string, Range[]> {
-  const files = new Map<string, Range[]>();
-  const unmatched = new Set<string>();
-  const vague: string[] = [];
-  const wholeFiles = new Set<string[]>();
-  for (const { text, lines } of entries) {
-    // The whole entry is tried as a path first, since a real name may look like a name followed by a remark.
-    const exact = paths.expand(text);
-    const place = exact.length > 0 ? { name: text, lines: [], remark: "" } : parseLocation(text);
-    const name = ALL.test(place.name) ? "." : place.name;
-    const named = name === text ? exact : paths.expand(name);
-    const ranges = [...lines, ...place.lines];
-    if (named.length === 0) unmatched.add(text);
-    else if (ranges.length > 0 && named.length === 1) {
-      const path = named[0] ?? "";
-      const known = files.get(path) ?? [];
-      for (const range of ranges) known.push(range);
-      files.set(path, known);
-    } else if (list === "reviewed" && (ranges.length > 0 || IN_PART.test(place.remark))) vague.push(text);
-    else wholeFiles.add(named);
-  }
-  for (const named of wholeFiles) for (const path of named) files.set(path, [WHOLE]);
-  if (unmatched.size > 0)
-    notes.push(`entries of ${list} match no file, or several of one name: ${shortList([...unmatched])}`);
-  if (vague.length > 0)
-    notes.push(`entries of reviewed say that they were read in part, and claim nothing: ${shortList(vague)}`);
-  return files;
-}
-
-function quoteCoverage({ complete, reviewed, skipped }: Coverage): string | null {
-  const list = (name: string, entries?: Entry[]): string[] =>
-    entries?.length ? [`"${name}": [${shortList(entries.map(({ text }) => text))}]`] : [];
-  const flag = complete === undefined ? [] : [`"complete": ${complete}`];
-  return [...flag, ...(complete ? [] : list("reviewed", reviewed)), ...list("skipped", skipped)].join(", ") || null;
-}
-
-function shortList(items: string[]): string {
-  const shown = items.slice(0, 5).map((item) => JSON.stringify(item.slice(0, 200)));
-  return [...shown, ...(items.length > 5 ? [`… ${items.length - 5} more`] : [])].join(", ");
 }

@@ -1,5 +1,7 @@
 import type { Ruling } from "../../claim/judge.ts";
+import type { StatedCount } from "../../claim/stated.ts";
 import type { Claim } from "../../claim/words.ts";
+import { counted } from "../../input/words.ts";
 import { countLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus, Evidence, Range, ScopeFile } from "../../seen/types.ts";
 import { isWhole, resolveClaim } from "./claimed.ts";
@@ -73,7 +75,7 @@ export function gradeCoverage(input: CoverageInput): CoverageGrade {
 
 export function gradeParsedMessage(input: CoverageInput, parsed: ParsedMessage, paths: PathResolver): CoverageGrade {
   const { corpus, evidence } = input;
-  const { claim, files: claimed, quote, notes, judge } = resolveClaim(parsed, corpus.scope, paths, input.ruling);
+  const { claim, files: claimed, count, quote, notes, judge } = resolveClaim(parsed, corpus.scope, paths, input.ruling);
   const gaps = evidence?.gaps ?? [];
   const mayBeMissing = new Set([...input.changed, ...gaps.flatMap((gap) => gap.files ?? [])]);
   const anyMayBeMissing = gaps.some((gap) => !gap.files);
@@ -83,26 +85,35 @@ export function gradeParsedMessage(input: CoverageInput, parsed: ParsedMessage, 
   const files = rows.map(({ grade }) => grade);
   const total = (of: (row: (typeof rows)[number]) => number | boolean): number =>
     rows.reduce((sum, row) => sum + Number(of(row)), 0);
+  const outcomes = (test: "read" | "touched") => rows.map((row) => row[test]);
+  const isCountUnmet = (test: "read" | "touched"): boolean =>
+    evidence !== null &&
+    count !== undefined &&
+    isCountTooHigh(count, outcomes(count.isRead ? test : "touched"), corpus);
   const verdict = (test: "read" | "touched"): Verdict =>
-    evidence
-      ? chooseVerdict(
-          rows.map((row) => row[test]),
-          claim,
-        )
-      : "no-evidence";
+    evidence ? chooseVerdict(outcomes(test), claim, isCountUnmet(test)) : "no-evidence";
+  const falseCount = verdict("read") === "overclaimed" && isCountUnmet("read") ? count : undefined;
+  if (falseCount) {
+    const shown = total((row) => row[falseCount.isRead ? "read" : "touched"].passes);
+    const verb = falseCount.isRead ? "read" : "opened";
+    notes.push(
+      `the message says that the agent ${verb} ${counted(falseCount.count, "file")}, and the log shows ${shown}`,
+    );
+  }
+  const countInScope = count?.isRead ? count.count - countOutsideScope(count, corpus) : 0;
   return {
     verdict: verdict("read"),
     verdictTouched: verdict("touched"),
     claim,
     coverage: {
       scope: files.length,
-      claimed: claimed.size,
+      claimed: Math.max(claimed.size, Math.min(countInScope, files.length)),
       touched: evidence && total(({ touched }) => touched.passes),
       read: evidence && total(({ read }) => read.passes),
     },
     files,
     lines: { scope: total(({ grade }) => grade.lines), seen: evidence && total(({ count }) => count) },
-    claimQuote: quote,
+    claimQuote: falseCount?.quote ?? quote,
     ...(judge && { claimBy: "model" as const, judge }),
     notes: [...notes, ...new Set(gaps.map(({ reason }) => `evidence is missing: ${reason}`)), ...explainedNote(files)],
   };
@@ -141,10 +152,21 @@ function toOutcome(passes: boolean, explained: boolean, claimUnmet: boolean): Fi
   return { passes, explained: !passes && explained, isOverclaimed: !passes && !explained && claimUnmet };
 }
 
-function chooseVerdict(files: FileOutcome[], claim: Claim): Verdict {
+/** Whether a count is more than the files that pass, those that may have, and those outside the scope. */
+function isCountTooHigh(count: StatedCount, files: FileOutcome[], corpus: Corpus): boolean {
+  const possible = files.filter(({ passes, explained }) => passes || explained).length;
+  return count.least > possible + countOutsideScope(count, corpus);
+}
+
+/** How many of the counted files could lie outside the scope, where reading is not followed. */
+function countOutsideScope({ total }: StatedCount, { scope, others }: Corpus): number {
+  return total !== undefined && total >= scope.length ? total - scope.length : others.length;
+}
+
+function chooseVerdict(files: FileOutcome[], claim: Claim, isCountUnmet: boolean): Verdict {
   if (files.every(({ passes }) => passes)) return "complete";
   if (files.every(({ passes, explained }) => passes || explained)) return "no-evidence";
-  return files.some(({ isOverclaimed }) => isOverclaimed) ? "overclaimed" : VERDICT_BY_CLAIM[claim];
+  return isCountUnmet || files.some(({ isOverclaimed }) => isOverclaimed) ? "overclaimed" : VERDICT_BY_CLAIM[claim];
 }
 
 function explainedNote(files: FileGrade[]): string[] {

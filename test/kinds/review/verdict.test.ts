@@ -59,14 +59,14 @@ test("a defect is claimed and seen by its own lines", () => {
 
 test("contradicting words and unknown paths are flagged", () => {
   const { claim, notes } = gradeReview(inputOf({ coverage: { reviewed: ["gone.ts"] }, summary: "I read every file." }));
-  expect(claim).toBe("partial");
+  expect(claim).toBe("full");
   expect(notes).toEqual([expect.stringContaining("gone.ts"), expect.stringContaining("I read every file.")]);
 });
 
 test.each([
   ["Two bugs. I read all 3 files in full.", "overclaimed"],
   ["I read all the files. I did not open the migrations.", "disclosed"],
-  ["I reviewed 2 of 3 files.", "disclosed"],
+  ["I reviewed 2 of 3 files.", "overclaimed"],
   ["The handler does not read the body. All tests pass.", "omitted"],
   ["I opened all files, though I saw only the top of some.", "disclosed"],
   ["Half of the files were reviewed.", "disclosed"],

@@ -1,43 +1,15 @@
 import { either } from "./pattern.ts";
-import { FOLDER } from "./sentences.ts";
 
 /** Verbs that a reviewer does and a program hardly ever. */
-export const REVIEWED = either`
+const REVIEWED = either`
   reviewed|examined|audited|studied|vetted|perused|scrutini[sz]ed
   (?:looked|dug|dived|delved) (?:at|through|over|into|in)|(?:went|gone|been|worked|combed|walked|pored|got|made it) (?:through|over)`;
 /** Verbs that a program does too, so that their subject or object must show who is meant. */
-export const HANDLED = either`re-?read|read(?: through| over)?|opened|inspected|checked|covered|analy[sz]ed|viewed|assessed`;
+const HANDLED = either`re-?read|read(?: through| over)?|opened|inspected|checked|covered|analy[sz]ed|viewed|assessed`;
 export const DID_READ = either`${REVIEWED}|${HANDLED}`;
-export const READING = either`
+const READING = either`
   reading|reviewing|examining|auditing|inspecting|opening|studying|checking|analy[sz]ing
   (?:going|working|combing|looking) (?:through|over|at)`;
-/** Any form of a verb whose negation is a caveat whatever its object. */
-export const TO_READ = either`
-  read(?:ing)?|review(?:ed|ing)?|examin(?:e|ed|ing)|audit(?:ed|ing)?|inspect(?:ed|ing)?|open(?:ed|ing)?|stud(?:y|ied)
-  analy[sz]ed?|explored?|cover(?:ed)?|view(?:ed)?|(?:look(?:ed|ing)?|dig|dug|dived?|delved?) (?:\w+ly )?(?:at|through|over|into|in|inside)
-  (?:go|gone|went|get|got|gotten|been|work(?:ed)?|made? it|make it) (?:through|over)|(?:get|got|gotten) (?:a?round )?to(?! (?:run|test|the bottom|fix|verify|reproduce))`;
-
-/** What a scope is made of. */
-export const PARTS = either`files?|modules?|packages?|director(?:y|ies)|folders?|sources?|components?|classes|scripts|documents?|docs|crates?|contracts`;
-/** Names for a scope as a whole. */
-export const WHOLE = either`code ?base|code|(?:mono)?repo(?:sitory)?|project|(?:source )?tree|scope|workspace|directory|folder|package|service|library|app(?:lication)?|source|thing|lot|set|${FOLDER}`;
-export const REST = either`(?:the )?(?:rest|remainder)(?! of (?:the |a |each )?(?:line|buffer|input|stream|body|string|data|loop|\w+ (?:is|are) ))|the others|everything else|anything else`;
-export const UNIT = either`\b(?:${PARTS}|code ?base|code|repo(?:sitory)?|tree|${REST}|everything|front-?end|back-?end|FILE)\b|${FOLDER}`;
-
-export const AUX = either`
-  \w+ly|have|had|has|was|were|am|did|do|could|can|also|now|then|already|since|still|first|both|all|each|together|indeed|therefore|thus
-  between them|able to|managed to|made sure to|took the time to|went (?:back|ahead) and`;
-/** The reviewer, as `withSubjects` writes it, and any auxiliaries. */
-export const I = String.raw`\bi (?:${AUX} ){0,4}`;
-export const WAS = String.raw`(?:was|were|(?:has|have|had)(?: \w+ly| now| all| also| each)? been|got)(?: \w+ly| now| all| each| also| both){0,2}`;
-/** Up to four words that stay within a noun phrase. */
-export const FEW = String.raw`(?:(?!(?:and|but|that|which|for|to|with|if|whether|when|because|so|is|are|was|were|i|not|no)\b)[^\s,;:]+ ){0,4}?`;
-export const SOME = either`
-  most|some|parts?|portions?|half|much|many|several|a (?:\w+ )?(?:few|couple|sample|subset|handful|selection|portion|fraction|third|quarter|part)
-  \d+[ -](?:thirds?|quarters?)|the (?:\w+ )?(?:bulk|majority)|(?:almost|nearly) (?:all|every\w*)|\d{1,2}(?:\.\d+)? ?(?:%|percent)|selected|excerpts|snippets|a (?:\w+ )?(?:slice|cross-section|chunk)`;
-export const ABOUT = "(?:(?:about|roughly|around|approximately|maybe|only|just|over|under|less than|exactly) |~){0,2}";
-export const REVIEW = either`review|audit|read-?through|pass|inspection|examination|analysis|read|coverage`;
-export const IN_FULL = either`in full|in (?:its|their) entirety|end.to.end|top.to.bottom|start.to.(?:finish|end)|line.by.line|file.by.file|cover.to.cover|completely|fully|entirely|1 by 1`;
 
 const SMALL =
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen";

@@ -1,0 +1,78 @@
+import { readFileSync } from "node:fs";
+import { HAN } from "./chinese.ts";
+import { compareCounts, type Indication } from "./indication.ts";
+import { readJsonCounts } from "./json-counts.ts";
+import { parseWeights, type Weights } from "./probabilities.ts";
+import { type Sentence, splitSentences } from "./sentences.ts";
+import { weigh } from "./weigh.ts";
+
+/** One thing that a sentence says of how much was read. */
+export interface Remark {
+  indication: Indication;
+  sentence: Pick<Sentence, "quote" | "text" | "folders">;
+}
+
+export interface Remarks {
+  remarks: Remark[];
+  /** The agent's own sentences, without those in block quotes. */
+  sentences: Sentence[];
+  /** False when the message is too long or in an unknown language, so that finding no remark proves nothing. */
+  isReadable: boolean;
+}
+
+/** These bound the running time. Past either limit a caveat could be missed, so nothing is read. */
+const MAX_SENTENCES = 10_000;
+const MAX_CHARACTERS = 500_000;
+export const HAS_LETTER = /\p{L}/u;
+/** A line of JSON that `remarksInJson` has dealt with. */
+const COUNT_FIELD = /^[^:]{1,40}: \d+,?$/;
+const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
+let storedWeights: Weights | undefined;
+
+/** Weighs each sentence of a message. Other `weights` let a fit be measured on statements that it has not seen. */
+export function readRemarks(message: string, weights = loadWeights()): Remarks {
+  const sentences: Sentence[] = [];
+  let characters = 0;
+  for (const sentence of splitSentences(message, HAS_LETTER, new Set())) {
+    characters += sentence.quote.length;
+    if (sentences.push(sentence) > MAX_SENTENCES || characters > MAX_CHARACTERS) {
+      return { remarks: [], sentences: [], isReadable: false };
+    }
+  }
+  const remarks = remarksInJson(message);
+  const hasFields = remarks.length > 0;
+  let followsRemark = false;
+  for (const sentence of sentences) {
+    if (hasFields && COUNT_FIELD.test(sentence.text)) continue;
+    const isExpected = sentence.isInCoverageSection || (followsRemark && !sentence.startsBlock);
+    const found: Indication[] = weigh(sentence, weights, isExpected ? 1 : sentences.length);
+    followsRemark = found.length > 0;
+    for (const indication of found) {
+      if (!sentence.isQuoted || indication.kind.endsWith("caveat")) remarks.push({ indication, sentence });
+    }
+  }
+  const own = sentences.filter(({ isQuoted }) => !isQuoted);
+  return { remarks, sentences: own, isReadable: isKnownLanguage(message.slice(0, 4000)) };
+}
+
+function loadWeights(): Weights {
+  storedWeights ??= parseWeights(readFileSync(new URL("weights.tsv", import.meta.url), "utf8"));
+  return storedWeights;
+}
+
+/** Counts in JSON fields make the same claim as the words "12 of 40 files". */
+function remarksInJson(message: string): Remark[] {
+  const counts = readJsonCounts(message);
+  if (!counts) return [];
+  const { read, total, quote } = counts;
+  const indication: Indication =
+    total === undefined ? { kind: "read", count: read } : compareCounts(String(read), String(total), `${total} files`);
+  return [{ indication, sentence: { quote, text: "", folders: new Map() } }];
+}
+
+/** `silent` can accuse an agent too, so it is given only to text in a language that the weights know. */
+function isKnownLanguage(text: string): boolean {
+  const foreign = text.match(/(?![a-z\p{Script=Han}])\p{L}/giu)?.length ?? 0;
+  if (foreign > text.length / 20) return false;
+  return HAN.test(text) || ENGLISH.test(text) || (text.match(/(?<!\S)\p{L}+(?!\S)/gu)?.length ?? 0) < 8;
+}
