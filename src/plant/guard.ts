@@ -13,10 +13,17 @@ export interface Guard {
 const UNCHECKED = splitKeywords(
   "no guard, missing guard, unguarded, missing check, check is missing, no check, never check, not check, no longer, 未检查, 没有检查, 未校验, 没有校验, 缺少",
 );
-const TESTS_FOR_ABSENCE = /^(?:!|not )[\w$.?]+$|(?:==|\bis) (?:null|undefined|None)\b/;
-const ABSENT = splitKeywords(
-  "null check, None check, is null, is None, undefined, NoneType, TypeError, AttributeError, dereferenc, not exist, 判空, 为空, 不存在",
-);
+/** What follows from losing a guard, by what its condition tests for. */
+const CONSEQUENCES: [RegExp, string][] = [
+  [
+    /^(?:!|not )[\w$.?]+$|(?:==|\bis) (?:null|undefined|None)\b/,
+    "null check, None check, is null, is None, undefined, NoneType, TypeError, AttributeError, dereferenc, not exist, 判空, 为空, 不存在",
+  ],
+  [/\\[rn]/, "newline, line break, CRLF, injection, 换行"],
+  [/["']\.\./, "traversal, 路径穿越"],
+  [/<=? 0\b/, "negative, non-positive, 负数"],
+  [/(?:length|size|len\(.*\)) >/i, "too long, too large, too many, no limit, unbounded, 上限, 过长"],
+];
 /** Words of any check or error message, which say nothing of this one. */
 const COMMON_WORD =
   /^(?:return|raise|throw|continue|error|exception|false|undefined|typeof|instanceof|isinstance|value|status|string|length|invalid|cannot|could|should|would|there|their|these|those|which|about|after|before|expected|failed|message|object)$/;
@@ -39,7 +46,7 @@ export function guardKeywords({ condition, statement }: Guard, node: SyntaxNode,
   );
   return [
     ...UNCHECKED,
-    ...(TESTS_FOR_ABSENCE.test(condition) ? ABSENT : []),
+    ...CONSEQUENCES.flatMap(([test, keywords]) => (test.test(condition) ? splitKeywords(keywords) : [])),
     ...keepTelling([...codeKeyword(condition), ...words], rest).slice(0, MAX_REMOVED_WORDS),
   ];
 }

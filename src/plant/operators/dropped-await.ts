@@ -4,7 +4,7 @@ import { splitKeywords } from "../keywords.ts";
 import { type Operator, quote } from "../operator.ts";
 
 const KEYWORDS = splitKeywords(
-  "await, awaited, missing await, without await, promise, coroutine, fire-and-forget, fire and forget, unhandled rejection, not wait, without waiting, 等待, 协程, 异步",
+  "await, not awaited, never awaited, n't awaited, unawaited, be awaited, no await, missing await, without await, await is missing, 没有 await, 缺少 await, 未 await, 漏了 await, promise, coroutine, fire-and-forget, fire and forget, unhandled rejection, not wait, without waiting, 等待, 协程, 异步",
 );
 
 export const droppedAwait: Operator = {

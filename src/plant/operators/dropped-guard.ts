@@ -12,7 +12,7 @@ export const droppedGuard: Operator = {
     const { syntax, idioms } = code.language;
     const guard = readGuard(node, syntax);
     if (!guard || !idioms.earlyExit.test(guard.statement) || EMPTY_INPUT.test(guard.condition)) return undefined;
-    const why = `The guard on ${quote(guard.condition)} is missing, so the code after it runs in that case too.`;
+    const why = `The guard on ${quote(guard.condition)} is missing, so the code after it runs in that case too, where it should ${quote(guard.statement)}.`;
     return removeStatement(node, code, {
       why,
       keywords: [...guardKeywords(guard, node, code), "early return", "not skip", "跳过"],

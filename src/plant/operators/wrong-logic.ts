@@ -32,7 +32,14 @@ export const wrongLogic: Operator = {
     const [other, { effect, keywords }] = written === and ? [or, TOO_LOOSE] : [and, TOO_STRICT];
     return replaceNode(parts.operator, other, {
       why: `${describeChange(node, parts.operator, other)}. ${effect}.`,
-      keywords: [...KEYWORDS, ...keywords, ...correctionKeywords(written, other), ...codeKeyword(node.text())],
+      keywords: [
+        ...KEYWORDS,
+        ...keywords,
+        ...correctionKeywords(written, other),
+        `uses ${other}`,
+        `use ${written}`,
+        ...codeKeyword(node.text()),
+      ],
     });
   },
 };
