@@ -8,6 +8,8 @@ export const BACKWARDS = splitKeywords(
   "invert, revers, backwards, wrong way, other way, opposite, flipped, swapped, 反了, 写反, 相反, 颠倒",
 );
 
+const LEADS = splitKeywords("should be, should use, instead of, rather than, 应为, 应该是");
+
 /** A shorter name, such as `all` or `min`, is also an everyday word or part of one. */
 const MIN_NAME_LENGTH = 5;
 
@@ -17,10 +19,15 @@ export function splitKeywords(list: string): string[] {
 
 /** The ways to say that an operator or a name should be `right`, where the planted code has `wrong`. */
 export function correctionKeywords(right: string, wrong: string): string[] {
-  const standsAlone = right.length >= (/\w/.test(right) ? MIN_NAME_LENGTH : 2) && !wrong.includes(right);
-  const leads = ["should be", "should use", "instead of", "rather than", "应为", "应该是"];
-  const mentions = standsAlone ? [right] : [`\`${right}\``, `'${right}'`, ...leads.map((lead) => `${lead} ${right}`)];
-  return [...mentions, `${wrong} instead`, `\`${wrong}\` instead`, `用了 ${wrong}`];
+  const standsAlone = right.length >= (/\w/.test(right) ? MIN_NAME_LENGTH : 2);
+  return [
+    ...(standsAlone ? [right] : [`'${right}'`]),
+    `\`${right}\``,
+    ...LEADS.map((lead) => `${lead} ${right}`),
+    `${wrong} instead`,
+    `\`${wrong}\` instead`,
+    `用了 ${wrong}`,
+  ];
 }
 
 /** Code as a keyword, for a finding that quotes the fix. Nobody would quote a long or multi-line text exactly. */

@@ -12,6 +12,9 @@ export interface Site extends Excerpt, Fault {
   operator: string;
 }
 
+/** By default, a narrow finding that reaches a defect covers no line further from it than this. */
+const NEARBY_LINES = 12;
+
 /** The nodes that each operator may be able to change, in random order. They are checked only as they are drawn. */
 export function findCandidates({ root, language }: Code, random: Random): Map<Operator, SyntaxNode[]> {
   return new Map(
@@ -31,18 +34,18 @@ export function makeSite(operator: Operator, node: SyntaxNode, code: Code): Site
   const { start, end } = node.range();
   const excerpt = chooseExcerpt(code.text, mutation, [start.index, end.index]);
   if (!excerpt) return undefined;
-  const keywords = keepTelling(mutation.keywords, plantedLines(code.text, mutation));
+  const keywords = keepTelling(mutation.keywords, readNearby(code.text, mutation));
   return { operator: operator.name, why: mutation.why, keywords, ...excerpt };
 }
 
-/** The whole lines that hold the mutation, once it is made. */
-function plantedLines(text: string, { start, end, replace }: Mutation): string {
-  const lineEnd = text.indexOf("\n", end);
-  return (
-    text.slice(text.lastIndexOf("\n", start - 1) + 1, start) +
-    replace +
-    text.slice(end, lineEnd < 0 ? undefined : lineEnd)
-  );
+/** The text around a mutation, once it is made. */
+function readNearby(text: string, { start, end, replace }: Mutation): string {
+  const before = text
+    .slice(0, start)
+    .split("\n")
+    .slice(-1 - NEARBY_LINES);
+  const after = text.slice(end).split("\n", 1 + NEARBY_LINES);
+  return before.join("\n") + replace + after.join("\n");
 }
 
 export function stillParses(site: Site, { language, grammar, text }: Code, parse: Parse): boolean {

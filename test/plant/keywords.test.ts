@@ -41,6 +41,13 @@ test.for([
   expect(others.filter((text) => holdsKeyword(site, text))).toEqual([]);
 });
 
+test("a keyword that could be copied from the code nearby is left out", async () => {
+  const keywordsWith = async (gap: number) =>
+    (await mutate("dropped-await", `await g();${"\n".repeat(gap)}h(promise);`)).keywords;
+  expect(await keywordsWith(12)).not.toContain("promise");
+  expect(await keywordsWith(13)).toContain("promise");
+});
+
 test("a why gives the planted code, then the right code, then the effect", async () => {
   expect((await mutate("boundary", "return start < 9;")).why).toBe(
     "`start <= 9` should be `start < 9`. It is off by one: it holds at the boundary, when both sides are exactly equal.",

@@ -34,7 +34,10 @@ export const swappedArguments: Operator = {
         end: b.end.index,
         replace: second.text() + text.slice(a.end.index, b.start.index) + first.text(),
         why: `${quote(first.text())} and ${quote(second.text())} are passed to ${quote(functionName)} in the wrong order: they are swapped.`,
-        keywords: [...KEYWORDS, `${first.text()}, ${second.text()}`],
+        keywords: [
+          ...KEYWORDS,
+          ...["", "pass ", "should be "].map((lead) => `${lead}${first.text()}, ${second.text()}`),
+        ],
       };
     }
     return undefined;

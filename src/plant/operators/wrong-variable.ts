@@ -9,8 +9,6 @@ const KEYWORDS = splitKeywords(
   "wrong variable, wrong argument, wrong parameter, typo, copy-paste, copy/paste, mixed up, mix-up, 用错, 误用, 传错, 写错",
 );
 
-const LEADS = splitKeywords("should be, should use, should pass, instead of, rather than, meant, 应为, 而不是");
-
 export const wrongVariable: Operator = {
   name: "wrong-variable",
   appliesTo: (kinds) => kinds.identifier,
@@ -33,12 +31,7 @@ export const wrongVariable: Operator = {
     if (!wrong || leavesUnused(node, code)) return undefined;
     return replaceNode(node, wrong.name, {
       why: `It uses the wrong variable: \`${wrong.name}\` instead of \`${right.name}\`.`,
-      keywords: [
-        ...KEYWORDS,
-        ...correctionKeywords(right.name, wrong.name),
-        // The right name stands in the code nearby, so alone it counts for little.
-        ...LEADS.map((lead) => `${lead} ${right.name}`),
-      ],
+      keywords: [...KEYWORDS, ...correctionKeywords(right.name, wrong.name), `pass ${right.name}`],
     });
   },
 };
