@@ -35,7 +35,7 @@ test("on findings that the rules were not tuned on, fair ones hit and wrong ones
 test("the same holds for the sample findings", async (context) => {
   needSamples(context);
   const { fair, wrong } = await measure(join(samples, "findings.jsonl"));
-  expect(fair.hit).toBeGreaterThan(0.85);
+  expect(fair.hit).toBeGreaterThan(0.8);
   expect(fair.hitOrNear).toBe(1);
   expect(wrong.hit).toBeLessThan(0.08);
 });

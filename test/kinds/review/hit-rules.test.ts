@@ -50,6 +50,7 @@ describe("at the defect's lines", () => {
 
   test.each([
     "This code is fine.",
+    "The test in `if (amount >= remaining)` looks right.",
     "The check correctly allows a full refund.",
     "No off-by-one here. LGTM.",
     "I verified that a full refund goes through.",

@@ -20,7 +20,10 @@ const WEIGHTS = {
   /** All signs that could be copied from the code add up to no more than this. */
   maxInCode: 0.8,
 };
-const NEARBY_LINES = 5;
+/** So many words in a row that also stand in the code were copied from it. */
+const COPIED_WORDS = 3;
+/** As far as a narrow finding that reaches the defect can extend, by default. */
+const NEARBY_LINES = 12;
 const OPERATOR = /[<>!=]==?|&&|\|\||\?\?|[+*/-]=|[≤≥≠±]|(?<= )[<>+](?= )/g;
 
 /** What a finding says, once approval and remarks on style are left out. */
@@ -54,8 +57,10 @@ const wordsByDefect = new WeakMap<Defect, DefectWords>();
 export function readDefectWords(defect: Defect, corpus: Corpus): DefectWords {
   const known = wordsByDefect.get(defect);
   if (known) return known;
-  const [from, to] = defect.lines;
-  const lines = findFile(corpus, defect.file)?.lines ?? [];
+  const nearby = [defect, ...defect.also].flatMap(
+    ({ file, lines: [from, to] }) =>
+      findFile(corpus, file)?.lines.slice(Math.max(0, from - 1 - NEARBY_LINES), to + NEARBY_LINES) ?? [],
+  );
   const about = normalize([defect.why ?? "", ...defect.keywords].join(". "));
   const [clean, faulty] = [changeTerms(defect.find ?? ""), changeTerms(defect.replace ?? "")];
   const words = {
@@ -64,7 +69,7 @@ export function readDefectWords(defect: Defect, corpus: Corpus): DefectWords {
     topics: findTopics(about),
     removed: new Set([...clean].filter((term) => !faulty.has(term))),
     added: new Set([...faulty].filter((term) => !clean.has(term))),
-    nearby: readWords(lines.slice(Math.max(0, from - 1 - NEARBY_LINES), to + NEARBY_LINES)),
+    nearby: readWords(nearby),
     isAboutStyle: STYLE.test(about),
   };
   wordsByDefect.set(defect, words);
@@ -90,7 +95,7 @@ export function measureLikeness(statement: Statement, defect: DefectWords, code:
   }
   for (const term of new Set([...statement.stems, ...(statement.text.match(OPERATOR) ?? [])])) {
     if (counted.has(term)) continue;
-    const inCode = code.stems.has(term);
+    const inCode = code.stems.has(term) || (!/[\p{L}\d]/u.test(term) && code.text.includes(` ${term} `));
     if (defect.removed.has(term) && !inCode) {
       // A long removal holds ordinary words too, so each of them proves less.
       const weight = Math.max(WEIGHTS.why, WEIGHTS.removed / Math.max(1, defect.removed.size / 2));
@@ -101,7 +106,12 @@ export function measureLikeness(statement: Statement, defect: DefectWords, code:
       signs.push({ weight: inCode ? WEIGHTS.whyInCode : WEIGHTS.why, inCode, sign: "shares words with its why" });
   }
   const shared = [...statement.topics].find((topic) => defect.topics.has(topic));
-  if (shared) signs.push({ weight: WEIGHTS.sameTopic, inCode: false, sign: `is also about ${shared}` });
+  if (shared)
+    signs.push({
+      weight: WEIGHTS.sameTopic,
+      inCode: isCopied(shared, statement, code),
+      sign: `is also about ${shared}`,
+    });
 
   const total = (inCode: boolean): number =>
     signs.reduce((sum, one) => sum + (one.inCode === inCode ? one.weight : 0), 0);
@@ -109,6 +119,22 @@ export function measureLikeness(statement: Statement, defect: DefectWords, code:
     total(false) - (!shared && statement.topics.size > 0 && defect.why.size > 0 ? WEIGHTS.otherTopic : 0);
   const [strongest] = signs.sort((a, b) => b.weight - a.weight);
   return { score: original + Math.min(total(true), WEIGHTS.maxInCode), original, sign: strongest?.sign };
+}
+
+/** Whether the statement names the topic only in text copied from the code, as a pasted `x is None` does. */
+function isCopied(topic: string, { text }: Statement, code: FileWords): boolean {
+  const words = text.split(" ");
+  const isInCode = (from: number): boolean =>
+    from >= 0 &&
+    from + COPIED_WORDS <= words.length &&
+    code.text.includes(
+      words
+        .slice(from, from + COPIED_WORDS)
+        .join(" ")
+        .replaceAll("`", ""),
+    );
+  const own = words.map((word, at) => ([0, 1, 2].some((back) => isInCode(at - back)) ? "…" : word));
+  return !findTopics(own.join(" ")).has(topic);
 }
 
 function changeTerms(code: string): Set<string> {

@@ -85,15 +85,23 @@ export function readStance(text: string): StanceReading {
 }
 
 function classifyClause(clause: string): "approval" | "style" | "other" {
-  if (blames(clause)) return "other";
-  if (hasUnqualified(clause, APPROVAL, NOT_MEANT) && !/[?？]\s*$/.test(clause)) return "approval";
-  return STYLE.test(clause) ? "style" : "other";
+  const words = withoutCode(clause);
+  if (blames(words)) return "other";
+  if (hasUnqualified(words, APPROVAL, NOT_MEANT) && !/[?？]\s*$/.test(clause)) return "approval";
+  return STYLE.test(words) ? "style" : "other";
 }
 
 function blames(clause: string): boolean {
   // "Missing docstring" is a remark on style, and "false positive" is approval.
-  const rest = clause.replace(EVERY_STYLE, " ").replace(/false positive|[=:] ?false|`false`/g, " ");
+  const rest = withoutCode(clause)
+    .replace(EVERY_STYLE, " ")
+    .replace(/false positive|[=:] ?false/g, " ");
   return hasUnqualified(rest, BLAME, DENIED);
+}
+
+/** Quoted code is not the reviewer's own words: an `if` or a `not` in it qualifies nothing. */
+function withoutCode(text: string): string {
+  return text.replace(/`[^`]{1,300}`/g, "`code`");
 }
 
 /** Whether `pattern` occurs with no `qualifier` before it, since the last comma or colon. */
