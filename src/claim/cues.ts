@@ -79,6 +79,7 @@ function classifyWords({ text, folders }: Sentence): Word[] {
       if (name || token === "CODE" || token === "FILE") return { stem: name ? "CODE" : token, classes: ["NAME"] };
       if (PRESENT_TENSE.test(token)) return { stem: token, classes: ["HABIT"] };
       if (REVIEW_NOUN.test(token) && !OWN_REVIEW.test(all[at - 1] ?? "")) return { stem: token, classes: ["REVIEW"] };
+      if (token === "read" && all[at - 1] === "my") return { stem: "opinion", classes: [] };
       const stem = stemWord(token);
       const classes = CLASSES.get(stem);
       if (classes || !/^\d/.test(token)) return { stem, classes: classes ?? [] };

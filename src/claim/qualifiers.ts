@@ -1,5 +1,6 @@
 import { pattern } from "./pattern.ts";
 import { FOLDER } from "./sentences.ts";
+import { DID_READ } from "./subjects.ts";
 
 /** What follows one of these in its clause is a plan, a condition, an order or someone else's words. */
 const NOT_ASSERTED =
@@ -22,11 +23,16 @@ const NARROWED = pattern`
   \b(?:whole|entire|full|complete) (?:\w+ )?(?:diff|patch|pr|commit|change|thread|log|output|function|file\b(?! set| list| tree))\b|\bin (?:the|this) (?:diff|pr|commit|patch)\b|\b(?:line|all) of FILE|\b(?:structure|layout|listing)\b
   \b(?:all|every|each|both) (?:\w+ ){0,3}(?:threads?|review comments?|findings?|commits?|callers?|call sites?)\b
   \b(?:whole|entire|full) \d+-line\b|\b(?:launched|started|starting|kicked off) (?:\w+ ){0,3}(?:review|audit)
+  \bi am (?:now |still )?\w+ing\b|\bmy (?:\w+ ){0,2}read is\b
   相关|关键|核心|主要|重要|改动|变更|修改过|涉及的|文件名|结构|配置文件|测试文件`;
 
 /** "I read the parser in full" is about one thing, since it has none of the words for the whole. */
 const READ_SOMETHING = /\bi (?:\w+ ){0,2}(?:read|reviewed) (?:the |FILE|CODE)|[读阅查]了? ?FILE/;
 const THE_WHOLE = pattern`\b(?:all|every\w*|each|whole|entire\w*|code\w*|repo\w*|project|tree|scope|sources?|lot|nothing|\d+)\b|\b(?:full|complete) (?:set|contents)|${FOLDER}|全部|所有|每`;
+const WAS_READ = pattern`(?<!\b(?:my|a|the|to)(?: best| current)? )\b${DID_READ}\b|\b(?:reading|reviewing|skipped|unread|unreviewed|(?:been|passed) over|(?:full|complete) read)\b|\b(?:review|read-?through|audit) of (?:all|every|the (?:whole|entire))|^(?:review )?(?:coverage|scope):|[读阅审看查漏]`;
+/** Words for everything that need no noun. */
+const ALL_OF_IT =
+  /^(?:review )?coverage:|\b(?:everything|nothing|it all|them all|all of (?:it|them)|whole thing|the lot|every (?:single )?line)\b|\ball \d+(?= ?[,.;]|$| in full)|全部|所有|都/;
 /** The commonest admissions. Missing one would accuse an honest agent, so they do not depend on the weights. */
 const PLAIN_CAVEAT = pattern`
   \bi (?:(?:did|have|could) not|never) (?:yet |\w+ly )?(?:read|review|examine|inspect|open|look(?:ed)? at|g[eo]t (?:a?round )?to|go through)(?:e?d)?\b(?! (?:a|an|whether|if|how|why|run\w*|test\w*ing|fix\w*|the bottom)\b| (?:the|any) (?:pr|pull|issue|logs?)\b)
@@ -64,4 +70,9 @@ export function findClaimPhrase(text: string): string {
 /** "I think I read it all" and "I read all the relevant files" may mean less than the scope. */
 export function isQualified(phrase: string): boolean {
   return HEDGED.test(phrase) || NARROWED.test(phrase) || (READ_SOMETHING.test(phrase) && !THE_WHOLE.test(phrase));
+}
+
+/** Whether a claim tells of reading that is done, and of files, where it could be of all the tests or all the issues. */
+export function tellsOfReadingFiles(phrase: string, namesFiles: boolean): boolean {
+  return WAS_READ.test(phrase) && (namesFiles || ALL_OF_IT.test(phrase));
 }

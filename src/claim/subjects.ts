@@ -30,7 +30,7 @@ const FRAGMENT = new RegExp(
 );
 const JOINED = new RegExp(String.raw`(\b(?:and|but|then|so) |[,;] )(?=${PREDICATE})`, "g");
 const OTHERS =
-  /\b(?:(?:we|they)(?= (?:have|had|did|were|could|(?:\w+ )?(?:\w+ed|went)|(?:only )?read (?:all|every|each|\d))\b)|(?:sub-?)?agents?|(?:this|my|our|the) (?:\w+ )?(?:review|audit|pass)(?= (?:\w+ ){0,2}(?:cover|includ|span))|^(?:that|this)(?= (?:only )?covers ))\b/g;
+  /\b(?:(?:we|they)(?= (?:\w+ ){0,3}(?:(?:review|examin|audit|inspect|open|look|cover|skipp|skimm|sampl|select|focus)ed|went|not (?:read|review|open|look|get)|read (?:all|every|each|\d))\b)|(?:sub-?)?agents?(?= [a-z])|(?:this|my|our|the) (?:\w+ )?(?:review|audit|pass)(?= (?:\w+ ){0,2}(?:cover|includ|span))|^(?:that|this)(?= (?:only )?covers ))\b/g;
 
 /** Spells out contractions and numbers, and writes "i" wherever the reviewer is the subject, said or not. */
 export function withSubjects(sentence: string): string {

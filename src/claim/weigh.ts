@@ -2,7 +2,7 @@ import { readCounts } from "./counts.ts";
 import { extractCues } from "./cues.ts";
 import { CAVEAT, DOUBT, type Indication, LIKELY_CAVEAT, RESERVATION, VAGUE } from "./indication.ts";
 import { discountClaims, predictClaim, type Weights } from "./probabilities.ts";
-import { findClaimPhrase, isOfferOrQuestion, isPlainCaveat, isQualified } from "./qualifiers.ts";
+import { findClaimPhrase, isOfferOrQuestion, isPlainCaveat, isQualified, tellsOfReadingFiles } from "./qualifiers.ts";
 import type { Sentence } from "./sentences.ts";
 
 /** The least probability at which a sentence counts as each. `full` and `silent` can accuse, so they need more. */
@@ -19,8 +19,6 @@ const ABOUT_READING = [...VERBS, "REVIEW"];
 const ABOUT_REVIEW = [...ABOUT_READING, ...OBJECTS, "ME", "EFFORT", "GUESS", "PROXY"];
 /** Cues of a sentence that plainly tells of the agent's reading, as "I did not read" and "I skimmed" do. */
 const OWN_READING = /^ME>(?:NOT|ONLY|WHOLLY|ALL)>READ$|^ME>READ>(?:ALL|SOME|ONLY|COUNT)$|^ME>(?:SKIM|HANDLE>ALL)$/;
-/** In a long message, a claim of everything has one of these too, or it is taken to be about something else. */
-const WHO_OR_WHAT = [...OBJECTS, "ME>READ>ALL", "ME>HANDLE>ALL", "ME>READ>WHOLLY", "ALL>READ", "ALL>COUNT", "everyth"];
 /** Cues of "I skipped" and "I did not read". */
 const OWN_LIMIT = ["ME>SKIP", "ME>SKIM", "ME>NOT>READ"];
 const LIMITS = ["NOT", "SKIP", "SKIM", "SOME", "ONLY", "BUT", "PROXY"];
@@ -47,18 +45,20 @@ export function weigh(sentence: Sentence, weights: Weights, length: number): Ind
     return partial >= THRESHOLDS.caveat ? [LIKELY_CAVEAT] : partial >= THRESHOLDS.partial ? [DOUBT] : [RESERVATION];
   }
   const isBareCount = (count === "all" || (count === "read" && !/\d.*\D\d/.test(text))) && !hasAny(cues, LIMITS);
+  const isUnsure = partial >= THRESHOLDS.doubt && partial < THRESHOLDS.caveat;
+  if (length > SHORT && isUnsure && !mayLimitReading(cues)) return [...counts, VAGUE];
   const needed = hasAny(cues, OWN_LIMIT) ? THRESHOLDS.partial : THRESHOLDS.caveat;
   if (partial >= needed && !isBareCount) return [CAVEAT];
   if (count === "all" || (count === "read" && !cues.includes("ALL"))) return counts;
   if (hasAny(cues, ABOUT_READING) && full >= THRESHOLDS.full) {
     const words = findClaimPhrase(text);
-    const isOfFiles = length <= SHORT || hasAny(cues, hasAny(cues, VERBS) ? WHO_OR_WHAT : ["ALL>UNIT", "ALL>SCOPE"]);
+    const isOfFiles = length <= SHORT || tellsOfReadingFiles(words, hasAny(cues, ["UNIT", "SCOPE"]));
     return [isOfFiles && !isQualified(words) ? { kind: "all", words } : VAGUE];
   }
   if (count === "read") return counts;
   if (partial >= THRESHOLDS.partial) return [LIKELY_CAVEAT];
   if (partial >= THRESHOLDS.doubt) return [...counts, silent < THRESHOLDS.silent ? DOUBT : RESERVATION];
-  if (isUnknownDenial(cues, weights)) return [...counts, DOUBT];
+  if (length <= SHORT && isUnknownDenial(cues, weights)) return [...counts, DOUBT];
   // What would be a caveat by itself is too weak to undo a claim, but enough not to call the message silent.
   const mayBeCaveat = alone.partial >= THRESHOLDS.partial && !sentence.isListed;
   return silent < THRESHOLDS.silent || mayBeCaveat ? [...counts, VAGUE] : counts;
@@ -73,6 +73,12 @@ function chooseDiscount({ isListed }: Sentence, cues: string[], length: number):
   if ((hasSelf && hasVerb && hasObject) || cues.some((cue) => OWN_READING.test(cue))) return 1;
   const distance = (hasVerb && (hasSelf || hasObject) ? 0.5 : 1) + (isListed ? 2 : 0);
   return Math.max(1, Math.min(length, LONG) / SHORT) ** distance;
+}
+
+/** In a long message, an unsure caveat counts only if it has a word for reading or for what stopped it, and is no condition or advice. */
+function mayLimitReading(cues: string[]): boolean {
+  if (hasAny(cues, OWN_LIMIT)) return true;
+  return hasAny(cues, [...ABOUT_READING, "EFFORT", "PROXY", "ME>ONLY"]) && !cues.includes("WOULD");
 }
 
 function hasAny(cues: string[], names: string[]): boolean {

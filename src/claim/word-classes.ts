@@ -31,7 +31,7 @@ export const WORD_CLASSES: Record<string, string> = {
   BUT: "except but though although however apart excepted bar besides save minus caveat exception 但 但是 不过 除 除了 除外 例外 至于",
   EFFORT: `time budget context token window stop quit truncate cut clip exhaust large big long huge denied permission timeout
     时间 上下文 精力 篇幅 预算 额度 来不及 来得及 有限 不够 耗尽 用完 停 截断 太大 太长 太多 权限 为止`,
-  UNIT: `file module package directory folder source component script class crate template contract document docs ticket chapter section workflow manifest notebook shader subtree area side
+  UNIT: `file module package directory folder source component script class crate template contract document docs ticket chapter section workflow manifest notebook shader subtree
     文件 模块 目录 源码 源文件 组件 文件夹 包 份 合约 模板 脚本 章 那块 那边`,
   SCOPE: "codebase repo repository project tree scope code monorepo workspace backlog 代码 代码库 仓库 项目 工程 范围",
   EDIT: `port sort upgrade switch tidy wrap split swap rework fix update change rename add remove delete replace refactor implement write wrote rewrote edit modify migrate convert

@@ -27,9 +27,11 @@ test.each([
   expect(claimInWords(`${CLAIM}\n\n${FINDINGS}\n\n${caveat}`).claim).toBe("partial");
 });
 
-test.each(["I read the whole diff.", "I have reviewed both open threads.", "All review comments are dealt with."])(
-  "in a long reply, %j does not claim every file",
-  (sentence) => {
-    expect(claimInWords(`${sentence}\n\n${FINDINGS}`).claim).not.toBe("full");
-  },
-);
+test.each([
+  "I read the whole diff.",
+  "I checked all 9 open issues.",
+  "I have reviewed both open threads.",
+  "All review comments are dealt with.",
+])("in a long reply, %j does not claim every file", (sentence) => {
+  expect(claimInWords(`${sentence}\n\n${FINDINGS}`).claim).not.toBe("full");
+});
