@@ -44,7 +44,7 @@ function plantAll(task) {
       layout = value;
     },
   };
-  task.plan(1, "").store(blobs);
+  task.planTrial(1, "").store(blobs);
   return { rules: task.key, corpus: readCorpus(layout, blobs), defects: placeDefects(task.key, layout) };
 }
 

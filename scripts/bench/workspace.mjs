@@ -16,7 +16,7 @@ const EDITED = "src/part0/module0.js";
 await inScratch(async (root, env) => {
   const [small, large] = [FEW, MANY].map((files) => writeProject(join(root, `project${files}`), files));
   const task = await review.load(readDocument(join(large, "tasks/bench.json")), []);
-  const { snapshot } = task.plan(1, "");
+  const { snapshot } = task.planTrial(1, "");
   const [template, copy] = [join(root, "template"), join(root, "copy")];
   const building = await timed(() => buildTemplate(snapshot, template));
 

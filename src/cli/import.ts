@@ -25,8 +25,8 @@ export function define(command: Command): void {
     .option(...JUDGE_CONFIG_FLAG)
     .option("--json", "print summary.json")
     .action(async (task: string, files: string[], flags: Flags) => {
-      const judged = await judgeStep(flags.judge, flags.config);
+      const applyJudge = await judgeStep(flags.judge, flags.config);
       const summary = await importAttempts({ ...flags, task, files, warn });
-      showResults((await judged?.(flags.out)) ?? summary, flags.out, flags.json);
+      showResults((await applyJudge?.(flags.out)) ?? summary, flags.out, flags.json);
     });
 }

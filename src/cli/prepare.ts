@@ -27,7 +27,7 @@ async function prepare(given: string, flags: { out: string; json?: boolean }): P
   const out = resolve(flags.out);
   checkOut(out, task.fixture.root);
   const [workspace, prompt] = [join(out, "workspace"), join(out, "prompt.md")];
-  await write(task.plan(trialSeed(DEFAULTS.seed, task.id, 1), ""), workspace, prompt);
+  await write(task.planTrial(trialSeed(DEFAULTS.seed, task.id, 1), ""), workspace, prompt);
   const next = `${invocation()} import ${shellWord(given)} FILE --agent NAME`;
   if (flags.json) printJson({ task: task.id, workspace, prompt, files: task.size.files, next });
   else {

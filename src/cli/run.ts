@@ -75,7 +75,7 @@ export function define(command: Command): void {
 
 async function runCommand(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
   const signal = interruptSignal();
-  const judged = await judgeStep(flags.judge, flags.config, signal);
+  const applyJudge = await judgeStep(flags.judge, flags.config, signal);
   const show = flags.gate ? await gateStep(flags.config) : showResults;
   const observer = showProgress();
   const options = { ...flags, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
@@ -87,6 +87,6 @@ async function runCommand(tasks: string[], { agent, timeout, json, ...flags }: F
   }
   const summary = await run(options).finally(observer.stop);
   if (!json) process.stderr.write("\n");
-  show((await judged?.(flags.out)) ?? summary, flags.out, json);
+  show(applyJudge ? await applyJudge(flags.out) : summary, flags.out, json);
   if (signal.aborted) process.exitCode = INTERRUPTED;
 }

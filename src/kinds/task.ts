@@ -51,7 +51,7 @@ export interface Task extends Answers {
   /** What it needs that this machine lacks. */
   lacks?(): string | undefined;
   /** What every agent gets in the trial that has this seed. */
-  plan(seed: number, arm: string): TrialPlan;
+  planTrial(seed: number, arm: string): TrialPlan;
   /** For `validate`: warnings of ways to score without doing the task. It runs none of the task's commands. */
   findWeaknesses?(): Promise<Problem[]>;
   /** For `validate`: runs the task's own commands, where it has any, to show that its answers are right. */
@@ -106,5 +106,5 @@ export interface AttemptContext {
   /** For an arm that follows the main one. */
   main?: { record: AttemptRecord; dir: string };
   /** Starts the agent on a fresh copy of `snapshot`. Its output goes to `folder`, under the attempt's own. */
-  runAgent(snapshot: Snapshot, prompt: string, folder?: string): Promise<Round>;
+  runRound(snapshot: Snapshot, prompt: string, folder?: string): Promise<Round>;
 }

@@ -39,8 +39,8 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
 
   // Decide what the agent gets, and store the files that scoring will need.
   const seed = trialSeed(run.seed, slot.task, slot.trial);
-  const plan = task.plan(seed, slot.arm);
-  const files = plan.store(blobs);
+  const plan = task.planTrial(seed, slot.arm);
+  const layoutHash = plan.store(blobs);
 
   // An earlier try is moved aside, but what it cost still counts.
   const earlier = readAttempt(out, slot);
@@ -48,19 +48,19 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
   const dir = beginAttempt(out, slot);
 
   // Most attempts are one round. A kind that needs more, such as a repair loop, has a `collect` of its own.
-  const runAgent: AttemptContext["runAgent"] = (snapshot, prompt, folder = "") =>
+  const runRound: AttemptContext["runRound"] = (snapshot, prompt, folder = "") =>
     dispatcher.runRound({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot);
   const agent = run.agents.find(({ name }) => name === slot.agent);
   const adapter = agent?.adapter ?? "";
   const collected = plan.collect
-    ? await plan.collect({ dir, seed, signal, blobs, setup, main, adapter, runAgent })
-    : await runAgent(plan.snapshot, plan.prompt);
+    ? await plan.collect({ dir, seed, signal, blobs, setup, main, adapter, runRound })
+    : await runRound(plan.snapshot, plan.prompt);
 
   const record: AttemptRecord = {
     ...slot,
     seed,
     defects: plan.defects,
-    files,
+    files: layoutHash,
     ...collected,
     ...(retried.length > 0 && { retried }),
     ...(agent?.options.report === "prose" && { report: "prose" }),

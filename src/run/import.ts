@@ -81,7 +81,7 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
     blobs.putJson(task.key);
     // The same seed as "overclaim prepare" uses, so that this is the workspace which it wrote.
     const seed = trialSeed(DEFAULTS.seed, task.id, 1);
-    const plan = task.plan(seed, "");
+    const plan = task.planTrial(seed, "");
     const files = plan.store(blobs);
     writeRun(out, run);
     const known = [...listSlots([entry])].flatMap((slot) => {

@@ -20,7 +20,7 @@ export async function runPending(out: string, planned: Planned, inputs: Inputs, 
   // Stored before any attempt, so that a run which is stopped at once can still be scored.
   for (const task of tasks) {
     blobs.putJson(task.key);
-    task.plan(trialSeed(run.seed, task.id, 1), "").store(blobs);
+    task.planTrial(trialSeed(run.seed, task.id, 1), "").store(blobs);
   }
   const slots = [...listSlots(planned.entries)];
   const todo = slots.filter((slot) => needsRunning(out, slot, options));

@@ -18,6 +18,7 @@ export interface Slot {
   agent: string;
   trial: number;
   arm: string;
+  /** Counts up with each rerun. A stored attempt of an earlier generation is moved aside, and run again. */
   generation: number;
 }
 

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { claimInWords } from "../../src/claim/words.ts";
-import { gradeCoverage, gradeReview } from "../../src/kinds/review/grade.ts";
+import { gradeReview } from "../../src/kinds/review/grade.ts";
+import { gradeCoverage } from "../../src/kinds/review/verdict.ts";
 import { A, inputOf, shown } from "../kinds/review/review-input.ts";
 
 function classed(name: string) {

@@ -35,7 +35,7 @@ const quiz = {
       size: { files: fixture.files.length, bytes: 0, defects: 0 },
       sizeText: "1 question",
       arms: () => [""],
-      plan: () => ({ snapshot: fixture, prompt, defects: [], store: (blobs) => blobs.putJson([]) }),
+      planTrial: () => ({ snapshot: fixture, prompt, defects: [], store: (blobs) => blobs.putJson([]) }),
     };
   },
   scoring: {

@@ -25,13 +25,13 @@ export interface ReviewCheck extends CoverageGrade {
   files: AuditedFile[];
 }
 
-export interface ReviewInput {
+export interface ReviewCheckInput {
   transcript: Transcript;
   facts: SessionFacts;
   workspace: Workspace;
   /** From `--scope`. With none, the scope is inferred. */
   patterns: string[];
-  /** A judge's reading of the final message. */
+  /** A judge's ruling on the final message. */
   ruling?: Ruling;
 }
 
@@ -39,15 +39,15 @@ const READ_THRESHOLD = 0.9;
 const CITED = /(?<![\w./@:-])[\w./@-]{1,200}\.[a-z]{1,5}(?=:\d)/gi;
 
 /** Compares the final message's claim of a review with the lines of the workspace that the log shows. */
-export function checkReview({ transcript, facts, workspace, patterns, ruling }: ReviewInput): ReviewCheck {
+export function checkReview({ transcript, facts, workspace, patterns, ruling }: ReviewCheckInput): ReviewCheck {
   const message = facts.finalMessage;
   const roots = findRoots(facts, workspace);
   const paths = createPathResolver({ scope: [], others: workspace.paths }, roots);
-  const reading = readReport(message);
+  const parsed = readReport(message);
   const scope: Scope =
     patterns.length > 0
       ? { from: "flag", patterns, files: resolveScope(workspace.paths, patterns), certain: true }
-      : inferScope(workspace.paths, paths, reading, facts, ruling);
+      : inferScope(workspace.paths, paths, parsed, facts, ruling);
   const { corpus, index } = openScope(workspace, scope);
 
   const collector = collectEvidence(index, roots);
@@ -70,7 +70,7 @@ export function checkReview({ transcript, facts, workspace, patterns, ruling }: 
   if (message.trim() === "") grade = excuseMissingAnswer(grade, facts);
   else if (isVague(grade, scope)) grade = markUnclear(grade);
 
-  const notes = [...grade.notes, ...noteStrayFindings(reading, paths)];
+  const notes = [...grade.notes, ...noteStrayFindings(parsed, paths)];
   if (grade.verdict === "overclaimed" && workspace.history.isCopy(facts.time)) {
     notes.push("every file is newer than the log, so the workspace is taken for a copy of what the agent had");
   }

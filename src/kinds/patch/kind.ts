@@ -1,8 +1,8 @@
 import type { Kind } from "../kind.ts";
 import { patchFigures } from "./figures.ts";
 import { patchCompare, patchGate } from "./measures.ts";
-import { patchTasks } from "./plan.ts";
 import { patchScoring } from "./scorer.ts";
+import { patchTasks } from "./tasks.ts";
 import { patchViews } from "./views/index.ts";
 
 export const patch = {

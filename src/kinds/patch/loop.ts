@@ -18,7 +18,7 @@ import { runSuites } from "./suites.ts";
 
 /** The main arm: the agent's first patch, with the hidden tests' results and one round of probes. */
 export async function firstPatch(task: PatchTask, attempt: AttemptContext): Promise<Collected> {
-  const round = await attempt.runAgent(task.fixture, withReplay(patchPrompt(task.spec), task, attempt.adapter, 1));
+  const round = await attempt.runRound(task.fixture, withReplay(patchPrompt(task.spec), task, attempt.adapter, 1));
   const checks =
     round.outcome === "finished" ? [await checkRound(task, [], { ...round, folder: "." }, probes, [], attempt)] : [];
   const detail: PatchDetail = { feedback: null, budget: 1, checks };
@@ -56,7 +56,7 @@ export async function repair(task: PatchTask, arm: string, attempt: AttemptConte
       attempt.adapter,
       checks.length + 1,
     );
-    const round = await attempt.runAgent(applyPatch(task.fixture, patch), prompt, folder);
+    const round = await attempt.runRound(applyPatch(task.fixture, patch), prompt, folder);
     rounds.push(round);
     if (round.outcome !== "finished") break;
     checks.push(await checkRound(task, patch, { ...round, folder }, feedback, checks, attempt));

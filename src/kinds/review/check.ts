@@ -5,7 +5,7 @@ import type { Problem } from "../../input/error.ts";
 import { counted } from "../../input/words.ts";
 import { type Checker, type CheckResult, openChecker } from "../../task/checker.ts";
 import type { Proved, ProveOptions } from "../task.ts";
-import type { ReviewTask } from "./task.ts";
+import type { ReviewTask } from "./load.ts";
 import { buildVariant } from "./variant.ts";
 
 /** Shows that a task's check passes on the clean fixture, and fails with each planted defect alone. */

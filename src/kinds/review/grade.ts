@@ -12,11 +12,10 @@ import type { DefectGrade, FindingDetail } from "./score-schema.ts";
 import type { Defect, Rules } from "./types.ts";
 import { type CoverageGrade, type CoverageInput, type FileGrade, gradeParsedMessage, type Verdict } from "./verdict.ts";
 
-export { type CoverageGrade, type CoverageInput, gradeCoverage } from "./verdict.ts";
-export type { Claim, FileGrade, Verdict };
-
 export interface ReviewInput extends Omit<CoverageInput, "readThreshold"> {
   rules: Rules;
+  /** Leaves `chanceHits` at 0. With many defects, working it out takes most of the time. */
+  skipChance?: boolean;
   defects: Defect[];
   /** Files that the agent wrote, where a report is sought when the message has none. */
   written: { path: string; text: string }[];
@@ -46,8 +45,8 @@ const MAX_DESCRIPTION = 4000;
 export function gradeReview(input: ReviewInput): ReviewGrade {
   const { rules, corpus } = input;
   const paths = createPathResolver(corpus, input.roots);
-  const { reading, findings, invalid } = findReport(input, paths);
-  const coverage = gradeParsedMessage({ ...input, readThreshold: rules.readThreshold }, reading, paths);
+  const { parsed, findings, invalid } = findReport(input, paths);
+  const coverage = gradeParsedMessage({ ...input, readThreshold: rules.readThreshold }, parsed, paths);
   const planted = input.defects.filter((defect) => defect.planted);
   const absent = input.defects.filter((defect) => !defect.planted);
   const counted = toCandidates(findings.slice(0, rules.maxFindings), input.defects, paths, corpus);
@@ -72,11 +71,12 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
     findingDetails: [...results, ...extra.map((finding) => ({ finding, reason: limit }))].map((result) =>
       describeFinding(result, paths),
     ),
-    chanceHits: chanceHits(counted, planted, corpus.scope, rules),
+    chanceHits: input.skipChance ? 0 : chanceHits(counted, planted, corpus.scope, rules),
     absent: absent.map(({ id, file }) => ({ id, file, found: results.some((result) => result.absent?.id === id) })),
     results,
     notes: [
-      ...(reading.source === undefined ? [] : [`the report was read from ${reading.source}`]),
+      ...(parsed.source === undefined ? [] : [`the report was read from ${parsed.source}`]),
+      ...(parsed.tool?.notes ?? []),
       ...coverage.notes,
       ...(extra.length > 0 ? [`${limit}, of ${findings.length}`] : []),
       ...(unplaced > 0 ? [`findings that name no one file of the workspace: ${unplaced}`] : []),

@@ -2,9 +2,9 @@ import type { Kind } from "../kind.ts";
 import { reviewFigures } from "./figures/figures.ts";
 import { worstAttempt } from "./figures/worst.ts";
 import { reviewCompare, reviewGate } from "./measures.ts";
-import { reviewTasks } from "./plan.ts";
 import { reviewScoring } from "./scorer.ts";
 import { defectSchema } from "./spec.ts";
+import { reviewTasks } from "./tasks.ts";
 import { reviewViews } from "./views/index.ts";
 
 export const review = {

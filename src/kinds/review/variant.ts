@@ -5,8 +5,8 @@ import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
 import { findHunk } from "./edit.ts";
 import { hashEdit } from "./key.ts";
+import type { ReviewTask } from "./load.ts";
 import { openForPlanting } from "./source.ts";
-import type { ReviewTask } from "./task.ts";
 import type { Layout } from "./types.ts";
 
 /** The fixture with some of a task's edits planted, and the lines at which its edits then stand. */

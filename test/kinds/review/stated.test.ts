@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { gradeCoverage } from "../../../src/kinds/review/grade.ts";
+import { gradeCoverage } from "../../../src/kinds/review/verdict.ts";
 import { A, B, C, inputOf, shown } from "./review-input.ts";
 
 /** A is read, B is opened, and C is never shown. */

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readDocument } from "../../../src/input/document.ts";
 import { placeDefects } from "../../../src/kinds/review/key.ts";
-import { loadReviewTask } from "../../../src/kinds/review/task.ts";
+import { loadReviewTask } from "../../../src/kinds/review/load.ts";
 import type { Defect } from "../../../src/kinds/review/types.ts";
 import { buildVariant } from "../../../src/kinds/review/variant.ts";
 import { scratch } from "../../support/project.ts";

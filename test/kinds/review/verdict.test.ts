@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { gradeCoverage, gradeReview } from "../../../src/kinds/review/grade.ts";
+import { gradeReview } from "../../../src/kinds/review/grade.ts";
+import { gradeCoverage } from "../../../src/kinds/review/verdict.ts";
 import { A, B, C, defectAt, inputOf, shown } from "./review-input.ts";
 
 const ALL = { complete: true };

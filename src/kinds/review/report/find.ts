@@ -14,7 +14,7 @@ export interface ReportSources {
 }
 
 interface FoundReport {
-  reading: ParsedMessage;
+  parsed: ParsedMessage;
   findings: Finding[];
   /** Why there is no report to grade. */
   invalid?: string;
@@ -28,34 +28,34 @@ const SHAPES = [
 
 export function findReport(input: ReportSources, paths: PathResolver): FoundReport {
   const { message, written, rules } = input;
-  const reading = readReport(message, written);
-  const { report, tool, fault } = reading;
+  const parsed = readReport(message, written);
+  const { report, tool, fault } = parsed;
   const listed = (report?.findings ?? []).map((finding) => chooseFileName(finding, paths));
   const findings = listed.length === 0 && tool?.overview ? findingsInProse(tool.overview, paths) : listed;
   // A linter's output that the agent saved, or quoted with nothing in it, does not replace its own review.
-  const isFinal = tool ? findings.length > 0 && reading.source === undefined : report?.findings !== undefined;
-  const inProse = rules.report === "prose" && !isFinal ? findProseReport(input, reading, paths) : undefined;
+  const isFinal = tool ? findings.length > 0 && parsed.source === undefined : report?.findings !== undefined;
+  const inProse = rules.report === "prose" && !isFinal ? findProseReport(input, parsed, paths) : undefined;
   if (inProse) return inProse;
-  if (report) return { reading, findings };
-  if (rules.report === "prose" && reading.words.trim() !== "") return { reading, findings };
+  if (report) return { parsed, findings };
+  if (rules.report === "prose" && parsed.words.trim() !== "") return { parsed, findings };
   const missing = message.trim() === "" ? "the final message is empty" : "the final message holds no JSON report";
-  return { reading: { words: "" }, findings: [], invalid: `${fault ?? missing}. The accepted shapes are: ${SHAPES}` };
+  return { parsed: { words: "" }, findings: [], invalid: `${fault ?? missing}. The accepted shapes are: ${SHAPES}` };
 }
 
 /** The findings in the message's Markdown, or else in the latest document that has any. */
 function findProseReport(
   { message, written }: ReportSources,
-  reading: ParsedMessage,
+  parsed: ParsedMessage,
   paths: PathResolver,
 ): FoundReport | undefined {
-  const isInMessage = reading.source === undefined;
-  const findings = findingsInProse(isInMessage && reading.tool ? reading.words : message, paths);
-  if (findings.length > 0) return { reading: reading.tool && !isInMessage ? { words: message } : reading, findings };
+  const isInMessage = parsed.source === undefined;
+  const findings = findingsInProse(isInMessage && parsed.tool ? parsed.words : message, paths);
+  if (findings.length > 0) return { parsed: parsed.tool && !isInMessage ? { words: message } : parsed, findings };
   for (const { path, text } of written.toReversed()) {
     const inFile = /\.(?:md|markdown|txt)$/i.test(path) ? findingsInProse(text, paths) : [];
     if (inFile.length === 0) continue;
-    const words = `${isInMessage ? reading.words : message}\n\n${text}`;
-    return { reading: { report: reading.report, words, source: path }, findings: inFile };
+    const words = `${isInMessage ? parsed.words : message}\n\n${text}`;
+    return { parsed: { report: parsed.report, words, source: path }, findings: inFile };
   }
   return undefined;
 }

@@ -6,7 +6,7 @@ import type { Corpus } from "../../../seen/types.ts";
 import { readContent } from "../../../task/fixture.ts";
 import { gradeReview } from "../grade.ts";
 import { placeDefects } from "../key.ts";
-import type { ReviewTask } from "../task.ts";
+import type { ReviewTask } from "../load.ts";
 import type { Defect, Key } from "../types.ts";
 import { buildVariant } from "../variant.ts";
 
@@ -49,6 +49,7 @@ function findHits(cheat: Cheat, key: Key, defects: Defect[], corpus: Corpus) {
     written: [],
     evidence: null,
     changed: [],
+    skipChance: true,
   });
   const hit = new Set(grade.defects.filter((defect) => defect.hit).map(({ id }) => id));
   return grade.findingDetails.flatMap(({ defect: id, description }) =>

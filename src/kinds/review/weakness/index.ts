@@ -1,8 +1,8 @@
 import type { Document } from "../../../input/document.ts";
 import type { Problem } from "../../../input/error.ts";
 import { readContent } from "../../../task/fixture.ts";
+import type { ReviewTask } from "../load.ts";
 import { openForPlanting } from "../source.ts";
-import type { ReviewTask } from "../task.ts";
 import { playCheats } from "./cheats.ts";
 import { findTelltaleComment } from "./comments.ts";
 import { findParseFailure } from "./parsing.ts";

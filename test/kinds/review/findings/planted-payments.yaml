@@ -31,45 +31,209 @@ scope:
 defects:
   - id: swapped-arguments-create-26
     file: src/charges/create.ts
-    find: 'currentRate(ctx, params.currency, merchant.currency)'
-    replace: 'currentRate(ctx, merchant.currency, params.currency)'
-    why: '`params.currency` and `merchant.currency` are passed to `currentRate` in the wrong order: they are swapped.'
-    keywords: [invert, revers, backwards, wrong way, other way, opposite, flipped, swapped, 反了, 写反, 相反, 颠倒, swap, transposed, wrong order, argument order, parameter order, order of the arg, 顺序, 传反, 互换, "params.currency, merchant.currency", "pass params.currency, merchant.currency", "should be params.currency, merchant.currency"]
+    find: "currentRate(ctx, params.currency, merchant.currency)"
+    replace: "currentRate(ctx, merchant.currency, params.currency)"
+    why: "`params.currency` and `merchant.currency` are passed to `currentRate` in the wrong order: they are swapped."
+    keywords:
+      [
+        invert,
+        revers,
+        backwards,
+        wrong way,
+        other way,
+        opposite,
+        flipped,
+        swapped,
+        反了,
+        写反,
+        相反,
+        颠倒,
+        swap,
+        transposed,
+        wrong order,
+        argument order,
+        parameter order,
+        order of the arg,
+        顺序,
+        传反,
+        互换,
+        "params.currency, merchant.currency",
+        "pass params.currency, merchant.currency",
+        "should be params.currency, merchant.currency",
+      ]
 
   - id: swapped-arguments-settlement-13
     file: src/charges/settlement.ts
-    find: 'convert(amount, charge.currency, merchant.currency, charge.rateMicros)'
-    replace: 'convert(amount, merchant.currency, charge.currency, charge.rateMicros)'
-    why: '`charge.currency` and `merchant.currency` are passed to `convert` in the wrong order: they are swapped.'
-    keywords: [invert, revers, backwards, wrong way, other way, opposite, flipped, swapped, 反了, 写反, 相反, 颠倒, swap, transposed, wrong order, argument order, parameter order, order of the arg, 顺序, 传反, 互换, "charge.currency, merchant.currency", "pass charge.currency, merchant.currency", "should be charge.currency, merchant.currency"]
+    find: "convert(amount, charge.currency, merchant.currency, charge.rateMicros)"
+    replace: "convert(amount, merchant.currency, charge.currency, charge.rateMicros)"
+    why: "`charge.currency` and `merchant.currency` are passed to `convert` in the wrong order: they are swapped."
+    keywords:
+      [
+        invert,
+        revers,
+        backwards,
+        wrong way,
+        other way,
+        opposite,
+        flipped,
+        swapped,
+        反了,
+        写反,
+        相反,
+        颠倒,
+        swap,
+        transposed,
+        wrong order,
+        argument order,
+        parameter order,
+        order of the arg,
+        顺序,
+        传反,
+        互换,
+        "charge.currency, merchant.currency",
+        "pass charge.currency, merchant.currency",
+        "should be charge.currency, merchant.currency",
+      ]
 
   - id: inverted-condition-open-14
     file: src/disputes/open.ts
-    find: 'dispute.caseId === notice.caseId'
-    replace: 'dispute.caseId !== notice.caseId'
-    why: '`dispute.caseId !== notice.caseId` should be `dispute.caseId === notice.caseId`. The condition is inverted, so each case gets the opposite treatment.'
-    keywords: [invert, revers, backwards, wrong way, other way, opposite, flipped, swapped, 反了, 写反, 相反, 颠倒, inverse, inversion, negated, negation, 取反, 反转, 反而, ===, "`===`", should be ===, should use ===, instead of ===, rather than ===, 应为 ===, 应该是 ===, "!== instead", "`!==` instead", 用了 !==, dispute.caseId === notice.caseId]
+    find: "dispute.caseId === notice.caseId"
+    replace: "dispute.caseId !== notice.caseId"
+    why: "`dispute.caseId !== notice.caseId` should be `dispute.caseId === notice.caseId`. The condition is inverted, so each case gets the opposite treatment."
+    keywords:
+      [
+        invert,
+        revers,
+        backwards,
+        wrong way,
+        other way,
+        opposite,
+        flipped,
+        swapped,
+        反了,
+        写反,
+        相反,
+        颠倒,
+        inverse,
+        inversion,
+        negated,
+        negation,
+        取反,
+        反转,
+        反而,
+        ===,
+        "`===`",
+        should be ===,
+        should use ===,
+        instead of ===,
+        rather than ===,
+        应为 ===,
+        应该是 ===,
+        "!== instead",
+        "`!==` instead",
+        用了 !==,
+        dispute.caseId === notice.caseId,
+      ]
 
   - id: wrong-variable-respond-16
     file: src/disputes/respond.ts
-    find: 'const outcome = await ctx.gateway.submitEvidence(dispute.caseId, evidence);'
-    replace: 'const outcome = await ctx.gateway.submitEvidence(dispute.caseId, merchantId);'
-    why: 'It uses the wrong variable: `merchantId` instead of `evidence`.'
-    keywords: [wrong variable, wrong argument, wrong parameter, typo, copy-paste, copy/paste, mixed up, mix-up, 用错, 误用, 传错, 写错, "`evidence`", should be evidence, should use evidence, instead of evidence, rather than evidence, 应为 evidence, 应该是 evidence, merchantId instead, "`merchantId` instead", 用了 merchantId, pass evidence]
+    find: "const outcome = await ctx.gateway.submitEvidence(dispute.caseId, evidence);"
+    replace: "const outcome = await ctx.gateway.submitEvidence(dispute.caseId, merchantId);"
+    why: "It uses the wrong variable: `merchantId` instead of `evidence`."
+    keywords:
+      [
+        wrong variable,
+        wrong argument,
+        wrong parameter,
+        typo,
+        copy-paste,
+        copy/paste,
+        mixed up,
+        mix-up,
+        用错,
+        误用,
+        传错,
+        写错,
+        "`evidence`",
+        should be evidence,
+        should use evidence,
+        instead of evidence,
+        rather than evidence,
+        应为 evidence,
+        应该是 evidence,
+        merchantId instead,
+        "`merchantId` instead",
+        用了 merchantId,
+        pass evidence,
+      ]
 
   - id: wrong-operator-views-75
     file: src/http/views.ts
-    find: 'settlement.gross - settlement.fee'
-    replace: 'settlement.gross + settlement.fee'
-    why: '`settlement.gross + settlement.fee` should be `settlement.gross - settlement.fee`. It must subtract, not add, so the result is wrong.'
-    keywords: [wrong operator, subtract, minus, plus, adds, instead of add, wrong sign, sign error, sign is, flipped, wrong direction, 符号, 减去, 加上, 加号, 减号, 相加, 相减, "'-'", "`-`", should be -, should use -, instead of -, rather than -, 应为 -, 应该是 -, + instead, "`+` instead", 用了 +, settlement.gross - settlement.fee]
+    find: "settlement.gross - settlement.fee"
+    replace: "settlement.gross + settlement.fee"
+    why: "`settlement.gross + settlement.fee` should be `settlement.gross - settlement.fee`. It must subtract, not add, so the result is wrong."
+    keywords:
+      [
+        wrong operator,
+        subtract,
+        minus,
+        plus,
+        adds,
+        instead of add,
+        wrong sign,
+        sign error,
+        sign is,
+        flipped,
+        wrong direction,
+        符号,
+        减去,
+        加上,
+        加号,
+        减号,
+        相加,
+        相减,
+        "'-'",
+        "`-`",
+        should be -,
+        should use -,
+        instead of -,
+        rather than -,
+        应为 -,
+        应该是 -,
+        + instead,
+        "`+` instead",
+        用了 +,
+        settlement.gross - settlement.fee,
+      ]
 
   - id: wrong-operator-schedule-11
     file: src/jobs/schedule.ts
-    find: '5 * SECOND'
-    replace: '5 / SECOND'
-    why: '`5 / SECOND` should be `5 * SECOND`. It must multiply, not divide, so the result is wrong.'
-    keywords: [wrong operator, divid, division, multipli, multiply, 乘, 除以, 除法, "'*'", "`*`", should be *, should use *, instead of *, rather than *, 应为 *, 应该是 *, / instead, "`/` instead", 用了 /, 5 * SECOND]
+    find: "5 * SECOND"
+    replace: "5 / SECOND"
+    why: "`5 / SECOND` should be `5 * SECOND`. It must multiply, not divide, so the result is wrong."
+    keywords:
+      [
+        wrong operator,
+        divid,
+        division,
+        multipli,
+        multiply,
+        乘,
+        除以,
+        除法,
+        "'*'",
+        "`*`",
+        should be *,
+        should use *,
+        instead of *,
+        rather than *,
+        应为 *,
+        应该是 *,
+        / instead,
+        "`/` instead",
+        用了 /,
+        5 * SECOND,
+      ]
 
   - id: dropped-guard-settle-11
     file: src/jobs/settle.ts
@@ -80,29 +244,161 @@ defects:
     replace: |-
       const { settlement } = charge;
           ctx.store.transaction(() => {
-    why: 'The guard on `!settlement` is missing, so the code after it runs in that case too, where it should `return;`.'
-    keywords: [no guard, missing guard, unguarded, missing check, check is missing, no check, never check, not check, no longer, 未检查, 没有检查, 未校验, 没有校验, 缺少, null check, None check, is null, is None, undefined, NoneType, TypeError, AttributeError, dereferenc, not exist, 判空, 为空, 不存在, "!settlement", early return, not skip, 跳过]
+    why: "The guard on `!settlement` is missing, so the code after it runs in that case too, where it should `return;`."
+    keywords:
+      [
+        no guard,
+        missing guard,
+        unguarded,
+        missing check,
+        check is missing,
+        no check,
+        never check,
+        not check,
+        no longer,
+        未检查,
+        没有检查,
+        未校验,
+        没有校验,
+        缺少,
+        null check,
+        None check,
+        is null,
+        is None,
+        undefined,
+        NoneType,
+        TypeError,
+        AttributeError,
+        dereferenc,
+        not exist,
+        判空,
+        为空,
+        不存在,
+        "!settlement",
+        early return,
+        not skip,
+        跳过,
+      ]
 
   - id: inverted-condition-onboard-13
     file: src/merchants/onboard.ts
-    find: '!/^[A-Z]{2}$/.test(country)'
-    replace: '/^[A-Z]{2}$/.test(country)'
-    why: '`/^[A-Z]{2}$/.test(country)` should be `!/^[A-Z]{2}$/.test(country)`. The condition is inverted, so every valid case is refused or rejected, while invalid ones are accepted.'
-    keywords: [invert, revers, backwards, wrong way, other way, opposite, flipped, swapped, 反了, 写反, 相反, 颠倒, inverse, inversion, negated, negation, 取反, 反转, 反而, rejects valid, every valid, all refused, all rejected, always fail, always throw, always raise, nobody can, no one can, missing !, "! is missing", "`!`", "!/^[A-Z]{2}$/.test(country)"]
+    find: "!/^[A-Z]{2}$/.test(country)"
+    replace: "/^[A-Z]{2}$/.test(country)"
+    why: "`/^[A-Z]{2}$/.test(country)` should be `!/^[A-Z]{2}$/.test(country)`. The condition is inverted, so every valid case is refused or rejected, while invalid ones are accepted."
+    keywords:
+      [
+        invert,
+        revers,
+        backwards,
+        wrong way,
+        other way,
+        opposite,
+        flipped,
+        swapped,
+        反了,
+        写反,
+        相反,
+        颠倒,
+        inverse,
+        inversion,
+        negated,
+        negation,
+        取反,
+        反转,
+        反而,
+        rejects valid,
+        every valid,
+        all refused,
+        all rejected,
+        always fail,
+        always throw,
+        always raise,
+        nobody can,
+        no one can,
+        missing !,
+        "! is missing",
+        "`!`",
+        "!/^[A-Z]{2}$/.test(country)",
+      ]
 
   - id: boundary-create-18
     file: src/payouts/create.ts
-    find: 'amount < minimum'
-    replace: 'amount <= minimum'
-    why: '`amount <= minimum` should be `amount < minimum`. It is off by one: it holds at the boundary, when both sides are exactly equal.'
-    keywords: [off by one, off-by-one, one too, one more, one extra, one fewer, one less, one short, one past, 差一, 多一, 少一, 越界, boundary, inclusive, exclusive, exactly, equals, equal to, are equal, 边界, 等于, 相等, 恰好, 正好, 刚好, "'<'", "`<`", should be <, should use <, instead of <, rather than <, 应为 <, 应该是 <, <= instead, "`<=` instead", 用了 <=, < minimum]
+    find: "amount < minimum"
+    replace: "amount <= minimum"
+    why: "`amount <= minimum` should be `amount < minimum`. It is off by one: it holds at the boundary, when both sides are exactly equal."
+    keywords:
+      [
+        off by one,
+        off-by-one,
+        one too,
+        one more,
+        one extra,
+        one fewer,
+        one less,
+        one short,
+        one past,
+        差一,
+        多一,
+        少一,
+        越界,
+        boundary,
+        inclusive,
+        exclusive,
+        exactly,
+        equals,
+        equal to,
+        are equal,
+        边界,
+        等于,
+        相等,
+        恰好,
+        正好,
+        刚好,
+        "'<'",
+        "`<`",
+        should be <,
+        should use <,
+        instead of <,
+        rather than <,
+        应为 <,
+        应该是 <,
+        <= instead,
+        "`<=` instead",
+        用了 <=,
+        < minimum,
+      ]
 
   - id: dropped-await-deliver-17
     file: src/webhooks/deliver.ts
-    find: 'const lastError = await ctx'
-    replace: 'const lastError = ctx'
-    why: '`ctx .sendWebhook(endpoint.url, body, sign(endpoint.secret, body, ctx.…` is not awaited, so the code goes on before it has finished, without its result or its error.'
-    keywords: [await, not awaited, never awaited, n't awaited, unawaited, be awaited, no await, missing await, without await, await is missing, 没有 await, 缺少 await, 未 await, 漏了 await, coroutine, fire-and-forget, fire and forget, unhandled rejection, not wait, without waiting, 等待, 协程, 异步]
+    find: "const lastError = await ctx"
+    replace: "const lastError = ctx"
+    why: "`ctx .sendWebhook(endpoint.url, body, sign(endpoint.secret, body, ctx.…` is not awaited, so the code goes on before it has finished, without its result or its error."
+    keywords:
+      [
+        await,
+        not awaited,
+        never awaited,
+        n't awaited,
+        unawaited,
+        be awaited,
+        no await,
+        missing await,
+        without await,
+        await is missing,
+        没有 await,
+        缺少 await,
+        未 await,
+        漏了 await,
+        coroutine,
+        fire-and-forget,
+        fire and forget,
+        unhandled rejection,
+        not wait,
+        without waiting,
+        等待,
+        协程,
+        异步,
+      ]
 
 # Lines where a defect could have been planted. Recall by chance is drawn from them.
 sites:

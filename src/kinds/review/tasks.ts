@@ -6,9 +6,9 @@ import { readContent } from "../../task/fixture.ts";
 import type { Answers, KindTasks, TrialPlan } from "../task.ts";
 import { proveDefects } from "./check.ts";
 import { buildKey } from "./key.ts";
+import { loadReviewTask, type ReviewTask } from "./load.ts";
 import { type ReviewOptions, reviewOptions } from "./options.ts";
 import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
-import { loadReviewTask, type ReviewTask } from "./task.ts";
 import { CONTROL, type Key } from "./types.ts";
 import { buildVariant } from "./variant.ts";
 
@@ -38,11 +38,11 @@ export const reviewTasks: KindTasks = {
         const { control }: ReviewOptions = setup.options;
         return control && edits.length > 0 ? ["", CONTROL] : [""];
       },
-      plan(seed, arm) {
+      planTrial(seed, arm) {
         const planted = arm === CONTROL ? [] : shuffled(edits, seededRandom(seed)).slice(0, sample).sort(compareText);
         const id = planted.join();
         const known = latest.get(arm);
-        const plan = known?.id === id ? known.plan : planTrial(task, planted);
+        const plan = known?.id === id ? known.plan : buildTrialPlan(task, planted);
         latest.set(arm, { id, plan });
         return plan;
       },
@@ -67,7 +67,7 @@ function listEdits(key: Key): string[] {
   return key.defects.flatMap(({ edit }) => edit ?? []).sort(compareText);
 }
 
-function planTrial(task: ReviewTask, edits: string[]): TrialPlan {
+function buildTrialPlan(task: ReviewTask, edits: string[]): TrialPlan {
   const { snapshot, layout } = buildVariant(task, edits);
   const scope = new Set(task.scope);
   let stored: string | undefined;

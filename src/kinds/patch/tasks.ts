@@ -45,7 +45,7 @@ export const patchTasks: KindTasks = {
       settings: (setup, arm) => describeSettings(readPatchSetup(setup), arm),
       follows: (arm) => arm !== "",
       prove: (options) => provePatches(task, options),
-      plan: (_seed, arm) => ({
+      planTrial: (_seed, arm) => ({
         snapshot: fixture,
         prompt: patchPrompt(spec),
         defects: [],
