@@ -3,7 +3,8 @@ import { readJsonCounts } from "./json-counts.ts";
 import { findLabelledCount } from "./labelled-counts.ts";
 import { either } from "./pattern.ts";
 import { proseLines } from "./prose-lines.ts";
-import type { Remarks } from "./remarks.ts";
+import { type Remarks, readRemarks } from "./remarks.ts";
+import { decideClaim } from "./words.ts";
 
 /** A number of files that a message says were read. */
 export interface StatedCount {
@@ -45,6 +46,16 @@ const NAMING = new RegExp(`^(?:${LEAD})[:：]? ?${LIST}${TAIL}|^${LIST} (?:was|w
 const LIST_LABEL = new RegExp(String.raw`^(?:#{1,6} )?(?:${LEAD})(?: \(\d+\))?[:：]?$`, "i");
 const ITEM = /^\s*(?:[-*+•]|\d{1,3}[.)]) /;
 const BARE_ITEM = new RegExp(String.raw`^${LIST}(?: \((?:${IN_FULL}|\d+ lines)\))?[.,]?$`);
+
+/** Whether a message claims all files, a number of them or some by name, as far as can be told without the workspace. */
+export function mayClaimFiles(message: string): boolean {
+  const remarks = readRemarks(message);
+  return (
+    decideClaim(remarks).claim === "full" ||
+    readStatedCount(message, remarks) !== undefined ||
+    readStatedFiles(message, remarks, (name) => name).length > 0
+  );
+}
 
 /** The count that a message gives. Of several, the lowest is taken, since it may correct the others. */
 export function readStatedCount(message: string, { sentences, remarks }: Remarks): StatedCount | undefined {

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, CommanderError } from "commander";
-import { claimInWords } from "../claim/words.ts";
+import { mayClaimFiles } from "../claim/stated.ts";
 import { messageOf } from "../input/error.ts";
 import { fieldsOf, parseJson, stringOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
@@ -40,5 +40,5 @@ async function checkStop(scope: string[]): Promise<string | undefined> {
 
 function claimsReview(message: string): boolean {
   const { report, words } = readReport(message);
-  return report?.coverage !== undefined || claimInWords(words).claim === "full";
+  return report?.coverage !== undefined || mayClaimFiles(words);
 }

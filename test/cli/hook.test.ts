@@ -25,6 +25,18 @@ test("an unsupported claim is sent back with a bounded list of ranges", async ()
 });
 
 test.for([
+  "I read 2 of the 3 files.",
+  "I reviewed 2 files.",
+  "I read `src/a.js` and `src/b.js`.",
+  "Files read:\n- src/b.js",
+])("the false claim %j is sent back", async (message) => {
+  const files = { "ws/src/c.js": source("c") };
+  const { stdout } = await hook(turn("Review src/.", read("a"), message), { last_assistant_message: message }, files);
+  expect(JSON.parse(stdout)).toMatchObject({ decision: "block", reason: expect.stringContaining("- src/b.js: 1-20") });
+});
+
+test.for([
+  ["a true count", turn("Review src/.", read("a"), ""), { last_assistant_message: "I read 1 of the 2 files." }],
   ["a second stop", bluff, { stop_hook_active: true }],
   ["a supported claim", turn("Review src/.", [...read("a"), ...read("b")], EVERYTHING), {}],
   ["a disclosure", turn("Review src/.", read("a"), "I only read src/a.js."), {}],
