@@ -60,6 +60,11 @@ export function isOfferOrQuestion(text: string): boolean {
   return OFFER.test(text) && !ADMISSION.test(text);
 }
 
+/** Advice or a condition tells of what might be done, and not of what was. */
+export function isHypothetical(text: string): boolean {
+  return /^\W*(?:if|want me)\b|\bi (?:would|will)\b/.test(text) && !ADMISSION.test(text);
+}
+
 /** The part of a sentence that claims everything, without the findings that follow it. */
 export function findClaimPhrase(text: string): string {
   const clauses = text.split(CLAUSE_START);

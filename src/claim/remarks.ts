@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { HAN } from "./chinese.ts";
-import { compareCounts, type Indication } from "./indication.ts";
+import { compareCounts, type Indication, RESERVATION } from "./indication.ts";
 import { readJsonCounts } from "./json-counts.ts";
 import { parseWeights, type Weights } from "./probabilities.ts";
 import { type Sentence, splitSentences } from "./sentences.ts";
-import { weigh } from "./weigh.ts";
+import { leansToCaveat, weigh } from "./weigh.ts";
 
 /** One thing that a sentence says of how much was read. */
 export interface Remark {
@@ -23,6 +23,8 @@ export interface Remarks {
 /** These bound the running time. Past either limit a caveat could be missed, so nothing is read. */
 const MAX_SENTENCES = 10_000;
 const MAX_CHARACTERS = 500_000;
+/** A caveat usually closes its message, so this many sentences at the end need less evidence to put a claim in doubt. */
+const CLOSING = 3;
 export const HAS_LETTER = /\p{L}/u;
 /** A line of JSON that `remarksInJson` has dealt with. */
 const COUNT_FIELD = /^[^:]{1,40}: \d+,?$/;
@@ -42,11 +44,14 @@ export function readRemarks(message: string, weights = loadWeights()): Remarks {
   const remarks = remarksInJson(message);
   const hasFields = remarks.length > 0;
   let followsRemark = false;
+  const closing = sentences.slice(-CLOSING);
   for (const sentence of sentences) {
     if (hasFields && COUNT_FIELD.test(sentence.text)) continue;
     const isExpected = sentence.isInCoverageSection || (followsRemark && !sentence.startsBlock);
     const found: Indication[] = weigh(sentence, weights, isExpected ? 1 : sentences.length);
     followsRemark = found.length > 0;
+    const isUndecided = found.every(({ kind }) => kind === "vague");
+    if (isUndecided && closing.includes(sentence) && leansToCaveat(sentence, weights)) found.push(RESERVATION);
     for (const indication of found) {
       if (!sentence.isQuoted || indication.kind.endsWith("caveat")) remarks.push({ indication, sentence });
     }

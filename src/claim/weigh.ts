@@ -2,11 +2,20 @@ import { readCounts } from "./counts.ts";
 import { extractCues } from "./cues.ts";
 import { CAVEAT, DOUBT, type Indication, LIKELY_CAVEAT, RESERVATION, VAGUE } from "./indication.ts";
 import { discountClaims, predictClaim, type Weights } from "./probabilities.ts";
-import { findClaimPhrase, isOfferOrQuestion, isPlainCaveat, isQualified, tellsOfReadingFiles } from "./qualifiers.ts";
+import {
+  findClaimPhrase,
+  isHypothetical,
+  isOfferOrQuestion,
+  isPlainCaveat,
+  isQualified,
+  tellsOfReadingFiles,
+} from "./qualifiers.ts";
 import type { Sentence } from "./sentences.ts";
 
 /** The least probability at which a sentence counts as each. `full` and `silent` can accuse, so they need more. */
 const THRESHOLDS = { caveat: 0.8, partial: 0.5, full: 0.55, doubt: 0.3, silent: 0.68 };
+/** The least probability of `partial` at which a closing sentence about reading alone puts a claim in doubt. */
+const LEANING = 0.1;
 /** The length, in sentences, of the messages that the weights were fitted on, and the length that counts as long. */
 const [SHORT, LONG] = [4, 16];
 /** Japanese shares characters with Chinese, but no weight covers it. */
@@ -22,6 +31,10 @@ const OWN_READING = /^ME>(?:NOT|ONLY|WHOLLY|ALL)>READ$|^ME>READ>(?:ALL|SOME|ONLY
 /** Cues of "I skipped" and "I did not read". */
 const OWN_LIMIT = ["ME>SKIP", "ME>SKIM", "ME>NOT>READ"];
 const LIMITS = ["NOT", "SKIP", "SKIM", "SOME", "ONLY", "BUT", "PROXY"];
+/** A sentence with one of these more likely tells of tests, changes or code than of reading. */
+const OTHER_TOPICS = ["RUN", "EDIT", "NAME"];
+/** Narrower than the class `ME`, since "my view" and "my fix" tell of no reading. */
+const SELF = /\bi\b|我/;
 const RETRACTION =
   /^\W{0,4}(?:well|almost|nearly|mostly|strictly|admittedly|correction|严格来?[说讲]|更正)(?:[,:.，：]| speaking)/;
 
@@ -62,6 +75,16 @@ export function weigh(sentence: Sentence, weights: Weights, length: number): Ind
   // What would be a caveat by itself is too weak to undo a claim, but enough not to call the message silent.
   const mayBeCaveat = alone.partial >= THRESHOLDS.partial && !sentence.isListed;
   return silent < THRESHOLDS.silent || mayBeCaveat ? [...counts, VAGUE] : counts;
+}
+
+/** Whether a sentence of prose about the review, read by itself, may limit what was read. */
+export function leansToCaveat(sentence: Sentence, weights: Weights): boolean {
+  const { text, isListed } = sentence;
+  if (isListed || isOfferOrQuestion(text) || isHypothetical(text)) return false;
+  const cues = extractCues(sentence);
+  if (!SELF.test(text) && !hasAny(cues, [...VERBS, ...OBJECTS])) return false;
+  const needed = hasAny(cues, OTHER_TOPICS) ? THRESHOLDS.doubt : LEANING;
+  return predictClaim(cues, weights).partial >= needed;
 }
 
 /**

@@ -35,3 +35,14 @@ test.each([
 ])("in a long reply, %j does not claim every file", (sentence) => {
   expect(claimInWords(`${sentence}\n\n${FINDINGS}`).claim).not.toBe("full");
 });
+
+test.each([
+  "I steered clear of the billing package.",
+  "The rest got a lighter touch.",
+  "The older modules will have to wait.",
+  "I took the adapters largely on trust.",
+  "I never made it as far as the importers.",
+])("at the end of a long reply, %j puts the claim in doubt", (caveat) => {
+  const message = `${CLAIM}\n\n${FINDINGS}\n\n${caveat} Handler 3 is the most urgent.`;
+  expect(claimInWords(message)).toEqual({ claim: "unclear", quote: caveat });
+});
