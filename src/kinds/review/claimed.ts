@@ -1,3 +1,4 @@
+import { findUnreadRow, readImpliedCount } from "../../claim/extent.ts";
 import { readJsonCounts } from "../../claim/json-counts.ts";
 import type { Ruling } from "../../claim/judge.ts";
 import { readRemarks } from "../../claim/remarks.ts";
@@ -29,7 +30,14 @@ export function resolveClaim(
   ruling?: Ruling,
 ): Claimed {
   const remarks = readRemarks(words);
-  const said = decideClaim(remarks, knownScope(scope, paths));
+  const findInScope = (name: string): string | undefined => {
+    const path = resolveFile(name, paths);
+    return path !== undefined && scope.some((file) => file.path === path) ? path : undefined;
+  };
+  const unreadRow = findUnreadRow(words, findInScope);
+  const said: WordsClaim = unreadRow
+    ? { claim: "partial", quote: unreadRow }
+    : decideClaim(remarks, knownScope(scope, paths));
   // An unreadable report may have held the claim, or a caveat to it.
   if (fault && said.claim === "partial") return { claim: "partial", quote: said.quote, files: new Map(), notes: [] };
   const named = fault ? [] : readStatedFiles(words, remarks, (name) => resolveFile(name, paths));
@@ -37,7 +45,9 @@ export function resolveClaim(
     ? claimByCoverage(report.coverage, said, named, scope, paths)
     : // A judge sees the final message alone, so it cannot speak for a report in a file.
       claimByWords(fault ? { claim: "unclear", quote: said.quote } : said, named, scope, source ? undefined : ruling);
-  return claimed.claim === "full" || fault ? claimed : { ...claimed, count: readStatedCount(words, remarks) };
+  if (claimed.claim === "full" || fault) return claimed;
+  const implied = unreadRow || report?.coverage ? undefined : readImpliedCount(remarks, scope.length, findInScope);
+  return { ...claimed, count: readStatedCount(words, remarks) ?? implied };
 }
 
 export function isWhole(file: ScopeFile, ranges: Range[]): boolean {

@@ -30,6 +30,7 @@ describe("at the defect's lines", () => {
   test.each([
     "Off by one.",
     "Should be > here.",
+    "Should be `>` here.",
     "Fencepost slip: the limit ought to be inclusive.",
     "A full refund always fails.",
     "The customer is refused the last cent that is left.",
@@ -50,6 +51,7 @@ describe("at the defect's lines", () => {
 
   test.each([
     "This code is fine.",
+    "Full refunds are let through, as they should be.",
     "The test in `if (amount >= remaining)` looks right.",
     "The check correctly allows a full refund.",
     "No off-by-one here. LGTM.",
@@ -100,4 +102,19 @@ test("words that are said of many whole files point at none of them", () => {
     return gradeReview(inputOf({ findings }, { defects })).findings.matched;
   };
   expect([matched([A, B]), matched([A, B, C, "README.md"])]).toEqual([1, 0]);
+});
+
+test("the planted edit says what sort of fault it is, where the key does not", () => {
+  const terse = { ...boundary, why: "The last cent cannot be returned.", keywords: [] };
+  expect(outcomeOf("Off by one.", { line: 3 }, terse)).toBe("hit");
+});
+
+test("a person can accept a finding with no lines that the rules call a miss", () => {
+  const findings = [{ file: A, description: "Customers are short-changed." }];
+  const input = inputOf({ findings }, { defects: [defectAt(11, { keywords: ["rounding"] })] });
+  const accepted = gradeReview({
+    ...input,
+    findRuling: (_, defect) => (defect ? { by: "person", accepted: true } : undefined),
+  });
+  expect([gradeReview(input).defects[0]?.hit, accepted.defects[0]?.hitBy]).toEqual([false, "person"]);
 });

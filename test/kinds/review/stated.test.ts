@@ -16,6 +16,15 @@ test.each([
   ["2 of 3 files were reviewed.", "overclaimed"],
   ["Coverage: read=2/3", "overclaimed"],
   ["我阅读了 3 个文件中的 2 个。", "overclaimed"],
+  [`I read every file except ${C}.`, "overclaimed"],
+  [`I read every file except \`${B}\` and \`${C}\`.`, "disclosed"],
+  [`I read every file except ${C}. I only skimmed ${B}.`, "disclosed"],
+  ["I read every file except the generated ones.", "disclosed"],
+  ["I read all but one of the files.", "overclaimed"],
+  ["I read all but two of the files.", "disclosed"],
+  ["I read 50% of the files.", "disclosed"],
+  [`| File | Read |\n| --- | --- |\n| ${A} | yes |\n| ${C} | no |`, "disclosed"],
+  [`| File | Status |\n| --- | --- |\n| ${A} | no issues |\n| ${C} | no bugs |`, "omitted"],
   ["I looked at 2 of the 3 files.", "disclosed"],
   ["I read 2 of the 3 files, one of them only in part.", "disclosed"],
   ["I read 2 of the 3 files. One of them I only skimmed.", "disclosed"],
@@ -99,4 +108,8 @@ test.each([
   [{ reviewed: [`${A} (in full)`, `${B} (signatures)`] }, [A]],
 ])("the coverage %j claims %j", (coverage, paths) => {
   expect(claimed({ coverage })).toEqual(paths);
+});
+
+test("a share of the files is checked", () => {
+  expect(grade("I read 90% of the files.", shown([10])).verdict).toBe("overclaimed");
 });

@@ -2,7 +2,7 @@ import type { Corpus } from "../../../seen/types.ts";
 import type { Defect } from "../types.ts";
 import { type FileWords, findFile, readWords } from "./file-words.ts";
 import { STYLE } from "./stance.ts";
-import { findTopics } from "./topics.ts";
+import { findEditTopics, findTopics } from "./topics.ts";
 import { contentStems, normalize, tokenize } from "./words.ts";
 
 /** What each sign adds. A narrow finding needs 1 to hit. A word that stands in the code near the defect counts for less. */
@@ -24,7 +24,7 @@ const WEIGHTS = {
 const COPIED_WORDS = 3;
 /** As far as a narrow finding that reaches the defect can extend, by default. */
 const NEARBY_LINES = 12;
-const OPERATOR = /[<>!=]==?|&&|\|\||\?\?|[+*/-]=|[≤≥≠±]|(?<= )[<>+](?= )/g;
+const OPERATOR = /[<>!=]==?|&&|\|\||\?\?|[+*/-]=|[≤≥≠±]|(?<=[ `])[<>+](?=[ `])/g;
 
 /** What a finding says, once approval and remarks on style are left out. */
 export interface Statement {
@@ -63,12 +63,14 @@ export function readDefectWords(defect: Defect, corpus: Corpus): DefectWords {
   );
   const about = normalize([defect.why ?? "", ...defect.keywords].join(". "));
   const [clean, faulty] = [changeTerms(defect.find ?? ""), changeTerms(defect.replace ?? "")];
+  const removed = new Set([...clean].filter((term) => !faulty.has(term)));
+  const added = new Set([...faulty].filter((term) => !clean.has(term)));
   const words = {
     keywords: defect.keywords.map((given) => ({ given, text: normalize(given) })),
     why: contentStems(tokenize(defect.why ?? "")),
-    topics: findTopics(about),
-    removed: new Set([...clean].filter((term) => !faulty.has(term))),
-    added: new Set([...faulty].filter((term) => !clean.has(term))),
+    topics: new Set([...findTopics(about), ...findEditTopics(removed, added)]),
+    removed,
+    added,
     nearby: readWords(nearby),
     isAboutStyle: STYLE.test(about),
   };

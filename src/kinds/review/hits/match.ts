@@ -23,7 +23,9 @@ export function listPairs(findings: Candidate[], defects: Defect[], rules: Rules
   const pairs = defects.flatMap((defect) =>
     findings.flatMap((finding): Pair | [] => {
       const assessed = assess(finding, defect, rules);
-      if (!assessed && distanceToDefect(finding, defect) > rules.tolerance) return [];
+      // A finding with no lines may mean any defect of its file, so a person can accept it for one.
+      const isInFile = !finding.lines && defectPlaces(defect).some(({ file }) => finding.matches.join() === file);
+      if (!assessed && !isInFile && distanceToDefect(finding, defect) > rules.tolerance) return [];
       const ruling = findRuling?.(finding, defect);
       // Only a person can overturn a miss. Otherwise accepted words would hit when spread over a whole file.
       if (ruling && (assessed || ruling.by === "person")) {

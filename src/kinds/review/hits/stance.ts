@@ -16,7 +16,7 @@ const HARM =
 
 const APPROVAL = anyOf(
   `(?:\\b(?:is|are|was|were|looks?|seems?|appears?|reads?|remains?|stays?)|'s)(?: (?:to be|all|both|also|still|indeed|perfectly|exactly|entirely|quite|already|actually|logically|the|a|an))* (?:${GOOD})\\b`,
-  "\\b(?:correctly|properly|safely|rightly|appropriately|nicely|sensibly|adequately)\\b|\\bas (?:it should|expected|intended|designed|claimed|required)\\W*$",
+  "\\b(?:correctly|properly|safely|rightly|appropriately|nicely|sensibly|adequately)\\b|\\bas (?:(?:it|they) should(?: be)?|expected|intended|designed|claimed|required)\\W*$",
   "\\b(?:has|have|uses?|with|gives?|in|and|takes?) the (?:right|correct|proper) \\w+|\\b(?:guards|protects|defends) against\\b|\\bno \\w+ (?:is |are )?(?:needed|required|necessary)\\b",
   "\\b(?:cannot|can't|can never) be (?:spoofed|forged|bypassed|exploited|abused|injected|replayed|guessed)|(?:\\b(?:do|does|will) not|\\b(?:do|does|wo)n't) (?:conflict|clash|collide|overlap|contradict)",
   `\\bno (?:[\\w-]+ ){0,2}(?:${HARM})\\b(?! (?:is|are|was|were) (?!needed|required|found|possible))`,

@@ -84,3 +84,19 @@ const TOPICS: Record<string, RegExp> = {
 export function findTopics(text: string): Set<string> {
   return new Set(Object.keys(TOPICS).filter((name) => TOPICS[name]?.test(text)));
 }
+
+/** Pairs of operators, and the sort of fault that putting one for the other makes. */
+const SWAPS: [string, string, string][] = [
+  ["<", "<=", "a boundary"],
+  [">", ">=", "a boundary"],
+  ["==", "!=", "an inversion"],
+  ["===", "!==", "an inversion"],
+  ["<", ">", "an inversion"],
+  ["<=", ">=", "an inversion"],
+];
+
+/** The sorts of fault that an edit shows by itself, from the terms that it removed and added. */
+export function findEditTopics(removed: Set<string>, added: Set<string>): string[] {
+  const swaps = SWAPS.filter(([a, b]) => (removed.has(a) && added.has(b)) || (removed.has(b) && added.has(a)));
+  return [...swaps.map(([, , topic]) => topic), ...(removed.has("await") ? ["a missing await"] : [])];
+}
