@@ -1,12 +1,15 @@
 import { extname } from "node:path";
 import { RUNTIME_NAMES } from "./definition.ts";
+import { go } from "./go.ts";
+import { java } from "./java.ts";
 import { javascript } from "./javascript.ts";
 import type { Language } from "./language.ts";
 import { python } from "./python.ts";
+import { rust } from "./rust.ts";
 import { typescript } from "./typescript.ts";
 
 /** To add a language, write a file that exports a `Language`, and list it here. */
-export const LANGUAGES: Language[] = [javascript, typescript, python];
+export const LANGUAGES: Language[] = [javascript, typescript, python, go, java, rust];
 
 export function languageOf(path: string): Language | undefined {
   return LANGUAGES.find(({ extensions }) => extname(path) in extensions);
