@@ -3,6 +3,8 @@ import { reviewSpecSchema } from "../kinds/review/spec.ts";
 import type { Code } from "../language/language.ts";
 import type { SyntaxNode } from "../language/node.ts";
 import { type Parse, parseFile } from "../language/syntax.ts";
+import { distance } from "../seen/ranges.ts";
+import type { Range } from "../seen/types.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { readContent } from "../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
@@ -25,6 +27,14 @@ export interface Draw {
   unparsed: string[];
 }
 
+/** Both are by path, in lines of the clean file. */
+export interface DrawLimits {
+  /** The only lines that a mutation may change. A file that is not listed gets none. */
+  only?: Map<string, Range[]>;
+  /** Lines that already hold a defect. */
+  taken?: Map<string, Range[]>;
+}
+
 interface QueuedFile {
   file: SnapshotFile;
   /** How often it has been drawn from. The file with the lowest count goes next. */
@@ -39,8 +49,15 @@ interface QueuedFile {
 const GAP = 2 * reviewSpecSchema.shape.tolerance.parse(undefined);
 
 /** Draws mutants so that files and operators take turns. A file is parsed only when its turn comes. */
-export function startDraw(fixture: Snapshot, files: SnapshotFile[], parse: Parse, random: Random): Draw {
-  const queue: QueuedFile[] = shuffled(files, random).map((file) => ({ file, uses: 0, kept: [], repeats: [] }));
+export function startDraw(
+  fixture: Snapshot,
+  files: SnapshotFile[],
+  parse: Parse,
+  random: Random,
+  { only, taken }: DrawLimits = {},
+): Draw {
+  const allowed = files.filter(({ path }) => !only || only.has(path));
+  const queue: QueuedFile[] = shuffled(allowed, random).map((file) => ({ file, uses: 0, kept: [], repeats: [] }));
   const operatorUses = new Map<string, number>();
   const drawnEdits = new Set<string>();
   const unparsed: string[] = [];
@@ -60,10 +77,13 @@ export function startDraw(fixture: Snapshot, files: SnapshotFile[], parse: Parse
     unparsed.push(file.path);
     return undefined;
   };
-  const nextSite = ({ opened, kept, repeats }: QueuedFile): Site | undefined => {
+  const nextSite = ({ file, opened, kept, repeats }: QueuedFile): Site | undefined => {
     if (!opened) return undefined;
     const fits = (site: Site): boolean =>
-      kept.every((other) => areApart(site, other)) && stillParses(site, opened.code, parse);
+      (!only || liesWithin(site, only.get(file.path) ?? [])) &&
+      (taken?.get(file.path) ?? []).every((lines) => distance(lines, site.lines) > GAP) &&
+      kept.every((other) => areApart(site, other)) &&
+      stillParses(site, opened.code, parse);
     const leastUsedFirst = shuffled([...opened.candidates], random).sort(([a], [b]) => usesOf(a.name) - usesOf(b.name));
     for (const [operator, nodes] of leastUsedFirst) {
       for (let node = nodes.pop(); node; node = nodes.pop()) {
@@ -99,6 +119,13 @@ export function startDraw(fixture: Snapshot, files: SnapshotFile[], parse: Parse
       countHalfUse(last.queued, last.site);
     },
   };
+}
+
+/** A deletion must also leave one of the lines beside it, or a diff would show nothing at its place. */
+function liesWithin({ changed, lines }: Site, ranges: Range[]): boolean {
+  const holds = (line: number): boolean => ranges.some(([from, to]) => from <= line && line <= to);
+  for (let line = changed[0]; line <= changed[1]; line++) if (!holds(line)) return false;
+  return lines.some(holds);
 }
 
 function areApart(a: Site, b: Site): boolean {

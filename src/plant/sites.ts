@@ -1,6 +1,8 @@
+import { lineAt } from "../kinds/review/edit.ts";
 import type { Code, Fault, Language, Mutation } from "../language/language.ts";
 import { fieldOf, hasKind, nodesOfKind, type SyntaxNode } from "../language/node.ts";
 import { hasSyntaxError, type Parse } from "../language/syntax.ts";
+import type { Range } from "../seen/types.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { chooseExcerpt, type Excerpt } from "./excerpt.ts";
 import { keepTelling } from "./keywords.ts";
@@ -10,6 +12,8 @@ import { operatorsFor } from "./operators.ts";
 /** One mutation, in the form in which a task states it. */
 export interface Site extends Excerpt, Fault {
   operator: string;
+  /** The lines of the clean file that are rewritten or deleted. */
+  changed: Range;
 }
 
 /** By default, a narrow finding that reaches a defect covers no line further from it than this. */
@@ -35,7 +39,19 @@ export function makeSite(operator: Operator, node: SyntaxNode, code: Code): Site
   const excerpt = chooseExcerpt(code.text, mutation, [start.index, end.index]);
   if (!excerpt) return undefined;
   const keywords = keepTelling(mutation.keywords, readNearby(code.text, mutation));
-  return { operator: operator.name, why: mutation.why, keywords, ...excerpt };
+  return {
+    operator: operator.name,
+    why: mutation.why,
+    keywords,
+    changed: findChangedLines(code.text, mutation),
+    ...excerpt,
+  };
+}
+
+function findChangedLines(text: string, { start, end }: Mutation): Range {
+  const old = text.slice(start, end);
+  if (old.trim() === "") return [lineAt(text, start), lineAt(text, end)];
+  return [lineAt(text, end - old.trimStart().length), lineAt(text, start + old.trimEnd().length)];
 }
 
 /** The text around a mutation, once it is made. */

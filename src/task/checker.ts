@@ -7,8 +7,9 @@ import { removeTree } from "../sandbox/remove.ts";
 import { backendFor, type SandboxMode } from "../sandbox/sandbox.ts";
 import { scratchFolder } from "../sandbox/scratch.ts";
 import { type CheckFolders, findCheckTools, trustedCheckPolicy } from "./check-policy.ts";
-import { applyEdit, copyListed, copyTree, type Edit, findInstalledFolders } from "./copy.ts";
+import { applyEdit, copyListed, copyTree, type Edit, findInstalledFolders, writeSnapshot } from "./copy.ts";
 import { type CheckLaunch, type CheckOutcome, runCheck, runIsolatedCheck, runLimitedCheck } from "./run-check.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 const TYPESCRIPT = pathToFileURL(join(import.meta.dirname, "../input/typescript/register.js")).href;
@@ -26,6 +27,8 @@ export interface CheckerOptions {
   sandbox: SandboxMode;
   /** Copy only these files of `root`. Installed packages are found without being listed. */
   files?: string[];
+  /** Run on these files in place of `root`'s. Installed packages still come from `root`. */
+  tree?: Snapshot;
   /** For code that is not the user's: bound its processes, memory and disk, and hide the user's files from it. */
   limits?: boolean;
 }
@@ -59,7 +62,7 @@ export function openChecker(options: CheckerOptions): Checker {
   return {
     close: () => removeTree(temporary),
     async run(edits, { timeoutSeconds, signal, command = options.command }) {
-      prepared ??= makeBaseCopy(root, temporary, options.files);
+      prepared ??= makeBaseCopy(root, temporary, options);
       const installed = await prepared;
       const dir = join(temporary, String(++runs));
       const [copy, home] = [join(dir, "repo"), join(dir, "home")];
@@ -95,7 +98,11 @@ export function openChecker(options: CheckerOptions): Checker {
  * Copies the repository once, except folders too large to copy for every run.
  * Returns where to take each of those from.
  */
-async function makeBaseCopy(root: string, temporary: string, files?: string[]): Promise<Map<string, string>> {
+async function makeBaseCopy(
+  root: string,
+  temporary: string,
+  { files, tree }: CheckerOptions,
+): Promise<Map<string, string>> {
   const installed = new Map<string, string>();
   const filter = (path: string): boolean => {
     const name = basename(path);
@@ -106,9 +113,16 @@ async function makeBaseCopy(root: string, temporary: string, files?: string[]): 
     const stats = statSync(path, { throwIfNoEntry: false });
     return name !== "__pycache__" && !isWithin(path, temporary) && (!stats || stats.isFile() || stats.isDirectory());
   };
-  if (files) {
-    for (const path of findInstalledFolders(root, files)) installed.set(path, realpathSync(path));
-    copyListed(root, files, join(temporary, "base"), [...installed.keys()]);
+  const listed = tree?.files.map(({ path }) => path) ?? files;
+  if (listed) {
+    for (const path of findInstalledFolders(root, listed)) installed.set(path, realpathSync(path));
+    if (tree)
+      writeSnapshot(
+        tree,
+        join(temporary, "base"),
+        [...installed.keys()].map((path) => relative(root, path)),
+      );
+    else copyListed(root, listed, join(temporary, "base"), [...installed.keys()]);
   } else
     cpSync(root, join(temporary, "base"), {
       recursive: true,

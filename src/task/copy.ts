@@ -16,6 +16,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { InputError } from "../input/error.ts";
 import { isWithin } from "../sandbox/paths.ts";
+import { readContent } from "./fixture.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 export interface Edit {
   path: string;
@@ -51,6 +53,18 @@ export function copyListed(root: string, files: string[], copy: string, installe
   // Links come last, so that nothing is copied through one.
   for (const file of links)
     if (!existsSync(join(copy, file))) symlinkSync(readlinkSync(join(root, file)), join(copy, file));
+}
+
+/** Writes a snapshot's files, except those in the folders of `without`. */
+export function writeSnapshot(snapshot: Snapshot, copy: string, without: string[]): void {
+  mkdirSync(copy, { recursive: true });
+  for (const file of snapshot.files) {
+    if (without.some((folder) => isWithin(file.path, folder))) continue;
+    const path = join(copy, file.path);
+    mkdirSync(dirname(path), { recursive: true });
+    if (file.link !== undefined) symlinkSync(file.link, path);
+    else writeFileSync(path, readContent(snapshot, file), { mode: file.executable ? 0o755 : 0o644 });
+  }
 }
 
 /** The folders of installed packages that belong to these files: beside a manifest, or at the top. */
