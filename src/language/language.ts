@@ -63,6 +63,8 @@ export interface Syntax {
   isExempt(node: SyntaxNode): boolean;
   /** Whether the code behaves differently without this `await`. By default it always does. */
   needsAwait?(node: SyntaxNode): boolean;
+  /** Whether a compiler checks types. One variable then takes another's place only if both have the same known type. */
+  checksTypes?: boolean;
 }
 
 /** Each is a list of the grammar's node kinds, and is empty if the language lacks the construct. */
@@ -172,7 +174,13 @@ export interface Slip {
   /** The kinds of node that `make` is given. */
   kinds: string[];
   /** The node's new text, or nothing to leave it alone. An empty text removes the whole statement, lines and all. */
-  make(node: SyntaxNode, code: Code): (Fault & { replace: string }) | undefined;
+  make(node: SyntaxNode, code: Code): SlipEdit | undefined;
+}
+
+export interface SlipEdit extends Fault {
+  replace: string;
+  /** The range of `Code.text` to replace, if it is not the node's. It is replaced as it is, even by an empty text. */
+  range?: [start: number, end: number];
 }
 
 export interface Verification {

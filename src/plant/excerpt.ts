@@ -32,7 +32,8 @@ export function chooseExcerpt(text: string, mutation: Mutation, node: Span): Exc
 
 function* growingSpans(text: string, { start, end, replace }: Mutation, node: Span): Generator<Span> {
   const expression = text.slice(...node);
-  if (replace !== "" && expression.length >= MIN_LENGTH && !expression.includes("\n")) yield node;
+  const isWithinNode = node[0] <= start && end <= node[1];
+  if (replace !== "" && isWithinNode && expression.length >= MIN_LENGTH && !expression.includes("\n")) yield node;
   const lineStart = (at: number): number => (at <= 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1);
   const lineEnd = (at: number): number => (text.includes("\n", at) ? text.indexOf("\n", at) + 1 : text.length);
   let [from, to] = [lineStart(start), lineEnd(end - 1)];

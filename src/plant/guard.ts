@@ -16,9 +16,11 @@ const UNCHECKED = splitKeywords(
 /** What follows from losing a guard, by what its condition tests for. */
 const CONSEQUENCES: [RegExp, string][] = [
   [
-    /^(?:!|not )[\w$.?]+$|(?:==|\bis) (?:null|undefined|None)\b/,
+    /^(?:!|not )[\w$.?]+$|(?:==|\bis) (?:null|undefined|None|nil)\b/,
     "null check, None check, is null, is None, undefined, NoneType, TypeError, AttributeError, dereferenc, not exist, 判空, 为空, 不存在",
   ],
+  [/== nil\b/, "nil check, is nil, nil pointer, nil map, panic"],
+  [/== null\b/, "NullPointerException, NPE, null pointer, 空指针"],
   [/\\[rn]/, "newline, line break, CRLF, injection, 换行"],
   [/["']\.\./, "traversal, 路径穿越"],
   [/<=? 0\b/, "negative, non-positive, 负数"],
@@ -32,7 +34,8 @@ const MAX_REMOVED_WORDS = 6;
 
 export function readGuard(node: SyntaxNode, syntax: Syntax): Guard | undefined {
   const [condition, body] = [fieldOf(node, "condition"), fieldOf(node, "consequence")];
-  if (!condition || !body || fieldOf(node, "alternative")) return undefined;
+  // Go's `if x := f(); x > 0` does more than test.
+  if (!condition || !body || fieldOf(node, "alternative", "initializer")) return undefined;
   const [statement, more] = syntax.statementsIn(body);
   const bare = hasKind(condition, syntax.kinds.parentheses) ? partsOf(condition)[0] : condition;
   return statement && bare && !more ? { condition: bare.text(), statement: statement.text() } : undefined;

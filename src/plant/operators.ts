@@ -40,7 +40,9 @@ function toOperator(slip: Slip): Operator {
     mutate(node, code) {
       const made = slip.make(node, code);
       if (!made) return undefined;
-      return made.replace === "" ? removeStatement(node, code, made) : replaceNode(node, made.replace, made);
+      const { range, ...edit } = made;
+      if (range) return { ...edit, start: range[0], end: range[1] };
+      return edit.replace === "" ? removeStatement(node, code, edit) : replaceNode(node, edit.replace, edit);
     },
   };
 }

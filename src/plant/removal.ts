@@ -15,7 +15,10 @@ export function removeStatement(node: SyntaxNode, code: Code, fault: Fault): Mut
   const statement = outer && hasKind(outer, kinds.expressionStatement) ? outer : node;
   const { start: from, end: to } = statement.range();
   if (!hasKind(statement.parent(), kinds.block) || to.line - from.line >= MAX_LINES) return undefined;
-  if (!statement.next()?.isNamed() || nodesOfKind(statement, kinds.comment).length > 0) return undefined;
+  // A guard at the end of a block protects nothing, whereas an unlock or a `break` belongs there.
+  const mayBeLast = !hasKind(statement, kinds.if) && statement.prev()?.isNamed();
+  const isLast = !statement.next()?.isNamed();
+  if ((isLast && !mayBeLast) || nodesOfKind(statement, kinds.comment).length > 0) return undefined;
 
   const start = text.lastIndexOf("\n", from.index) + 1;
   const end = text.indexOf("\n", to.index) + 1;
@@ -25,6 +28,8 @@ export function removeStatement(node: SyntaxNode, code: Code, fault: Fault): Mut
   if (isComment(statement.prev()) || language.idioms.commentStart.test(lineAbove)) return undefined;
   if (leavesUnused(statement, code)) return undefined;
 
+  if (isLast)
+    return { ...fault, start: text.indexOf("\n", text.slice(0, start).trimEnd().length) + 1, end, replace: "" };
   // The blank lines below go too, if they would follow another blank line or open the block.
   const takesBlanks = lineAbove === "" || !statement.prev()?.isNamed();
   const blanks = takesBlanks ? (/^(?:[ \t]*\n)*/.exec(text.slice(end, end + 400))?.[0].length ?? 0) : 0;

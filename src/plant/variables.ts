@@ -25,12 +25,15 @@ export function variablesInScope(node: SyntaxNode, syntax: Syntax): Variable[] {
     }
   }
   const parameters = partsOf(fieldOf(owner, "parameters")).filter((one) => one.range().end.index <= at);
-  return [...locals, ...parameters.flatMap((parameter) => syntax.readParameter(parameter))];
+  const variables = [...locals, ...parameters.flatMap((parameter) => syntax.readParameter(parameter))];
+  // A variable that is shadowed may have another type than the one that its name now means.
+  const isVisible = (one: Variable): boolean => variables.find(({ name }) => name === one.name) === one;
+  return syntax.checksTypes ? variables.filter(isVisible) : variables;
 }
 
 /** Whether one could be typed for the other: `start` and `end`, `userId` and `orderId`, two of one declared type. */
-export function areConfusable(a: Variable, b: Variable): boolean {
-  if (a.name === b.name) return false;
+export function areConfusable(a: Variable, b: Variable, { checksTypes }: Syntax): boolean {
+  if (a.name === b.name || (checksTypes && (!a.type || a.type !== b.type))) return false;
   if (a.type && b.type && !/^(?:any|unknown|object)$/i.test(a.type)) return a.type === b.type;
   const [ours, theirs] = [splitName(a.name), splitName(b.name)];
   if (ours.length !== theirs.length) return false;

@@ -9,6 +9,9 @@ export const TEST_GLOBS = [
   ...["test_*.py", "conftest.py", "tests.py", "test.{js,mjs,cjs,ts,py}", "test-*.{js,mjs,cjs,ts}"].map(
     (name) => `**/${name}`,
   ),
+  // Go's sample data, Gradle's other sets of tests, and Cargo's benchmarks and test modules.
+  ...["testdata", "src/*Test", "src/testFixtures", "benches"].map((name) => `**/${name}/**`),
+  ...["*Test.java", "*Tests.java", "test.rs", "tests.rs", "*_tests.rs"].map((name) => `**/${name}`),
 ];
 
 const matches = picomatch(TEST_GLOBS, { dot: true });

@@ -27,7 +27,7 @@ export const swappedArguments: Operator = {
       const first = args[index - 1];
       if (!first || ![first, second].every((one) => NAME.test(one.text()))) continue;
       if ([first, second].every((one) => INTERCHANGEABLE.test(one.text()))) continue;
-      if (!areConfusable(lookUpVariable(first, syntax), lookUpVariable(second, syntax))) continue;
+      if (!areConfusable(lookUpVariable(first, syntax), lookUpVariable(second, syntax), syntax)) continue;
       const [a, b] = [first.range(), second.range()];
       return {
         start: a.start.index,

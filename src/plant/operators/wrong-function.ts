@@ -15,6 +15,8 @@ const MIX_UPS: { effects: Record<string, string>; keywords: string }[] = [
     effects: {
       any: "One match is enough",
       some: "One match is enough",
+      anymatch: "One match is enough",
+      allmatch: "Every item must match",
       all: "Every item must match",
       every: "Every item must match",
     },
@@ -26,12 +28,36 @@ const MIX_UPS: { effects: Record<string, string>; keywords: string }[] = [
     keywords: "round up, rounds up, rounded up, round down, rounds down, rounded down, 向上取整, 向下取整",
   },
   {
-    effects: { startswith: "It tests the prefix", endswith: "It tests the suffix" },
+    effects: {
+      startswith: "It tests the prefix",
+      endswith: "It tests the suffix",
+      hasprefix: "It tests the prefix",
+      hassuffix: "It tests the suffix",
+      trimprefix: "It strips a prefix",
+      trimsuffix: "It strips a suffix",
+    },
     keywords: "prefix, suffix, starts with, start with, ends with, end with, wrong end, 前缀, 后缀, 开头, 结尾",
   },
   {
-    effects: { lstrip: "It strips leading characters", rstrip: "It strips trailing characters" },
+    effects: {
+      lstrip: "It strips leading characters",
+      rstrip: "It strips trailing characters",
+      trimleft: "It strips leading characters",
+      trimright: "It strips trailing characters",
+      trimstart: "It strips leading characters",
+      trimend: "It strips trailing characters",
+    },
     keywords: "leading, trailing, wrong end, wrong side, 开头, 末尾",
+  },
+  {
+    effects: {
+      index: "It finds the first occurrence",
+      indexof: "It finds the first occurrence",
+      lastindex: "It finds the last occurrence",
+      lastindexof: "It finds the last occurrence",
+    },
+    keywords:
+      "first occurrence, last occurrence, first match, last match, not the first, not the last, than the first, than the last, instead of the first, instead of the last, 第一个, 最后一个",
   },
 ];
 
@@ -45,8 +71,9 @@ export const wrongFunction: Operator = {
     if (!other) return undefined;
     // If the function already makes the new call, it would have two branches with one test, which gives the edit away.
     if (enclosingFunction(node, syntax)?.text().includes(node.text().replace(name.text(), other))) return undefined;
-    const mixUp = MIX_UPS.find(({ effects }) => Object.hasOwn(effects, other.toLowerCase()));
-    const effect = mixUp?.effects[other.toLowerCase()] ?? "It does something else";
+    const key = other.toLowerCase().replaceAll("_", "");
+    const mixUp = MIX_UPS.find(({ effects }) => Object.hasOwn(effects, key));
+    const effect = mixUp?.effects[key] ?? "It does something else";
     return replaceNode(name, other, {
       why: `${quote(node.text())} is written with \`${other}\` instead of \`${name.text()}\`. ${effect}.`,
       keywords: [

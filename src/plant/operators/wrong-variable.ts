@@ -23,7 +23,7 @@ export const wrongVariable: Operator = {
     const isCalled = (name: string): boolean => [" ", "(", "["].some((lead) => body.includes(`${lead}${name}(`));
     const wrong = variables.find(
       (other) =>
-        areConfusable(right, other) &&
+        areConfusable(right, other, syntax) &&
         isCalled(right.name) === isCalled(other.name) &&
         !neighbours.includes(other.name) &&
         !startEqual(right, other),
