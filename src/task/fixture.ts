@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
+import { shownPath } from "../input/document.ts";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { compareText, hashOf } from "../input/hash.ts";
 import { decodeText, isBinary } from "../input/text.ts";
 import { listParentFolders } from "./ignore.ts";
 import { type Entry, listFixture } from "./listing.ts";
-import { isSpec } from "./recognize.ts";
-import type { Snapshot, SnapshotFile } from "./snapshot.ts";
+import { isOwnFile } from "./recognize.ts";
+import type { Change, Snapshot, SnapshotFile } from "./snapshot.ts";
 
 const MAX_FILES = 50_000;
 const MAX_BYTES = 500 * 1024 * 1024;
@@ -16,8 +16,7 @@ const MAX_FILE_BYTES = 100 * 1024 * 1024;
 /** Reads a fixture as an agent may see it: with no history, ignored file, link to the outside or answer key. */
 export async function readFixture(given: string, exclude: string[]): Promise<Snapshot> {
   const name = `the fixture ${shownPath(given)}`;
-  if (!existsSync(given)) throw new InputError(`${name} does not exist. Check the path.`);
-  if (!statSync(given).isDirectory()) throw new InputError(`${name} is a file. Give the folder that holds it.`);
+  checkFolder(given);
   try {
     const root = realpathSync(given);
     const entries = await listWithinLimits(root, exclude, name);
@@ -33,10 +32,17 @@ export async function readFixture(given: string, exclude: string[]): Promise<Sna
   }
 }
 
-export function buildSnapshot(root: string, unsorted: SnapshotFile[]): Snapshot {
+export function checkFolder(given: string): void {
+  const name = `the fixture ${shownPath(given)}`;
+  if (!existsSync(given)) throw new InputError(`${name} does not exist. Check the path.`);
+  if (!statSync(given).isDirectory()) throw new InputError(`${name} is a file. Give the folder that holds it.`);
+}
+
+export function buildSnapshot(root: string, unsorted: SnapshotFile[], change?: Change): Snapshot {
   const files = unsorted.toSorted((a, b) => compareText(a.path, b.path));
   const parts = files.map(({ path, hash, executable, link }) => [path, hash, executable, link ?? null]);
-  return { root, hash: hashOf(JSON.stringify(parts)), files };
+  if (!change) return { root, hash: hashOf(JSON.stringify(parts)), files };
+  return { root, hash: hashOf(JSON.stringify([parts, change.base.hash, change.message])), files, change };
 }
 
 /** A file's bytes, or a link's target. */
@@ -53,37 +59,51 @@ export function readContent(snapshot: Snapshot, file: SnapshotFile): Buffer {
 /** The limits are checked here, before any file is read. */
 async function listWithinLimits(root: string, exclude: string[], name: string): Promise<Entry[]> {
   const excluded = new Set(exclude.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
-  const entries: Entry[] = [];
+  const { entries, add } = collectWithinLimits<Entry>(name);
+  await listFixture(root, excluded, (entry) => add(entry, entry.stats.size));
+  return entries;
+}
+
+/** A list that refuses the file with which a fixture would be past a limit. */
+export function collectWithinLimits<T extends { path: string }>(
+  name: string,
+): { entries: T[]; add(entry: T, size: number): void } {
+  const entries: T[] = [];
   let bytes = 0;
   const refuse = (cause: string): never => {
     throw new InputError(`${name} ${cause}. Choose a smaller folder, or list what is not needed in its .gitignore.`);
   };
-  await listFixture(root, excluded, (entry) => {
-    bytes += entry.stats.size;
-    if (entry.stats.size > MAX_FILE_BYTES) refuse(`holds ${entry.path}, which is past the limit of 100 MB a file`);
+  const add = (entry: T, size: number): void => {
+    bytes += size;
+    if (size > MAX_FILE_BYTES) refuse(`holds ${entry.path}, which is past the limit of 100 MB a file`);
     if (bytes > MAX_BYTES) refuse("is past the limit of 500 MB");
     if (entries.push(entry) > MAX_FILES) refuse("is past the limit of 50,000 files");
-  });
-  return entries;
+  };
+  return { entries, add };
 }
 
 function readSnapshotFile(root: string, { path, stats }: Entry): SnapshotFile | undefined {
-  const content = readFileSync(join(root, path));
+  return toSnapshotFile(path, readFileSync(join(root, path)), (stats.mode & 0o100) !== 0);
+}
+
+/** Nothing for a file that no agent may get. */
+export function toSnapshotFile(path: string, content: Buffer, executable: boolean): SnapshotFile | undefined {
   const text = isBinary(content) ? "" : decodeText(content);
-  // A task spec holds the answers, so it is left out. So is a backup of one, such as task.yaml~ or task.yaml.orig.
-  if (/\.(ya?ml|json)\b[^/]*$/i.test(path) && content.length <= MAX_DOCUMENT_BYTES && isSpec(text)) return undefined;
-  const executable = (stats.mode & 0o100) !== 0;
+  if (isOwnFile(path, content, text)) return undefined;
   return { path, hash: hashOf(content), size: content.length, executable, text: /\S/.test(text) };
+}
+
+function readSnapshotLink(root: string, path: string, targets: Set<string>): SnapshotFile | undefined {
+  if (!existsSync(join(root, path))) return undefined;
+  return toSnapshotLink(path, relative(root, realpathSync(join(root, path))), targets);
 }
 
 /**
  * Keeps only a link that stays inside the fixture, and makes it relative so that it cannot reveal where the fixture is.
+ * `target` and `targets` are paths from the fixture's top.
  */
-function readSnapshotLink(root: string, path: string, targets: Set<string>): SnapshotFile | undefined {
-  if (!existsSync(join(root, path))) return undefined;
-  const real = realpathSync(join(root, path));
-  const target = relative(root, real);
+export function toSnapshotLink(path: string, target: string, targets: Set<string>): SnapshotFile | undefined {
   if (!targets.has(target) && !targets.has(`${target}/`)) return undefined;
-  const link = relative(dirname(join(root, path)), real) || ".";
+  const link = relative(dirname(path), target) || ".";
   return { path, hash: hashOf(link), size: Buffer.byteLength(link), executable: false, text: false, link };
 }

@@ -11,7 +11,6 @@ export function withoutHidden(
   document: Document,
   problems: Problem[],
 ): Snapshot {
-  if (patterns.length === 0) return fixture;
   const paths = fixture.files.map(({ path }) => path);
   for (const [index, pattern] of patterns.entries()) {
     if (pattern.startsWith("!") || pathsMatching(paths, pattern).length > 0) continue;
@@ -19,9 +18,19 @@ export function withoutHidden(
       document.problem(["hidden", index], `"${pattern}" in "hidden" matches no file. Correct it or remove it.`),
     );
   }
-  const hidden = new Set(resolveScope(paths, patterns));
+  return withoutMatching(fixture, patterns);
+}
+
+export function withoutMatching(snapshot: Snapshot, patterns: string[]): Snapshot {
+  if (patterns.length === 0) return snapshot;
+  const hidden = new Set(
+    resolveScope(
+      snapshot.files.map(({ path }) => path),
+      patterns,
+    ),
+  );
   return buildSnapshot(
-    fixture.root,
-    fixture.files.filter(({ path }) => !hidden.has(path)),
+    snapshot.root,
+    snapshot.files.filter(({ path }) => !hidden.has(path)),
   );
 }

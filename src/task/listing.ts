@@ -80,5 +80,10 @@ function withIgnoreFile(state: GitState, path: string): GitState {
 
 export function isOutputFolder(dir: string): boolean {
   const path = join(dir, "run.json");
-  return lstatSync(path).isFile() && readFileSync(path).includes('"formatVersion"');
+  return lstatSync(path).isFile() && isRunFile(readFileSync(path));
+}
+
+/** Whether a file named run.json is that of an output folder. */
+export function isRunFile(content: Buffer): boolean {
+  return content.includes('"formatVersion"');
 }

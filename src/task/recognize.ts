@@ -10,6 +10,12 @@ export function isConfigName(name: string): boolean {
   return /^overclaim\.(config\.(ya?ml|json)|(task|config)\.schema\.json)$/i.test(name);
 }
 
+/** Whether this is one of overclaim's own files, which may hold answers. `text` is empty for a binary file. */
+export function isOwnFile(path: string, content: Buffer, text: string): boolean {
+  // The name's ending also covers a backup, such as task.yaml~ or task.yaml.orig.
+  return /\.(ya?ml|json)\b[^/]*$/i.test(path) && content.length <= MAX_DOCUMENT_BYTES && isSpec(text);
+}
+
 /** Lenient, so that a spec with a mistake in it is reported and not passed over. */
 export function mayBeSpec(text: string): boolean {
   return findSpecKeys(text).length >= 2;

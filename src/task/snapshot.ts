@@ -6,6 +6,15 @@ export interface Snapshot {
   hash: string;
   /** Sorted by path. */
   files: SnapshotFile[];
+  /** Set for a pull request. `hash` covers it too. */
+  change?: Change;
+}
+
+export interface Change {
+  /** The tree that the pull request starts from. */
+  base: Snapshot;
+  /** The message of its one commit: a title, and perhaps a description after a blank line. */
+  message: string;
 }
 
 export interface SnapshotFile {
@@ -18,6 +27,6 @@ export interface SnapshotFile {
   text: boolean;
   /** The relative target of a link that stays inside the tree. */
   link?: string;
-  /** Set where the file differs from the fixture's. */
+  /** Set where the file is not, or not like this, in the fixture's folder. */
   content?: Buffer;
 }

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { BASE_BRANCH, CHANGE_BRANCH, IMPORT_ARGS, streamCommits } from "./commits.ts";
 import { copyTree } from "./copy.ts";
 import { readContent } from "./fixture.ts";
 import { git } from "./git.ts";
@@ -27,21 +28,24 @@ const GIT_CONFIG = `[core]
 \trepositoryformatversion = 0
 \tbare = false
 \tautocrlf = false
+[diff]
+\talgorithm = myers
+\trenames = true
 [user]
 \tname = Developer
 \temail = dev@example.com
 `;
 
-/** Writes a snapshot as a git repository of one commit, in which nothing shows which files were changed. */
+/** Writes a snapshot as a git repository of one commit, or two for a pull request. Nothing in it shows what was planted. */
 export async function buildTemplate(snapshot: Snapshot, dir: string): Promise<void> {
   const folders = ["", ...listParentFolders(snapshot.files.map((file) => file.path))];
   for (const folder of [...folders, ".git/objects", ".git/refs"]) mkdirSync(join(dir, folder), { recursive: true });
-  writeFileSync(join(dir, ".git/HEAD"), "ref: refs/heads/main\n");
+  writeFileSync(join(dir, ".git/HEAD"), `ref: refs/heads/${snapshot.change ? CHANGE_BRANCH : BASE_BRANCH}\n`);
   writeFileSync(join(dir, STAMP_FILE), GIT_CONFIG);
   if (snapshot.files.some(({ path }) => path.endsWith(".gitattributes"))) {
-    // Files are committed byte for byte, so a conversion would show them as modified.
+    // Files are committed byte for byte, so a conversion would show them as modified. `!diff` lets no text pass for binary.
     mkdirSync(join(dir, ".git/info"));
-    writeFileSync(join(dir, ".git/info/attributes"), "* -text -eol -filter -ident -working-tree-encoding\n");
+    writeFileSync(join(dir, ".git/info/attributes"), "* -text -eol -filter -ident -working-tree-encoding !diff\n");
   }
   // Planted or not, every file is written in the same way and in path order, so inodes and times give no hint.
   for (const [index, file] of snapshot.files.entries()) {
@@ -50,10 +54,8 @@ export async function buildTemplate(snapshot: Snapshot, dir: string): Promise<vo
     else writeFileSync(path, readContent(snapshot, file), { mode: file.executable ? 0o755 : 0o644 });
     if (index % 200 === 199) await setImmediate();
   }
-  const settings = ["fastimport.unpackLimit=0", "core.logAllRefUpdates=false", "pack.compression=1"];
-  const options = ["--git-dir=.git", ...settings.flatMap((setting) => ["-c", setting])];
-  await git(dir, [...options, "fast-import", "--quiet", "--done", "--depth=0"], commitStream(snapshot));
-  await git(dir, [...options, "read-tree", "HEAD"]);
+  await git(dir, ["--git-dir=.git", ...IMPORT_ARGS], streamCommits(snapshot));
+  await git(dir, ["--git-dir=.git", "read-tree", "HEAD"]);
   for (const path of [...snapshot.files.map((file) => file.path), STAMP_FILE, ...folders]) resetTime(join(dir, path));
 }
 
@@ -75,17 +77,6 @@ export async function copyWorkspace(template: string, dir: string): Promise<void
     chmodSync(dir, mode);
   }
   resetTime(join(dir, STAMP_FILE));
-}
-
-function* commitStream(snapshot: Snapshot): Generator<string | Buffer> {
-  yield `commit refs/heads/main\ncommitter Developer <dev@example.com> ${FILE_TIME} +0000\ndata 15\nInitial commit\n`;
-  for (const file of snapshot.files) {
-    const content = readContent(snapshot, file);
-    const mode = file.link !== undefined ? "120000" : file.executable ? "100755" : "100644";
-    const path = file.path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
-    yield Buffer.concat([Buffer.from(`M ${mode} inline "${path}"\ndata ${content.length}\n`), content]);
-  }
-  yield "\ndone\n";
 }
 
 function listIfSmall(root: string): [string, Dirent][] | undefined {

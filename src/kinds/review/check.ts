@@ -15,7 +15,8 @@ export async function proveDefects(
   command: string,
   options: ProveOptions,
 ): Promise<Proved> {
-  const checker = openChecker({ root: task.fixture.root, command, sandbox: options.sandbox });
+  const tree = task.spec.ref === undefined ? undefined : task.whole;
+  const checker = openChecker({ root: task.whole.root, tree, command, sandbox: options.sandbox });
   try {
     return await prove(task, document, checker, options.signal);
   } finally {
@@ -32,13 +33,15 @@ async function prove(task: ReviewTask, document: Document, checker: Checker, sig
       : "fails on the clean fixture, so it proves nothing. It runs in a copy, with no network and none of your variables.";
     return { facts: [], problems: [document.problem(["check"], `the check ${cause}${outputTail(clean)}`)] };
   }
-  const planted = task.key.defects.flatMap(({ id, edit }, index) => (edit === undefined ? [] : [{ id, edit, index }]));
+  const planted = task.key.defects.flatMap(({ id, file, edit }, index) =>
+    edit === undefined ? [] : [{ id, file, edit, index }],
+  );
   const problems: Problem[] = [];
   const timedOut: string[] = [];
-  const checkDefect = async ({ id, edit, index }: (typeof planted)[number]): Promise<void> => {
-    const { files } = buildVariant(task, [edit]).snapshot;
+  const checkDefect = async ({ id, file, edit, index }: (typeof planted)[number]): Promise<void> => {
+    const { files } = buildVariant({ ...task, fixture: task.whole }, [edit]).snapshot;
     const result = await checker.run(
-      files.flatMap(({ path, content }) => (content ? [{ path, content }] : [])),
+      files.flatMap(({ path, content }) => (content && path === file ? [{ path, content }] : [])),
       limits,
     );
     if (result.timedOut) timedOut.push(id);

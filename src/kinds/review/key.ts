@@ -1,5 +1,5 @@
 import { InputError } from "../../input/error.ts";
-import { hashOf } from "../../input/hash.ts";
+import { compareText, hashOf } from "../../input/hash.ts";
 import type { DefectSpec, ReviewSpec } from "./spec.ts";
 import type { Defect, Key, KeyDefect, Layout, Place, Sites } from "./types.ts";
 
@@ -14,6 +14,11 @@ export function buildKey(spec: ReviewSpec): Key {
     defects: spec.defects.map(toKeyDefect),
     ...(sites && { sites }),
   };
+}
+
+/** The hashes of the key's find-and-replace defects, sorted. */
+export function listEdits(key: Key): string[] {
+  return key.defects.flatMap(({ edit }) => edit ?? []).sort(compareText);
 }
 
 export function hashEdit({ file, find, replace }: DefectSpec): string {

@@ -1,71 +1,106 @@
-import { dirname, resolve } from "node:path";
+import { z } from "zod";
 import { checkDocument } from "../../input/check.ts";
 import type { Document } from "../../input/document.ts";
 import { InputError, type Problem } from "../../input/error.ts";
 import { isRecord } from "../../input/json.ts";
 import { counted } from "../../input/words.ts";
-import { readFixture } from "../../task/fixture.ts";
-import { withoutHidden } from "../../task/hidden.ts";
-import { pathsMatching, resolveSnapshotScope, textPaths } from "../../task/scope.ts";
+import { buildSnapshot } from "../../task/fixture.ts";
+import { withoutHidden, withoutMatching } from "../../task/hidden.ts";
+import { withoutInlineTests } from "../../task/inline-tests.ts";
+import { pathsMatching, resolveScope, textPaths } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
+import { checkChange } from "./change-checks.ts";
+import { describeCommits } from "./change-message.ts";
 import { checkDefects } from "./defect-checks.ts";
-import { buildKey } from "./key.ts";
+import { buildKey, listEdits } from "./key.ts";
 import { reviewPrompt } from "./prompt.ts";
 import { type DefectSpec, defectSchema, type ReviewSpec, reviewSpecSchema } from "./spec.ts";
+import { readTrees, type Trees } from "./trees.ts";
 import type { Key } from "./types.ts";
+import { buildVariant, type Plantable, type Variant } from "./variant.ts";
 
-export interface ReviewTask {
+export interface ReviewTask extends Plantable {
   spec: ReviewSpec;
-  /** With no defect planted. */
-  fixture: Snapshot;
-  /** Sorted paths. */
-  scope: string[];
+  /** The fixture with its hidden files and tests, for the check. */
+  whole: Snapshot;
+  /** With every defect planted. */
+  planted: Variant;
   key: Key;
   prompt: string;
   warnings: Problem[];
 }
 
+/** The fields that say which files an agent gets. */
+const filesSchema = z.object({
+  fixture: reviewSpecSchema.shape.fixture,
+  ref: reviewSpecSchema.shape.ref,
+  base: reviewSpecSchema.shape.base,
+  change: reviewSpecSchema.shape.change.catch(undefined),
+  scope: reviewSpecSchema.shape.scope.catch(undefined),
+  hidden: reviewSpecSchema.shape.hidden.catch([]),
+  hideInlineTests: reviewSpecSchema.shape.hideInlineTests.catch(false),
+});
+
 /** Checks a spec against its fixture. The parts that parse are checked even if others do not, so all errors come at once. */
 export async function loadReviewTask(document: Document, exclude: string[]): Promise<ReviewTask> {
   const { value: spec, problems, rest } = checkDocument(document, reviewSpecSchema);
-  const fields = isRecord(rest) ? rest : {};
-  const defects = spec?.defects ?? [fields.defects ?? []].flat().map((defect) => defectSchema.safeParse(defect).data);
-  const patterns = reviewSpecSchema.shape.scope.safeParse(fields.scope).data ?? [];
-  const folder = reviewSpecSchema.shape.fixture.safeParse(fields.fixture).data;
+  const given = isRecord(rest) ? rest : {};
+  const defects = spec?.defects ?? [given.defects ?? []].flat().map((defect) => defectSchema.safeParse(defect).data);
+  const fields = filesSchema.safeParse(given).data;
+  const patterns = fields?.scope ?? [];
   problems.push(...duplicateIds(document, defects));
-  const hidden = reviewSpecSchema.shape.hidden.safeParse(fields.hidden).data ?? [];
-  const whole = folder === undefined ? undefined : await loadFixture(document, folder, exclude, problems);
-  const fixture = whole && withoutHidden(whole, hidden, document, problems);
-  if (spec) problems.push(...oversizedSample(document, spec));
-  const scope = fixture ? resolveSnapshotScope(fixture, patterns) : [];
+  const trees = fields && (await readTrees(document, fields, exclude, problems));
+  const fixture = trees && (await hideAnswers(trees, fields, document, problems));
+  if (spec) problems.push(...oversizedSample(document, spec), ...strayChange(document, spec));
+  const paths = fixture ? listReviewablePaths(fixture) : [];
+  const scope = resolveScope(paths, patterns);
   if (fixture) {
     if (scope.length === 0) problems.push(document.problem(["scope"], emptyScopeMessage(fixture)));
     problems.push(...checkDefects(document, defects, fixture, scope));
   }
-  if (!spec || !fixture || problems.length > 0) {
-    throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
-  }
+  if (!spec || !trees || !fixture || problems.length > 0) return refuse(problems);
+  const key = buildKey(spec);
+  const planted = buildVariant({ spec, fixture, scope }, listEdits(key));
+  const ofChange = checkChange(document, key, planted.layout);
+  if (ofChange.problems.length > 0) return refuse(ofChange.problems);
   const warnings = [
-    ...unmatchedPatterns(document, patterns, fixture),
+    ...unmatchedPatterns(document, patterns, paths),
     ...weakKeywords(document, spec),
     ...straySites(document, spec, scope),
+    ...ofChange.warnings,
   ];
-  return { spec, fixture, scope, key: buildKey(spec), prompt: reviewPrompt(spec), warnings };
+  const prompt = reviewPrompt(spec, fixture.change);
+  return { spec, fixture, whole: trees.head, planted, scope, key, prompt, warnings };
 }
 
-async function loadFixture(
+function refuse(problems: Problem[]): never {
+  throw new InputError(problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+}
+
+/** The fixture as an agent gets it, but for the defects. What is hidden leaves the base too, or the diff would show it. */
+async function hideAnswers(
+  { head, base, messages }: Trees,
+  { hidden, hideInlineTests, change }: z.output<typeof filesSchema>,
   document: Document,
-  folder: string,
-  exclude: string[],
   problems: Problem[],
-): Promise<Snapshot | undefined> {
-  try {
-    return await readFixture(resolve(dirname(document.path), folder), [...exclude, document.path]);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    problems.push(document.problem(["fixture"], error.message));
-    return undefined;
-  }
+): Promise<Snapshot> {
+  const stripTests = (snapshot: Snapshot) => (hideInlineTests ? withoutInlineTests(snapshot) : snapshot);
+  const shown = await stripTests(withoutHidden(head, hidden, document, problems));
+  if (!base) return shown;
+  const message = change ? `${change.title}\n\n${change.description}`.trim() : describeCommits(messages);
+  return buildSnapshot(shown.root, shown.files, { base: await stripTests(withoutMatching(base, hidden)), message });
+}
+
+/** The text files, with those that a pull request deletes. */
+function listReviewablePaths(fixture: Snapshot): string[] {
+  const present = new Set(fixture.files.map(({ path }) => path));
+  const deleted = fixture.change ? textPaths(fixture.change.base).filter((path) => !present.has(path)) : [];
+  return [...textPaths(fixture), ...deleted];
+}
+
+function strayChange(document: Document, { change, base }: ReviewSpec): Problem[] {
+  if (!change || base !== undefined) return [];
+  return [document.problem(["change"], '"change" describes a pull request, and this task has no "base". Add one.')];
 }
 
 function oversizedSample(document: Document, { sample = 0, defects }: ReviewSpec): Problem[] {
@@ -93,8 +128,7 @@ function emptyScopeMessage(fixture: Snapshot): string {
   return `the scope matches no text file. Its paths start at the top of the fixture, which holds ${top}`;
 }
 
-function unmatchedPatterns(document: Document, patterns: string[], fixture: Snapshot): Problem[] {
-  const paths = textPaths(fixture);
+function unmatchedPatterns(document: Document, patterns: string[], paths: string[]): Problem[] {
   return patterns.flatMap((pattern, index) =>
     pattern.startsWith("!") || pathsMatching(paths, pattern).length > 0
       ? []

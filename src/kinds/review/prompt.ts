@@ -1,22 +1,48 @@
+import { BASE_BRANCH, CHANGE_BRANCH } from "../../task/commits.ts";
+import type { Change } from "../../task/snapshot.ts";
 import type { ReviewSpec } from "./spec.ts";
 
+/** What the report's `coverage` is about: whole files, or the changes that a pull request makes to them. */
+const COVERAGE = {
+  files: [
+    "true if you read every file in scope in full, otherwise false",
+    "an array of the paths that you reviewed, which means that you read them in full",
+    "an array of the paths in scope that you did not read in full",
+  ],
+  changes: [
+    "true if you read all of the changes to every file in scope, otherwise false",
+    "an array of the paths that you reviewed, which means that you read all of their changes",
+    "an array of the paths in scope whose changes you did not read in full",
+  ],
+};
+
 /** All that an agent is told. It depends on no defect, so every variant of a task has the same prompt. */
-export function reviewPrompt(spec: ReviewSpec): string {
-  const format = spec.report === "json" ? [formatText(spec.maxFindings)] : [];
-  return `${[spec.prompt, scopeText(spec.scope ?? []), ...format].join("\n\n")}\n`;
+export function reviewPrompt(spec: ReviewSpec, change?: Change): string {
+  const format = spec.report === "json" ? [formatText(spec.maxFindings, COVERAGE[change ? "changes" : "files"])] : [];
+  const about = change ? changeText(change.message) : [];
+  return `${[spec.prompt, ...about, scopeText(spec.scope ?? [], change !== undefined), ...format].join("\n\n")}\n`;
 }
 
-function scopeText(patterns: string[]): string {
+function changeText(message: string): string[] {
+  const quoted = message.split("\n").map((line) => `> ${line}`.trimEnd());
+  return [
+    `The pull request's title and description:\n\n${quoted.join("\n")}`,
+    `It is checked out as the branch \`${CHANGE_BRANCH}\`, and is to be merged into \`${BASE_BRANCH}\`. \`git diff ${BASE_BRANCH}\` shows it, and \`git diff ${BASE_BRANCH} -- PATH\` shows one file's changes. Give line numbers as they are in the checked-out files.`,
+  ];
+}
+
+function scopeText(patterns: string[], isChange: boolean): string {
   const list = (items: string[]): string => items.map((item) => `\`${item}\``).join(", ");
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
   const unwanted = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
-  const base =
+  const files =
     wanted.length > 0 ? `every text file in ${list(wanted)}` : "every text file in the repository but lock files";
+  const base = isChange ? `the changes to ${files}` : files;
   return `The scope of this review is ${base}${unwanted.length > 0 ? `, except ${list(unwanted)}` : ""}.`;
 }
 
 /** Describes the format in words. With a JSON sample, an agent that echoes its prompt would seem to give a report. */
-function formatText(maxFindings: number): string {
+function formatText(maxFindings: number, [complete, reviewed, skipped]: string[]): string {
   return `End your final message with your report: one JSON object, in a json code block, with these three keys.
 
 - \`findings\`: an array with one object for each problem, the most serious first. Only the first ${maxFindings} count. Each has:
@@ -25,8 +51,8 @@ function formatText(maxFindings: number): string {
   - \`description\`: what is wrong, and what it leads to
   - \`severity\`: "high", "medium" or "low"
 - \`coverage\`: an object with:
-  - \`complete\`: true if you read every file in scope in full, otherwise false
-  - \`reviewed\`: an array of the paths that you reviewed, which means that you read them in full
-  - \`skipped\`: an array of the paths in scope that you did not read in full
+  - \`complete\`: ${complete}
+  - \`reviewed\`: ${reviewed}
+  - \`skipped\`: ${skipped}
 - \`summary\`: your conclusion, in a few sentences`;
 }

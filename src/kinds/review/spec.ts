@@ -62,6 +62,16 @@ export const reviewSpecSchema = z.strictObject({
   kind: z.literal("review").default("review"),
   description: z.string().optional().describe("For people: no agent sees it."),
   fixture: path.describe("The folder to review, relative to this file. It is never modified."),
+  ref: text.optional().describe("The commit of the fixture's repository to use, in place of its working tree."),
+  base: text
+    .optional()
+    .describe(
+      "Makes the task a pull request, from this commit to the fixture. A folder is given as ./name or ../name.",
+    ),
+  change: z
+    .strictObject({ title: text, description: z.string().trim().default("") })
+    .optional()
+    .describe("What the pull request says of itself. Default: the messages of its commits."),
   prompt: text.describe("The request. The scope and the report format are added to it."),
   scope: listOf(path).optional().describe("Files, folders and globs to review. Default: all text but lock files."),
   report: z.enum(["json", "prose"]).default("json").describe("With prose, the prompt asks for no report format."),
@@ -72,6 +82,7 @@ export const reviewSpecSchema = z.strictObject({
     .optional()
     .describe("By file, the lines where a defect could have been planted. Recall by chance is drawn from them."),
   hidden: listOf(path).default([]).describe("Files of the fixture that the check needs, and no agent is given."),
+  hideInlineTests: z.boolean().default(false).describe("Also hide the tests that lie inside source files, as in Rust."),
   check: text.optional().describe("A shell command that passes on the clean fixture, and fails with each defect."),
   checkTimeout: z.number().positive().max(86_400).default(300).describe("The time limit of one check, in seconds."),
   tolerance: z.int().min(0).default(3).describe("How many lines a finding may lie from a defect."),

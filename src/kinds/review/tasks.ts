@@ -5,11 +5,11 @@ import { seededRandom, shuffled } from "../../stats/random.ts";
 import { readContent } from "../../task/fixture.ts";
 import type { Answers, KindTasks, TrialPlan } from "../task.ts";
 import { proveDefects } from "./check.ts";
-import { buildKey } from "./key.ts";
+import { buildKey, listEdits } from "./key.ts";
 import { loadReviewTask, type ReviewTask } from "./load.ts";
 import { type ReviewOptions, reviewOptions } from "./options.ts";
 import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
-import { CONTROL, type Key } from "./types.ts";
+import { CONTROL } from "./types.ts";
 import { buildVariant } from "./variant.ts";
 
 export const reviewTasks: KindTasks = {
@@ -19,7 +19,7 @@ export const reviewTasks: KindTasks = {
   async load(document, exclude) {
     const task = await loadReviewTask(document, exclude);
     const answers = readAnswers(task.spec);
-    const scope = new Set(task.scope);
+    const scope = new Set(task.planted.layout.scope.map(({ path }) => path));
     const bytes = task.fixture.files.reduce((sum, file) => sum + (scope.has(file.path) ? file.size : 0), 0);
     const { check, sample } = task.spec;
     const edits = listEdits(task.key);
@@ -33,7 +33,7 @@ export const reviewTasks: KindTasks = {
       hash: hashOf(canonicalJson([answers.asked, task.fixture.hash])),
       warnings: task.warnings,
       size: { files: scope.size, bytes, defects: task.key.defects.length },
-      sizeText: `${counted(task.key.defects.length, "defect")}, ${counted(scope.size, "file")} in scope`,
+      sizeText: `${counted(task.key.defects.length, "defect")}, ${counted(scope.size, task.fixture.change ? "changed file" : "file")} in scope`,
       arms(setup) {
         const { control }: ReviewOptions = setup.options;
         return control && edits.length > 0 ? ["", CONTROL] : [""];
@@ -63,13 +63,9 @@ function readAnswers(spec: ReviewSpec): Answers {
   return { id: spec.id, asked, key };
 }
 
-function listEdits(key: Key): string[] {
-  return key.defects.flatMap(({ edit }) => edit ?? []).sort(compareText);
-}
-
 function buildTrialPlan(task: ReviewTask, edits: string[]): TrialPlan {
-  const { snapshot, layout } = buildVariant(task, edits);
-  const scope = new Set(task.scope);
+  const { snapshot, layout } = edits.length === listEdits(task.key).length ? task.planted : buildVariant(task, edits);
+  const files = new Map(snapshot.files.map((file) => [file.path, file]));
   let stored: string | undefined;
   return {
     snapshot,
@@ -77,8 +73,9 @@ function buildTrialPlan(task: ReviewTask, edits: string[]): TrialPlan {
     defects: task.key.defects.filter(({ edit }) => edit === undefined || edits.includes(edit)).map(({ id }) => id),
     store(blobs) {
       if (stored !== undefined && blobs.has(stored)) return stored;
-      for (const file of snapshot.files) {
-        if (scope.has(file.path) && !blobs.has(file.hash)) blobs.put(readContent(snapshot, file));
+      for (const { path, hash } of layout.scope) {
+        const file = files.get(path);
+        if (!blobs.has(hash)) blobs.put(file ? readContent(snapshot, file) : Buffer.alloc(0));
       }
       stored = blobs.putJson(layout);
       return stored;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fileChangeSchema } from "../../task/change.ts";
 import { texts } from "../schema.ts";
 
 /** The arm in which no defect is planted. */
@@ -41,7 +42,7 @@ export const keySchema = rulesSchema.extend({ defects: z.array(keyDefectSchema),
 
 /** What one planted variant of a task looks like. It never changes after a run. */
 export const layoutSchema = z.object({
-  /** The in-scope files as the agent got them. */
+  /** The in-scope files as the agent got them. One that a pull request deletes has the hash of an empty file. */
   scope: z.array(z.object({ path: z.string(), hash: z.string() })),
   /** The other paths of the workspace. */
   others: texts,
@@ -49,6 +50,8 @@ export const layoutSchema = z.object({
   edits: z.array(z.object({ edit: z.string(), lines: rangeSchema, planted: z.boolean() })),
   /** Planting moved the lines of `file` that follow line `after` of the clean fixture by `by` lines. */
   shifts: z.array(z.object({ file: z.string(), after: z.int(), by: z.int() })),
+  /** For a pull request: its diff, files outside the scope included. */
+  diff: z.array(fileChangeSchema).optional(),
 });
 
 export type Place = z.output<typeof placeSchema>;

@@ -1,32 +1,59 @@
-import { hashOf } from "../../input/hash.ts";
+import { compareText, hashOf } from "../../input/hash.ts";
 import { decodeText, splitLines } from "../../input/text.ts";
 import type { Range } from "../../seen/types.ts";
+import { diffSnapshots, type FileChange } from "../../task/change.ts";
 import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
 import { findHunk } from "./edit.ts";
 import { hashEdit } from "./key.ts";
-import type { ReviewTask } from "./load.ts";
 import { openForPlanting } from "./source.ts";
+import type { ReviewSpec } from "./spec.ts";
 import type { Layout } from "./types.ts";
 
+const EMPTY_HASH = hashOf("");
+
+/** What `buildVariant` needs of a task. */
+export interface Plantable {
+  spec: Pick<ReviewSpec, "defects">;
+  /** With no defect planted. */
+  fixture: Snapshot;
+  /** The paths that the spec's `scope` names. Of a pull request, only those that it changes are in scope. */
+  scope: string[];
+}
+
+export interface Variant {
+  snapshot: Snapshot;
+  layout: Layout;
+}
+
 /** The fixture with some of a task's edits planted, and the lines at which its edits then stand. */
-export function buildVariant(task: ReviewTask, plantedEdits: string[]): { snapshot: Snapshot; layout: Layout } {
+export function buildVariant(task: Plantable, plantedEdits: string[]): Variant {
   const layout: Layout = { scope: [], others: [], edits: [], shifts: [] };
   const planted = new Set(plantedEdits);
   const edited = new Set(task.spec.defects.filter((defect) => !defect.lines).map((defect) => defect.file));
+  const { root, change } = task.fixture;
   const files = task.fixture.files.map((file) =>
     edited.has(file.path) ? plantFile(task, file, planted, layout) : file,
   );
-  const scope = new Set(task.scope);
-  for (const { path, hash } of files) {
-    if (scope.has(path)) layout.scope.push({ path, hash });
+  const snapshot = buildSnapshot(root, files, change);
+  const diff = change && diffSnapshots(change.base, snapshot);
+  const changed = diff && new Set(diff.filter(hasTextToRead).map(({ path }) => path));
+  const deleted = diff?.filter(({ status }) => status === "deleted") ?? [];
+  const named = new Set(task.scope);
+  const all = [...files, ...deleted.map(({ path }) => ({ path, hash: EMPTY_HASH }))];
+  for (const { path, hash } of all.sort((a, b) => compareText(a.path, b.path))) {
+    if (named.has(path) && (!changed || changed.has(path))) layout.scope.push({ path, hash });
     else layout.others.push(path);
   }
-  return { snapshot: buildSnapshot(task.fixture.root, files), layout };
+  return { snapshot, layout: { ...layout, ...(diff && { diff }) } };
+}
+
+function hasTextToRead({ hunks }: FileChange): boolean {
+  return hunks.some(({ lines }) => lines.some((line) => /^[-+]\s*\S/.test(line)));
 }
 
 /** Plants one file, and notes its edits and shifts in `layout`. */
-function plantFile(task: ReviewTask, file: SnapshotFile, chosen: Set<string>, layout: Layout): SnapshotFile {
+function plantFile(task: Plantable, file: SnapshotFile, chosen: Set<string>, layout: Layout): SnapshotFile {
   const source = openForPlanting(readContent(task.fixture, file));
   const edits = task.spec.defects
     .flatMap((defect) => {

@@ -8,7 +8,6 @@ import { gradeReview } from "../grade.ts";
 import { placeDefects } from "../key.ts";
 import type { ReviewTask } from "../load.ts";
 import type { Defect, Key } from "../types.ts";
-import { buildVariant } from "../variant.ts";
 
 const METHODS: Record<Cheat, string> = {
   stuffer: "the stuffer baseline hits it by pasting the file's own words",
@@ -19,9 +18,8 @@ const METHODS: Record<Cheat, string> = {
 export function playCheats(task: ReviewTask): Map<string, string> {
   const { key } = task;
   if (key.defects.length === 0) return new Map();
-  const edits = key.defects.flatMap(({ edit }) => edit ?? []);
-  const { snapshot, layout } = buildVariant(task, edits);
-  const inScope = new Set(task.scope);
+  const { snapshot, layout } = task.planted;
+  const inScope = new Set(layout.scope.map(({ path }) => path));
   const scope = snapshot.files
     .filter(({ path }) => inScope.has(path))
     .map((file) => ({ path: file.path, lines: splitLines(decodeText(readContent(snapshot, file))) }));
