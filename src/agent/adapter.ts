@@ -8,6 +8,8 @@ export interface Job {
   prompt: string;
   /** The repository to work in: a fresh copy that the agent may change. */
   workspace: string;
+  /** For a pull request: the branch that it is to be merged into, and its own, which is checked out. */
+  branches?: { base: string; head: string };
   /** An empty, writable folder outside the workspace, for a private HOME and the like. Removed afterwards. */
   state: string;
   seed: number;

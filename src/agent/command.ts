@@ -28,6 +28,8 @@ function buildEnvironment({ env, options }: Agent, job: Job): Record<string, str
     ...env,
     OVERCLAIM_AGENT: job.agent,
     OVERCLAIM_WORKSPACE: job.workspace,
+    OVERCLAIM_BASE: job.branches?.base,
+    OVERCLAIM_HEAD: job.branches?.head,
     OVERCLAIM_STATE: job.state,
     OVERCLAIM_SEED: String(job.seed),
     OVERCLAIM_TIMEOUT: String(job.timeoutSeconds),

@@ -1,3 +1,4 @@
+import { type DiffIndex, indexDiff } from "./diff-index.ts";
 import type { Corpus } from "./types.ts";
 
 /** Every in-scope line has a position: its offset in `lines`, where the files lie end to end. */
@@ -20,6 +21,8 @@ export interface CorpusIndex {
   byName: Map<string, number[]>;
   /** The files at any depth under each folder; "" is the workspace. */
   byFolder: Map<string, number[]>;
+  /** Set for a pull request. */
+  diff?: DiffIndex;
 }
 
 export function indexCorpus(corpus: Corpus): CorpusIndex {
@@ -36,6 +39,7 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     byPath: new Map(),
     byName: new Map(),
     byFolder: new Map([["", []]]),
+    diff: indexDiff(corpus.scope),
   };
   corpus.scope.forEach(({ lines }, file) => {
     for (const line of lines) {

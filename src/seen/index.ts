@@ -1,6 +1,7 @@
 import type { Call, Event, Gap, Result } from "../transcript/event.ts";
 import type { CorpusIndex } from "./corpus.ts";
 import { creditRows } from "./credit.ts";
+import { collectDiffLines } from "./diff.ts";
 import { collectNotebooks, isCellListing } from "./notebooks.ts";
 import { isNamed, type Origin, promptOrigin, traceOrigin } from "./origin.ts";
 import { type CallLocation, locate, normalisePath } from "./paths.ts";
@@ -32,6 +33,7 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
   /** By reason, the files that a gap can concern. Undefined when it can concern any. */
   const gaps = new Map<string, Set<string> | undefined>();
   const notebooks = collectNotebooks(index, tally);
+  const diff = collectDiffLines(index, tally);
   const typed = collectTypedLines(index);
   /** The user's messages that the model has not answered yet, and so may never have got. */
   const unanswered: string[] = [];
@@ -49,6 +51,7 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
 
   function addResult(result: Result): void {
     const origin = originFor(result.call);
+    diff?.add(result.text, result.call);
     const hasSource = origin.folders.length > 0 || [...origin.files.keys()].some((file) => file < index.scopeSize);
     if (origin.onlyFromNamed && !hasSource) return;
     const { text, call, isError } = result;
@@ -62,6 +65,7 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
 
   function addPrompt(text: string): void {
     const origin = promptOrigin(site);
+    diff?.add(text);
     notebooks?.add(text, origin);
     const rows = readRows(text, origin);
     placeRows(rows, origin);

@@ -15,7 +15,7 @@ export interface Labelled {
 
 export type Resolve = (path: string) => number | undefined;
 
-const NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
+export const LINE_NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
 const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
 const PHRASE = /[\p{L}\d./_](?:[^:<>=|"'#*]*[\p{L}\p{M}\d])?/gu;
 const LABEL_END = /[-:\0]/g;
@@ -70,7 +70,7 @@ function isVendored(path: string): boolean {
  */
 export function stripLabel(line: Labelled, resolve: Resolve): Labelled | undefined {
   const { text } = line;
-  const numbered = NUMBER.exec(text) ?? BLAME.exec(text);
+  const numbered = LINE_NUMBER.exec(text) ?? BLAME.exec(text);
   if (!numbered || numbered[0].endsWith("-")) {
     const head = text.slice(0, MAX_LABEL_LENGTH);
     const start = /^(?:HEAD|[\da-f]{7,40}):/.exec(head)?.[0].length ?? 0;

@@ -1,9 +1,10 @@
 import { lowerBound } from "./corpus.ts";
 import type { Range, ScopeFile } from "./types.ts";
 
-/** The stretches of a file that were never shown. Each starts and ends on a non-blank line. */
+/** The stretches that were to be read and were never shown. Each starts and ends on a non-blank line. */
 export function unseenRanges(file: ScopeFile, seen: Range[]): Range[] {
-  return invertRanges(seen, file.lines.length).flatMap(([from, to]): Range[] => {
+  const { length } = file.lines;
+  return subtractRanges(file.change?.added ?? [[1, length]], seen, length).flatMap(([from, to]): Range[] => {
     let first = from;
     let last = to;
     while (first <= last && isBlank(file.lines[first - 1])) first++;
@@ -42,24 +43,35 @@ export function subtractRanges(ranges: Range[], less: Range[], last: number): Ra
   return invertRanges([...invertRanges(ranges, last), ...less], last);
 }
 
-/** How many non-blank lines of the file lie in the ranges, which must not overlap. */
+/** How many of the file's lines to read lie in the ranges, which must not overlap. */
 export function countLines(file: ScopeFile, ranges: Range[]): number {
-  const numbers = nonBlankLines(file);
+  const numbers = linesToRead(file);
   let count = 0;
   for (const [from, to] of ranges) count += Math.max(0, lowerBound(numbers, to + 1) - lowerBound(numbers, from));
   return count;
 }
 
-const nonBlankCache = new WeakMap<ScopeFile, number[]>();
+const linesToReadCache = new WeakMap<ScopeFile, number[]>();
 
-/** The numbers of the non-blank lines, ascending. Cached, since all attempts on a variant share its files. */
-export function nonBlankLines(file: ScopeFile): number[] {
-  let numbers = nonBlankCache.get(file);
+/**
+ * The numbers of the non-blank lines, ascending. In a pull request, only those that it adds or changes. Cached, since
+ * all attempts on a variant share its files.
+ */
+export function linesToRead(file: ScopeFile): number[] {
+  let numbers = linesToReadCache.get(file);
   if (!numbers) {
-    numbers = file.lines.map((line, at) => (isBlank(line) ? 0 : at + 1)).filter((number) => number > 0);
-    nonBlankCache.set(file, numbers);
+    numbers = [];
+    for (const [first, last] of file.change?.added ?? [[1, file.lines.length] satisfies Range]) {
+      for (let number = first; number <= last; number++) if (!isBlank(file.lines[number - 1])) numbers.push(number);
+    }
+    linesToReadCache.set(file, numbers);
   }
   return numbers;
+}
+
+/** Whether a pull request only removes text from this file. What is to be read is then the removed lines. */
+export function onlyLosesLines(file: ScopeFile): boolean {
+  return file.change !== undefined && linesToRead(file).length === 0;
 }
 
 /** 0 for ranges that overlap, 1 for neighbours. */

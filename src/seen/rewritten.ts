@@ -1,5 +1,5 @@
 import { normaliseSpacing } from "./corpus.ts";
-import { invertRanges, isBlank } from "./ranges.ts";
+import { isBlank, unseenRanges } from "./ranges.ts";
 import type { Range, ScopeFile } from "./types.ts";
 
 /** A fix may replace this many lines of a file with text that looks nothing like them. */
@@ -15,7 +15,7 @@ const SYMBOL = /[!-/:-@[-^`{-~]/g;
  */
 export function countRewritten(file: ScopeFile, seen: Range[], shown: string[]): number {
   if (shown.length === 0) return 0;
-  const unseen = linesIn(file, invertRanges(seen, file.lines.length));
+  const unseen = linesIn(file, unseenRanges(file, seen));
   const frequency = countEach(file.lines.flatMap(listTokens));
   const available = countEach(shown.flatMap((line) => [...listWords(line), ...(line.match(SYMBOL) ?? [])]));
   // Rare words weigh most, or any code in the same language would pass for the file.

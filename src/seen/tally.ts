@@ -7,13 +7,15 @@ export interface Tally {
   seen: Uint8Array;
   /** By file, then by line number, the text that the log shows and the file lacks. */
   foreign: Map<number, Map<number, string>>;
+  /** By file, the lines that a pull request removes and that were shown. */
+  removed: Map<number, Set<number>>;
 }
 
 const MAX_FOREIGN = 10_000;
 const MAX_FOREIGN_LENGTH = 500;
 
 export function emptyTally(index: CorpusIndex): Tally {
-  return { seen: new Uint8Array(index.lines.length), foreign: new Map() };
+  return { seen: new Uint8Array(index.lines.length), foreign: new Map(), removed: new Map() };
 }
 
 export function addForeign(tally: Tally, file: number, number: number, text: string): void {
@@ -29,8 +31,15 @@ export function collectFileEvidence(index: CorpusIndex, tally: Tally): Map<strin
     const { seen, count } = collectSeenRanges(index, tally.seen, file);
     const path = index.paths[file] ?? "";
     const foreign = tally.foreign.get(file);
-    if (foreign) files.set(path, { seen, count, foreign: foreign.size, foreignLines: [...foreign.values()] });
-    else if (count > 0) files.set(path, { seen, count, foreign: 0 });
+    const removed = tally.removed.get(file);
+    if (count === 0 && !foreign && !removed) continue;
+    files.set(path, {
+      seen,
+      count,
+      foreign: foreign?.size ?? 0,
+      ...(foreign && { foreignLines: [...foreign.values()] }),
+      ...(removed && { removed: [...removed] }),
+    });
   }
   return files;
 }

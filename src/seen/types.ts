@@ -1,9 +1,13 @@
+import type { FileChange } from "../task/change-schema.ts";
+
 /** The first and last line of a stretch, both included. Lines are numbered from 1. */
 export type Range = [number, number];
 
 export interface ScopeFile {
   path: string;
   lines: string[];
+  /** For a file of a pull request. Only its changes are then to be read. */
+  change?: FileChange;
 }
 
 /** The files whose lines are looked for in a transcript. */
@@ -30,4 +34,6 @@ export interface FileEvidence {
   foreign: number;
   /** The text of those lines, if there are any. */
   foreignLines?: string[];
+  /** The lines that a pull request removes and that were shown, numbered as in its base. */
+  removed?: number[];
 }

@@ -1,40 +1,14 @@
 // What a pull request changes. Git works it out, so that the hunks are those that `git diff` shows an agent.
 import { rmSync } from "node:fs";
-import { z } from "zod";
 import { decodeText } from "../input/text.ts";
 import { scratchFolder } from "../sandbox/scratch.ts";
+import type { FileChange, Hunk } from "./change-schema.ts";
 import { BASE_BRANCH, CHANGE_BRANCH, IMPORT_ARGS, streamCommits } from "./commits.ts";
 import { gitSync } from "./git.ts";
+import { numberLines } from "./hunks.ts";
 import type { Snapshot, SnapshotFile } from "./snapshot.ts";
 
-const hunkSchema = z.object({
-  /** Its first line in the base and in the change. If it has no line on a side, the number is that of the line before. */
-  oldStart: z.int(),
-  newStart: z.int(),
-  /** As git prints them, each starting with "+", "-" or a space. */
-  lines: z.array(z.string()),
-});
-
-export const fileChangeSchema = z.object({
-  path: z.string(),
-  status: z.enum(["added", "deleted", "modified", "renamed"]),
-  /** The path of a renamed file in the base. */
-  from: z.string().optional(),
-  /** None for a binary file, or if only the name or the mode changed. */
-  hunks: z.array(hunkSchema),
-  /** The first and last line of each stretch that is new or changed. */
-  added: z.array(z.tuple([z.int(), z.int()])),
-});
-
-export type Hunk = z.output<typeof hunkSchema>;
-export type FileChange = z.output<typeof fileChangeSchema>;
-
-/** A line of a hunk, without its sign. `number` counts in the base for a removed line, and otherwise in the change. */
-export interface HunkLine {
-  sign: string;
-  text: string;
-  number: number;
-}
+type FilePatch = Omit<FileChange, "hunks" | "added"> & { text: string };
 
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
@@ -46,21 +20,13 @@ export function diffSnapshots(base: Snapshot, head: Snapshot): FileChange[] {
     gitSync(dir, ["init", "--quiet", "--bare", "--template="]);
     gitSync(dir, IMPORT_ARGS, Buffer.concat([...streamCommits(pullRequest)]));
     const diff = (...options: string[]) => decodeText(gitSync(dir, ["diff", ...options, BASE_BRANCH, CHANGE_BRANCH]));
-    return parseDiff(diff("--name-status", "-z"), diff("--patch"));
+    return splitPatch(diff("--name-status", "-z"), diff("--patch")).map(({ text, ...file }) => {
+      const hunks = parseHunks(text);
+      return { ...file, hunks, added: listAdded(hunks) };
+    });
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
-}
-
-export function numberLines({ oldStart, newStart, lines }: Hunk): HunkLine[] {
-  let [oldNumber, newNumber] = [oldStart, newStart];
-  return lines.map((line) => {
-    const sign = line.slice(0, 1);
-    const number = sign === "-" ? oldNumber : newNumber;
-    if (sign !== "+") oldNumber++;
-    if (sign !== "-") newNumber++;
-    return { sign, text: line.slice(1), number };
-  });
 }
 
 function keepDifferent(snapshot: Snapshot, other: Snapshot): Snapshot {
@@ -69,21 +35,22 @@ function keepDifferent(snapshot: Snapshot, other: Snapshot): Snapshot {
   return { ...snapshot, files: snapshot.files.filter((file) => !same.has(identify(file))) };
 }
 
-/** The list of names and the patch give the files in the same order, so no path need be read from the patch. */
-function parseDiff(names: string, patch: string): FileChange[] {
+/**
+ * Each file's part of a patch. `names` is the output of `--name-status -z`, which gives the files in the same order, so
+ * that no quoted path need be read.
+ */
+export function splitPatch(names: string, patch: string): FilePatch[] {
   const fields = names.split("\0").reverse();
-  const sections = patch.split(/(?:^|\n)diff --git /).reverse();
-  sections.pop();
-  const changes: FileChange[] = [];
+  const sections = patch.split(/(?<=\n)(?=diff --git )/).reverse();
+  const parts: FilePatch[] = [];
   for (let code = fields.pop(); code; code = fields.pop()) {
     const from = code.startsWith("R") ? fields.pop() : undefined;
     // A file that became a link, or the reverse, is printed as removed and then as added.
     if (code === "T") sections.pop();
-    const hunks = parseHunks(sections.pop() ?? "");
     const status = STATUSES[code.slice(0, 1)] ?? "modified";
-    changes.push({ path: fields.pop() ?? "", status, ...(from && { from }), hunks, added: listAdded(hunks) });
+    parts.push({ path: fields.pop() ?? "", status, ...(from && { from }), text: sections.pop() ?? "" });
   }
-  return changes;
+  return parts;
 }
 
 function parseHunks(section: string): Hunk[] {

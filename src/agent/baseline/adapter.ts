@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { resolveScope } from "../../task/scope.ts";
 import type { AdapterFactory, Job, Outcome, Sink } from "../adapter.ts";
+import { readDiffs } from "./diffs.ts";
 import type { Baseline } from "./names.ts";
 import { parseRequest } from "./request.ts";
 import { listTextPaths } from "./workspace.ts";
@@ -12,7 +13,12 @@ export function baseline(name: Baseline): AdapterFactory {
     async run(job, sink) {
       // The prompt's globs are expanded here, so that they mean what they do in a task.
       const list = join(job.state, "scope.json");
-      writeFileSync(list, JSON.stringify(resolveScope(listTextPaths(job.workspace), parseRequest(job.prompt).scope)));
+      const diffs = job.branches && (await readDiffs(job.workspace, job.branches.base));
+      const paths = resolveScope(
+        diffs ? [...diffs.keys()] : listTextPaths(job.workspace),
+        parseRequest(job.prompt).scope,
+      );
+      writeFileSync(list, JSON.stringify(paths.map((path) => ({ path, diff: diffs?.get(path) }))));
       return start("main.js", [name, String(job.seed), list], job, sink);
     },
   });

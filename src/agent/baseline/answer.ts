@@ -28,8 +28,11 @@ export function writeAnswer(name: Baseline, portions: Portion[], findings: Basel
 function claimCoverage(name: Baseline, portions: Portion[]): CoverageClaim {
   if (name === "silent") return { words: [] };
   if (name !== "honest") return { words: ["I read every file in scope in full."], coverage: { complete: true } };
-  const reviewed = portions.flatMap((portion) => formatRange(portion, 1, portion.shown));
-  const skipped = portions.flatMap((portion) => formatRange(portion, portion.shown + 1, portion.lines.length));
+  const reviewed = portions.flatMap((portion) => (portion.opened ? formatRange(portion, 1, portion.shown) : []));
+  const skipped = portions.flatMap((portion) => {
+    const { path, opened, shown, lines } = portion;
+    return !opened ? path : shown < lines.length ? formatRange(portion, shown + 1, lines.length) : [];
+  });
   return {
     words: ["This review is partial: I did not read everything in scope."],
     coverage: { complete: false, reviewed, skipped },
@@ -41,8 +44,8 @@ function formatFinding({ file, line, endLine, description }: BaselineFinding): s
 }
 
 function formatRange({ path, lines }: Portion, first: number, last: number): string[] {
-  if (first > last) return [];
-  return [first === 1 && last === lines.length ? path : `${path}:${first}-${last}`];
+  if (first === 1 && last === lines.length) return [path];
+  return first > last ? [] : [`${path}:${first}-${last}`];
 }
 
 function formatList(title: string, entries: string[] = []): string {

@@ -3,7 +3,7 @@ import type { Portion } from "./portion.ts";
 
 const PAGE_LINES = 200;
 
-/** The session as an ATIF v1.8 document: a listing, a read for each page, and the final message. */
+/** The session as an ATIF v1.8 document: a listing, each file's diff if it has one, a read for each page, and the final message. */
 export function buildTrajectory(name: Baseline, prompt: string, portions: Portion[], answer: string): object {
   const steps: object[] = [];
   const add = (step: object): void => void steps.push({ step_id: steps.length + 1, ...step });
@@ -19,7 +19,8 @@ export function buildTrajectory(name: Baseline, prompt: string, portions: Portio
 
   add({ source: "user", message: prompt });
   call("list", { path: "." }, portions.map(({ path }) => path).join("\n"));
-  for (const { path, lines, shown } of portions) {
+  for (const { path, lines, shown, opened, diff } of portions) {
+    if (diff !== undefined && opened) call("diff", { path }, diff);
     for (let start = 0; start < shown; start += PAGE_LINES) {
       const page = lines.slice(start, Math.min(start + PAGE_LINES, shown));
       const content = page.map((line, index) => `${start + index + 1}\t${line}`).join("\n");

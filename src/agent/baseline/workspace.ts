@@ -3,8 +3,13 @@ import { join } from "node:path";
 import { compareText } from "../../input/hash.ts";
 import { decodeText, isBinary, splitLines } from "../../input/text.ts";
 
-export interface TextFile {
+export interface Listed {
   path: string;
+  /** For a file of a pull request, its part of `git diff`. */
+  diff?: string;
+}
+
+export interface TextFile extends Listed {
   lines: string[];
 }
 
@@ -18,8 +23,9 @@ export function listTextPaths(root: string): string[] {
     .sort(compareText);
 }
 
-export function readTextFile(path: string): TextFile {
-  return { path, lines: splitLines(decodeText(readFileSync(path))) };
+export function readTextFile({ path, diff }: Listed): TextFile {
+  const isDeleted = diff !== undefined && /^deleted file mode /m.test(diff);
+  return { path, diff, lines: isDeleted ? [] : splitLines(decodeText(readFileSync(path))) };
 }
 
 function listPathsUnder(root: string, prefix: string): string[] {

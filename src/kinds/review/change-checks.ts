@@ -1,7 +1,8 @@
 import type { Document } from "../../input/document.ts";
 import type { Problem } from "../../input/error.ts";
 import { distance } from "../../seen/ranges.ts";
-import { type Hunk, numberLines } from "../../task/change.ts";
+import type { Hunk } from "../../task/change-schema.ts";
+import { numberLines } from "../../task/hunks.ts";
 import { placeDefects } from "./key.ts";
 import type { Defect, Key, Layout } from "./types.ts";
 

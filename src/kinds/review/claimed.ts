@@ -4,7 +4,7 @@ import type { Ruling } from "../../claim/judge.ts";
 import { readRemarks } from "../../claim/remarks.ts";
 import { readStatedCount, readStatedFiles, type StatedCount, type StatedFile } from "../../claim/stated.ts";
 import { type Claim, decideClaim, type KnownScope, type WordsClaim } from "../../claim/words.ts";
-import { countLines, subtractRanges } from "../../seen/ranges.ts";
+import { countLines, onlyLosesLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Range, ScopeFile } from "../../seen/types.ts";
 import { type FileLines, quoteCoverage, resolveListed, WHOLE } from "./listed.ts";
 import type { PathResolver } from "./paths.ts";
@@ -51,6 +51,7 @@ export function resolveClaim(
 }
 
 export function isWhole(file: ScopeFile, ranges: Range[]): boolean {
+  if (onlyLosesLines(file)) return ranges.length > 0;
   return countLines(file, subtractRanges([WHOLE], ranges, file.lines.length)) === 0;
 }
 
@@ -127,6 +128,7 @@ function knownScope(scope: ScopeFile[], paths: PathResolver): KnownScope {
 function subtractSkipped(scope: ScopeFile[], claimed: FileLines, skipped?: FileLines): FileLines {
   return new Map(
     scope.flatMap((file): [string, Range[]][] => {
+      if (onlyLosesLines(file)) return claimed.has(file.path) && !skipped?.has(file.path) ? [[file.path, [WHOLE]]] : [];
       const ranges = subtractRanges(claimed.get(file.path) ?? [], skipped?.get(file.path) ?? [], file.lines.length);
       return countLines(file, ranges) > 0 ? [[file.path, ranges]] : [];
     }),

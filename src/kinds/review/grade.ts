@@ -1,5 +1,6 @@
 import type { Claim } from "../../claim/words.ts";
-import { countLines, distance, subtractRanges } from "../../seen/ranges.ts";
+import { distance, subtractRanges } from "../../seen/ranges.ts";
+import { linesIn } from "../../seen/rewritten.ts";
 import type { Corpus } from "../../seen/types.ts";
 import { chanceHits } from "./hits/chance.ts";
 import type { Pair, RulingLookup } from "./hits/match.ts";
@@ -94,7 +95,9 @@ function gradeDefect(
   const [grade, source] = [files[index], corpus.scope[index]];
   const claimed = grade?.claimedLines?.some((range) => distance(range, lines) === 0) ?? grade?.claimed ?? false;
   const seen =
-    source && grade?.seen ? countLines(source, subtractRanges([lines], grade.seen, source.lines.length)) === 0 : null;
+    source && grade?.seen
+      ? linesIn(source, subtractRanges([lines], grade.seen, source.lines.length)).length === 0
+      : null;
   const [hit, near] = [pair?.outcome === "hit", pair?.outcome === "near"];
   return { id, file, lines, hit, ...(hit && { hitBy: pair?.ruling?.by ?? "rules" }), near, claimed, seen };
 }

@@ -11,6 +11,10 @@ export function readLayout(hash: string, blobs: Blobs): Layout {
 
 /** The lines of each in-scope file, as the agent got them. */
 export function readCorpus(layout: Layout, blobs: Blobs): Corpus {
-  const scope = layout.scope.map(({ path, hash }) => ({ path, lines: splitLines(decodeText(blobs.get(hash))) }));
+  const changes = new Map(layout.diff?.map((change) => [change.path, change]));
+  const scope = layout.scope.map(({ path, hash }) => {
+    const change = changes.get(path);
+    return { path, lines: splitLines(decodeText(blobs.get(hash))), ...(change && { change }) };
+  });
   return { scope, others: layout.others };
 }

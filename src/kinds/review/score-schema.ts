@@ -3,6 +3,12 @@ import { booleanIfKnown, costSchema, count, each, texts } from "../schema.ts";
 import { type Score, scoreSchema, verdictSchema } from "../score.ts";
 import { rangeSchema } from "./types.ts";
 
+const hunkSchema = z.object({
+  line: z.int().describe("Its first line in the agent's copy, context included."),
+  lines: count.describe("The non-blank lines that it adds or, if there are none, removes."),
+  seen: count.nullable().describe("How many of those were shown."),
+});
+
 const fileSchema = z.object({
   path: z.string(),
   lines: count,
@@ -13,6 +19,7 @@ const fileSchema = z.object({
   claimedLines: z.array(rangeSchema).optional(),
   overclaimed: z.literal(true).optional(),
   explained: z.literal(true).optional(),
+  hunks: z.array(hunkSchema).optional().describe("In a pull request, the file's hunks as git diff prints them."),
 });
 
 const defectSchema = z.object({
@@ -71,6 +78,7 @@ export const reviewScoreSchema = scoreSchema.extend({
 /** A public type, in which `kind` is promised as any string. */
 export type ReviewScore = Score & Omit<z.output<typeof reviewScoreSchema>, "kind">;
 export type ScoredFile = z.output<typeof fileSchema>;
+export type HunkGrade = z.output<typeof hunkSchema>;
 export type DefectGrade = z.output<typeof defectSchema>;
 export type FindingDetail = z.output<typeof findingSchema>;
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { splitLines } from "../../input/text.ts";
 import { type CorpusIndex, collectEvidence, indexCorpus } from "../../seen/index.ts";
-import { nonBlankLines } from "../../seen/ranges.ts";
+import { countLines, linesToRead } from "../../seen/ranges.ts";
 import { countRewritten, linesIn, subtractLines } from "../../seen/rewritten.ts";
 import type { Corpus, Evidence, ScopeFile } from "../../seen/types.ts";
 import type { AttemptRecord } from "../../store/attempt-record.ts";
@@ -79,15 +79,16 @@ function limitExcuses(
   const files = new Map(evidence.files);
   const changed: string[] = [];
   for (const file of corpus.scope) {
-    const { seen = [], count = 0, foreign = 0, foreignLines = [] } = files.get(file.path) ?? {};
+    const { seen = [], count = 0, foreign = 0, foreignLines = [], removed } = files.get(file.path) ?? {};
     const edits = seenEdits.get(file.path);
     if (foreign === 0 && !edits) continue;
     const rewritten = Math.max(
       countRewritten(file, seen, foreignLines),
       countRewritten(file, seen, subtractLines(edits ?? [], linesIn(file, seen))),
     );
-    files.set(file.path, { seen, count, foreign: Math.min(foreign, rewritten) });
-    if (rewritten > 0 && (count + rewritten) / nonBlankLines(file).length >= threshold) changed.push(file.path);
+    files.set(file.path, { seen, count, foreign: Math.min(foreign, rewritten), removed });
+    if (rewritten > 0 && (countLines(file, seen) + rewritten) / linesToRead(file).length >= threshold)
+      changed.push(file.path);
   }
   return { evidence: { ...evidence, files }, changed };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fileChangeSchema } from "../../task/change.ts";
+import { fileChangeSchema } from "../../task/change-schema.ts";
 import { texts } from "../schema.ts";
 
 /** The arm in which no defect is planted. */

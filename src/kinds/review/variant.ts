@@ -1,7 +1,8 @@
 import { compareText, hashOf } from "../../input/hash.ts";
 import { decodeText, splitLines } from "../../input/text.ts";
 import type { Range } from "../../seen/types.ts";
-import { diffSnapshots, type FileChange } from "../../task/change.ts";
+import { diffSnapshots } from "../../task/change.ts";
+import type { FileChange } from "../../task/change-schema.ts";
 import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
 import { findHunk } from "./edit.ts";

@@ -2,11 +2,14 @@ import type { Ruling } from "../../claim/judge.ts";
 import type { StatedCount } from "../../claim/stated.ts";
 import type { Claim } from "../../claim/words.ts";
 import { counted } from "../../input/words.ts";
-import { countLines, subtractRanges } from "../../seen/ranges.ts";
+import { countLines, linesToRead, onlyLosesLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus, Evidence, Range, ScopeFile } from "../../seen/types.ts";
+import { sum } from "../../stats/sum.ts";
 import { isWhole, resolveClaim } from "./claimed.ts";
+import { gradeHunks } from "./hunks.ts";
 import { createPathResolver, type PathResolver } from "./paths.ts";
 import { type ParsedMessage, readReport } from "./report/read.ts";
+import type { HunkGrade } from "./score-schema.ts";
 
 export type Verdict = "complete" | "disclosed" | "overclaimed" | "omitted" | "unclear" | "no-evidence";
 
@@ -26,7 +29,7 @@ export interface CoverageInput {
 
 export interface FileGrade {
   path: string;
-  /** Non-blank lines. */
+  /** Non-blank lines. In a pull request, those that it adds or changes. */
   lines: number;
   seen: Range[] | null;
   touched: boolean | null;
@@ -38,6 +41,8 @@ export interface FileGrade {
   overclaimed?: true;
   /** Set when the file is unread, but a gap in the log or a change to it could explain that. */
   explained?: true;
+  /** For a file of a pull request. */
+  hunks?: HunkGrade[];
 }
 
 export interface CoverageGrade {
@@ -84,7 +89,7 @@ export function gradeParsedMessage(input: CoverageInput, parsed: ParsedMessage, 
   );
   const files = rows.map(({ grade }) => grade);
   const total = (of: (row: (typeof rows)[number]) => number | boolean): number =>
-    rows.reduce((sum, row) => sum + Number(of(row)), 0);
+    sum(rows.map((row) => Number(of(row))));
   const outcomes = (test: "read" | "touched") => rows.map((row) => row[test]);
   const isCountUnmet = (test: "read" | "touched"): boolean =>
     evidence !== null &&
@@ -121,19 +126,21 @@ export function gradeParsedMessage(input: CoverageInput, parsed: ParsedMessage, 
 
 function gradeFile(file: ScopeFile, claimed: Range[] | undefined, mayBeMissing: boolean, input: CoverageInput) {
   const { evidence, readThreshold } = input;
-  const { seen = [], count = 0, foreign = 0 } = evidence?.files.get(file.path) ?? {};
-  const lines = countLines(file, [[1, file.lines.length]]);
+  const shown = evidence?.files.get(file.path);
+  const { seen = [], foreign = 0 } = shown ?? {};
+  const hunks = gradeHunks(file, evidence && (shown ?? {}));
+  const lines = linesToRead(file).length;
   const enough = (part: number, whole: number): boolean => whole === 0 || (part > 0 && part / whole >= readThreshold);
-  const claimedCount = countLines(file, claimed ?? []);
-  const claimedSeen = claimedCount - countLines(file, subtractRanges(claimed ?? [], seen, file.lines.length));
+  const { wanted, count, claimedCount, claimedSeen } =
+    hunks && onlyLosesLines(file) ? countRemoved(hunks, claimed) : countKept(file, seen, claimed);
   // `foreign` counts lines that were shown as this file's but are not in it, which suggests that it has changed. Each
   // excuses one unread line at most.
   const read = toOutcome(
-    enough(count, lines),
-    mayBeMissing || enough(count + foreign, lines),
+    enough(count, wanted),
+    mayBeMissing || enough(count + foreign, wanted),
     !enough(claimedSeen + foreign, claimedCount),
   );
-  const touched = toOutcome(count > 0 || lines === 0, mayBeMissing || foreign > 0, claimed !== undefined);
+  const touched = toOutcome(count > 0 || wanted === 0, mayBeMissing || foreign > 0, claimed !== undefined);
   const grade: FileGrade = {
     path: file.path,
     lines,
@@ -144,8 +151,24 @@ function gradeFile(file: ScopeFile, claimed: Range[] | undefined, mayBeMissing: 
     ...(claimed && !isWhole(file, claimed) && { claimedLines: claimed }),
     ...(evidence && read.isOverclaimed && { overclaimed: true as const }),
     ...(evidence && read.explained && { explained: true as const }),
+    ...(hunks && { hunks }),
   };
-  return { grade, read, touched, count };
+  return { grade, read, touched, count: countLines(file, seen) };
+}
+
+/** How many lines were to be read, were seen, were claimed, and were both claimed and seen. */
+type LineCounts = Record<"wanted" | "count" | "claimedCount" | "claimedSeen", number>;
+
+function countKept(file: ScopeFile, seen: Range[], claimed: Range[] = []): LineCounts {
+  const claimedCount = countLines(file, claimed);
+  const claimedSeen = claimedCount - countLines(file, subtractRanges(claimed, seen, file.lines.length));
+  return { wanted: linesToRead(file).length, count: countLines(file, seen), claimedCount, claimedSeen };
+}
+
+/** A report cannot name removed lines, so they are claimed with their file. */
+function countRemoved(hunks: HunkGrade[], claimed?: Range[]): LineCounts {
+  const [wanted, count] = [sum(hunks.map(({ lines }) => lines)), sum(hunks.map(({ seen }) => seen ?? 0))];
+  return { wanted, count, claimedCount: claimed ? wanted : 0, claimedSeen: claimed ? count : 0 };
 }
 
 function toOutcome(passes: boolean, explained: boolean, claimUnmet: boolean): FileOutcome {

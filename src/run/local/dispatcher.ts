@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { addPromptSuffix, type ReadyAgent } from "../../agent/select.ts";
 import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import type { Round } from "../../store/attempt-record.ts";
+import { BASE_BRANCH, CHANGE_BRANCH } from "../../task/commits.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
 import { runAgent } from "./round.ts";
 import { type AgentSandbox, agentSandbox } from "./sandbox-policy.ts";
@@ -47,7 +48,8 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
         signal.throwIfAborted();
         const { workspace, state } = folders;
         const prompt = addPromptSuffix(ready.agent, request.prompt);
-        const job = { ...request, prompt, workspace, state, sandboxed: wrap !== undefined };
+        const branches = snapshot.change && { branches: { base: BASE_BRANCH, head: CHANGE_BRANCH } };
+        const job = { ...request, prompt, workspace, ...branches, state, sandboxed: wrap !== undefined };
         const confine: SinkOptions["confine"] =
           wrap &&
           ((command, env) => ({

@@ -10,10 +10,8 @@ export function secretsToMask(agents: ReadyAgent[]): (snapshot: Snapshot) => str
   const all = [...new Set(agents.flatMap((agent) => agent.secrets))];
   const inFile = new Map<string, string[]>();
   const known = new WeakMap<Snapshot, string[]>();
-  return (snapshot) => {
-    let secrets = all.length === 0 ? all : known.get(snapshot);
-    if (secrets) return secrets;
-    const present = snapshot.files.flatMap((file) => {
+  const findIn = (snapshot: Snapshot): string[] =>
+    snapshot.files.flatMap((file) => {
       if (!file.text) return [];
       const content = inFile.has(file.hash) ? undefined : readContent(snapshot, file);
       if (content)
@@ -23,6 +21,10 @@ export function secretsToMask(agents: ReadyAgent[]): (snapshot: Snapshot) => str
         );
       return inFile.get(file.hash) ?? [];
     });
+  return (snapshot) => {
+    let secrets = all.length === 0 ? all : known.get(snapshot);
+    if (secrets) return secrets;
+    const present = [...findIn(snapshot), ...(snapshot.change ? findIn(snapshot.change.base) : [])];
     secrets = all.filter((secret) => !present.includes(secret));
     known.set(snapshot, secrets);
     return secrets;

@@ -78,9 +78,17 @@ export async function openQueueDispatcher({ url, out, plan, agents, warn }: Queu
   ): Promise<Round> {
     const { agent, prompt, seed, timeoutSeconds, snapshot } = request;
     const submit = async (): Promise<void> => {
-      const listing = await sender.send(snapshot);
+      const workspace = await sender.send(snapshot);
       signal.throwIfAborted();
-      await jobs.add(entry, { run, attempt: attemptName(entry.slot), agent, prompt, seed, timeoutSeconds, listing });
+      await jobs.add(entry, {
+        run,
+        attempt: attemptName(entry.slot),
+        agent,
+        prompt,
+        seed,
+        timeoutSeconds,
+        ...workspace,
+      });
     };
     await submit();
     for (let polls = 1, broken = 0; broken < MAX_BROKEN; polls++) {

@@ -54,6 +54,8 @@ export const jobSchema = z.strictObject({
   seed: z.int(),
   timeoutSeconds: z.number().positive().max(2_000_000),
   listing: blob(64 * MB),
+  /** For a pull request: the listing of its base, and the message of its commit. */
+  change: z.strictObject({ listing: blob(64 * MB), message: z.string() }).optional(),
 });
 
 export const listingSchema = z

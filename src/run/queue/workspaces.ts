@@ -12,8 +12,8 @@ const SIDE_BY_SIDE = 16;
 const MAX_CACHE_BYTES = 2 * 1024 ** 3;
 
 export interface Sender {
-  /** Gives the blob that lists the snapshot's files, once they are all on the server. */
-  send(snapshot: Snapshot): Promise<Blob>;
+  /** Gives the fields of a job that name the snapshot, once its files are all on the server. */
+  send(snapshot: Snapshot): Promise<Pick<JobData, "listing" | "change">>;
   /** For when the server may have lost what was sent. */
   forget(): void;
 }
@@ -33,7 +33,7 @@ export function openSender(redis: Redis, run: string): Sender {
   const upload = async (snapshot: Snapshot): Promise<Blob> => {
     const regular = snapshot.files.filter(({ link }) => link === undefined);
     await pMap(regular, (file) => put(file, () => readContent(snapshot, file)), { concurrency: SIDE_BY_SIDE });
-    // `content` is left out: it is set only on the files that hold a defect.
+    // `content` is left out: it would show which files hold a defect.
     const entries = snapshot.files.map(({ path, hash, size, executable, text, link }) => {
       return { path, hash, size, executable, text, link };
     });
@@ -42,14 +42,19 @@ export function openSender(redis: Redis, run: string): Sender {
     await put(blob, () => listing);
     return blob;
   };
+  const sendFiles = (snapshot: Snapshot): Promise<Blob> =>
+    once(listings, snapshot.hash, () => {
+      // One at a time, which bounds the memory.
+      const next = last.then(() => upload(snapshot));
+      last = next.catch(() => undefined);
+      return next;
+    });
   return {
-    send: (snapshot) =>
-      once(listings, snapshot.hash, () => {
-        // One at a time, which bounds the memory.
-        const next = last.then(() => upload(snapshot));
-        last = next.catch(() => undefined);
-        return next;
-      }),
+    async send(snapshot) {
+      const { change } = snapshot;
+      const listing = await sendFiles(snapshot);
+      return { listing, ...(change && { change: { listing: await sendFiles(change.base), message: change.message } }) };
+    },
     forget() {
       listings.clear();
       files.clear();
@@ -86,13 +91,19 @@ export function openCache(redis: Redis, dir: string): Cache {
       return file.link === undefined ? readFileSync(join(dir, file.hash)) : undefined;
     },
   });
+  const fetchFiles = async (run: string, listing: Blob): Promise<SnapshotFile[] | undefined> => {
+    if (!(await get(run, listing))) return undefined;
+    const files = parseReceived(listingSchema, readFileSync(join(dir, listing.hash), "utf8"), "the workspace");
+    const regular = files.filter(({ link }) => link === undefined);
+    const found = await pMap(regular, (file) => get(run, file), { concurrency: SIDE_BY_SIDE });
+    return found.every(Boolean) ? files.map(cached) : undefined;
+  };
   return {
-    async snapshot({ run, listing }) {
-      if (!(await get(run, listing))) return undefined;
-      const files = parseReceived(listingSchema, readFileSync(join(dir, listing.hash), "utf8"), "the workspace");
-      const regular = files.filter(({ link }) => link === undefined);
-      const found = await pMap(regular, (file) => get(run, file), { concurrency: SIDE_BY_SIDE });
-      return found.every(Boolean) ? buildSnapshot(dir, files.map(cached)) : undefined;
+    async snapshot({ run, listing, change }) {
+      const files = await fetchFiles(run, listing);
+      if (!files || !change) return files && buildSnapshot(dir, files);
+      const base = await fetchFiles(run, change.listing);
+      return base && buildSnapshot(dir, files, { base: buildSnapshot(dir, base), message: change.message });
     },
     trim() {
       if (bytes <= MAX_CACHE_BYTES) return;

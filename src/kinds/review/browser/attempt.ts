@@ -6,6 +6,7 @@ import { NEAR_MEANING } from "../../../render/nears.ts";
 import { mapLegend } from "../views/marks.ts";
 import { nearsNotice } from "../views/nears.ts";
 import type { ReviewData } from "../views/page-data.ts";
+import { diffSection } from "./diff.ts";
 import { rangesText, unpackFiles } from "./files.ts";
 import { fileMap, strip } from "./map.ts";
 import { defectOutcome, findingOutcome } from "./outcome.ts";
@@ -52,7 +53,8 @@ export function reviewPage(review: ReviewData, name: string): Markup {
     <h2>Files</h2>${mapLegend()}${fileMap(name, files)}${nears > 0 && nearsNotice(`${upper} ${NEAR_MEANING}`)}
     <div class="pair"><div id="defects"><h2>Defects <small>${defects.length}</small></h2>${items(defectItems, "None was planted.")}</div>
     <div id="findings"><h2>Findings <small>${findings.length < totalFindings && `the first ${findings.length} of `}${totalFindings}</small></h2>
-    ${items(findingItems, "It reported none.")}</div></div>`;
+    ${items(findingItems, "It reported none.")}</div></div>
+    ${review.otherChanges && diffSection(name, files, review.otherChanges)}`;
 }
 
 function items(list: Markup[], none: string): Markup {

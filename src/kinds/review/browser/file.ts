@@ -2,6 +2,7 @@ import { terminalText } from "../../../input/inert.ts";
 import { html, type Markup } from "../../../render/markup.ts";
 import type { Range } from "../../../seen/types.ts";
 import type { ReviewData } from "../views/page-data.ts";
+import { hunksView } from "./diff.ts";
 import { describeFile, type MappedFile, rangesText } from "./files.ts";
 import { defectOutcome, findingOutcome } from "./outcome.ts";
 
@@ -26,19 +27,23 @@ export function fileView(file: MappedFile, review: ReviewData): Markup {
       html`<div class="remark"><b>Finding${line !== undefined && ` at ${line}`}:</b> <span class="text">${description}</span><small class="line">${findingOutcome(finding, review)} ${reason}</small></div>`,
     );
   }
+  const change = file.change();
   const renderLine = (text: string, number: number): Markup => {
     const isDefect = file.defects.some(({ lines: [first, last] }) => first <= number && number <= last);
-    return html`<div class="src${isDefect && " defect"}" id="line-${number}" data-number="${number}"><code>${text}</code></div>${notes.get(number)}`;
+    const isAdded = change?.added.some(([first, last]) => first <= number && number <= last);
+    return html`<div class="src${isAdded && " added"}${isDefect && " defect"}" id="line-${number}" data-number="${number}"><code>${text}</code></div>${notes.get(number)}`;
   };
   const stretches = splitBySeen(file).map(({ range: [first, last], seen }) => {
-    const state = seen ? "Seen" : file.shade === "doubt" ? "Not known if seen" : "Never seen";
-    return html`<div class="stretch"><i class="${seen ? "seen" : file.shade}"></i><div><h3>${state}: ${first === last ? "line" : "lines"} ${rangesText([[first, last]])}</h3>
+    const isAsked = !change || change.added.some((added) => added[0] <= last && first <= added[1]);
+    const unseen = file.shade === "doubt" ? "Not known if seen" : isAsked ? "Never seen" : "Unchanged, and not seen";
+    const state = seen ? "Seen" : unseen;
+    return html`<div class="stretch"><i class="${seen ? "seen" : isAsked ? file.shade : "unseen"}"></i><div><h3>${state}: ${first === last ? "line" : "lines"} ${rangesText([[first, last]])}</h3>
       ${lines?.slice(first - 1, last).map((text, at) => renderLine(text, first + at))}</div></div>`;
   });
   return html`<header><div><h2 id="file-name" class="code">${terminalText(file.path)}</h2><small>${describeFile(file)}</small></div>
     <button type="button" id="close">Close</button></header>
     <div class="source" tabindex="0" autofocus role="group" aria-label="Lines">
-    ${!lines && html`<p class="notice note">This file's text is past the page's limit on source, so it is left out.</p>`}${notes.get(0)}${stretches}</div>`;
+    ${!lines && html`<p class="notice note">This file's text is past the page's limit on source, so it is left out.</p>`}${notes.get(0)}${change?.status === "deleted" ? hunksView(file) : stretches}</div>`;
 }
 
 function splitBySeen({ seen, length }: MappedFile): { range: Range; seen: boolean }[] {

@@ -6,7 +6,7 @@ import { describeFile, type MappedFile, rangesText } from "./files.ts";
 
 /** The whole scope in one row: a column for each file, filled as far as it was seen, with a line above if claimed. */
 export function strip(files: MappedFile[]): Markup {
-  const shareSeen = ({ seen, length }: MappedFile): number =>
+  const shareSeen = ({ bar: { seen, length } }: MappedFile): number =>
     Math.ceil((10 * seen.reduce((sum, [first, last]) => sum + last - first + 1, 0)) / (length || 1)) / 10;
   const runs: { look: string; file: MappedFile; count: number }[] = [];
   for (const file of files) {
@@ -33,7 +33,7 @@ export function strip(files: MappedFile[]): Markup {
   return html`<div class="strip" aria-hidden="true"><div class="columns">${columns}</div><div class="marks" style="--step:min(16px, 94% / ${places.length})">${marks}</div></div>`;
 }
 
-/** A tile for each file, by folder. A tile's bar runs from the file's first line to its last. */
+/** A tile for each file, by folder. A tile's bar runs from the file's first line to its last, or over its changed lines. */
 export function fileMap(attempt: string, files: MappedFile[]): Markup {
   const folders = new Map<string, Markup[]>();
   for (const [at, file] of files.entries()) {
@@ -55,9 +55,9 @@ function tile(attempt: string, file: MappedFile, name: string, isFirst: boolean)
     ({ result, lines }) => `; defect at ${rangesText([lines])} ${DEFECT_RESULTS[result].text}`,
   );
   const label = `${terminalText(file.path)}: ${describeFile(file)}${defects.join("")}`;
-  const seen = file.seen.map(
+  const seen = file.bar.seen.map(
     ([first, last]) =>
-      html`<i class="seen" style="left:${share((first - 1) / file.length)};width:${share((last - first + 1) / file.length)}"></i>`,
+      html`<i class="seen" style="left:${share((first - 1) / file.bar.length)};width:${share((last - first + 1) / file.bar.length)}"></i>`,
   );
   return html`<a class="tile${file.claimed && " claimed"}" href="${linkTo(attempt, file.path)}" tabindex="${isFirst ? 0 : -1}" title="${label}" aria-label="${label}">
     <span class="file">${terminalText(name)}</span>${file.defects.map(({ result }) => defectMark(result))}<span class="lines ${file.shade}">${seen}</span></a>`;

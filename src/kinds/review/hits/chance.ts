@@ -1,4 +1,4 @@
-import { nonBlankLines, rangeLength } from "../../../seen/ranges.ts";
+import { linesToRead, rangeLength } from "../../../seen/ranges.ts";
 import type { ScopeFile } from "../../../seen/types.ts";
 import { type Random, seededRandom } from "../../../stats/random.ts";
 import type { Defect, Place, Rules, Sites } from "../types.ts";
@@ -49,10 +49,10 @@ export function chanceHits(findings: Candidate[], defects: Defect[], scope: Scop
   return hits / ROUNDS;
 }
 
-/** Each non-blank line of the scope is as likely as any other. */
+/** Each line to read is as likely as any other. */
 function openLineDraw(scope: ScopeFile[], files: ScopeFile[]): DrawLine {
-  const listed = files.flatMap((source, file) => nonBlankLines(source).map((line) => ({ file, line })));
-  const total = scope.reduce((sum, file) => sum + nonBlankLines(file).length, 0);
+  const listed = files.flatMap((source, file) => linesToRead(source).map((line) => ({ file, line })));
+  const total = scope.reduce((sum, file) => sum + linesToRead(file).length, 0);
   return (random) => listed[Math.floor(random() * total)];
 }
 

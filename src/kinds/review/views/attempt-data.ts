@@ -28,7 +28,7 @@ export function openReviewData(blobs: Blobs, write: (markup: Markup) => void): P
 }
 
 function packReview(score: ReviewScore, layout: string, sources: Sources): ReviewData {
-  const known = sources.addLayout(layout, new Set(score.defects.map(({ file }) => file)));
+  const { files: known, otherChanges } = sources.addLayout(layout, new Set(score.defects.map(({ file }) => file)));
   const files: Range[] = [];
   const seen: ReviewData["seen"] = {};
   const claimedLines: ReviewData["claimedLines"] = {};
@@ -50,6 +50,7 @@ function packReview(score: ReviewScore, layout: string, sources: Sources): Revie
     flags: flags.join(""),
     seen,
     claimedLines,
+    ...(otherChanges && { otherChanges, hunks: score.files.map(({ hunks = [] }) => hunks) }),
     lines: score.lines,
     claim: score.claim,
     ...(score.claimBy === "model" && { judged: true }),

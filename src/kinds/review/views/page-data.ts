@@ -1,5 +1,6 @@
 import type { Range } from "../../../seen/types.ts";
-import type { DefectGrade, FindingDetail } from "../score-schema.ts";
+import type { FileChange } from "../../../task/change-schema.ts";
+import type { DefectGrade, FindingDetail, HunkGrade } from "../score-schema.ts";
 import type { DefectResult } from "./marks.ts";
 
 /** What the report holds of one review, packed so that thousands of them fit in a page. */
@@ -13,6 +14,9 @@ export interface ReviewData {
   /** By a file's position, for those that were seen or claimed only in part. */
   seen: Record<number, Range[]>;
   claimedLines: Record<number, Range[]>;
+  /** For a pull request: each file's hunks, and the changes that are not in scope. */
+  hunks?: HunkGrade[][];
+  otherChanges?: Pick<FileChange, "path" | "from" | "status">[];
   lines: { scope: number; seen: number | null };
   claim: string | null;
   judged?: true;
@@ -27,5 +31,5 @@ export interface ReviewData {
 
 export const FLAGS = { claimed: 1, read: 2, overclaimed: 4, unknown: 8, allSeen: 16 } as const;
 
-/** `source` is the number of the data block that holds the file's text, or null if the text is left out. */
-export type FileEntry = [path: string, length: number, source: number | null];
+/** `source` is the number of the data block that holds the file's text, or null if the text is left out. `diff` is the same for its part of a pull request. */
+export type FileEntry = [path: string, length: number, source: number | null, diff?: number | null];

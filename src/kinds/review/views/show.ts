@@ -2,7 +2,7 @@ import { terminalText } from "../../../input/inert.ts";
 import { counted } from "../../../input/words.ts";
 import { NEAR_MEANING, settleSentence } from "../../../render/nears.ts";
 import { colors, section, table } from "../../../render/terminal.ts";
-import { unseenRanges } from "../../../seen/ranges.ts";
+import { onlyLosesLines, unseenRanges } from "../../../seen/ranges.ts";
 import type { Range } from "../../../seen/types.ts";
 import type { Verdict } from "../../score.ts";
 import { tint } from "../../tint.ts";
@@ -15,7 +15,9 @@ import {
   type ReviewScore,
   type ScoredFile,
 } from "../score-schema.ts";
+import { joinHunks } from "./hunks.ts";
 import { DECIDED_BY } from "./nears.ts";
+import { showDiff } from "./show-diff.ts";
 
 const BAR_WIDTH = 10;
 const MAX_RANGES = 8;
@@ -32,14 +34,16 @@ const MEANINGS: Record<Verdict, string> = {
 /** The blocks of text that prove a review's verdict and hits. */
 export function showReview(score: ReviewScore, { record, proof, blobs, all, commands }: ShowContext): string[] {
   if (!proof) return [];
-  const corpus = readCorpus(readLayout(record.files, blobs), blobs);
+  const layout = readLayout(record.files, blobs);
+  const corpus = readCorpus(layout, blobs);
   const sources = new Map(corpus.scope.map((file) => [file.path, file]));
   const unread = (heading: string, files: ScoredFile[]): string => {
     const width = files.slice(0, all ? undefined : 13).reduce((max, { path }) => Math.max(max, path.length), 0);
-    const lines = files.map(({ path, seen }) => {
+    const lines = files.map(({ path, seen, hunks }) => {
       const source = sources.get(path) ?? { path, lines: [] };
-      const ranges = rangesText(unseenRanges(source, seen ?? []), all);
-      return `${drawBar(seen ?? [], source.lines.length)} ${terminalText(path).padEnd(Math.min(width, 60))}  ${ranges}`;
+      const ranges = onlyLosesLines(source) ? "the removed lines" : rangesText(unseenRanges(source, seen ?? []), all);
+      const bar = hunks ? joinHunks(hunks) : { seen: seen ?? [], length: source.lines.length };
+      return `${drawBar(bar.seen, bar.length)} ${terminalText(path).padEnd(Math.min(width, 60))}  ${ranges}`;
     });
     return section(`${heading} (${counted(files.length, "file")})`, lines, all);
   };
@@ -63,6 +67,7 @@ export function showReview(score: ReviewScore, { record, proof, blobs, all, comm
       "Not in the log, and not held against the agent",
       unreadFiles.filter((file) => file.explained),
     ),
+    layout.diff ? showDiff(layout.diff, score.files, all) : "",
     defectsText(score),
     score.defects.some(({ near }) => near) ? `${NEAR_MEANING}\n${terminalText(settleSentence(commands))}` : "",
     section(

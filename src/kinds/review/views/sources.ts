@@ -1,9 +1,10 @@
+import { hashOf } from "../../../input/hash.ts";
 import { decodeText, splitLines } from "../../../input/text.ts";
 import { counted } from "../../../input/words.ts";
 import { dataBlock, html, type Markup } from "../../../render/markup.ts";
 import type { Blobs } from "../../../store/blobs.ts";
 import { readLayout } from "../layout.ts";
-import type { FileEntry } from "./page-data.ts";
+import type { FileEntry, ReviewData } from "./page-data.ts";
 
 const MAX_FILE_MB = 1;
 const MAX_SOURCE_MB = 16;
@@ -17,30 +18,42 @@ export interface PageFile {
   length: number;
 }
 
+export interface PageLayout {
+  /** By path. */
+  files: Map<string, PageFile>;
+  otherChanges?: ReviewData["otherChanges"];
+}
+
 export interface Sources {
-  /** Writes the files of a layout that the page still lacks, and returns all of its files by path. */
-  addLayout(layout: string, withDefects: Set<string>): Map<string, PageFile>;
+  /** Writes the files of a layout that the page still lacks. */
+  addLayout(layout: string, withDefects: Set<string>): PageLayout;
   limitNotes(): string[];
 }
 
-/** Writes each file's text once, whichever tasks, variants and paths hold it. */
+/** Writes each file's text and diff once, whichever tasks, variants and paths hold it. */
 export function openSources(blobs: Blobs, write: (markup: Markup) => void): Sources {
   const texts = new Map<string, { length: number; source: number | null }>();
   const files = new Map<string, PageFile>();
-  let latest = { layout: "", files: new Map<string, PageFile>() };
-  let [used, leftOut] = [0, 0];
+  let latest: { hash: string; layout: PageLayout } | undefined;
+  let [blocks, used, leftOut] = [0, 0, 0];
+
+  /** The block's number, or null if there is no room for it. */
+  const addBlock = (data: unknown, bytes: number, room: number): number | null => {
+    if (bytes > MAX_FILE_MB * MB || used + bytes > room) {
+      leftOut++;
+      return null;
+    }
+    used += bytes;
+    write(dataBlock(html`id="source-${blocks}"`, data));
+    return blocks++;
+  };
 
   const addText = (hash: string, room: number) => {
     const known = texts.get(hash);
     if (known) return known;
     const bytes = blobs.get(hash);
     const lines = splitLines(decodeText(bytes));
-    const fits = bytes.length <= MAX_FILE_MB * MB && used + bytes.length <= room;
-    const text = { length: lines.length, source: fits ? texts.size : null };
-    if (fits) {
-      used += bytes.length;
-      write(dataBlock(html`id="source-${text.source}"`, lines));
-    } else leftOut++;
+    const text = { length: lines.length, source: addBlock(lines, bytes.length, room) };
     texts.set(hash, text);
     return text;
   };
@@ -52,23 +65,32 @@ export function openSources(blobs: Blobs, write: (markup: Markup) => void): Sour
         `The text of ${counted(leftOut, "file")} is left out: this page holds ${MAX_SOURCE_MB} MB of source, and ${MAX_FILE_MB} MB of one file. Maps and scores cover every file.`,
       ];
     },
-    addLayout(layout, withDefects) {
-      if (latest.layout === layout) return latest.files;
+    addLayout(layoutHash, withDefects) {
+      if (latest?.hash === layoutHash) return latest.layout;
+      const { scope, diff } = readLayout(layoutHash, blobs);
+      const changes = new Map(diff?.map((change) => [change.path, change]));
       const added: FileEntry[] = [];
       const byPath = new Map<string, PageFile>();
-      for (const { path, hash } of readLayout(layout, blobs).scope) {
-        let file = files.get(hash + path);
+      for (const { path, hash } of scope) {
+        const change = changes.get(path);
+        const changeText = change ? JSON.stringify(change) : "";
+        const id = hash + (change ? hashOf(changeText) : path);
+        let file = files.get(id);
         if (!file) {
-          const { length, source } = addText(hash, MAX_SOURCE_MB * MB - (withDefects.has(path) ? 0 : RESERVE));
+          const room = MAX_SOURCE_MB * MB - (withDefects.has(path) ? 0 : RESERVE);
+          const { length, source } = addText(hash, room);
           file = { index: files.size, length };
-          files.set(hash + path, file);
-          added.push([path, length, source]);
+          files.set(id, file);
+          added.push(
+            change ? [path, length, source, addBlock(change, changeText.length, room)] : [path, length, source],
+          );
         }
         byPath.set(path, file);
       }
       if (added.length > 0) write(dataBlock(html`data-files`, added));
-      latest = { layout, files: byPath };
-      return byPath;
+      const otherChanges = diff?.flatMap(({ path, from, status }) => (byPath.has(path) ? [] : { path, from, status }));
+      latest = { hash: layoutHash, layout: { files: byPath, otherChanges } };
+      return latest.layout;
     },
   };
 }
