@@ -41,9 +41,18 @@ export interface PlantOptions {
   out: string;
   force?: boolean;
   signal?: AbortSignal;
+  /** How many mutations. The default is 10, or none if `fix` or `fixes` is given. */
   count?: number;
   seed?: number;
   scope?: string[];
+  /** The commit to plant in, in place of the working tree. */
+  ref?: string;
+  /** `BASE..HEAD`: makes a pull-request task, with defects only on the lines that the range changed. */
+  pr?: string;
+  /** Commits whose bugs are put back. */
+  fix?: string[];
+  /** How many more past bugs to find in the history. */
+  fixes?: number;
   /** A shell command. Only mutations that make it fail are kept. */
   test?: string;
   timeoutSeconds?: number;
@@ -73,10 +82,10 @@ export async function verify(options: VerifyOptions = {}): Promise<Verified> {
 
 /** Turns a repository into `out/task.yaml`. */
 export async function plant(options: PlantOptions): Promise<PlantResult> {
-  const { count = 10, seed = 1, scope = [], test, timeoutSeconds = 300, sandbox = "auto", ...rest } = options;
+  const { seed = 1, scope = [], test, timeoutSeconds = 300, sandbox = "auto", ...rest } = options;
   const chosen = test ? await chooseSandbox(sandbox) : undefined;
   const suite = test && chosen ? { command: test, sandbox: chosen.mode, timeoutSeconds } : undefined;
-  const result = await (await import("./plant/plant.ts")).plant({ ...rest, count, seed, scope, suite });
+  const result = await (await import("./plant/plant.ts")).plant({ ...rest, seed, scope, suite });
   if (chosen?.why) result.warnings.push(`the tests ran with no sandbox: ${chosen.why}`);
   return result;
 }

@@ -4,8 +4,9 @@ import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { listPlantableLanguages } from "../language/index.ts";
-import { plant } from "../plant/plant.ts";
+import { countWanted, plant } from "../plant/plant.ts";
 import type { PlantResult } from "../plant/result.ts";
+import { describeSkips } from "../plant/shortfall.ts";
 import type { Suite } from "../plant/suite.ts";
 import { chooseSandbox, type SandboxChoice } from "../sandbox/sandbox.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
@@ -16,7 +17,11 @@ import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   out: string;
-  count: number;
+  count?: number;
+  ref?: string;
+  pr?: string;
+  fix?: string[];
+  fixes?: number;
   seed: number;
   scope?: string[];
   test?: string;
@@ -30,8 +35,16 @@ export function define(command: Command): void {
   command
     .argument("<repo>", `a folder of ${listPlantableLanguages()}, which is only read`)
     .requiredOption("--out <dir>", "the folder that gets task.yaml")
-    .option("--count <n>", "how many defects to plant", integerFlag(1, 1000), 10)
-    .option("--test <command>", "keep only mutations that make this shell command fail, and hide the tests")
+    .option(
+      "--count <n>",
+      "how many mutations to plant (default: 10, or 0 with --fix or --fixes)",
+      integerFlag(0, 1000),
+    )
+    .option("--ref <rev>", "plant in this commit, and not in the working tree")
+    .option("--pr <base..head>", "make a pull-request task, with defects only on the lines that it changed")
+    .option("--fix <rev>", "put back the bug that this commit fixed; repeatable", repeatFlag)
+    .option("--fixes <n>", "find this many past bugs in the history, and put them back", integerFlag(1, 1000))
+    .option("--test <command>", "keep only defects that make this shell command fail, and hide the tests")
     .option("--scope <glob>", "what to mutate and review; repeatable (default: the source files)", repeatFlag)
     .option("--seed <n>", "the same seed gives the same task", integerFlag(0), 1)
     .option("--timeout <seconds>", "the time limit of one test run", numberFlag(0.001, 86_400), 300)
@@ -52,6 +65,7 @@ export function define(command: Command): void {
 
 async function plantWithProgress(repo: string, flags: Flags, signal: AbortSignal): Promise<PlantResult> {
   const suite = await readSuiteFlags(flags);
+  const { mutations, bugs } = countWanted(flags);
   return plant({
     ...flags,
     repo,
@@ -59,12 +73,16 @@ async function plantWithProgress(repo: string, flags: Flags, signal: AbortSignal
     suite,
     signal,
     onStart(sources) {
-      printProgress(`Looking for ${counted(flags.count, "site")} in ${counted(sources, "source file")}.`);
+      const wanted = [bugs > 0 && counted(bugs, "past bug"), mutations > 0 && counted(mutations, "site")];
+      printProgress(`Looking for ${wanted.filter(Boolean).join(" and ")} in ${counted(sources, "source file")}.`);
       if (suite) printProgress("Running the tests twice with nothing planted.");
+    },
+    onFix({ commit, subject, place, kept }) {
+      printProgress(`[${kept}/${bugs}] ${place ?? "not caught by the tests:"} ${commit.slice(0, 7)} ${subject}`);
     },
     onStep({ mutant, outcome, kept }) {
       const place = `${mutant.file}:${mutant.lines[0]}`;
-      printProgress(`[${kept}/${flags.count}] ${place} ${mutant.operator}${outcome ? `: ${outcome}` : ""}`);
+      printProgress(`[${kept}/${mutations}] ${place} ${mutant.operator}${outcome ? `: ${outcome}` : ""}`);
     },
   });
 }
@@ -78,7 +96,7 @@ async function readSuiteFlags({ test, sandbox, timeout }: Flags): Promise<Suite 
 }
 
 function printResult(result: PlantResult, json = false): void {
-  const { task, defects, tests, warnings } = result;
+  const { task, defects, tests, fixes, warnings } = result;
   for (const warning of warnings) warn(warning);
   const next = `${invocation()} run ${shellWord(shownPath(task))}`;
   if (json) {
@@ -87,6 +105,10 @@ function printResult(result: PlantResult, json = false): void {
   }
   const files = new Set(defects.map(({ file }) => file)).size;
   print(`Wrote ${terminalText(shownPath(task))}: ${counted(defects.length, "defect")} in ${counted(files, "file")}.`);
+  if (fixes) {
+    print(`Put back ${counted(fixes.restored, "past bug")}, from ${counted(fixes.commits, "commit")} read.`);
+    for (const line of describeSkips(fixes)) print(line);
+  }
   if (tests) {
     const { caught, survived, timeout, flaky } = tests;
     print(`The tests caught ${caught}. Dropped: ${survived} that survived, ${timeout} that timed out, ${flaky} flaky.`);

@@ -2,82 +2,180 @@ import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs"
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
-import { counted } from "../input/words.ts";
 import { loadParser } from "../language/syntax.ts";
+import type { Range } from "../seen/types.ts";
 import { deriveSeed, seededRandom } from "../stats/random.ts";
 import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";
 import { editorSchema } from "../task/editor-schema.ts";
-import { readFixture } from "../task/fixture.ts";
-import { type ChosenMutants, chooseMutants, MAX_MISSES, type Step } from "./choose.ts";
+import { withoutInlineTests } from "../task/inline-tests.ts";
+import { type ChosenMutants, chooseMutants, type Step } from "./choose.ts";
 import { classifyFiles } from "./classify.ts";
-import { type Draw, startDraw } from "./draw.ts";
+import { type Draw, type Mutant, startDraw } from "./draw.ts";
+import { findGiveaways } from "./history/giveaways.ts";
+import { type FixRequest, type FixStep, type PastBug, readNamedCommits, restoreBugs } from "./history/past-bugs.ts";
+import { openRevision, type PullRequest, type Revision } from "./history/revision.ts";
+import { openToday } from "./history/today.ts";
 import type { PlantResult } from "./result.ts";
+import { listWarnings } from "./shortfall.ts";
 import { sampleSites } from "./site-sample.ts";
 import { formatSpec, toDefects } from "./spec-text.ts";
-import { proveSuite, type Suite } from "./suite.ts";
+import { type MutantOutcome, proveSuite, type Suite } from "./suite.ts";
 
 export interface PlantRequest {
   repo: string;
   out: string;
-  count: number;
+  /** How many mutations. The default is 10, or none if past bugs are asked for. */
+  count?: number;
   seed: number;
   scope: string[];
+  ref?: string;
+  pr?: string;
+  fix?: string[];
+  fixes?: number;
   suite?: Suite;
   force?: boolean;
   signal?: AbortSignal;
   onStart?: (sources: number) => void;
+  onFix?: (step: FixStep) => void;
   onStep?: (step: Step) => void;
+}
+
+const DEFAULT_COUNT = 10;
+
+/** How many defects of each sort a request asks for. */
+export function countWanted(
+  request: Pick<PlantRequest, "count" | "fix" | "fixes">,
+): Record<"mutations" | "bugs", number> {
+  const bugs = (request.fix?.length ?? 0) + (request.fixes ?? 0);
+  return { mutations: request.count ?? (bugs > 0 ? 0 : DEFAULT_COUNT), bugs };
 }
 
 /** Turns a repository into `out/task.yaml`, with its JSON Schema beside it. Nothing is written until the end. */
 export async function plant(options: PlantRequest): Promise<PlantResult> {
-  const { count, seed, suite } = options;
+  const { seed, suite, signal } = options;
+  const wanted = countWanted(options);
+  if (wanted.mutations + wanted.bugs === 0) throw new InputError("--count 0 plants nothing. Raise it, or add --fixes.");
   const [repo, out] = [resolve(options.repo), resolve(options.out)];
   const task = join(out, "task.yaml");
   checkWritable(task, options.force);
-  const fixture = await readFixture(repo, [task]);
-  const { sources, scope, hidden, hasTests } = classifyFiles(fixture, options.scope, suite !== undefined);
+  const revision = await openRevision(repo, options, [task]);
+  const { tree, ref, pullRequest } = revision;
+  const named = await readNamedCommits(repo, options.fix ?? []);
+  // All tests go with a past bug. Later ones may cover it too, and a gap among them would point at its file.
+  const hidesTests = suite !== undefined || wanted.bugs > 0;
+  const selection = classifyFiles(tree, options.scope, hidesTests);
+  const sources = selection.sources.filter(({ path }) => pullRequest?.added.has(path) ?? true);
+  if (sources.length === 0)
+    throw new InputError(
+      `--pr ${options.pr} adds no line to a source file${options.scope.length > 0 ? " in --scope" : ""}. Tests, docs and settings do not count. Give another range.`,
+    );
   options.onStart?.(sources.length);
   const parse = await loadParser();
-  const draw = startDraw(fixture, sources, parse, seededRandom(deriveSeed("plant", seed)));
-  const choice = await chooseWithTests(draw, fixture.root, options);
-  const defects = toDefects(choice.mutants);
-  const warnings = draw.unparsed.length > 0 ? [describeUnparsed(draw.unparsed)] : [];
-  if (defects.length < count) {
-    const cause = explainShortfall(choice, sources.length, suite !== undefined);
-    if (defects.length === 0) throw new InputError([`nothing was planted: ${cause}`, ...warnings].join("\n"));
-    warnings.push(`only ${defects.length} of ${counted(count, "defect")} could be planted: ${cause}`);
-  }
-  if (suite && !hasTests) warnings.push('no test file was recognised, so the agent sees them. List them in "hidden".');
+  const shown = await withoutInlineTests(tree);
+  const drawFor = (purpose: string, taken?: Map<string, Range[]>): Draw =>
+    startDraw(tree, sources, parse, seededRandom(deriveSeed(purpose, seed)), { only: pullRequest?.added, taken });
 
-  const siteDraw = startDraw(fixture, sources, parse, seededRandom(deriveSeed("sites", seed)));
-  const sites = await sampleSites(siteDraw, options.signal);
-  const id = `${nameForId(repo)}-${seed}`;
-  const path = relative(out, repo).split(sep).join("/") || ".";
-  const check = suite && { check: suite.command, checkTimeout: suite.timeoutSeconds };
-  const text = formatSpec({ id, fixture: path, scope, hidden, sites, ...check }, defects, seed);
-  if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
-    throw new InputError("the task would be past the limit of 1 MB. Narrow --scope, or lower --count.");
-  }
-  checkWritable(task, options.force);
-  mkdirSync(out, { recursive: true });
-  const schema = editorSchema("task");
-  replaceFile(join(out, schema.name), schema.text);
-  replaceFile(task, text);
-  const tests = suite ? choice.outcomes : null;
-  return { task, id, seed, asked: count, sources: sources.length, defects, tests, warnings };
+  const { past, choice, draw } = await withTests(revision, options, async (runTests) => {
+    const today = openToday(shown, tree, selection.sources, parse);
+    const request = { ...options, named, count: options.fixes ?? 0, runTests };
+    const past = wanted.bugs > 0 ? await restoreBugs(today, revision, request) : undefined;
+    const draw = keepToDiff(drawFor("plant", past && listTaken(past.bugs)), pullRequest);
+    return { past, draw, choice: await chooseMutants(draw, { ...options, count: wanted.mutations, runTests }) };
+  });
+  const bugs = past?.bugs ?? [];
+  const defects = toDefects([...bugs, ...choice.mutants], pullRequest?.base);
+  const warnings = await listWarnings({
+    repo,
+    wanted: wanted.mutations,
+    choice,
+    past,
+    sources: sources.length,
+    unparsed: draw.unparsed,
+    added: pullRequest && sources.flatMap(({ path }) => pullRequest.added.get(path) ?? []),
+    isTested: suite !== undefined,
+  });
+  const hideInlineTests = shown.hash !== tree.hash;
+  if (suite && !selection.hasTests && !hideInlineTests)
+    warnings.push('no test file was recognised, so the agent sees them. List them in "hidden".');
+
+  const fixes = bugs.map(({ commit }) => commit);
+  const giveaways = fixes.length > 0 ? await findGiveaways(tree, fixes) : [];
+  const id = [nameForId(repo), ...(pullRequest ? ["pr", ref?.slice(0, 7)] : past ? ["fixes"] : []), seed].join("-");
+  const fields = {
+    id,
+    fixture: relative(out, repo).split(sep).join("/") || ".",
+    ref,
+    base: pullRequest?.base,
+    // The message of a restored fix would name its bug.
+    change: pullRequest?.describeWithout(fixes.map(({ message }) => message)),
+    scope: pullRequest && options.scope.length === 0 ? [] : selection.scope,
+    hidden: [...selection.hidden, ...giveaways],
+    hideInlineTests,
+    sites: await sampleSites(drawFor("sites"), signal),
+    ...(suite && { check: suite.command, checkTimeout: suite.timeoutSeconds }),
+  };
+  writeTask(task, formatSpec(fields, defects, seed), options.force);
+  return {
+    task,
+    id,
+    seed,
+    asked: wanted.mutations + (past?.result.asked ?? 0),
+    ref: ref ?? null,
+    base: pullRequest?.base ?? null,
+    sources: sources.length,
+    defects,
+    tests: suite ? addOutcomes(choice.outcomes, past?.outcomes ?? []) : null,
+    fixes: past?.result ?? null,
+    warnings,
+  };
 }
 
-async function chooseWithTests(draw: Draw, root: string, options: PlantRequest): Promise<ChosenMutants> {
-  const { suite, signal } = options;
-  if (!suite) return chooseMutants(draw, options);
-  const checker = openChecker({ root, ...suite });
+/** The suite is proved only once there is a defect to try, so that a request that cannot be met fails quickly. */
+async function withTests<T>(
+  { tree, ref }: Revision,
+  { suite, signal }: PlantRequest,
+  work: (runTests?: FixRequest["runTests"]) => Promise<T>,
+): Promise<T> {
+  if (!suite) return work();
+  const checker = openChecker({ root: tree.root, ...suite, ...(ref && { tree }) });
+  let proved: ReturnType<typeof proveSuite> | undefined;
   try {
-    return await chooseMutants(draw, { ...options, runTests: await proveSuite(checker, suite, signal) });
+    return await work(async (edit) => {
+      proved ??= proveSuite(checker, suite, signal);
+      return (await proved)(edit as Mutant);
+    });
   } finally {
     await checker.close();
   }
+}
+
+/** Passes over each mutant that only undoes a part of the pull request, since its diff would not show that. */
+function keepToDiff(draw: Draw, pullRequest?: PullRequest): Draw {
+  const next = (): Mutant | undefined => {
+    const mutant = draw.next();
+    return !mutant || !pullRequest || pullRequest.shows(mutant) ? mutant : next();
+  };
+  return { ...draw, next };
+}
+
+function listTaken(bugs: PastBug[]): Map<string, Range[]> {
+  return new Map(bugs.map(({ file }) => [file, bugs.filter((bug) => bug.file === file).map(({ span }) => span)]));
+}
+
+function addOutcomes(counts: ChosenMutants["outcomes"], more: MutantOutcome[]): ChosenMutants["outcomes"] {
+  return more.reduce((sum, outcome) => Object.assign(sum, { [outcome]: sum[outcome] + 1 }), { ...counts });
+}
+
+function writeTask(task: string, text: string, force?: boolean): void {
+  if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
+    throw new InputError("the task would be past the limit of 1 MB. Narrow --scope, or lower --count.");
+  }
+  checkWritable(task, force);
+  mkdirSync(dirname(task), { recursive: true });
+  const schema = editorSchema("task");
+  replaceFile(join(dirname(task), schema.name), schema.text);
+  replaceFile(task, text);
 }
 
 /** The repository's folder name, cut down to what an id may hold. */
@@ -96,21 +194,4 @@ function checkWritable(task: string, force = false): void {
   while (!existsSync(folder)) folder = dirname(folder);
   if (!statSync(folder).isDirectory()) refuse(folder, "is a file. Give --out a folder.");
   accessSync(folder, constants.W_OK);
-}
-
-function explainShortfall({ outcomes, gaveUp }: ChosenMutants, sources: number, tested: boolean): string {
-  const tried = Object.values(outcomes).reduce((sum, n) => sum + n);
-  const remedy = "Check that --test runs the source and not a built or installed copy";
-  if (gaveUp)
-    return `the tests caught none of ${MAX_MISSES} mutations in a row. ${remedy}, or narrow --scope to what it covers.`;
-  const cause = `too few sites in ${counted(sources, "source file")}`;
-  if (tested && tried > outcomes.caught) {
-    return `${cause}, and the tests caught ${outcomes.caught} of ${counted(tried, "mutation")}. ${remedy}, or widen --scope.`;
-  }
-  return `${cause}. Widen --scope, or choose a larger repository.`;
-}
-
-function describeUnparsed(paths: string[]): string {
-  const shown = `${paths.slice(0, 3).join(", ")}${paths.length > 3 ? ", …" : ""}`;
-  return `${counted(paths.length, "file")} did not parse and got no defect: ${shown}`;
 }

@@ -11,48 +11,66 @@ import type { PlantedDefect } from "./result.ts";
 export interface SpecFields {
   id: string;
   fixture: string;
+  ref?: string;
+  base?: string;
+  change?: { title: string; description: string };
   scope: string[];
   hidden: string[];
+  hideInlineTests: boolean;
   sites: Sites;
   check?: string;
   checkTimeout?: number;
 }
 
+/** A mutant or a past bug. */
+export type Candidate = Pick<
+  Mutant,
+  "file" | "start" | "lines" | "operator" | "find" | "replace" | "why" | "keywords"
+> &
+  Pick<PlantedDefect, "fix">;
+
+const PULL_REQUEST_PROMPT =
+  "Review this pull request for bugs. Report each one with its file and line, and say whether the change is ready to merge.";
 const PROMPT =
   "Review every file in scope for bugs. Report each one with its file and line, and say whether the code is ready to release.";
 const MAX_FINDINGS = reviewSpecSchema.shape.maxFindings.parse(undefined);
 
-/** Sorts mutants by file and position, and gives each a unique id. */
-export function toDefects(mutants: Mutant[]): PlantedDefect[] {
+/** Sorts defects by file and position, and gives each a unique id. */
+export function toDefects(candidates: Candidate[], base?: string): PlantedDefect[] {
   const taken = new Map<string, number>();
-  return mutants
+  return candidates
     .toSorted((a, b) => compareText(a.file, b.file) || a.start - b.start)
-    .map(({ file, lines: [line], operator, find, replace, why, keywords }) => {
+    .map(({ file, lines: [line], operator, find, replace, why, keywords, fix }) => {
       const stem = `${operator}-${basename(file, extname(file))}-${line}`;
       const nth = (taken.get(stem) ?? 0) + 1;
       taken.set(stem, nth);
       const id = nth > 1 ? `${stem}.${nth}` : stem;
-      return { id, file, line, operator, find, replace, why, keywords: keepTelling(keywords, `${file}\n${PROMPT}`) };
+      const telling = keepTelling(keywords, `${file}\n${choosePrompt(base)}`);
+      return { id, file, line, operator, find, replace, why, keywords: telling, ...(fix && { fix }) };
     });
 }
 
 /** The text of task.yaml. It holds no time, version or absolute path, so a seed always gives the same bytes. */
 export function formatSpec(
-  { id, fixture, scope, hidden, sites, ...check }: SpecFields,
+  { id, fixture, ref, base, change, scope, hidden, hideInlineTests, sites, ...check }: SpecFields,
   defects: PlantedDefect[],
   seed: number,
 ): string {
   const document = new Document({
     id,
     fixture,
-    prompt: PROMPT,
-    scope,
+    ref,
+    base,
+    change,
+    prompt: choosePrompt(base),
+    ...(scope.length > 0 && { scope }),
     ...(hidden.length > 0 && { hidden }),
+    ...(hideInlineTests && { hideInlineTests }),
     ...check,
     // Allows two findings for each defect. It is rounded up, so that the agent cannot work out the number of defects.
     ...(defects.length * 2 > MAX_FINDINGS && { maxFindings: Math.ceil(defects.length / 50) * 100 }),
     defects: defects.map(({ id, file, find, replace, why, keywords }) => ({ id, file, find, replace, why, keywords })),
-    sites,
+    ...(Object.keys(sites).length > 0 && { sites }),
   });
   document.commentBefore = ` Made by overclaim plant with seed ${seed}. This is the answer key: edit it freely, and keep it private.`;
   visit(document, {
@@ -72,7 +90,13 @@ export function formatSpec(
     },
     Map(index, map) {
       map.spaceBefore = typeof index === "number" && index > 0;
+      const fix = typeof index === "number" && defects[index]?.fix;
+      if (fix) map.commentBefore = ` A past bug, which commit ${fix} fixed.`;
     },
   });
   return schemaLine("task") + document.toString({ lineWidth: 0, flowCollectionPadding: false });
+}
+
+function choosePrompt(base?: string): string {
+  return base === undefined ? PROMPT : PULL_REQUEST_PROMPT;
 }
