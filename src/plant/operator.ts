@@ -1,7 +1,6 @@
 import type { Code, Fault, Mutation, NodeKinds } from "../language/language.ts";
 import type { SyntaxNode } from "../language/node.ts";
-
-const MAX_QUOTE = 70;
+import { MAX_QUOTE, quote } from "../language/slip.ts";
 
 /** One kind of mistake that `plant` can make. */
 export interface Operator {
@@ -26,10 +25,4 @@ export function describeChange(node: SyntaxNode, part: SyntaxNode, replace: stri
   // Shortened, the two could read the same.
   if (Math.max(planted.length, text.length) > MAX_QUOTE) return `${quote(replace)} should be ${quote(part.text())}`;
   return `${quote(planted)} should be ${quote(text)}`;
-}
-
-/** Formats code for a `why`: on one line, shortened, in backticks. */
-export function quote(text: string): string {
-  const line = text.replace(/\s+/g, " ");
-  return `\`${line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line}\``;
 }

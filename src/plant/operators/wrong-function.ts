@@ -1,6 +1,7 @@
+import { quote } from "../../language/slip.ts";
 import { enclosingFunction } from "../../language/tree.ts";
 import { correctionKeywords, splitKeywords } from "../keywords.ts";
-import { type Operator, quote, replaceNode } from "../operator.ts";
+import { type Operator, replaceNode } from "../operator.ts";
 
 /** A class's own method need not have the counterpart that the built-in of that name has. */
 const OWN_METHOD = /^(?:this|self)\.\w+$/;
