@@ -2,6 +2,8 @@ import type { Code, Fault, Mutation, NodeKinds } from "../language/language.ts";
 import type { SyntaxNode } from "../language/node.ts";
 import { MAX_QUOTE, quote } from "../language/slip.ts";
 
+export { quote };
+
 /** One kind of mistake that `plant` can make. */
 export interface Operator {
   /** Starts the id of each of its defects. */

@@ -41,9 +41,17 @@ function isSameWhenEqual(node: SyntaxNode, { left, right }: Binary, syntax: Synt
   if (hasKind(branch, syntax.kinds.conditional)) return partsOf(branch).some((part) => [a, b].includes(part.text()));
   const body = fieldOf(branch, "consequence")?.text() ?? "";
   if (b === "0" && (body.includes(`+= ${a}`) || body.includes(`-= ${a}`))) return true;
-  const assignments = [`${a} = ${b}`, `${b} = ${a}`, `${a} = -${a}`];
+  // A loop over nothing does nothing.
+  if (b === "0" && /^\{\s*for\b/.test(body)) return true;
+  const assignments = [writeAssignment(a, b), writeAssignment(b, a), `${a} = -${a}`];
   const results = [`return ${a}`, `return ${b}`, `return -${a}`, `${a} - ${b}`, `${b} - ${a}`];
   return [...assignments, ...results].some((text) => body.includes(text)) || isEqualityTestedAbove(branch, a, b);
+}
+
+/** `target = value`, or `x.setSize(value)` if the target is `x.getSize()`. */
+function writeAssignment(target: string, value: string): string {
+  const setter = target.replace(/\bget(\w+)\(\)$/, "set$1");
+  return setter === target ? `${target} = ${value}` : `${setter}(${value})`;
 }
 
 /** Whether an enclosing `if` compares the two for equality, and so has dealt with that case. */

@@ -1,8 +1,7 @@
 import { hasKind, partsOf } from "../../language/node.ts";
-import { quote } from "../../language/slip.ts";
 import { branchDecidedBy } from "../../language/tree.ts";
 import { splitKeywords } from "../keywords.ts";
-import type { Operator } from "../operator.ts";
+import { type Operator, quote } from "../operator.ts";
 
 const KEYWORDS = splitKeywords(
   "await, not awaited, never awaited, n't awaited, unawaited, be awaited, no await, missing await, without await, await is missing, 没有 await, 缺少 await, 未 await, 漏了 await, promise, coroutine, fire-and-forget, fire and forget, unhandled rejection, not wait, without waiting, 等待, 协程, 异步",

@@ -1,6 +1,5 @@
-import { quote } from "../../language/slip.ts";
 import { guardKeywords, readGuard } from "../guard.ts";
-import type { Operator } from "../operator.ts";
+import { type Operator, quote } from "../operator.ts";
 import { removeStatement } from "../removal.ts";
 
 /** Removing a check for something that cannot happen changes nothing. */

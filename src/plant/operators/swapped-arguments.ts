@@ -1,8 +1,7 @@
 import type { Syntax, Variable } from "../../language/language.ts";
 import type { SyntaxNode } from "../../language/node.ts";
-import { quote } from "../../language/slip.ts";
 import { BACKWARDS, splitKeywords } from "../keywords.ts";
-import type { Operator } from "../operator.ts";
+import { type Operator, quote } from "../operator.ts";
 import { areConfusable, variablesInScope } from "../variables.ts";
 
 const COMMUTATIVE =

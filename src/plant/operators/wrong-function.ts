@@ -1,7 +1,6 @@
-import { quote } from "../../language/slip.ts";
-import { enclosingFunction } from "../../language/tree.ts";
+import { enclosingFunction, operatorOf } from "../../language/tree.ts";
 import { correctionKeywords, splitKeywords } from "../keywords.ts";
-import { type Operator, replaceNode } from "../operator.ts";
+import { type Operator, quote, replaceNode } from "../operator.ts";
 
 /** A class's own method need not have the counterpart that the built-in of that name has. */
 const OWN_METHOD = /^(?:this|self)\.\w+$/;
@@ -70,6 +69,8 @@ export const wrongFunction: Operator = {
     if (!name || OWN_METHOD.test(callee)) return undefined;
     const other = findCounterpart(callee, idioms.functionPairs);
     if (!other) return undefined;
+    // To learn whether something occurs at all, a search from either end will do.
+    if (/index/i.test(other) && syntax.operators.comparison.test(operatorOf(node.parent(), syntax))) return undefined;
     // If the function already makes the new call, it would have two branches with one test, which gives the edit away.
     if (enclosingFunction(node, syntax)?.text().includes(node.text().replace(name.text(), other))) return undefined;
     const key = other.toLowerCase().replaceAll("_", "");
