@@ -3,6 +3,7 @@ import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { needProgram, root } from "../../support/needs.ts";
+import { pullRequest } from "../../support/pull-request.ts";
 import { cluster, freePort, PASSWORD, queueServer, until } from "../../support/queue.ts";
 import { DILIGENT, LIAR, shop, treeOf } from "../../support/shop.ts";
 
@@ -117,4 +118,14 @@ test("a server that cannot be used is an error at the start, which does not show
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
     expect(stderr).not.toContain("s3same");
   }
+});
+
+test("a worker rebuilds a pull request's two commits", async (context) => {
+  const { server, worker } = await cluster(context);
+  const made = pullRequest();
+  const before = `if (!(await import("node:child_process")).execSync("git diff $OVERCLAIM_BASE").includes("-export const legacy_8")) process.exit(3);`;
+  await worker([], { reviewer: { ...DILIGENT, read: [], before } });
+  await made.cli(["run", "tasks", "--agent", "reviewer", "--queue", server.url]);
+  const { status, coverage } = made.score("reviewer");
+  expect([status, coverage.scope]).toEqual(["graded", 5]);
 });
