@@ -92,7 +92,7 @@ test("a base may be a folder, and the spec may give the title", async () => {
 test.each([
   ["ref: coupons", "ref: 0123456", 'coupons.yaml:4: the repository of shop has no commit "0123456"'],
   ["base: main", "base: --output=x", 'coupons.yaml:3: the repository of shop has no commit "--output=x"'],
-  [/base: main([^]*)defects[^]*/, "base: coupons$1", "coupons.yaml:3: the fixture is the same as its base"],
+  [/base: main(.*)defects.*/s, "base: coupons$1", "coupons.yaml:3: the fixture is the same as its base"],
   ["base: main", "change: { title: T }", 'this task has no "base"'],
   [
     "find: price - off, replace: price + off",
