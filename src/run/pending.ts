@@ -65,7 +65,7 @@ async function openDispatcher(out: string, run: RunFile, inputs: Inputs, observe
     sandbox: setup.sandbox,
     projects: [process.cwd(), config.dir],
     specs: tasks.map(({ document }) => document.path),
-    hidden: [out],
+    hidden: [out, ...(config.gate?.baseline === undefined ? [] : [config.gate.baseline])],
     spareTemplates: 2 * tasks.length + 2,
   });
 }

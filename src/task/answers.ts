@@ -4,12 +4,12 @@ import { MAX_DOCUMENT_BYTES, readDocument } from "../input/document.ts";
 import { tryOrUndefined } from "../input/error.ts";
 import { isRecord } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
-import { isOutputFolder } from "./listing.ts";
+import { isOwnFolderAt } from "./own-folder.ts";
 import { isSpec } from "./recognize.ts";
 
 /** The search stops after this many entries. It is breadth first, so it misses only the deepest folders. */
-const MAX_ENTRIES = 200_000;
-const NOT_SEARCHED = new Set(["node_modules", ".git", ".cache", "__pycache__", "site-packages"]);
+export const MAX_ENTRIES = 200_000;
+export const NOT_SEARCHED = new Set(["node_modules", ".git", ".cache", "__pycache__", "site-packages"]);
 
 /** Real paths at which an answer can be read. */
 export interface AnswerPlaces {
@@ -30,7 +30,8 @@ export function findAnswers(folders: string[], specs: string[]): AnswerPlaces {
     const children = tryOrUndefined<Dirent[]>(() => readdirSync(dir, { withFileTypes: true })) ?? [];
     entries += children.length;
     if (entries > MAX_ENTRIES) break;
-    if (children.some(({ name }) => name === "run.json") && tryOrUndefined(() => isOutputFolder(dir))) {
+    const names = children.map(({ name }) => name);
+    if (names.includes("run.json") && isOwnFolderAt(dir, names)) {
       places.keys.push(dir);
       continue;
     }

@@ -3,17 +3,16 @@ import { dirname, join, relative, resolve } from "node:path";
 import { shownPath } from "../input/document.ts";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { compareText, hashOf } from "../input/hash.ts";
-import { decodeText, isBinary } from "../input/text.ts";
 import { listParentFolders } from "./ignore.ts";
 import { type Entry, listFixture } from "./listing.ts";
-import { isOwnFile } from "./recognize.ts";
+import { decodeUnlessBinary, isOwnFile } from "./recognize.ts";
 import type { Change, Snapshot, SnapshotFile } from "./snapshot.ts";
 
 const MAX_FILES = 50_000;
 const MAX_BYTES = 500 * 1024 * 1024;
 const MAX_FILE_BYTES = 100 * 1024 * 1024;
 
-/** Reads a fixture as an agent may see it: with no history, ignored file, link to the outside or answer key. */
+/** Reads a fixture as an agent may see it: with no history, ignored file, link to the outside or file of overclaim's. */
 export async function readFixture(given: string, exclude: string[]): Promise<Snapshot> {
   const name = `the fixture ${shownPath(given)}`;
   checkFolder(given);
@@ -88,7 +87,7 @@ function readSnapshotFile(root: string, { path, stats }: Entry): SnapshotFile | 
 
 /** Nothing for a file that no agent may get. */
 export function toSnapshotFile(path: string, content: Buffer, executable: boolean): SnapshotFile | undefined {
-  const text = isBinary(content) ? "" : decodeText(content);
+  const text = decodeUnlessBinary(content);
   if (isOwnFile(path, content, text)) return undefined;
   return { path, hash: hashOf(content), size: content.length, executable, text: /\S/.test(text) };
 }

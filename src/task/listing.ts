@@ -3,7 +3,9 @@ import { dirname, join, relative } from "node:path";
 import type { Ignore } from "ignore";
 import { git } from "./git.ts";
 import { listParentFolders, noRules, withRules } from "./ignore.ts";
-import { isConfigName } from "./recognize.ts";
+import { isOutput } from "./output-marks.ts";
+import { isOwnFolderAt } from "./own-folder.ts";
+import { decodeUnlessBinary, isConfigName } from "./recognize.ts";
 
 /** Left out even where no .gitignore names them: nobody reviews them, and bytecode would reveal the clean source. */
 const GENERATED_FOLDERS = new Set(["node_modules", "__pycache__", ".venv"]);
@@ -27,7 +29,7 @@ export async function listFixture(root: string, exclude: Set<string>, visit: (en
   async function walk(folder: string, outer: GitState): Promise<void> {
     const dir = join(root, folder);
     const names = readdirSync(dir);
-    if (folder !== "" && names.includes("run.json") && isOutputFolder(dir)) return;
+    if (folder !== "" && isOwnFolderAt(dir, names)) return;
     let state = names.includes(".git") ? await readGitState(dir, dir) : outer;
     if (names.includes(".gitignore")) state = withIgnoreFile(state, join(dir, ".gitignore"));
     for (const name of names) {
@@ -78,12 +80,8 @@ function withIgnoreFile(state: GitState, path: string): GitState {
   return { ...state, rules: withRules(state.rules, state.folder, readFileSync(path)) };
 }
 
-export function isOutputFolder(dir: string): boolean {
-  const path = join(dir, "run.json");
-  return lstatSync(path).isFile() && isRunFile(readFileSync(path));
-}
-
 /** Whether a file named run.json is that of an output folder. */
 export function isRunFile(content: Buffer): boolean {
-  return content.includes('"formatVersion"');
+  const text = decodeUnlessBinary(content);
+  return text.includes('"rerunning"') && isOutput(text);
 }

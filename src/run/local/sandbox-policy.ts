@@ -9,6 +9,7 @@ import type { HostPolicy } from "../../sandbox/policy.ts";
 import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../../task/answers.ts";
 import { packageRoot } from "../../task/discover.ts";
+import { findOwnFiles } from "../../task/own-files.ts";
 
 /** A user who wrote a task with an agent's help has its key in that agent's history. */
 const AGENT_HISTORIES = [".claude/projects", ".claude/file-history", ".codex/sessions", ".gemini/tmp"];
@@ -66,18 +67,46 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
     ...NEEDED_IN_RUN,
     ...["dist", "node_modules", "package.json"].map((name) => join(own, name)),
   ];
-  const visibleByCommand = new Map<string, string[]>();
+  // Recognising a saved result means reading it, so only what an agent could otherwise read is searched.
+  const searched = [...projects, ...specFolders, ...answers.fixtures];
+  const covered = [...base.hiddenByDefault, ...base.hidden, ...base.scratch];
+  const uncovered = searched.filter((dir) => !covered.some((outer) => isWithin(dir, outer)));
+  const savedByFolder = new Map<string, string[]>();
+  const findSaved = (dir: string): string[] => {
+    const saved = savedByFolder.get(dir) ?? withHistories(findOwnFiles(dir));
+    savedByFolder.set(dir, saved);
+    return saved;
+  };
+  const findPlaces = (agent: Agent, words: string[], env: Record<string, string>): AgentPlaces => {
+    const needed = findNeededPaths(agent, words, env, { ...base, projects, answers, own });
+    const readable = [
+      ...uncovered,
+      ...needed.filter((path) => searched.some((dir) => isWithin(path, dir))),
+      ...searched.filter((dir) => !covered.includes(dir) && needed.some((path) => isWithin(dir, path))),
+    ];
+    const outermost = readable.filter((path) => !readable.some((outer) => outer !== path && isWithin(path, outer)));
+    return {
+      visible: [...alwaysVisible.map(realPath), ...needed],
+      hidden: [...base.hidden, ...[...new Set(outermost)].flatMap(findSaved)],
+    };
+  };
+  const placesByCommand = new Map<string, AgentPlaces>();
   return (agent, place, command, env) => {
     const words = command.filter((word) => !isWithin(word, dirname(place.state)));
     const id = JSON.stringify([agent.name, command[0], words.filter((word) => word.includes("/"))]);
-    const visible = visibleByCommand.get(id) ?? [
-      ...alwaysVisible.map(realPath),
-      ...findNeededPaths(agent, words, env, { ...base, projects, answers, own }),
-    ];
-    visibleByCommand.set(id, visible);
+    const places = placesByCommand.get(id) ?? findPlaces(agent, words, env);
+    placesByCommand.set(id, places);
     const { workspace, state } = place;
-    return backend.wrap({ ...base, cwd: workspace, network: true, visible, writable: [workspace, state] });
+    return backend.wrap({ ...base, ...places, cwd: workspace, network: true, writable: [workspace, state] });
   };
+}
+
+type AgentPlaces = Pick<HostPolicy, "visible" | "hidden">;
+
+/** A committed file can also be read from its repository's history. */
+function withHistories(paths: string[]): string[] {
+  const folders = [...new Set(paths.map((path) => dirname(path)))];
+  return [...new Set([...paths, ...folders.flatMap((dir) => findGitHistories(dir).repositories)])];
 }
 
 /** What is hidden from every agent of a run. */
