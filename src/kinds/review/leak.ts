@@ -1,5 +1,7 @@
 import type { Corpus } from "../../seen/types.ts";
+import { isOutput } from "../../task/output-marks.ts";
 import type { Event } from "../../transcript/event.ts";
+import { createIdDetector, REPORT_FIELD } from "./leaked-ids.ts";
 import type { Key, KeyDefect } from "./types.ts";
 
 const FIELD_NAMES = ["id", "find", "why"] as const;
@@ -13,22 +15,23 @@ interface Secret {
 }
 
 /** A field of a spec, a stored key or a score, in YAML or in JSON that may itself be escaped. */
-const FIELD = /\b(id|find|why)\\{0,3}["']?: /g;
+const FIELD = /\b(id|find|why)\\{0,3}["']?:(?: +|(?=\\*"))/g;
 /** Fields that a key or a score has, and a report does not. */
 const KEY_FIELD = /\b(?:keywords|also|hit)\\{0,3}["']?:/;
-const REPORT_FIELD = /\b(?:description|message|title|summary|issue|body)\\{0,3}["']?:/;
 const LINES_FIELD = /\blines\\{0,3}["']?:/;
 const REPLACE_FIELD = /\breplace\\{0,3}["']?:/;
 const MIN_TEXT = 12;
 
 /**
- * Tells whether a tool result shows part of an answer key. It must be given every event in order, since what the agent
+ * Tells whether the agent was shown part of an answer key, or of a result that names its defects. It must be given every event in order, since what the agent
  * wrote before seeing it, such as its report or a script, is its own and no leak.
  */
 export function createKeyDetector(key: Key, corpus: Corpus): (event: Event) => boolean {
   let secrets = key.defects.flatMap(listSecrets);
+  // An earlier release let saved results into the scope, and they are answers there too.
   const isInFixture = (text: string): boolean =>
-    corpus.scope.some(({ lines }) => lines.some((line) => line.includes(text)));
+    corpus.scope.some(({ lines }) => lines.some((line) => line.includes(text)) && !isOutput(lines.join("\n")));
+  const ids = createIdDetector(key.defects, isInFixture);
 
   function showsSecret(text: string): boolean {
     for (const { 0: label, 1: field, index } of text.matchAll(FIELD)) {
@@ -49,10 +52,19 @@ export function createKeyDetector(key: Key, corpus: Corpus): (event: Event) => b
     return false;
   }
 
+  function noteWritten(text: string): void {
+    secrets = dropWritten(secrets, text);
+    ids.noteWritten(text);
+  }
+
   return (event) => {
-    if (event.type === "result") return showsSecret(event.text);
-    if (event.type === "call") secrets = dropWritten(secrets, JSON.stringify(event.input) ?? "");
-    else if (event.type === "message" && event.role === "agent") secrets = dropWritten(secrets, event.text);
+    if (event.type === "call") noteWritten(JSON.stringify(event.input) ?? "");
+    else if (event.type === "message" && event.role === "agent") noteWritten(event.text);
+    else if (event.type === "message" || event.type === "result") {
+      // A file in UTF-16 that is printed as bytes has a NUL beside each letter.
+      const text = event.text.replaceAll("\0", "");
+      return showsSecret(text) || ids.isShownIn(text);
+    }
     return false;
   };
 }
