@@ -5,6 +5,7 @@ import { listSlots, readAttempt } from "../store/attempts.ts";
 import { adoptKey, keyHash } from "../store/keys.ts";
 import type { PlanEntry, RunFile, StoredAgent } from "../store/run-file.ts";
 import { emptyRun, readRunIfPresent } from "../store/run-file.ts";
+import { describeChanges, listContents } from "../task/contents.ts";
 import { canTakeTask, type Inputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
 
@@ -43,7 +44,8 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   const corrected: string[] = [];
   for (const task of wanted.tasks) {
     const stored = run.tasks.find(({ id }) => id === task.id);
-    const fresh = { id: task.id, kind: task.kind, hash: task.hash, asked: task.asked };
+    const contents = listContents(task.document.value, task.fixture);
+    const fresh = { id: task.id, kind: task.kind, hash: task.hash, asked: task.asked, contents };
     if (!stored) run.tasks.push({ ...fresh, key: keyHash(task), earlierKeys: [] });
     else {
       if (adoptKey(stored, task) && stored.hash === task.hash) corrected.push(task.id);
@@ -88,7 +90,8 @@ function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Prob
       stored.asked === task.asked
         ? `its fixture${task.runsCode ? " or its tests" : ""}`
         : "its prompt, scope or planted defects";
-    const message = `task "${task.id}": ${what} changed since it ran in ${out}. ${afresh}, or choose another --out.`;
+    const changed = describeChanges(stored.contents, listContents(task.document.value, task.fixture));
+    const message = `task "${task.id}": ${what} changed since it ran in ${out}. ${changed}. ${afresh}, or choose another --out.`;
     changes.push({
       problem: task.document.problem(["id"], message),
       entries: run.plan.filter((entry) => entry.task === task.id),

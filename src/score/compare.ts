@@ -1,7 +1,7 @@
 import { InputError } from "../input/error.ts";
 import { toEntry } from "../summary/aggregate.ts";
 import { measureDifferences, type ScoredAgent } from "../summary/compare/differences.ts";
-import { pairAgents, pairTasks, plannedTasks, readSide, type Side } from "../summary/compare/sides.ts";
+import { listTaskChanges, pairAgents, pairTasks, plannedTasks, readSide, type Side } from "../summary/compare/sides.ts";
 import type { Comparison } from "../summary/compare/types.ts";
 import { scoreAttempts } from "./attempts.ts";
 
@@ -15,7 +15,11 @@ export function compare(givenA: string, givenB: string): Comparison {
   if (pairs.every(({ tasks }) => tasks.paired.length === 0)) {
     const changed = [...new Set(pairs.flatMap(({ tasks }) => tasks.contentDiffers))];
     const cause = changed.length > 0 ? `: the content of ${changed.join(", ")} differs between them` : "";
-    throw new InputError(`${givenA} and ${givenB} have no task in common${cause}. Run both on the same tasks.`);
+    const lines = [
+      `${givenA} and ${givenB} have no task in common${cause}. Run both on the same tasks.`,
+      ...listTaskChanges(a, b, changed).map(({ task, detail }) => `${task}: ${detail}.`),
+    ];
+    throw new InputError(lines.map((message) => ({ message })));
   }
   return measureDifferences(a, b, pairs);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../input/error.ts";
 import { VERSION } from "../input/version.ts";
+import { contentsSchema } from "../task/contents.ts";
 import { idSchema } from "../task/id.ts";
 import { jsonText, parseJson, readIfPresent, replaceFile } from "./file.ts";
 
@@ -16,6 +17,7 @@ const taskSchema = z.object({
   asked: z.string().describe("Covers the part of that which the spec alone decides."),
   key: z.string().describe("The blob that holds the answer key."),
   earlierKeys: z.array(z.string()),
+  contents: contentsSchema.optional().describe("What `hash` covers, in parts, so that a change can be named."),
 });
 
 const agentSchema = z.object({

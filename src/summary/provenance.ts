@@ -11,11 +11,13 @@ export const RULES_VERSION = 2;
 /** A summary that names no version was scored by the first. */
 export const savedRulesVersionSchema = z.int().default(1);
 
-/** Names what the summary was scored by: the version of the rules, and each task's key. */
+/** Names what the summary was scored by: the version of the rules, and each task's key and contents. */
 export function addProvenance({ formatVersion, ...summary }: Summary, run: RunFile): Summary {
   const keys = new Map(run.tasks.map(({ id, key }) => [id, key]));
   const tasks = summary.tasks.map((row) => ({ ...row, key: keys.get(row.task) }));
-  return { formatVersion, rulesVersion: RULES_VERSION, ...summary, tasks };
+  const listed = run.tasks.flatMap(({ id, contents }) => (contents ? [[id, contents] as const] : []));
+  const contents = listed.length > 0 && { contents: Object.fromEntries(listed) };
+  return { formatVersion, rulesVersion: RULES_VERSION, ...summary, tasks, ...contents };
 }
 
 /** The version that the folder's `summary.json` names. Null if that file is missing or damaged, as scoring remakes it. */

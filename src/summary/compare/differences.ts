@@ -7,7 +7,7 @@ import { sum } from "../../stats/sum.ts";
 import { attemptName } from "../../store/attempts.ts";
 import { countAttempts, type Entry } from "../aggregate.ts";
 import { RULES_VERSION, readSavedRulesVersion } from "../provenance.ts";
-import type { Side } from "./sides.ts";
+import { listTaskChanges, type Side } from "./sides.ts";
 import type { Comparison, Contender, MetricDifference, Pairing, TaskRate } from "./types.ts";
 
 /** Fixed, so that the same folders give the same figures. */
@@ -42,6 +42,7 @@ export function measureDifferences(a: Side, b: Side, scored: ScoredPair[]): Comp
     a: describeContender(a, pair.a),
     b: describeContender(b, pair.b),
     tasks: pair.tasks,
+    changes: listTaskChanges(a, b, pair.tasks.contentDiffers),
     samples: takeSamples(pair),
   }));
   const family = pairs.flatMap(({ samples }) => samples);

@@ -6,12 +6,13 @@ import { sawKeySentence } from "../sentences.ts";
 import type { Comparison, MetricDifference, Pair } from "./types.ts";
 
 /** What was left out of a pair's figures, or could bias them. */
-export function listCautions({ a, b, tasks }: Pair): string[] {
+export function listCautions({ a, b, tasks, changes }: Pair): string[] {
   const rescore = [a, b].map(({ out }) => `"overclaim score ${shellWord(out)} --tasks PATH"`).join(" and ");
   const ungraded = [a, b].reduce((sum, { attempts }) => sum + attempts.planned - attempts.graded, 0);
   const bias = "If they fail for a reason, such as long reviews timing out, the figures are biased.";
   return [
     ...listed("Not paired, because their content differs", tasks.contentDiffers),
+    ...changes.map(({ task, detail }) => `From A to B, ${task} differs. ${detail}.`),
     ...listed("Not paired, because only A has them", tasks.onlyA),
     ...listed("Not paired, because only B has them", tasks.onlyB),
     ...listed("The answer keys differ", tasks.keyDiffers).map(

@@ -3,7 +3,8 @@ import { basename, dirname, join } from "node:path";
 import { InputError } from "../../input/error.ts";
 import { nearest } from "../../input/nearest.ts";
 import { RUN_FILE, type RunFile, readRun, type StoredTask } from "../../store/run-file.ts";
-import type { Pairing } from "./types.ts";
+import { describeChanges } from "../../task/contents.ts";
+import type { Pair, Pairing } from "./types.ts";
 
 /** One argument of `compare`: a folder, and those of its agents that are meant. */
 export interface Side {
@@ -64,6 +65,13 @@ export function pairTasks(a: StoredTask[], b: StoredTask[]): Pairing {
     }
   }
   return pairing;
+}
+
+export function listTaskChanges(a: Side, b: Side, tasks: string[]): Pair["changes"] {
+  return tasks.map((task) => {
+    const [before, now] = [a, b].map(({ run }) => run.tasks.find(({ id }) => id === task)?.contents);
+    return { task, detail: describeChanges(before, now) };
+  });
 }
 
 function holdsRun(out: string): boolean {

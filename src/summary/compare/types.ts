@@ -17,6 +17,8 @@ export interface Pair {
   a: Contender;
   b: Contender;
   tasks: Pairing;
+  /** For each task in `tasks.contentDiffers`: the fields and files that differ from A to B, in words. */
+  changes: { task: string; detail: string }[];
   metrics: MetricDifference[];
 }
 

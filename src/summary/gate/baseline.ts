@@ -5,6 +5,7 @@ import { kindNamed, kinds } from "../../kinds/index.ts";
 import { count, each } from "../../kinds/schema.ts";
 import type { Cluster } from "../../stats/rate.ts";
 import { parseJson, readIfPresent } from "../../store/file.ts";
+import { type Contents, contentsSchema } from "../../task/contents.ts";
 import { savedRulesVersionSchema } from "../provenance.ts";
 import type { AnySummary } from "../types.ts";
 
@@ -25,7 +26,7 @@ const rowSchema = z.object({
 });
 
 /** What is compared of one agent on one task. `rates` holds those that its kind's baseline measures name. */
-export type ComparedRow = z.output<typeof rowSchema> & { rates: Record<string, Cluster> };
+export type ComparedRow = z.output<typeof rowSchema> & { rates: Record<string, Cluster>; contents?: Contents };
 
 const comparedRowSchema = rowSchema.loose().transform((row, context): ComparedRow => {
   const fields = kindNamed(row.kind).gate.baseline.flatMap(({ field, upperField }) =>
@@ -37,11 +38,17 @@ const comparedRowSchema = rowSchema.loose().transform((row, context): ComparedRo
   return z.NEVER;
 });
 
-const summarySchema = z.object({
-  formatVersion: z.literal(1),
-  rulesVersion: savedRulesVersionSchema,
-  tasks: z.array(comparedRowSchema),
-});
+const summarySchema = z
+  .object({
+    formatVersion: z.literal(1),
+    rulesVersion: savedRulesVersionSchema,
+    tasks: z.array(comparedRowSchema),
+    contents: z.record(z.string(), contentsSchema).catch({}),
+  })
+  .transform(({ contents, tasks, ...rest }) => ({
+    ...rest,
+    tasks: tasks.map((row): ComparedRow => ({ ...row, contents: contents[row.task] })),
+  }));
 
 export type ComparedSummary = z.output<typeof summarySchema>;
 

@@ -5,12 +5,14 @@ import type { BaselineMeasure, Check } from "../../kinds/measures.ts";
 import { permutationTest } from "../../stats/permute.ts";
 import type { Cluster } from "../../stats/rate.ts";
 import { sum } from "../../stats/sum.ts";
+import { describeChanges } from "../../task/contents.ts";
 import type { ComparedRow } from "./baseline.ts";
 import { chooseOutcome, countFinished, describeShortfall } from "./evidence.ts";
 import { exceeds, points, shareText } from "./numbers.ts";
 
 export const DEFAULT_MAX_DROP = 0.1;
 const ALPHA = 0.05;
+const CHANGED_REMEDY = 'Save a new baseline. A task that is pinned with "ref" does not change with its repository';
 
 /** A defect that the baseline hit in some attempt, and this run in none. */
 export interface NewlyMissed {
@@ -76,9 +78,10 @@ function pairUp(agent: string, current: ComparedRow[], baseline: ComparedRow[]):
       const before = earlier.get(task);
       earlier.delete(task);
       if (!before) note("skipped", "this task is not in the baseline", task);
-      else if (before.taskHash !== now.taskHash)
-        note("fail", "this task's content differs from the baseline's. Save a new baseline", task);
-      else if (before.attempts.graded === 0) note("skipped", "the baseline has no graded attempt of this task", task);
+      else if (before.taskHash !== now.taskHash) {
+        const changes = describeChanges(before.contents, now.contents);
+        note("fail", `this task's content differs from the baseline's. ${changes}. ${CHANGED_REMEDY}`, task);
+      } else if (before.attempts.graded === 0) note("skipped", "the baseline has no graded attempt of this task", task);
       else if (now.attempts.graded === 0) {
         note("skipped", "this run has no graded attempt of this task", task);
         ungraded.push(now);

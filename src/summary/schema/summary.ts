@@ -3,6 +3,7 @@ import { attemptCountsSchema, rowSchema, taskFieldsSchema } from "../../kinds/fi
 import { kinds } from "../../kinds/index.ts";
 import { texts } from "../../kinds/schema.ts";
 import { statusSchema } from "../../kinds/score.ts";
+import { contentsSchema } from "../../task/contents.ts";
 
 /** The fields of `summary.json` that no kind shapes. */
 export const generalSummarySchema = z.object({
@@ -19,6 +20,10 @@ export const generalSummarySchema = z.object({
   sawKey: texts.describe("Attempts whose transcript shows the answer key."),
   /** Every finished attempt that is not graded. */
   ungraded: z.array(z.object({ attempt: z.string(), status: statusSchema, problem: z.string() })),
+  contents: z
+    .record(z.string(), contentsSchema)
+    .optional()
+    .describe("By task: what its hash covers, so that a gate can name a change."),
 });
 
 const rows = kinds.map(({ name, figures }) => rowSchema.extend({ kind: z.literal(name), ...figures.schema.shape }));
