@@ -46,8 +46,10 @@ function failsVet({ start, end, replace }: Mutation, node: SyntaxNode, syntax: S
     const operator = isLogical(chain, syntax) && readBinary(chain, syntax)?.operator;
     if (!operator) return false;
     const tests = listTests(chain).map(mutate);
-    const sign = mutate(operator) === "&&" ? " == " : " != ";
-    const compared = tests.filter((test) => test.includes(sign)).map((test) => test.split(sign)[0]);
+    const suspect = mutate(operator) === "&&" ? / == / : / != /;
+    // A chain of many lines has room for a second defect, which may invert another of its tests.
+    const sign = chain.text().includes("\n") ? / [!=]= / : suspect;
+    const compared = tests.filter((test) => sign.test(test)).map((test) => test.split(sign)[0]);
     return [tests, compared].some((list) => new Set(list).size < list.length);
   });
 }

@@ -32,7 +32,9 @@ export const droppedTryWithResources: Slip = {
 export const droppedSynchronized: Slip = {
   name: "dropped-synchronized",
   kinds: ["method_declaration", "synchronized_statement"],
-  make(node) {
+  make(node, { text }) {
+    // Unless other code takes the lock, a reader cannot know that the class is shared between threads.
+    if (text.indexOf("synchronized") === text.lastIndexOf("synchronized")) return undefined;
     if (kindOf(node) === "synchronized_statement") {
       const replace = unwrapBody(node, fieldOf(node, "body"));
       return replace ? { replace, ...describeRace(`synchronized ${partsOf(node)[0]?.text()}`) } : undefined;
