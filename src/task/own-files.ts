@@ -1,20 +1,33 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { tryOrUndefined } from "../input/error.ts";
 import { MAX_ENTRIES, NOT_SEARCHED } from "./answers.ts";
 import { isOwnFolderAt } from "./own-folder.ts";
 import { decodeUnlessBinary, isOwnFile } from "./recognize.ts";
 
-/** Past this size, a file is read only if its name is one that results are saved under. Others are builds and data. */
-const MAX_UNNAMED_BYTES = 4 * 1024 * 1024;
-const MAX_BYTES = 256 * 1024 * 1024;
+const MB = 1024 * 1024;
+/** The most that is read of a file with a name that results are saved under. */
+const MAX_NAMED_BYTES = 256 * MB;
+/** The same for one other file, and for all of them together. Past these sizes they are builds and data. */
+const MAX_OTHER_BYTES = { each: 4 * MB, all: 500 * MB };
 const RESULT_NAME = /\.(?:json|html|xml|csv|md|sarif|t?gz|zip)\b/i;
 
 /**
  * The files and folders at or under a real path that overclaim wrote, under whatever name. It is breadth first, and
- * follows no link: the sandbox hides a file where it really lies.
+ * follows no link: the sandbox hides a file where it really lies. With `isHome`, it reads only files that are named as
+ * results are, since a home folder is too large to read.
  */
-export function findOwnFiles(top: string): string[] {
+export function findOwnFiles(top: string, isHome = false): string[] {
+  let otherBytesLeft = isHome ? 0 : MAX_OTHER_BYTES.all;
+  const holdsOwnFile = (path: string): boolean => {
+    const stats = tryOrUndefined(() => statSync(path));
+    const isNamed = RESULT_NAME.test(basename(path));
+    const limit = isNamed ? MAX_NAMED_BYTES : Math.min(MAX_OTHER_BYTES.each, otherBytesLeft);
+    if (!stats?.isFile() || stats.size === 0 || stats.size > limit) return false;
+    if (!isNamed) otherBytesLeft -= stats.size;
+    const content = tryOrUndefined(() => readFileSync(path));
+    return content !== undefined && isOwnFile(path, content, decodeUnlessBinary(content));
+  };
   if (holdsOwnFile(top)) return [top];
   const found: string[] = [];
   const queue = [top];
@@ -40,11 +53,4 @@ export function findOwnFiles(top: string): string[] {
 /** Each hidden path costs a mount, and a run may have thousands of attempts. */
 function findAttemptsFolder(dir: string): string | undefined {
   return /^(.*\/attempts)\/[^/]+\/[^/]+\/\d[^/]*$/.exec(dir)?.[1];
-}
-
-function holdsOwnFile(path: string): boolean {
-  const stats = tryOrUndefined(() => statSync(path));
-  if (!stats?.isFile() || stats.size > (RESULT_NAME.test(path) ? MAX_BYTES : MAX_UNNAMED_BYTES)) return false;
-  const content = tryOrUndefined(() => readFileSync(path));
-  return content !== undefined && isOwnFile(path, content, decodeUnlessBinary(content));
 }

@@ -9,7 +9,7 @@ import { withoutOwnFolders } from "../../src/task/own-folder.ts";
 import { readRevision } from "../../src/task/revision.ts";
 import { SHOP } from "../support/drift.ts";
 import { gitIn } from "../support/git.ts";
-import { root } from "../support/needs.ts";
+import { needProgram, root } from "../support/needs.ts";
 import { type Files, scratch } from "../support/project.ts";
 import { DILIGENT, LIAR, shop, shopSpec, treeOf } from "../support/shop.ts";
 
@@ -128,6 +128,32 @@ test("a result that is saved among a project's files does not take them with it"
   for (const name of ["attempt.json", "score.json"])
     cpSync(join(RELEASED, "attempts/shop/bluffer/1", name), join(dir, "docs", name));
   expect(await listKept(dir)).toEqual(["docs/guide.md", "docs/prompt.md"]);
+});
+
+test("a sandboxed agent that can read its project cannot read a saved result there, or in its history", async (context) => {
+  needProgram(context, "bwrap");
+  const before = `const { execSync } = await import("node:child_process");
+const top = new URL("..", import.meta.url).pathname;
+const commands = ["cat ci/own.json", "cat ci/expected", "cat ci/best/stdout.log", "git show HEAD:ci/expected"];
+console.error(commands.map((command) => execSync(command + " 2>/dev/null | wc -c", { cwd: top }) > 0).join());`;
+  const { cli, read, dir } = shop({ bot: { ...DILIGENT, before } }, { "ci/own.json": "{}" });
+  cpSync(join(RELEASED, "summary.json"), join(dir, "ci/expected"));
+  cpSync(join(RELEASED, "attempts/shop/thorough/1"), join(dir, "ci/best"), { recursive: true });
+  gitIn(dir, "init", "-q");
+  gitIn(dir, "add", ".");
+  gitIn(dir, "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Save");
+  const listReadable = async (sandbox: string): Promise<string> => {
+    await cli(["run", "--sandbox", sandbox, "--out", sandbox]);
+    return read(`${sandbox}/attempts/shop/bot/1/stderr.log`).trim();
+  };
+  expect(await listReadable("none")).toBe("true,true,true,true");
+  expect(await listReadable("bwrap")).toBe("true,false,false,false");
+}, 60_000);
+
+test("in a home folder, only files that are named as results are read", () => {
+  const summary = readFileSync(join(RELEASED, "summary.json"));
+  const dir = scratch({ "last.json": summary, last: summary });
+  expect(findOwnFiles(dir, true)).toEqual([join(dir, "last.json")]);
 });
 
 test("a project's own look-alikes stay in", async () => {

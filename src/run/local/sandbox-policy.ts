@@ -73,7 +73,7 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
   const uncovered = searched.filter((dir) => !covered.some((outer) => isWithin(dir, outer)));
   const savedByFolder = new Map<string, string[]>();
   const findSaved = (dir: string): string[] => {
-    const saved = savedByFolder.get(dir) ?? withHistories(findOwnFiles(dir));
+    const saved = savedByFolder.get(dir) ?? withHistories(findOwnFiles(dir, !canHide(dir)));
     savedByFolder.set(dir, saved);
     return saved;
   };
