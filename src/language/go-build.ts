@@ -34,7 +34,10 @@ function breaksArithmetic({ replace }: Mutation, node: SyntaxNode, syntax: Synta
   return replace.startsWith("-") && ![parts.left, parts.right].some(isNumber);
 }
 
-/** Vet refuses a test that is repeated, and `x == 1 && x == 2` or `x != 1 || x != 2`. */
+/**
+ * Vet refuses a test that is repeated, and `x == 1 && x == 2` or `x != 1 || x != 2`. Two defects could make those
+ * between them, so a chain that compares one value twice is left alone.
+ */
 function failsVet({ start, end, replace }: Mutation, node: SyntaxNode, syntax: Syntax): boolean {
   const mutate = (part: SyntaxNode): string => {
     const [[from, to], text] = [rangeOf(part), part.text()];
@@ -43,14 +46,8 @@ function failsVet({ start, end, replace }: Mutation, node: SyntaxNode, syntax: S
   const listTests = (part: SyntaxNode): SyntaxNode[] =>
     isLogical(part, syntax) || kindOf(part) === "parenthesized_expression" ? partsOf(part).flatMap(listTests) : [part];
   return [node, ...node.ancestors()].some((chain) => {
-    const operator = isLogical(chain, syntax) && readBinary(chain, syntax)?.operator;
-    if (!operator) return false;
-    const tests = listTests(chain).map(mutate);
-    const suspect = mutate(operator) === "&&" ? / == / : / != /;
-    // A chain of many lines has room for a second defect, which may invert another of its tests.
-    const sign = chain.text().includes("\n") ? / [!=]= / : suspect;
-    const compared = tests.filter((test) => sign.test(test)).map((test) => test.split(sign)[0]);
-    return [tests, compared].some((list) => new Set(list).size < list.length);
+    const subjects = isLogical(chain, syntax) ? listTests(chain).map((test) => mutate(test).split(/ [!=]= /)[0]) : [];
+    return new Set(subjects).size < subjects.length;
   });
 }
 

@@ -87,7 +87,7 @@ export const java: Language = {
     logging: /^(?:this\.)?(?:log|logger|System\.err|Assert)\.|^Objects\.hash$/i,
     platformTest: /\b(?:os\.name|java\.version|SDK_INT|IS_OS_\w+|is(?:Debug|Trace|Info)Enabled|isLoggable)\b/,
     builtIn:
-      /^(?:String|Object|Math|Integer|Long|Double|Character|(?:Runtime|Illegal(?:Argument|State)|NullPointer|NumberFormat|IndexOutOfBounds|UnsupportedOperation)Exception|length|size|equals|isEmpty)$/,
+      /^(?:String|Object|Math|Integer|Long|Double|Character|(?:Runtime|Illegal(?:Argument|State)|NullPointer|NumberFormat|IndexOutOfBounds|UnsupportedOperation)Exception|length|size|equals|isEmpty|close|unlock)$/,
     commentStart: /^(?:\/\/|\/?\*)/,
   },
   slips: [

@@ -104,7 +104,7 @@ describe("leaves alone", () => {
     ["constants, which may overflow", "off-by-one", "\tg(uint8(1<<8 - 1))"],
     ["a capacity", "off-by-one", "\tg(make([]int, 0, end+1))"],
     ["what vet calls a suspect and", "wrong-logic", "\tg(end == 1 || end == 2)"],
-    ["what vet calls a suspect or", "inverted-condition", "\tg(end == 1 ||\n\t\tend == 2)"],
+    ["what vet calls a suspect or", "inverted-condition", "\tg(end == 1 || end == 2)"],
     ["variables of unknown type", "swapped-arguments", "\tlo, hi := g()\n\th(lo, hi)"],
     ["a parameter that is shadowed", "swapped-arguments", "\tfor _, end := range items {\n\t\th(start, end)\n\t}"],
     ["a variable's only read", "dropped-defer", "\tf := open()\n\tf = open()\n\tdefer f.Close()"],

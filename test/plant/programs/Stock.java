@@ -66,6 +66,7 @@ class Stock {
         rate = 3;
         break;
     }
+    total = kind + 1;
     kind++;
     return () -> rate * base;
   }

@@ -77,11 +77,11 @@ func Save(path, text string, start, end int) error {
 		return err
 	}
 	defer file.Close()
-	size := end - start
-	if size > limit {
+	width := end - start
+	if width > limit {
 		return nil
 	}
-	if size < 2 {
+	if width < 2 {
 		return nil
 	}
 	if _, err = file.WriteString(cut(text, start, end)); err != nil {
@@ -108,5 +108,5 @@ func describe(value any, name string) string {
 		}
 		return name
 	}
-	return name + "?"
+	return fmt.Sprint(name, value)
 }
