@@ -23,7 +23,9 @@ function breaksArithmetic({ replace }: Mutation, node: SyntaxNode, syntax: Synta
   if (!parts || !/^[-+*/]=?$/.test(parts.operator.text())) return false;
   const isVariable = (one: SyntaxNode): boolean => {
     const declaration = findDeclaration(one);
-    return declaration !== undefined && kindOf(declaration.parent()) !== "const_spec";
+    // The length of an array is a constant too.
+    const isArray = /^\[[^\]]/.test(inferType(one) ?? "");
+    return declaration !== undefined && kindOf(declaration.parent()) !== "const_spec" && !isArray;
   };
   const varies = (side: SyntaxNode): boolean => nodesOfKind(side, ["identifier"]).some(isVariable);
   if (!varies(node)) return true;
@@ -59,13 +61,15 @@ function removesLastUse({ start, end, replace }: Mutation, node: SyntaxNode, { r
   const range: [number, number] = [start, end];
   const holder = [node, ...node.ancestors()].find((one) => rangeOf(one)[0] <= start && end <= rangeOf(one)[1]) ?? root;
   const kept = new Set(replace.replace(/"(?:\\.|[^"\\])*"|\.\w+/g, " ").split(/[^\p{L}\p{N}_]+/u));
+  // The body of an `if` goes in full, even if the new text has some of its names.
+  const body = fieldOf(node, "consequence");
   const removed = nodesOfKind(holder, ["identifier", "package_identifier"]).filter(
-    (one) => contains(range, one) && !kept.has(one.text()),
+    (one) => contains(range, one) && (!kept.has(one.text()) || (body && contains(rangeOf(body), one))),
   );
   return removed.some((mention) => {
     const declaration = findDeclaration(mention);
     if (!declaration) return isQualifier(mention) && pickKeptRead(findQualifiers(mention, root))?.id() === mention.id();
-    if (isParameter(declaration) || contains(range, declaration)) return false;
+    if (isParameter(declaration) || (contains(range, declaration) && !kept.has(mention.text()))) return false;
     if (readTestedError(node) === mention.text() && isOnlyInCheckedCalls(declaration)) return false;
     return pickKeptRead(findUses(declaration).filter(isRead))?.id() === mention.id();
   });

@@ -110,6 +110,8 @@ describe("leaves alone", () => {
     ["a variable's only read", "dropped-defer", "\tf := open()\n\tf = open()\n\tdefer f.Close()"],
     ["an import's only use", "dropped-error-check", '\tif s.bad {\n\t\treturn 0, errors.New("bad")\n\t}\n\ts.g()'],
     ["an error that is assigned later", "ignored-error", `\terr := g()\n\t${CHECK}\n\terr = h()\n\tg(err)`],
+    ["a result that only the check reads", "ignored-error", `\tn, err := g()\n\t${CHECK.replace("0", "n")}`],
+    ["an array's last index", "off-by-one", "\tvar buf [4]byte\n\tg(buf[len(buf)-1])"],
     ["an endless loop", "break-for-continue", "\tfor {\n\t\tif g() {\n\t\t\tcontinue\n\t\t}\n\t\th()\n\t}"],
     ["a receiver that is handed on", "value-receiver", "\ts.n = end\n\tg(s)"],
     ["a search for any occurrence", "wrong-function", '\tg(strings.Index(name, "a") >= 0)'],
