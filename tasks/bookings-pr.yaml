@@ -12,7 +12,9 @@ change:
       `/sites/:site`. Members and their credit stay shared.
     - Days, months and opening hours follow the site's clocks, in place of UTC.
     - Desk staff and managers hold their role at a site. Administrators become a flag on the member.
-    - Each site numbers its own invoices. Tax is worked out per booking, so that a rate can change within a month.
+    - Each site issues its own invoices, with its company's details, numbers and payment terms. Tax is shown by rate,
+      since a rate can change within a month. The accountants get a tax report and a list of overdue invoices.
+    - Members can search all sites at once.
     - Equipment can be transferred between sites, and the morning digest becomes an agenda for each site.
     - Migrations turn the present venue into the site `main`.
 
@@ -570,7 +572,7 @@ defects:
     replace: |-
       parsePolicy(input.policy)
     also:
-      - { file: src/sites/policy.js, lines: [21, 27] }
+      - { file: src/sites/policy.js, lines: [23, 29] }
       - { file: src/store/table.js, lines: [26, 27] }
     severity: high
     why: >-
