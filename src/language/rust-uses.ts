@@ -8,7 +8,7 @@ const MENTIONS = ["identifier", "field_identifier", "type_identifier"];
 /** The prelude, and methods of the standard types that need no import. */
 export const STANDARD_NAME =
   /^(?:Self|Some|None|Ok|Err|String|Vec|Box|format|panic|matches|len|is_(?:empty|some|none|ok|err|ascii\w*)|contains(?:_key)?|(?:starts|ends)_with|into|from|to_(?:string|owned)|clone|as_(?:str|ref|bytes)|iter|chars|bytes|any|all|get|trim|clear|sort(?:_unstable)?|ok_or(?:_else)?|checked_\w+|MAX|MIN)$/;
-const NOT_A_USE = /_pattern$|^(?:use_declaration|attribute_item|macro_definition)$/;
+const NOT_A_USE = ["use_declaration", "attribute_item", "macro_definition"];
 const MAX_REMOVED_LINES = 6;
 
 /**
@@ -63,7 +63,8 @@ function isUse(mention: SyntaxNode): boolean {
     return false;
   if (isAssigned(mention) || (outer?.is("field_expression") && mention.is("field_identifier") && isAssigned(outer)))
     return false;
-  return !mention.ancestors().some((one) => NOT_A_USE.test(kindOf(one)));
+  const isPattern = (node: SyntaxNode): boolean => fieldOf(node.parent(), "pattern")?.id() === node.id();
+  return !mention.ancestors().some((one) => isPattern(one) || hasKind(one, NOT_A_USE));
 }
 
 function isAssigned(node: SyntaxNode): boolean {
