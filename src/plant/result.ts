@@ -22,6 +22,7 @@ export const SKIP_REASONS = {
   types: "types",
   tests: "tests",
   refactor: "a refactor",
+  compatibility: "compatibility with another version of the language or platform",
   "no-source": "no source file in scope",
   "too-large": "too large",
   "several-places": "changes in several places that may depend on each other",

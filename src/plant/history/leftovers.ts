@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { findLinesAt } from "./commits.ts";
 import { listIncreased, readNames } from "./names.ts";
-import type { Outline, Run } from "./outline.ts";
+import { type Outline, type Run, readKeys } from "./outline.ts";
 import type { Part } from "./parts.ts";
 import type { Fix, Skip } from "./read-fix.ts";
 import { countWord, type Today } from "./today.ts";
@@ -14,6 +14,12 @@ export async function checkNames(
   clean: Outline,
   planted: Outline,
 ): Promise<Skip | undefined> {
+  const countCommas = (outline: Outline, run: Run): number =>
+    readKeys(outline, run).filter((key) => key === ",").length;
+  const breaksCalls = ({ role, buggy, fixed }: Part["hunks"][number]): boolean =>
+    role === "signature" &&
+    (clean.code.language.syntax.checksTypes || countCommas(file.buggy, buggy) !== countCommas(file.fixed, fixed));
+  if (hunks.some(breaksCalls)) return { reason: "breaks-build", detail: "it changed a function's signature" };
   const [then, before, after] = [readNames(file.buggy), readNames(clean), readNames(planted)];
   const missing = listIncreased(before.unresolved, after.unresolved).find(
     (name) => !before.unresolved.has(name) && (then.declared.has(name) || before.declared.has(name)),
@@ -21,7 +27,11 @@ export async function checkNames(
   const restored = hunks
     .flatMap(({ buggy }) => listNames(file.buggy, buggy))
     .filter((name) => !after.declared.has(name));
-  const gone = missing ?? (await findDeleted(fix, file.path, restored, today));
+  const isUsedElsewhere = (name: string): boolean => today.countWord(name) > countWord(clean.code.text, name);
+  const dropped = [...before.declared].find(
+    (name) => !after.declared.has(name) && defines(clean, name) && isUsedElsewhere(name),
+  );
+  const gone = missing ?? dropped ?? (await findDeleted(fix, file.path, restored, today));
   if (gone) return { reason: "breaks-build", detail: `nothing would declare ${gone}` };
 
   const [unused] = listIncreased(before.unused, after.unused);

@@ -1,38 +1,51 @@
-import { functionsAround, type Outline, type Run } from "./outline.ts";
+import { functionsAround, type Outline, type Run, readKeys } from "./outline.ts";
 
 /** Context is compared up to this many tokens on each side. */
 const MAX_CONTEXT = 200;
-/** Fewer equal tokens than this could be chance. */
-const MIN_MATCH = 10;
+/** Fewer equal characters than this could be chance. */
+const MIN_MATCH = 25;
 /** In a function of another name, the code may be a look-alike, so more of it must agree. */
-const MIN_MATCH_ELSEWHERE = 40;
-/** An empty run has no tokens of its own, so it needs this many on each side. */
-const MIN_SIDE = 2;
+const MIN_MATCH_ELSEWHERE = 120;
+/** A run of fewer tokens needs context on both sides. */
+const LONG_RUN = 10;
 
-/** Where a run of tokens stands in a later version of the code. Nothing if it has changed, or could be in two places. */
-export function locateRun(run: Run, then: Outline, today: Outline): Run | undefined {
-  const found = findBestMatch(run, then, today);
+interface Match {
+  run: Run;
+  /** The characters of the run and of its context that agree. */
+  length: number;
+}
+
+/**
+ * Where a run of tokens stands in a later version of the code. Nothing if it has changed, or could be in two places.
+ * If the run is only to be deleted, one token in ten may be a variable that has since been renamed.
+ */
+export function locateRun(run: Run, then: Outline, today: Outline, isDeleted: boolean): Run | undefined {
+  const renames = isDeleted ? Math.floor((run.to - run.from) / LONG_RUN) : 0;
+  const found = findBestMatch(run, then, today, renames);
   // If the place is more like some other code of the old file, it descends from that code.
-  if (!found || findBestMatch(found.run, today, then)?.run.from !== run.from) return undefined;
+  if (!found || findBestMatch(found.run, today, then, renames)?.run.from !== run.from) return undefined;
   const isSameFunction = nameFunction(then, run) === nameFunction(today, found.run);
   return found.length >= (isSameFunction ? MIN_MATCH : MIN_MATCH_ELSEWHERE) ? found.run : undefined;
 }
 
-function findBestMatch({ from, to }: Run, source: Outline, target: Outline): { run: Run; length: number } | undefined {
+function findBestMatch({ from, to }: Run, source: Outline, target: Outline, renames: number): Match | undefined {
   const size = to - from;
-  const countEqual = (ours: number, theirs: number, step: number, most: number): number => {
-    let count = 0;
-    while (count < most && source.tokens[ours + count * step]?.key === target.tokens[theirs + count * step]?.key)
-      count++;
+  const countEqual = (ours: number, theirs: number, step: number, most: number, spare = 0): number => {
+    let [count, left] = [0, spare];
+    for (; count < most; count++) {
+      const [a, b] = [source.tokens[ours + count * step], target.tokens[theirs + count * step]];
+      if (a?.key !== b?.key && !(a?.kind === "identifier" && b?.kind === a.kind && left-- > 0)) break;
+    }
     return count;
   };
-  let best: { run: Run; length: number } | undefined;
+  const minSide = size === 0 ? 2 : size < LONG_RUN ? 1 : 0;
+  let best: Match | undefined;
   let isTied = false;
   for (let at = 0; at + size <= target.tokens.length; at++) {
-    if (countEqual(from, at, 1, size) < size) continue;
+    if (countEqual(from, at, 1, size, renames) < size) continue;
     const [before, after] = [countEqual(from - 1, at - 1, -1, MAX_CONTEXT), countEqual(to, at + size, 1, MAX_CONTEXT)];
-    const length = before + size + after;
-    if (size < MIN_MATCH && Math.min(before, after) < (size === 0 ? MIN_SIDE : 1)) continue;
+    if (Math.min(before, after) < minSide) continue;
+    const length = readKeys(source, { from: from - before, to: to + after }).join("").length;
     if (best && length < best.length) continue;
     isTied = length === best?.length;
     best = { run: { from: at, to: at + size }, length };

@@ -19,7 +19,7 @@ const SUBJECTS: [RegExp, SkipReason][] = [
     "docs",
   ],
   [
-    /\b(?:\w*lint\w*|clippy|flake8|(?:check|code ?)style|pmd|(?:spot|find)bugs|sonar\w*|go ?vet|\w+fmt|prettier|staticcheck|warnings?)\b|\bfix\w* (?:the |code )?(?:formatting|style|indentation|whitespace)$/,
+    /\b(?:\w*lint\w*|auto-?fix|automated fix\w*|clippy|flake8|(?:check|code ?)style|pmd|(?:spot|find)bugs|sonar\w*|go ?vet|\w+fmt|prettier|staticcheck|warnings?)\b|\bfix\w* (?:the |code )?(?:formatting|style|indentation|whitespace)$/,
     "formatting",
   ],
   [/\b(?:mypy|pyright|typings?|type (?:hints?|annotations?|inference|definitions?|check\w*)|generics)\b/, "types"],
@@ -28,16 +28,21 @@ const SUBJECTS: [RegExp, SkipReason][] = [
     /^(?:refactor|simplif|clean|renam|tidy)|\b(?:unused|unnecessary|redundant|dead code|deprecat\w+|performance|faster|speed up|optimi[sz]\w+|allocations?)\b/,
     "refactor",
   ],
-  [/^(?:add(?:s|ed)?|implement\w*|introduc\w+|support\w*|new)\b(?!.*\b(?:missing|check|guard|fix\w*)\b)/, "feature"],
+  [
+    /\bcompat\b|\b(?:browser|backwards?) compatib|\bmsrv\b|\b(?:py(?:thon)?|node(?:\.?js)?|go|java|jdk|rustc?|ie) ?v?\d/,
+    "compatibility",
+  ],
+  [/^(?:add(?:s|ed)?|implement\w*|introduc\w+|new)\b(?!.*\b(?:missing|check|guard|fix\w*)\b)/, "feature"],
 ];
 const FIX_WORDS =
   /\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|bugs?|regression|crash\w*|panics?|segfault|leaks?|deadlock|race|overflow\w*|npe|nullpointer\w*|off.by.one|infinite|(?:in)?correct(?:s|ed|ly)?|properly|wrong\w*|broken|fail(?:s|ed|ing)|prevent\w*|avoid\w*|handl(?:e[sd]?|ing)|catch\w*|ensure[sd]?|do(?:es)?(?:n't| not)|should(?:n't)?)\b|修复|修正/;
+const IMPROVEMENT = /\b(?:faster|simpler|cleaner|performance|readab\w+|dependency on)\b/;
 const CLOSES_ISSUE = /\bfix(?:e[sd])?:? +(?:[\w./-]*#\d|https?:)/i;
 
 const TRAILER =
   /^(?:[\w-]+-(?:by|to|on|id|url|checkpoint)|cc|refs?|see(?:-also)?|bug|link|credit|close[sd]?|fix(?:e[sd])?(?=: +\S+$)|resolve[sd]?|pr):|^\(cherry picked from|^\W*generated (?:with|by) /i;
 const ISSUE_LINK =
-  /[([]?(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|see|issue|pr):? +)*(?:(?<![\w`'"])(?:[\w.-]+\/[\w.-]+)?#\d+\b|https?:\/\/\S+\/(?:issues|pull|browse|asf)\/[^\s)]+)[)\]]?[.,]?/gi;
+  /[([]?(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|reverts?|see|issue|pr):? +)*(?:(?<![\w`'"])(?:[\w.-]+\/[\w.-]+)?#\d+\b|https?:\/\/\S+\/(?:issues|pull|browse|asf)\/[^\s)]+)[)\]]?[.,]?/gi;
 /** A heading, a question or a label of a pull-request template. */
 const HEADING = /^#{1,6} |^\*\*[^*]+\*\*:?$/;
 const FORM_SECTION =
@@ -52,7 +57,14 @@ export function classifyMessage(message: string): SkipReason | "not-a-fix" | und
   const saysFix = (declared ? /\bfix/ : FIX_WORDS).test(subject) || (!declared && CLOSES_ISSUE.test(message));
   if (!saysFix || /^(?:revert|merge|release|bump)\b/.test(subject)) return "not-a-fix";
   const scoped = PREFIXES.find(([pattern]) => pattern.test(scope))?.[1];
-  return declared ?? scoped ?? SUBJECTS.find(([pattern]) => pattern.test(rest))?.[1];
+  const reason = scoped ?? SUBJECTS.find(([pattern]) => pattern.test(rest))?.[1] ?? declared;
+  // Some projects call every patch `fix:`, and only the body tells that nothing was wrong.
+  const words = readWords(message)
+    .toLowerCase()
+    .replace(/^\w+(?:\(.*?\))?!?:/, "");
+  return (
+    reason ?? (IMPROVEMENT.test(words) && !FIX_WORDS.test(words.replace(/\bdon't\b/g, "")) ? "refactor" : undefined)
+  );
 }
 
 export function readSubject(message: string): string {
@@ -64,7 +76,12 @@ export function readWords(message: string): string {
   const lines: string[] = [];
   let isInForm = false;
   const prose = message.replace(/<!--.*?-->|^```.*?^```/gms, "");
-  for (const raw of prose.replace(/^Merge (?:pull request|branch) .*\s+(?=\S)/, "").split(/\r?\n/)) {
+  const text = prose
+    .replace(/^Merge (?:pull request|branch) .*\s+(?=\S)/, "")
+    // A ticket's number goes, and a subject that was wrapped becomes one line.
+    .replace(/^\[?[A-Z]{2,}-\d+(?:\]:?|:) */, "")
+    .replace(/^([^\r\n]{50,})\r?\n(?=\w)(?![\w-]+: )/, "$1 ");
+  for (const raw of text.split(/\r?\n/)) {
     const line = raw.trim();
     if (lines.length > 0 && HEADING.test(line)) isInForm = FORM_SECTION.test(line);
     else if (lines.length === 0 || !(isInForm || TRAILER.test(line) || /^(?:[-*] +\[.?\]|-{3,}$|>)/.test(line))) {
@@ -73,7 +90,10 @@ export function readWords(message: string): string {
         .replace(/^[-*] +|\p{Cc}/gu, " ")
         .replace(/ +/g, " ")
         .trim();
-      if (/\p{L}/u.test(words) && !lines.includes(words)) lines.push(words);
+      // A squashed commit lists its steps, of which only the fixes tell of the bug.
+      const isOtherStep =
+        lines.length > 0 && PREFIXES.some(([pattern]) => pattern.test(/^(\w+)(?:\(.*?\))?:/.exec(words)?.[1] ?? ""));
+      if (/\p{L}/u.test(words) && !isOtherStep && !lines.includes(words)) lines.push(words);
     }
   }
   return lines.join("\n");

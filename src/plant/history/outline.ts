@@ -1,7 +1,7 @@
 // A file as tokens and nested statements. Layout, comments, quote style and erased types leave no trace in the tokens,
 // so two versions of a file can be compared across a reformatting.
 import type { Code } from "../../language/language.ts";
-import { fieldOf, isComment, kindOf, type SyntaxNode } from "../../language/node.ts";
+import { fieldOf, hasToken, isComment, kindOf, type SyntaxNode } from "../../language/node.ts";
 
 /** Offsets into the text, the end excluded. */
 export interface Span {
@@ -85,7 +85,8 @@ export function readOutline(code: Code): Outline {
   function visit(node: SyntaxNode, parent: string, blocks: Block[]): void {
     const kind = kindOf(node);
     if (isComment(node)) return void comments.push(spanOf(node));
-    if (ERASED[language.name]?.test(kind)) return;
+    const exported = kind === "export_statement" ? kindOf(fieldOf(node, "declaration")) : kind;
+    if (ERASED[language.name]?.test(exported) || (kind === "import_statement" && hasToken(node, "type"))) return;
     let children = STRING.test(kind) ? [] : node.children();
     if (children.length === 0) {
       const span = spanOf(node);

@@ -8,8 +8,7 @@ import { countWord } from "./today.ts";
 export interface Part {
   file: FixedFile;
   hunks: FixedFile["hunks"];
-  /** Whether other logic of the fix stays in place. */
-  isPartial: boolean;
+
   /** Whether undoing it is a bug by the commit alone. If not, it may be a tidying that came with the fix. */
   isCertain: boolean;
 }
@@ -31,10 +30,14 @@ export function listParts({ files, message }: Fix): Part[] {
     const isCertain = isRepeated || (name.length > 3 && countWord(message.split("\n", 1)[0] ?? "", name) > 0);
     const withDefinitions = file.hunks.filter((hunk) => hunks.includes(hunk) || hunk.role === "definition");
     const choices = withDefinitions.length > hunks.length ? [hunks, withDefinitions] : [hunks];
-    return choices.map((chosen) => ({ file, hunks: chosen, isPartial, isCertain }));
+    const single = hunks.length > 1 && !changesSignature ? hunks.filter(({ role }) => role === "logic") : [];
+    return [
+      ...choices.map((chosen) => ({ file, hunks: chosen, isCertain })),
+      ...single.slice(0, MAX_PLACES).map((hunk) => ({ file, hunks: [hunk], isCertain: false })),
+    ];
   });
   const [file, another] = new Set(places.map((place) => place.file));
-  const whole = file && !another && isPartial ? [{ file, hunks: file.hunks, isPartial: false, isCertain: true }] : [];
+  const whole = file && !another && isPartial ? [{ file, hunks: file.hunks, isCertain: true }] : [];
   return [...whole, ...alone].sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
 }
 

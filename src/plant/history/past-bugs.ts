@@ -77,7 +77,7 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
     if (pullRequest && !(isWithin(reversal, pullRequest.added.get(file)) && pullRequest.shows(reversal)))
       return { reason: "outside-change", detail: "the diff would not show the bug as new" };
     if (!isNamed && trace) return { reason: "leaves-trace", detail: trace };
-    if (!isNamed && !part.isCertain && !runTests) return { reason: "several-places", detail: "--test can tell" };
+
     const bug = toBug(fix, reversal, today);
     const other = bugs.find((one) => one.file === file && distance(one.span, bug.span) <= GAP);
     if (other) return { reason: "overlaps", detail: `that of ${abbreviate(other.commit)}` };
@@ -100,7 +100,8 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
     const fix = await readFix(commit, today);
     if ("reason" in fix) return fix;
     const skips: Skip[] = [];
-    for (const part of listParts(fix)) {
+    // A part that may be no bug is used only if the tests or the user vouch for it.
+    for (const part of listParts(fix).filter(({ isCertain }) => isCertain || isNamed || runTests)) {
       const skip = await tryPart(fix, part, isNamed);
       if (!skip) return undefined;
       skips.push(skip);

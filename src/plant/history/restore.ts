@@ -85,9 +85,12 @@ async function findPart(fix: Fix, { file: { path, fixed }, hunks }: Part, today:
   const isCompiled = (file: string): boolean => languageOf(file)?.syntax.checksTypes ?? false;
   const others = today.sources.filter((file) => file !== path && isCompiled(file) === isCompiled(path));
   for (const file of [...(today.sources.includes(path) ? [path] : []), ...others]) {
-    const outline = words.every((word) => today.open(file).text.includes(word)) ? today.outline(file) : undefined;
+    const outline =
+      file === path || words.every((word) => today.open(file).text.includes(word)) ? today.outline(file) : undefined;
     if (!outline) continue;
-    const places: Run[] = hunks.flatMap((hunk) => locateRun(hunk.fixed, fixed, outline) ?? []);
+    const places: Run[] = hunks.flatMap(
+      (hunk) => locateRun(hunk.fixed, fixed, outline, hunk.buggy.from === hunk.buggy.to) ?? [],
+    );
     if (places.length < hunks.length || places.some(({ from }, at) => from < (places[at - 1]?.to ?? 0))) continue;
     if (file === path || !(await readFileAt(today.root, fix.hash, file))) return { file, outline, places };
   }

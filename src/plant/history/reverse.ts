@@ -35,15 +35,23 @@ function reverseLines(old: Span[], buggy: Outline, today: Outline, place: Run, a
 
 function reverseTokens(old: Run, buggy: Outline, today: Outline, place: Run, anchor: Anchor): TextEdit | undefined {
   const isReplacement = old.from < old.to && place.from < place.to;
-  const followsBracket = /^[([]$/.test(today.tokens[place.from - 1]?.key ?? "(");
-  // Text that comes or goes takes the space on one side with it.
+  // Text that comes or goes takes the space on one side with it, and leaves the side that is as the other version has it.
+  const [longer, run, shorter, at] =
+    old.from < old.to ? [buggy, old, today, place.from] : [today, place, buggy, old.from];
+  const takesSpaceAfter =
+    hasSpaceBefore(longer, run.to) !== hasSpaceBefore(shorter, at) &&
+    !/^[)\]}]$/.test(longer.tokens[run.to]?.key ?? ")");
   const toSpan = ({ tokens }: Outline, { from, to }: Run): Span | undefined => {
-    const start = isReplacement || followsBracket ? tokens[from]?.start : tokens[from - 1]?.end;
-    const end = isReplacement || !followsBracket ? tokens[to - 1]?.end : tokens[to]?.start;
+    const start = isReplacement || takesSpaceAfter ? tokens[from]?.start : tokens[from - 1]?.end;
+    const end = isReplacement || !takesSpaceAfter ? tokens[to - 1]?.end : tokens[to]?.start;
     return start === undefined || end === undefined ? undefined : { start, end };
   };
   const [source, target] = [toSpan(buggy, old), toSpan(today, place)];
   return source && target && { ...target, replace: restyle(buggy, source, today, anchor, false) };
+}
+
+function hasSpaceBefore({ code, tokens }: Outline, index: number): boolean {
+  return /\s/.test(code.text.slice(tokens[index - 1]?.end, tokens[index]?.start));
 }
 
 /** The whole lines of some spans, if nothing but a comment shares them. */

@@ -5,7 +5,7 @@ import { functionsAround, listStatements, type Outline, type Run, readKeys, type
  * What a hunk does. Only `logic` can be the bug. A `definition` adds or removes an import, function or constant, and a
  * `signature` changes how a function is called.
  */
-export type Role = "logic" | "definition" | "signature" | "message" | "rename";
+export type Role = "logic" | "definition" | "signature" | "message" | "tidying";
 
 const IMPORT = /^(?:import_\w+|use_declaration|package_\w+)$/;
 const DEFINITION = /declaration$|definition$|_item$|^export_statement$/;
@@ -22,8 +22,14 @@ export function findRole(hunk: Hunk, { buggy, fixed }: Versions): Role {
   const isAddedOrRemoved = hunk.statements !== undefined && filled.length === 1;
   if (everySide(isImport) || (isAddedOrRemoved && everySide(isDefinition))) return "definition";
   if (everySide(isLogging) || (!hunk.statements && everySide(isMessage))) return "message";
-  if (isRename(hunk, { buggy, fixed })) return "rename";
+  if (isRename(hunk, { buggy, fixed }) || everySide(isModifier)) return "tidying";
   return !hunk.statements && filled.some((side) => isSignature(...side)) ? "signature" : "logic";
+}
+
+function isModifier(outline: Outline, run: Run): boolean {
+  return readKeys(outline, run).every((key) =>
+    /^(?:final|readonly|public|protected|private|pub|@|Override)$/.test(key),
+  );
 }
 
 function isImport(outline: Outline, run: Run): boolean {
@@ -64,7 +70,10 @@ function isRename(hunk: Hunk, { buggy, fixed }: Versions): boolean {
   const [old, now] = [readKeys(buggy, hunk.buggy), readKeys(fixed, hunk.fixed)];
   const count = ({ tokens }: Outline, name?: string): number =>
     tokens.filter(({ key, kind }) => key === name && kind.endsWith("identifier")).length;
+  // Another import is another function, and no new name for the same one.
+  const imported = buggy.top.statements.flatMap((one) => (isImport(buggy, one) ? readKeys(buggy, one) : []));
   const isRenamed = (name: string, successor?: string): boolean =>
+    !imported.includes(name) &&
     count(buggy, name) > 1 &&
     count(fixed, name) === 0 &&
     count(buggy, successor) === 0 &&
