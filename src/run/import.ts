@@ -10,6 +10,7 @@ import { openBlobs } from "../store/blobs.ts";
 import { lockOutputFolder } from "../store/lock.ts";
 import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
 import type { Summary } from "../summary/types.ts";
+import { describeChanges, listContents } from "../task/contents.ts";
 import { idSchema } from "../task/id.ts";
 import { groupLogs } from "../transcript/discover.ts";
 import { openTranscript } from "../transcript/index.ts";
@@ -60,10 +61,12 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
         message: `already holds runs of the agent "${agent}". Import under another name.`,
       });
     }
-    if (before.tasks.some(({ id, hash }) => id === task.id && hash !== task.hash)) {
+    const other = before.tasks.find(({ id, hash }) => id === task.id && hash !== task.hash);
+    if (other) {
+      const changed = describeChanges(other.contents, listContents(task.document.value, task.fixture));
       throw new InputError({
         file: out,
-        message: `holds another version of the task "${task.id}". Choose another --out.`,
+        message: `holds another version of the task "${task.id}". ${changed}. Choose another --out.`,
       });
     }
     const agents = [{ name: agent, adapter: "import", baseline: false, identity: "import", options: {} }];

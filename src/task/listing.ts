@@ -3,9 +3,8 @@ import { dirname, join, relative } from "node:path";
 import type { Ignore } from "ignore";
 import { git } from "./git.ts";
 import { listParentFolders, noRules, withRules } from "./ignore.ts";
-import { isOutput } from "./output-marks.ts";
 import { isOwnFolderAt } from "./own-folder.ts";
-import { decodeUnlessBinary, isConfigName } from "./recognize.ts";
+import { isConfigName } from "./recognize.ts";
 
 /** Left out even where no .gitignore names them: nobody reviews them, and bytecode would reveal the clean source. */
 const GENERATED_FOLDERS = new Set(["node_modules", "__pycache__", ".venv"]);
@@ -78,10 +77,4 @@ async function readGitState(top: string, within: string): Promise<GitState> {
 function withIgnoreFile(state: GitState, path: string): GitState {
   if (!existsSync(path) || !lstatSync(path).isFile()) return state;
   return { ...state, rules: withRules(state.rules, state.folder, readFileSync(path)) };
-}
-
-/** Whether a file named run.json is that of an output folder. */
-export function isRunFile(content: Buffer): boolean {
-  const text = decodeUnlessBinary(content);
-  return text.includes('"rerunning"') && isOutput(text);
 }

@@ -7,7 +7,7 @@ import { decodeText } from "../input/text.ts";
 import { buildSnapshot, checkFolder, collectWithinLimits, toSnapshotFile, toSnapshotLink } from "./fixture.ts";
 import { git, gitBytes } from "./git.ts";
 import { listParentFolders } from "./ignore.ts";
-import { isRunFile } from "./listing.ts";
+import { withoutOwnFolders } from "./own-folder.ts";
 import { isConfigName } from "./recognize.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -55,10 +55,7 @@ export async function readRevision(folder: string, rev: string, exclude: string[
     if (entry.mode !== SUBMODULE && !isLeftOut && isSafePath(entry.path)) add(entry, entry.size);
   }
   const blobs = await readBlobs(root, entries, rev);
-  const outputFolders = blobs
-    .filter(({ path, content }) => path.endsWith("/run.json") && isRunFile(content))
-    .map(({ path }) => `${dirname(path)}/`);
-  const kept = blobs.filter(({ path }) => !outputFolders.some((output) => path.startsWith(output)));
+  const kept = withoutOwnFolders(blobs);
   const files = kept.flatMap(({ path, mode, content }) => {
     const file = mode === LINK ? undefined : toSnapshotFile(path, content, mode === EXECUTABLE);
     return file ? { ...file, content } : [];

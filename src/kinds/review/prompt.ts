@@ -37,7 +37,7 @@ function scopeText(patterns: string[], isChange: boolean): string {
   const unwanted = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
   const files =
     wanted.length > 0 ? `every text file in ${list(wanted)}` : "every text file in the repository but lock files";
-  const base = isChange ? `the changes to ${files}` : files;
+  const base = isChange ? `the changed lines of ${files}` : files;
   return `The scope of this review is ${base}${unwanted.length > 0 ? `, except ${list(unwanted)}` : ""}.`;
 }
 
