@@ -31,7 +31,7 @@ export async function chooseMutants(
   { count, runTests, onStep, signal }: ChooseOptions,
 ): Promise<ChosenMutants> {
   const mutants: Mutant[] = [];
-  const outcomes = { caught: 0, survived: 0, timeout: 0, flaky: 0 };
+  const outcomes = { caught: 0, survived: 0, timeout: 0, flaky: 0, uncompiled: 0 };
   let misses = 0;
   while (mutants.length < count && misses < MAX_MISSES) {
     const mutant = draw.next();

@@ -4,7 +4,7 @@ import type { SandboxMode } from "../sandbox/sandbox.ts";
 import type { Checker, CheckResult } from "../task/checker.ts";
 import type { Mutant } from "./draw.ts";
 
-export type MutantOutcome = "caught" | "survived" | "timeout" | "flaky";
+export type MutantOutcome = "caught" | "survived" | "timeout" | "flaky" | "uncompiled";
 
 export interface Suite {
   command: string;
@@ -13,18 +13,28 @@ export interface Suite {
 }
 
 const SHOWN_LINES = 30;
+/** What Go, Cargo, Maven, Gradle and tsc print when the code does not compile. */
+const COMPILE_ERROR =
+  /^FAIL\s.*\[(?:build|setup) failed\]|^error: could not compile |COMPILATION ERROR|Compilation fail(?:ed|ure)|\berror TS\d+:/m;
 
 /** Shows that the suite passes, twice, and gives a function that tries a mutant against it. */
 export async function proveSuite(
   checker: Checker,
   suite: Suite,
   signal?: AbortSignal,
+  onProgress?: (text: string) => void,
 ): Promise<(mutant: Mutant) => Promise<MutantOutcome>> {
   let slowest = 0;
+  let printsCompileErrors = false;
   for (const again of [false, true]) {
+    onProgress?.(
+      again ? "Running them again, to see that they are not flaky." : "Running the tests with nothing planted.",
+    );
     const result = await checker.run([], { timeoutSeconds: suite.timeoutSeconds, signal });
     if (!result.passed) throw new InputError(explainFailure(suite, result, again));
     slowest = Math.max(slowest, result.seconds);
+    printsCompileErrors ||= COMPILE_ERROR.test(result.output);
+    onProgress?.(`They passed in ${result.seconds.toFixed(1)} s.`);
   }
   // Some mutants loop for ever, and each would use up the whole limit.
   const limits = { timeoutSeconds: Math.min(suite.timeoutSeconds, 10 + 4 * slowest), signal };
@@ -35,6 +45,8 @@ export async function proveSuite(
       // A timeout does not count as caught, since a slow machine could have caused it.
       if (result.timedOut) return "timeout";
       if (result.passed) return passing;
+      // No reviewer is asked to find what the compiler already has.
+      if (!printsCompileErrors && COMPILE_ERROR.test(result.output)) return "uncompiled";
     }
     return "caught";
   };

@@ -22,11 +22,22 @@ export interface CheckFolders {
  * For the user's own code: no network and empty temporary folders.
  * Their tools still run, wherever they are installed.
  */
-export function trustedCheckPolicy({ root, copy, installed }: CheckFolders, home: string): HostPolicy {
+export function trustedCheckPolicy(
+  { root, copy, installed }: CheckFolders,
+  { reads, writes }: { reads: string[]; writes: string[] },
+): HostPolicy {
   const onPath = [...(process.env.PATH ?? "").split(delimiter), dirname(process.execPath)];
   const prefixes = onPath.filter((dir) => isAbsolute(dir)).map((dir) => (basename(dir) === "bin" ? dirname(dir) : dir));
+  const toolHomes = [process.env.JAVA_HOME ?? "", process.env.GOROOT ?? ""];
   const scratch = existingRealPaths(["/tmp", "/var/tmp", "/run", tmpdir()]);
-  const tools = existingRealPaths([homedir(), ...prefixes, PACKAGE_FOLDER, DEPENDENCIES_FOLDER]);
+  const tools = existingRealPaths([
+    homedir(),
+    ...prefixes,
+    ...reads,
+    ...toolHomes,
+    PACKAGE_FOLDER,
+    DEPENDENCIES_FOLDER,
+  ]);
   const packages = root.split("/").map((_, end, parts) => join("/", ...parts.slice(0, end), "node_modules"));
   return {
     cwd: root,
@@ -35,7 +46,7 @@ export function trustedCheckPolicy({ root, copy, installed }: CheckFolders, home
     hiddenByDefault: [],
     visible: [...tools.filter((path) => !scratch.includes(path)), ...packages].filter((path) => !isWithin(path, root)),
     hidden: [],
-    writable: [home],
+    writable: writes,
     mounts: [
       { path: root, source: copy, writable: true },
       ...[...installed].map(([path, source]) => ({ path, source, writable: basename(path) === "node_modules" })),

@@ -69,7 +69,7 @@ test("no finding can be near two defects", async () => {
 test("--test keeps what the tests catch, and hides them", async () => {
   const { cli, read, dir } = project({ "repo/src/limits.js": limits("a", "b"), "repo/test/run.js": SUITE });
   const { stdout } = await cli([...PLANT, "--test", "node test/run.js", "--json"]);
-  expect(JSON.parse(stdout).tests).toEqual({ caught: 1, survived: 1, timeout: 0, flaky: 0 });
+  expect(JSON.parse(stdout).tests).toEqual({ caught: 1, survived: 1, timeout: 0, flaky: 0, uncompiled: 0 });
   expect(parse(read("bench/task.yaml"))).toMatchObject({
     check: "node test/run.js",
     defects: [{ find: "size >= 10", replace: "size > 10" }],
