@@ -1,13 +1,14 @@
 import type { Command } from "commander";
+import { createLogUpdate } from "log-update";
 import { loadConfig } from "../config/config.ts";
 import { collectProblems, formatProblem, InputError, type Problem } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { keepRunnable, loadTasks } from "../kinds/load.ts";
 import type { Proved, Task } from "../kinds/task.ts";
-import { chooseSandbox, type SandboxChoice } from "../sandbox/sandbox.ts";
+import { chooseSandbox, type SandboxChoice, type SandboxMode } from "../sandbox/sandbox.ts";
 import { INTERRUPTED, interruptSignal } from "./interrupt.ts";
-import { colors, print, printJson, warn } from "./output.ts";
+import { canRedraw, colors, print, printJson, warn } from "./output.ts";
 import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
@@ -16,6 +17,8 @@ interface Flags {
   sandbox: SandboxChoice;
   json?: boolean;
 }
+
+const NOT_PROVED: Proved = { facts: [], problems: [] };
 
 export function define(command: Command): void {
   command
@@ -49,10 +52,8 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
     warn(`the tasks' commands run with no sandbox: ${sandbox.why}`);
   const rows = [];
   for (const task of tasks) {
-    const proved = (sandbox && provable.includes(task) && (await task.prove?.({ sandbox: sandbox.mode, signal }))) || {
-      facts: [],
-      problems: [],
-    };
+    const proved =
+      sandbox && provable.includes(task) ? await proveWithProgress(task, sandbox.mode, signal) : NOT_PROVED;
     problems.push(...proved.problems);
     rows.push({ id: task.id, kind: task.kind, file: task.document.file, ...task.size, proved: proved.facts });
     if (!flags.json) print(resultLine(task, proved));
@@ -61,6 +62,21 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
   if (problems.length > 0) throw new InputError(problems);
   if (!flags.json && config?.document)
     print(`${colors.green("ok")}  ${terminalText(config.document.file)}: ${counted(agents.length, "agent")}`);
+}
+
+/** A terminal gets one line that is redrawn, and a log gets every line. */
+async function proveWithProgress(task: Task, sandbox: SandboxMode, signal: AbortSignal): Promise<Proved> {
+  const redraw = canRedraw() ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  const onProgress = (text: string): void => {
+    const line = terminalText(`${task.id}: ${text}`);
+    if (redraw) redraw(line);
+    else process.stderr.write(`${line}\n`);
+  };
+  try {
+    return (await task.prove?.({ sandbox, signal, onProgress })) ?? NOT_PROVED;
+  } finally {
+    redraw?.clear();
+  }
 }
 
 function resultLine({ id, document, sizeText }: Task, { facts, problems }: Proved): string {

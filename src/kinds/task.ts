@@ -61,6 +61,8 @@ export interface Task extends Answers {
 export interface ProveOptions {
   sandbox: SandboxMode;
   signal?: AbortSignal;
+  /** Called with a line that says what is being run, or what a run showed. */
+  onProgress?(text: string): void;
 }
 
 export interface Proved {

@@ -18,14 +18,20 @@ export async function proveDefects(
   const tree = task.spec.ref === undefined ? undefined : task.whole;
   const checker = openChecker({ root: task.whole.root, tree, command, sandbox: options.sandbox });
   try {
-    return await prove(task, document, checker, options.signal);
+    return await prove(task, document, checker, options);
   } finally {
     await checker.close();
   }
 }
 
-async function prove(task: ReviewTask, document: Document, checker: Checker, signal?: AbortSignal): Promise<Proved> {
+async function prove(
+  task: ReviewTask,
+  document: Document,
+  checker: Checker,
+  { signal, onProgress }: ProveOptions,
+): Promise<Proved> {
   const limits = { timeoutSeconds: task.spec.checkTimeout, signal };
+  onProgress?.("running the check with nothing planted");
   const clean = await checker.run([], limits);
   if (!clean.passed) {
     const cause = clean.timedOut
@@ -38,12 +44,15 @@ async function prove(task: ReviewTask, document: Document, checker: Checker, sig
   );
   const problems: Problem[] = [];
   const timedOut: string[] = [];
+  let done = 0;
   const checkDefect = async ({ id, file, edit, index }: (typeof planted)[number]): Promise<void> => {
     const { files } = buildVariant({ ...task, fixture: task.whole }, [edit]).snapshot;
     const result = await checker.run(
       files.flatMap(({ path, content }) => (content && path === file ? [{ path, content }] : [])),
       limits,
     );
+    const outcome = result.timedOut ? "timed out" : result.passed ? "survived" : "caught";
+    onProgress?.(`[${++done}/${planted.length}] ${id}: ${outcome} (${result.seconds.toFixed(1)} s)`);
     if (result.timedOut) timedOut.push(id);
     if (!result.passed) return;
     const message = `defect "${id}": the check still passes with it planted. Add a test that it breaks, or plant another fault.`;
