@@ -46,6 +46,8 @@ export function buildVariant(task: Plantable, plantedEdits: string[]): Variant {
     if (named.has(path) && (!changed || changed.has(path))) layout.scope.push({ path, hash });
     else layout.others.push(path);
   }
+  // A report may name a renamed file as the base does.
+  layout.others.push(...(diff?.flatMap(({ from }) => from ?? []) ?? []));
   return { snapshot, layout: { ...layout, ...(diff && { diff }) } };
 }
 

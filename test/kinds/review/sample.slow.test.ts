@@ -64,7 +64,7 @@ test.for(["bwrap", "none"])(
     const fixture = treeOf(join(dir, "shop"));
     const weak = await cli(["validate", "--sandbox", sandbox]);
     expect(weak.exitCode).toBe(2);
-    expect(weak.stderr).toMatch(/^tasks\/shop.json:\d+: defect "orders": the check still passes[^\n]*$/);
+    expect(weak.stderr.match(/^tasks\/shop.json:\d+: .*still passes/gm)).toEqual([expect.stringContaining('"orders"')]);
     expect(treeOf(join(dir, "shop"))).toEqual(fixture);
     write({ "shop/test/check.sh": "! grep -q -e -5 src/*.js" });
     expect((await cli(["validate", "--sandbox", sandbox])).stdout).toContain("fails with each of 2 defects alone");

@@ -1,10 +1,10 @@
 import { terminalText } from "../../../input/inert.ts";
-import { counted } from "../../../input/words.ts";
 import { badge, linkTo } from "../../../render/marks.ts";
 import { html, type Markup } from "../../../render/markup.ts";
+import { sum } from "../../../stats/sum.ts";
 import type { FileChange } from "../../../task/change-schema.ts";
 import { numberLines } from "../../../task/hunks.ts";
-import { countHunks, describeHunk } from "../views/hunks.ts";
+import { describeHunk, summarizeHunks } from "../views/hunks.ts";
 import { defectMark } from "../views/marks.ts";
 import type { ReviewData } from "../views/page-data.ts";
 import type { MappedFile } from "./files.ts";
@@ -21,19 +21,19 @@ export function diffSection(
   others: NonNullable<ReviewData["otherChanges"]>,
 ): Markup {
   const hunks = files.flatMap((file) => file.hunks ?? []);
-  const { total, seen } = countHunks(hunks);
-  const isShort = hunks.reduce((sum, { lines }) => sum + lines, 0) <= MAX_OPEN_LINES;
+  const isShort = sum(hunks.map(({ lines }) => lines)) <= MAX_OPEN_LINES;
   const blocks = files.map((file) => {
     const change = file.change();
-    const own = countHunks(file.hunks ?? []);
-    const state = describeHunk({ line: 0, lines: own.total, seen: own.seen }, file.shade === "doubt");
+    const own = file.hunks ?? [];
+    const whole = { line: 0, lines: file.bar.length, seen: sum(own.map(({ seen }) => seen ?? 0)) };
+    const state = describeHunk(whole, file.shade === "doubt");
     return html`<details ${(isShort || file.defects.length > 0) && "open"}>
       <summary><code>${change ? describeChange(change) : terminalText(file.path)}</code>
       ${file.defects.map(({ result }) => defectMark(result))}
-      <span class="badge ${state.tone}">${own.seen} of ${counted(own.total, "hunk")} seen</span></summary>
+      <span class="badge ${state.tone}">${summarizeHunks(own)}</span></summary>
       ${hunksView(file, attempt)}</details>`;
   });
-  return html`<h2>The diff <small>${seen} of ${counted(total, "hunk")} seen</small></h2>
+  return html`<h2>The diff <small>${summarizeHunks(hunks)}</small></h2>
     <div class="card flush diff" id="diff">${blocks}</div>
     ${others.length > 0 && html`<p class="quiet">Also changed, but binary, only renamed or out of scope: ${others.map(describeChange).join(", ")}.</p>`}`;
 }

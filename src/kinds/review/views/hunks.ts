@@ -1,3 +1,4 @@
+import { counted } from "../../../input/words.ts";
 import type { Outcome } from "../../../render/marks.ts";
 import type { Range } from "../../../seen/types.ts";
 import type { HunkGrade } from "../score-schema.ts";
@@ -20,10 +21,12 @@ export function describeHunk({ lines, seen }: HunkGrade, inDoubt: boolean): Hunk
   return seen > 0 ? STATES.part : STATES.unseen;
 }
 
-/** How many hunks have something to read, and how many of those were shown whole. */
-export function countHunks(hunks: HunkGrade[]): { total: number; seen: number } {
+/** Such as "3 of 5 hunks seen". Hunks with nothing to read are not counted. */
+export function summarizeHunks(hunks: HunkGrade[]): string {
   const filled = hunks.filter(({ lines }) => lines > 0);
-  return { total: filled.length, seen: filled.filter(({ lines, seen }) => seen === lines).length };
+  const total = counted(filled.length, "hunk");
+  if (filled.some(({ seen }) => seen === null)) return `${total}, not known if seen`;
+  return `${filled.filter(({ lines, seen }) => seen === lines).length} of ${total} seen`;
 }
 
 /** A file's changed lines laid end to end, for a bar that shows how much of them was seen. */

@@ -3,7 +3,7 @@ import { counted } from "../../../input/words.ts";
 import { colors, section } from "../../../render/terminal.ts";
 import type { FileChange } from "../../../task/change-schema.ts";
 import type { ScoredFile } from "../score-schema.ts";
-import { countHunks, describeHunk } from "./hunks.ts";
+import { describeHunk, summarizeHunks } from "./hunks.ts";
 
 const TINTS: Record<string, (text: string) => string> = {
   good: colors.green,
@@ -21,7 +21,7 @@ export function showDiff(diff: FileChange[], files: ScoredFile[], all: boolean):
     const name = terminalText(`${from ? `${from} → ` : ""}${path}`);
     if (!grades) return all ? [colors.dim(`${name} (${status}, not in scope)`)] : [];
     return grades.flatMap((grade, at) => {
-      if (!all && (grade.seen === grade.lines || grade.lines === 0)) return [];
+      if (!all && (grade.seen === null || grade.seen === grade.lines)) return [];
       const state = describeHunk(grade, explained);
       const place = status === "deleted" ? `${name} (deleted)` : `${name}:${grade.line}`;
       const head = `${paint(state.tone, `${state.shape} ${state.name}`)}  ${place}  ${colors.dim(counted(grade.lines, "line"))}`;
@@ -29,8 +29,7 @@ export function showDiff(diff: FileChange[], files: ScoredFile[], all: boolean):
       return [head, ...text.map((line) => `  ${paint(line.slice(0, 1), terminalText(line.replaceAll("\t", "    ")))}`)];
     });
   });
-  const { total, seen } = countHunks(files.flatMap(({ hunks = [] }) => hunks));
-  const heading = `The diff (${seen} of ${counted(total, "hunk")} seen)`;
+  const heading = `The diff (${summarizeHunks(files.flatMap(({ hunks = [] }) => hunks))})`;
   return lines.length > 0 ? section(heading, lines, all) : colors.bold(heading);
 }
 
