@@ -75,8 +75,8 @@ async function plantWithProgress(repo: string, flags: Flags, signal: AbortSignal
     onStart(sources) {
       const wanted = [bugs > 0 && counted(bugs, "past bug"), mutations > 0 && counted(mutations, "site")];
       printProgress(`Looking for ${wanted.filter(Boolean).join(" and ")} in ${counted(sources, "source file")}.`);
-      if (suite) printProgress("Running the tests twice with nothing planted.");
     },
+    onProgress: printProgress,
     onFix({ commit, subject, place, kept }) {
       printProgress(`[${kept}/${bugs}] ${place ?? "not caught by the tests:"} ${commit.slice(0, 7)} ${subject}`);
     },
@@ -110,8 +110,11 @@ function printResult(result: PlantResult, json = false): void {
     for (const line of describeSkips(fixes)) print(line);
   }
   if (tests) {
-    const { caught, survived, timeout, flaky } = tests;
-    print(`The tests caught ${caught}. Dropped: ${survived} that survived, ${timeout} that timed out, ${flaky} flaky.`);
+    const { caught, survived, timeout, flaky, uncompiled } = tests;
+    const broken = uncompiled > 0 ? `, ${uncompiled} that did not compile` : "";
+    print(
+      `The tests caught ${caught}. Dropped: ${survived} that survived, ${timeout} that timed out, ${flaky} flaky${broken}.`,
+    );
   } else print("No test has confirmed them: read the task, or plant with --test.");
   print(`\nScore the baselines, or add --agent:\n  ${colors.bold(terminalText(next))}`);
 }

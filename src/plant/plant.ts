@@ -37,6 +37,8 @@ export interface PlantRequest {
   force?: boolean;
   signal?: AbortSignal;
   onStart?: (sources: number) => void;
+  /** Called with a sentence on each test run with nothing planted. */
+  onProgress?: (text: string) => void;
   onFix?: (step: FixStep) => void;
   onStep?: (step: Step) => void;
 }
@@ -134,7 +136,7 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
 /** The suite is proved only once there is a defect to try, so that a request that cannot be met fails quickly. */
 async function withTests<T>(
   { tree, ref }: Revision,
-  { suite, signal }: PlantRequest,
+  { suite, signal, onProgress }: PlantRequest,
   work: (runTests?: FixRequest["runTests"]) => Promise<T>,
 ): Promise<T> {
   if (!suite) return work();
@@ -142,7 +144,7 @@ async function withTests<T>(
   let proved: ReturnType<typeof proveSuite> | undefined;
   try {
     return await work(async (edit) => {
-      proved ??= proveSuite(checker, suite, signal);
+      proved ??= proveSuite(checker, suite, signal, onProgress);
       return (await proved)(edit as Mutant);
     });
   } finally {

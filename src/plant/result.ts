@@ -66,7 +66,7 @@ export interface PlantResult {
   /** How many files could be mutated. */
   sources: number;
   defects: PlantedDefect[];
-  tests: Record<"caught" | "survived" | "timeout" | "flaky", number> | null;
+  tests: Record<"caught" | "survived" | "timeout" | "flaky" | "uncompiled", number> | null;
   fixes: FixesResult | null;
   warnings: string[];
 }

@@ -57,7 +57,7 @@ test("a past bug goes back without its comment, tests, changelog or docs, and a 
   const findings = [{ file: "src/refund.js", line: 2, description: "A negative refund raises the amount paid." }];
   write({
     "bot.js": `console.log(${JSON.stringify(JSON.stringify({ findings }))});`,
-    "overclaim.yaml": `agents:\n  bot:\n    command: [node, ${join(dir, "bot.js")}]\n`,
+    "overclaim.config.yaml": `agents:\n  bot:\n    command: [node, ${join(dir, "bot.js")}]\n`,
   });
   const run = await cli(["run", "bench", "--agent", "bot", "--trials", "1", "--sandbox", "none", "--json"]);
   expect(run.stdout.replace(/\s/g, "")).toMatch(/"recall":\{[^}]*"value":1\b/);

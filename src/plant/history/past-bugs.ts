@@ -87,7 +87,7 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
     if (isKept) bugs.push(bug);
     const place = isKept ? `${file}:${bug.lines[0]}` : undefined;
     onFix?.({ commit: fix.hash, subject: readSubject(fix.message), place, kept: bugs.length });
-    if (!isKept) return { reason: "not-caught", detail: outcome };
+    if (!isKept) return { reason: outcome === "uncompiled" ? "breaks-build" : "not-caught", detail: outcome };
     if (trace) warnings.push(`the bug of ${abbreviate(fix)} is easy to spot: ${trace}.`);
     if (!part.isCertain && !runTests)
       warnings.push(
