@@ -102,6 +102,7 @@ describe("leaves alone", () => {
   test.for([
     ["joined strings", "wrong-operator", "\tg(name + s.count)"],
     ["constants, which may overflow", "off-by-one", "\tg(uint8(1<<8 - 1))"],
+    ["what would read `n = n`", "off-by-one", "\tend = end + 1"],
     ["a capacity", "off-by-one", "\tg(make([]int, 0, end+1))"],
     ["what vet calls a suspect and", "wrong-logic", "\tg(end == 1 || end == 2)"],
     ["what vet calls a suspect or", "inverted-condition", "\tg(end == 1 || end == 2)"],

@@ -22,7 +22,9 @@ export const offByOne: Operator = {
     // What is left must not read `(n)` or `n = n`, which would give the edit away.
     const [outer, rest] = [node.parent(), parts.left.text()];
     if ([outer, parts.left].some((one) => hasKind(one, syntax.kinds.parentheses))) return undefined;
-    if (outer?.child(0)?.text() === rest) return undefined;
+    // Go wraps each side of an assignment in a list.
+    const assignment = node.ancestors().find((one) => one.text() !== node.text());
+    if (assignment?.child(0)?.text() === rest) return undefined;
     return replaceNode(node, rest, {
       why: `${describeChange(node, node, rest)}. It is off by one: the value is one too ${lost.effect}.`,
       keywords: [...KEYWORDS, ...lost.keywords],
