@@ -67,7 +67,7 @@ test("a bug goes back into code that has moved, been reformatted and got CRLF, i
   const { commit, git, plant, prepare } = history();
   const old = (body: string): string =>
     `export function label (user) {\n  const name = user.name.trim()\n${body}  return name + '!'\n}\n`;
-  commit("Start", { "a.js": old("  if (!name) {\n    user.greet('nobody')\n  }\n") });
+  commit("Start", { "a.js": old("  if (!name) {\n    // Rare.\n    user.greet('nobody') // Polite.\n  }\n") });
   const fix = commit("Fix the label of a blank name", { "a.js": old("  while (!name) return 'anonymous'\n") });
   const now = (body: string): string =>
     `export function label(user: User): string {\n\tconst name = user.name.trim();\n${body}\treturn name + "!";\n}\n`.replaceAll(

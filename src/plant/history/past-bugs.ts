@@ -69,6 +69,7 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
   const skipped: SkippedFix[] = [];
   const outcomes: MutantOutcome[] = [];
   const warnings: string[] = [];
+  const unchecked: string[] = [];
 
   async function tryPart(fix: Fix, part: Part, isNamed: boolean): Promise<Skip | undefined> {
     const reversal = await restorePart(fix, part, today);
@@ -89,6 +90,8 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
     onFix?.({ commit: fix.hash, subject: readSubject(fix.message), place, kept: bugs.length });
     if (!isKept) return { reason: outcome === "uncompiled" ? "breaks-build" : "not-caught", detail: outcome };
     if (trace) warnings.push(`the bug of ${abbreviate(fix)} is easy to spot: ${trace}.`);
+    if (!runTests && reversal.restored.length > 0 && today.outline(file)?.code.language.syntax.checksTypes)
+      unchecked.push(abbreviate(fix));
     if (!part.isCertain && !runTests)
       warnings.push(
         `${abbreviate(fix)} changed several places, and only ${place} went back. Check that this is the bug.`,
@@ -127,6 +130,10 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
     signal?.throwIfAborted();
     if (skip) skipped.push({ commit: commit.hash, subject: readSubject(commit.message), ...skip });
   }
+  if (unchecked.length > 0)
+    warnings.push(
+      `the old code of ${unchecked.join(", ")} may not fit today's types. Add --test, which drops what does not compile.`,
+    );
   const reasons: FixesResult["reasons"] = {};
   for (const { reason } of skipped) reasons[reason] = (reasons[reason] ?? 0) + 1;
   return {

@@ -20,7 +20,9 @@ export function restyle(old: Outline, span: Span, today: Outline, anchor: Anchor
   const edits = today.code.language.syntax.checksTypes
     ? []
     : [...changeQuotes(old, today), ...changeSemicolons(old, today)];
-  const inside = edits.filter(({ start, end }) => start > span.start - (end - start) && end <= span.end);
+  const inside = [...edits, ...dropComments(old)].filter(
+    ({ start, end }) => start > span.start - (end - start) && end <= span.end,
+  );
   const text = applyEdits(old.code.text.slice(0, span.end), inside).slice(span.start);
   const [oldUnit, todayUnit] = [findIndentUnit(old), findIndentUnit(today)];
   const shift = countLevels(today, anchor.todayOffset) - countLevels(anchor.fixed, anchor.fixedOffset);
@@ -44,6 +46,18 @@ export function findLineStart(text: string, offset: number): number {
 /** The offset just past the line's ending. */
 export function findLineEnd(text: string, offset: number): number {
   return text.indexOf("\n", offset) + 1 || text.length;
+}
+
+/** A comment that only the planted code has would point at the defect. Docstrings stay, as a body may need one. */
+function dropComments({ comments, code: { text } }: Outline): TextEdit[] {
+  return comments.flatMap(({ start, end }) => {
+    const words = text.slice(start, end).trimEnd();
+    const lead = text.slice(findLineStart(text, start), start);
+    const [stop, lineEnd] = [start + words.length, findLineEnd(text, start + words.length)];
+    if (/^\w*["']/.test(words) || text.slice(stop, lineEnd).trim() !== "") return [];
+    const from = start - (lead.length - lead.trimEnd().length);
+    return { start: from, end: lead.trim() === "" ? lineEnd : stop, replace: "" };
+  });
 }
 
 function changeQuotes(old: Outline, today: Outline): TextEdit[] {
