@@ -9,10 +9,16 @@ import { pathsMatching, resolveScope, resolveSnapshotScope, textPaths } from "..
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
 import { isTestFile, TEST_GLOBS } from "../task/test-files.ts";
 import { globsFor } from "./globs.ts";
+import { findUnsupportedLanguage } from "./unsupported.ts";
+
+export interface SourceFile extends SnapshotFile {
+  /** Roughly how many branches and comparisons it holds. */
+  logic?: number;
+}
 
 export interface FileSelection {
   /** The files that may be mutated. */
-  sources: SnapshotFile[];
+  sources: SourceFile[];
   /** The task's globs of what the agent must review, and of what it must not see. */
   scope: string[];
   hidden: string[];
@@ -29,6 +35,12 @@ const SKIPPED_NAME =
   /(?:^|\/)(?:\.[^/]+|config\.\w+|(?:gulp|grunt)file\.\w+)$|[.-](?:d|config|conf|stories|bench|bundle|gen|generated|pb)\.\w+$|_pb2?(?:_grpc)?\.\w+$/i;
 const GENERATED_HEADER =
   /^\W{1,20}.{0,200}(?:@generated|do not (?:edit|modify)|auto-?generated|(?:code|file (?:is|was)|automatically) generated)|^\W{1,20}generated (?:by|from|with)/im;
+/** Folders below this are named after a package, such as com.example.demo, and not after what they are for. */
+const JAVA_PACKAGES = /(?<=(?:^|\/)src\/main\/java\/).*\//;
+/** Scripts that maintain a project. They are mutated only if there is no other source. */
+const SCRIPT_FOLDER = /^(?:(?:packages|apps)\/[^/]+\/)?scripts\//;
+const COMMENT_OR_LOGIC =
+  /\/\*[\s\S]*?\*\/|"""[\s\S]*?"""|(?:\/\/|# ).*|(\b(?:if|elif|for|while|case|match)\b|&&|\|\||[=!<>]==?| [<>?] )/g;
 const MAX_BYTES = 500_000;
 /** A file whose lines are longer than this on average is minified. */
 const MAX_MEAN_LINE_LENGTH = 200;
@@ -44,19 +56,29 @@ export function classifyFiles(fixture: Snapshot, given: string[], hideTests: boo
     globs.filter((glob) => among.some(compileGlobs([glob])));
   const isExcluded = compileGlobs([...TEST_GLOBS, ...BUILD_OUTPUT]);
   const asked = new Set(resolveSnapshotScope(fixture, given));
-  const sources: SnapshotFile[] = [];
+  const isOwnCode = (path: string): boolean =>
+    !isExcluded(path) && !SKIPPED_FOLDER.test(path.replace(JAVA_PACKAGES, "")) && !SKIPPED_NAME.test(path);
+  const own = fixture.files.filter(({ path, text }) => text && isOwnCode(path));
+  const unsupported = findUnsupportedLanguage(own.filter(({ path }) => asked.has(path)));
+  if (unsupported) {
+    const what = given.length > 0 ? "--scope" : shownPath(fixture.root);
+    throw new InputError(
+      `${what} is mostly ${unsupported}, which plant cannot mutate. Give --scope or a folder that holds ${listPlantableLanguages()}.`,
+    );
+  }
+  const found: SourceFile[] = [];
   const present = new Set(paths);
   const compiled: string[] = [];
-  for (const file of fixture.files) {
+  for (const file of own) {
     const { path } = file;
     const language = languageOf(path);
-    if (!file.text || !language || file.size > MAX_BYTES) continue;
-    if (isExcluded(path) || SKIPPED_FOLDER.test(path) || SKIPPED_NAME.test(path) || language.files.settings?.test(path))
-      continue;
+    if (!language || file.size > MAX_BYTES || language.files.settings?.test(path)) continue;
     const text = decodeText(readContent(fixture, file));
     if (isCompiled(language, path, text, present)) compiled.push(path);
-    else if (asked.has(path) && isHandWritten(text)) sources.push(file);
+    else if (asked.has(path) && isHandWritten(text)) found.push({ ...file, logic: countLogic(text) });
   }
+  const product = found.filter(({ path }) => !SCRIPT_FOLDER.test(path));
+  const sources = product.length > 0 ? product : found;
   if (sources.length === 0) {
     const where = `${shownPath(fixture.root)} has no ${listPlantableLanguages()} source${given.length > 0 ? " in --scope" : ""}`;
     throw new InputError(
@@ -81,6 +103,13 @@ export function classifyFiles(fixture: Snapshot, given: string[], hideTests: boo
   );
   const unwanted = globsThatMatch([...TEST_GLOBS, ...BUILD_OUTPUT], resolveScope(texts, wanted).filter(isExcluded));
   return { sources, scope: [...wanted, ...unwanted.map((glob) => `!${glob}`)], hidden, hasTests };
+}
+
+/** Goes by the text, since parsing every file of a large repository takes too long. */
+function countLogic(text: string): number {
+  let count = 0;
+  for (const [, logic] of text.matchAll(COMMENT_OR_LOGIC)) if (logic) count++;
+  return count;
 }
 
 function compileGlobs(globs: string[]): (path: string) => boolean {

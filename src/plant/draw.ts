@@ -3,11 +3,13 @@ import { reviewSpecSchema } from "../kinds/review/spec.ts";
 import type { Code } from "../language/language.ts";
 import type { SyntaxNode } from "../language/node.ts";
 import { type Parse, parseFile } from "../language/syntax.ts";
-import { distance } from "../seen/ranges.ts";
+import { distance, rangeLength } from "../seen/ranges.ts";
 import type { Range } from "../seen/types.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import { readContent } from "../task/fixture.ts";
 import type { Snapshot, SnapshotFile } from "../task/snapshot.ts";
+import type { SourceFile } from "./classify.ts";
+import { findMinifiedLines } from "./minified.ts";
 import type { Operator } from "./operator.ts";
 import { findCandidates, makeSite, type Site, stillParses } from "./sites.ts";
 
@@ -37,29 +39,42 @@ export interface DrawLimits {
 
 interface QueuedFile {
   file: SnapshotFile;
-  /** How often it has been drawn from. The file with the lowest count goes next. */
+  /** How often it has been drawn from, plus a random start below 1. The file with the fewest for its weight goes next. */
   uses: number;
+  weight: number;
+  /** Set once it has only `repeats` left. It then waits until no file has anything else. */
+  onlyRepeats?: boolean;
   kept: Site[];
-  /** Sites whose edit has been drawn elsewhere already. They wait until this file has nothing else. */
+  /** Sites that look like an earlier one. */
   repeats: Site[];
-  opened?: { source: Source; code: Code; candidates: Map<Operator, SyntaxNode[]> };
+  opened?: { source: Source; code: Code; candidates: Map<Operator, SyntaxNode[]>; minified: Range[] };
 }
 
 /** Defects are more lines apart than this, so that no finding is within the tolerance of two. */
 const GAP = 2 * reviewSpecSchema.shape.tolerance.parse(undefined);
 
-/** Draws mutants so that files and operators take turns. A file is parsed only when its turn comes. */
+/** Below 1, so that a file with twice the logic gets less than twice the defects, and small files are not shut out. */
+const WEIGHT_EXPONENT = 0.75;
+
+/** Draws mutants so that operators take turns, and files do by their amount of logic. A file is parsed only when its turn comes. */
 export function startDraw(
   fixture: Snapshot,
-  files: SnapshotFile[],
+  files: SourceFile[],
   parse: Parse,
   random: Random,
   { only, taken }: DrawLimits = {},
 ): Draw {
   const allowed = files.filter(({ path }) => !only || only.has(path));
-  const queue: QueuedFile[] = shuffled(allowed, random).map((file) => ({ file, uses: 0, kept: [], repeats: [] }));
+  const queue: QueuedFile[] = shuffled(allowed, random).map((file) => ({
+    file,
+    uses: random(),
+    weight: weigh(file, only?.get(file.path)),
+    kept: [],
+    repeats: [],
+  }));
   const operatorUses = new Map<string, number>();
   const drawnEdits = new Set<string>();
+  const keptLines = new Set<string>();
   const unparsed: string[] = [];
   let last: { queued: QueuedFile; site: Site } | undefined;
 
@@ -73,15 +88,16 @@ export function startDraw(
   const open = (file: SnapshotFile): QueuedFile["opened"] => {
     const source = openForPlanting(readContent(fixture, file));
     const code = parseFile(parse, file.path, source.text);
-    if (code) return { source, code, candidates: findCandidates(code, random) };
+    if (code) return { source, code, candidates: findCandidates(code, random), minified: findMinifiedLines(code) };
     unparsed.push(file.path);
     return undefined;
   };
-  const nextSite = ({ file, opened, kept, repeats }: QueuedFile): Site | undefined => {
+  const nextSite = ({ file, opened, kept, repeats, onlyRepeats }: QueuedFile): Site | undefined => {
     if (!opened) return undefined;
     const fits = (site: Site): boolean =>
       (!only || liesWithin(site, only.get(file.path) ?? [])) &&
       (taken?.get(file.path) ?? []).every((lines) => distance(lines, site.lines) > GAP) &&
+      opened.minified.every((lines) => distance(lines, site.changed) > 0) &&
       kept.every((other) => areApart(site, other)) &&
       stillParses(site, opened.code, parse);
     const leastUsedFirst = shuffled([...opened.candidates], random).sort(([a], [b]) => usesOf(a.name) - usesOf(b.name));
@@ -89,10 +105,12 @@ export function startDraw(
       for (let node = nodes.pop(); node; node = nodes.pop()) {
         const site = makeSite(operator, node, opened.code);
         if (!site) continue;
-        if (drawnEdits.has(site.replace + site.find)) repeats.push(site);
+        if (drawnEdits.has(site.replace + site.find) || keptLines.has(readChanged(site, opened.code)))
+          repeats.push(site);
         else if (fits(site)) return site;
       }
     }
+    if (!onlyRepeats) return undefined;
     for (let site = repeats.shift(); site; site = repeats.shift()) if (fits(site)) return site;
     return undefined;
   };
@@ -100,7 +118,7 @@ export function startDraw(
     unparsed,
     next() {
       while (queue.length > 0) {
-        const queued = queue.reduce((best, other) => (other.uses < best.uses ? other : best));
+        const queued = queue.reduce((best, other) => (goesBefore(other, best) ? other : best));
         queued.opened ??= open(queued.file);
         const site = nextSite(queued);
         if (site && queued.opened) {
@@ -109,16 +127,36 @@ export function startDraw(
           countHalfUse(queued, site);
           return { ...site, file: queued.file.path, content: queued.opened.source.apply([site]) };
         }
-        queue.splice(queue.indexOf(queued), 1);
+        if (!queued.onlyRepeats && queued.repeats.length > 0) queued.onlyRepeats = true;
+        else queue.splice(queue.indexOf(queued), 1);
       }
       return undefined;
     },
     keep() {
       if (!last) return;
       last.queued.kept.push(last.site);
+      if (last.queued.opened) keptLines.add(readChanged(last.site, last.queued.opened.code));
       countHalfUse(last.queued, last.site);
     },
   };
+}
+
+function weigh({ logic = 0 }: SourceFile, only?: Range[]): number {
+  const lines = only?.reduce((sum, range) => sum + rangeLength(range), 0);
+  return (1 + Math.min(logic, lines ?? logic)) ** WEIGHT_EXPONENT;
+}
+
+function goesBefore(a: QueuedFile, b: QueuedFile): boolean {
+  return a.onlyRepeats === b.onlyRepeats ? a.uses / a.weight < b.uses / b.weight : !a.onlyRepeats;
+}
+
+/** The lines that a site changes, without their layout, so that copies of them read the same. */
+function readChanged({ changed: [from, to] }: Site, { text }: Code): string {
+  return text
+    .split("\n", to)
+    .slice(from - 1)
+    .join("")
+    .replace(/[\s;]/g, "");
 }
 
 /** A deletion must also leave one of the lines beside it, or a diff would show nothing at its place. */

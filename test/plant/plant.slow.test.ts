@@ -96,7 +96,7 @@ test.for([
   [["--test", "echo 3 failed; false"], /already fail with nothing planted.*\nTheir output ends:\n3 failed/],
   [["--test", " "], /--test is empty/],
   [["--scope", "scr"], /--scope "scr" matches no text file/],
-  [["--scope", "notes.md"], /has no JavaScript, TypeScript or Python source in --scope/],
+  [["--scope", "notes.md"], /has no JavaScript, TypeScript, Python, Go, Java or Rust source in --scope/],
   [["--scope", "plain.js"], /nothing was planted: too few sites in 1 source file/],
 ] as const)("%j is refused and nothing is written", async ([args, message]) => {
   const { cli, dir } = project({ "repo/a.js": limits("a"), "repo/plain.js": "f();\n", "repo/notes.md": "Notes\n" });
@@ -121,4 +121,44 @@ test("Ctrl-C during a test run leaves nothing", async () => {
   child.stderr.on("data", (chunk) => String(chunk).includes("survived") && child.kill("SIGINT"));
   expect((await child).exitCode).toBe(130);
   expect([readdirSync(dir), readdirSync(env.TMPDIR)]).toEqual([["repo"], []]);
+});
+
+async function plantedFiles(files: Record<string, string>, count: number): Promise<string[]> {
+  const { stdout } = await project(files).cli(["plant", ".", "--out", "bench", "--count", `${count}`, "--json"]);
+  return JSON.parse(stdout).defects.map(({ file }: { file: string }) => file);
+}
+
+test("a file with much logic gets defects among many small ones", async () => {
+  const small = Array.from({ length: 30 }, (_, n) => [`s${n}.js`, `exports.a = (n) => n >= ${n + 200};\n`]);
+  const big = limits(...Array.from({ length: 60 }, (_, n) => `f${n}`));
+  const files = await plantedFiles({ ...Object.fromEntries(small), "big.js": big }, 12);
+  expect(files.filter((file) => file === "big.js").length).toBeGreaterThan(1);
+  expect(new Set(files).size).toBeGreaterThan(5);
+});
+
+test("copied code gets one defect while there is other code, and scripts get none", async () => {
+  const copies = [..."abcdef"].map((name) => [`${name}/use.js`, "exports.a = (n) => n >= 99;\n"]);
+  const files = { ...Object.fromEntries(copies), "core.js": limits(..."abc"), "scripts/docs.js": limits(..."vwxyz") };
+  const planted = await plantedFiles(files, 4);
+  expect(planted.map((file) => file.replace(/^.\//, "")).sort()).toEqual(["core.js", "core.js", "core.js", "use.js"]);
+});
+
+test("a formatted minified function is left alone, and the rest of its file is not", async () => {
+  const body = Array.from({ length: 9 }, (_, n) => `  if (e < t + ${n + 2}) r = n;\n`).join("");
+  const own = `exports.fits = (size) => size >= 10;\n${"record(first, second, third);\n".repeat(8)}`;
+  expect(await plantedFiles({ "a.js": `${own}function q(e, t, n, r) {\n${body}}\n` }, 5)).toEqual(["a.js"]);
+});
+
+test("Go's internal and cmd folders and a Java package named example are source", async () => {
+  const go = (n: number): string => `package a\n\nfunc Fits(size int) bool {\n\treturn size >= ${n}\n}\n`;
+  const java = "class A {\n  boolean fits(int size) {\n    return size >= 30;\n  }\n}\n";
+  const files = { "cmd/a/a.go": go(10), "internal/a.go": go(20), "src/main/java/com/example/demo/A.java": java };
+  expect(await plantedFiles(files, 3)).toEqual(Object.keys(files));
+});
+
+test("an unsupported language is refused by name, and --scope can pick the rest", async () => {
+  const { cli } = project({ "repo/app/A.cs": "class A {}\n".repeat(200), "repo/web/a.js": limits("a") });
+  expect(await cli(PLANT)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("repo is mostly C#") });
+  expect((await cli([...PLANT, "--scope", "app/**"])).stderr).toContain("--scope is mostly C#");
+  expect((await cli([...PLANT, "--scope", "web/**"])).exitCode).toBe(0);
 });
