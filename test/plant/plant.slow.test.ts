@@ -162,3 +162,9 @@ test("an unsupported language is refused by name, and --scope can pick the rest"
   expect((await cli([...PLANT, "--scope", "app/**"])).stderr).toContain("--scope is mostly C#");
   expect((await cli([...PLANT, "--scope", "web/**"])).exitCode).toBe(0);
 });
+
+test("a TypeScript test that later code relies on for its type is left alone", async () => {
+  const source = (use: string): string =>
+    `export function f(user?: User) {\n  if (user !== undefined) greet(${use});\n}\n`;
+  expect(await plantedFiles({ "a.ts": source("user.name"), "b.ts": source("") }, 2)).toEqual(["b.ts"]);
+});
