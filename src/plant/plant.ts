@@ -57,7 +57,8 @@ export function countWanted(
 export async function plant(options: PlantRequest): Promise<PlantResult> {
   const { seed, suite, signal } = options;
   const wanted = countWanted(options);
-  if (wanted.mutations + wanted.bugs === 0) throw new InputError("--count 0 plants nothing. Raise it, or add --fixes.");
+  if (wanted.mutations + wanted.bugs === 0)
+    throw new InputError("--count 0 plants nothing. Give a whole number from 1 to 1000, or add --fixes.");
   const [repo, out] = [resolve(options.repo), resolve(options.out)];
   const task = join(out, "task.yaml");
   checkWritable(task, options.force);

@@ -3,8 +3,7 @@ import { languageOf } from "../../language/index.ts";
 import { readContent } from "../../task/fixture.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { isTestFile } from "../../task/test-files.ts";
-import { readFileAt } from "./commits.ts";
-import type { Fix } from "./read-fix.ts";
+import { type Commit, readFileAt } from "./commits.ts";
 
 const PROSE = /\.(?:mdx?|markdown|rst|txt|adoc|rdoc|pod)$|(?:^|\/)(?:README|LICENSE|AUTHORS)$/i;
 const CHANGELOG =
@@ -21,7 +20,10 @@ export function isProse(path: string): boolean {
  * The files besides the usual tests that would tell an agent of these fixes: every changelog, since its entries are
  * often written at the release, and the test data and pages that still hold what a fix wrote.
  */
-export async function findGiveaways(tree: Snapshot, fixes: Fix[]): Promise<string[]> {
+export async function findGiveaways(
+  tree: Snapshot,
+  fixes: (Required<Commit> & { others: string[] })[],
+): Promise<string[]> {
   const written = new Set<string>();
   for (const { hash, parent, others } of fixes) {
     for (const path of others.filter(isProse)) {
