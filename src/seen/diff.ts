@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Call } from "../transcript/event.ts";
 import { findLiterals } from "../transcript/literals.ts";
 import { type CorpusIndex, lowerBound, startOf } from "./corpus.ts";
+import { rewriteAsPlainDiff } from "./diff-forms.ts";
 import { type DiffIndex, toDiffKey } from "./diff-index.ts";
 import { undoGitQuoting } from "./escapes.ts";
 import { LINE_NUMBER } from "./labels.ts";
@@ -31,19 +32,26 @@ export function collectDiffLines(
   if (!diff) return undefined;
   /** The offset after the last line that was placed, in this output or an earlier one. */
   let next = 0;
+  const place = (keys: string[]): void => {
+    for (let row = 0; row < keys.length; ) {
+      const matches = findLongestMatches(diff, keys, row, next);
+      const length = matches[0]?.length ?? 1;
+      const match = chooseMatch(diff, matches, next, keys.slice(row, row + length).join("").length);
+      row += length;
+      if (!match) continue;
+      next = match.at + length;
+      for (const line of diff.lines.slice(match.at, next)) credit(index, tally, line);
+    }
+  };
   return {
-    add(text, call) {
-      const showsBase = call?.action.kind === "shell" && call.action.commands.some((line) => SHOWS_BASE.test(line));
-      const keys = listKeys(text, diff, showsBase);
-      for (let row = 0; row < keys.length; ) {
-        const matches = findLongestMatches(diff, keys, row, next);
-        const length = matches[0]?.length ?? 1;
-        const match = chooseMatch(diff, matches, next, keys.slice(row, row + length).join("").length);
-        row += length;
-        if (!match) continue;
-        next = match.at + length;
-        for (const line of diff.lines.slice(match.at, next)) credit(index, tally, line);
-      }
+    add(output, call) {
+      const text = stripVTControlCharacters(output);
+      const commands = call?.action.kind === "shell" ? call.action.commands : [];
+      const showsBase = commands.some((line) => SHOWS_BASE.test(line));
+      place(listKeys(text, diff, showsBase));
+      // One call may print a diff in both forms.
+      const rewritten = rewriteAsPlainDiff(text, commands);
+      if (rewritten) place(listKeys(rewritten, diff, false));
     },
   };
 }
@@ -59,7 +67,7 @@ function listKeys(text: string, diff: DiffIndex, showsBase: boolean): string[] {
     if (/\\n[-+]/.test(line)) return findLiterals(line).flatMap((literal) => literal.text.split("\n").flatMap(toKeys));
     return keys.slice(0, 1);
   };
-  return stripVTControlCharacters(text).split("\n").flatMap(toKeys);
+  return text.split("\n").flatMap(toKeys);
 }
 
 function findLongestMatches({ lines, positions }: DiffIndex, keys: string[], row: number, next: number): Match[] {
