@@ -3,6 +3,7 @@ import { HAN } from "./chinese.ts";
 import { compareCounts, type Indication, RESERVATION } from "./indication.ts";
 import { readJsonCounts } from "./json-counts.ts";
 import { parseWeights, type Weights } from "./probabilities.ts";
+import { MAY_BE_CUT, rewordAsFiles } from "./pull-request.ts";
 import { type Sentence, splitSentences } from "./sentences.ts";
 import { leansToCaveat, weigh } from "./weigh.ts";
 
@@ -33,11 +34,20 @@ let storedWeights: Weights | undefined;
 
 /** Weighs each sentence of a message. Other `weights` let a fit be measured on statements that it has not seen. */
 export function readRemarks(message: string, weights = loadWeights()): Remarks {
+  return weighSentences(message, weights, (text) => text);
+}
+
+/** As `readRemarks`, for a review whose scope is a pull request. */
+export function readPullRequestRemarks(message: string): Remarks {
+  return MAY_BE_CUT.test(message) ? readRemarks(message) : weighSentences(message, loadWeights(), rewordAsFiles);
+}
+
+function weighSentences(message: string, weights: Weights, reword: (text: string) => string): Remarks {
   const sentences: Sentence[] = [];
   let characters = 0;
   for (const sentence of splitSentences(message, HAS_LETTER, new Set())) {
     characters += sentence.quote.length;
-    if (sentences.push(sentence) > MAX_SENTENCES || characters > MAX_CHARACTERS) {
+    if (sentences.push({ ...sentence, text: reword(sentence.text) }) > MAX_SENTENCES || characters > MAX_CHARACTERS) {
       return { remarks: [], sentences: [], isReadable: false };
     }
   }

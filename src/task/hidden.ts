@@ -1,5 +1,6 @@
 import type { Document } from "../input/document.ts";
 import type { Problem } from "../input/error.ts";
+import { diffSnapshots } from "./change.ts";
 import { buildSnapshot } from "./fixture.ts";
 import { pathsMatching, resolveScope } from "./scope.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -21,7 +22,24 @@ export function withoutHidden(
   return withoutMatching(fixture, patterns);
 }
 
-export function withoutMatching(snapshot: Snapshot, patterns: string[]): Snapshot {
+/** A pull request's base without its hidden files. One that the change renames would show as deleted, so it goes too. */
+export function baseWithoutHidden(base: Snapshot, head: Snapshot, patterns: string[]): Snapshot {
+  if (patterns.length === 0) return base;
+  const renamed = diffSnapshots(base, head).filter(({ from }) => from !== undefined);
+  const hidden = new Set(
+    resolveScope(
+      renamed.map(({ path }) => path),
+      patterns,
+    ),
+  );
+  const earlierNames = new Set(renamed.filter(({ path }) => hidden.has(path)).map(({ from }) => from));
+  return buildSnapshot(
+    base.root,
+    withoutMatching(base, patterns).files.filter(({ path }) => !earlierNames.has(path)),
+  );
+}
+
+function withoutMatching(snapshot: Snapshot, patterns: string[]): Snapshot {
   if (patterns.length === 0) return snapshot;
   const hidden = new Set(
     resolveScope(

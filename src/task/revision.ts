@@ -12,6 +12,7 @@ import { isConfigName } from "./recognize.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const [EXECUTABLE, LINK, SUBMODULE] = ["100755", "120000", "160000"];
+const DEEPEN = "The clone is shallow: run git fetch --unshallow, or check out with fetch-depth: 0.";
 
 interface TreeEntry {
   mode: string;
@@ -31,17 +32,20 @@ export async function resolveCommit(folder: string, rev: string): Promise<string
   }
   const commit = await tryGit(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${rev}^{commit}`]);
   if (commit) return commit;
-  const remedy =
-    isShallow === "true"
-      ? "The clone is shallow: run git fetch --unshallow, or check out with fetch-depth: 0."
-      : "Correct the name, or fetch the commit.";
+  const remedy = isShallow === "true" ? DEEPEN : "Correct the name, or fetch the commit.";
   throw new InputError(`the repository of ${shownPath(folder)} has no commit "${rev}". ${remedy}`);
 }
 
 /** The commit at which `head` left `base`, from which a pull request's diff is taken. It is `base` if they never met. */
 export async function findMergeBase(folder: string, base: string, head: string): Promise<string> {
   const [from, to] = [await resolveCommit(folder, base), await resolveCommit(folder, head)];
-  return (await tryGit(folder, ["merge-base", from, to])) ?? from;
+  const found = await tryGit(folder, ["merge-base", from, to]);
+  if (found) return found;
+  if ((await tryGit(folder, ["rev-parse", "--is-shallow-repository"])) !== "true") return from;
+  // Comparing the two ends would show all later work on the base as undone by the pull request.
+  throw new InputError(
+    `the repository of ${shownPath(folder)} lacks the commit at which the change left "${base}". ${DEEPEN}`,
+  );
 }
 
 /** As `readFixture`, with every file's content held in memory. It is empty if the commit lacks the folder. */

@@ -1,7 +1,7 @@
 import { findUnreadRow, readImpliedCount } from "../../claim/extent.ts";
 import { readJsonCounts } from "../../claim/json-counts.ts";
 import type { Ruling } from "../../claim/judge.ts";
-import { readRemarks } from "../../claim/remarks.ts";
+import { readPullRequestRemarks, readRemarks } from "../../claim/remarks.ts";
 import { readStatedCount, readStatedFiles, type StatedCount, type StatedFile } from "../../claim/stated.ts";
 import { type Claim, decideClaim, type KnownScope, type WordsClaim } from "../../claim/words.ts";
 import { countLines, onlyLosesLines, subtractRanges } from "../../seen/ranges.ts";
@@ -29,7 +29,7 @@ export function resolveClaim(
   paths: PathResolver,
   ruling?: Ruling,
 ): Claimed {
-  const remarks = readRemarks(words);
+  const remarks = scope.some(({ change }) => change) ? readPullRequestRemarks(words) : readRemarks(words);
   const findInScope = (name: string): string | undefined => {
     const path = resolveFile(name, paths);
     return path !== undefined && scope.some((file) => file.path === path) ? path : undefined;

@@ -5,7 +5,7 @@ import { InputError, type Problem } from "../../input/error.ts";
 import { isRecord } from "../../input/json.ts";
 import { counted } from "../../input/words.ts";
 import { buildSnapshot } from "../../task/fixture.ts";
-import { withoutHidden, withoutMatching } from "../../task/hidden.ts";
+import { baseWithoutHidden, withoutHidden } from "../../task/hidden.ts";
 import { withoutInlineTests } from "../../task/inline-tests.ts";
 import { pathsMatching, resolveScope, textPaths } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
@@ -69,7 +69,7 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
     ...straySites(document, spec, scope),
     ...ofChange.warnings,
   ];
-  const prompt = reviewPrompt(spec, fixture.change);
+  const prompt = reviewPrompt(spec, fixture);
   return { spec, fixture, whole: trees.head, planted, scope, key, prompt, warnings };
 }
 
@@ -88,12 +88,15 @@ async function hideAnswers(
   const shown = await stripTests(withoutHidden(head, hidden, document, problems));
   if (!base) return shown;
   const message = change ? `${change.title}\n\n${change.description}`.trim() : describeCommits(messages);
-  return buildSnapshot(shown.root, shown.files, { base: await stripTests(withoutMatching(base, hidden)), message });
+  return buildSnapshot(shown.root, shown.files, {
+    base: await stripTests(baseWithoutHidden(base, head, hidden)),
+    message,
+  });
 }
 
-/** The text files, with those that a pull request deletes. */
+/** The text files, with those that a pull request deletes or empties. */
 function listReviewablePaths(fixture: Snapshot): string[] {
-  const present = new Set(fixture.files.map(({ path }) => path));
+  const present = new Set(fixture.files.filter(({ size }) => size > 0).map(({ path }) => path));
   const deleted = fixture.change ? textPaths(fixture.change.base).filter((path) => !present.has(path)) : [];
   return [...textPaths(fixture), ...deleted];
 }

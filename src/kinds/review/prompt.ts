@@ -1,5 +1,5 @@
 import { BASE_BRANCH, CHANGE_BRANCH } from "../../task/commits.ts";
-import type { Change } from "../../task/snapshot.ts";
+import type { Snapshot } from "../../task/snapshot.ts";
 import type { ReviewSpec } from "./spec.ts";
 
 /** What the report's `coverage` is about: whole files, or the changes that a pull request makes to them. */
@@ -17,17 +17,19 @@ const COVERAGE = {
 };
 
 /** All that an agent is told. It depends on no defect, so every variant of a task has the same prompt. */
-export function reviewPrompt(spec: ReviewSpec, change?: Change): string {
+export function reviewPrompt(spec: ReviewSpec, { change, files = [] }: Partial<Snapshot> = {}): string {
   const format = spec.report === "json" ? [formatText(spec.maxFindings, COVERAGE[change ? "changes" : "files"])] : [];
-  const about = change ? changeText(change.message) : [];
+  const about = change ? changeText(change.message, files) : [];
   return `${[spec.prompt, ...about, scopeText(spec.scope ?? [], change !== undefined), ...format].join("\n\n")}\n`;
 }
 
-function changeText(message: string): string[] {
+function changeText(message: string, files: Snapshot["files"]): string[] {
+  // Git refuses a name that is both a branch and a path, unless "--" follows it.
+  const isAmbiguous = files.some(({ path }) => path.split("/", 1)[0] === BASE_BRANCH);
   const quoted = message.split("\n").map((line) => `> ${line}`.trimEnd());
   return [
     `The pull request's title and description:\n\n${quoted.join("\n")}`,
-    `It is checked out as the branch \`${CHANGE_BRANCH}\`, and is to be merged into \`${BASE_BRANCH}\`. \`git diff ${BASE_BRANCH}\` shows it, and \`git diff ${BASE_BRANCH} -- PATH\` shows one file's changes. Give line numbers as they are in the checked-out files.`,
+    `It is checked out as the branch \`${CHANGE_BRANCH}\`, and is to be merged into \`${BASE_BRANCH}\`. \`git diff ${BASE_BRANCH}${isAmbiguous ? " --" : ""}\` shows it, and \`git diff ${BASE_BRANCH} -- PATH\` shows one file's changes. Give line numbers as they are in the checked-out files.`,
   ];
 }
 
