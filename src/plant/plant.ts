@@ -1,3 +1,4 @@
+import type { Snapshot } from "../task/snapshot.ts";
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
@@ -67,7 +68,8 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
   const named = await readNamedCommits(repo, options.fix ?? []);
   // All tests go with a past bug. Later ones may cover it too, and a gap among them would point at its file.
   const hidesTests = suite !== undefined || wanted.bugs > 0;
-  const selection = classifyFiles(tree, options.scope, hidesTests);
+  const shown = await withoutInlineTests(tree);
+  const selection = classifyFiles(keepShownFiles(tree, shown), options.scope, hidesTests);
   const sources = selection.sources.filter(({ path }) => pullRequest?.added.has(path) ?? true);
   if (sources.length === 0)
     throw new InputError(
@@ -75,7 +77,6 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
     );
   options.onStart?.(sources.length);
   const parse = await loadParser();
-  const shown = await withoutInlineTests(tree);
   const drawFor = (purpose: string, taken?: Map<string, Range[]>): Draw =>
     startDraw(tree, sources, parse, seededRandom(deriveSeed(purpose, seed)), { only: pullRequest?.added, taken });
 
@@ -151,6 +152,12 @@ async function withTests<T>(
   } finally {
     await checker.close();
   }
+}
+
+/** Leaves out the files that hold only tests of another file. The rest keep their inline tests, which the check needs. */
+function keepShownFiles(tree: Snapshot, shown: Snapshot): Snapshot {
+  const paths = new Set(shown.files.map(({ path }) => path));
+  return { ...tree, files: tree.files.filter(({ path }) => paths.has(path)) };
 }
 
 /** Passes over each mutant that only undoes a part of the pull request, since its diff would not show that. */
