@@ -1,4 +1,3 @@
-import type { Snapshot } from "../task/snapshot.ts";
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { MAX_DOCUMENT_BYTES, shownPath } from "../input/document.ts";
@@ -10,6 +9,7 @@ import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";
 import { editorSchema } from "../task/editor-schema.ts";
 import { withoutInlineTests } from "../task/inline-tests.ts";
+import type { Snapshot } from "../task/snapshot.ts";
 import { type ChosenMutants, chooseMutants, type Step } from "./choose.ts";
 import { classifyFiles } from "./classify.ts";
 import { type Draw, type Mutant, startDraw } from "./draw.ts";
