@@ -61,8 +61,7 @@ const syntax: Syntax = {
   isExempt: (node) =>
     hasKind(node, [...EXEMPT_KINDS, ...MACRO_KINDS]) ||
     (node.is("array_expression") && fieldOf(node, "length") !== undefined) ||
-    attributesOn(node).some(marksTest) ||
-    ordersUnequalValues(node),
+    attributesOn(node).some(marksTest),
 };
 
 export const rust: Language = {
@@ -101,11 +100,4 @@ function readVariable(node: SyntaxNode): Variable[] {
   const name = fieldOf(node, "pattern");
   if (!name?.is("identifier")) return [];
   return [{ name: name.text(), type: inferBindingType(name), value: fieldOf(node, "value")?.text() }];
-}
-
-/** In `if a != b { return a > b; }`, `>=` would do as well. */
-function ordersUnequalValues(node: SyntaxNode): boolean {
-  const [, left, right] = (node.is("binary_expression") && /^(.+) [<>]=? (.+)$/.exec(node.text())) || [];
-  const tests = left ? node.ancestors().map((outer) => fieldOf(outer, "condition")?.text()) : [];
-  return tests.includes(`${left} != ${right}`);
 }

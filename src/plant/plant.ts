@@ -147,7 +147,7 @@ async function withTests<T>(
   try {
     return await work(async (edit) => {
       proved ??= proveSuite(checker, suite, signal, onProgress);
-      return (await proved)(edit as Mutant);
+      return (await proved)(edit);
     });
   } finally {
     await checker.close();

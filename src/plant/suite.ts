@@ -23,7 +23,7 @@ export async function proveSuite(
   suite: Suite,
   signal?: AbortSignal,
   onProgress?: (text: string) => void,
-): Promise<(mutant: Mutant) => Promise<MutantOutcome>> {
+): Promise<(mutant: Pick<Mutant, "file" | "content">) => Promise<MutantOutcome>> {
   let slowest = 0;
   let printsCompileErrors = false;
   for (const again of [false, true]) {

@@ -59,3 +59,11 @@ test("inline tests prove the defects, and the agent gets a crate that compiles w
   expect(shown).not.toMatch(/cfg\(test\)|assert/);
   expect(await compile([shown])).toEqual({ exitCode: 0, stderr: "" });
 }, 300_000);
+
+test("a file that only a test module brings in gets no defect", async () => {
+  const logic = "pub fn fits(size: u32, limit: u32) -> bool {\n    size < limit\n}\n";
+  const lib = `${logic}\n#[cfg(test)]\nmod samples;\n`;
+  const { cli } = project({ "pages/src/lib.rs": lib, "pages/src/samples.rs": logic.replaceAll("size", "width") });
+  const { defects } = JSON.parse((await cli(["plant", "pages", "--out", "task", "--json"])).stdout);
+  expect(defects.map(({ file }) => file)).toEqual(["src/lib.rs"]);
+});

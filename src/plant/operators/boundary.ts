@@ -36,8 +36,8 @@ export const boundary: Operator = {
 /** In a clamp, a running maximum or an absolute value, both branches give one result when the sides are equal. */
 function isSameWhenEqual(node: SyntaxNode, { left, right }: Binary, syntax: Syntax): boolean {
   const branch = branchDecidedBy(node, syntax);
-  if (!branch) return false;
   const [a, b] = [left.text(), right.text()];
+  if (!branch) return node.ancestors().some((outer) => isInequality(fieldOf(outer, "condition"), a, b));
   if (hasKind(branch, syntax.kinds.conditional)) return partsOf(branch).some((part) => [a, b].includes(part.text()));
   const body = fieldOf(branch, "consequence")?.text() ?? "";
   if (b === "0" && (body.includes(`+= ${a}`) || body.includes(`-= ${a}`))) return true;
@@ -60,4 +60,14 @@ function isEqualityTestedAbove(branch: SyntaxNode, a: string, b: string): boolea
     const condition = fieldOf(outer, "condition")?.text() ?? "";
     return condition.replace(/[!=]==?/g, "!==").includes(`${a} !== ${b}`);
   });
+}
+
+/** In `if (a != b) return a > b`, `>=` would do as well. */
+function isInequality(condition: SyntaxNode | undefined, a: string, b: string): boolean {
+  return (
+    condition
+      ?.text()
+      .replace(/^\((.*)\)$/s, "$1")
+      .replace("!==", "!=") === `${a} != ${b}`
+  );
 }
