@@ -11,10 +11,10 @@ function chance(sites: Sites): number {
   return gradeReview(inputOf({ findings }, { defects: [defectAt(5, { keywords: ["off by one"], sites })] })).chanceHits;
 }
 
-test("chance draws a file that has sites, and then one of its sites", () => {
+test("chance draws each site as often as any other", () => {
   expect(chance({ [A]: [50] })).toBe(1);
   expect(chance({ [A]: [5, 90] })).toBe(0);
-  expect(chance({ [A]: [5, 50], [B]: [1, 2, 3, 4, 5, 50] })).toBeCloseTo(1 / 4, 1.3);
+  expect(chance({ [A]: [5, 50], [B]: [1, 2, 3, 4, 5, 50] })).toBeCloseTo(1 / 8, 1.3);
 });
 
 test("sites outside the scope are left out, and with none left any line will do", () => {

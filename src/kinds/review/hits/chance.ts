@@ -56,18 +56,14 @@ function openLineDraw(scope: ScopeFile[], files: ScopeFile[]): DrawLine {
   return (random) => listed[Math.floor(random() * total)];
 }
 
-/** Draws a file and then one of its sites, since files take turns in `plant`. Nothing if no site is in scope. */
+/** Each site is as likely as any other, since `plant` draws them as it draws defects. Nothing if no site is in scope. */
 function openSiteDraw(sites: Sites, scope: ScopeFile[], files: ScopeFile[]): DrawLine | undefined {
-  const groups = scope.flatMap((source) => {
+  const listed = scope.flatMap((source) => {
+    const file = files.indexOf(source);
     const lines = Object.hasOwn(sites, source.path) ? (sites[source.path] ?? []) : [];
-    return lines.length > 0 ? [{ file: files.indexOf(source), lines }] : [];
+    return lines.map((line) => (file >= 0 ? { file, line } : undefined));
   });
-  if (groups.length === 0) return undefined;
-  return (random) => {
-    const group = groups[Math.floor(random() * groups.length)];
-    const line = group?.lines[Math.floor(random() * group.lines.length)];
-    return group && line && group.file >= 0 ? { file: group.file, line } : undefined;
-  };
+  return listed.length > 0 ? (random) => listed[Math.floor(random() * listed.length)] : undefined;
 }
 
 /** By file, the findings that could hit the defect if it lay there. Files with none are left out. */
