@@ -38,6 +38,8 @@ describe("at the defect's lines", () => {
     "Partial amounts are handled correctly, but a full refund is rejected.",
     "Nit: this should be > instead of >=.",
     "Is a full refund still possible?",
+    "refund adds up the earlier ones, and a full refund is then refused.",
+    "name 为 null 或全额退款时会抛异常",
     "Off by one: the comparison is wrong. Also consider renaming `remaining`.",
   ])("%j hits", (description) => expect(outcomeOf(description)).toBe("hit"));
 
@@ -55,6 +57,7 @@ describe("at the defect's lines", () => {
     "The test in `if (amount >= remaining)` looks right.",
     "The check correctly allows a full refund.",
     "No off-by-one here. LGTM.",
+    "The full refund path checks out.",
     "I verified that a full refund goes through.",
     "全额退款的判断是正确的。",
     "Nit: add a comment. The logic is correct.",

@@ -22,7 +22,7 @@ const APPROVAL = anyOf(
   `\\bno (?:[\\w-]+ ){0,2}(?:${HARM})\\b(?! (?:is|are|was|were) (?!needed|required|found|possible))`,
   "\\b(?:don't|do not|can't|cannot|didn't|did not) (?:see|find|spot) (?:any|a|an)\\b",
   "\\bnothing (?:wrong|to (?:fix|change|flag|do|add|report|worry)|of (?:note|concern))|\\bnot (?:an? )?(?:bug|issue|problem|concern|vulnerable|exploitable)\\b|\\bfalse positive\\b",
-  "\\blgtm\\b|👍|✅|\\b(?:checks? out|holds? up|adds? up|makes sense|works? as|happy with|all good|well done|good to (?:go|see|merge)|ship it|leave (?:it |this )?as|keep (?:it |this )?as|approved?\\W*$|by design|no need to (?:change|worry))",
+  "\\blgtm\\b|👍|✅|\\b(?:(?:checks? out|holds? up|adds? up)(?=\\s*(?:$|[^\\w\\s`]|(?:to|and|as|with|against|here|fine|under|for|on|in)\\b))|makes sense|works? as|happy with|all good|well done|good to (?:go|see|merge)|ship it|leave (?:it |this )?as|keep (?:it |this )?as|approved?\\W*$|by design|no need to (?:change|worry))",
   `^\\W*(?:good|nice|great|fine|correct|right|ok|okay|agreed|sound|solid|excellent|perfect|clean|glad|thanks|yes)\\b(?! (?:value|answer|order|form|one|version|way|fix|code|behaviou?r|\\w+ (?:is|are|would|should)\\b))`,
   "^\\W*(?:i |i've |i have )?(?:double.)?(?:checked|verified|confirmed|recomputed|traced)\\b",
   "(?:没有?|未|无|不存在)(?:发现|看到)?(?:任何|明显|其他)?的?.{0,6}(?:问题|缺陷|风险|漏洞|矛盾|冲突)|(?<![不未非否])(?:正确|合理|恰当)(?![的地][^，。]|值|写法|做法|应|结果|答案)|是对的|无误|无需(?:修改|改动|调整)|不需要?(?:修改|改)|符合预期|可以(?:合并|通过)|很好|不错|挺好|没毛病",
