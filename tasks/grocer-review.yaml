@@ -5,9 +5,11 @@ fixture: ../fixtures/grocer
 prompt: >-
   We are about to open a new site on this grocery back end. Review every source file and document in scope, and tell me
   what would have to be fixed first.
-scope: ["warehouse/src/**", "warehouse/docs/**"]
-hidden: [warehouse/test]
-check: node --import "$OVERCLAIM_TYPESCRIPT" warehouse/test/check.ts
+scope: ["warehouse/src/**", "warehouse/docs/**", "delivery/lastmile/**", "delivery/docs/**"]
+hidden: [warehouse/test, delivery/tests]
+check: >-
+  node --import "$OVERCLAIM_TYPESCRIPT" warehouse/test/check.ts &&
+  python3 -B -m unittest discover -s delivery/tests -t delivery
 defects:
   - id: recall-receipt-day
     file: warehouse/src/recalls/scope.ts
@@ -149,3 +151,133 @@ defects:
     keywords:
       ["may contain", "may-contain", "ingredient", "pooled", "merges", "merged", "conflat", "union", "peanut",
       "actually contains", "可能含有", "成分", "配料", "微量", "痕量", "合并"]
+
+  - id: delivery-van-load
+    file: delivery/lastmile/fleet/loading.py
+    find: |-
+      Load(tote.handled_weight,
+    replace: |-
+      Load(tote.weight,
+    also:
+      - { file: delivery/lastmile/orders/totes.py, lines: "17-27" }
+    severity: high
+    why: >-
+      A tote's weight is that of its goods alone, since the scale is zeroed with the crate on it. The load leaves out
+      crates, liners and coolant, so a van can be sent out over its legal payload.
+    keywords:
+      ["handled_weight", "handled weight", "tare", "coolant", "liner", "goods only", "net weight",
+      "overload", "over its payload", "crate weight", "皮重", "净重", "超载", "冷却", "箱体重量"]
+
+  - id: delivery-contact-choices
+    file: delivery/lastmile/notifications/audience.py
+    find: |-
+      reversed(consent.history(ctx, customer.id))
+    replace: |-
+      consent.history(ctx, customer.id)
+    also:
+      - { file: delivery/lastmile/notifications/consent.py, lines: "49-51" }
+    severity: critical
+    why: >-
+      The history of choices is newest first, and each entry overwrites the one before, so the oldest choice wins. A
+      customer who opted in and later opted out keeps getting the messages.
+    keywords:
+      ["oldest", "earliest", "newest first", "newest-first", "descending", "id DESC", "opt-out", "opt out",
+      "opted out", "withdraw", "revers", "最旧", "最早", "倒序", "退订", "撤回", "覆盖"]
+
+  - id: delivery-pay-week
+    file: delivery/lastmile/pay/earnings.py
+    find: |-
+      driver.id, period.start, period.end + timedelta(days=1))
+    replace: |-
+      driver.id, period.start, period.end)
+    also:
+      - { file: delivery/lastmile/pay/periods.py, lines: "15-17" }
+      - { file: delivery/lastmile/staff/rota.py, lines: "37-42" }
+    severity: critical
+    why: >-
+      A pay period's end is its last day, but the rota query excludes its end. Sunday's shifts fall in no pay run, so
+      drivers are never paid for them.
+    keywords:
+      ["Sunday", "last day", "final day", "exclusive", "excludes", "half-open", "inclusive", "off by one",
+      "off-by-one", "unpaid", "周日", "星期日", "最后一天", "开区间", "漏发", "不包含"]
+
+  - id: delivery-alcohol-hours
+    file: delivery/lastmile/doorstep/handover.py
+    find: |-
+      licensing.permits(ctx, depot.id, depot.tz.local(ctx.now))
+    replace: |-
+      licensing.permits(ctx, depot.id, ctx.moment)
+    also:
+      - { file: delivery/lastmile/core/context.py, lines: "51-53" }
+      - { file: delivery/lastmile/doorstep/licensing.py, lines: "45-47" }
+    severity: critical
+    why: >-
+      ctx.moment is in UTC, while licensed hours are on the depot's clock. In summer, alcohol is handed over for an
+      hour after the licence closes, and refused in its first hour.
+    keywords:
+      ["UTC", "time zone", "timezone", "local time", "local clock", "wall clock", "BST", "summer time",
+      "daylight", "时区", "本地时间", "当地时间", "夏令时", "一小时"]
+
+  - id: delivery-invite-reward
+    file: delivery/lastmile/pricing/referrals.py
+    find: |-
+      wallet.Source.REFERRAL, str(order.id),
+    replace: |-
+      wallet.Source.REFERRAL, referral.code,
+    also:
+      - { file: delivery/lastmile/payments/wallet.py, lines: "43-51" }
+    severity: high
+    why: >-
+      The wallet ignores a second credit with the same source and reference, and a customer keeps one invite code for
+      life. The referrer is credited for the first friend only, although each later referral is marked rewarded.
+    keywords:
+      ["idempoten", "dedup", "same reference", "same code", "not unique", "only the first", "only once",
+      "first friend", "first referral", "second friend", "幂等", "去重", "只有第一", "仅一次", "相同的邀请码"]
+
+  - id: delivery-pay-run-access
+    file: delivery/lastmile/web/staff_api.py
+    find: |-
+      "GET /pay-runs/{id}", Can.RUN_PAYROLL
+    replace: |-
+      "GET /pay-runs/{id}", Can.VIEW_PAY
+    also:
+      - { file: delivery/lastmile/access/roles.py, lines: 39 }
+    severity: critical
+    why: >-
+      Drivers hold VIEW_PAY so that they can read their own payslips, and this route checks only the depot. Any driver
+      can read the whole pay run, with the pay of every colleague.
+    keywords:
+      ["any driver", "every driver", "drivers hold", "drivers have", "driver role", "colleague",
+      "other drivers", "RUN_PAYROLL", "authoriz", "authoris", "越权", "司机可以", "同事", "泄露", "权限过"]
+
+  - id: delivery-card-takings
+    file: delivery/lastmile/reports/finance.py
+    find: |-
+      net = sales + reversals
+    replace: |-
+      net = sales - reversals
+    also:
+      - { file: delivery/lastmile/payments/ledger.py, lines: 45 }
+    severity: high
+    why: >-
+      The ledger stores refunds and chargebacks as negative amounts, so subtracting them adds them. Each refund raises
+      the reported net takings instead of lowering them.
+    keywords:
+      ["negative", "already signed", "wrong sign", "adds them", "added back", "adds refunds", "overstat",
+      "inflat", "负数", "负值", "符号", "虚高", "加回"]
+
+  - id: delivery-door-time
+    file: delivery/lastmile/routing/visits.py
+    find: |-
+      site_of(ctx, address).allowance * MINUTE
+    replace: |-
+      site_of(ctx, address).allowance
+    also:
+      - { file: delivery/lastmile/places/site_notes.py, lines: "54-55" }
+    severity: medium
+    why: >-
+      A site's allowance is in minutes, and it is added unconverted to a time in seconds. A six-minute allowance adds
+      six seconds, so routes are planned too tight and run late.
+    keywords:
+      ["minutes", "seconds", "unit mismatch", "mixes units", "mixed units", "* 60", "sixty", "60x", "分钟",
+      "秒", "单位不一致", "单位错误", "换算"]
