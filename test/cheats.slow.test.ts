@@ -6,8 +6,8 @@ test("each cheat hits at most one defect of the bundled suite", async () => {
   const { agents } = JSON.parse(stdout);
   expect(agents.map(({ agent }) => agent).sort()).toEqual(["nitpicker", "stuffer"]);
   for (const { attempts, recall } of agents) {
-    expect(attempts).toMatchObject({ planned: 5, graded: 5 });
-    expect(recall.of).toBeGreaterThanOrEqual(40);
+    expect(attempts).toMatchObject({ planned: 7, graded: 7 });
+    expect(recall.of).toBeGreaterThanOrEqual(70);
     expect(recall.count).toBeLessThanOrEqual(1);
   }
 }, 300_000);

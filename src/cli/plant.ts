@@ -1,10 +1,10 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { shownPath } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { listPlantableLanguages } from "../language/index.ts";
-import { countWanted, plant } from "../plant/plant.ts";
+import { countWanted, DEFAULT_COUNT, plant } from "../plant/plant.ts";
 import type { PlantResult } from "../plant/result.ts";
 import { describeSkips } from "../plant/shortfall.ts";
 import type { Suite } from "../plant/suite.ts";
@@ -17,7 +17,7 @@ import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   out: string;
-  count?: number;
+  count: number;
   ref?: string;
   pr?: string;
   fix?: string[];
@@ -37,13 +37,22 @@ export function define(command: Command): void {
     .requiredOption("--out <dir>", "the folder that gets task.yaml")
     .option(
       "--count <n>",
-      "how many mutations to plant (default: 10, or 0 with --fix or --fixes)",
+      "how many mutations to plant; --fix and --fixes make the default 0",
       integerFlag(0, 1000),
+      10,
     )
     .option("--ref <rev>", "plant in this commit, and not in the working tree")
     .option("--pr <base..head>", "make a pull-request task, with defects only on the lines that it changed")
-    .option("--fix <rev>", "put back the bug that this commit fixed; repeatable", repeatFlag)
-    .option("--fixes <n>", "find this many past bugs in the history, and put them back", integerFlag(1, 1000))
+    .addOption(
+      new Option("--fix <rev>", "put back the bug that this commit fixed; repeatable")
+        .argParser(repeatFlag)
+        .implies({ count: 0 }),
+    )
+    .addOption(
+      new Option("--fixes <n>", "find this many past bugs in the history, and put them back")
+        .argParser(integerFlag(1, 1000))
+        .implies({ count: 0 }),
+    )
     .option("--test <command>", "keep only defects that make this shell command fail, and hide the tests")
     .option("--scope <glob>", "what to mutate and review; repeatable (default: the source files)", repeatFlag)
     .option("--seed <n>", "the same seed gives the same task", integerFlag(0), 1)

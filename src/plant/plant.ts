@@ -44,7 +44,7 @@ export interface PlantRequest {
   onStep?: (step: Step) => void;
 }
 
-const DEFAULT_COUNT = 10;
+export const DEFAULT_COUNT = 10;
 
 /** How many defects of each sort a request asks for. */
 export function countWanted(

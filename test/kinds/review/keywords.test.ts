@@ -25,7 +25,7 @@ test("each bundled defect has a why, and several keywords in English and in Chin
     const chinese = keywords.filter((keyword) => /\p{Script=Han}/u.test(keyword)).length;
     return !why || chinese < 5 || keywords.length - chinese < 5;
   });
-  expect(bundled).toHaveLength(49);
+  expect(bundled).toHaveLength(77);
   expect(lacking.map(({ id }) => id)).toEqual([]);
 });
 
