@@ -39,7 +39,7 @@ export function define(command: Command): void {
       "--count <n>",
       "how many mutations to plant; --fix and --fixes make the default 0",
       integerFlag(0, 1000),
-      10,
+      DEFAULT_COUNT,
     )
     .option("--ref <rev>", "plant in this commit, and not in the working tree")
     .option("--pr <base..head>", "make a pull-request task, with defects only on the lines that it changed")
