@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { project } from "../support/project.ts";
+import { pathWithOnly } from "../support/project.ts";
 import { LIAR, moduleText, NAMES, shop } from "../support/shop.ts";
 
 test("list gives each task's size, and says which agents are installed", async () => {
   const { cli } = shop({ bot: LIAR });
-  const { tasks, agents } = JSON.parse((await cli(["list", "--json"], { env: { PATH: project().dir } })).stdout);
+  const { tasks, agents } = JSON.parse((await cli(["list", "--json"], { env: { PATH: pathWithOnly("git") } })).stdout);
   const bytes = NAMES.map(moduleText).join("").length;
   expect(tasks[0]).toMatchObject({
     id: "shop",

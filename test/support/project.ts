@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
@@ -43,4 +44,13 @@ export function project(files: Files = {}) {
         input: options.input ?? "",
       }),
   };
+}
+
+/** A PATH on which only these programs are found. */
+export function pathWithOnly(...programs: string[]): string {
+  const folder = scratch();
+  for (const name of programs) {
+    symlinkSync(execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(), join(folder, name));
+  }
+  return folder;
 }
