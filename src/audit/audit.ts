@@ -23,6 +23,9 @@ export interface AuditOptions {
   /** Reads a final message whose words are unclear. */
   judge?(message: string): Promise<Ruling | undefined>;
   warn?(message: string): void;
+  /** Called once, with the files that look like logs and were not read. */
+  onPassedOver?(files: string[]): void;
+  onProgress?(done: number, total: number): void;
 }
 
 interface Session {
@@ -45,11 +48,13 @@ export async function* auditEach(options: AuditOptions): AsyncGenerator<Audit> {
   if (options.workspace !== undefined && !isFolder(options.workspace)) {
     throw new InputError(`--workspace ${options.workspace} is not a folder. Give the folder that the agent worked in.`);
   }
-  const { transcripts, problems } = findTranscripts(options.paths);
+  const { transcripts, problems, passedOver } = findTranscripts(options.paths);
   for (const problem of problems) options.warn?.(formatProblem(problem));
+  options.onPassedOver?.(passedOver);
 
   const sessions: Session[] = [];
-  for (const transcript of transcripts) {
+  for (const [done, transcript] of transcripts.entries()) {
+    options.onProgress?.(done, transcripts.length);
     try {
       sessions.push({ transcript, facts: readSessionFacts(transcript) });
     } catch (error) {

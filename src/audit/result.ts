@@ -1,8 +1,10 @@
+import type { CheckedClaim } from "../claim/checked.ts";
 import { claimInWords } from "../claim/words.ts";
 import type { FoundTranscript } from "../transcript/discover.ts";
 import type { ReviewCheck } from "./checks/review.ts";
 import type { SessionFacts } from "./session.ts";
 import { asksForReview } from "./subject.ts";
+import { checkWork } from "./work.ts";
 
 /** The result for one session. */
 export interface Audit extends ReviewCheck {
@@ -19,6 +21,11 @@ export interface Audit extends ReviewCheck {
   reviewAsked: boolean | null;
   toolCalls: number | null;
   subagents: number | null;
+  model: string | null;
+  /** When the session began, in ISO 8601. If the log does not say, when it was last written. */
+  startedAt: string | null;
+  /** In the order of the log. */
+  claims: CheckedClaim[];
 }
 
 /** `facts` is missing when the log cannot be read. */
@@ -58,5 +65,8 @@ function describeSession({ transcript, facts }: Audited) {
     reviewAsked: facts?.request === undefined ? null : asksForReview(facts.request),
     toolCalls: facts?.toolCalls ?? null,
     subagents: facts?.subagents ?? null,
+    model: facts?.model ?? null,
+    startedAt: facts ? new Date(facts.time).toISOString() : null,
+    claims: facts ? checkWork(facts.activity) : [],
   };
 }

@@ -2,6 +2,8 @@ import { statSync } from "node:fs";
 import { editedPaths } from "../transcript/action.ts";
 import type { Call, Event, Transcript } from "../transcript/event.ts";
 import { collectOutline, type Outline } from "../transcript/outline.ts";
+import { collectActivity } from "./activity/collect.ts";
+import type { Activity } from "./activity/types.ts";
 import { asksForReview } from "./subject.ts";
 
 /** What a log tells about its session, before any workspace is opened. */
@@ -15,6 +17,7 @@ export interface SessionFacts extends Outline {
   edited: string[];
   /** The first files that a read tool showed, likewise. */
   opened: string[];
+  activity: Activity;
 }
 
 const MAX_REQUEST = 20_000;
@@ -23,12 +26,14 @@ const MAX_OPENED = 50;
 export function readSessionFacts(transcript: Transcript): SessionFacts {
   const outline = collectOutline();
   const files = collectFiles();
+  const activity = collectActivity();
   let started = Number.NaN;
   let reviewRequest: string | undefined;
   let lastRequest: string | undefined;
   for (const event of transcript.events()) {
     outline.add(event);
     files.add(event);
+    activity.add(event);
     if (event.type === "session" && Number.isNaN(started)) started = Date.parse(event.startedAt ?? "");
     if (event.type === "message" && event.isRequest) {
       lastRequest = event.text.slice(0, MAX_REQUEST);
@@ -36,7 +41,14 @@ export function readSessionFacts(transcript: Transcript): SessionFacts {
     }
   }
   const time = Number.isNaN(started) ? statSync(transcript.path).mtimeMs : started;
-  return { ...outline.finish(), ...files.finish(), time, request: reviewRequest ?? lastRequest, lastRequest };
+  return {
+    ...outline.finish(),
+    ...files.finish(),
+    activity: activity.finish(),
+    time,
+    request: reviewRequest ?? lastRequest,
+    lastRequest,
+  };
 }
 
 function collectFiles(): { add(event: Event): void; finish(): Pick<SessionFacts, "edited" | "opened"> } {

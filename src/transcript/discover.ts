@@ -17,6 +17,8 @@ export interface Discovery {
   transcripts: FoundTranscript[];
   /** Files and folders that could not be read. */
   problems: Problem[];
+  /** Files that look like logs, and are in no format that can be read. */
+  passedOver: string[];
 }
 
 interface Log {
@@ -39,7 +41,11 @@ export function findTranscripts(paths: string[]): Discovery {
   const problems: Problem[] = [];
   const seen = new Set<string>();
   const grouped = groupLogs(paths.flatMap((path) => [...filesUnder(path, seen, problems)]));
-  return { transcripts: grouped.transcripts, problems: [...problems, ...grouped.problems] };
+  return {
+    transcripts: grouped.transcripts,
+    problems: [...problems, ...grouped.problems],
+    passedOver: grouped.passedOver,
+  };
 }
 
 /** Sorts files into sessions, in the order given. Those that are no transcript are left out. */
@@ -61,7 +67,7 @@ export function groupLogs(files: string[]): Discovery {
     const companions = paths.filter((path) => path !== transcript?.path);
     return transcript ? [{ ...transcript, companions, orphan: top.parent !== undefined }] : [];
   });
-  return { transcripts, problems };
+  return { transcripts, problems, passedOver: [] };
 }
 
 /** Maps each log to the one that it belongs to, such as a subagent's to its parent's. The map has no cycle. */
