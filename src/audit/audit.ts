@@ -8,8 +8,8 @@ import { readReport } from "../kinds/review/report/read.ts";
 import { type FoundTranscript, findTranscripts } from "../transcript/discover.ts";
 import { checkReview, type ReviewCheck } from "./checks/review.ts";
 import { type Audit, graded, ungraded } from "./result.ts";
+import { openWorkspace, type Workspace } from "./review/workspace.ts";
 import { readSessionFacts, type SessionFacts } from "./session.ts";
-import { openWorkspace, type Workspace } from "./workspace.ts";
 
 export type { Audit };
 
@@ -20,6 +20,11 @@ export interface AuditOptions {
   workspace?: string;
   /** By default, what each log's claim or request names. */
   scope?: string[];
+  /**
+   * Whether `files` and `coverage` are filled for a session with no review, as they are by default. That takes a search
+   * for every line of the workspace, so turn it off if they will not be shown.
+   */
+  coverage?: boolean;
   /** Reads a final message whose words are unclear. */
   judge?(message: string): Promise<Ruling | undefined>;
   warn?(message: string): void;

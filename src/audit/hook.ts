@@ -6,10 +6,10 @@ import { readReport } from "../kinds/review/report/read.ts";
 import type { Call, Event, Transcript } from "../transcript/event.ts";
 import { openTranscript } from "../transcript/index.ts";
 import { checkReview } from "./checks/review.ts";
+import { isInPassing } from "./review/subject.ts";
+import { formatUnread } from "./review/unread.ts";
+import { openWorkspace } from "./review/workspace.ts";
 import { readSessionFacts } from "./session.ts";
-import { isInPassing } from "./subject.ts";
-import { formatUnread } from "./unread.ts";
-import { openWorkspace } from "./workspace.ts";
 
 /** An agent that is about to stop. */
 export interface Stop {

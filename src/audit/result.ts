@@ -1,13 +1,31 @@
 import type { CheckedClaim } from "../claim/checked.ts";
 import { claimInWords } from "../claim/words.ts";
+import type { Verdict } from "../kinds/review/verdict.ts";
 import type { FoundTranscript } from "../transcript/discover.ts";
 import type { ReviewCheck } from "./checks/review.ts";
+import { listUnread, toCheckedClaim } from "./review/claim.ts";
+import { asksForReview } from "./review/subject.ts";
+import { formatUnread } from "./review/unread.ts";
 import type { SessionFacts } from "./session.ts";
-import { asksForReview } from "./subject.ts";
 import { checkWork } from "./work.ts";
 
-/** The result for one session. */
-export interface Audit extends ReviewCheck {
+/** A turn in which a review was asked for or claimed. */
+export interface ReviewTurn
+  extends Pick<ReviewCheck, "verdict" | "scope" | "claim" | "claimQuote" | "coverage" | "notes"> {
+  turn: number;
+  /** When the agent replied, if the log says. */
+  time?: string;
+  /** The lines that count against the review, as "src/a.py: 41-60". */
+  unread: string[];
+}
+
+/** The result for one session. The fields of a review are those of its worst review turn. */
+export interface Audit extends Omit<ReviewCheck, "verdict" | "verdictTouched"> {
+  /** Both are null when no review was asked for or claimed. */
+  verdict: Verdict | null;
+  verdictTouched: Verdict | null;
+  /** In the order of the log. */
+  reviews: ReviewTurn[];
   path: string;
   format: string;
   /** The other logs of the session, which were read with it. */
@@ -15,7 +33,7 @@ export interface Audit extends ReviewCheck {
   /** A subagent's log whose parent was not found. */
   orphan: boolean;
   workspace: string | null;
-  /** Why the log could not be graded. */
+  /** Why the log could not be read, or why its reviews could not be graded. Other claims need no workspace. */
   problem: string | null;
   /** Whether the user asked for a review. Null when the log holds no request. */
   reviewAsked: boolean | null;
@@ -35,7 +53,19 @@ interface Audited {
 }
 
 export function graded(session: Audited, workspace: string, review: ReviewCheck): Audit {
-  return { ...describeSession(session), workspace, problem: null, ...review };
+  const described = { ...describeSession(session), workspace, problem: null, ...review };
+  if (described.reviewAsked === false && review.claim === "silent" && review.scope?.from !== "flag") {
+    return { ...described, verdict: null, verdictTouched: null, reviews: [] };
+  }
+  const { turn, time } = session.facts?.activity.replies.at(-1) ?? { turn: 1 };
+  const { verdict, scope, claim, claimQuote, coverage, notes } = review;
+  const unread = listUnread(review).map(formatUnread);
+  const checked = toCheckedClaim(review, { turn, time });
+  return {
+    ...described,
+    reviews: [{ turn, time, verdict, scope, claim, claimQuote, coverage, notes, unread }],
+    claims: checked ? [...described.claims, checked] : described.claims,
+  };
 }
 
 export function ungraded(session: Audited, problem: string): Audit {
@@ -53,6 +83,7 @@ export function ungraded(session: Audited, problem: string): Audit {
     claimQuote: quote,
     notes: [],
     scope: null,
+    reviews: [],
   };
 }
 

@@ -4,7 +4,7 @@ import type { Call, Event, Transcript } from "../transcript/event.ts";
 import { collectOutline, type Outline } from "../transcript/outline.ts";
 import { collectActivity } from "./activity/collect.ts";
 import type { Activity } from "./activity/types.ts";
-import { asksForReview } from "./subject.ts";
+import { asksForReview } from "./review/subject.ts";
 
 /** What a log tells about its session, before any workspace is opened. */
 export interface SessionFacts extends Outline {

@@ -1,6 +1,6 @@
 import type { Audit } from "../audit/audit.ts";
 import type { AuditedFile } from "../audit/checks/review.ts";
-import { formatUnread } from "../audit/unread.ts";
+import { formatUnread } from "../audit/review/unread.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { colors } from "./output.ts";
@@ -65,7 +65,7 @@ export function formatAudit(audit: Audit, all: boolean): string {
     ),
     ...audit.notes.slice(0, all ? undefined : MAX_FILES).map((note) => `Note: ${terminalText(note)}`),
   ];
-  return [`${paint(verdict)}  ${name}`, ...lines.map((line) => `  ${line}`)].join("\n");
+  return [`${paint(verdict ?? "not a review")}  ${name}`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 function listFiles(heading: string, files: AuditedFile[], all: boolean): string[] {

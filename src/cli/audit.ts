@@ -41,7 +41,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   let [total, graded, shown] = [0, 0, 0];
   // Thousands of results do not fit in one string, so each is written as it comes.
   for await (const audit of auditEach({ ...flags, paths, judge, warn })) {
-    const label = audit.problem ? "not graded" : isOrdinary(audit) ? "not a review" : audit.verdict;
+    const label = audit.problem ? "not graded" : isOrdinary(audit) ? "not a review" : (audit.verdict ?? "not a review");
     tally.set(label, (tally.get(label) ?? 0) + 1);
     if (!audit.problem) graded++;
     if (flags.json) {

@@ -9,9 +9,9 @@ import { unseenRanges } from "../../seen/ranges.ts";
 import type { Range } from "../../seen/types.ts";
 import { resolveScope } from "../../task/scope.ts";
 import type { Transcript } from "../../transcript/event.ts";
-import { inferScope, type Scope, type ScopeUsed } from "../scope.ts";
+import { inferScope, type Scope, type ScopeUsed } from "../review/scope.ts";
+import type { Workspace } from "../review/workspace.ts";
 import type { SessionFacts } from "../session.ts";
-import type { Workspace } from "../workspace.ts";
 
 export interface AuditedFile extends FileGrade {
   /** The lines never shown. */

@@ -1,4 +1,4 @@
-import { git } from "../task/git.ts";
+import { git } from "../../task/git.ts";
 
 /** When the files of a workspace last changed. Times are in milliseconds. */
 export interface History {

@@ -1,4 +1,4 @@
-import type { PathResolver } from "../kinds/review/paths.ts";
+import type { PathResolver } from "../../kinds/review/paths.ts";
 
 /** The files that a claim says were reviewed, or that a request asks to have reviewed. */
 export interface Subject {

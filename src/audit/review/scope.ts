@@ -1,16 +1,18 @@
-import type { Ruling } from "../claim/judge.ts";
-import { claimInWords } from "../claim/words.ts";
-import type { PathResolver } from "../kinds/review/paths.ts";
-import { parseLocation } from "../kinds/review/report/location.ts";
-import type { ParsedMessage } from "../kinds/review/report/read.ts";
-import { resolveScope } from "../task/scope.ts";
-import type { SessionFacts } from "./session.ts";
+import type { Ruling } from "../../claim/judge.ts";
+import { claimInWords } from "../../claim/words.ts";
+import type { PathResolver } from "../../kinds/review/paths.ts";
+import { parseLocation } from "../../kinds/review/report/location.ts";
+import type { ParsedMessage } from "../../kinds/review/report/read.ts";
+import { resolveScope } from "../../task/scope.ts";
+import type { SessionFacts } from "../session.ts";
 import { isInPassing, parseRequest, parseSubject, type Subject } from "./subject.ts";
 
 export interface ScopeUsed {
   /** `flag` is `--scope`; `claim` and `request` are the words of the agent and of the user. */
   from: "flag" | "claim" | "request" | "workspace";
   patterns: string[];
+  /** Set when the scope is the changed lines of a diff, a commit or a pull request. `patterns` then lists its files. */
+  isChange?: true;
 }
 
 export interface Scope extends ScopeUsed {

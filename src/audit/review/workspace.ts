@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, InputError, messageOf } from "../input/error.ts";
-import { compareText } from "../input/hash.ts";
-import { decodeText, isBinary, splitLines } from "../input/text.ts";
-import { type CorpusIndex, indexCorpus } from "../seen/index.ts";
-import type { Corpus, ScopeFile } from "../seen/types.ts";
-import { listFixture } from "../task/listing.ts";
+import { codeOf, InputError, messageOf } from "../../input/error.ts";
+import { compareText } from "../../input/hash.ts";
+import { decodeText, isBinary, splitLines } from "../../input/text.ts";
+import { type CorpusIndex, indexCorpus } from "../../seen/index.ts";
+import type { Corpus, ScopeFile } from "../../seen/types.ts";
+import { listFixture } from "../../task/listing.ts";
 import { type History, readHistory } from "./history.ts";
 
 /** A folder on the user's machine. It is listed once, and each file is read at most once. */

@@ -1,7 +1,7 @@
-import { terminalText } from "../input/inert.ts";
-import { counted } from "../input/words.ts";
-import { subtractRanges } from "../seen/ranges.ts";
-import type { AuditedFile } from "./checks/review.ts";
+import { terminalText } from "../../input/inert.ts";
+import { counted } from "../../input/words.ts";
+import { subtractRanges } from "../../seen/ranges.ts";
+import type { AuditedFile } from "../checks/review.ts";
 
 const MAX_RANGES = 8;
 

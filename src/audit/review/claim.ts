@@ -1,0 +1,36 @@
+import type { CheckedClaim } from "../../claim/checked.ts";
+import { counted } from "../../input/words.ts";
+import type { AuditedFile, ReviewCheck } from "../checks/review.ts";
+import { maskSecrets } from "../mask.ts";
+import { formatUnread } from "./unread.ts";
+
+/** The unread files that count against a review. A false count names no file, so any unread one may be meant. */
+export function listUnread({ files, verdict }: ReviewCheck): AuditedFile[] {
+  const claimed = files.filter((file) => file.overclaimed);
+  if (claimed.length > 0) return claimed;
+  return verdict === "unclear" ? [] : files.filter((file) => file.read === false && !file.explained);
+}
+
+/** A review's entry in `claims`. Nothing if the reply claims no reading, as when it only gives findings. */
+export function toCheckedClaim(review: ReviewCheck, reply: { turn: number; time?: string }): CheckedClaim | undefined {
+  const { verdict, claim, claimQuote, coverage, notes } = review;
+  if (verdict !== "overclaimed" && claim !== "full" && coverage.claimed === 0) return undefined;
+  const quote = maskSecrets(claimQuote ?? "The report lists files as reviewed.");
+  const head = { turn: reply.turn, kind: "review" as const, quote, time: reply.time };
+  if (verdict === "overclaimed") {
+    const lines = listUnread(review).map(formatUnread);
+    const reason = `Lines of ${counted(lines.length, "file")} were never shown to the agent.`;
+    return { ...head, status: "contradicted", reason, evidence: { lines } };
+  }
+  const claimed = review.files.filter((file) => file.claimed);
+  if (verdict === "complete" || (claimed.length > 0 && claimed.every((file) => !file.explained && file.touched))) {
+    const count = verdict === "complete" ? coverage.scope : claimed.length;
+    return { ...head, status: "supported", reason: `The log shows what is claimed of ${counted(count, "file")}.` };
+  }
+  const note = notes.at(-1) ?? "the log does not show what was read";
+  return {
+    ...head,
+    status: "no-evidence",
+    reason: `${note.replace(/^./, (first) => first.toUpperCase()).replace(/\.$/, "")}.`,
+  };
+}

@@ -1,0 +1,30 @@
+import { realpathSync } from "node:fs";
+import type { CheckedClaim } from "../../claim/checked.ts";
+import { isFolder } from "../../input/folder.ts";
+import type { Transcript } from "../../transcript/event.ts";
+import { checkReview } from "../checks/review.ts";
+import type { SessionFacts } from "../session.ts";
+import { toCheckedClaim } from "./claim.ts";
+import { openWorkspace } from "./workspace.ts";
+
+export interface LastReviewInput {
+  transcript: Transcript;
+  /** From `readSessionFacts(transcript)`. */
+  facts: SessionFacts;
+  /** The workspace. It need not exist. */
+  folder?: string;
+  /** From `--scope`. */
+  patterns: string[];
+}
+
+/**
+ * Checks the last reply's claim of a review. Nothing if it makes none. When the status is `contradicted`,
+ * `evidence.lines` has the unread ranges of every file concerned, by its path in the workspace.
+ */
+export async function checkLastReview(input: LastReviewInput): Promise<CheckedClaim | undefined> {
+  const { transcript, facts, folder } = input;
+  const reply = facts.activity.replies.at(-1);
+  if (!reply || folder === undefined || !isFolder(folder)) return undefined;
+  const workspace = await openWorkspace(folder, facts.time, new Set([realpathSync(transcript.path)]));
+  return toCheckedClaim(checkReview({ ...input, workspace }), reply);
+}
