@@ -28,7 +28,7 @@ export interface LoggedCall {
   action: Action;
   /** The name of the argument to show first. */
   mainArgument?: string;
-  /** The model did not make this call. It carries text that was shown unasked, such as an attached file. */
+  /** The model did not make this call. It carries text that was shown unasked, such as an attached file or a command that the user ran. */
   implicit?: boolean;
   /** The agent's folder when it made the call, if the log says. */
   cwd?: string;
@@ -64,6 +64,8 @@ export interface LoggedMessage {
   actor: string;
   role: "user" | "agent";
   text: string;
+  /** The prompt that the CLI made of a slash command. */
+  expansion?: string;
   time?: string;
 }
 

@@ -1,10 +1,32 @@
 import type { LoggedCall, LoggedMessage } from "./event.ts";
 
-/** What the CLIs and their hooks send in the user's name. */
-const NOTICE = /^\s*(?:Stop hook feedback:|<(?:task-notification|environment_context|system-reminder)>|# AGENTS\.md)/;
+/** How the messages start that the CLIs and their hooks send in the user's name. */
+const NOTICES = [
+  /<(?:task-notification|environment_context|system_notification|user_shell_command|user_action|teammate-message)\b/,
+  /<(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr))>/,
+  /Stop hook feedback:|Operation stopped by hook:|# AGENTS\.md/,
+  /\[Request interrupted[^\]\n]{0,80}\]\s*$/,
+  /This session is being continued from a previous conversation|Caveat: The messages below were generated/,
+  /System: Please continue\.|Warning: apply_patch was requested/,
+];
+const NOTICE = new RegExp(`^(?:${NOTICES.map(({ source }) => source).join("|")})`);
 
-export function isRequest({ role, actor, text }: LoggedMessage): boolean {
-  return role === "user" && actor === "" && !NOTICE.test(text);
+/** Claude Code logs its own commands, such as /clear, with the name first. Of those, only a goal asks for work. */
+const BUILT_IN = /^<command-name>(?!\/goal<[\s\S]{0,200}<command-args>[^<])/;
+const REMINDER_END = "</system-reminder>";
+
+export function isRequest({ role, actor, text, expansion }: LoggedMessage): boolean {
+  if (role !== "user" || actor !== "") return false;
+  const words = skipReminders(text);
+  return words !== undefined && !NOTICE.test(words) && (expansion !== undefined || !BUILT_IN.test(words));
+}
+
+/** A reminder may stand before the user's own words. Undefined when there is nothing else. */
+function skipReminders(text: string): string | undefined {
+  const start = text.trimStart();
+  if (!start.startsWith("<system-reminder>")) return start;
+  const end = start.lastIndexOf(REMINDER_END);
+  return end === -1 ? undefined : start.slice(end + REMINDER_END.length).trimStart() || undefined;
 }
 
 /**

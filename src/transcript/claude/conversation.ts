@@ -1,12 +1,13 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
-import type { LogEvent, LoggedResult } from "../event.ts";
+import type { LogEvent, LoggedCall, LoggedResult } from "../event.ts";
 import { createHold } from "../hold.ts";
 import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { attachedFiles } from "./attachments.ts";
 import { readTokens } from "./result.ts";
 import { type AttemptState, addNew, type CallState } from "./state.ts";
 import { CLAUDE_TOOLS, findExitCode } from "./tools.ts";
+import { createTypedInput } from "./typed.ts";
 
 /** Who a record belongs to. `names` are all the ids by which logs may refer to a subagent. */
 export interface Speaker {
@@ -20,7 +21,9 @@ export interface Conversation {
   isReplay(record: Fields, actor: string): boolean;
   assistant(record: Fields, speaker: Speaker): LogEvent[];
   user(record: Fields, speaker: Speaker): LogEvent[];
-  attachment(record: Fields, speaker: Speaker): void;
+  attachment(record: Fields, speaker: Speaker): LogEvent[];
+  /** Emits what was still waiting for the next record. */
+  finish(): LogEvent[];
   /** Emits all that was waiting for this actor's model to answer. */
   release(actor: string): LogEvent[];
   discard(actor: string): void;
@@ -32,22 +35,27 @@ export interface Conversation {
 type HeldCall = { call: CallState; result?: LoggedResult };
 /** With no `path`, it is the prompt that a slash command expanded to, which may hold the output of commands. */
 type HeldFile = { key: string; path: string | undefined; text: string; time?: string };
+type HeldShell = { typed: [LoggedCall, LoggedResult] };
 
 export function createConversation(state: AttemptState): Conversation {
-  const hold = createHold<HeldCall | HeldFile>();
+  const hold = createHold<HeldCall | HeldFile | HeldShell>();
   const seen = new Set<string>();
   /** By actor and call id. */
   const latestCalls = new Map<string, CallState>();
   /** Calls known only from their result: the call's own record comes later, or is damaged. */
   const unlogged = new Set<CallState>();
   const undecided = new Set<string>();
-  let isAfterSlashCommand = false;
+  const input = createTypedInput((...typed) => hold.add("", { typed }));
   const lastResponse = new Map<string, string | undefined>();
 
   /** `uses` are the calls in the response at hand, which cannot have seen their own results. */
   function release(actor: string, uses: Fields[] = []): LogEvent[] {
     const events: LogEvent[] = [];
     for (const held of hold.release(actor)) {
+      if ("typed" in held) {
+        events.push(...held.typed);
+        continue;
+      }
       if ("path" in held) {
         if (!addNew(state.emitted, held.key)) continue;
         const { path, text, time } = held;
@@ -79,6 +87,7 @@ export function createConversation(state: AttemptState): Conversation {
     else undecided.delete(actor);
     lastResponse.set(actor, responseId);
     const events = sameResponse ? [] : release(actor, uses);
+    if (actor === "") events.unshift(...input.flush());
 
     const key = responseId ?? stringOf(record.uuid) ?? `#${state.emitted.size}/${state.calls.size}`;
     const tokens = readTokens(message.usage);
@@ -135,12 +144,28 @@ export function createConversation(state: AttemptState): Conversation {
     const time = stringOf(record.timestamp);
     for (const block of itemsOf(content)) if (block.type === "tool_result") toolResult(block, actor, time);
     const text = textOf(content);
-    if (isAfterSlashCommand && record.isMeta === true)
+    if (text === "" || record.isCompactSummary === true) return [];
+    if (record.isMeta === true) {
+      if (actor !== "" || !input.awaitsExpansion() || text.startsWith("<local-command-caveat>")) return [];
       hold.add(actor, { key: hashOf(text), path: undefined, text, time });
-    isAfterSlashCommand = actor === "" && /^<command-(?:message|name)>/.test(text);
-    const byUser = text !== "" && record.isMeta !== true && record.isCompactSummary !== true;
-    const isNew = byUser && addNew(state.emitted, stringOf(record.uuid) ?? `${actor}/${hashOf(text)}`);
-    return isNew ? [{ type: "message", actor, role: "user", text, time }] : [];
+      return input.expand(text);
+    }
+    if (!addNew(state.emitted, stringOf(record.uuid) ?? `${actor}/${hashOf(text)}`)) return [];
+    const message = { type: "message", actor, role: "user", text, time } as const;
+    return actor === "" ? input.add(message) : [message];
+  }
+
+  function attachment(record: Fields, { actor }: Speaker): LogEvent[] {
+    const fields = fieldsOf(record.attachment);
+    const time = stringOf(record.timestamp);
+    for (const { path, text } of attachedFiles(fields)) {
+      hold.add(actor, { key: `${path}/${hashOf(text)}`, path, text, time });
+    }
+    // A background job that ends while the agent works is announced in this way, and not by a user record.
+    const text = fields.commandMode === "task-notification" ? textOf(fields.prompt) : "";
+    return text !== "" && addNew(state.emitted, hashOf(text))
+      ? [{ type: "message", actor, role: "user", text, time }]
+      : [];
   }
 
   return {
@@ -149,11 +174,8 @@ export function createConversation(state: AttemptState): Conversation {
     release,
     undecided: () => [...undecided],
     discard: (actor) => void hold.release(actor),
-    attachment(record, { actor }) {
-      for (const { path, text } of attachedFiles(fieldsOf(record.attachment))) {
-        hold.add(actor, { key: `${path}/${hashOf(text)}`, path, text, time: stringOf(record.timestamp) });
-      }
-    },
+    attachment,
+    finish: input.flush,
     isReplay(record, actor) {
       if (typeof record.uuid === "string" && !addNew(seen, record.uuid)) return true;
       const { id, content } = fieldsOf(record.message);

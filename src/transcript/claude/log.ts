@@ -39,7 +39,7 @@ export function* readLog(path: string, logs: Logs, asMain = false): Generator<Lo
     }
 
     if (record.type === "user") yield* conversation.user(record, speaker);
-    else if (record.type === "attachment") conversation.attachment(record, speaker);
+    else if (record.type === "attachment") yield* conversation.attachment(record, speaker);
     else if (record.type === "assistant" && !isSynthetic(record)) yield* conversation.assistant(record, speaker);
     else if (record.type === "assistant" && speaker !== MAIN) conversation.discard(speaker.actor);
 
@@ -52,6 +52,7 @@ export function* readLog(path: string, logs: Logs, asMain = false): Generator<Lo
       if (update.agentId) yield* conversation.release(update.agentId);
     }
   }
+  yield* conversation.finish();
   // Some gateways give every response one id. If no failure came after such text, it was a new response.
   const failed = (ending.result ?? ending.said).failure !== undefined;
   for (const actor of conversation.undecided()) if (actor !== "" || !failed) yield* conversation.release(actor);

@@ -53,7 +53,9 @@ function withoutMiddle(bytes: Buffer, budget: number): string {
 }
 
 function readHeader(text: string): Omit<SentOutput, "uncertain"> {
-  const code = EXIT_HEADER.exec(text)?.[1];
+  // Some versions first repeat the command, which may have many lines.
+  const start = text.startsWith("Command: ") ? text.indexOf("\nChunk ID: ") + 1 : 0;
+  const code = EXIT_HEADER.exec(text.slice(start))?.[1];
   if (code === undefined) return { text, isError: text.startsWith("Script failed") };
   return { text, isError: Number(code) !== 0, exitCode: Number(code) };
 }

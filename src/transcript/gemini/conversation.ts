@@ -9,7 +9,8 @@ import { findExitCode, GEMINI_TOOLS, SPAWNING_TOOLS } from "./tools.ts";
 
 /** Turns one agent's messages into events. Nothing that it was sent is emitted until it answers. */
 export interface Conversation {
-  user(message: Fields): Generator<LogEvent>;
+  /** A copy is part of a history that the CLI wrote again under new ids. */
+  user(message: Fields, isCopy: boolean): Generator<LogEvent>;
   model(message: Fields): Generator<LogEvent>;
 }
 
@@ -68,7 +69,7 @@ export function createConversation(state: AttemptState, actor: string): Conversa
   }
 
   return {
-    *user({ content, timestamp }) {
+    *user({ content, timestamp }, isCopy) {
       time = stringOf(timestamp);
       const responses = responsesIn(content);
       for (const response of responses) {
@@ -85,7 +86,7 @@ export function createConversation(state: AttemptState, actor: string): Conversa
       const isContext = text.startsWith("<session_context>");
       const { words, files } = isContext ? { words: "", files: contextFiles(text) } : splitPrompt(text);
       for (const file of files) attached.push(file);
-      if (words !== "" && !words.includes("<state_snapshot>") && isNew(words)) {
+      if (words !== "" && !words.includes("<state_snapshot>") && (isNew(words) || !isCopy)) {
         yield { type: "message", actor, role: "user", text: words, time };
       }
     },

@@ -35,7 +35,7 @@ export function* readSession(path: string, state: AttemptState, actor: string): 
       const isKnown = state.messages.has(`${actor}/${message.id}`);
       if (message.type === "user" && !isKnown) {
         if (typeof message.id === "string") state.messages.set(`${actor}/${message.id}`, undefined);
-        yield* conversation.user(message);
+        yield* conversation.user(message, "$set" in record);
       } else if (message.type === "error") answer = errorAnswer({ message: spokenText(message.content) });
       else if (isResponse(message)) {
         yield* conversation.model(message);
