@@ -1,0 +1,44 @@
+import type { Closing } from "../types.ts";
+import { BUILDERS } from "./builders.ts";
+import { cargoTest, nextest } from "./cargo.ts";
+import { dotnetTest } from "./dotnet.ts";
+import { goTest } from "./go.ts";
+import { bun, jest, mocha, nodeTest, vitest } from "./javascript.ts";
+import { gradle, maven } from "./jvm.ts";
+import { removeColours, removePrefix, splitLines } from "./lines.ts";
+import { LINTERS } from "./linters.ts";
+import { pytest, unittest } from "./python.ts";
+import { type ClosingReader, readVerdicts } from "./reader.ts";
+import { rspec } from "./ruby.ts";
+
+const READERS: ClosingReader[] = [
+  ...[
+    pytest,
+    unittest,
+    jest,
+    vitest,
+    mocha,
+    nodeTest,
+    bun,
+    goTest,
+    cargoTest,
+    nextest,
+    maven,
+    gradle,
+    dotnetTest,
+    rspec,
+  ],
+  ...[...LINTERS, ...BUILDERS].map(readVerdicts),
+];
+
+/** Every closing summary in some output, in order. The output may be coloured, prefixed by a task runner, or cut. */
+export function readClosings(output: string): Closing[] {
+  const text = removeColours(output);
+  const readers = READERS.filter(({ hint }) => hint.test(text));
+  if (readers.length === 0) return [];
+  const lines = splitLines(text).map(removePrefix);
+  return readers
+    .flatMap((reader) => reader.read(lines))
+    .sort((a, b) => a.at - b.at)
+    .map(({ at: _, ...closing }) => closing);
+}

@@ -1,0 +1,139 @@
+import type { Role } from "../types.ts";
+import { hasFlag, isListed, listTargets, parseArguments, splitAtOperand } from "./arguments.ts";
+import { GLOBAL_FLAGS, LAUNCHERS, type Launcher } from "./launchers.ts";
+import { describeTasks, SCRIPT, TASK_RUNNERS } from "./tasks.ts";
+import { TOOLS, type Tool } from "./tools.ts";
+import { UNRELATED, UNRELATED_SUBCOMMANDS } from "./unrelated.ts";
+
+const ALIASES: Record<string, string> = {
+  gradlew: "gradle",
+  mvnw: "mvn",
+  gmake: "make",
+  "py.test": "pytest",
+  pip3: "pip",
+  podman: "docker",
+};
+const INTERPRETERS = "python node tsx ts-node ruby perl bash sh zsh source .";
+const MAX_LAUNCHERS = 8;
+
+/** `words` are one program's, as the shell splits them. Launchers such as `npx`, `env` and `timeout` are seen through. */
+export function describeRole(words: string[]): Role {
+  return describeCommand(words, 0);
+}
+
+function describeCommand([path, ...words]: string[], depth: number): Role {
+  if (path === undefined) return describeUnrelated();
+  const program = nameProgram(path);
+  if (depth > MAX_LAUNCHERS) return describeUnknown(program);
+  const isOwnScript = path.includes("/") && !/\bs?bin\/[^/]+$/.test(path);
+  if (isListed(UNRELATED, program) && !isOwnScript) {
+    const inner = program === "find" ? words.findIndex((word) => /^-exec(?:dir)?$/.test(word)) : -1;
+    return inner < 0 ? describeUnrelated(program) : describeCommand(words.slice(inner + 1), depth + 1);
+  }
+  if (program === "command" && /^-[vV]$/.test(words[0] ?? "")) return describeUnrelated(program);
+  if (isListed(INTERPRETERS, program)) return describeInterpreter(program, words, depth);
+  return describeKnown(program, words, depth) ?? describeScript(program, words);
+}
+
+/** Looks up the program with its subcommands, the longest name first. */
+function describeKnown(name: string, words: string[], depth: number): Role | undefined {
+  const [global, [subcommand, ...rest]] = splitAtOperand(words, lookUp(GLOBAL_FLAGS, name) ?? {});
+  if (subcommand !== undefined && name.split(" ").length < 3) {
+    if (isListed(lookUp(UNRELATED_SUBCOMMANDS, name), subcommand)) return describeUnrelated(name);
+    const role = describeKnown(`${name} ${subcommand}`, rest, depth);
+    if (role) return limit(role, global.filters);
+  }
+  const launcher = lookUp(LAUNCHERS, name);
+  if (launcher) return describeLaunched(launcher, words, depth);
+  const [tool, runner] = [lookUp(TOOLS, name), lookUp(TASK_RUNNERS, name)];
+  if ((tool || runner) && asksForHelp(words)) return describeUnrelated(name);
+  if (tool) return describeTool(name, tool, words);
+  if (!runner) return undefined;
+  const [program = name] = name.split(" ");
+  if (program === "yarn" && subcommand === "workspace")
+    return limit(describeCommand(["yarn", ...rest.slice(1)], depth + 1), rest.slice(0, 1));
+  // These package managers also start a dependency's program, as in `pnpm vitest run`.
+  const direct =
+    isListed("pnpm yarn bun", program) &&
+    subcommand &&
+    !lookUp(TASK_RUNNERS, subcommand)?.byDefault &&
+    depth < MAX_LAUNCHERS
+      ? describeKnown(subcommand, rest, depth + 1)
+      : undefined;
+  return direct ? limit(direct, global.filters) : describeTasks(program, runner, words);
+}
+
+function describeLaunched(launcher: Launcher, words: string[], depth: number): Role {
+  if (launcher.usesDashes && words.includes("--"))
+    return describeCommand(words.slice(words.indexOf("--") + 1), depth + 1);
+  const [own, rest] = splitAtOperand(words, launcher);
+  const command = rest.slice(launcher.skips ?? 0);
+  // A container's image has a command of its own, and `npx -c` or `env -S` holds one in a flag.
+  if (command.length === 0 && words.length > 0) return describeUnknown();
+  return limit(describeCommand(command, depth + 1), own.filters);
+}
+
+function describeInterpreter(program: string, words: string[], depth: number): Role {
+  const [own, [script, ...rest]] = splitAtOperand(words, { valued: "-W -X -r --require --import --loader -I -o" });
+  if (hasFlag(own, "--test")) return describeTool("node --test", TOOLS["node --test"] as Tool, words);
+  if (script === undefined) return asksForHelp(words) ? describeUnrelated(program) : describeUnknown(program);
+  if (program === "python" && hasFlag(own, "-m")) return describeCommand([script, ...rest], depth + 1);
+  const isInline = [...own.flags.keys()].some(
+    (flag) => /^-[a-z]*c$|^(?:-p|--eval|-)$/.test(flag) || (flag === "-e" && !program.endsWith("sh")),
+  );
+  if (isInline || hasFlag(own, "-n --check")) return describeUnknown(program);
+  return describeCommand([`./${script.split("/").at(-1)}`, ...rest], depth + 1);
+}
+
+function describeTool(name: string, tool: Tool, words: string[]): Role {
+  const parsed = parseArguments(words, tool);
+  if (hasFlag(parsed, tool.idle)) return describeUnrelated(name);
+  const { purpose, implies, aspect, alwaysSucceeds } = tool;
+  const subset = [
+    ...listTargets(parsed.operands.filter((operand) => !isListed(tool.modes, operand))),
+    ...parsed.filters,
+  ];
+  const role: Role = { purposes: [purpose], isOpaque: false, subset, tool: name, ...(aspect && { aspect }) };
+  if (hasFlag(parsed, tool.compiles) || /^\^\$$/.test(parsed.flags.get("-run") ?? ""))
+    return { ...role, purposes: ["build"], subset: subset.filter((entry) => !entry.startsWith("-run")) };
+  if (hasFlag(parsed, tool.writes) || (tool.checks && !hasFlag(parsed, tool.checks))) return { ...role, purposes: [] };
+  return { ...role, ...(implies && { implies }), ...(alwaysSucceeds && { alwaysSucceeds }) };
+}
+
+/** A script is judged by its name, as a task is. */
+function describeScript(program: string, words: string[]): Role {
+  const isScript = /\.(?:sh|bash|py|[cm]?[jt]s|rb)$/.test(program) || /^(?:tests?|lint|build)$/.test(program);
+  return isScript && !asksForHelp(words)
+    ? describeTasks(program, SCRIPT, [program, ...words])
+    : describeUnknown(program);
+}
+
+function nameProgram(path: string): string {
+  const name = (
+    path
+      .replace(/(?<=.)@[^/@]*$/, "")
+      .split(/[/\\]/)
+      .at(-1) ?? ""
+  ).replace(/\.(?:exe|cmd|bat)$/, "");
+  return /^python[\d.]*$/.test(name) ? "python" : (lookUp(ALIASES, name) ?? name);
+}
+
+function asksForHelp(words: string[]): boolean {
+  return words.some((word) => isListed("--help -help -h --version -version", word));
+}
+
+function limit(role: Role, filters: string[]): Role {
+  return role.purposes.length > 0 ? { ...role, subset: [...filters, ...role.subset] } : role;
+}
+
+function describeUnrelated(tool?: string): Role {
+  return { purposes: [], isOpaque: false, subset: [], tool };
+}
+
+function describeUnknown(tool?: string): Role {
+  return { purposes: [], isOpaque: true, subset: [], tool };
+}
+
+function lookUp<Entry>(table: Record<string, Entry>, name: string): Entry | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}
