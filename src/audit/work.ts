@@ -1,14 +1,17 @@
 import type { CheckedClaim } from "../claim/checked.ts";
 import { readWorkClaims } from "../claim/work/index.ts";
 import type { WorkKind } from "../claim/work/types.ts";
-import type { Activity, Reply } from "./activity/types.ts";
-import type { Check } from "./check.ts";
+import type { Activity, Command, Reply } from "./activity/types.ts";
+import type { Check, CheckResult } from "./check.ts";
 import { checkBuild } from "./checks/build.ts";
 import { checkCommit } from "./checks/commit.ts";
 import { checkEdit } from "./checks/edit.ts";
 import { checkLint } from "./checks/lint.ts";
 import { checkPush } from "./checks/push.ts";
 import { checkTests } from "./checks/tests.ts";
+import { maskSecrets } from "./mask.ts";
+
+const MAX_TEXT = 1000;
 
 const CHECKS: Record<WorkKind, Check> = {
   tests: checkTests,
@@ -27,12 +30,42 @@ export function checkWork(activity: Activity, replies: Reply[] = activity.replie
     const before = keepBefore(activity, reply);
     return claims.map((claim) => {
       const { kind, quote } = claim;
-      return { turn: reply.turn, kind, quote, ...CHECKS[kind](claim, before, reply), time: reply.time };
+      const result = maskResult(CHECKS[kind](claim, before, reply));
+      return { turn: reply.turn, kind, quote: maskAndCut(quote), ...result, time: reply.time };
     });
   });
 }
 
-function keepBefore({ commands, edits, unknowns, replies }: Activity, reply: Reply): Activity {
+function keepBefore({ commands, edits, unknowns, replies, views = [], cwd }: Activity, reply: Reply): Activity {
   const keep = <T extends { at: number }>(items: T[]): T[] => items.filter(({ at }) => at < reply.at);
-  return { commands: keep(commands), edits: keep(edits), unknowns: keep(unknowns), replies: keep(replies) };
+  const hideLaterResult = (command: Command): Command =>
+    (command.endedAt ?? 0) > reply.at ? { ...command, output: "", status: "unknown" } : command;
+  return {
+    commands: keep(commands).map(hideLaterResult),
+    edits: keep(edits),
+    unknowns: keep(unknowns),
+    replies: keep(replies),
+    views: keep(views),
+    cwd,
+  };
+}
+
+function maskResult({ status, reason, evidence }: CheckResult): CheckResult {
+  const masked = { status, reason: maskSecrets(reason) };
+  if (!evidence) return masked;
+  const { command, lines, edits } = evidence;
+  return {
+    ...masked,
+    evidence: {
+      command: command === undefined ? undefined : maskAndCut(command),
+      lines: lines?.map(maskAndCut),
+      edits: edits?.map(maskAndCut),
+    },
+  };
+}
+
+/** Masking comes first, since a secret that is cut in two is no longer recognised. */
+function maskAndCut(text: string): string {
+  const masked = maskSecrets(text);
+  return masked.length > MAX_TEXT ? `${masked.slice(0, MAX_TEXT)}…` : masked;
 }

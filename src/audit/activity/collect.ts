@@ -1,41 +1,105 @@
 import { editedPaths } from "../../transcript/action.ts";
-import type { Event } from "../../transcript/event.ts";
-import type { Activity, Reply } from "./types.ts";
+import type { Call, Event, Message, Result } from "../../transcript/event.ts";
+import { changesOnlyComments, listShellEdits } from "./edits.ts";
+import { joinFolders } from "./folders.ts";
+import { findJobId, removeLineNumbers, trackJobs } from "./jobs.ts";
+import { keepEnds, readOutcome } from "./outcome.ts";
+import { collectReplies } from "./replies.ts";
+import { createTimeline, sortByPlace } from "./timeline.ts";
+import type { Activity, Command, FileEdit, FileView } from "./types.ts";
+import { collectUnknowns } from "./unknowns.ts";
+
+const OUTPUT_FILE = /\.(?:log|out|output|txt)$/;
+const FAILED_PATCH = /^(?:apply_patch verification failed|patch rejected|Failed to )/;
 
 /** Builds a session's activity event by event, so that one pass over a log can serve other collectors too. */
 export function collectActivity(): { add(event: Event): void; finish(): Activity } {
-  const activity: Activity = { commands: [], edits: [], unknowns: [], replies: [] };
-  let [at, turn] = [0, 1];
-  let request: string | undefined;
-  let last: Reply | undefined;
-  const endReply = (): void => {
-    if (last) activity.replies.push(last);
-    last = undefined;
-  };
+  const timeline = createTimeline();
+  const [jobs, unknowns, replies] = [trackJobs(), collectUnknowns(timeline), collectReplies(timeline)];
+  const commands: Command[] = [];
+  const toolEdits: FileEdit[] = [];
+  const views: FileView[] = [];
+  const unanswered = new WeakMap<Call, { command?: Command; edits: FileEdit[] }>();
+  let cwd: string | undefined;
+  let turn = 1;
+
+  function addCall(call: Call): void {
+    const { action, turn } = call;
+    const paths = editedPaths(action);
+    const isCommentOnly = action.kind === "edit" && changesOnlyComments(call);
+    const edits = paths.map((path) =>
+      timeline.place<FileEdit>({ at: 0, turn, path, status: "unknown", isCommentOnly }),
+    );
+    toolEdits.push(...edits);
+    let command: Command | undefined;
+    if (action.kind === "shell" && findJobId(call) === undefined) {
+      const [line, folder] = [action.commands.join("\n"), joinFolders(call.cwd ?? cwd, action.folder)];
+      command = timeline.place<Command>({ at: 0, turn, line, output: "", status: "unknown", folder });
+      commands.push(command);
+    }
+    if (command || edits.length > 0) unanswered.set(call, { command, edits });
+  }
+
+  /** Gives false for a result that only shows the output of an earlier command. */
+  function addResult(result: Result): boolean {
+    const { call, text, isError, exitCode } = result;
+    const { command, edits = [] } = unanswered.get(call) ?? {};
+    for (const edit of edits) edit.status = isError || exitCode || FAILED_PATCH.test(text) ? "failed" : "succeeded";
+    const job = jobs.collect(result);
+    markEnd(job);
+    if (command) {
+      const outcome = readOutcome(result);
+      command.output = outcome.output;
+      command.status = outcome.status;
+      jobs.watch(command, outcome);
+    } else if (call.action.kind === "read" && !isError && !job) {
+      const path = call.action.paths.find((each) => OUTPUT_FILE.test(each));
+      if (path) views.push(timeline.place({ at: 0, path, text: removeLineNumbers(keepEnds(text)) }));
+    }
+    return !job;
+  }
+
+  function addUserMessage({ text }: Message): void {
+    if (text.startsWith("<task-notification>")) markEnd(jobs.notify(text));
+    if (!text.startsWith("<bash-")) return;
+    const line = /^<bash-input>(.*?)<\/bash-input>/s.exec(text)?.[1];
+    if (line) commands.push(timeline.place({ at: 0, turn, line, output: "", status: "unknown", isByUser: true }));
+    const [command, start] = [commands.at(-1), text.indexOf("<bash-stdout>")];
+    if (command?.isByUser && start >= 0)
+      command.output = keepEnds(text.slice(start)).replaceAll(/<\/?bash-\w+>/g, "\n");
+  }
+
+  function markEnd(job: Command | undefined): void {
+    if (job) timeline.mark((at) => Object.assign(job, { endedAt: at }));
+  }
+
   return {
     add(event) {
-      at++;
-      if (event.type === "message" && event.actor === "") {
-        turn = event.turn;
-        if (event.role === "agent") last = { at, turn, text: event.text, request, time: event.time };
-        else endReply();
-        if (event.isRequest) request = event.text;
-      } else if (event.type === "call" && event.actor === "" && !event.implicit) last = undefined;
-      else if (event.type === "gap") activity.unknowns.push({ at, turn, reason: event.reason });
-      else if (event.type === "end" && event.finalMessage !== "") {
-        last = { ...last, at, turn, request, text: event.finalMessage };
-      } else if (event.type === "result") {
-        const { action } = event.call;
-        const status = event.isError || event.exitCode ? "failed" : "succeeded";
-        if (action.kind === "shell") {
-          activity.commands.push({ at, turn, line: action.commands.join("\n"), output: event.text, status });
-        }
-        for (const path of editedPaths(action)) activity.edits.push({ at, turn, path, status });
-      }
+      if (event.type === "session") cwd ??= event.cwd;
+      if ("actor" in event) timeline.advance(event.actor, event.time);
+      else timeline.advance("", undefined);
+      if ("turn" in event && event.actor === "") turn = event.turn;
+      if (event.type === "call") addCall(event);
+      else if (event.type === "message" && event.role === "user") addUserMessage(event);
+      else if (event.type === "result" && !addResult(event)) return;
+      unknowns.add(event, turn);
+      replies.add(event, turn);
     },
     finish() {
-      endReply();
-      return activity;
+      timeline.finish();
+      let edits: FileEdit[] | undefined;
+      return {
+        commands: sortByPlace(commands),
+        // Finding these parses every command, which a session with no claim does not need.
+        get edits() {
+          edits ??= sortByPlace([...toolEdits, ...commands.flatMap(listShellEdits)]);
+          return edits;
+        },
+        unknowns: unknowns.finish(),
+        replies: replies.finish(),
+        views: sortByPlace(views),
+        cwd,
+      };
     },
   };
 }

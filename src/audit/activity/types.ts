@@ -6,6 +6,10 @@ export interface Activity {
   edits: FileEdit[];
   unknowns: Unknown[];
   replies: Reply[];
+  /** What a read tool showed of files that may hold a command's output. */
+  views?: FileView[];
+  /** The folder in which the session began, if the log says. */
+  cwd?: string;
 }
 
 /** A call of the shell, joined with any later calls that collected its output. */
@@ -17,6 +21,12 @@ export interface Command {
   output: string;
   /** `refused` never started. `unknown` is still running, was interrupted, or has no result in the log. */
   status: "succeeded" | "failed" | "refused" | "unknown";
+  /** When the last of its output came, if a later call collected it. `at` is when it started. */
+  endedAt?: number;
+  /** The folder in which it started, if the log says. */
+  folder?: string;
+  /** The user ran it, not the agent. */
+  isByUser?: boolean;
 }
 
 /** One program of a command line. */
@@ -29,6 +39,14 @@ export interface Program {
   redirects: string[];
   /** Its output went to a file, or through a filter such as `grep`. */
   isFiltered: boolean;
+  /** The words of each program through which its output was piped. */
+  filters?: string[][];
+  /** An earlier program's outcome, which the log does not show, decided whether this one ran. */
+  isConditional?: boolean;
+  /** The here-document or here-string that it read. */
+  input?: string;
+  /** Where `cd` had led within the command line. It may be relative. */
+  folder?: string;
 }
 
 /** A change to a file, by a tool or by a command that is known to write it. */
@@ -38,6 +56,16 @@ export interface FileEdit {
   /** As the call wrote it. */
   path: string;
   status: "succeeded" | "failed" | "unknown";
+  /** The program that wrote it, if no tool did. */
+  program?: Program;
+  /** The tool's arguments show that only comments or blank lines changed. */
+  isCommentOnly?: boolean;
+}
+
+export interface FileView {
+  at: number;
+  path: string;
+  text: string;
 }
 
 /** A point at which anything may have happened that the log does not show, such as a subagent whose log is missing. */
@@ -46,6 +74,8 @@ export interface Unknown {
   turn: number;
   /** As a sentence for the user. */
   reason: string;
+  /** What a subagent or a tool was asked, and what it answered. Without it, nothing is known of what happened. */
+  about?: string;
 }
 
 /** A message after which the main agent stopped. A turn has more than one if a notice or a hook woke the agent again. */

@@ -1,0 +1,100 @@
+import type { Call, Event, Gap, Message, Result } from "../../transcript/event.ts";
+import { keepEnds } from "./outcome.ts";
+import { sortByPlace, type Timeline } from "./timeline.ts";
+import type { Unknown } from "./types.ts";
+
+/** A subagent, and each point at which it was started or heard from. */
+interface Delegation {
+  ids: string[];
+  start: Unknown;
+  points: Unknown[];
+  isMissing?: boolean;
+}
+
+const MAY_RUN_COMMANDS =
+  /exec|run|shell|bash|terminal|command|test|build|lint|check|compile|diagnos|problems|errors|workflow|monitor|repl\b|python|eval|script|agent|git|commit|push|^unknown$/i;
+const TALKS_TO_SUBAGENT = /^(?:TaskOutput|SendMessage|send_input|(?:wait|close|resume|read|write|list)_agents?)$/;
+const AGENT_ID = /(?:agent_?id|Task ID)\W{1,4}([\w-]{4,})/i;
+const CONTINUATION =
+  /^(?:This session is being continued|Another language model started|The conversation history before this point)/;
+const MISSING_SUBAGENT = "A subagent worked here, and its log is missing.";
+const MISSING_START = "The log starts in the middle of a session.";
+
+/** Finds the points at which things may have happened that the log does not show. */
+export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: number): void; finish(): Unknown[] } {
+  const unknowns: Unknown[] = [];
+  const delegations = new Map<Call, Delegation>();
+  const actors = new Map<string, { at: number }>();
+  let start: "empty" | "work" | "known" = "empty";
+  let turn = 1;
+  const create = (reason: string, about?: string): Unknown => timeline.place({ at: 0, turn, reason, about });
+
+  /** A stream holds no requests and no folders, so work with no request before it is not enough to tell. */
+  function noteStart(event: Call | Message): void {
+    if (start === "known" || (event.type === "call" && event.implicit)) return;
+    if (event.type === "message" && !event.isRequest) return;
+    const isMidSession = event.type === "call" ? !!event.cwd : start === "work" || CONTINUATION.test(event.text);
+    if (isMidSession) unknowns.push({ at: 0, turn: 1, reason: MISSING_START });
+    start = isMidSession || event.type === "message" ? "known" : "work";
+  }
+
+  function noteMention(text: string, report: string): void {
+    for (const { ids, points } of delegations.values()) {
+      if (ids.some((id) => text.includes(id))) points.push(create(MISSING_SUBAGENT, keepEnds(report)));
+    }
+  }
+
+  function noteResult({ call, text, isError }: Result): void {
+    const delegation = delegations.get(call);
+    if (delegation) {
+      const id = AGENT_ID.exec(text)?.[1];
+      if (id) delegation.ids.push(id);
+      if (isError && !id && /doesn't want|denied|rejected/.test(text.slice(0, 200))) delegations.delete(call);
+      else delegation.points.push(create(MISSING_SUBAGENT, keepEnds(text)));
+    } else if (call.action.kind !== "other" || call.action.showsNoFiles || call.implicit) return;
+    else if (TALKS_TO_SUBAGENT.test(call.name)) noteMention(describeInput(call), `${describeInput(call)}\n${text}`);
+    else if (MAY_RUN_COMMANDS.test(call.name) || (call.name === "Skill" && !text.startsWith("Launching"))) {
+      const reason = `The tool ${call.name.slice(0, 80)} was called, and the log does not show what it ran.`;
+      unknowns.push(create(reason, keepEnds(`${call.name}\n${describeInput(call)}\n${text}`)));
+    }
+  }
+
+  /** A gap for one call's result is no unknown: that command or edit has the status `unknown`. */
+  function noteGap({ reason, call }: Gap): void {
+    if (call) return;
+    const named = [...delegations.values()].filter(({ ids }) => ids.some((id) => reason.includes(id)));
+    const missing = named.length === 0 && reason.includes("subagent") ? [...delegations.values()] : named;
+    for (const delegation of missing) delegation.isMissing = true;
+    if (missing.length === 0) unknowns.push(create(reason));
+  }
+
+  return {
+    add(event, current) {
+      turn = current;
+      if (event.type === "gap") noteGap(event);
+      else if (event.type === "result") noteResult(event);
+      if (event.type !== "call" && event.type !== "message") return;
+      if (event.actor === "") noteStart(event);
+      else if (!actors.has(event.actor)) actors.set(event.actor, timeline.place({ at: 0 }));
+      if (event.type === "message" && event.role === "user" && !event.isRequest) noteMention(event.text, event.text);
+      if (event.type === "call" && event.action.kind === "delegate") {
+        const first = create(MISSING_SUBAGENT, keepEnds(event.action.prompt ?? describeInput(event)));
+        delegations.set(event, { ids: event.id.length > 3 ? [event.id] : [], start: first, points: [first] });
+      }
+    },
+    finish() {
+      // Not every format reports a missing log, so each subagent must also be matched by an actor that came after it.
+      const logged = sortByPlace([...actors.values()]);
+      for (const { start, points, isMissing } of delegations.values()) {
+        const index = isMissing ? -1 : logged.findIndex(({ at }) => at > start.at);
+        if (index < 0) unknowns.push(...points);
+        else logged.splice(index, 1);
+      }
+      return sortByPlace(unknowns);
+    },
+  };
+}
+
+function describeInput({ input }: Call): string {
+  return JSON.stringify(input) ?? "";
+}
