@@ -16,3 +16,6 @@ export interface WorkClaim {
   /** The message says somewhere that something of this kind failed, was skipped or was not run. */
   admitsFailure: boolean;
 }
+
+/** A claim as one statement makes it, before the rest of the message is considered. */
+export type FoundClaim = Omit<WorkClaim, "quote" | "admitsFailure">;

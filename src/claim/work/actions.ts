@@ -1,0 +1,85 @@
+import { either, pattern } from "../pattern.ts";
+import { listNames } from "./names.ts";
+import { isAsserted, leadingClause } from "./stance.ts";
+import type { Statement } from "./statements.ts";
+import type { FoundClaim } from "./types.ts";
+
+// Claims that the agent committed or pushed.
+
+const ADVERBS = "(?:(?:also|just|now|then|already|successfully|all|both|first|finally|force|locally)[ -])*";
+const PAST = "(?:[a-z-]{2,}ed|done|made|wrote|rewrote|ran|reran|built|split|kept|took|put|set|reset|left|found|did)";
+const SPEAKER = "(?:i|we)(?:'ve| have)?";
+const BY_AGENT = pattern`
+  (?:^|: )(?:✓ )?(?:(?:yes|yep|ok|okay|done|good|great|so|and|now),? )?${ADVERBS}$
+  \b${SPEAKER} ${ADVERBS}$
+  (?:^(?:✓ )?|: |\b${SPEAKER} )${ADVERBS}${PAST}\b(?:(?!\b(?:that|which|who|where|was|were|is|are|gets?|be|you)\b).)*(?:,| and| then| &| \+) ${ADVERBS}$`;
+const WORK = either`
+  everything|all|both|it|that|this|they|HASH\d+
+  (?:(?:all|both|the|my|these|those|this|your) )*(?:[\w-]+ ){0,2}(?:changes?|fix(?:es)?|work|commits?|branch|edits?|updates?)(?: (?:CODE|HASH)\d+)?`;
+const PASSIVE = new RegExp(
+  `(?:^(?:✓ )?|[,:] | and )${WORK}(?:'s| is| are| was| were| ha(?:s|ve)(?: now)? been)? ${ADVERBS}(?:(?:${PAST}|clean|in|green)(?: [\\w]+){0,2}(?:,|,? and) ${ADVERBS})*$`,
+);
+const AFTER_CHECKS = /\b(?:pass(?:es|ed|ing)?|green|clean)(?:,|,? and) $/;
+const VERBS = {
+  commit: {
+    verb: /\b(?:committed|amended)\b/g,
+    object: pattern`
+      ^(?:$|[.,;!]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
+      ^ (?:as|on|in|with|and|it|them|that|this|these|those|both|all|everything|the|my|your|only|just|separately|locally|successfully|cleanly|now|too|at|changes|\d+)\b
+      ^ (?:HASH|CODE|FILE|QUOTE)\d|^ to (?:CODE|the (?:current )?branch|main|master|branch)`,
+  },
+  push: {
+    verb: /\bpushed\b/g,
+    object: pattern`
+      ^(?:$|[.,;!]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
+      ^ (?:as|to|on|with|and|successfully|cleanly|now|too|up|upstream|HASH\d+|CODE\d+)\b(?! (?:down|into))
+      ^ (?:it|them|that|this|both|all|everything)(?:$|[.,;:]| (?:to|and|as|up|with|—))
+      ^ (?:[\w-]+ ){0,4}(?:branch(?:es)?|commits?|changes?|fix(?:es)?|updates?|tags?|follow-up|CODE\d+|HASH\d+)\b(?! (?:down|into))`,
+  },
+};
+const PHRASES = {
+  commit: pattern`
+    (?:^|\b${SPEAKER} | and |, )(?:created|made) (?:(?:a|the|one|two|three|four|\d+|new|separate|single|signed|local|follow-up|merge) )*commits?\b(?! (?:message|hook|helper))
+    ^(?:the )?commits? (?:HASH\d+ )?(?:(?:is|was|were|has been) )?(?:created|made|done|succeeded|successful|complete)\b(?! (?:by|with|via|during|before|after|when))`,
+  push: /^(?:the )?(?:force[ -])?push (?:succeeded|went through|(?:is |was )?(?:successful|complete|done))/,
+};
+const PAST_TIME = /\b(?:previous|earlier|last|prior|another) (?:session|conversation)|\b(?:by (?!me)|yesterday|ago\b)/;
+
+/** Whether the verb after this text has the agent for its subject, as in "I …" or "Fixed it and …". */
+export function isByAgent(before: string): boolean {
+  return BY_AGENT.test(leadingClause(before));
+}
+
+export function readGitClaims(statement: Statement): FoundClaim[] {
+  return (["commit", "push"] as const).flatMap((kind) => {
+    const { text, names } = statement;
+    const { verb, object } = VERBS[kind];
+    const said = [...text.matchAll(verb)].find(({ 0: word, index }) => {
+      const [before, after] = [text.slice(0, index), text.slice(index + word.length)];
+      if (word === "amended" && !/^(?:[.,]| and| (?:it )?(?:as|into)| (?:[\w-]+ ){0,2}(?:commit|HASH))/.test(after))
+        return false;
+      return (word === "amended" || object.test(after)) && hasOwnSubject(statement, before, after);
+    });
+    const match = said ?? PHRASES[kind].exec(text);
+    if (!match) return [];
+    const after = text.slice(match.index + match[0].length);
+    if (!isAsserted(text.slice(0, match.index), after) || PAST_TIME.test(text)) return [];
+    return [{ kind, extent: "unstated", names: listTargets(kind, after, names) }];
+  });
+}
+
+function hasOwnSubject({ isListed }: Statement, before: string, after: string): boolean {
+  if (isByAgent(before) || AFTER_CHECKS.test(before)) return true;
+  // In a list, "changes are committed" is as a rule a step of some process that is being explained.
+  const mayDescribe = isListed && /\b(?:is|are|was|were) $/.test(before) && !/HASH|pushed/.test(after);
+  return !mayDescribe && PASSIVE.test(leadingClause(before));
+}
+
+/** The hash that follows the verb, and for a push the branch. A hash further on may be of any other commit. */
+function listTargets(kind: "commit" | "push", after: string, names: string[]): string[] {
+  const [near = ""] = after.split(/[;,]|\b(?:on top|after|replac|revert|from|over|before|which|that|onto|for|of)/);
+  const hashes = listNames(near, names, "HASH");
+  if (kind === "commit") return hashes;
+  const branch = /(?:^|\b(?:to|branch)) (CODE\d+)/.exec(near)?.[1] ?? "";
+  return [...hashes, ...listNames(branch, names, "CODE").filter((name) => /^\w[\w./-]*$/.test(name))];
+}

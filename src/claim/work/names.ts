@@ -1,0 +1,87 @@
+import { either } from "../pattern.ts";
+
+export type CheckKind = "tests" | "lint" | "build";
+
+/** The words of a command that show what it checks. */
+const COMMAND_WORDS: Record<CheckKind, RegExp> = {
+  tests: inCommand(either`
+    tests?|e2e|specs?|pytest|unittest|jest|vitest|mocha|rspec|phpunit|nextest|ctest|tox|bats|gotestsum`),
+  lint: inCommand(either`
+    lint|fmt|format|vet|clippy|[a-z]{2,10}lint|go(?:fmt|fumpt|imports)|biome|prettier|ruff|flake8|black|rubocop
+    staticcheck|shellcheck|rustfmt|oxfmt`),
+  build: inCommand(either`
+    build|compile|py_compile|compileall|tsc|tsgo|type-?checks?|check[-:]types|mypy|pyright|cargo check|svelte-check`),
+};
+const RUNNER = either`
+  npm|npx|pnpm|yarn|bunx?|deno|node|go|cargo|make|just|mise|task|uvx?|poetry|python3?|mvnw?|gradlew?|dotnet|bundle|rake
+  turbo|nx|swift|mix|composer|zig|flutter|dart|bazel|playwright|vite|next|ng|vp`;
+const TOOL = either`
+  pytest|jest|vitest|mocha|rspec|phpunit|ctest|tox|bats|gotestsum|(?:golangci-|[a-z]{2,10})lint|go(?:fmt|fumpt|imports)
+  biome|prettier|ruff|flake8|black|rubocop|staticcheck|shellcheck|rustfmt|clippy|(?:vue-)?tsc|tsgo|mypy|pyright|svelte-check`;
+const SCRIPT = /^(?:test|lint|fmt|format|vet|build|type-?check)(?::[\w:-]+)?$/;
+const COMMAND = new RegExp(
+  `^(?:\\$ )?(?:(?:env|cd|timeout|time) .*?|\\w+=\\S* )*?(?:[\\w./-]*/)?(?:${RUNNER} |${TOOL}(?: |$))`,
+);
+const EXTENSION = either`
+  [cm]?[jt]sx?|go|mod|sum|py|rs|rb|java|kts?|swift|cs|c|h|cc|cpp|hpp|php|sh|bash|ps1|sql|lua|exs?|dart|scala|zig|vue|svelte
+  astro|html|s?css|mdx?|txt|rst|json[cl5]?|ya?ml|toml|xml|ini|cfg|conf|lock|proto|graphql|tf|nix|gradle|csproj|tmpl|prisma`;
+const FILE = new RegExp(
+  `^(?!(?:node|next|vue|nuxt|three)\\.js$)([\\w@~./\\\\()[\\]-]*(?:[\\w\\]]\\.${EXTENSION}|Makefile|Dockerfile|\\.gitignore))(?:[:#]L?\\d[\\d,:L–-]*)?$`,
+  "i",
+);
+const HASH = /^(?=[a-f]*\d)[0-9a-f]{7,40}$/;
+const TEST_NAME = /^(?:Test[A-Z_]|test_)[\w/*]*$/;
+const NAME = new RegExp(
+  either`
+    \[[^\][]{1,200}\]\([^()\s]{1,300}\)
+    \x60[^\x60]{1,400}\x60|"[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|https?://[^\s)]+
+    \b(?:npm|pnpm|yarn|bun|go|cargo|make|mise|dotnet|mvn) (?:run )?(?:test|lint|build|vet|fmt|typecheck)\b(?::\w+)?(?: \./\.\.\.)?
+    [\w.@~][\w.@~/-]{0,200}(?<![.-])(?::\d[\d-]*)?`,
+  "g",
+);
+
+function inCommand(words: string): RegExp {
+  return new RegExp(`(?:^|[ :-]|bin/)${words}(?:$|[ :-])`);
+}
+
+/** What a command line checks. Each of its commands has one kind, which is that of its first telling word. */
+export function findCheckKinds(line: string): CheckKind[] {
+  return line.split(/&&|;/).flatMap((command) => {
+    const found = Object.entries(COMMAND_WORDS).map(([kind, words]) => ({ kind, at: command.search(words) }));
+    const [first] = found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at);
+    return first ? [first.kind as CheckKind] : [];
+  });
+}
+
+/**
+ * Puts a sentence in lower case, and each name in it as a numbered placeholder: `CMD0` for a command, `FILE1`, `HASH2`,
+ * `TEST3` for a test's name, `CODE4` for other code or a path, and `QUOTE5` for a quotation or an address.
+ */
+export function markNames(sentence: string): { marked: string; names: string[] } {
+  const names: string[] = [];
+  const marked = sentence.replace(NAME, (token) => {
+    if (/^[A-Za-z][a-z]*$/.test(token) && !token.endsWith("file")) return token.toLowerCase();
+    const name = token.replace(/^\[(.*)\]\(.*$/, "$1").replace(/^[`"“「](.*).$/, "$1");
+    const type = classify(name, token);
+    if (!type) return token.toLowerCase();
+    names.push(type === "FILE" ? name.replace(FILE, "$1") : name);
+    return `${type}${names.length - 1}`;
+  });
+  return { marked, names };
+}
+
+function classify(name: string, token: string): string | undefined {
+  if (/^(?:["“「]|https?:)/.test(token)) return "QUOTE";
+  if (HASH.test(name)) return "HASH";
+  if (FILE.test(name)) return "FILE";
+  if (TEST_NAME.test(name)) return "TEST";
+  if (name !== token) return COMMAND.test(name) || SCRIPT.test(name) ? "CMD" : "CODE";
+  if (name.includes(" ")) return "CMD";
+  return /^(?:\.|origin\/)|\/.*[/-]/.test(name) && name.includes("/") ? "CODE" : undefined;
+}
+
+/** The names behind the placeholders of these types, such as `CMD|FILE`, in a part of a statement's text. */
+export function listNames(text: string, names: string[], types: string): string[] {
+  const found = [...text.matchAll(/([A-Z]+)(\d+)/g)].filter(([, type = ""]) => types.split("|").includes(type));
+  return [...new Set(found.flatMap(([, , number]) => names[Number(number)] ?? []))];
+}

@@ -1,0 +1,86 @@
+import { either } from "../pattern.ts";
+import { type CheckKind, findCheckKinds, listNames } from "./names.ts";
+import type { WorkClaim } from "./types.ts";
+
+/** One thing that is said to pass, such as "all 12 unit tests". */
+export type Subject = Pick<WorkClaim, "extent" | "count" | "names"> & { kind: CheckKind };
+
+export const CHECK_NOUNS: Record<CheckKind, string> = {
+  tests: either`
+    (?:sub-?)?tests?(?: (?:suites?|cases?|runs?|files?|functions?|packages?|results?|status))?|suites?|specs|e2es?
+    pytest|jest|vitest|mocha|rspec|playwright`,
+  lint: either`
+    lint(?:s|ers?|ing)?|fmt|format(?:ter|ting)?|vet|clippy|(?:golangci-|es|ox|style|markdown|py)lint|gofmt|biome|prettier
+    ruff|flake8|rubocop|staticcheck|shellcheck`,
+  build: either`
+    builds?|compil(?:e|ation)|type[ -]?check(?:s|ing|er)?|tsc|typescript|types|mypy|pyright`,
+};
+const KIND_NOUNS = Object.entries(CHECK_NOUNS).map(([kind, nouns]) => ({
+  kind: kind as CheckKind,
+  nouns: new RegExp(`^${nouns}$`),
+}));
+const HEAD = `${Object.values(CHECK_NOUNS).join("|")}|(?:CMD|TEST|FILE)\\d+`;
+/** A word that cannot describe the noun after it, so that a subject starts after it. */
+const STOP = either`
+  a|the|all|both|every|and|or|so|that|which|with|without|in|on|for|to|of|from|by|as|at|after|before|since|because|now|then|also
+  is|are|was|were|be|i|we|it|no|not|if|when|once|until|sure|ran|run|reran|verified|confirmed|but|makes?|made`;
+const SUBJECT = new RegExp(
+  `(?<![\\w-])((?:(?:all|both|every)(?: of)? )?(?:(?:the|a) )?(?:(?!${STOP} )[\\w/+.'-]+ ){0,5}?(?:(?:unit|new|existing) (?:and|&|\\+) (?:[\\w-]+ ){1,2})?)` +
+    `(${HEAD})(?: (?:checks?|step|run|gate|output|results?|status|command))?` +
+    `((?: \\([^()]*\\))?(?: (?:in|for|on|across|under|from|via|with|of|including|against|i added)(?: (?!(?:and|that|which|is|are|to)\\b)[\\w/+.'-]+){0,6}){0,2}(?: \\([^()]*\\))?)$`,
+);
+const JOINER = /(?:,? (?:and|&|&&|\+|plus|as well as|\/) |, |\/)$/;
+const WHOLE = /\b(?:all|every|full|entire|whole|complete)\b/;
+const NEUTRAL =
+  /\b(?:all|every|full|entire|whole|complete|the|a|of|existing|project|repo|local|final|total|automated|go|\d+(?:\/\d+)?)\b/g;
+const SUITE = /\b(?:unit|integration|e2e|end-to-end|smoke|acceptance|browser|frontend|backend)\b/g;
+const NARROWING =
+  /\b(?:CODE|FILE|TEST)\d|^ (?:in|for|under)\b(?! (?:\d|the (?:repo|project)|~))|\b(?:only|packages?|targeted|focused)\b/;
+
+/** Reads the list of checks with which a text ends, as in "fmt, lint and all tests". `before` is the text ahead of it. */
+export function readSubjects(text: string, names: string[], after: string): { subjects: Subject[]; before: string } {
+  const subjects: Subject[] = [];
+  let before = text;
+  for (let rest = text; ; ) {
+    const match = SUBJECT.exec(rest);
+    if (!match) break;
+    const [, modifiers = "", head = "", tail = ""] = match;
+    // "Fixed the tests and lint passes" says nothing of the tests.
+    if (
+      subjects.length > 0 &&
+      /\b(?:added|fixed|updated|wrote|removed|skipped) /.test(
+        rest
+          .slice(-60 - head.length, match.index + modifiers.length)
+          .split(/[,;:]/)
+          .at(-1) ?? "",
+      )
+    )
+      break;
+    subjects.unshift(...describeSubject(modifiers, head, tail, after, names));
+    before = rest.slice(0, match.index) + modifiers;
+    rest = rest.slice(0, match.index);
+    if (!JOINER.test(rest)) break;
+    rest = rest.replace(JOINER, "");
+  }
+  return { subjects, before };
+}
+
+function describeSubject(modifiers: string, head: string, tail: string, after: string, all: string[]): Subject[] {
+  const [name = ""] = listNames(head, all, "CMD|TEST|FILE");
+  if (head.startsWith("CMD")) return findCheckKinds(name).map((kind) => ({ kind, extent: "unstated", names: [name] }));
+  if (name) return /test|spec/i.test(name) ? [{ kind: "tests", extent: "part", names: [name] }] : [];
+  const kind = KIND_NOUNS.find(({ nouns }) => nouns.test(head))?.kind ?? "tests";
+  const [scope = ""] = after.split(/[,;.]| — |\b(?:and|including|with|after)\b/);
+  const commands = listNames(tail + scope, all, "CMD").filter((line) => findCheckKinds(line).includes(kind));
+  const named = listNames(modifiers + tail + scope, all, "CODE|FILE|TEST");
+  const suites = kind === "tests" ? (`${modifiers}${head}`.match(SUITE) ?? []) : [];
+  const isNarrowed =
+    (kind === "tests" &&
+      (/\w/.test(modifiers.replace(NEUTRAL, "")) || /^(?:(?:sub-?)?test(?: case| file)?|e2es?)$/.test(head))) ||
+    NARROWING.test(tail) ||
+    NARROWING.test(scope);
+  const extent = isNarrowed ? "part" : WHOLE.test(modifiers) ? "all" : "unstated";
+  const number = /^(?:all |the |of )*(\d+)(?:\/\d+| of (?:the )?\d+)? (?!.*(?:new|added))/.exec(modifiers)?.[1];
+  const isCounted = kind === "tests" && number && /^(?:tests?(?: cases?)?|specs)$/.test(head);
+  return [{ kind, extent, ...(isCounted && { count: Number(number) }), names: [...commands, ...suites, ...named] }];
+}
