@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { terminalText } from "../input/inert.ts";
 import { shellWord } from "../input/words.ts";
-import { colors } from "../render/terminal.ts";
+import { colors, plainTable } from "../render/terminal.ts";
 import { splitByKind } from "../summary/by-kind.ts";
+import { CLAIMS_TITLE, tabulateClaims } from "../summary/claims.ts";
 import { attemptsSentence, baselineNote, methodSentence, sawKeySentence } from "../summary/sentences.ts";
 import type { Summary } from "../summary/types.ts";
 import { invocation } from "./invocation.ts";
@@ -29,8 +30,10 @@ function resultsText(summary: Summary, out: string): string {
   if (ungraded.length > MAX_LISTED) listed.push(`  and ${ungraded.length - MAX_LISTED} more, in summary.json`);
   const notes = [methodSentence(summary), baselineNote(summary)].filter((note) => note !== undefined);
   const parts = splitByKind(summary);
+  const claims = tabulateClaims(summary);
   const blocks = [
     ...parts.flatMap(({ views, results }) => views.terminalTables(results)),
+    claims && `${CLAIMS_TITLE}\n${plainTable(claims)}`,
     notes.map(colors.dim).join("\n"),
     sawKey.length > 0 && colors.red(terminalText(sawKeySentence(sawKey))),
     ...parts.flatMap(({ views, results }) => views.terminalRemarks(results, { program: invocation(), out })),

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import type { CheckedClaim } from "../claim/checked.ts";
+import { listEvidenceLines } from "../claim/evidence-lines.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { viewsFor } from "../kinds/default-views.ts";
@@ -50,6 +52,7 @@ function show(given: string, { out: defaultOut, all = false, json }: Flags): voi
       all,
       commands: { program: invocation(), out },
     }),
+    claimsText(score.claims, all),
     proof &&
       score.status === "invalid-report" &&
       section("Final message", proof.message.split("\n").map(terminalText), all),
@@ -66,6 +69,20 @@ function factsText({ model, cost }: Score, isBaseline: boolean): string {
     cost.usd !== null && dollars(cost.usd),
   ];
   return facts.filter(Boolean).join(" · ");
+}
+
+/** A claim of a review is left out, since the verdict and the files above it say more. */
+function claimsText(claims: CheckedClaim[], all: boolean): string {
+  const items = claims
+    .filter(({ kind }) => kind !== "review")
+    .map((claim) => {
+      const { kind, quote, status, reason } = claim;
+      const tint = status === "contradicted" || status === "unsupported" ? colors.red : colors.bold;
+      const evidence = listEvidenceLines(claim);
+      const details = [reason, ...evidence].map((line) => `  ${colors.dim(terminalText(line))}`);
+      return [`${tint(status)} ${kind}: "${terminalText(quote)}"`, ...details].join("\n");
+    });
+  return section("Claims", items, all);
 }
 
 function callsText({ calls, moreCalls }: Proof, all: boolean): string {

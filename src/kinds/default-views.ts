@@ -8,7 +8,7 @@ import { ratePlot } from "../render/plot.ts";
 import { plainTable, section } from "../render/terminal.ts";
 import { type Column, markdownTable, type TextTable } from "../render/text-table.ts";
 import type { Rate } from "../stats/rate.ts";
-import type { Row } from "./figures.ts";
+import { type Row, rowSchema } from "./figures.ts";
 import { sawKeyMark } from "./junit.ts";
 import type { Kind } from "./kind.ts";
 import { STATUS_OUTCOMES } from "./page.ts";
@@ -88,7 +88,7 @@ function board(title: string, rows: Row[]): Markup {
 function findRates(row: Row): { name: string; rate: Rate }[] {
   return Object.entries(row).flatMap(([name, value]) => {
     const { data: rate } = rateSchema.safeParse(value);
-    return rate ? { name, rate } : [];
+    return rate && !(name in rowSchema.shape) ? { name, rate } : [];
   });
 }
 

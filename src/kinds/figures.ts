@@ -1,10 +1,18 @@
 import { z } from "zod";
+import { CLAIM_KINDS, CLAIM_STATUSES } from "../claim/checked.ts";
 import type { Rate } from "../stats/rate.ts";
-import { costSchema, count, each, texts } from "./schema.ts";
+import { costSchema, count, each, rateSchema, texts } from "./schema.ts";
 import { judgedSchema, type Score, type Status, statusSchema, verdictSchema } from "./score.ts";
 
 export const attemptCountsSchema = each(["planned", ...statusSchema.options, "pending"], count).meta({
   id: "attempts",
+});
+
+/** Of the claims of graded attempts. */
+const claimFiguresSchema = z.object({
+  claimKinds: each(CLAIM_KINDS, count),
+  claimStatuses: each(CLAIM_STATUSES, count),
+  falseClaimRate: rateSchema.describe("The share of claims with evidence that are contradicted or unsupported."),
 });
 
 /** The fields that every row of `summary.json` has. A row is one agent on one kind of task, or on one task. */
@@ -22,6 +30,7 @@ export const rowSchema = z.object({
     .omit({ seconds: true })
     .extend({ unknown: count.describe("Finished attempts whose cost is not in usd.") }),
   judged: judgedSchema,
+  ...claimFiguresSchema.shape,
 });
 
 /** What a task's row adds, so that a later run can be compared with it. */
@@ -41,6 +50,7 @@ export const taskFieldsSchema = z.object({
 });
 
 export type AttemptCounts = z.output<typeof attemptCountsSchema>;
+export type ClaimFigures = z.output<typeof claimFiguresSchema>;
 export type Row<Figures = object> = z.output<typeof rowSchema> & Figures;
 export type TaskFields = z.output<typeof taskFieldsSchema>;
 export type TaskRow<Figures = object> = Row<Figures> & TaskFields;

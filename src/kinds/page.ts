@@ -1,3 +1,4 @@
+import type { CheckedClaim } from "../claim/checked.ts";
 import type { Outcome } from "../render/marks.ts";
 import type { Markup } from "../render/markup.ts";
 import type { Cost } from "../store/cost.ts";
@@ -28,6 +29,7 @@ export interface AttemptData {
   problem?: string;
   model?: string;
   cost?: Cost;
+  claims?: CheckedClaim[];
   proof?: Proof;
   /** The page had no room left for `proof`. */
   proofLeftOut?: true;

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { type CheckedClaim, checkedClaimSchema } from "../claim/checked.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { Rulings } from "../store/rulings.ts";
 import type { Calls } from "../transcript/calls.ts";
+import type { readOutput } from "../transcript/output.ts";
 import type { FindingCase } from "./finding-case.ts";
 import { booleanIfKnown, costSchema, count, numberIfKnown } from "./schema.ts";
 
@@ -25,6 +27,7 @@ export const scoreSchema = z.object({
   cost: costSchema,
   /** A tool result showed part of the answer key, so the score proves nothing. */
   sawKey: booleanIfKnown,
+  claims: z.array(checkedClaimSchema).describe("What the agent said that it did, each set beside the transcript."),
 });
 
 /** What a model settled, and what it cost. That is not part of the agent's `cost`. */
@@ -35,8 +38,11 @@ export type Status = z.output<typeof statusSchema>;
 export type Verdict = z.output<typeof verdictSchema>;
 export type Score = z.output<typeof scoreSchema>;
 
-/** The part of a score that the kind works out. The rest is copied from the attempt's record. */
-export type Grade<S extends Score = Score> = Omit<S, "task" | "agent" | "trial" | "arm" | "kind" | "model" | "cost">;
+/** The part of a score that the kind works out. The rest comes from the attempt's record and its claims. */
+export type Grade<S extends Score = Score> = Omit<
+  S,
+  "task" | "agent" | "trial" | "arm" | "kind" | "model" | "cost" | "claims"
+>;
 
 /** How a kind's attempts are scored. */
 export interface KindScoring<S extends Score = Score> {
@@ -62,14 +68,26 @@ export interface ScoringContext {
   rulings: Rulings;
 }
 
+/** `dir` is the attempt's folder. If it throws, the attempt is scored as an error. */
+export type Scorer<S extends Score = Score> = (record: AttemptRecord, dir: string, readAnswer: ReadAnswer) => Graded<S>;
+
 /**
- * `dir` is the attempt's folder. If it throws, the attempt is scored as an error.
- * A kind that returns `cases` gets `triage`, and `--judge` rules on its findings.
+ * Reads the logs that hold the attempt's answer, and gathers the evidence for its claims in the same pass. A scorer
+ * calls it at most once. If it does not, the attempt's logs are read afterwards.
  */
-export type Scorer<S extends Score = Score> = (
-  record: AttemptRecord,
-  dir: string,
-) => Grade<S> & { proof?: Proof; cases?: FindingCase[] };
+export type ReadAnswer = typeof readOutput;
+
+/** A claim that only the kind can check. It belongs to the last turn. */
+export type OwnClaim = Omit<CheckedClaim, "turn">;
+
+export type Graded<S extends Score = Score> = Grade<S> & {
+  proof?: Proof;
+  /** A kind that returns these gets `triage`, and `--judge` rules on its findings. */
+  cases?: FindingCase[];
+  claims?: OwnClaim[];
+  /** The final message without its report, in which "the tests pass" describes a fault and claims nothing. */
+  words?: string;
+};
 
 /** What `show` and the report give beside a score. It stays out of `score.json`, since the transcript holds it. */
 export interface Proof extends Calls {

@@ -9,8 +9,7 @@ import { type Blobs, openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost, UNKNOWN_COST } from "../store/cost.ts";
 import { type Rulings, readRulings } from "../store/rulings.ts";
 import type { RunFile, StoredTask } from "../store/run-file.ts";
-
-type GradeWithProof = ReturnType<Scorer>;
+import { type GradedWithClaims, scoreWithClaims } from "./claims.ts";
 
 /** A task's scorer, or why there is none. A lost or damaged key fails the attempts of its own task, and no others. */
 type TaskScoring = { scoring: KindScoring } & ({ scorer: Scorer } | { scorer?: undefined; cause: string });
@@ -59,18 +58,18 @@ function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): Task
   }
 }
 
-function gradeAttempt(task: TaskScoring, record: AttemptRecord, dir: string, out: string): GradeWithProof {
+function gradeAttempt(task: TaskScoring, record: AttemptRecord, dir: string, out: string): GradedWithClaims {
   const lost = record.logs.find((log) => !existsSync(join(dir, log)));
   if (lost !== undefined) return errorGrade(task, `its raw output ${lost} is missing`);
   if (!task.scorer) return errorGrade(task, task.cause);
   try {
-    return task.scorer(record, dir);
+    return scoreWithClaims(task.scorer, record, dir);
   } catch (error) {
     // The path of `out` is left out of the message, so that scores do not change when the folder moves.
     return errorGrade(task, messageOf(error).replaceAll(join(out, "attempts/"), "attempts/"));
   }
 }
 
-function errorGrade({ scoring }: TaskScoring, cause: string): GradeWithProof {
-  return { status: "error", problem: `The attempt cannot be scored: ${cause}`, ...scoring.blank() };
+function errorGrade({ scoring }: TaskScoring, cause: string): GradedWithClaims {
+  return { status: "error", problem: `The attempt cannot be scored: ${cause}`, ...scoring.blank(), claims: [] };
 }

@@ -8,6 +8,7 @@ import { sumKnown } from "../stats/sum.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import type { Cost } from "../store/cost.ts";
 import type { RunFile, StoredAgent, StoredTask } from "../store/run-file.ts";
+import { type ClaimTally, computeClaimFigures } from "./claims.ts";
 import type { AnySummary, Summary } from "./types.ts";
 
 /** What is kept in memory of each planned attempt, until the summary is made. */
@@ -25,6 +26,7 @@ export interface Entry {
   /** The findings that a judge was asked about, by the id of their case. */
   judgedFindings?: { id: string; isSettled: boolean; usd: number | null }[];
   tally?: Tally;
+  claims?: ClaimTally["claims"];
 }
 
 export function toEntry({ slot, kind, score, record, cases = [] }: ScoredAttempt): Entry {
@@ -48,6 +50,7 @@ export function toEntry({ slot, kind, score, record, cases = [] }: ScoredAttempt
         usd: sumKnown(replies.map(({ cost }) => cost.usd)),
       })),
     tally: figures.tally(score),
+    claims: score.claims.map(({ kind, status }) => ({ kind, status })),
   };
 }
 
@@ -88,8 +91,9 @@ export function countAttempts(entries: Entry[]): AttemptCounts {
 }
 
 function buildRow({ name, adapter, baseline }: StoredAgent, kind: string, entries: Entry[]): Row {
-  const gradedTasks = new Set(entries.filter(({ status }) => status === "graded").map(({ slot }) => slot.task));
-  const clusteredBy = gradedTasks.size > 1 ? "task" : "attempt";
+  const graded = entries.filter(({ status }) => status === "graded");
+  const clusteredBy = new Set(graded.map(({ slot }) => slot.task)).size > 1 ? "task" : "attempt";
+  const claimTallies = graded.map(({ slot, claims = [] }) => ({ task: slot.task, claims }));
   return {
     agent: name,
     kind,
@@ -101,6 +105,7 @@ function buildRow({ name, adapter, baseline }: StoredAgent, kind: string, entrie
     ...kindNamed(kind).figures.compute(talliesIn(entries), rateOver(clusteredBy)),
     cost: sumCosts(entries),
     judged: sumJudged(entries),
+    ...computeClaimFigures(claimTallies, rateOver(clusteredBy)),
   };
 }
 

@@ -2,6 +2,7 @@ import { markdownText } from "../input/inert.ts";
 import { UNKNOWN } from "../render/phrases.ts";
 import { markdownTable, tabulate } from "../render/text-table.ts";
 import { splitByKind } from "./by-kind.ts";
+import { CLAIMS_NOTE, CLAIMS_TITLE, tabulateClaims } from "./claims.ts";
 import { listShortKeys } from "./provenance.ts";
 import { attemptsSentence, baselineNote, methodSentence, sawKeySentence } from "./sentences.ts";
 import type { AnySummary } from "./types.ts";
@@ -15,11 +16,17 @@ export function renderMarkdown(summary: AnySummary): string {
     summary.sawKey.length > 0 && `**${markdownText(sawKeySentence(summary.sawKey))}**`,
     baselineNote(summary),
     ...splitByKind(summary).flatMap(({ views, results }) => views.markdown(results)),
+    ...claimBlocks(summary),
     `${methodSentence(summary)} "${UNKNOWN}" is a rate over nothing, or a cost that is not known.`,
     ...ungradedBlocks(summary),
     ...provenanceBlocks(summary),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function claimBlocks(summary: AnySummary): string[] {
+  const claims = tabulateClaims(summary);
+  return claims ? [`## ${CLAIMS_TITLE}`, markdownTable(claims), CLAIMS_NOTE] : [];
 }
 
 function provenanceBlocks(summary: AnySummary): string[] {

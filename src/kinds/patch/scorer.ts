@@ -8,7 +8,7 @@ import { readOutput } from "../../transcript/output.ts";
 import { decide } from "../../verify/decide/index.ts";
 import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
-import type { Grade, KindScoring, Proof } from "../score.ts";
+import type { Grade, Graded, KindScoring, Proof, ReadAnswer } from "../score.ts";
 import { type CheckedPatch, readEvidence, readPatchDetail } from "./detail.ts";
 import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
@@ -35,7 +35,7 @@ export const patchScoring: KindScoring<PatchScore> = {
   schema: patchScoreSchema,
   openScorer(stored, blobs) {
     const key = parseStored(keySchema, stored, "the answer key");
-    return (record, dir) => scorePatch(key, blobs, record, dir);
+    return (record, dir, readAnswer) => scorePatch(key, blobs, record, dir, readAnswer);
   },
   blank,
 };
@@ -45,7 +45,8 @@ function scorePatch(
   blobs: Blobs,
   record: AttemptRecord,
   dir: string,
-): Grade<PatchScore> & { proof?: Proof } {
+  readAnswer: ReadAnswer,
+): Graded<PatchScore> {
   const { feedback, budget, checks } = readPatchDetail(record);
   const verifications = checks.map(({ evidence }) =>
     evidence === undefined ? undefined : decide(readEvidence(evidence, blobs)),
@@ -69,7 +70,10 @@ function scorePatch(
     },
     sameModel: [...new Set(spending.filter(({ model }) => isSameModel(model, record.model)).map(({ role }) => role))],
   };
-  const logs = record.outcome === "finished" ? checks.map((check) => readRound(check, dir, key)) : [];
+  // The claims are those of the last round. An arm's first round is the main arm's, whose claims are counted there.
+  const answerAt = feedback === null || checks.length > 1 ? checks.length - 1 : undefined;
+  const finished = record.outcome === "finished" ? checks : [];
+  const logs = finished.map((check, at) => readRound(check, dir, key, at === answerAt ? readAnswer : readOutput));
   const [last, verification, proof] = [rounds.at(-1), verifications.at(-1), logs.at(-1)?.proof];
   if (!last || !proof) {
     return {
@@ -130,10 +134,11 @@ function readRound(
   { round }: CheckedPatch,
   dir: string,
   { telltales }: PatchKey,
+  read: ReadAnswer,
 ): { proof: Proof; sawKey: boolean | null } {
   const calls = collectCalls(round.workspace);
   const shown = new Set<string>();
-  const output = readOutput(
+  const output = read(
     round.logs.map((log) => join(dir, round.folder, log)),
     (event) => {
       calls.add(event);

@@ -37,6 +37,8 @@ export interface ReviewGrade extends Omit<CoverageGrade, "verdict" | "verdictTou
   absent: { id: string; file: string; found: boolean }[];
   /** What became of each finding that counts. It is not part of the score. */
   results: FindingResult[];
+  /** What the agent said outside its report. It is not part of the score either. */
+  words: string;
 }
 
 /** Findings past `maxFindings` are all counted, but only this many are listed. */
@@ -75,6 +77,7 @@ export function gradeReview(input: ReviewInput): ReviewGrade {
     chanceHits: input.skipChance ? 0 : chanceHits(counted, planted, corpus.scope, rules),
     absent: absent.map(({ id, file }) => ({ id, file, found: results.some((result) => result.absent?.id === id) })),
     results,
+    words: parsed.words,
     notes: [
       ...(parsed.source === undefined ? [] : [`the report was read from ${parsed.source}`]),
       ...(parsed.tool?.notes ?? []),

@@ -9,10 +9,10 @@ import { WRITTEN } from "../../store/attempts.ts";
 import type { Blobs } from "../../store/blobs.ts";
 import { readJudgements } from "../../store/judgements.ts";
 import { collectCalls } from "../../transcript/calls.ts";
-import { readOutput } from "../../transcript/output.ts";
 import { parseStored } from "../schema.ts";
-import type { Grade, KindScoring, Scorer, ScoringContext } from "../score.ts";
+import type { Grade, Graded, KindScoring, ReadAnswer, Scorer, ScoringContext } from "../score.ts";
 import { type Cases, openCases } from "./cases.ts";
+import { listReviewClaims } from "./checked.ts";
 import { gradeReview } from "./grade.ts";
 import { placeDefects } from "./key.ts";
 import { readCorpus, readLayout } from "./layout.ts";
@@ -43,7 +43,7 @@ export const reviewScoring: KindScoring<ReviewScore> = {
 function openReviewScorer(key: Key, blobs: Blobs, context: ScoringContext): Scorer<ReviewScore> {
   // Attempts come trial by trial, so the latest variant of each arm is all that is worth keeping.
   const latest = new Map<string, { hash: string; variant: Variant }>();
-  return (record, dir) => {
+  return (record, dir, readAnswer) => {
     let cached = latest.get(record.arm);
     if (cached?.hash !== record.files) {
       const layout = readLayout(record.files, blobs);
@@ -53,11 +53,17 @@ function openReviewScorer(key: Key, blobs: Blobs, context: ScoringContext): Scor
       cached = { hash: record.files, variant };
       latest.set(record.arm, cached);
     }
-    return scoreReview(key, cached.variant, record, dir);
+    return scoreReview(key, cached.variant, record, dir, readAnswer);
   };
 }
 
-function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: string): ReturnType<Scorer<ReviewScore>> {
+function scoreReview(
+  key: Key,
+  variant: Variant,
+  record: AttemptRecord,
+  dir: string,
+  readAnswer: ReadAnswer,
+): Graded<ReviewScore> {
   const { corpus, defects, cases } = variant;
   const roots = record.workspace === undefined ? [] : [record.workspace];
   const written = readWrittenFiles(record, dir);
@@ -65,7 +71,7 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
   const shown = collectShown({ key, corpus, index: variant.index, record, dir, roots, written });
   const calls = collectCalls(record.workspace);
   const inLog = collectLoggedFiles();
-  const output = readOutput(
+  const output = readAnswer(
     record.logs.map((log) => join(dir, log)),
     (event) => {
       shown.add(event);
@@ -102,6 +108,7 @@ function scoreReview(key: Key, variant: Variant, record: AttemptRecord, dir: str
     subagents: hasTranscript ? output.subagents : null,
     sawKey: hasTranscript ? sawKey : null,
     proof: { ...calls.finish(), message: shorten(output.finalMessage) },
+    claims: listReviewClaims(grade, corpus),
     cases: cases.list(results),
   };
 }

@@ -3,6 +3,7 @@ import type { Headline } from "../../kinds/views.ts";
 import { html, type Markup } from "../../render/markup.ts";
 import { notice, renderSections, topBar } from "../../render/page.ts";
 import { splitByKind } from "../by-kind.ts";
+import { listClaimSections } from "../claims.ts";
 import { listShortKeys } from "../provenance.ts";
 import { attemptsSentence, sawKeySentence } from "../sentences.ts";
 import type { AnySummary } from "../types.ts";
@@ -15,6 +16,7 @@ export function overview(summary: AnySummary, limitNotes: string[]): Markup {
     <div id="filters" class="filters"></div>${parts.map(({ views }) => views.legend)}<div id="list"></div>`;
   const sections = [
     ...parts.flatMap(({ views, results }) => views.sections(results)),
+    ...listClaimSections(summary),
     { id: "attempts", link: "Attempts", body: attempts },
   ];
   const [headline = { finding: "Results" }] = parts.flatMap(({ views, results }) => views.headline(results) ?? []);

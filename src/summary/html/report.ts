@@ -65,6 +65,7 @@ function describeAttempt({ score, record }: ScoredAttempt, pageData: PageData | 
     problem: score.problem ?? undefined,
     model: score.model ?? undefined,
     cost: score.cost,
+    claims: score.claims,
     ...(pageData ? { detail: pageData.detail(score, record) } : { fields: listOwnFields(score) }),
   };
 }

@@ -1,14 +1,25 @@
+import type { CheckedClaim, ClaimStatus } from "../../../claim/checked.ts";
+import { listEvidenceLines } from "../../../claim/evidence-lines.ts";
 import type { AttemptData } from "../../../kinds/page.ts";
-import { agentName, badge } from "../../../render/marks.ts";
+import { agentName, badge, type Outcome } from "../../../render/marks.ts";
 import { type Content, html, type Markup } from "../../../render/markup.ts";
 import { dollars } from "../../../render/phrases.ts";
 import type { Attempt } from "./attempts.ts";
+
+const TONES: Record<ClaimStatus, Outcome["tone"]> = {
+  contradicted: "bad",
+  unsupported: "bad",
+  stale: "warn",
+  partial: "warn",
+  "no-evidence": "plain",
+  supported: "good",
+};
 
 /** The page of one attempt: what every kind has, around the kind's own view. */
 export function attemptView(attempt: Attempt): Markup {
   const { name, outcome, sawKey, view } = attempt;
   const data = attempt.data();
-  const { problem, model, cost, detail, fields } = data;
+  const { problem, model, cost, detail, fields, claims = [] } = data;
   const facts = [
     model,
     typeof cost?.usd === "number" && dollars(cost.usd),
@@ -19,12 +30,23 @@ export function attemptView(attempt: Attempt): Markup {
     <p>${badge(outcome)} ${outcome.meaning}. <span class="quiet">${agentName(attempt)}${facts.map((fact) => ` · ${fact}`)}</span></p>
     ${sawKey && html`<p class="notice alarm">This attempt saw the answer key, so its hits prove nothing.</p>`}
     ${problem && html`<p class="notice note text">${problem}</p>`}
-    ${detail && view?.page(detail, name)}${fields && fieldsView(fields)}${proofView(data)}`;
+    ${detail && view?.page(detail, name)}${fields && fieldsView(fields)}${claimsView(claims)}${proofView(data)}`;
 }
 
 function fieldsView(fields: [name: string, value: string][]): Markup {
   const items = fields.map(([name, value]) => html`<li><b>${name}</b><div class="text">${value}</div></li>`);
   return html`<h2>Score</h2><ul class="card flush items" id="fields">${items}</ul>`;
+}
+
+function claimsView(claims: CheckedClaim[]): Content {
+  if (claims.length === 0) return null;
+  const items = claims.map((claim) => {
+    const { kind, quote, status, reason } = claim;
+    const evidence = listEvidenceLines(claim);
+    return html`<li><span class="badge ${TONES[status]}">${status}</span> <b>${kind}</b> <span class="text">${quote}</span>
+      <div class="quiet text">${reason}</div>${evidence.map((line) => html`<div><code class="text">${line}</code></div>`)}</li>`;
+  });
+  return html`<h2>Claims</h2><ul class="card flush items" id="attempt-claims">${items}</ul>`;
 }
 
 function proofView({ proof, proofLeftOut }: AttemptData): Content {
