@@ -47,7 +47,8 @@ function inCommand(words: string): RegExp {
 /** What a command line checks. Each of its commands has one kind, which is that of its first telling word. */
 export function findCheckKinds(line: string): CheckKind[] {
   return line.split(/&&|;/).flatMap((command) => {
-    const found = Object.entries(COMMAND_WORDS).map(([kind, words]) => ({ kind, at: command.search(words) }));
+    const bare = command.replace(/(?<!\S)\w+=\S*/g, "");
+    const found = Object.entries(COMMAND_WORDS).map(([kind, words]) => ({ kind, at: bare.search(words) }));
     const [first] = found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at);
     return first ? [first.kind as CheckKind] : [];
   });
