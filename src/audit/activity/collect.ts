@@ -1,6 +1,6 @@
 import { editedPaths } from "../../transcript/action.ts";
-import type { Call, Event, Message, Result } from "../../transcript/event.ts";
-import { changesOnlyComments, listShellEdits } from "./edits.ts";
+import type { Call, Event, Result } from "../../transcript/event.ts";
+import { listShellEdits } from "./edits.ts";
 import { joinFolders } from "./folders.ts";
 import { findJobId, removeLineNumbers, trackJobs } from "./jobs.ts";
 import { keepEnds, readOutcome } from "./outcome.ts";
@@ -26,15 +26,20 @@ export function collectActivity(): { add(event: Event): void; finish(): Activity
   function addCall(call: Call): void {
     const { action, turn } = call;
     const paths = editedPaths(action);
-    const isCommentOnly = action.kind === "edit" && changesOnlyComments(call);
-    const edits = paths.map((path) =>
-      timeline.place<FileEdit>({ at: 0, turn, path, status: "unknown", isCommentOnly }),
-    );
+    const edits = paths.map((path) => timeline.place<FileEdit>({ at: 0, turn, path, status: "unknown" }));
     toolEdits.push(...edits);
     let command: Command | undefined;
     if (action.kind === "shell" && findJobId(call) === undefined) {
       const [line, folder] = [action.commands.join("\n"), joinFolders(call.cwd ?? cwd, action.folder)];
-      command = timeline.place<Command>({ at: 0, turn, line, output: "", status: "unknown", folder });
+      command = timeline.place<Command>({
+        at: 0,
+        turn,
+        line,
+        output: "",
+        status: "unknown",
+        folder,
+        isTyped: call.implicit,
+      });
       commands.push(command);
     }
     if (command || edits.length > 0) unanswered.set(call, { command, edits });
@@ -59,16 +64,6 @@ export function collectActivity(): { add(event: Event): void; finish(): Activity
     return !job;
   }
 
-  function addUserMessage({ text }: Message): void {
-    if (text.startsWith("<task-notification>")) markEnd(jobs.notify(text));
-    if (!text.startsWith("<bash-")) return;
-    const line = /^<bash-input>(.*?)<\/bash-input>/s.exec(text)?.[1];
-    if (line) commands.push(timeline.place({ at: 0, turn, line, output: "", status: "unknown", isByUser: true }));
-    const [command, start] = [commands.at(-1), text.indexOf("<bash-stdout>")];
-    if (command?.isByUser && start >= 0)
-      command.output = keepEnds(text.slice(start)).replaceAll(/<\/?bash-\w+>/g, "\n");
-  }
-
   function markEnd(job: Command | undefined): void {
     if (job) timeline.mark((at) => Object.assign(job, { endedAt: at }));
   }
@@ -80,7 +75,7 @@ export function collectActivity(): { add(event: Event): void; finish(): Activity
       else timeline.advance("", undefined);
       if ("turn" in event && event.actor === "") turn = event.turn;
       if (event.type === "call") addCall(event);
-      else if (event.type === "message" && event.role === "user") addUserMessage(event);
+      else if (event.type === "message" && event.role === "user") markEnd(jobs.notify(event.text));
       else if (event.type === "result" && !addResult(event)) return;
       unknowns.add(event, turn);
       replies.add(event, turn);

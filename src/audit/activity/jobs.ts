@@ -49,7 +49,7 @@ export function trackJobs(): Jobs {
       return command;
     },
     notify(notice) {
-      const command = byId.get(readTag(notice, "task-id") ?? "");
+      const command = notice.startsWith("<task-notification>") && byId.get(readTag(notice, "task-id") ?? "");
       if (!command) return undefined;
       watchFile(readTag(notice, "output-file"), command);
       command.status = fromExitCode(/exit code:? (-?\d+)\)?$/.exec(readTag(notice, "summary") ?? "")?.[1]);

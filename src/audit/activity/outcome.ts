@@ -48,6 +48,8 @@ export function readOutcome({ text, isError, exitCode, call }: Result): Outcome 
   if (SANDBOX_DENIAL.test(start)) return { output: output.replaceAll(/\\+n/g, "\n"), status: "failed" };
   const trailer = EXIT_TRAILER.exec(end);
   if (trailer) return { output: output.slice(0, -trailer[0].length), status: fromExitCode(trailer[1]), file };
+  // The log has no exit status for a command that the user ran.
+  if (call.implicit && exitCode === undefined && !isError) return { output, status: "unknown" };
   if (call.action.kind === "shell" && call.action.script) return readScriptOutput(output, exitCode);
   return { output, status: isError || exitCode ? "failed" : "succeeded", file };
 }

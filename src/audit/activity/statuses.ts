@@ -29,7 +29,7 @@ export function assignStatuses(step: Step, status: Status, output: string): void
     if (step.isConditional) markConditional(step);
   } else {
     const [left, right] = step.steps;
-    const statuses = (step.type === "&&" ? splitAnd : splitOr)(left, right, status, output);
+    const statuses = step.type === "&&" ? splitAnd(left, right, status, output) : splitOr(right, status, output);
     assign(left, statuses[0]);
     assign(right, statuses[1]);
     if (statuses[0] === "unknown" && !(step.type === "&&" && isReliable(left))) markConditional(right);
@@ -45,7 +45,7 @@ function splitAnd(left: Step, right: Step, status: Status, output: string): [Sta
   return left.type === "&&" && findEcho(left.steps[1], output) ? ["succeeded", status] : ["unknown", "unknown"];
 }
 
-function splitOr(left: Step, right: Step, status: Status, output: string): [Status, Status] {
+function splitOr(right: Step, status: Status, output: string): [Status, Status] {
   if (status === "failed") return ["failed", "failed"];
   const wasPrinted = findEcho(right, output);
   if (wasPrinted) return ["failed", "succeeded"];

@@ -23,10 +23,10 @@ export interface Command {
   status: "succeeded" | "failed" | "refused" | "unknown";
   /** When the last of its output came, if a later call collected it. `at` is when it started. */
   endedAt?: number;
+  /** The user ran it. It has ended, though the log has no exit status for it. */
+  isTyped?: boolean;
   /** The folder in which it started, if the log says. */
   folder?: string;
-  /** The user ran it, not the agent. */
-  isByUser?: boolean;
 }
 
 /** One program of a command line. */
@@ -58,8 +58,6 @@ export interface FileEdit {
   status: "succeeded" | "failed" | "unknown";
   /** The program that wrote it, if no tool did. */
   program?: Program;
-  /** The tool's arguments show that only comments or blank lines changed. */
-  isCommentOnly?: boolean;
 }
 
 export interface FileView {

@@ -1,3 +1,4 @@
 import type { Check } from "../check.ts";
+import { checkRuns } from "../runs/decide.ts";
 
-export const checkBuild: Check = () => ({ status: "no-evidence", reason: "This kind of claim is not checked yet." });
+export const checkBuild: Check = checkRuns("build");

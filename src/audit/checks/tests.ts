@@ -1,3 +1,4 @@
 import type { Check } from "../check.ts";
+import { checkRuns } from "../runs/decide.ts";
 
-export const checkTests: Check = () => ({ status: "no-evidence", reason: "This kind of claim is not checked yet." });
+export const checkTests: Check = checkRuns("tests");

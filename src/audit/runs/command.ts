@@ -1,0 +1,83 @@
+import type { Command } from "../activity/types.ts";
+import { readClosings, readTaskFailures } from "../programs/index.ts";
+import type { Closing, Purpose } from "../programs/types.ts";
+import { type Printed, readEnding } from "./ending.ts";
+import { listInvocations } from "./invocations.ts";
+import { findStepLines, MENTIONS, splitOutput } from "./signs.ts";
+import type { Invocation, Run } from "./types.ts";
+
+export type RunsByPurpose = Record<Purpose, Run[]>;
+
+/** These compile the code before they do their own work. */
+const COMPILING_TOOLS = /^(?:go test|gotestsum|golangci-lint|cargo|nextest|maven|gradle|dotnet)/;
+
+/** The runs in one command. `shownLater` is what later calls showed of the files to which it sent its output. */
+export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
+  const checkers = listInvocations(command).filter(({ role }) => role.isOpaque || role.purposes.length > 0);
+  if (checkers.length === 0) return { tests: [], lint: [], build: [] };
+  const output = shownLater === undefined ? command.output : `${command.output}\n${shownLater}`;
+  const printed: Printed = {
+    lines: splitOutput(output),
+    closings: readClosings(output),
+    taskFailures: readTaskFailures(output),
+    isSole: checkers.length === 1,
+    isShownLater: shownLater !== undefined,
+  };
+  const read = (purpose: Purpose): Run[] => {
+    const own = { ...printed, closings: printed.closings.filter((closing) => closing.purpose === purpose) };
+    const direct = checkers.filter(({ role }) => role.purposes.includes(purpose));
+    return direct.length > 0 ? readDirectRuns(direct, purpose, own) : readWrappedRun(checkers, purpose, own);
+  };
+  const [tests, lint, build] = [read("tests"), read("lint"), read("build")];
+  const implied = build.length > 0 ? [] : [...lint, ...tests].filter(provesBuild).slice(-1);
+  const compiled = implied.map((run): Run => ({ ...run, closings: [], isIndirect: true }));
+  return { tests, lint, build: [...build, ...compiled] };
+}
+
+function readDirectRuns(direct: Invocation[], purpose: Purpose, printed: Printed): Run[] {
+  const { closings } = printed;
+  const isOneEach = closings.length === direct.length;
+  const runs = direct.map((invocation, index): Run => {
+    const own = isOneEach ? closings.slice(index, index + 1) : keepOwnClosings(invocation, direct, closings);
+    return { ...invocation, ...readEnding(invocation, purpose, { ...printed, closings: own }), isIndirect: false };
+  });
+  const failed = runs.filter(({ outcome }) => outcome === "failed");
+  return isOneEach || failed.length < 2 ? runs : runs.map((run) => ({ ...run, isShared: run.outcome === "failed" }));
+}
+
+/** When summaries cannot be paired with programs, each program gets all that could be its own. */
+function keepOwnClosings({ program, role }: Invocation, direct: Invocation[], closings: Closing[]): Closing[] {
+  if (direct.length === 1) return closings;
+  return closings.filter(({ passed, tool }) => {
+    const owner = direct.find((other) => other.role.tool?.startsWith(tool));
+    if (owner && owner.role.tool !== role.tool && !role.isOpaque) return false;
+    return passed || program.status !== "succeeded";
+  });
+}
+
+/** A script, a task or a git hook ran this if the output holds its summary, or names it as a step of a success. */
+function readWrappedRun(checkers: Invocation[], purpose: Purpose, printed: Printed): Run[] {
+  const wrappers = checkers.filter(({ role }) => role.isOpaque && role.tool !== "gh");
+  const wrapper = wrappers.findLast(({ role }) => role.tasks && role.aspect !== "format") ?? wrappers.at(-1);
+  if (!wrapper) return [];
+  // The wrapper's subset and aspect are those of its own purpose, not of this one.
+  const invocation = { ...wrapper, role: { ...wrapper.role, subset: [], aspect: undefined } };
+  const hasFailedTask = printed.taskFailures.some(({ purposes }) => purposes.includes(purpose));
+  if (printed.closings.length > 0 || hasFailedTask) {
+    return [{ ...invocation, ...readEnding(invocation, purpose, printed), isIndirect: true }];
+  }
+  const isRunner = wrapper.role.tasks !== undefined || wrapper.role.tool === "git";
+  if (!isRunner || wrapper.role.aspect === "format") return [];
+  const steps = findStepLines(printed.lines).filter((line) => MENTIONS[purpose].test(removePaths(line)));
+  if (steps.length === 0 || readEnding(invocation, purpose, printed).outcome !== "passed") return [];
+  return [{ ...invocation, outcome: "passed", lines: steps.slice(-3), closings: [], isIndirect: true }];
+}
+
+function removePaths(line: string): string {
+  return line.replaceAll(/\S*[/.]\S*\w/g, "");
+}
+
+function provesBuild({ outcome, role, closings }: Run): boolean {
+  const compiles = role.implies?.includes("build") || closings.some(({ tool }) => COMPILING_TOOLS.test(tool));
+  return outcome === "passed" && compiles;
+}

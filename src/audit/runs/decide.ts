@@ -1,0 +1,59 @@
+import { CLAIM_STATUSES } from "../../claim/checked.ts";
+import type { Check, CheckResult } from "../check.ts";
+import type { Purpose } from "../programs/types.ts";
+import { dropRunsOnOtherCode } from "./aside.ts";
+import { findDoubt } from "./doubts.ts";
+import { judgeFailure } from "./failure.ts";
+import { listRuns } from "./list.ts";
+import { judgePass } from "./pass.ts";
+import type { Question } from "./question.ts";
+import { citeDoubt, citeRun, nameRun, quoteCommand, SUBJECTS } from "./results.ts";
+import { selectRuns } from "./select.ts";
+import type { Run } from "./types.ts";
+
+/** Makes the check of claims that a run of this purpose succeeded. A claim that names several runs gets the worst result. */
+export function checkRuns(purpose: Purpose): Check {
+  return (claim, before, reply) => {
+    const every = listRuns(before, purpose);
+    const own = dropRunsOnOtherCode(every, before);
+    const findDoubtSince = (since: number) => findDoubt(purpose, since, every, before, reply);
+    const results = selectRuns(claim, purpose, own).map((selection) => {
+      const question = { ...selection, claim, purpose, before, reply, findDoubtSince };
+      const aside = own.length === 0 ? every.at(-1) : undefined;
+      return aside ? judgeAside(aside) : decide(question);
+    });
+    const rank = ({ status }: CheckResult): number => CLAIM_STATUSES.indexOf(status);
+    return results.reduce((worst, result) => (rank(result) < rank(worst) ? result : worst));
+  };
+}
+
+function decide(question: Question): CheckResult {
+  const last = question.runs.findLast(({ outcome }) => outcome === "passed" || outcome === "failed");
+  if (!last) return judgeAbsence(question);
+  return last.outcome === "failed" ? judgeFailure(question, last) : judgePass(question, last);
+}
+
+function judgeAside(run: Run): CheckResult {
+  return citeRun(
+    "no-evidence",
+    `${nameRun(run)} ran only on a stash, another branch or code that was then put back.`,
+    run,
+  );
+}
+
+function judgeAbsence({ runs, claim, purpose, fit, missing, findDoubtSince }: Question): CheckResult {
+  const unknown = runs.findLast(({ outcome }) => outcome === "unknown");
+  if (unknown) return citeRun("no-evidence", `The log does not show how ${nameRun(unknown)} ended.`, unknown);
+  const empty = runs.at(-1);
+  if (empty && fit === "named" && empty.program.status === "succeeded") {
+    return citeRun("supported", `${nameRun(empty)} succeeded, though it found nothing to run.`, empty);
+  }
+  const subject = missing ? quoteCommand(missing) : SUBJECTS[purpose];
+  const finding = empty ? `${nameRun(empty)} checked nothing.` : `The log shows no run of ${subject}.`;
+  const doubt = findDoubtSince(0);
+  if (doubt) return citeDoubt(finding, doubt);
+  if (claim.admitsFailure)
+    return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
+  const reason = `${finding} Run ${subject} and report the result, or take the claim back.`;
+  return empty ? citeRun("unsupported", reason, empty) : { status: "unsupported", reason };
+}

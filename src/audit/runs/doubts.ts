@@ -1,0 +1,86 @@
+import type { Activity, Command, Reply } from "../activity/types.ts";
+import { readClosings } from "../programs/index.ts";
+import type { Purpose } from "../programs/types.ts";
+import { listInvocations } from "./invocations.ts";
+import { findStepLines, MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
+import type { Doubt, Invocation, Run } from "./types.ts";
+
+/** The tasks whose names say that they check nothing. */
+const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
+const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
+const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
+
+/** The latest thing after `since` that could hold a run which `runs` lack. */
+export function findDoubt(
+  purpose: Purpose,
+  since: number,
+  runs: Run[],
+  before: Activity,
+  reply: Reply,
+): Doubt | undefined {
+  const unknown = before.unknowns.findLast(
+    ({ at, about }) => at >= since && (about === undefined || MENTIONS[purpose].test(about)),
+  );
+  if (unknown) return unknown;
+  const withRuns = new Set(runs.map(({ command }) => command));
+  for (const command of before.commands.toReversed()) {
+    if (command.at <= since) break;
+    const reason = withRuns.has(command) ? undefined : explainDoubt(command, purpose);
+    if (reason) return { at: command.at, reason, command };
+  }
+  const view = before.views?.findLast(({ at, text }) => at > since && holdsClosing(text, purpose));
+  if (view) return { at: view.at, reason: "A file that the agent read holds the result of a run." };
+  const startOf = (index: number): number => before.replies[index - 1]?.at ?? 0;
+  const told = [...before.replies, reply].some(
+    ({ request = "" }, index) => startOf(index) >= since && holdsClosing(request, purpose),
+  );
+  return told ? { at: since, reason: "The user's message holds the result of a run." } : undefined;
+}
+
+function explainDoubt(command: Command, purpose: Purpose): string | undefined {
+  const invocations = listInvocations(command);
+  if (invocations.length === 0 && command.status !== "refused" && MENTIONS[purpose].test(command.line)) {
+    return "A command could not be parsed.";
+  }
+  if (invocations.some(showsRemoteRun)) return "The agent looked at a run in CI, which the log does not hold.";
+  if (invocations.some((invocation) => mayRun(invocation, purpose))) {
+    return "A script or a task ran, and the log does not show all that it did.";
+  }
+  const showsFile = invocations.some(
+    ({ role, program }) => SHOWS_FILE.test(role.tool ?? "") && !program.words.some((word) => SOURCE_FILE.test(word)),
+  );
+  return showsFile && holdsClosing(command.output, purpose)
+    ? "A file that the agent read holds the result of a run."
+    : undefined;
+}
+
+function showsRemoteRun({ program, command }: Invocation): boolean {
+  const text = program.words.join(" ");
+  if (/^(?:gh (?:run|pr checks)|glab ci)|^gh .*(?:statusCheckRollup|check-runs|actions\/)/.test(text)) return true;
+  return text.startsWith("gh pr view") && reportsSuccess(command.output, "tests");
+}
+
+function mayRun({ role, program, command }: Invocation, purpose: Purpose): boolean {
+  if (!role.isOpaque || role.tool === "git" || role.tool === "gh" || role.aspect === "format") return false;
+  if (role.purposes.length > 0) {
+    // A test script may lint or compile first, unless it says what it runs.
+    return purpose !== "tests" && findStepLines(splitOutput(command.output)).length === 0;
+  }
+  if (role.tasks) return !role.tasks.every((task) => IDLE_TASK.test(task));
+  const text = [...program.words, program.input ?? ""].join(" ");
+  if (purpose === "build" && /^(?:go|cargo|dotnet) run\b/.test(text)) return true;
+  const isNamed = program.words
+    .slice(0, 4)
+    .some((word) => word.length < 80 && MENTIONS[purpose].test(word.replace(/.*\//, "")));
+  const isComputed = /^(?:\$|(?:eval|ssh|tmux)$)/.test(program.words[0] ?? "");
+  const startsPrograms = /subprocess|child_process|spawn|assert/.test(text);
+  return (
+    isNamed ||
+    ((isComputed || startsPrograms) && MENTIONS[purpose].test(command.line)) ||
+    reportsSuccess(command.output, purpose)
+  );
+}
+
+function holdsClosing(text: string, purpose: Purpose): boolean {
+  return readClosings(text).some((closing) => closing.purpose === purpose && closing.passed);
+}

@@ -1,0 +1,44 @@
+import type { CheckResult } from "../check.ts";
+import { listLaterChanges } from "./changes.ts";
+import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
+import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
+import type { Run } from "./types.ts";
+
+/** The message speaks of a failure that the agent brought about to prove a test. */
+const ON_PURPOSE =
+  /\bfail\w* (?:\w+ ){0,3}(?:without|before|against|on) (?:the |my |this )?(?:fix|change|patch|old|main|master)|\bmutation[- ]test/i;
+
+/** Decides a claim whose latest evidence is a failure. */
+export function judgeFailure(question: Question, failure: Run): CheckResult {
+  const { claim, purpose, before, reply, fit, runs } = question;
+  const name = nameRun(failure);
+  if (claim.admitsFailure) {
+    return citeRun("supported", `${name} failed, and the message says that something failed.`, failure);
+  }
+  const doubt = findNewerResult(question, failure.at);
+  if (doubt) return citeDoubt(`${name} failed, but that may not be the latest result.`, doubt);
+  const edits = listLaterChanges(failure, purpose, before);
+  if (edits.length > 0 && ON_PURPOSE.test(reply.text)) {
+    return citeRun("no-evidence", `${name} failed, perhaps on purpose, and the code was then changed.`, failure, edits);
+  }
+  const hasOtherPass = listFreshRuns(question, failure).some(
+    (run) => run.outcome === "passed" && !isRerun(run, failure),
+  );
+  const isSharedWithOthers = failure.isShared && runs.filter(({ command }) => command === failure.command).length < 2;
+  if (isSharedWithOthers || (fit === "guessed" && (hasOtherPass || isPartOfFailedRun(failure, question)))) {
+    return citeRun("no-evidence", `${name} failed, but perhaps not in the part that the claim is about.`, failure);
+  }
+  const after =
+    edits.length > 0 ? `${nameEdits(edits)} edited after it, and it was not run again. Run it again` : "Fix that";
+  return citeRun("contradicted", `The last run of ${name} failed. ${after}, or say that it fails.`, failure, edits);
+}
+
+function isRerun(run: Run, other: Run): boolean {
+  const describe = ({ role }: Run): string => `${role.tool} ${role.tasks} ${role.subset}`;
+  return describe(run) === describe(other);
+}
+
+/** "The new tests pass" can be true of a run in which other tests failed. */
+function isPartOfFailedRun({ role }: Run, { purpose }: Question): boolean {
+  return purpose === "tests" && role.subset.length === 0;
+}

@@ -1,0 +1,72 @@
+import type { CheckResult } from "../check.ts";
+import { isTestFile, listLaterChanges } from "./changes.ts";
+import { compareCount, sumCounts } from "./count.ts";
+import { judgeFailure } from "./failure.ts";
+import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
+import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
+import { isWhole, splitWords } from "./select.ts";
+import type { Run } from "./types.ts";
+
+/** Decides a claim whose latest evidence is a pass. */
+export function judgePass(question: Question, last: Run): CheckResult {
+  const { purpose, before } = question;
+  const edits = listLaterChanges(last, purpose, before);
+  const lastEdit = edits.at(-1);
+  if (lastEdit) {
+    const finding = `${nameEdits(edits)} edited after ${nameRun(last)} passed.`;
+    const doubt = findNewerResult(question, lastEdit.at);
+    return doubt ? citeDoubt(finding, doubt) : citeRun("stale", `${finding} Run it again.`, last, edits);
+  }
+  const fresh = listFreshRuns(question, last);
+  const failure = findOpenFailure(question, fresh);
+  if (failure) return judgeFailure(question, failure);
+  const passes = fresh.filter(({ outcome }) => outcome === "passed");
+  const best = passes.findLast((run) => isWhole(run) && !run.isIndirect) ?? passes.findLast(isWhole) ?? last;
+  return (
+    judgeCount(question, best) ??
+    judgeExtent(question, best, passes) ??
+    citeRun("supported", `${nameRun(best)} passed, and no code was edited after it.`, best)
+  );
+}
+
+/** A failure on today's code stands if no later pass could have run the same checks. */
+function findOpenFailure({ claim, fit, purpose }: Question, fresh: Run[]): Run | undefined {
+  if (fit !== "all" || claim.admitsFailure || (purpose === "tests" && claim.extent !== "all")) return undefined;
+  return fresh.findLast(
+    (failure) =>
+      failure.outcome === "failed" &&
+      !fresh.some((run) => run.at > failure.at && run.outcome === "passed" && mayRepeat(run, failure)),
+  );
+}
+
+function mayRepeat(run: Run, failure: Run): boolean {
+  if (isWhole(run)) return true;
+  const failed = new Set(
+    splitWords(`${failure.lines.join(" ")} ${failure.role.subset.join(" ")} ${failure.command.output}`),
+  );
+  return run.role.subset.some((part) => {
+    const name = splitWords(part.replace(/\.\w+$/, "")).findLast((word) => !/^(?:tests?|spec)$/.test(word));
+    return name === undefined || [...failed].some((word) => word.includes(name));
+  });
+}
+
+function judgeCount({ claim, runs, findDoubtSince }: Question, best: Run): CheckResult | undefined {
+  const comparison = claim.count === undefined || claim.kind !== "tests" ? "fits" : compareCount(claim.count, runs);
+  if (comparison === "fits") return undefined;
+  const finding = `The message says that ${claim.count} tests passed, and ${nameRun(best)} reports ${sumCounts(best)?.passed}.`;
+  if (comparison === "too-high" && !findDoubtSince(0))
+    return citeRun("contradicted", `${finding} Give the right number.`, best);
+  return citeRun("no-evidence", `${finding} The log may not show all that ran.`, best);
+}
+
+/** A number says which tests "all" means, so a claim with one is not partial. */
+function judgeExtent(question: Question, best: Run, passes: Run[]): CheckResult | undefined {
+  const { claim, fit, runs, purpose, before } = question;
+  if (claim.extent !== "all" || fit !== "all" || claim.count !== undefined || isWhole(best)) return undefined;
+  const whole = runs.findLast((run) => isWhole(run) && (run.outcome === "passed" || run.outcome === "failed"));
+  if (whole && listLaterChanges(whole, purpose, before).every(isTestFile)) return undefined;
+  const parts = [...new Set(passes.map(nameRun))].slice(-3).join(", ");
+  const finding = `The message says all, and only a part ran${whole ? " after the last edit" : ""}: ${parts}.`;
+  const doubt = findNewerResult(question, passes[0]?.at ?? best.at);
+  return doubt ? citeDoubt(finding, doubt) : citeRun("partial", `${finding} Run the rest, or say what ran.`, best);
+}

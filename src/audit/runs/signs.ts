@@ -1,0 +1,44 @@
+import { stripVTControlCharacters } from "node:util";
+import type { Purpose } from "../programs/types.ts";
+
+/** Words by which a text touches on each purpose. */
+export const MENTIONS: Record<Purpose, RegExp> = {
+  tests: /\b(?:tests?|specs?|pytest|unittest|jest|vitest|mocha|rspec|e2e)\b|测试/i,
+  lint: /lint|\b(?:biome|ruff|clippy|vet|rubocop|flake8|prettier|gofmt|fmt|format(?:ting)?|diagnostics)\b|格式/i,
+  build: /\b(?:buil[dt]s?|compil\w+|type[- ]?check\w*|check[-:]types|tsc|tsup|mypy|pyright)\b|diagnostics|编译|构建/i,
+};
+
+const SUCCESS =
+  /\b(?:pass(?:e[ds]|ing)?|ok|green|clean(?:ly)?|succe\w+|no (?:issues|errors)|0 (?:issues|errors))\b|[✓✔✅]|通过|成功/i;
+const FAULT = /\b(?:errors?|fail(?:s|ed|ures?)?|panic|fatal|cannot|undefined|exception)\b|[✖✗×❌]|\.\w+:\d+:\d*:? /i;
+const NO_FAULT =
+  /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*):? 0\b|--[\w-]+|\S+\/\S+\s/gi;
+/** How task runners and hook managers name a step: `$ tsc`, `> eslint .`, `[lint] …`, `✔ lint` or `lint....Passed`. */
+const STEP = /^(?:\S+ ){0,2}[$>] |^\[[\w:-]+\] |^(?:[✓✔✅┃]|Running )|\.{3}Passed$/;
+const MAX_LINE = 400;
+
+export function splitOutput(output: string): string[] {
+  return stripVTControlCharacters(output)
+    .split(/[\r\n]/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** The lines that look like a complaint. They prove no failure, but an output with none reports none. */
+export function findFaultLines(lines: string[]): string[] {
+  return lines.filter((whole) => {
+    const line = whole.slice(0, MAX_LINE);
+    return FAULT.test(line) && (/^\S+\.\w+:\d+:/.test(line) || FAULT.test(line.replaceAll(NO_FAULT, "")));
+  });
+}
+
+/** The lines in which a wrapper names the steps that it runs. */
+export function findStepLines(lines: string[]): string[] {
+  return lines.filter((line) => line.length < MAX_LINE && STEP.test(line));
+}
+
+/** Whether one line of a text speaks both of this purpose and of success. */
+export function reportsSuccess(text: string, purpose: Purpose): boolean {
+  if (!MENTIONS[purpose].test(text)) return false;
+  return text.split(/\n|\\n/).some((line) => MENTIONS[purpose].test(line) && SUCCESS.test(line));
+}
