@@ -30,6 +30,7 @@ const shared = ["theme", "plots", "attempts"].map((name) => `render/browser/${na
 for (const [page, entry, sheets] of [
   ["page", "report-entry", [...shared, ...find("kinds/*/browser/*.css")]],
   ["drift", join(src, "drift/report/browser/main.ts"), [...shared, "drift/report/browser/drift.css"]],
+  ["audit", join(src, "audit/output/browser/main.ts"), [...shared, "audit/output/browser/audit.css"]],
 ]) {
   await build({
     input: entry,

@@ -1,3 +1,5 @@
+import type { Audit } from "./audit/audit.ts";
+import { type ReportOptions as AuditOptions, reportAudit } from "./audit/output/report.ts";
 import { type Policy, policySchema } from "./config/policy.ts";
 import type { VerifyOptions } from "./config/verify-options.ts";
 import { InputError } from "./input/error.ts";
@@ -11,7 +13,7 @@ import type { Summary } from "./summary/types.ts";
 import type { Verified } from "./verify/verify.ts";
 
 export type { Adapter, AdapterFactory, Agent, Exit, Job, Outcome, Program, Sink } from "./agent/adapter.ts";
-export { type Audit, type AuditOptions, audit } from "./audit/audit.ts";
+export type { CheckedClaim } from "./claim/checked.ts";
 export { alignWrites, argumentDifferences, matchesGold } from "./drift/match.ts";
 export { measureDrift as drift, measureDrift } from "./drift/measure.ts";
 export { driftCurve } from "./drift/metrics.ts";
@@ -33,7 +35,7 @@ export { run } from "./run/run.ts";
 export { compare } from "./score/compare.ts";
 export type { Rate } from "./stats/rate.ts";
 export type { Comparison } from "./summary/compare/types.ts";
-export type { GateResult, PlantResult, Policy, RunOptions, Summary, Verified, VerifyOptions };
+export type { Audit, AuditOptions, GateResult, PlantResult, Policy, RunOptions, Summary, Verified, VerifyOptions };
 export { InputError };
 
 export interface PlantOptions {
@@ -58,6 +60,13 @@ export interface PlantOptions {
   timeoutSeconds?: number;
   /** What confines `test`. */
   sandbox?: SandboxChoice;
+}
+
+/** Sets each claim in the logs beside its evidence. `passedOver` names the files that look like logs and were not read. */
+export async function audit(options: AuditOptions): Promise<{ transcripts: Audit[]; passedOver: string[] }> {
+  const transcripts: Audit[] = [];
+  const { passedOver } = await reportAudit(options, (one) => transcripts.push(one));
+  return { transcripts, passedOver };
 }
 
 /** Scores an output folder again, from that folder alone. */

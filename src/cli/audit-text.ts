@@ -1,80 +1,86 @@
-import type { Audit } from "../audit/audit.ts";
-import type { AuditedFile } from "../audit/checks/review.ts";
-import { formatUnread } from "../audit/review/unread.ts";
+import { type EvidencePart, listEvidence } from "../audit/output/evidence.ts";
+import type { AuditReport } from "../audit/output/report.ts";
+import { countStatuses, listRows, type Row } from "../audit/output/rows.ts";
+import { describeStatus, ROW_STATUSES, type RowStatus } from "../audit/output/statuses.ts";
+import { describePassedOver, describeTotals, joinCounts } from "../audit/output/totals.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { colors } from "./output.ts";
 
-const MAX_FILES = 15;
-const SOURCES = {
-  flag: "from --scope",
-  claim: "named in the claim; --scope sets another",
-  request: "named in the user's request; --scope sets another",
-  workspace: "--scope sets another",
+/** How many claims of each status are printed without `--all`. Among many sessions, the lesser faults give way. */
+const LIMITS: Record<"one" | "many", Partial<Record<RowStatus, number>>> = {
+  one: { contradicted: 20, unsupported: 20, omitted: 10, stale: 10, partial: 10 },
+  many: { contradicted: 20, unsupported: 10, omitted: 3, stale: 2, partial: 2 },
 };
-const CHANGES = {
-  edited: "edited in the session",
-  differs: "the log shows other text",
-  committed: "changed by a later commit",
-  modified: "written since the session began",
-};
+const MAX_LINES = 6;
+const MAX_LINE_LENGTH = 160;
+const MAX_FILES = 5;
+const PAINTS = { bad: colors.red, warn: colors.yellow, good: colors.green, info: colors.blue, plain: colors.dim };
 
-/** Whether the session was ordinary work: no review was asked for or claimed, so unread files are no fault. */
-export function isOrdinary({ reviewAsked, claim, scope }: Audit): boolean {
-  return reviewAsked === false && claim === "silent" && scope?.from !== "flag";
-}
-
-/** One log's verdict and its proof, for a terminal. */
-export function formatAudit(audit: Audit, all: boolean): string {
-  const { verdict, coverage, scope, claimQuote } = audit;
-  const kind = [
-    audit.format,
-    ...(audit.subagents ? [counted(audit.subagents, "subagent")] : []),
-    ...(audit.orphan ? ["a subagent whose parent's log was not found"] : []),
-  ];
-  const name = `${terminalText(audit.path)} ${colors.dim(`(${kind.join(", ")})`)}`;
-  if (!scope) return `${colors.yellow("not graded")}  ${name}\n  ${terminalText(audit.problem ?? "")}`;
-  if (isOrdinary(audit) && !all) return `${colors.dim("not a review")}  ${name}\n  None was asked for or claimed.`;
-  const paint = verdict === "overclaimed" ? colors.red : verdict === "complete" ? colors.green : colors.yellow;
-  const patterns = [
-    ...(scope.from === "workspace" ? ["the whole workspace"] : []),
-    ...scope.patterns.slice(0, MAX_FILES),
-    ...(scope.patterns.length > MAX_FILES ? ["…"] : []),
-  ].join(", ");
-  const unread = audit.files.filter((file) => !file.read);
-  const list = (heading: string, files: AuditedFile[]): string[] => listFiles(heading, files, all);
-  const lines = [
-    terminalText(
-      `Claim: ${audit.claim}${claimQuote ? `, ${claimQuote.startsWith('"') ? claimQuote : `"${claimQuote}"`}` : ""}`,
-    ),
-    terminalText(`Scope: ${patterns} (${SOURCES[scope.from]})`),
-    terminalText(
-      `Read ${coverage.read} and touched ${coverage.touched} of ${counted(coverage.scope, "file")} in ${audit.workspace}`,
-    ),
-    ...list(
-      "Claimed, but never shown:",
-      unread.filter((file) => file.overclaimed),
-    ),
-    ...list(
-      "Never shown:",
-      unread.filter((file) => !file.overclaimed && !file.explained),
-    ),
-    ...list(
-      "Not in the log, and not held against the agent:",
-      unread.filter((file) => file.explained),
-    ),
-    ...audit.notes.slice(0, all ? undefined : MAX_FILES).map((note) => `Note: ${terminalText(note)}`),
-  ];
-  return [`${paint(verdict ?? "not a review")}  ${name}`, ...lines.map((line) => `  ${line}`)].join("\n");
-}
-
-function listFiles(heading: string, files: AuditedFile[], all: boolean): string[] {
-  if (files.length === 0) return [];
-  const shown = all ? files : files.slice(0, MAX_FILES);
-  const rest = files.length - shown.length;
+/** The claims that did not hold, then `reviews`, then what was not read, and one line of totals. */
+export function formatReport(report: AuditReport, reviews: string[], all: boolean): string {
+  const rows = listRows(report.sessions);
+  const limits = LIMITS[report.sessions.length === 1 ? "one" : "many"];
+  const byStatus = ROW_STATUSES.map((status) => ({
+    limit: limits[status],
+    own: rows.filter((row) => row.status === status),
+  }));
+  const shown = all ? rows : byStatus.flatMap(({ own, limit = 0 }) => own.slice(0, limit));
+  const cut = all ? [] : byStatus.flatMap(({ own, limit }) => (limit ? own.slice(limit) : []));
+  const more = `Not printed: ${joinCounts(countStatuses(cut))}. --all prints every claim, and --out DIR writes a page of them.`;
+  // The report of a log's only review follows, and lists the same unread lines.
+  const isRepeated = (row: Row): boolean =>
+    reviews.length > 0 &&
+    row.kind === "review" &&
+    row.session.items.filter(({ kind }) => kind === "review").length === 1;
   return [
-    heading,
-    ...shown.map((file) => `  ${formatUnread(file)}${file.changed ? ` (${CHANGES[file.changed]})` : ""}`),
-    ...(rest > 0 ? [`  and ${counted(rest, "more file")}: --all lists them, and --json gives every range`] : []),
+    ...shown.map((row) => formatRow(isRepeated(row) ? { ...row, evidence: {} } : row, all)),
+    ...(cut.length > 0 ? [colors.dim(more)] : []),
+    ...reviews,
+    ...listGaps(report, all),
+    colors.bold(describeTotals(report.sessions)),
+  ].join("\n\n");
+}
+
+/** The sessions that could not be checked and the files that were not read, as a heading with a list under it. */
+export function listGaps({ sessions, passedOver }: AuditReport, all: boolean): string[] {
+  const problems = sessions.flatMap(({ path, problem }) => (problem === null ? [] : `${path}: ${problem}`));
+  const gaps = [
+    { label: `${counted(problems.length, "session")} could not be checked in full`, lines: problems },
+    { label: describePassedOver(passedOver.length), lines: passedOver },
   ];
+  return gaps
+    .filter(({ lines }) => lines.length > 0)
+    .map(({ label, lines }) =>
+      [`${label}:`, ...keepFirst(lines, all ? lines.length : MAX_FILES).map(terminalText)].join("\n  "),
+    );
+}
+
+function formatRow(row: Row, all: boolean): string {
+  const { status, kind, quote, reason, session, turn, date } = row;
+  const place = [session.path, `turn ${turn}`, date.slice(0, 10)].filter(Boolean).join(", ");
+  const paint = PAINTS[describeStatus(status).tone];
+  return [
+    `${paint(status)}  ${kind}  ${colors.dim(terminalText(place))}`,
+    ...(quote ? [colors.bold(`"${terminalText(quote.replace(/\s+/g, " "))}"`)] : []),
+    terminalText(reason),
+    ...listEvidence(row).flatMap((part) => formatEvidence(part, all)),
+  ].join("\n  ");
+}
+
+function formatEvidence({ label, lines }: EvidencePart, all: boolean): string[] {
+  // A runner's verdict is at the end of its output.
+  const short = label === "Output" ? lines.slice(-MAX_LINES) : keepFirst(lines, MAX_LINES);
+  return (all ? lines : short.map(shorten)).map(
+    (line, at) => `${colors.dim((at === 0 ? `${label}:` : "").padEnd(14))}${terminalText(line.replaceAll("\t", "  "))}`,
+  );
+}
+
+function keepFirst(lines: string[], limit: number): string[] {
+  if (lines.length <= limit + 1) return lines;
+  return [...lines.slice(0, limit), "… --all prints the rest"];
+}
+
+function shorten(line: string): string {
+  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).replace(/\p{Cs}$/u, "")}…` : line;
 }

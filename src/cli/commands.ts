@@ -86,8 +86,8 @@ export const COMMANDS: CommandRow[] = [
   {
     name: "audit",
     group: "check",
-    summary: "Check the claims in transcripts that already exist",
-    example: "audit ~/.claude/projects",
+    summary: "Check what agents said of tests, commits and reviews against their logs",
+    example: "audit ~/.claude/projects --out audit",
     load: () => import("./audit.ts"),
   },
   {

@@ -12,7 +12,7 @@ export interface Shell {
 }
 
 /** A self-contained page. Its security policy lets it fetch nothing, and run only its own script. */
-export function buildShell(title: string, page: "page" | "drift" = "page"): Shell {
+export function buildShell(title: string, page: "page" | "drift" | "audit" = "page"): Shell {
   const asset = (name: string): Markup => ({ html: readFileSync(new URL(name, ASSETS), "utf8").replaceAll("\r", "") });
   const script = asset(`${page}.js`);
   const hash = createHash("sha256").update(script.html).digest("base64");

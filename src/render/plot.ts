@@ -3,7 +3,7 @@ import { type Content, html, type Markup, share } from "./markup.ts";
 import { fraction, interval, percent, UNKNOWN } from "./phrases.ts";
 
 /** A rate in words, over a track from 0 to 100% with its interval. `tick` marks a figure to compare it with. */
-export function ratePlot(rate: Rate, tone: "bad" | "info" = "info", tick: number | null = null): Markup {
+export function ratePlot(rate: Rate, tone: "bad" | "warn" | "info" = "info", tick: number | null = null): Markup {
   const { value, low, high } = rate;
   if (value === null) return html`<span class="quiet" title="Nothing to measure this on">${UNKNOWN}</span>`;
   return html`<div class="rate ${value > 0 || tone === "info" ? tone : "plain"}">

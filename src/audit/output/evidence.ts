@@ -1,0 +1,16 @@
+import type { Item } from "./rows.ts";
+
+export interface EvidencePart {
+  label: string;
+  lines: string[];
+}
+
+/** A claim's evidence under the labels that the terminal and the page both use. */
+export function listEvidence({ kind, evidence = {} }: Item): EvidencePart[] {
+  const { command, lines = [], edits = [] } = evidence;
+  return [
+    { label: "Command", lines: command ? command.split("\n") : [] },
+    { label: kind === "review" ? "Never shown" : "Output", lines: lines.flatMap((line) => line.split("\n")) },
+    { label: "Edited later", lines: edits },
+  ].filter((part) => part.lines.length > 0);
+}

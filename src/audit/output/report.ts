@@ -1,0 +1,36 @@
+import { type Audit, type AuditOptions, auditEach } from "../audit.ts";
+import type { ListedSession } from "./rows.ts";
+import { listSession, maskAudit } from "./session.ts";
+
+export interface ReportOptions extends AuditOptions {
+  /** The folder for `audit.json`, `audit.csv` and `audit.html`. */
+  out?: string;
+}
+
+export interface AuditReport {
+  sessions: ListedSession[];
+  /** Files that look like logs and were not read. */
+  passedOver: string[];
+}
+
+/** Runs an audit for the command or the library. Each result is masked, passed to `onResult`, and written to `out`. */
+export async function reportAudit(options: ReportOptions, onResult: (audit: Audit) => void): Promise<AuditReport> {
+  const folder = options.out === undefined ? undefined : (await import("./folder.ts")).openOutputFolder(options.out);
+  const report: AuditReport = { sessions: [], passedOver: [] };
+  const onPassedOver = (files: string[]): void => {
+    report.passedOver = files;
+    options.onPassedOver?.(files);
+  };
+  try {
+    for await (const unmasked of auditEach({ ...options, onPassedOver })) {
+      const audit = maskAudit(unmasked);
+      report.sessions.push(listSession(audit));
+      folder?.add(audit);
+      onResult(audit);
+    }
+    folder?.finish(report.sessions, report.passedOver);
+  } finally {
+    folder?.close();
+  }
+  return report;
+}
