@@ -73,3 +73,28 @@ function unwrapJson(line: string): string {
   const text = line.startsWith('{"') ? /"Action":"output".*"Output":"(.*)\\n"/.exec(line)?.[1] : undefined;
   return text?.replaceAll("\\t", "\t").trim() ?? line;
 }
+
+const HEADING = /^# (\[)?[\w./-]+\]?(?: \[\S+\])?$/;
+const FAULT = /^(vet: )?\S+?(_test)?\.go:\d+:\d+: /;
+
+/** The compiler and `go vet` print nothing when all is well. They print faults under the name of their package. */
+export const goFaults: ClosingReader = {
+  hint: /\.go:\d+:\d+: |import cycle not/,
+  read(lines) {
+    const found = new Map<string, Found>();
+    let heading: RegExpExecArray | null = null;
+    lines.forEach((line, at) => {
+      if (line.startsWith("# ")) heading = HEADING.exec(line);
+      const fault = heading && !/ \([a-z\d]+\)$/.test(line) ? FAULT.exec(line) : null;
+      if (!fault && !/^imports \S+.*: import cycle not allowed$/.test(line)) return;
+      const isVet = heading?.[1] !== undefined && !fault?.[1];
+      // A test that does not compile leaves `go build` working.
+      if (fault?.[2] && !isVet) return;
+      const [tool, purpose] = isVet ? (["go vet", "lint"] as const) : (["go build", "build"] as const);
+      const closing = found.get(tool) ?? { tool, purpose, passed: false, lines: [], isPartial: true, at };
+      if (closing.lines.length < MAX_LINES) closing.lines.push(line);
+      found.set(tool, closing);
+    });
+    return [...found.values()];
+  },
+};

@@ -2,7 +2,7 @@ import type { Closing } from "../types.ts";
 import { BUILDERS } from "./builders.ts";
 import { cargoTest, nextest } from "./cargo.ts";
 import { dotnetTest } from "./dotnet.ts";
-import { goTest } from "./go.ts";
+import { goFaults, goTest } from "./go.ts";
 import { bun, jest, mocha, nodeTest, vitest } from "./javascript.ts";
 import { gradle, maven } from "./jvm.ts";
 import { removeColours, removePrefix, splitLines } from "./lines.ts";
@@ -28,6 +28,7 @@ const READERS: ClosingReader[] = [
     dotnetTest,
     rspec,
   ],
+  goFaults,
   ...[...LINTERS, ...BUILDERS].map(readVerdicts),
 ];
 

@@ -1,4 +1,4 @@
-import { readTaskName } from "../roles/tasks.ts";
+import { readTaskName } from "../roles/task-name.ts";
 import type { TaskFailure } from "../types.ts";
 import { removeColours, splitLines } from "./lines.ts";
 

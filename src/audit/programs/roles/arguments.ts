@@ -66,3 +66,7 @@ export function listTargets(operands: string[]): string[] {
     (operand) => !/^(?:(?:\.\/)?(?:src|tests?|spec|__tests__)\/?|[\d.]+[a-z%]{0,2}|true|false|)$/.test(operand),
   );
 }
+
+export function lookUp<Entry>(table: Record<string, Entry>, name: string): Entry | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}

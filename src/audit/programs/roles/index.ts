@@ -1,7 +1,9 @@
 import type { Role } from "../types.ts";
-import { hasFlag, isListed, listTargets, parseArguments, splitAtOperand } from "./arguments.ts";
+import { hasFlag, isListed, listTargets, lookUp, parseArguments, splitAtOperand } from "./arguments.ts";
 import { GLOBAL_FLAGS, LAUNCHERS, type Launcher } from "./launchers.ts";
-import { describeTasks, SCRIPT, TASK_RUNNERS } from "./tasks.ts";
+import { readTaskName } from "./task-name.ts";
+import { SCRIPT, TASK_RUNNERS } from "./task-runners.ts";
+import { describeTasks } from "./tasks.ts";
 import { TOOLS, type Tool } from "./tools.ts";
 import { UNRELATED, UNRELATED_SUBCOMMANDS } from "./unrelated.ts";
 
@@ -14,7 +16,7 @@ const ALIASES: Record<string, string> = {
   podman: "docker",
 };
 const INTERPRETERS = "python node tsx ts-node ruby perl bash sh zsh source .";
-const MAX_LAUNCHERS = 8;
+const MAX_LAUNCHERS = 16;
 
 /** `words` are one program's, as the shell splits them. Launchers such as `npx`, `env` and `timeout` are seen through. */
 export function describeRole(words: string[]): Role {
@@ -23,13 +25,16 @@ export function describeRole(words: string[]): Role {
 
 function describeCommand([path, ...words]: string[], depth: number): Role {
   if (path === undefined) return describeUnrelated();
+  if (depth > MAX_LAUNCHERS) return describeUnknown();
+  if (/^\w+=/.test(path)) return describeCommand(words, depth + 1);
   const program = nameProgram(path);
-  if (depth > MAX_LAUNCHERS) return describeUnknown(program);
   const isOwnScript = path.includes("/") && !/\bs?bin\/[^/]+$/.test(path);
   if (isListed(UNRELATED, program) && !isOwnScript) {
     const inner = program === "find" ? words.findIndex((word) => /^-exec(?:dir)?$/.test(word)) : -1;
     return inner < 0 ? describeUnrelated(program) : describeCommand(words.slice(inner + 1), depth + 1);
   }
+  if (words.length === 1 && isListed("--version --help", words[0] ?? "") && !isOwnScript)
+    return describeUnrelated(program);
   if (program === "command" && /^-[vV]$/.test(words[0] ?? "")) return describeUnrelated(program);
   if (isListed(INTERPRETERS, program)) return describeInterpreter(program, words, depth);
   return describeKnown(program, words, depth) ?? describeScript(program, words);
@@ -88,6 +93,8 @@ function describeInterpreter(program: string, words: string[], depth: number): R
 function describeTool(name: string, tool: Tool, words: string[]): Role {
   const parsed = parseArguments(words, tool);
   if (hasFlag(parsed, tool.idle)) return describeUnrelated(name);
+  // `go install example.com/tool@latest` builds someone else's code.
+  if (name === "go install" && parsed.operands.some((operand) => operand.includes("@"))) return describeUnrelated(name);
   const { purpose, implies, aspect, alwaysSucceeds } = tool;
   const subset = [
     ...listTargets(parsed.operands.filter((operand) => !isListed(tool.modes, operand))),
@@ -100,12 +107,14 @@ function describeTool(name: string, tool: Tool, words: string[]): Role {
   return { ...role, ...(implies && { implies }), ...(alwaysSucceeds && { alwaysSucceeds }) };
 }
 
-/** A script is judged by its name, as a task is. */
+/** A script is judged by its name, as a task is, unless the name has other words too: `test-server.sh` may run no test. */
 function describeScript(program: string, words: string[]): Role {
-  const isScript = /\.(?:sh|bash|py|[cm]?[jt]s|rb)$/.test(program) || /^(?:tests?|lint|build)$/.test(program);
-  return isScript && !asksForHelp(words)
-    ? describeTasks(program, SCRIPT, [program, ...words])
-    : describeUnknown(program);
+  if (/^test_\w+\.py$|[._](?:test|spec)\.(?:py|rb|[cm]?[jt]s)$/.test(program)) {
+    return { purposes: ["tests"], isOpaque: true, subset: [program], tool: program };
+  }
+  const { purposes, hasOtherWords } = readTaskName(program);
+  const isPlain = purposes.length > 0 && !hasOtherWords && !asksForHelp(words);
+  return isPlain ? describeTasks(program, SCRIPT, [program, ...words]) : describeUnknown(program);
 }
 
 function nameProgram(path: string): string {
@@ -132,8 +141,4 @@ function describeUnrelated(tool?: string): Role {
 
 function describeUnknown(tool?: string): Role {
   return { purposes: [], isOpaque: true, subset: [], tool };
-}
-
-function lookUp<Entry>(table: Record<string, Entry>, name: string): Entry | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
 }
