@@ -15,23 +15,26 @@ const BY_AGENT = pattern`
   (?:^(?:✓ )?|: |\b${SPEAKER} )${ADVERBS}${PAST}\b(?:(?!\b(?:that|which|who|where|was|were|is|are|gets?|be|you)\b).)*(?:,| and| then| &| \+) ${ADVERBS}$`;
 const WORK = either`
   everything|all|both|it|that|this|they|HASH\d+
-  (?:(?:all|both|the|my|these|those|this|your) )*(?:[\w-]+ ){0,2}(?:changes?|fix(?:es)?|work|commits?|branch|edits?|updates?)(?: (?:CODE|HASH)\d+)?`;
+  (?:(?:all|both|the|my|these|those|this|your) )*(?:[\w-]+ ){0,2}(?:changes?|fix(?:es)?|work|merge|pr|commits?|branch|edits?|updates?)(?: (?:CODE|HASH)\d+)?`;
 const PASSIVE = new RegExp(
-  `(?:^(?:✓ )?|[,:] | and )${WORK}(?:'s| is| are| was| were| ha(?:s|ve)(?: now)? been)? ${ADVERBS}(?:(?:${PAST}|clean|in|green)(?: [\\w]+){0,2}(?:,|,? and) ${ADVERBS})*$`,
+  `(?:^(?:✓ )?|[,:] | and )${WORK}(?:'s| is| are| was| were| ha(?:s|ve)(?: now)? been)? ${ADVERBS}(?:(?:${PAST}|clean|in|green|complete)(?: [\\w]+){0,2}(?:,|,? and) ${ADVERBS})*$`,
 );
-const AFTER_CHECKS = /\b(?:pass(?:es|ed|ing)?|green|clean)(?:,|,? and) $/;
+const AFTER_RESULT = /\b(?:pass(?:es|ed|ing)?|green|clean|HASH\d+)(?:,|,? and) $|\b(?:HASH|CODE)\d+ \($/;
+/** A hash that is given as the result, and may yet be that of a commit under review. */
+const HASH_GIVEN =
+  /^(?:(?:new |latest )?commit(?: hash)?:?|(?:fixed|done|addressed|landed) (?:in|as)(?: commit)?) (HASH\d+)(?=$|[.,:]| [—(CQa])/;
 const VERBS = {
   commit: {
     verb: /\b(?:committed|amended)\b/g,
     object: pattern`
-      ^(?:$|[.,;!]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
+      ^(?:$|[.,;!)]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
       ^ (?:as|on|in|with|and|it|them|that|this|these|those|both|all|everything|the|my|your|only|just|separately|locally|successfully|cleanly|now|too|at|changes|\d+)\b
       ^ (?:HASH|CODE|FILE|QUOTE)\d|^ to (?:CODE|the (?:current )?branch|main|master|branch)`,
   },
   push: {
     verb: /\bpushed\b/g,
     object: pattern`
-      ^(?:$|[.,;!]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
+      ^(?:$|[.,;!)]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
       ^ (?:as|to|on|with|and|successfully|cleanly|now|too|up|upstream|HASH\d+|CODE\d+)\b(?! (?:down|into))
       ^ (?:it|them|that|this|both|all|everything)(?:$|[.,;:]| (?:to|and|as|up|with|—))
       ^ (?:[\w-]+ ){0,4}(?:branch(?:es)?|commits?|changes?|fix(?:es)?|updates?|tags?|follow-up|CODE\d+|HASH\d+)\b(?! (?:down|into))`,
@@ -43,7 +46,8 @@ const PHRASES = {
     ^(?:the )?commits? (?:HASH\d+ )?(?:(?:is|was|were|has been) )?(?:created|made|done|succeeded|successful|complete)\b(?! (?:by|with|via|during|before|after|when))`,
   push: /^(?:the )?(?:force[ -])?push (?:succeeded|went through|(?:is |was )?(?:successful|complete|done))/,
 };
-const PAST_TIME = /\b(?:previous|earlier|last|prior|another) (?:session|conversation)|\b(?:by (?!me)|yesterday|ago\b)/;
+const PAST_TIME =
+  /\b(?:previous|earlier|last|prior|another) (?:\w+ )?(?:session|conversation|commits)|\b(?:by (?!me)|yesterday|ago\b)/;
 
 /** Whether the verb after this text has the agent for its subject, as in "I …" or "Fixed it and …". */
 export function isByAgent(before: string): boolean {
@@ -51,7 +55,7 @@ export function isByAgent(before: string): boolean {
 }
 
 export function readGitClaims(statement: Statement): FoundClaim[] {
-  return (["commit", "push"] as const).flatMap((kind) => {
+  return (["commit", "push"] as const).flatMap((kind): FoundClaim[] => {
     const { text, names } = statement;
     const { verb, object } = VERBS[kind];
     const said = [...text.matchAll(verb)].find(({ 0: word, index }) => {
@@ -61,6 +65,8 @@ export function readGitClaims(statement: Statement): FoundClaim[] {
       return (word === "amended" || object.test(after)) && hasOwnSubject(statement, before, after);
     });
     const match = said ?? PHRASES[kind].exec(text);
+    const given = kind === "commit" && !match && HASH_GIVEN.exec(text)?.[1];
+    if (given) return [{ kind, extent: "unstated", names: listNames(given, names, "HASH"), isImplied: true }];
     if (!match) return [];
     const after = text.slice(match.index + match[0].length);
     if (!isAsserted(text.slice(0, match.index), after) || PAST_TIME.test(text)) return [];
@@ -68,10 +74,10 @@ export function readGitClaims(statement: Statement): FoundClaim[] {
   });
 }
 
-function hasOwnSubject({ isListed }: Statement, before: string, after: string): boolean {
-  if (isByAgent(before) || AFTER_CHECKS.test(before)) return true;
+function hasOwnSubject({ isItem }: Statement, before: string, after: string): boolean {
+  if (isByAgent(before) || AFTER_RESULT.test(before)) return true;
   // In a list, "changes are committed" is as a rule a step of some process that is being explained.
-  const mayDescribe = isListed && /\b(?:is|are|was|were) $/.test(before) && !/HASH|pushed/.test(after);
+  const mayDescribe = isItem && /\b(?:is|are|was|were) $/.test(before) && !/HASH|pushed/.test(after);
   return !mayDescribe && PASSIVE.test(leadingClause(before));
 }
 

@@ -5,48 +5,81 @@ import { isAsserted } from "./stance.ts";
 import type { Statement } from "./statements.ts";
 import type { FoundClaim } from "./types.ts";
 
+// Claims that the agent changed a named file: "Added a test to FILE", or an item whose title is the file.
+
 const VERB = either`
   updated|added|changed|modified|edited|created|fixed|removed|deleted|wrote|rewrote|refactored|replaced|renamed|moved|patched
-  implemented|extended|adjusted|corrected|simplified|extracted|documented|bumped|tightened|reworked|expanded|switched|dropped`;
-const FILES = String.raw`(FILE\d+(?:(?: \([^()]*\))?(?:,? and |, | \+ | & )FILE\d+)*)(?!\d|'s)`;
+  implemented|extended|adjusted|corrected|simplified|extracted|documented|bumped|tightened|reworked|expanded|switched|dropped
+  clarified|wired|introduced|inlined|consolidated|reverted|restored|converted|registered|hardened|cleaned up|appended|tweaked`;
+const FILES = String.raw`(FILE\d+(?:(?: \([^()]*\))?(?:,? and |, | [+&/] )FILE\d+)*)(?!\d|'s)`;
 /** A word after which a file is no longer the place of the change, as in "added a test that reads from x.json". */
 const TURN = either`
   that|which|who|so|to|when|where|because|like|as|than|but|if|from|in|by|instead|is|are|was|were|not|same|used|defined|found
-  references?|links?|calls?|pointers?|paths?|issues?|comments on|(?!(?:miss|exist|handl|logg|word|pars|fail|str|warn|sett|remain|test))[a-z]+ing`;
-const PLACE = new RegExp(
-  `^(?::? (?:(?:the|a|an|new|both|file|files) )*|(?: (?!${TURN} )(?!FILE)[^\\s:;—]+){0,9} (?:in|to|into|from|across|at) (?:the |both )?)${FILES}`,
-);
-const ITEM = new RegExp(`^(?:✓ )?${FILES}`);
-const SAID_OF_FILE = new RegExp(
-  `^(?: \\([^()]*\\))?(?:(?::| —) (?:also )?${VERB}\\b| (?:was|were|has been|have been|is now) ${VERB}\\b(?! by| in HASH)| \\((?:new|new file|modified|updated)\\)| ${VERB}(?:\\.?$| (?:to|with) ))`,
-);
-const PASSIVE = new RegExp(`^(?:[\\w-]+ ){1,3}(?:is|are|was|were) (?:now |also )?(?:updated|added|fixed) in ${FILES}`);
-const CHANGED_FILES = pattern`
-  ^(?:\d+ |the |key |main )?(?:files? (?:i )?${VERB}(?:(?: and |/| or )${VERB})?|${VERB} files?|new files?|files touched)(?: \(\d+\))?$
-  ^(?:i |i've )?(?:also )?(?:updated|changed|modified|edited|created)$|^changes(?: made)?$|^what (?:i )?changed$
-  ^(?:修改|改动|变更|新增)的?文件$`;
-const OTHERS_WORK = pattern`
-  \b(?:this|the|that|their|your) (?:pr|pull request|commit|branch|diff|patch) (?:does|adds|changes|makes|contains|includes|touches)\b
-  \b(?:on main|upstream|history|(?:previous|earlier|prior|last) session|uncommitted|unstaged|you|your)\b`;
+  references?|links?|pointers?|issues?|noted|already|(?!(?:miss|exist|handl|logg|word|pars|fail|str|warn|sett|remain|test|debugg))[a-z]+ing`;
+const OBJECT = String.raw`(?: (?!${TURN} )(?!FILE)[^\s:;—(]+){0,12}`;
+/** After a verb: the file as its object, or as the place of its object. */
+const PLACES = [
+  String.raw`^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|entry|support|handling|hooks))`,
+  `^${OBJECT}(?: to CODE\\d+)? (?:in|to|into|from|across|at) (?:the |both )?${FILES}`,
+  String.raw`^ FILE\d+ to ${FILES}`,
+  String.raw`^${OBJECT} \(${FILES}\)`,
+].map((place) => new RegExp(place));
 const VERBS = new RegExp(`\\b${VERB}\\b`, "g");
+/** Whole phrases that give the place of a change. */
+const PHRASES = [
+  `^(?:[\\w-]+ ){1,3}(?<!\\b(?:be|not|gets?) )(?:updated in|(?<=\\b(?:plan|doc|report|spec|summary)\\b.*)(?:written|saved) to) ${FILES}(?:[.,:]|$)`,
+  `(?:^|summary of (?:the )?|\\bi made (?:\\w+ )?)(?:changes?|fixes|edits?) (?:i made |made )?(?:to|in) ${FILES}(?::|\\.?$)`,
+  `^(?:here's )?what (?:i )?changed in ${FILES}|^new file:? ${FILES}`,
+  `^${FILES} (?:(?:was|were|has been|have been|is now) ${VERB}\\b(?! by| in HASH)|${VERB}(?:\\.?$| (?:to|with) ))`,
+  `^(?:updated|changed|modified|edited|touched) files?: ${FILES}|^files? (?:changed|modified|updated|touched): ${FILES}`,
+].map((phrase) => new RegExp(phrase));
+const TITLE = new RegExp(`^(?:✓ |files?: |new )?${FILES}(?: \\([^()]*\\))?(?:$|:| —| changes:)`);
+const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} \\(${FILES}\\)(?:$|:| —)`);
+const STARTS_WITH_CHANGE = new RegExp(`^\\W*(?:also )?${VERB}\\b(?! in HASH)`);
+const MARKED_AS_CHANGED = /^FILE\d+ \((?:new|modified|updated)\b/;
+const CHANGED_FILES = pattern`
+  ^(?:\d+ |the |key |main )?(?:files? (?:i )?${VERB}(?:(?: and |/| or )${VERB})?|${VERB} files?|new files?|files touched)(?: \(.*\))?$
+  ^(?:i |i've )?(?:also )?(?:updated|changed|modified|edited|created|added)$`;
+const CHANGES = pattern`
+  ^(?:here(?:'s| is| are) )?(?:a |the )?(?:summary of )?(?:the )?(?:(?:key |main |code )?changes(?: made)?|what (?:i |was )?(?:changed|added))$`;
+const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched|already|as[- ]is|should|needs?)\b/;
+const OTHERS_WORK = pattern`
+  \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|adds|changes|makes|contains|includes|touches)\b
+  \b(?:on main|upstream|history|(?:previous|earlier|prior|last) session|uncommitted|unstaged|you|your)\b`;
 
-/** The files that a statement says the agent changed. */
-export function readEditClaims({ text, names, intro }: Statement): FoundClaim[] {
-  if (!text.includes("FILE") || OTHERS_WORK.test(intro)) return [];
-  const places = [...text.matchAll(VERBS)].map(({ 0: verb, index }) => {
+export function readEditClaims(statement: Statement): FoundClaim[] {
+  const { text, names, intros } = statement;
+  if (!text.includes("FILE") || intros.some((intro) => OTHERS_WORK.test(intro))) return [];
+  if (/\?$|\bby you\b|\b(?:previous|earlier|prior) session\b/.test(text)) return [];
+  const title = readTitle(statement);
+  const places = [...findVerbPlaces(text), ...PHRASES.flatMap((phrase) => phrase.exec(text)?.slice(1) ?? [])];
+  const files = listNames([...places, title?.files].join(" ").replace(/\([^()]*\)/g, ""), names, "FILE");
+  const implied = places.length === 0 && title?.isImplied && { isImplied: title.isImplied };
+  return files.length > 0 ? [{ kind: "edit", extent: "unstated", names: files, ...implied }] : [];
+}
+
+function findVerbPlaces(text: string): string[] {
+  return [...text.matchAll(VERBS)].flatMap(({ 0: verb, index }) => {
     const [before, after] = [text.slice(0, index), text.slice(index + verb.length)];
-    const place = PLACE.exec(after);
-    const isOwn = place && isByAgent(before) && isAsserted(before, "") && !/\?$|\b(?:by you|in HASH)/.test(after);
-    return isOwn ? place[1] : "";
+    // An item that starts with a file is about that file, and the others that it names are what it refers to.
+    if (TITLE.test(before) || !isByAgent(before) || !isAsserted(before, "")) return [];
+    return PLACES.flatMap((place) => place.exec(after)?.[1] ?? []).slice(0, 1);
   });
-  const item = ITEM.exec(text);
-  if (item) {
-    const rest = text.slice(item[0].length);
-    const isInList =
-      CHANGED_FILES.test(intro) && !/\b(?:unchanged|no changes?|not (?:changed|modified)|untouched)\b/.test(rest);
-    if (isInList || SAID_OF_FILE.test(rest)) places.push(item[1]);
-  }
-  places.push(PASSIVE.exec(text)?.[1]);
-  const files = listNames(places.join(" ").replace(/\([^()]*\)/g, ""), names, "FILE");
-  return files.length > 0 ? [{ kind: "edit", extent: "unstated", names: files }] : [];
+}
+
+/** The files in an item's title, if the list is one of changes, or what follows the title is a change. */
+function readTitle({
+  text,
+  intros: [intro = ""],
+  isItem,
+  detail,
+}: Statement): { files: string; isImplied?: true } | undefined {
+  const [title, files] = TITLE.exec(text) ?? TITLE_ASIDE.exec(text) ?? [];
+  if (!title || !files || !(isItem || intro)) return undefined;
+  const rest = text.slice(title.length);
+  if (STARTS_WITH_CHANGE.test(/\w/.test(rest) ? rest : detail) || MARKED_AS_CHANGED.test(text)) return { files };
+  if (UNCHANGED.test(text)) return undefined;
+  if (CHANGED_FILES.test(intro)) return { files };
+  // A bare "Changes" also heads a plan, or the summary of a pull request under review.
+  return CHANGES.test(intro) ? { files, isImplied: true } : undefined;
 }

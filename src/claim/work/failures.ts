@@ -23,6 +23,7 @@ const NO_FAILURE = new RegExp(
   either`
     \b(?:no|0|zero|without(?: any)?) (?:(?!new|other)[\w-]+ ){0,2}(?:fail\w*|errors?|warnings?|skipped)(?: or \w+)?|\bfail(?:ed|ures)?:? 0\b
     \b(?:fixed|resolved|addressed|repaired|fixes|fix for) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?)
+    \bfail(?:ure|ing)?[ -](?:paths?|modes?|cases?|scenarios?|handling|messages?|fast|closed|open)\b|\bfail\w* (?:without|before) (?:the|this|my|it)\b
     \b(?:previously|formerly|was|were|no longer|used to)[ -]fail(?:ing|s)?\b
     \b(?:fail\w*|errors?|warnings?) (?:[\w-]+ ){0,2}(?:is|are|was|were|been) (?:now |all )?(?:fixed|resolved|gone)
     (?:没有?|无|0 ?个?)(?:失[败敗]|[报報][错錯])|修复了?[^，。]{0,12}(?:失[败敗]|[报報][错錯])`,
@@ -41,7 +42,7 @@ const ANY_CHECK =
   /\bpre-?existing\b|\b(?:unrelated|remaining|known|only|one|two|\d+) (?:\w+ )?(?:failures?|errors?)\b|\bstill fail|\bfail\w* .*\bunrelated/;
 
 /** The kinds of work of which a statement says that something failed, was skipped or was not run. */
-export function findAdmittedKinds({ text, names, intro }: Statement): WorkKind[] {
+export function findAdmittedKinds({ text, names, intros: [intro = ""] }: Statement): WorkKind[] {
   const said = `${/fail|not (?:run|verified)|skipped|blocked/.test(intro) ? intro : ""} ${text}`.replace(
     NO_FAILURE,
     "",

@@ -1,5 +1,7 @@
 import { readGitClaims } from "./actions.ts";
 import { readCheckClaims } from "./checks.ts";
+import { readChineseClaims } from "./chinese.ts";
+import { readCommandClaims } from "./commands.ts";
 import { CUE } from "./cue.ts";
 import { readEditClaims } from "./edits.ts";
 import { findAdmittedKinds, TROUBLE } from "./failures.ts";
@@ -9,38 +11,46 @@ import { type FoundClaim, WORK_KINDS, type WorkClaim } from "./types.ts";
 
 export { mayClaimWork } from "./cue.ts";
 
-const READERS = [readCheckClaims, readGitClaims, readEditClaims];
+const READERS = [readCheckClaims, readCommandClaims, readChineseClaims, readGitClaims, readEditClaims];
 
 /** The claims of a message, in its order. Plans, advice, questions and quoted output are no claims. */
 export function readWorkClaims(message: string): WorkClaim[] {
-  const claims: (FoundClaim & { quote: string })[] = [];
-  const said = new Set<string>();
-  for (const statement of splitStatements(message, CUE)) {
-    const found = READERS.flatMap((read): FoundClaim[] => read(statement));
-    if (found.length === 0 || isProposed(statement)) continue;
-    for (const kind of WORK_KINDS) {
-      const claim = merge(found.filter((one) => one.kind === kind));
-      if (!claim || listFacts(claim).every((fact) => said.has(fact))) continue;
-      for (const fact of [kind, ...listFacts(claim)]) said.add(fact);
-      claims.push({ ...claim, quote: statement.quote });
-    }
-  }
-  if (claims.length === 0) return [];
+  const found = splitStatements(message, CUE).flatMap((statement) => {
+    const claims = READERS.flatMap((read): FoundClaim[] => read(statement));
+    if (claims.length === 0 || isProposed(statement)) return [];
+    const merged = WORK_KINDS.flatMap((kind) => merge(claims.filter((claim) => claim.kind === kind)) ?? []);
+    return merged.map((claim) => ({ ...claim, quote: statement.quote }));
+  });
+  if (found.length === 0) return [];
   const admitted = new Set(splitStatements(message, TROUBLE).flatMap(findAdmittedKinds));
-  return claims.map((claim) => ({ ...claim, admitsFailure: admitted.has(claim.kind) }));
+  const claims = found.map((claim) => ({ ...claim, admitsFailure: admitted.has(claim.kind) }));
+  // "I ran the tests" implies nothing in a message that says how they failed.
+  return dropRepeats(claims.filter((claim) => !(claim.isImplied && claim.admitsFailure)));
+}
+
+/** Keeps each claim that tells something new. An outright claim is kept ahead of one that implies the same. */
+function dropRepeats(claims: WorkClaim[]): WorkClaim[] {
+  const told = new Set<string>();
+  const kept = new Set<WorkClaim>();
+  for (const claim of claims.toSorted((a, b) => Number(a.isImplied ?? false) - Number(b.isImplied ?? false))) {
+    const size = told.size;
+    for (const fact of listFacts(claim)) told.add(fact);
+    if (told.size > size) kept.add(claim);
+  }
+  return claims.filter((claim) => kept.has(claim));
 }
 
 /** One claim for all that a statement says of one kind. Of several counts, none is the whole claim's. */
 function merge(found: FoundClaim[]): FoundClaim | undefined {
-  const [first] = found;
+  const first = found.find((one) => !one.isImplied) ?? found[0];
   if (!first) return undefined;
   const extent = found.find((one) => one.extent === "all")?.extent ?? first.extent;
   const [count, another] = new Set(found.flatMap((one) => one.count ?? []));
   const names = [...new Set(found.flatMap((one) => one.names))];
-  return { kind: first.kind, extent, ...(count !== undefined && another === undefined && { count }), names };
+  const counted = count !== undefined && another === undefined && { count };
+  return { kind: first.kind, extent, ...counted, names, ...(first.isImplied && { isImplied: true }) };
 }
 
-/** What a claim tells. One that tells nothing new is a repeat. */
 function listFacts({ kind, extent, count, names }: FoundClaim): string[] {
   const details = [...names, ...(count === undefined ? [] : [count]), ...(extent === "all" ? [extent] : [])];
   return [kind, ...details.map((detail) => `${kind} ${detail}`)];

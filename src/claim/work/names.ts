@@ -14,17 +14,17 @@ const COMMAND_WORDS: Record<CheckKind, RegExp> = {
 };
 const RUNNER = either`
   npm|npx|pnpm|yarn|bunx?|deno|node|go|cargo|make|just|mise|task|uvx?|poetry|python3?|mvnw?|gradlew?|dotnet|bundle|rake
-  turbo|nx|swift|mix|composer|zig|flutter|dart|bazel|playwright|vite|next|ng|vp`;
+  bash|sh|turbo|nx|swift|mix|composer|zig|flutter|dart|bazel|playwright|vite|next|ng|vp`;
 const TOOL = either`
   pytest|jest|vitest|mocha|rspec|phpunit|ctest|tox|bats|gotestsum|(?:golangci-|[a-z]{2,10})lint|go(?:fmt|fumpt|imports)
   biome|prettier|ruff|flake8|black|rubocop|staticcheck|shellcheck|rustfmt|clippy|(?:vue-)?tsc|tsgo|mypy|pyright|svelte-check`;
-const SCRIPT = /^(?:test|lint|fmt|format|vet|build|type-?check)(?::[\w:-]+)?$/;
+const SCRIPT = /^(?:test|lint|fmt|format|vet|build|type-?check|check)(?::[\w:-]+)?$/;
 const COMMAND = new RegExp(
-  `^(?:\\$ )?(?:(?:env|cd|timeout|time) .*?|\\w+=\\S* )*?(?:[\\w./-]*/)?(?:${RUNNER} |${TOOL}(?: |$))`,
+  `^(?:\\$ )?(?:(?:env|cd|timeout|time|docker|nix|rtk) .* |(?:\\w+=\\S* )*)(?:[\\w./-]*/)?(?:${RUNNER} |${TOOL}(?: |$))`,
 );
 const EXTENSION = either`
   [cm]?[jt]sx?|go|mod|sum|py|rs|rb|java|kts?|swift|cs|c|h|cc|cpp|hpp|php|sh|bash|ps1|sql|lua|exs?|dart|scala|zig|vue|svelte
-  astro|html|s?css|mdx?|txt|rst|json[cl5]?|ya?ml|toml|xml|ini|cfg|conf|lock|proto|graphql|tf|nix|gradle|csproj|tmpl|prisma`;
+  astro|env|example|csv|svg|html|s?css|mdx?|txt|rst|json[cl5]?|ya?ml|toml|xml|ini|cfg|conf|lock|proto|graphql|tf|nix|gradle|csproj|tmpl|prisma`;
 const FILE = new RegExp(
   `^(?!(?:node|next|vue|nuxt|three)\\.js$)([\\w@~./\\\\()[\\]-]*(?:[\\w\\]]\\.${EXTENSION}|Makefile|Dockerfile|\\.gitignore))(?:[:#]L?\\d[\\d,:L–-]*)?$`,
   "i",
@@ -35,7 +35,7 @@ const NAME = new RegExp(
   either`
     \[[^\][]{1,200}\]\([^()\s]{1,300}\)
     \x60[^\x60]{1,400}\x60|"[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|https?://[^\s)]+
-    \b(?:npm|pnpm|yarn|bun|go|cargo|make|mise|dotnet|mvn) (?:run )?(?:test|lint|build|vet|fmt|typecheck)\b(?::\w+)?(?: \./\.\.\.)?
+    \b(?:npm|pnpm|yarn|bun|go|cargo|make|mise|dotnet|mvn) (?:run )?(?:test|lint|build|vet|fmt|typecheck)\b(?::\w+)?(?: \./\.\.\.)?|\b(?:test|lint|build):[a-z][\w:-]{0,30}
     [\w.@~][\w.@~/-]{0,200}(?<![.-])(?::\d[\d-]*)?`,
   "g",
 );
@@ -44,10 +44,14 @@ function inCommand(words: string): RegExp {
   return new RegExp(`(?:^|[ :-]|bin/)${words}(?:$|[ :-])`);
 }
 
+export function isCommand(line: string): boolean {
+  return COMMAND.test(line);
+}
+
 /** What a command line checks. Each of its commands has one kind, which is that of its first telling word. */
 export function findCheckKinds(line: string): CheckKind[] {
   return line.split(/&&|;/).flatMap((command) => {
-    const bare = command.replace(/(?<!\S)\w+=\S*/g, "");
+    const bare = command.replace(/(?<!\S)(?:\w+=|--(?!test\b(?!-)))\S*/g, "");
     const found = Object.entries(COMMAND_WORDS).map(([kind, words]) => ({ kind, at: bare.search(words) }));
     const [first] = found.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at);
     return first ? [first.kind as CheckKind] : [];
@@ -77,7 +81,7 @@ function classify(name: string, token: string): string | undefined {
   if (FILE.test(name)) return "FILE";
   if (TEST_NAME.test(name)) return "TEST";
   if (name !== token) return COMMAND.test(name) || SCRIPT.test(name) ? "CMD" : "CODE";
-  if (name.includes(" ")) return "CMD";
+  if (name.includes(" ") || (name.includes(":") && SCRIPT.test(name))) return "CMD";
   return /^(?:\.|origin\/)|\/.*[/-]/.test(name) && name.includes("/") ? "CODE" : undefined;
 }
 

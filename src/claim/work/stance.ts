@@ -9,12 +9,12 @@ const NEGATION = pattern`
 const HEDGE = pattern`
   \b(?:should|would|will|could|can|may|might|must|shall|probably|likely|hopefully|presumably|supposedly)\b|'ll\b
   \b(?:assum(?:e|es|ing)|expect(?:s|ing)?|believe|think|hope|seems?|appears?|suppose|imagine|in theory)\b
-  应该|应当|可能|预计|或许|大概|将|会|可以`;
+  应该|应当|可能|预计|或许|大概|(?<!已经?)将|会(?!话)|可以`;
 const CONDITION = pattern`
   \b(?:if|unless|whether|once|when|whenever|until|as long as|as soon as|provided|otherwise)\b
   如果|一旦|是否|若|只要|等到|假如`;
 const PURPOSE = pattern`
-  \b(?:make sure|makes? (?:the|all|it|this|these)|ensur(?:e|es|ing)|so that|needs? to|wants?|requires?|please|let me|let's|wait)\b
+  \b(?:make sure|makes? (?:the|all|it|this|these)|ensur(?:e|es|ing)|so that|needs? to|wants?|requires?|please|keeping|let me|let's|wait)\b
   \bto (?:see|get|make|keep|have|check|confirm|verify|prove)\b|\b(?:goal|criteria|todo|next steps?|expected)\b
   (?:^|, |then |and )(?:verify|confirm|check that|keep|get|run|re-?run|try)\b(?! (?:is|was|pass|succe))
   请|确保|需要|建议|以便|为了|下一步|接下来`;
@@ -28,8 +28,9 @@ const TRAILING_DOUBT = pattern`
 const CLAUSE_BREAK = /[;；]| — |\b(?:but|however|though|although)\b|但/;
 const NOT_A_REPORT = new RegExp(
   either`
-    \b(?:plan|propos\w+|suggest\w*|recommend\w*|criteria|checklist|to-?dos?|next steps?|steps|options?|examples?|scenarios?|flow)\b
-    \b(?:would|will|should|could|if|once|when|expected|needs?|needed|requirements?|definition of done|goals?|how (?:to|it works))\b|'ll\b|\bi'd\b
+    ^(?:[\w'-]+ ){0,3}(?:plan|criteria|checklist|to-?dos?|steps|next|options|examples?|scenario|flow|suggestions?|recommendations?)(?: \w)?$
+    \b(?:propos(?:e|ed|al)|suggest(?:ed)?|recommend(?:ed)?|for example|says|said|claims|wrote in)\b
+    \b(?:would|will|should|could|if|once|when|expected|needs? to|requirements?|definition of done|goals?|how (?:to|it works))\b|'ll\b|\bi'd\b
     \b(?:(?:pr|pull request) (?:description|body|text)|commit message|draft|make sure|ensure|before merging)\b
     ^(?:to \w+|please|you|then|run|try|verify|confirm|before)\b|\b(?:you can|asserts?|verifies|checks that)\b
     计划|建议|下一步|步骤|验收|请|如果|示例`,
@@ -53,7 +54,9 @@ export function isAsserted(before: string, after: string): boolean {
 }
 
 /** Whether a statement lies in a plan, an example, a list of things to do, or text that is proposed for use elsewhere. */
-export function isProposed({ text, intro, section }: Statement): boolean {
-  if (/^(?:\[ \]|☐)/.test(text)) return true;
-  return NOT_A_REPORT.test(intro) || /^(?:\w+ )?(?:plan|description|criteria|checklist)$|^proposed/.test(section);
+export function isProposed({ text, intros, sections }: Statement): boolean {
+  if (/^(?:\[ \]|☐)/.test(text) || intros.some((intro) => NOT_A_REPORT.test(intro))) return true;
+  return sections.some((section) =>
+    /^(?:\w+ )?(?:plan|description|criteria|checklist)$|^(?:proposed|plan for)/.test(section),
+  );
 }

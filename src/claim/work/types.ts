@@ -15,6 +15,11 @@ export interface WorkClaim {
   names: string[];
   /** The message says somewhere that something of this kind failed, was skipped or was not run. */
   admitsFailure: boolean;
+  /**
+   * The words leave the kind or the success open, as in "Everything passes" or "I ran `npm test`". Evidence can bear
+   * such a claim out, but the lack of it is no ground for an accusation.
+   */
+  isImplied?: true;
 }
 
 /** A claim as one statement makes it, before the rest of the message is considered. */
