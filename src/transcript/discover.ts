@@ -5,6 +5,7 @@ import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
 import type { Transcript } from "./event.ts";
 import { detectReader, formats, openTranscript } from "./index.ts";
+import { looksLikeLog } from "./unread.ts";
 
 /** One session: its main log, and those that belong to it. */
 export interface FoundTranscript extends Transcript {
@@ -51,7 +52,18 @@ export function findTranscripts(paths: string[]): Discovery {
 /** Sorts files into sessions, in the order given. Those that are no transcript are left out. */
 export function groupLogs(files: string[]): Discovery {
   const problems: Problem[] = [];
-  const logs = files.flatMap((path) => tryReading(path, problems, () => identifyLog(path)) ?? []);
+  const passedOver: string[] = [];
+  const logs: Log[] = [];
+  const given = new Set(files);
+  for (const path of files) {
+    // While Codex compresses a rollout, or opens one again, both forms exist.
+    if (path.endsWith(".zst") && given.has(path.slice(0, -".zst".length))) continue;
+    tryReading(path, problems, () => {
+      const log = identifyLog(path);
+      if (log) logs.push(log);
+      else if (looksLikeLog(path)) passedOver.push(path);
+    });
+  }
   const owners = findOwners(logs);
   const groups = new Map<Log, Log[]>();
   for (const log of logs) {
@@ -67,7 +79,7 @@ export function groupLogs(files: string[]): Discovery {
     const companions = paths.filter((path) => path !== transcript?.path);
     return transcript ? [{ ...transcript, companions, orphan: top.parent !== undefined }] : [];
   });
-  return { transcripts, problems, passedOver: [] };
+  return { transcripts, problems, passedOver };
 }
 
 /** Maps each log to the one that it belongs to, such as a subagent's to its parent's. The map has no cycle. */

@@ -66,6 +66,8 @@ export interface LoggedMessage {
   text: string;
   /** The prompt that the CLI made of a slash command. */
   expansion?: string;
+  /** The log says that a program wrote it in the user's name. */
+  isNotice?: boolean;
   time?: string;
 }
 
@@ -126,6 +128,8 @@ export interface Reader {
   primary?(paths: string[]): string | undefined;
   /** For telling which logs belong together: the session's own id, and its parent's or children's if it names them. */
   identify?(path: string): { id: string; parent?: string; children?: string[] } | undefined;
+  /** Whether a file in this format shows none of the agent's work. As an attempt's output, it is then a final message. */
+  isOnlyAnswer?(path: string): boolean;
   /** `companions` are other logs of the same attempt, such as session files and those of subagents. */
   read(path: string, companions: string[]): Iterable<LogEvent>;
 }

@@ -3,11 +3,14 @@ import { apiLog } from "./api.ts";
 import { atif } from "./atif/reader.ts";
 import { claudeSession, claudeStream } from "./claude/readers.ts";
 import { codexRollout, codexStream } from "./codex/readers.ts";
+import { copilotEvents } from "./copilot/reader.ts";
 import type { LogEvent, Reader, Transcript } from "./event.ts";
 import { geminiSession, geminiStream } from "./gemini/readers.ts";
 import { readHead } from "./lines.ts";
 import { linkEvents } from "./link.ts";
+import { messageList } from "./messages/reader.ts";
 import { opencodeExport, opencodeStream } from "./opencode/readers.ts";
+import { piSession } from "./pi/reader.ts";
 
 /** Of an attempt's logs, the one whose format comes first here is the primary. */
 const readers: Reader[] = [
@@ -20,7 +23,10 @@ const readers: Reader[] = [
   opencodeExport,
   geminiStream,
   geminiSession,
+  copilotEvents,
+  piSession,
   atif,
+  messageList,
 ];
 
 /** How much of a file is read to detect its format. The second size is for a log that starts with one huge record. */

@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { decodeText, transcodeToUtf8 } from "../input/text.ts";
+import { decompress, isZstd } from "./zstd.ts";
 
 const CHUNK_BYTES = 256 << 10;
 /** Chunks are decoded in small pieces, because one character outside ASCII slows all work on the string that holds it. */
@@ -33,10 +34,22 @@ export function readHead(path: string, bytes = 64 << 10): { text: string; whole:
   const file = open(path);
   try {
     const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
-    return { text: decodeText(buffer.subarray(0, readSync(file, buffer))), whole: size <= bytes };
+    const start = buffer.subarray(0, readSync(file, buffer));
+    return isZstd(start) ? readCompressedHead(path, bytes) : { text: decodeText(start), whole: size <= bytes };
   } finally {
     closeSync(file);
   }
+}
+
+function readCompressedHead(path: string, bytes: number): { text: string; whole: boolean } {
+  const blocks: Buffer[] = [];
+  let size = 0;
+  for (const block of decompress(readChunks(path))) {
+    blocks.push(block);
+    size += block.length;
+    if (size > bytes) break;
+  }
+  return { text: decodeText(Buffer.concat(blocks, Math.min(size, bytes))), whole: size <= bytes };
 }
 
 /** The size of a regular file, and 0 for anything else. */
@@ -52,7 +65,7 @@ export function sizeOf(path: string): number {
 
 function* readPieces(path: string): Generator<string> {
   const decoder = new StringDecoder();
-  for (const chunk of transcodeToUtf8(readChunks(path))) {
+  for (const chunk of transcodeToUtf8(decompress(readChunks(path)))) {
     for (let start = 0, end = 0; start < chunk.length; start = end) {
       end = chunk.indexOf(LF, start + PIECE_BYTES) + 1 || chunk.length;
       yield decoder.write(chunk.subarray(start, end));

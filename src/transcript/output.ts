@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "../input/text.ts";
 import { unwrapMessage } from "./envelope.ts";
 import type { Event } from "./event.ts";
-import { openTranscript } from "./index.ts";
+import { detectReader, openTranscript } from "./index.ts";
 import { collectOutline, type Outline } from "./outline.ts";
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
@@ -15,7 +15,7 @@ export interface Output extends Outline {
 /** Reads an agent's raw output in one pass: a transcript, or else a final message in the first file. */
 export function readOutput(paths: string[], onEvent?: (event: Event) => void): Output {
   const transcript = openTranscript(paths);
-  if (transcript) {
+  if (transcript && !detectReader(transcript.path)?.isOnlyAnswer?.(transcript.path)) {
     const outline = collectOutline();
     for (const event of transcript.events()) {
       outline.add(event);

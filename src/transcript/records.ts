@@ -21,8 +21,16 @@ export function* readRecords(path: string): Generator<Entry> {
   }
 }
 
+/** Every format asks about the same head in turn, so the last answer is kept. */
+let lastHead: { text: string; records: Fields[] } = { text: "", records: [] };
+
 /** The records at the start of a log, for telling its format. Prose that quotes a record has none. */
-export function headRecords(head: string): Fields[] {
+export function headRecords(head: string): readonly Fields[] {
+  if (head !== lastHead.text) lastHead = { text: head, records: parseHead(head) };
+  return lastHead.records;
+}
+
+function parseHead(head: string): Fields[] {
   const records: Fields[] = [];
   let prose = 0;
   for (const { text } of joinIndented(head.split("\n", HEAD_LINES))) {
@@ -49,9 +57,9 @@ export function parseDocument(text: string): Fields | undefined {
   return isRecord(value) ? value : undefined;
 }
 
-/** Where the first line that opens an object starts, unless it is quoted in a Markdown fence. */
+/** Where the first line that opens an object starts, unless it is quoted in a Markdown fence. opencode may put its status on that line. */
 export function documentStart(text: string): number | undefined {
-  const match = /^\uFEFF?[ \t]{0,8}(\{|```|~~~)/m.exec(text);
+  const match = /^\uFEFF?(?:Exporting session: \w{1,110})?[ \t]{0,8}(\{|```|~~~)/m.exec(text);
   return match?.[1] === "{" ? match.index + match[0].length - 1 : undefined;
 }
 

@@ -15,8 +15,8 @@ const NOTICE = new RegExp(`^(?:${NOTICES.map(({ source }) => source).join("|")})
 const BUILT_IN = /^<command-name>(?!\/goal<[\s\S]{0,200}<command-args>[^<])/;
 const REMINDER_END = "</system-reminder>";
 
-export function isRequest({ role, actor, text, expansion }: LoggedMessage): boolean {
-  if (role !== "user" || actor !== "") return false;
+export function isRequest({ role, actor, text, expansion, isNotice }: LoggedMessage): boolean {
+  if (role !== "user" || actor !== "" || isNotice) return false;
   const words = skipReminders(text);
   return words !== undefined && !NOTICE.test(words) && (expansion !== undefined || !BUILT_IN.test(words));
 }

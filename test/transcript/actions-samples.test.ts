@@ -79,7 +79,7 @@ test("a public Gemini log gives its edits, of which one failed", () => {
 
 test.for(["claude-offsets", "claude-delegating", "claude-progress"])("only bookkeeping in %s is no action", (name) => {
   const { calls } = publicLog(`${name}.jsonl`);
-  const others = calls.filter(({ action }) => action.kind === "other").map((call) => call.name);
+  const others = calls.filter(({ action, implicit }) => action.kind === "other" && !implicit).map((call) => call.name);
   expect(others.filter((tool) => tool !== "TodoWrite" && tool !== "Skill")).toEqual([]);
   expect(calls.some(({ action }) => action.kind === "read")).toBe(true);
 });

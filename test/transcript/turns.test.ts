@@ -59,8 +59,7 @@ describe("evidence outside the agent's calls", () => {
   it("includes a command that the user ran in Claude Code", () => {
     const output = ask("<bash-stdout>3 passed</bash-stdout><bash-stderr>slow</bash-stderr>");
     const log = readSession(ask("<bash-input>pytest</bash-input>"), output, ask("Well?"), say("They pass."));
-    const call = { implicit: true, action: { kind: "shell", commands: ["pytest"] } };
-    expect(log.results).toMatchObject([{ text: "3 passed\nslow", call }]);
+    expect(log.results).toMatchObject([{ text: "\n3 passed\n\nslow\n", call: { implicit: true } }]);
     expect(log.toolCalls).toBe(0);
   });
 

@@ -1,13 +1,12 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
-import type { LogEvent, LoggedCall, LoggedResult } from "../event.ts";
+import type { LogEvent, LoggedMessage, LoggedResult } from "../event.ts";
 import { createHold } from "../hold.ts";
 import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { attachedFiles } from "./attachments.ts";
 import { readTokens } from "./result.ts";
 import { type AttemptState, addNew, type CallState } from "./state.ts";
 import { CLAUDE_TOOLS, findExitCode } from "./tools.ts";
-import { createTypedInput } from "./typed.ts";
 
 /** Who a record belongs to. `names` are all the ids by which logs may refer to a subagent. */
 export interface Speaker {
@@ -33,29 +32,27 @@ export interface Conversation {
 
 /** Without `result`, it only marks that the call was made, to learn whether the model spoke again after it. */
 type HeldCall = { call: CallState; result?: LoggedResult };
-/** With no `path`, it is the prompt that a slash command expanded to, which may hold the output of commands. */
+/** With no `path`, it is the output of a command that the user ran, or the prompt that a slash command expanded to. */
 type HeldFile = { key: string; path: string | undefined; text: string; time?: string };
-type HeldShell = { typed: [LoggedCall, LoggedResult] };
+
+const SHELL_TAGS = /<\/?bash-std(?:out|err)>/g;
 
 export function createConversation(state: AttemptState): Conversation {
-  const hold = createHold<HeldCall | HeldFile | HeldShell>();
+  const hold = createHold<HeldCall | HeldFile>();
   const seen = new Set<string>();
   /** By actor and call id. */
   const latestCalls = new Map<string, CallState>();
   /** Calls known only from their result: the call's own record comes later, or is damaged. */
   const unlogged = new Set<CallState>();
   const undecided = new Set<string>();
-  const input = createTypedInput((...typed) => hold.add("", { typed }));
+  /** A slash command waits for the next record, which may be its expansion. */
+  let command: LoggedMessage | undefined;
   const lastResponse = new Map<string, string | undefined>();
 
   /** `uses` are the calls in the response at hand, which cannot have seen their own results. */
   function release(actor: string, uses: Fields[] = []): LogEvent[] {
     const events: LogEvent[] = [];
     for (const held of hold.release(actor)) {
-      if ("typed" in held) {
-        events.push(...held.typed);
-        continue;
-      }
       if ("path" in held) {
         if (!addNew(state.emitted, held.key)) continue;
         const { path, text, time } = held;
@@ -87,7 +84,7 @@ export function createConversation(state: AttemptState): Conversation {
     else undecided.delete(actor);
     lastResponse.set(actor, responseId);
     const events = sameResponse ? [] : release(actor, uses);
-    if (actor === "") events.unshift(...input.flush());
+    if (actor === "") events.unshift(...takeCommand());
 
     const key = responseId ?? stringOf(record.uuid) ?? `#${state.emitted.size}/${state.calls.size}`;
     const tokens = readTokens(message.usage);
@@ -146,13 +143,25 @@ export function createConversation(state: AttemptState): Conversation {
     const text = textOf(content);
     if (text === "" || record.isCompactSummary === true) return [];
     if (record.isMeta === true) {
-      if (actor !== "" || !input.awaitsExpansion() || text.startsWith("<local-command-caveat>")) return [];
+      if (actor !== "" || !command || text.startsWith("<local-command-caveat>")) return [];
       hold.add(actor, { key: hashOf(text), path: undefined, text, time });
-      return input.expand(text);
+      return takeCommand(text);
     }
     if (!addNew(state.emitted, stringOf(record.uuid) ?? `${actor}/${hashOf(text)}`)) return [];
     const message = { type: "message", actor, role: "user", text, time } as const;
-    return actor === "" ? input.add(message) : [message];
+    if (actor !== "") return [message];
+    if (text.startsWith("<bash-stdout>"))
+      hold.add(actor, { key: hashOf(text), path: undefined, text: text.replace(SHELL_TAGS, "\n"), time });
+    const events = takeCommand();
+    if (/^<command-(?:message|name)>/.test(text)) command = message;
+    else events.push(message);
+    return events;
+  }
+
+  function takeCommand(expansion?: string): LogEvent[] {
+    const events = command ? [{ ...command, expansion }] : [];
+    command = undefined;
+    return events;
   }
 
   function attachment(record: Fields, { actor }: Speaker): LogEvent[] {
@@ -175,7 +184,7 @@ export function createConversation(state: AttemptState): Conversation {
     undecided: () => [...undecided],
     discard: (actor) => void hold.release(actor),
     attachment,
-    finish: input.flush,
+    finish: () => takeCommand(),
     isReplay(record, actor) {
       if (typeof record.uuid === "string" && !addNew(seen, record.uuid)) return true;
       const { id, content } = fieldsOf(record.message);

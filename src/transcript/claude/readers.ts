@@ -43,6 +43,7 @@ interface LogFile {
   isSubagent: boolean;
   isClaude: boolean;
   startedAt: string;
+  cwd?: string;
 }
 
 /** Session files are read first, being in order and holding the most. The stream adds what they lack, and the ending. */
@@ -81,6 +82,10 @@ function identify(path: string): { id: string; parent?: string } {
   return { id: /^([\da-f]{8}-[\da-f-]{27})\.jsonl$/.exec(basename(path))?.[1] ?? sessionId ?? path };
 }
 
+export function findClaudeFolder(path: string): string | undefined {
+  return describe(path).cwd;
+}
+
 function describe(path: string): LogFile {
   const head = readHead(path);
   let records = headRecords(head.text);
@@ -94,6 +99,7 @@ function describe(path: string): LogFile {
     isSubagent,
     isClaude: turns.length > 0,
     startedAt: stringOf(turns[0]?.timestamp) ?? "",
+    cwd: stringOf(turns[0]?.cwd),
   };
 }
 

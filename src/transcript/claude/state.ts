@@ -1,3 +1,4 @@
+import { describeLostResult } from "../dialogue.ts";
 import type { LogEvent, LoggedGap } from "../event.ts";
 import { sumTokens, type Tokens } from "../tokens.ts";
 
@@ -56,9 +57,7 @@ export function addNew(keys: Set<string>, key: string): boolean {
 /** The events that are known only once every log has been read: gaps and usage. */
 export function* closingEvents(state: AttemptState): Generator<LogEvent> {
   for (const { actor, id, name, answered, passed } of state.calls.values()) {
-    if (passed && !answered) {
-      yield { type: "gap", reason: `The log lacks the result of the ${name} call ${id}.`, call: { actor, id } };
-    }
+    if (passed && !answered) yield describeLostResult({ actor, id, name });
   }
   for (const [callId, spawn] of state.spawns) yield* missingSubagent(state, callId, spawn);
   const usage = sumTokens(state.totals.values()) ?? sumTokens(state.responses.values());

@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf, itemsOf, numberOf, parseJson, stringOf, textOf } from "../../input/json.ts";
+import { describeLostResult } from "../dialogue.ts";
 import type { LogEvent } from "../event.ts";
 import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { outputAsSent } from "./output.ts";
@@ -53,11 +54,7 @@ export function createConversation(actor: string): Conversation {
   function lostResults(): LogEvent[] {
     return [...open]
       .filter(([, { madeAt }]) => madeAt < messages)
-      .map(([id, { name }]) => ({
-        type: "gap",
-        reason: `The log lacks the result of the ${name} call ${id}.`,
-        call: { actor, id },
-      }));
+      .map(([id, { name }]) => describeLostResult({ actor, id, name }));
   }
 
   function call(item: Fields, cwd: string | undefined, time: string | undefined): LogEvent {

@@ -1,12 +1,12 @@
 import { stringOf } from "../../input/json.ts";
-import type { LogEvent, LoggedGap, Reader } from "../event.ts";
+import type { LogEvent, Reader } from "../event.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 import { type Ending, NO_ANSWER } from "./ending.ts";
 import { readRollout } from "./rollout.ts";
 import type { Spawns } from "./spawns.ts";
 import { isStream, readStream } from "./stream.ts";
-import { isRollout, listThreads, readThread, rolloutsNear, type Thread } from "./thread.ts";
+import { isRollout, listThreads, missingRollout, readThread, rolloutsNear, type Thread } from "./thread.ts";
 
 /** What `codex exec --json` prints. Only with its rollout does it show what the model saw. */
 export const codexStream: Reader = {
@@ -90,11 +90,6 @@ function findMainThread(threads: Thread[]): Thread | undefined {
 
 function streamId(path: string): string | undefined {
   return stringOf(headRecords(readHead(path).text).find((record) => record.type === "thread.started")?.thread_id);
-}
-
-function missingRollout(what: string, id = "<thread id>"): LoggedGap {
-  const file = `sessions/<year>/<month>/<day>/rollout-<time>-${id}.jsonl`;
-  return { type: "gap", reason: `${what} The evidence is in ${file}, under CODEX_HOME (by default ~/.codex).` };
 }
 
 function readEnding(events: Generator<LogEvent, Ending>): Ending {

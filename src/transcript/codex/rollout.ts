@@ -1,11 +1,13 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, numberOf, stringOf, textOf } from "../../input/json.ts";
 import type { LogEvent } from "../event.ts";
+import { keepEvidence } from "../inherit.ts";
 import { readRecords } from "../records.ts";
-import { createConversation, isCall } from "./conversation.ts";
+import { type Conversation, createConversation, isCall } from "./conversation.ts";
 import { answered, type Ending, failed, NO_ANSWER } from "./ending.ts";
+import { listBases, readBase } from "./history.ts";
 import { createSpawns, noteSpawns, type Spawns } from "./spawns.ts";
-import { normalizeRecord, type Thread } from "./thread.ts";
+import { missingRollout, normalizeRecord, type Thread } from "./thread.ts";
 import { createUsageCounter } from "./usage.ts";
 
 export interface Rollout {
@@ -22,6 +24,8 @@ export function* readRollout(thread: Thread, actor: string, history: Set<string>
   let cwd: string | undefined;
 
   yield { type: "file", path: thread.path };
+  // A subagent's history is its parent's, which has been read.
+  if (actor === "") yield* readInherited(thread, conversation, spawns);
   for (const entry of readRecords(thread.path)) {
     if (entry.gap) {
       yield entry.gap;
@@ -49,6 +53,27 @@ export function* readRollout(thread: Thread, actor: string, history: Set<string>
   const usage = meter.total();
   if (usage) yield { type: "usage", ...usage };
   return { ending, spawns };
+}
+
+function* readInherited(fork: Thread, conversation: Conversation, spawns: Spawns): Generator<LogEvent> {
+  if (fork.base) yield { type: "session", cwd: fork.cwd };
+  for (const { id, thread, end } of listBases(fork)) {
+    if (!thread) {
+      yield missingRollout("This session is a fork, and the log of the session that it continues is missing.", id);
+      continue;
+    }
+    yield { type: "file", path: thread.path };
+    for (const { record, gap } of readBase(thread.path, end)) {
+      if (gap) {
+        yield gap;
+        continue;
+      }
+      const { type, payload } = normalizeRecord(record);
+      if (type === "response_item") yield* keepEvidence(conversation.add(payload, record, thread.cwd));
+      else if (payload.type === "item_completed") conversation.noteExit(fieldsOf(payload.item));
+      noteSpawns(spawns, payload);
+    }
+  }
 }
 
 function readSessionEvent({ cwd, model, cli_version, timestamp }: Fields): LogEvent {

@@ -13,7 +13,7 @@ const CUT_SHORT: Ending = {
 
 const TOOLS = new Set<unknown>(["command_execution", "mcp_tool_call", "collab_tool_call", "file_change", "web_search"]);
 
-export function isStream(records: Fields[]): boolean {
+export function isStream(records: readonly Fields[]): boolean {
   return records.some(({ type, thread_id, item }) =>
     type === "thread.started" ? typeof thread_id === "string" : type === "item.completed" && "id" in fieldsOf(item),
   );

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
 import { type Fields, fieldsOf, isRecord, numberOf, stringOf } from "../../input/json.ts";
+import type { LoggedGap } from "../event.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 
@@ -11,6 +12,9 @@ export interface Thread {
   id: string;
   parent?: string;
   startedAt: string;
+  cwd?: string;
+  /** The rollout whose records before the ordinal `end` are its history, in versions that do not copy them. */
+  base?: { id: string; end: number };
   /** It opens with a copy of another thread's history. */
   forked: boolean;
   /** Where that copy ends, in versions that say. */
@@ -19,9 +23,12 @@ export interface Thread {
   housekeeping: boolean;
 }
 
+/** Codex compresses a rollout that has not been used for a while. */
+export const ROLLOUT_NAME = "rollout-*.{jsonl,jsonl.zst}";
+
 const WRAPPERS = new Set<unknown>(["session_meta", "response_item", "event_msg", "turn_context"]);
 
-export function isRollout(records: Fields[]): boolean {
+export function isRollout(records: readonly Fields[]): boolean {
   return records.some((record) => (WRAPPERS.has(record.type) && isRecord(record.payload)) || isBareHeader(record));
 }
 
@@ -41,11 +48,16 @@ export function readThread(path: string): Thread | undefined {
   const meta = metas[0]?.payload ?? {};
   const { subagent } = fieldsOf(meta.source);
   const spawn = fieldsOf(fieldsOf(subagent).thread_spawn);
+  const base = fieldsOf(meta.history_base);
   return {
     path,
-    id: stringOf(meta.id) ?? /[\da-f-]{36}(?=\.jsonl$)/.exec(path)?.[0] ?? path,
+    id: stringOf(meta.id) ?? /[\da-f-]{36}(?=\.jsonl(?:\.zst)?$)/.exec(path)?.[0] ?? path,
     parent: stringOf(meta.parent_thread_id ?? spawn.parent_thread_id),
     startedAt: stringOf(meta.timestamp) ?? "",
+    cwd: stringOf(meta.cwd),
+    base: isRecord(meta.history_base)
+      ? { id: String(base.thread_id), end: numberOf(base.end_ordinal_exclusive) ?? Infinity }
+      : undefined,
     forked: typeof meta.forked_from_id === "string" || metas.some(({ payload }) => payload.id !== meta.id),
     firstOwnOrdinal: numberOf(meta.subagent_history_start_ordinal),
     housekeeping: subagent !== undefined && subagent !== "review" && !("thread_spawn" in fieldsOf(subagent)),
@@ -65,9 +77,14 @@ export function rolloutsNear(path: string): string[] {
   const cwd = tree ?? dirname(path);
   const options = { cwd, followSymbolicLinks: false, suppressErrors: true };
   return glob
-    .sync(tree === undefined ? "rollout-*.jsonl" : "*/*/*/rollout-*.jsonl", options)
+    .sync(tree === undefined ? ROLLOUT_NAME : `*/*/*/${ROLLOUT_NAME}`, options)
     .filter((name) => name >= day.replaceAll("\\", "/"))
     .map((name) => `${cwd}/${name}`);
+}
+
+export function missingRollout(what: string, id = "<thread id>"): LoggedGap {
+  const file = `sessions/<year>/<month>/<day>/rollout-<time>-${id}.jsonl`;
+  return { type: "gap", reason: `${what} The evidence is in ${file}, under CODEX_HOME (by default ~/.codex).` };
 }
 
 function isBareHeader(record: Fields): boolean {

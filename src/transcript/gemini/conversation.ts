@@ -1,5 +1,6 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, isRecord, itemsOf, stringOf } from "../../input/json.ts";
+import { describeLostResult } from "../dialogue.ts";
 import type { LogEvent } from "../event.ts";
 import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { type Attached, contextFiles, responsesIn, splitPrompt, spokenText, type ToolResponse } from "./parts.ts";
@@ -47,7 +48,7 @@ export function createConversation(state: AttemptState, actor: string): Conversa
       if (response) {
         const { text, isError } = response;
         yield { type: "result", actor, id, text, isError, exitCode: findExitCode(name, text), time: response.time };
-      } else yield { type: "gap", reason: `The log lacks the result of the ${name} call ${id}.`, call: { actor, id } };
+      } else yield describeLostResult({ actor, id, name });
     }
     waiting.clear();
   }

@@ -1,9 +1,9 @@
 import { type Fields, fieldsOf, numberOf, parseJson, stringOf } from "../../input/json.ts";
 import type { LogEvent, Usage } from "../event.ts";
 import { createHold } from "../hold.ts";
+import { toIsoTime } from "../time.ts";
 import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { SESSION_ID } from "./files.ts";
-import { toIsoTime } from "./time.ts";
 import { OPENCODE_TOOLS } from "./tools.ts";
 
 /** Turns the parts of one session into events. Its stream and its export hold the same parts, and each counts once. */

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
 import type { LogEvent, Session } from "../event.ts";
 import { readDocument, readRecords } from "../records.ts";
+import { toIsoTime } from "../time.ts";
 import { type Conversation, findSubagentId } from "./conversation.ts";
 import { afterError, afterPart, type Ending, UNFINISHED } from "./ending.ts";
-import { toIsoTime } from "./time.ts";
 
 /** The events of a subagent's session, or none once it has been read. */
 export type Subagent = (id: string) => Iterable<LogEvent>;
