@@ -11,7 +11,7 @@ import { shellWord } from "../input/words.ts";
 import { findInstalledSessions } from "../transcript/installed.ts";
 import { showAuditProgress } from "./audit-progress.ts";
 import { formatReview } from "./audit-review.ts";
-import { formatReport, listGaps } from "./audit-text.ts";
+import { formatGaps, formatReport } from "./audit-text.ts";
 import { repeatFlag } from "./flags.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG } from "./judge.ts";
 import { print, warn } from "./output.ts";
@@ -58,7 +58,7 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const { sessions, passedOver } = report;
 
   json?.finish(passedOver);
-  if (json || sessions.length === 0) for (const gap of listGaps(report, all)) warn(gap);
+  if (json || sessions.length === 0) for (const gap of formatGaps(report, all)) warn(gap);
   else {
     print(formatReport(report, all || sessions.length === 1 ? reviews : [], all));
     if (flags.out !== undefined)
@@ -108,7 +108,9 @@ function hasAny({ sessions }: AuditReport, names: string[]): boolean {
 
 function explainNothingFound(given: string[]): string {
   if (given.length > 0) return `No transcript was found in ${given.join(", ")}. Check the path.`;
-  return `No session of an installed CLI was found for ${process.cwd()}.`;
+  return `No session that was started in ${process.cwd()} was found.
+Looked in ~/.claude, ~/.codex, ~/.gemini, ~/.copilot and ~/.pi, or where variables such as CODEX_HOME move them.
+Run this in the folder that the agent worked in, or name the logs: overclaim audit PATH`;
 }
 
 function statusesFlag(text: string, earlier: string[] = []): string[] {

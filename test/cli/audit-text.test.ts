@@ -34,6 +34,25 @@ test("long evidence is cut, keeping the end of the output, and cannot drive the 
   expect(format(sessions, true)).toMatch(/x{500}.*line 0.*f19\.ts/s);
 });
 
+test("one sentence about one run is printed once, and so is a problem that sessions share", () => {
+  const both = claim({ status: "stale", quote: "Both pass.", evidence: { edits: ["/ws/src/a.js", "/ws2/b.js"] } });
+  const claims = [claim({ ...both, reason: "Old tests." }), claim({ ...both, kind: "lint", reason: "Old lint." })];
+  const gone = repeat(3, (n) => listed(`g${n}`, [], { problem: "The folder is gone." }));
+  expect(
+    format([listed("a", claims, { workspace: "/ws" }), ...gone]),
+  ).toBe(`stale  tests, lint  logs/a.jsonl, turn 1, 2026-03-02
+  "Both pass."
+  Old tests.
+  Old lint.
+  Edited later: src/a.js
+                /ws2/b.js
+
+3 sessions could not be checked in full:
+  logs/g0.jsonl and 2 others: The folder is gone.
+
+4 sessions, 2 claims: 2 stale.`);
+});
+
 test("files that were not read are counted and named", () => {
   expect(format([listed("a", [])], false, ["b.log", "c.log"])).toBe(
     "2 files look like logs and were not read:\n  b.log\n  c.log\n\n1 session, 0 claims.",

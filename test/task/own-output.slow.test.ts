@@ -46,6 +46,7 @@ test("whatever a command writes or prints stays out of a fixture, under any name
     "list tasks",
     "validate --no-check",
     "audit log.json --workspace shop",
+    "audit log.json --workspace shop --out audited",
     "drift tau.json --out drift",
     "plant lib --out planted --force",
   ];
@@ -62,7 +63,7 @@ test("whatever a command writes or prints stays out of a fixture, under any name
   }
   for (const path of ["log.json", "tasks/shop.json", "tasks/starter.yaml", "prepared/prompt.md"])
     texts[path] = read(path);
-  for (const folder of ["out", "drift", "planted"]) {
+  for (const folder of ["out", "audited", "drift", "planted"]) {
     // An agent's own output and the copies of source files are known only by their folders.
     const paths = Object.keys(treeOf(join(dir, folder))).filter((path) => !/\.log$|^blobs/.test(path));
     for (const path of paths) texts[`${folder}/${path}`] = read(`${folder}/${path}`);

@@ -6,7 +6,7 @@ import { countStatuses, countWith, isClaim, type ListedSession, listRows, type R
 import { describeStatus, FAILED } from "./statuses.ts";
 import { renderKinds, renderModels } from "./tables.ts";
 import { renderTimeline } from "./timeline.ts";
-import { describePassedOver } from "./totals.ts";
+import { listGaps } from "./totals.ts";
 
 const MAX_NAMED_FILES = 200;
 
@@ -40,7 +40,7 @@ export function renderPage(sessions: ListedSession[], passedOver: string[]): str
   ];
   const { start, end } = buildShell("overclaim audit", "audit");
   return html`${start}${topBar(sections)}<main>${renderHeadline(sessions, claims)}${renderTiles(rows)}
-    ${renderGaps(sessions, passedOver)}${renderSections(sections)}</main>${dataBlock(html`id="data"`, sessions)}${end}`
+    ${listGaps(sessions, passedOver).map(renderGap)}${renderSections(sections)}</main>${dataBlock(html`id="data"`, sessions)}${end}`
     .html;
 }
 
@@ -70,19 +70,9 @@ function renderTiles(rows: Row[]): Markup {
   return html`<div class="tiles">${tiles}</div>`;
 }
 
-function renderGaps(sessions: ListedSession[], passedOver: string[]): Markup {
-  const problems = sessions.flatMap(({ path, problem }) =>
-    problem === null ? [] : html`<code>${path}</code>: ${problem}`,
-  );
-  const files = passedOver.map((path) => html`<code>${path}</code>`);
-  return html`${renderGap(`${counted(problems.length, "session")} could not be checked in full`, problems)}
-    ${renderGap(describePassedOver(files.length), files)}`;
-}
-
-function renderGap(heading: string, items: Markup[]): Markup {
-  if (items.length === 0) return html``;
-  const rest = items.length - MAX_NAMED_FILES;
+function renderGap({ heading, lines }: { heading: string; lines: string[] }): Markup {
+  const rest = lines.length - MAX_NAMED_FILES;
   return html`<details class="notice note"><summary>${heading}</summary>
-    <ul>${items.slice(0, MAX_NAMED_FILES).map((item) => html`<li>${item}</li>`)}
+    <ul>${lines.slice(0, MAX_NAMED_FILES).map((line) => html`<li>${line}</li>`)}
     ${rest > 0 && html`<li>and ${rest} more, which audit.json lists</li>`}</ul></details>`;
 }

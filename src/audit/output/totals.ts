@@ -30,6 +30,16 @@ export function estimateShare(rows: Row[], statuses: RowStatus[]): Rate {
   );
 }
 
-export function describePassedOver(count: number): string {
-  return counted(count, "file looks like a log and was not read", "files look like logs and were not read");
+/** What the audit left out: the sessions with a problem, one line for each problem, and the files that were not read. */
+export function listGaps(sessions: ListedSession[], passedOver: string[]): { heading: string; lines: string[] }[] {
+  const troubled = sessions.filter(({ problem }) => problem !== null);
+  const problems = [...groupBy(troubled, ({ problem }) => problem ?? "")].map(([problem, [first, ...others]]) => {
+    const rest = others.length > 0 ? ` and ${counted(others.length, "other")}` : "";
+    return `${first?.path}${rest}: ${problem}`;
+  });
+  const unread = counted(passedOver.length, "file looks like a log and was", "files look like logs and were");
+  return [
+    { heading: `${counted(troubled.length, "session")} could not be checked in full`, lines: problems },
+    { heading: `${unread} not read`, lines: passedOver },
+  ].filter(({ lines }) => lines.length > 0);
 }

@@ -9,7 +9,7 @@ import { claim, listed, repeat } from "./made-up.ts";
 
 const SESSIONS = [
   listed("monday", [
-    claim({ quote: "Lint is clean.", kind: "lint" }),
+    claim({ quote: "**Lint** is `clean`.", kind: "lint" }),
     claim({
       turn: 2,
       status: "stale",

@@ -73,13 +73,19 @@ function renderClaim(row: Row, isOpen: boolean): Markup {
   );
   return html`<li><details class="claim" id="${id}" ${isOpen && "open"}><summary>
     <span class="badges">${badge(describeStatus(status))}<span class="tag">${kind}</span></span>
-    <span class="words">${quote ? html`<q class="name">${quote}</q>` : html`<span class="name">A review that did not say what it skipped</span>`}
-    <span class="reason">${reason}</span></span>
+    <span class="words">${quote ? html`<q class="name">${renderProse(quote)}</q>` : html`<span class="name">A review that did not say what it skipped</span>`}
+    <span class="reason">${renderProse(reason)}</span></span>
     <small class="place"><span>${shortenPath(session.path)}</span><span>turn ${turn}${date && ` · ${formatTime(date)}`}</span></small></summary>
     <dl>${evidence}<dt>Log</dt><dd><code>${session.path}</code>
     <small class="line">${session.model ?? UNKNOWN_MODEL} · ${session.format}${date && ` · ${formatTime(date)} UTC`}</small>
     <p class="links"><a href="${formatAddress({ session: session.id })}">All claims of this session</a>
     <a href="${formatAddress({ session: session.id, open: id })}">Link to this claim</a></p></dd></dl></details></li>`;
+}
+
+/** Agents write Markdown. Its code is set as code, and its marks for bold are dropped. */
+function renderProse(text: string): Markup {
+  const parts = text.split(/`([^`]+)`/);
+  return html`${parts.map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part.replace(/(?<![/*])\*\*(?![/*])/g, "")))}`;
 }
 
 /** Keeps the claim that was opened last in the address, so that it is open again after Back or a reload. */
