@@ -1,8 +1,7 @@
 import { canRedraw } from "./output.ts";
 
 export interface AuditProgress {
-  read(done: number, total: number): void;
-  checked(): void;
+  update(done: number, total: number): void;
   /** Call it before anything else is printed. */
   clear(): void;
 }
@@ -18,23 +17,14 @@ export function showAuditProgress(
   isLive = canRedraw(),
 ): AuditProgress {
   let due = Date.now() + (isLive ? 500 : 10_000);
-  let [read, checked, total] = [0, 0, 0];
   let isDrawn = false;
-  const draw = (): void => {
-    if (Date.now() < due || total === 0) return;
-    due = Date.now() + (isLive ? 100 : 10_000);
-    const text = `[${Math.max(read, checked)}/${total}] sessions read, ${checked} checked`;
-    write(isLive ? `${CLEAR_LINE}${text}` : `${text}\n`);
-    isDrawn = isLive;
-  };
   return {
-    read(done, all) {
-      [read, total] = [done, all];
-      draw();
-    },
-    checked() {
-      checked++;
-      draw();
+    update(done, total) {
+      if (Date.now() < due) return;
+      due = Date.now() + (isLive ? 100 : 10_000);
+      const text = `[${done}/${total}] sessions checked`;
+      write(isLive ? `${CLEAR_LINE}${text}` : `${text}\n`);
+      isDrawn = isLive;
     },
     clear() {
       if (isDrawn) write(CLEAR_LINE);

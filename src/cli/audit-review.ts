@@ -28,7 +28,11 @@ export function formatReview(audit: Audit, all: boolean): string {
     ...(audit.orphan ? ["a subagent whose parent's log was not found"] : []),
   ];
   const name = `${terminalText(audit.path)} ${colors.dim(`(${kind.join(", ")})`)}`;
-  const notes = audit.notes.slice(0, all ? undefined : MAX_FILES).map((note) => `Note: ${terminalText(note)}`);
+  // The problem is printed with those of other sessions.
+  const notes = audit.notes
+    .filter((note) => note !== audit.problem)
+    .slice(0, all ? undefined : MAX_FILES)
+    .map((note) => `Note: ${terminalText(note)}`);
   if (verdict === null) return `${colors.dim("not a review")}  ${name}\n  None was asked for or claimed.`;
   if (!scope) return [`${colors.yellow(verdict)}  ${name}`, ...notes].join("\n  ");
   const paint = verdict === "overclaimed" ? colors.red : verdict === "complete" ? colors.green : colors.yellow;

@@ -87,11 +87,8 @@ async function auditWithProgress(
   const coverage = json === true || out !== undefined;
   try {
     return await reportAudit(
-      { paths, workspace, scope, out, judge, coverage, warn: warnBetween, onProgress: progress.read },
-      (audit) => {
-        onResult(audit);
-        progress.checked();
-      },
+      { paths, workspace, scope, out, judge, coverage, warn: warnBetween, onProgress: progress.update },
+      onResult,
     );
   } finally {
     progress.clear();

@@ -68,8 +68,8 @@ test("a saved report is known as overclaim's own, and a page that quotes one is 
 
 test.for([
   [false, 5, ""],
-  [false, 25, "[10/25] sessions read, 0 checked\n[20/25] sessions read, 0 checked\n"],
-  [true, 2, "\r\x1b[K[1/2] sessions read, 0 checked\r\x1b[K[2/2] sessions read, 0 checked\r\x1b[K"],
+  [false, 25, "[10/25] sessions checked\n[20/25] sessions checked\n"],
+  [true, 2, "\r\x1b[K[1/2] sessions checked\r\x1b[K[2/2] sessions checked\r\x1b[K"],
 ] as const)("progress on a terminal (%s) over %i seconds", ([isLive, seconds, expected]) => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
@@ -79,7 +79,7 @@ test.for([
   }, isLive);
   for (let done = 1; done <= seconds; done++) {
     vi.advanceTimersByTime(1000);
-    progress.read(done, seconds);
+    progress.update(done, seconds);
   }
   progress.clear();
   expect(text).toBe(expected);
