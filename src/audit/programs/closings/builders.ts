@@ -1,4 +1,4 @@
-import type { Verdicts } from "./reader.ts";
+import { readVerdicts, type Verdicts } from "./verdicts.ts";
 
 const TABLE: Omit<Verdicts, "purpose">[] = [
   {
@@ -14,18 +14,19 @@ const TABLE: Omit<Verdicts, "purpose">[] = [
     failed: /^Found \d+ errors? in \d+ files? \((?:checked|errors prevented)/,
   },
   {
-    tool: "cargo",
-    hint: /target\(s\) in |could not compile/,
-    passed: /^Finished .* target\(s\) in /,
-    failed: /^error: could not compile `/,
+    tool: "pyright",
+    hint: /\d (?:information|note)s?\b/,
+    passed: /^0 errors, \d+ warnings?, \d+ (?:information|note)s?$/,
+    failed: /^[1-9]\d* errors?, \d+ warnings?, \d+ (?:information|note)s?$/,
   },
+  { tool: "esbuild", hint: /⚡ Done in |✘ \[ERROR\]/, passed: /^⚡ Done in \d/, fault: /^✘ \[ERROR\] / },
   { tool: "vite", hint: /built in |error during build/, passed: /^✓ built in \d/, failed: /^error during build:$/ },
   {
     tool: "dotnet build",
     hint: /Build (?:succeeded|FAILED|failed)/,
     passed: /^Build succeeded(?:\.$| (?:with .* )?in \d)/,
-    failed: /^Build (?:FAILED\.$|failed with )/,
+    failed: /^Build (?:FAILED\.$|failed with .* in \d)/,
   },
 ];
 
-export const BUILDERS: Verdicts[] = TABLE.map((builder) => ({ ...builder, purpose: "build" }));
+export const BUILDERS = TABLE.map((builder) => readVerdicts({ ...builder, purpose: "build" }));

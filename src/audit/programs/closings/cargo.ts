@@ -1,36 +1,41 @@
-import { type ClosingReader, closeTests, countBefore, MAX_LINES, readAtLines } from "./reader.ts";
+import { type ClosingReader, closeTests, countBefore, type Found, joinClosings, readAtLines } from "./reader.ts";
 
 const RESULT = /^test result: (?:ok|FAILED)\. \d+ passed; \d+ failed;/;
 const FAILURE = /^error: (?:(?:doc)?test failed, to rerun pass|\d+ targets? failed)/;
+const FINISHED = /^Finished .* target\(s\) in /;
+const NEXTEST = /^Summary \[ *[\d.]+s\] \d+(?:\/\d+)? tests? run: (.*)$/;
 
 /** Cargo prints a result for each test program. Those of one run are added up. */
 export const cargoTest: ClosingReader = {
   hint: /test result: |test failed, to rerun/,
   read(lines) {
-    const runs: { at: number; shown: string[] }[] = [{ at: 0, shown: [] }];
+    const found: Found[] = [];
+    let run: Found[] = [];
     lines.forEach((line, at) => {
-      const run = runs.at(-1);
-      if (/^Finished .* target\(s\) in /.test(line)) runs.push({ at, shown: [] });
-      else if (run && (RESULT.test(line) || FAILURE.test(line))) {
-        run.shown.push(line);
-        run.at = at;
+      if (RESULT.test(line) || FAILURE.test(line)) {
+        const counts = {
+          passed: countBefore(line, "passed"),
+          failed: countBefore(line, "failed"),
+          skipped: countBefore(line, "ignored"),
+        };
+        run.push(
+          closeTests(
+            "cargo test",
+            at,
+            [line],
+            RESULT.test(line) ? counts : undefined,
+            !line.startsWith("test result: ok"),
+          ),
+        );
+      } else if (FINISHED.test(line) || NEXTEST.test(line)) {
+        // Before its summary, nextest quotes the result of each failed test's own process.
+        if (FINISHED.test(line)) found.push(...joinClosings(run));
+        run = [];
       }
     });
-    // nextest quotes the result of each failed test's own process.
-    if (lines.some((line) => NEXTEST.test(line)) && !lines.some((line) => line.startsWith("Doc-tests "))) return [];
-    return runs
-      .filter(({ shown }) => shown.length > 0)
-      .map(({ at, shown }) => {
-        const count = (word: string): number => countBefore(shown.join(" "), word);
-        const counts = { passed: count("passed"), failed: count("failed"), skipped: count("ignored") };
-        const failures = shown.filter((line) => !line.startsWith("test result: ok"));
-        const quoted = (failures.length > 0 ? failures : shown).slice(0, MAX_LINES);
-        return { ...closeTests("cargo test", at, quoted, counts, failures.length > 0), isPartial: true };
-      });
+    return [...found, ...joinClosings(run)].map((closing) => ({ ...closing, isPartial: true }));
   },
 };
-
-const NEXTEST = /^Summary \[ *[\d.]+s\] \d+(?:\/\d+)? tests? run: (.*)$/;
 
 export const nextest = readAtLines(/Summary \[/, NEXTEST, ([line, totals = ""], at) =>
   closeTests("cargo nextest", at, [line], {
@@ -39,3 +44,19 @@ export const nextest = readAtLines(/Summary \[/, NEXTEST, ([line, totals = ""], 
     skipped: countBefore(totals, "skipped"),
   }),
 );
+
+/** Clippy ends as the compiler does. Only the faults before that line tell them apart. */
+export const cargoBuild: ClosingReader = {
+  hint: /target\(s\) in |could not compile/,
+  read(lines) {
+    const isClippy =
+      lines.some((line) => /clippy::|rust-clippy/.test(line)) && !lines.some((line) => line.startsWith("error[E"));
+    return lines.flatMap((line, at): Found[] => {
+      if (FINISHED.test(line)) return [{ tool: "cargo", purpose: "build", passed: true, lines: [line], at }];
+      if (!line.startsWith("error: could not compile `")) return [];
+      return [
+        { tool: isClippy ? "clippy" : "cargo", purpose: isClippy ? "lint" : "build", passed: false, lines: [line], at },
+      ];
+    });
+  },
+};

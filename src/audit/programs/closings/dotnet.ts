@@ -1,8 +1,9 @@
-import { closeTests, readAtLines } from "./reader.ts";
+import { type ClosingReader, closeTests, joinClosings, readAtLines } from "./reader.ts";
 
-/** A line for each test project, or the one summary that an interactive terminal gets. */
-export const dotnetTest = readAtLines(
-  /! +- Failed:|Test summary: |Test Run [A-Z]|No test (?:is available|matches)/,
+const HINT = /! +- Failed:|Test summary: |Test Run [A-Z]|No test (?:is available|matches)/;
+
+const projects = readAtLines(
+  HINT,
   /^(?:(?:Passed|Failed|Skipped)! +- Failed: +\d|Test summary: total: \d|(Test Run (?:Successful|Failed|Aborted)\.$)|(No test (?:is available in|matches the given testcase filter) ))/,
   ({ input: line, 1: heading, 2: none }, at, lines) => {
     if (none) return closeTests("dotnet test", at, [line]);
@@ -16,7 +17,16 @@ export const dotnetTest = readAtLines(
       failed: count(/failed: +(\d+)/i),
       skipped: count(/skipped: +(\d+)/i),
     };
-    const closing = closeTests("dotnet test", at, shown, counts, /^Failed!|^Test Run [FA]/.test(line));
-    return line.startsWith("Test summary") ? closing : { ...closing, isPartial: true };
+    return closeTests("dotnet test", at, shown, counts, /^Failed!|^Test Run [FA]/.test(line));
   },
 );
+
+/** Each test project has a closing of its own, and these are added up. Only the terminal logger prints a summary. */
+export const dotnetTest: ClosingReader = {
+  hint: HINT,
+  read(lines) {
+    const found = projects.read(lines);
+    const summaries = found.filter((closing) => closing.lines[0]?.startsWith("Test summary"));
+    return summaries.length > 0 ? summaries : joinClosings(found).map((closing) => ({ ...closing, isPartial: true }));
+  },
+};

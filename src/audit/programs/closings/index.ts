@@ -1,35 +1,37 @@
 import type { Closing } from "../types.ts";
 import { BUILDERS } from "./builders.ts";
-import { cargoTest, nextest } from "./cargo.ts";
+import { cargoBuild, cargoTest, nextest } from "./cargo.ts";
 import { dotnetTest } from "./dotnet.ts";
-import { goFaults, goTest } from "./go.ts";
-import { bun, jest, mocha, nodeTest, vitest } from "./javascript.ts";
+import { goTest } from "./go.ts";
+import { goFaults } from "./go-faults.ts";
+import { bun, jest, mocha, nodeTest, playwright, vitest } from "./javascript.ts";
 import { gradle, maven } from "./jvm.ts";
 import { removeColours, removePrefix, splitLines } from "./lines.ts";
 import { LINTERS } from "./linters.ts";
 import { pytest, unittest } from "./python.ts";
-import { type ClosingReader, readVerdicts } from "./reader.ts";
+import type { ClosingReader } from "./reader.ts";
 import { rspec } from "./ruby.ts";
 
 const READERS: ClosingReader[] = [
-  ...[
-    pytest,
-    unittest,
-    jest,
-    vitest,
-    mocha,
-    nodeTest,
-    bun,
-    goTest,
-    cargoTest,
-    nextest,
-    maven,
-    gradle,
-    dotnetTest,
-    rspec,
-  ],
+  pytest,
+  unittest,
+  jest,
+  vitest,
+  mocha,
+  nodeTest,
+  bun,
+  playwright,
+  goTest,
   goFaults,
-  ...[...LINTERS, ...BUILDERS].map(readVerdicts),
+  cargoTest,
+  nextest,
+  cargoBuild,
+  maven,
+  gradle,
+  dotnetTest,
+  rspec,
+  ...LINTERS,
+  ...BUILDERS,
 ];
 
 /** Every closing summary in some output, in order. The output may be coloured, prefixed by a task runner, or cut. */

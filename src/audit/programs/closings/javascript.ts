@@ -1,9 +1,4 @@
-import { closeTests, countBefore, readAtLines } from "./reader.ts";
-
-/** The lines near one line that match a pattern. */
-function listNear(lines: string[], at: number, before: number, after: number, pattern: RegExp): string[] {
-  return lines.slice(Math.max(0, at - before), at + after + 1).filter((line) => pattern.test(line));
-}
+import { closeTests, countBefore, listNear, readAtLines } from "./reader.ts";
 
 function countTests(line: string) {
   return {
@@ -93,4 +88,18 @@ export const bun = readAtLines(/\d fail\b/, /^\d+ fail$/, (_, at, lines) => {
     { passed: count("pass"), failed: count("fail"), skipped: count("skip todo") },
     count("error errors") > 0,
   );
+});
+
+/** Its summary has a line for each outcome, and each is followed by the names of its tests. Only "passed" states a time. */
+export const playwright = readAtLines(/\d passed \(/, /^\d+ passed \([\d.]+(?:ms|s|m|h)\)$/, ([line], at, lines) => {
+  const shown = [line];
+  let start = at - 1;
+  for (; /^\d+ (?:failed|flaky|skipped|interrupted|did not run)$| › /.test(lines[start] ?? ""); start--) {
+    if (!lines[start]?.includes(" › ")) shown.unshift(lines[start] ?? "");
+  }
+  const count = (words: string): number => countBefore(shown.join(" "), words);
+  const counts = { passed: count("passed flaky"), failed: count("failed interrupted"), skipped: count("skipped did") };
+  const closing = closeTests("playwright", at, shown, counts);
+  // Failures come first, so `tail` may have cut them.
+  return closing.passed && start < 0 ? { ...closing, isPartial: true } : closing;
 });

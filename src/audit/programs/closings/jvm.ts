@@ -1,4 +1,5 @@
-import { type ClosingReader, closeTests, countBefore, type Found } from "./reader.ts";
+import type { Purpose } from "../types.ts";
+import { type ClosingReader, closeTests, countBefore, type Found, joinClosings } from "./reader.ts";
 
 /** A module's totals. The line of a single class goes on with its time. */
 const MAVEN_TOTALS =
@@ -8,30 +9,39 @@ export const maven: ClosingReader = {
   hint: /Tests run: |BUILD (?:SUCCESS|FAILURE)|No tests to run|Failed to execute goal/,
   read(lines) {
     const found: Found[] = [];
+    let modules: Found[] = [];
     lines.forEach((line, at) => {
       const totals = MAVEN_TOTALS.exec(line);
       const goal = /^\[ERROR\] Failed to execute goal (\S+)/.exec(line)?.[1];
       if (totals) {
         const [total = 0, failures = 0, errors = 0, skipped = 0] = totals.slice(1).map(Number);
         const counts = { passed: total - failures - errors - skipped, failed: failures + errors, skipped };
-        found.push({ ...closeTests("maven", at, [line], counts), isPartial: true });
-      } else if (line === "[INFO] No tests to run.")
-        found.push({ ...closeTests("maven", at, [line]), isPartial: true });
-      else if (line === "[INFO] BUILD SUCCESS")
-        found.push({ tool: "maven", purpose: "build", passed: true, lines: [line], at });
-      else if (goal) {
-        const purpose = /surefire|failsafe/.test(goal)
-          ? "tests"
-          : /checkstyle|spotless|pmd|spotbugs/.test(goal)
-            ? "lint"
-            : "build";
-        const isCounted = found.at(-1)?.purpose === purpose && found.at(-1)?.counts?.failed;
-        if (!isCounted) found.push({ tool: "maven", purpose, passed: false, lines: [line], at });
+        modules.push(closeTests("maven", at, [line], counts));
+      } else if (line === "[INFO] No tests to run.") modules.push(closeTests("maven", at, [line]));
+      else if (goal || /^\[INFO\] BUILD (?:SUCCESS|FAILURE)$/.test(line)) {
+        const isSuccess = line.endsWith("BUILD SUCCESS");
+        // A build that failed may have stopped before some module's tests.
+        found.push(
+          ...joinClosings(modules).map((closing) =>
+            isSuccess || !closing.passed ? closing : { ...closing, isPartial: true },
+          ),
+        );
+        modules = [];
+        const purpose = classifyStep(goal ?? "");
+        const isCounted = purpose === "tests" && found.at(-1)?.counts?.failed;
+        if (isSuccess || (goal && !isCounted))
+          found.push({ tool: "maven", purpose, passed: isSuccess, lines: [line], at });
       }
     });
-    return found;
+    return [...found, ...joinClosings(modules).map((closing) => ({ ...closing, isPartial: true }))];
   },
 };
+
+/** What a goal of Maven or a task of Gradle is for. */
+function classifyStep(name: string): Purpose {
+  if (/lint|checkstyle|spotless|detekt|pmd|spotbugs/i.test(name)) return "lint";
+  return /surefire|failsafe|^test$|Test$/.test(name) ? "tests" : "build";
+}
 
 /** Gradle counts tests only when some fail. Otherwise a test task that ran, in a build that succeeded, has passed. */
 export const gradle: ClosingReader = {
@@ -49,11 +59,7 @@ export const gradle: ClosingReader = {
         found.push(closeTests("gradle", at, [line], { passed: Number(total) - failed - skipped, failed, skipped }));
         hasFailed = true;
       } else if (task) {
-        const purpose = /^test$|Test$/.test(task)
-          ? "tests"
-          : /lint|checkstyle|spotless|detekt|pmd/i.test(task)
-            ? "lint"
-            : "build";
+        const purpose = classifyStep(task);
         if (!(hasFailed && purpose === "tests"))
           found.push({ tool: "gradle", purpose, passed: false, lines: [line], at });
       } else if (/^BUILD (?:SUCCESSFUL|FAILED)(?: in [\d hms]+)?$/.test(line)) {

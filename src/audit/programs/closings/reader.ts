@@ -1,7 +1,10 @@
-import type { Closing, Counts, Purpose } from "../types.ts";
+import type { Closing, Counts } from "../types.ts";
 
 /** A closing, and the index of its last line. */
 export type Found = Closing & { at: number };
+
+/** How many lines a closing quotes at most. */
+export const MAX_LINES = 6;
 
 export interface ClosingReader {
   /** Found in any output that holds one of the tool's closings. Most output has none, and is never split into lines. */
@@ -54,36 +57,28 @@ export function readAtLines(
   };
 }
 
-/** A linter or a builder, whose lines each say that it passed or failed. */
-export interface Verdicts {
-  tool: string;
-  purpose: Purpose;
-  hint: RegExp;
-  passed?: RegExp;
-  failed?: RegExp;
-  /** A line about one fault. It counts when no line that says `failed` follows. */
-  fault?: RegExp;
+/** The lines near one line that match a pattern. */
+export function listNear(lines: string[], at: number, before: number, after: number, pattern: RegExp): string[] {
+  return lines.slice(Math.max(0, at - before), at + after + 1).filter((line) => pattern.test(line));
 }
 
-export const MAX_LINES = 6;
-
-export function readVerdicts({ tool, purpose, hint, passed, failed, fault }: Verdicts): ClosingReader {
-  return {
-    hint,
-    read(lines) {
-      const found: Found[] = [];
-      let faults: Found | undefined;
-      lines.forEach((line, at) => {
-        if (failed?.test(line)) {
-          found.push({ tool, purpose, passed: false, lines: [line], at });
-          faults = undefined;
-        } else if (passed?.test(line)) found.push({ tool, purpose, passed: true, lines: [line], at });
-        else if (fault?.test(line)) {
-          faults ??= { tool, purpose, passed: false, lines: [], isPartial: true, at };
-          if (faults.lines.length < MAX_LINES) faults.lines.push(line);
-        }
-      });
-      return faults ? [...found, faults] : found;
-    },
-  };
+/** Joins the closings of one run's modules or projects. Those that ran no test count only if all are so. */
+export function joinClosings(parts: Found[]): Found[] {
+  const last = parts.at(-1);
+  if (!last) return [];
+  const sum = (key: keyof Counts): number => parts.reduce((total, { counts }) => total + (counts?.[key] ?? 0), 0);
+  const counts = parts.some((part) => part.counts)
+    ? { passed: sum("passed"), failed: sum("failed"), skipped: sum("skipped") }
+    : undefined;
+  const failures = parts.filter(({ passed, isEmpty }) => !passed && !isEmpty);
+  const shown = [failures, parts.filter(({ passed }) => passed), parts].find((some) => some.length > 0) ?? [];
+  return [
+    closeTests(
+      last.tool,
+      last.at,
+      shown.flatMap(({ lines }) => lines).slice(0, MAX_LINES),
+      counts,
+      failures.length > 0,
+    ),
+  ];
 }
