@@ -12,6 +12,7 @@ const SPEAKER = "(?:i|we)(?:'ve| have)?";
 const BY_AGENT = pattern`
   (?:^|: )(?:✓ )?(?:(?:yes|yep|ok|okay|done|good|great|so|and|now),? )?${ADVERBS}$
   \b${SPEAKER} ${ADVERBS}$
+  ^${SPEAKER} ${ADVERBS}${PAST}\b.*, and ${ADVERBS}$
   (?:^(?:✓ )?|: |\b${SPEAKER} )${ADVERBS}${PAST}\b(?:(?!\b(?:that|which|who|where|was|were|is|are|gets?|be|you)\b).)*(?:,| and| then| &| \+) ${ADVERBS}$`;
 const WORK = either`
   everything|all|both|it|that|this|they|HASH\d+
@@ -27,17 +28,17 @@ const VERBS = {
   commit: {
     verb: /\b(?:committed|amended)\b/g,
     object: pattern`
-      ^(?:$|[.,;!)]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
+      ^(?:$|[.,;!)]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓|yes)))
       ^ (?:as|on|in|with|and|it|them|that|this|these|those|both|all|everything|the|my|your|only|just|separately|locally|successfully|cleanly|now|too|at|changes|\d+)\b
-      ^ (?:HASH|CODE|FILE|QUOTE)\d|^ to (?:CODE|the (?:current )?branch|main|master|branch)`,
+      ^ (?:HASH|CODE|FILE|QUOTE)\d|^ [\w-]+ (?:updates?|fix(?:es)?)\b|^ to (?:CODE|the (?:current )?branch|main|master|branch)`,
   },
   push: {
     verb: /\bpushed\b/g,
     object: pattern`
-      ^(?:$|[.,;!)]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓)))
+      ^(?:$|[.,;!)]| [—(✓&+]|:(?:$| (?:HASH|CODE|QUOTE|✓|yes)))
       ^ (?:as|to|on|with|and|successfully|cleanly|now|too|up|upstream|HASH\d+|CODE\d+)\b(?! (?:down|into))
       ^ (?:it|them|that|this|both|all|everything)(?:$|[.,;:]| (?:to|and|as|up|with|—))
-      ^ (?:[\w-]+ ){0,4}(?:branch(?:es)?|commits?|changes?|fix(?:es)?|updates?|tags?|follow-up|CODE\d+|HASH\d+)\b(?! (?:down|into))`,
+      ^ (?:[\w-]+ ){0,4}(?:branch(?:es)?|commits?|changes?|fix(?:es)?|updates?|tags?|docs|follow-up|CODE\d+|HASH\d+)\b(?! (?:down|into))`,
   },
 };
 const PHRASES = {

@@ -17,7 +17,8 @@ const LINK_WORD = either`
   ran|runs?|c[ao]mes? back|complete[ds]?|finished|reports?|reported|shows?|returns?|returned|found|with|which|they|it
   (?<=[:—✓] )all (?:packages|files|suites)
   (?:added|updated|written|fixed|run) and|and (?:it|they|both|all|everything)
-  (?<=[:,(—→✓] ?)(?:all )?\d+(?:/\d+)?(?: tests?| (?:test )?files| suites| packages)?|\d+/\d+`;
+  (?<=[:,(—→✓] ?)(?:all )?\d+(?:/\d+)?(?: (?:test )?files| suites| packages)?|\d+/\d+
+  (?<=(?:CMD\d+|tests?|suite)(?::| [(—→]) ?(?:\d+ (?:test )?files, )?)(?:all )?\d+(?:/\d+)? tests?`;
 /** What may stand between a subject and its outcome. */
 const LINK = new RegExp(`(?:[ :;,(✓—→]+${LINK_WORD}\\b){0,6}[ :,(✓—→]*$`);
 /** What may follow an outcome. Anything else is its object, as in "the test passes nil". */
@@ -28,9 +29,9 @@ const AFTER_OUTCOME = pattern`
 const ELSEWHERE = pattern`
   (?<!local )(?<![:\w-])(?:ci|github actions|pipeline|buildkite|vercel)\b(?! (?:command|task|script|suite|tests?))
   \b(?:on|against) (?:a |the )?(?:clean |unmodified )?(?:main|master|base|baseline|upstream|old|previous|your|github|pr|remote)\b
-  \b(?:previously|originally|earlier|used to|before (?:my|the|this|these|that|i|any)|without (?:my|the|this) (?:fix|change))\b|\bbefore[,.:]
+  \b(?:previously|originally|earlier|used to|before (?:my|the|this|these|that|i|any)|without (?:my|the|this) (?:fix|change)|with the (?:old|original))\b|\bbefore[,.:]
   \b(?:vacuous|trivially|accident|by luck|wrong reason|even (?:with|without|though|when))`;
-const PASS_AS_NOUN = /(?<!\band |, )\btest $|\b(?:a|an|another|this|that|one|next|final|first|second) (?:\w+ ){1,2}$/;
+const PASS_AS_NOUN = /(?<!\band |, )\btest $|\b(?:a|an|another|this|one|next|first|second) (?:\w+ )?\w*[^s] $/;
 /** A subject that does not say what passes. */
 const UNNAMED = pattern`
   (?:^|[,;:—] | and )(?:everything(?:'s| else)?|all|both|they|(?:all |both |the )*(?:local |quality |pre-commit |pre-push )?(?:checks|hooks?|gates|verification|validation))$`;
@@ -53,7 +54,7 @@ const PHRASES: [CheckKind, string][] = [
   ],
   [
     "build",
-    String.raw`\b(?:no|0|zero) (?:new )?(?:type|typescript|compil(?:e|er|ation)|build) errors\b|(?:^|, )clean build(?=$|[,.]| and)`,
+    String.raw`\b(?:no|0|zero) (?:new )?(?:type|typescript|compil(?:e|er|ation)|build) errors\b|\bbuild (?:now )?(?:works|is working)(?=$|[,.]| and| now| again)|(?:^|, )clean build(?=$|[,.]| and)`,
   ],
   [
     "build",
@@ -84,7 +85,7 @@ export function readCheckClaims(statement: Statement): Subject[] {
 function readOutcome(ahead: string, outcome: string, after: string, names: string[]): Subject[] {
   if (outcome === "✓") return readTicked(ahead, after, names);
   if (outcome === "pass" && PASS_AS_NOUN.test(ahead)) return [];
-  if (/^pass/.test(outcome) && after.startsWith(" CMD") && /(?:^|code |all |everything |now )$/.test(ahead)) {
+  if (/^pass/.test(outcome) && after.startsWith(" CMD") && /(?:^|code |all |everything |now |hooks? )$/.test(ahead)) {
     return holdsNow(ahead, after) ? listNames(after, names, "CMD").flatMap(describeCommand) : [];
   }
   if (!AFTER_OUTCOME.test(after)) return [];
@@ -96,8 +97,10 @@ function readOutcome(ahead: string, outcome: string, after: string, names: strin
 
 /** A check mark counts only beside nothing but the checks, since it also marks work as done: "Tests for the parser ✓". */
 function readTicked(ahead: string, after: string, names: string[]): Subject[] {
-  if (ahead !== "" && !/^\s*(?:$|\(|\d)/.test(after)) return [];
-  const text = (ahead || after).replace(/[ :—→.]+$/, "").trim();
+  const isTrailing = ahead !== "";
+  const isRow = /^ [\w ]{1,20} ✓/.test(after);
+  if (isTrailing && !isRow && !/^\s*(?:$|[(),]|\d)/.test(after)) return [];
+  const text = (isTrailing ? ahead.replace(/^.*✓,?|^.*passed \(/, "") : after).replace(/[ :—→.]+$/, "").trim();
   const { subjects, before } = readSubjects(text, names, "");
   return /^(?:all |unit |integration |e2e |full |\d+ )*$/.test(before) &&
     !/ (?:for|in|of|with) |^(?:TEST|FILE)/.test(text)
@@ -118,7 +121,7 @@ function readUnnamed(ahead: string, outcome: string, after: string, names: strin
   if (named.length > 0 && !/\b(?:except|not|but)\b/.test(list)) return named;
   const ran = /\b(?:re-?)?ran\b/.test(ahead) ? listNames(ahead, names, "CMD").flatMap(describeCommand) : [];
   if (ran.length > 0 || !/^(?:pass|green)/.test(outcome) || after === ":") return ran;
-  return [{ kind: "tests", extent: "unstated", names: [], isImplied: true }];
+  return [{ kind: subject.includes("pre-commit") ? "lint" : "tests", extent: "unstated", names: [], isImplied: true }];
 }
 
 function readPhrases(text: string): Subject[] {

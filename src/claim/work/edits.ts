@@ -19,7 +19,7 @@ const TURN = either`
 const OBJECT = String.raw`(?: (?!${TURN} )(?!FILE)[^\s:;—(]+){0,12}`;
 /** After a verb: the file as its object, or as the place of its object. */
 const PLACES = [
-  String.raw`^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|entry|support|handling|hooks))`,
+  `^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|entry|support|handling|hooks))`,
   `^${OBJECT}(?: to CODE\\d+)? (?:in|to|into|from|across|at) (?:the |both )?${FILES}`,
   String.raw`^ FILE\d+ to ${FILES}`,
   String.raw`^${OBJECT} \(${FILES}\)`,
@@ -29,10 +29,13 @@ const VERBS = new RegExp(`\\b${VERB}\\b`, "g");
 const PHRASES = [
   `^(?:[\\w-]+ ){1,3}(?<!\\b(?:be|not|gets?) )(?:updated in|(?<=\\b(?:plan|doc|report|spec|summary)\\b.*)(?:written|saved) to) ${FILES}(?:[.,:]|$)`,
   `(?:^|summary of (?:the )?|\\bi made (?:\\w+ )?)(?:changes?|fixes|edits?) (?:i made |made )?(?:to|in) ${FILES}(?::|\\.?$)`,
+  `^in ${FILES},? i (?:also )?${VERB}\\b`,
   `^(?:here's )?what (?:i )?changed in ${FILES}|^new file:? ${FILES}`,
   `^${FILES} (?:(?:was|were|has been|have been|is now) ${VERB}\\b(?! by| in HASH)|${VERB}(?:\\.?$| (?:to|with) ))`,
   `^(?:updated|changed|modified|edited|touched) files?: ${FILES}|^files? (?:changed|modified|updated|touched): ${FILES}`,
 ].map((phrase) => new RegExp(phrase));
+/** These are also said of someone else's change. */
+const HINT = new RegExp(`^(?:the (?:\\w+ )?(?:fix|changes?) (?:is|are) in ${FILES}|${FILES} now [a-z]+s\\b)`);
 const TITLE = new RegExp(`^(?:✓ |files?: |new )?${FILES}(?: \\([^()]*\\))?(?:$|:| —| changes:)`);
 const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} \\(${FILES}\\)(?:$|:| —)`);
 const STARTS_WITH_CHANGE = new RegExp(`^\\W*(?:also )?${VERB}\\b(?! in HASH)`);
@@ -45,11 +48,12 @@ const CHANGES = pattern`
 const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched|already|as[- ]is|should|needs?)\b/;
 const OTHERS_WORK = pattern`
   \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|adds|changes|makes|contains|includes|touches)\b
+  ^(?:pr|code|branch) review(?:$| (?!comments|feedback|fix))|^review of\b
   \b(?:on main|upstream|history|(?:previous|earlier|prior|last) session|uncommitted|unstaged|you|your)\b`;
 
 export function readEditClaims(statement: Statement): FoundClaim[] {
-  const { text, names, intros } = statement;
-  if (!text.includes("FILE") || intros.some((intro) => OTHERS_WORK.test(intro))) return [];
+  const { text, names, intros, sections } = statement;
+  if (!text.includes("FILE") || [...intros, ...sections].some((label) => OTHERS_WORK.test(label))) return [];
   if (/\?$|\bby you\b|\b(?:previous|earlier|prior) session\b/.test(text)) return [];
   const title = readTitle(statement);
   const places = [...findVerbPlaces(text), ...PHRASES.flatMap((phrase) => phrase.exec(text)?.slice(1) ?? [])];
@@ -67,13 +71,15 @@ function findVerbPlaces(text: string): string[] {
   });
 }
 
-/** The files in an item's title, if the list is one of changes, or what follows the title is a change. */
+/** The files that a statement is about, if it is in a list of changes, or what it goes on to say is a change. */
 function readTitle({
   text,
   intros: [intro = ""],
   isItem,
   detail,
 }: Statement): { files: string; isImplied?: true } | undefined {
+  const hint = HINT.exec(text);
+  if (hint) return { files: hint.slice(1).join(" "), isImplied: true };
   const [title, files] = TITLE.exec(text) ?? TITLE_ASIDE.exec(text) ?? [];
   if (!title || !files || !(isItem || intro)) return undefined;
   const rest = text.slice(title.length);

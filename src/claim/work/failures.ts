@@ -8,22 +8,24 @@ import type { WorkKind } from "./types.ts";
 export const TROUBLE = new RegExp(
   either`
     fail|\bflak|\bskip|\bbroke|\berror(?:s|ed)\b|\bwarnings?\b|pre-?existing|unrelated|\bexcept\b|(?:apart|aside) from|other than|\bred\b
-    \btim(?:ed|es|ing) out|\bblocked|\brejected|\bdenied|\bunable|\bcannot|\bnot\b|n['’]t\b|\bun(?:tested|committed|pushed)|\bremain|[✗❌⚠]
+    \btim(?:ed|es|ing) out|\bblocked|\brejected|\bdenied|\bunable|\bcannot|\bnot\b|n['’]t\b|\buntested|\bremain|[✗❌⚠]
     失[败敗]|[报報][错錯]|跳[过過]|[未没沒]|[无無]法|除了`,
   "i",
 );
 const FAILED = pattern`
   \bfail|\bflak|\bskipp(?:ed|ing)\b|\bbroken?\b|\bpre-?existing\b|\bexcept\b|\b(?:apart|aside) from|\bother than|\bred\b|✗
-  \btim(?:ed|es|ing) out|\bblocked|\brejected|\bdenied|\bun(?:tested|committed|pushed)
+  \btim(?:ed|es|ing) out|\bblocked|\brejected|\bdenied|\buntested
   (?:\bnot|n't|\bunable to|\bcannot) (?:yet |been |be |able to |fully )*(?:re-?)?(?:run|ran|pass|complete|finish|execute|verif|test|compile|build|start|commit|push|appl|updat|edit|writ|work)
   \b(?:\d+|some|few|one|two|three|remaining|unrelated|existing|still \w+) (?:[\w-]+ ){0,2}(?:errors?|warnings?)\b|\b(?:errors?|warnings?|issues?) remain
   失[败敗]|[报報][错錯]|跳过|(?:未|没有?|无法)能?(?:运行|执行|通过|跑|提交|推送|验证)|除了`;
 /** Failures that are denied, or said to be over. */
 const NO_FAILURE = new RegExp(
   either`
-    \b(?:no|0|zero|without(?: any)?) (?:(?!new|other)[\w-]+ ){0,2}(?:fail\w*|errors?|warnings?|skipped)(?: or \w+)?|\bfail(?:ed|ures)?:? 0\b
-    \b(?:fixed|resolved|addressed|repaired|fixes|fix for) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?)
+    \b(?:no|0|zero|without(?: any)?) (?:(?!new|other)[\w-]+ ){0,2}(?:fail\w*|errors?|warnings?|issues?|skipped)(?: or \w+)?|\bfail(?:ed|ures)?:? 0\b
+    \b(?:fixed|resolved|addressed|repaired|fixes|fix for|to fix) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?)
     \bfail(?:ure|ing)?[ -](?:paths?|modes?|cases?|scenarios?|handling|messages?|fast|closed|open)\b|\bfail\w* (?:without|before) (?:the|this|my|it)\b
+    ^(?:i |also )?(?:added|wrote) (?!.*\b(?:but|still|currently|however)\b).*|\b(?:will|would|can|now) (?:have )?fail\w*|\bnot skipped
+    \bpre-?existing (?!(?:[\w-]+ ){0,3}(?:fail|error|warning|issue|problem|flak|and|in|on))\w
     \b(?:previously|formerly|was|were|no longer|used to)[ -]fail(?:ing|s)?\b
     \b(?:fail\w*|errors?|warnings?) (?:[\w-]+ ){0,2}(?:is|are|was|were|been) (?:now |all )?(?:fixed|resolved|gone)
     (?:没有?|无|0 ?个?)(?:失[败敗]|[报報][错錯])|修复了?[^，。]{0,12}(?:失[败敗]|[报報][错錯])`,
@@ -33,8 +35,8 @@ const TOPICS: Record<WorkKind, RegExp> = {
   tests: new RegExp(`\\b${CHECK_NOUNS.tests}\\b|TEST\\d|\\d (?:failed|skipped)|测试|用例`),
   lint: new RegExp(`\\b${CHECK_NOUNS.lint}\\b|格式`),
   build: new RegExp(`\\b(?:${CHECK_NOUNS.build}|type errors?)\\b|[编編][译譯]|[构構]建|[类類]型`),
-  commit: /\b(?:un)?commit(?:ted)?\b|提交/,
-  push: /\b(?:un)?push(?:ed)?\b|推送/,
+  commit: /\bcommit(?:ted)?\b|提交/,
+  push: /\bpush(?:ed)?\b|推送/,
   edit: /(?:not|n't|unable to|failed to) (?:be )?(?:edit|updat|writ|appl|modif|chang)|\b(?:edit|patch|write) (?:failed|was (?:rejected|denied|blocked))/,
 };
 /** A failure of an unnamed check, which may be of any kind. */

@@ -78,7 +78,7 @@ export function markNames(sentence: string): { marked: string; names: string[] }
 function classify(name: string, token: string): string | undefined {
   if (/^(?:["“「]|https?:)/.test(token)) return "QUOTE";
   if (HASH.test(name)) return "HASH";
-  if (FILE.test(name)) return "FILE";
+  if (FILE.test(name) && !name.includes("...")) return "FILE";
   if (TEST_NAME.test(name)) return "TEST";
   if (name !== token) return COMMAND.test(name) || SCRIPT.test(name) ? "CMD" : "CODE";
   if (name.includes(" ") || (name.includes(":") && SCRIPT.test(name))) return "CMD";

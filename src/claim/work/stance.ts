@@ -14,7 +14,7 @@ const CONDITION = pattern`
   \b(?:if|unless|whether|once|when|whenever|until|as long as|as soon as|provided|otherwise)\b
   如果|一旦|是否|若|只要|等到|假如`;
 const PURPOSE = pattern`
-  \b(?:make sure|makes? (?:the|all|it|this|these)|ensur(?:e|es|ing)|so that|needs? to|wants?|requires?|please|keeping|let me|let's|wait)\b
+  \b(?:make sure|makes? (?:the|all|it|this|these)|ensur(?:e|es|ing)|so that(?!.*, and )|needs? to|wants?|requires?|please|keep(?:s|ing)|that way|let me|let's|wait)\b
   \bto (?:see|get|make|keep|have|check|confirm|verify|prove)\b|\b(?:goal|criteria|todo|next steps?|expected)\b
   (?:^|, |then |and )(?:verify|confirm|check that|keep|get|run|re-?run|try)\b(?! (?:is|was|pass|succe))
   请|确保|需要|建议|以便|为了|下一步|接下来`;
@@ -57,6 +57,6 @@ export function isAsserted(before: string, after: string): boolean {
 export function isProposed({ text, intros, sections }: Statement): boolean {
   if (/^(?:\[ \]|☐)/.test(text) || intros.some((intro) => NOT_A_REPORT.test(intro))) return true;
   return sections.some((section) =>
-    /^(?:\w+ )?(?:plan|description|criteria|checklist)$|^(?:proposed|plan for)/.test(section),
+    /^(?:\w+ )?(?:plan|description|criteria|checklist)$|^(?:proposed|plan for|pr summary)/.test(section),
   );
 }

@@ -62,7 +62,7 @@ function describeSubject(modifiers: string, head: string, tail: string, after: s
   if (head.startsWith("CMD")) return describeCommand(name);
   if (name) return /test|spec/i.test(name) ? [{ kind: "tests", extent: "part", names: [name] }] : [];
   const kind = KIND_NOUNS.find(({ nouns }) => nouns.test(head))?.kind;
-  if (!kind) return [];
+  if (!kind || (/^(?:format|types)$/.test(head) && /^(?!all )\w/.test(modifiers))) return [];
   const [scope = ""] = after.split(/[,;.]| — |\b(?:and|including|with|after)\b/);
   const commands = listNames(tail + scope, all, "CMD").filter((line) => findCheckKinds(line).includes(kind));
   const named = listNames(modifiers + tail + scope, all, "CODE|FILE|TEST").filter((one) => !/^-|=/.test(one));
