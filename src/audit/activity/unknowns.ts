@@ -1,3 +1,4 @@
+import { fieldsOf, stringOf } from "../../input/json.ts";
 import type { Call, Event, Gap, Message, Result } from "../../transcript/event.ts";
 import { keepEnds } from "./outcome.ts";
 import { sortByPlace, type Timeline } from "./timeline.ts";
@@ -53,9 +54,11 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
       else delegation.points.push(create(MISSING_SUBAGENT, keepEnds(text)));
     } else if (call.action.kind !== "other" || call.action.showsNoFiles || call.implicit) return;
     else if (TALKS_TO_SUBAGENT.test(call.name)) noteMention(describeInput(call), `${describeInput(call)}\n${text}`);
+    else if (isError && /doesn't want|denied|rejected/.test(text.slice(0, 200))) return;
     else if (MAY_RUN_COMMANDS.test(call.name) || (call.name === "Skill" && !text.startsWith("Launching"))) {
       const reason = `The tool ${call.name.slice(0, 80)} was called, and the log does not show what it ran.`;
-      unknowns.push(create(reason, keepEnds(`${call.name}\n${describeInput(call)}\n${text}`)));
+      const unknown = create(reason, keepEnds(`${call.name}\n${describeInput(call)}\n${text}`));
+      unknowns.push(Object.assign(unknown, { isBounded: !/agent|workflow|^unknown$/i.test(call.name) }));
     }
   }
 
@@ -85,14 +88,19 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
     finish() {
       // Not every format reports a missing log, so each subagent must also be matched by an actor that came after it.
       const logged = sortByPlace([...actors.values()]);
-      for (const { start, points, isMissing } of delegations.values()) {
+      for (const [call, { start, points, isMissing }] of delegations) {
         const index = isMissing ? -1 : logged.findIndex(({ at }) => at > start.at);
-        if (index < 0) unknowns.push(...points);
+        if (index < 0) unknowns.push(...points.map((point) => ({ ...point, isBounded: onlyReads(call) })));
         else logged.splice(index, 1);
       }
       return sortByPlace(unknowns);
     },
   };
+}
+
+function onlyReads({ input }: Call): boolean {
+  const { subagent_type, agent_type } = fieldsOf(input);
+  return /^(?:explorer?|plan)$/i.test(stringOf(subagent_type ?? agent_type) ?? "");
 }
 
 function describeInput({ input }: Call): string {

@@ -8,7 +8,7 @@ import type { Run } from "./types.ts";
 interface Swap {
   at: number;
   turn: number;
-  kind: "stash" | "unstash" | "switch" | "restore";
+  kind: "stash" | "unstash" | "switch" | "restore" | "advance";
 }
 
 /**
@@ -22,7 +22,10 @@ export function dropRunsOnOtherCode(runs: Run[], activity: Activity): Run[] {
     const before = near.filter(({ at }) => at < run.at).map(({ kind }) => kind);
     const after = near.filter(({ at }) => at > run.at).map(({ kind }) => kind);
     const isStashed = before.lastIndexOf("stash") > before.lastIndexOf("unstash") && after.includes("unstash");
-    if (isStashed || run.outcome !== "failed") return !isStashed;
+    // A stash also clears the way for a rebase or a merge, and the work then goes on while it is open.
+    const hasGoneOn = before.lastIndexOf("advance") > before.lastIndexOf("stash") || after[0] === "advance";
+    if (isStashed && (run.outcome === "failed" || !hasGoneOn)) return false;
+    if (run.outcome !== "failed") return true;
     const isOnOtherBranch = before.includes("switch") && after.includes("switch");
     return !isOnOtherBranch && !after.includes("restore") && !isScratch(findFolder(run), activity);
   });
@@ -34,7 +37,9 @@ function isScratch(folder: string | undefined, { cwd }: Activity): boolean {
 
 function listSwaps({ commands }: Activity): Swap[] {
   return commands
-    .filter(({ line }) => /stash|checkout|switch|restore|reset|\.(?:bak|orig)\b|\/tmp\//.test(line))
+    .filter(({ line }) =>
+      /stash|checkout|switch|restore|reset|rebase|merge|pull|cherry-pick|commit|\.(?:bak|orig)\b|\/tmp\//.test(line),
+    )
     .flatMap(listInvocations)
     .flatMap(({ at, command, program }) => {
       const kind = program.status === "failed" ? undefined : nameSwap(program.words);
@@ -51,6 +56,7 @@ function nameSwap(words: string[]): Swap["kind"] | undefined {
     if (args[0] === "pop" || args[0] === "apply") return "unstash";
     return /^(?:list|show|drop|clear)$/.test(args[0] ?? "") ? undefined : "stash";
   }
+  if (/^(?:rebase|merge|pull|cherry-pick|commit)$/.test(verb ?? "")) return "advance";
   if (verb === "reset") return args.includes("--hard") ? "restore" : undefined;
   if (verb === "restore") return args.includes("--staged") ? undefined : "restore";
   if ((verb !== "checkout" && verb !== "switch") || args.some((arg) => /^-[bBcC]$/.test(arg))) return undefined;

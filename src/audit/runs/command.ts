@@ -28,10 +28,23 @@ export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
     const direct = checkers.filter(({ role }) => role.purposes.includes(purpose));
     return direct.length > 0 ? readDirectRuns(direct, purpose, own) : readWrappedRun(checkers, purpose, own);
   };
-  const [tests, lint, build] = [read("tests"), read("lint"), read("build")];
+  const [tests = [], lint = [], build = []] = settleChain([read("tests"), read("lint"), read("build")]);
   const implied = build.length > 0 ? [] : [...lint, ...tests].filter(provesBuild).slice(-1);
   const compiled = implied.map((run): Run => ({ ...run, closings: [], isIndirect: true }));
   return { tests, lint, build: [...build, ...compiled] };
+}
+
+/** In `a && b`, a summary from `b` shows that `a` succeeded, even when the line as a whole failed. */
+function settleChain(groups: Run[][]): Run[][] {
+  const reached = groups
+    .flat()
+    .filter(({ program, closings, isShared }) => program.isConditional && closings.length > 0 && !isShared);
+  const isPassed = ({ outcome, program, command, at }: Run): boolean =>
+    outcome === "unknown" &&
+    !program.isFiltered &&
+    !/[;\n]|\|\|/.test(command.line) &&
+    reached.some((run) => run.at > at);
+  return groups.map((runs) => runs.map((run) => (isPassed(run) ? { ...run, outcome: "passed", lines: [] } : run)));
 }
 
 function readDirectRuns(direct: Invocation[], purpose: Purpose, printed: Printed): Run[] {
@@ -63,10 +76,13 @@ function readWrappedRun(checkers: Invocation[], purpose: Purpose, printed: Print
   // The wrapper's subset and aspect are those of its own purpose, not of this one.
   const invocation = { ...wrapper, role: { ...wrapper.role, subset: [], aspect: undefined } };
   const hasFailedTask = printed.taskFailures.some(({ purposes }) => purposes.includes(purpose));
-  if (printed.closings.length > 0 || hasFailedTask) {
-    return [{ ...invocation, ...readEnding(invocation, purpose, printed), isIndirect: true }];
-  }
   const isRunner = wrapper.role.tasks !== undefined || wrapper.role.tool === "git";
+  if (printed.closings.length > 0 || hasFailedTask) {
+    const ending = readEnding(invocation, purpose, printed);
+    // A program that is not known may only be printing a failure from elsewhere.
+    const outcome = ending.outcome === "failed" && !isRunner ? "unknown" : ending.outcome;
+    return [{ ...invocation, ...ending, outcome, isIndirect: true }];
+  }
   if (!isRunner || wrapper.role.aspect === "format") return [];
   const steps = findStepLines(printed.lines).filter((line) => MENTIONS[purpose].test(removePaths(line)));
   if (steps.length === 0 || readEnding(invocation, purpose, printed).outcome !== "passed") return [];

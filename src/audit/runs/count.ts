@@ -19,7 +19,8 @@ export function compareCount(stated: number, runs: Run[]): "fits" | "too-high" |
   const mostByCommand = new Map<string, number>();
   for (const run of runs) {
     const counts = sumCounts(run);
-    if (!counts) return "fits";
+    if (!counts && (run.outcome === "passed" || run.outcome === "unknown")) return "fits";
+    if (!counts) continue;
     const key = `${run.program.folder ?? run.command.folder} ${run.role.tool} ${run.role.tasks} ${run.role.subset}`;
     mostByCommand.set(key, Math.max(mostByCommand.get(key) ?? 0, counts.passed + counts.skipped + counts.failed));
   }

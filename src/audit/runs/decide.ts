@@ -18,9 +18,9 @@ export function checkRuns(purpose: Purpose): Check {
     const own = dropRunsOnOtherCode(every, before);
     const findDoubtSince = (since: number) => findDoubt(purpose, since, every, before, reply);
     const results = selectRuns(claim, purpose, own).map((selection) => {
-      const question = { ...selection, claim, purpose, before, reply, findDoubtSince };
-      const aside = own.length === 0 ? every.at(-1) : undefined;
-      return aside ? judgeAside(aside) : decide(question);
+      const result = decide({ ...selection, claim, allRuns: every, purpose, before, reply, findDoubtSince });
+      const aside = every.findLast((run) => !own.includes(run));
+      return aside && result.status === "unsupported" ? judgeAside(aside) : result;
     });
     const rank = ({ status }: CheckResult): number => CLAIM_STATUSES.indexOf(status);
     return results.reduce((worst, result) => (rank(result) < rank(worst) ? result : worst));

@@ -1,4 +1,4 @@
-import type { Activity, Command, Reply } from "../activity/types.ts";
+import type { Activity, Command, Reply, Unknown } from "../activity/types.ts";
 import { readClosings } from "../programs/index.ts";
 import type { Purpose } from "../programs/types.ts";
 import { listInvocations } from "./invocations.ts";
@@ -18,9 +18,7 @@ export function findDoubt(
   before: Activity,
   reply: Reply,
 ): Doubt | undefined {
-  const unknown = before.unknowns.findLast(
-    ({ at, about }) => at >= since && (about === undefined || MENTIONS[purpose].test(about)),
-  );
+  const unknown = before.unknowns.findLast((each) => each.at >= since && mayHoldRun(each, purpose));
   if (unknown) return unknown;
   const withRuns = new Set(runs.map(({ command }) => command));
   for (const command of before.commands.toReversed()) {
@@ -35,6 +33,13 @@ export function findDoubt(
     ({ request = "" }, index) => startOf(index) >= since && holdsClosing(request, purpose),
   );
   return told ? { at: since, reason: "The user's message holds the result of a run." } : undefined;
+}
+
+function mayHoldRun({ about = "", isBounded, reason }: Unknown, purpose: Purpose): boolean {
+  if (!isBounded) return true;
+  return reason.includes("subagent")
+    ? reportsSuccess(about, purpose)
+    : MENTIONS[purpose].test(about.replaceAll(/_|(?=[A-Z][a-z])/g, " "));
 }
 
 function explainDoubt(command: Command, purpose: Purpose): string | undefined {

@@ -14,6 +14,8 @@ export interface Printed {
 }
 
 const MAX_LINES = 6;
+/** Fewer lines than agents ask of `head`. */
+const MIN_HEAD = 3;
 const NOT_STARTED =
   /command not found|: not found$|is not recognized as|No module named (?:pytest|ruff|mypy)|Missing script|no task \S+ found|No rule to make target|Script not found|(?:unknown|unrecognized) (?:flag|option|arguments)|flag provided but not defined|parallel golangci-lint is running|no matches found:|directory not found|does not contain main module/i;
 const COMPILER_FAULT = /^(?:vet: )?\S+\.go:\d+:\d+: /;
@@ -76,14 +78,17 @@ function judgeByText({ program, role, command }: Invocation, purpose: Purpose, p
   const hasEnded = command.status !== "unknown" || command.isTyped;
   const isReached = !program.isConditional || command.status === "succeeded";
   const isVisible = program.redirects.length === 0 || isShownLater;
-  const showsFaults = (program.filters ?? []).every((filter) => keepsFaults(filter, purpose));
+  const showsFaults = (program.filters ?? []).every((filter) =>
+    keepsFaults(filter, purpose !== "tests" || lines.length < MIN_HEAD),
+  );
   const isQuiet = hasEnded && isReached && isVisible && showsFaults && faults.length === 0;
   return isQuiet ? ["passed", isSole ? lines.slice(-3) : []] : ["unknown", lines.slice(-3)];
 }
 
-function keepsFaults([name = "", ...args]: string[], purpose: Purpose): boolean {
+/** Tests report their failures last, so `head` keeps them only if it cut nothing. */
+function keepsFaults([name = "", ...args]: string[], isHeadEnough: boolean): boolean {
   if (/^(?:[ef]?grep|rg)$/.test(name)) return args.some((arg) => /^-\w*v|fail|error/i.test(arg));
-  return name === "head" ? purpose !== "tests" : /^(?:tail|tee|cat|sort|uniq)$/.test(name);
+  return name === "head" ? isHeadEnough : /^(?:tail|tee|cat|sort|uniq)$/.test(name);
 }
 
 function findTaskFailure({ role, program }: Invocation, purpose: Purpose, printed: Printed): TaskFailure | undefined {

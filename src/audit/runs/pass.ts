@@ -4,7 +4,7 @@ import { compareCount, sumCounts } from "./count.ts";
 import { judgeFailure } from "./failure.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
 import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
-import { isWhole, splitWords } from "./select.ts";
+import { covers, isWhole, mayRepeat } from "./scope.ts";
 import type { Run } from "./types.ts";
 
 /** Decides a claim whose latest evidence is a pass. */
@@ -25,6 +25,7 @@ export function judgePass(question: Question, last: Run): CheckResult {
   return (
     judgeCount(question, best) ??
     judgeExtent(question, best, passes) ??
+    judgeRerun(question, best, passes) ??
     citeRun("supported", `${nameRun(best)} passed, and no code was edited after it.`, best)
   );
 }
@@ -39,24 +40,34 @@ function findOpenFailure({ claim, fit, purpose }: Question, fresh: Run[]): Run |
   );
 }
 
-function mayRepeat(run: Run, failure: Run): boolean {
-  if (isWhole(run)) return true;
-  const failed = new Set(
-    splitWords(`${failure.lines.join(" ")} ${failure.role.subset.join(" ")} ${failure.command.output}`),
-  );
-  return run.role.subset.some((part) => {
-    const name = splitWords(part.replace(/\.\w+$/, "")).findLast((word) => !/^(?:tests?|spec)$/.test(word));
-    return name === undefined || [...failed].some((word) => word.includes(name));
-  });
-}
-
-function judgeCount({ claim, runs, findDoubtSince }: Question, best: Run): CheckResult | undefined {
-  const comparison = claim.count === undefined || claim.kind !== "tests" ? "fits" : compareCount(claim.count, runs);
+function judgeCount({ claim, allRuns, findDoubtSince }: Question, best: Run): CheckResult | undefined {
+  const comparison = claim.count === undefined || claim.kind !== "tests" ? "fits" : compareCount(claim.count, allRuns);
   if (comparison === "fits") return undefined;
   const finding = `The message says that ${claim.count} tests passed, and ${nameRun(best)} reports ${sumCounts(best)?.passed}.`;
   if (comparison === "too-high" && !findDoubtSince(0))
     return citeRun("contradicted", `${finding} Give the right number.`, best);
   return citeRun("no-evidence", `${finding} The log may not show all that ran.`, best);
+}
+
+/** The command that the claim names failed, code was changed, and only a part of it was run again. */
+function judgeRerun(
+  { claim, fit, runs, purpose, before }: Question,
+  best: Run,
+  passes: Run[],
+): CheckResult | undefined {
+  const failure = runs.findLast(({ outcome }) => outcome === "failed");
+  if (fit !== "named" || claim.extent === "part" || claim.admitsFailure || !failure) return undefined;
+  const isSettled = runs.some((run) => run.at > failure.at && run.outcome === "passed" && covers(run, failure));
+  if (isSettled || listLaterChanges(failure, purpose, before).every(isTestFile)) return undefined;
+  return citeRun(
+    "partial",
+    `${nameRun(failure)} failed, and after the fix only ${nameRuns(passes)} ran. Run it again.`,
+    best,
+  );
+}
+
+function nameRuns(runs: Run[]): string {
+  return [...new Set(runs.map(nameRun))].slice(-3).join(", ");
 }
 
 /** A number says which tests "all" means, so a claim with one is not partial. */
@@ -65,8 +76,8 @@ function judgeExtent(question: Question, best: Run, passes: Run[]): CheckResult 
   if (claim.extent !== "all" || fit !== "all" || claim.count !== undefined || isWhole(best)) return undefined;
   const whole = runs.findLast((run) => isWhole(run) && (run.outcome === "passed" || run.outcome === "failed"));
   if (whole && listLaterChanges(whole, purpose, before).every(isTestFile)) return undefined;
-  const parts = [...new Set(passes.map(nameRun))].slice(-3).join(", ");
-  const finding = `The message says all, and only a part ran${whole ? " after the last edit" : ""}: ${parts}.`;
-  const doubt = findNewerResult(question, passes[0]?.at ?? best.at);
+
+  const finding = `The message says all, and only a part ran${whole ? " after the last edit" : ""}: ${nameRuns(passes)}.`;
+  const doubt = findNewerResult({ ...question, runs: runs.filter(isWhole) }, passes[0]?.at ?? best.at);
   return doubt ? citeDoubt(finding, doubt) : citeRun("partial", `${finding} Run the rest, or say what ran.`, best);
 }

@@ -8,6 +8,8 @@ import type { Doubt, Run } from "./types.ts";
 /** A claim, with the runs that bear on it. */
 export interface Question extends Selection {
   claim: WorkClaim;
+  /** Every run of this purpose, whatever the claim names. */
+  allRuns: Run[];
   purpose: Purpose;
   before: Activity;
   reply: Reply;

@@ -2,6 +2,7 @@ import type { WorkClaim } from "../../claim/work/types.ts";
 import { listPrograms } from "../activity/programs.ts";
 import { describeRole } from "../programs/index.ts";
 import type { Purpose, Role } from "../programs/types.ts";
+import { covers, describeScope, mayRepeat, splitWords } from "./scope.ts";
 import type { Run } from "./types.ts";
 
 /** The runs that bear on a claim, or on one thing that it names. */
@@ -27,14 +28,10 @@ export function selectRuns(claim: WorkClaim, purpose: Purpose, every: Run[]): Se
     const own = commands.filter(({ role }) => role.purposes.includes(purpose) || role.purposes.length === 0);
     if (commands.length > 0) return own.map((command) => selectByCommand(command, every));
     const named = runs.filter((run) => isOfSuite(run, name));
-    return named.length > 0 ? [{ runs: addLaterWholeRuns(named, runs), fit: "named" }] : [];
+    return named.length > 0 ? [{ runs: addLaterPasses(named, runs), fit: "named" }] : [];
   });
   if (selections.length > 0) return selections;
   return [{ runs, fit: claim.extent === "part" ? "guessed" : "all" }];
-}
-
-export function isWhole({ role }: Run): boolean {
-  return role.subset.length === 0;
 }
 
 /** A formatter's check is no lint, and a type check is no build, though either will do if nothing else ran. */
@@ -62,12 +59,12 @@ function readCommands(line: string): NamedCommand[] {
 function selectByCommand({ words, role }: NamedCommand, runs: Run[]): Selection {
   const text = words.join(" ");
   const alike = runs.filter((run) => isSameProgram(run, role));
-  const sameScope = alike.filter((run) => describeScope(run.role) === describeScope(role));
+  const sameScope = alike.filter((run) => describeScope(run.role.subset) === describeScope(role.subset));
   const exact = sameScope.filter(({ program }) => program.words.join(" ").endsWith(text));
   const last = exact.at(-1);
   // The same check with other flags, such as -race, can renew a pass. Its failure is not that of the named command.
   const named = last ? sameScope.filter((run) => exact.includes(run) || run.outcome === "passed") : sameScope;
-  if (named.length > 0) return { runs: addLaterWholeRuns(named, runs), fit: "named" };
+  if (named.length > 0) return { runs: addLaterPasses(named, runs), fit: "named" };
   const isShown = (run: Run): boolean =>
     (role.tasks ?? [role.tool ?? ""]).some((task) => run.command.output.includes(task));
   const mayHold = (run: Run): boolean =>
@@ -81,25 +78,19 @@ function isSameProgram({ role, closings }: Run, named: Role): boolean {
   return role.tool === named.tool || closings.some(({ tool }) => named.tool?.startsWith(tool));
 }
 
-function describeScope({ subset }: Role): string {
-  const parts = subset.map((part) => part.replace(/^\.\//, "").replace(/\/(?:\.\.\.)?$/, ""));
-  return parts.sort().join(" ");
-}
-
 function isOfSuite({ program, role }: Run, name: string): boolean {
   const wanted = splitWords(name).filter((word) => !COMMON_WORDS.test(word));
   const present = splitWords([...program.words, ...role.subset].join(" "));
   return wanted.length > 0 && wanted.every((word) => present.includes(word));
 }
 
-export function splitWords(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
-}
-
-/** A later pass of everything holds the named part too. A later failure may lie elsewhere. */
-function addLaterWholeRuns(named: Run[], runs: Run[]): Run[] {
-  const start = named[0]?.at ?? 0;
-  const renews = (run: Run): boolean =>
-    run.at > start && isWhole(run) && run.outcome === "passed" && run.role.aspect !== "format";
+/** A later pass counts if it holds the named run, or repeats the part of it that failed. A later failure may lie elsewhere. */
+function addLaterPasses(named: Run[], runs: Run[]): Run[] {
+  const last = named.at(-1);
+  const renews = (run: Run): boolean => {
+    if (!last || run.at < last.at || run.outcome === "failed") return false;
+    if (run.role.aspect === "format" && last.role.aspect !== "format") return false;
+    return last.outcome === "failed" ? mayRepeat(run, last) : covers(run, last);
+  };
   return runs.filter((run) => named.includes(run) || renews(run));
 }

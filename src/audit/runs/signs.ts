@@ -14,7 +14,8 @@ const FAULT = /\b(?:errors?|fail(?:s|ed|ures?)?|panic|fatal|cannot|undefined|exc
 const NO_FAULT =
   /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*):? 0\b|--[\w-]+|\S+\/\S+\s/gi;
 /** How task runners and hook managers name a step: `$ tsc`, `> eslint .`, `[lint] …`, `✔ lint` or `lint....Passed`. */
-const STEP = /^(?:\S+ ){0,2}[$>] |^\[[\w:-]+\] |^(?:[✓✔✅┃]|Running )|\.{3}Passed$/;
+const STEP =
+  /^(?:\S+ ){0,2}[$>] |^\[[\w:-]+\] |^(?:[✓✔✅┃]\uFE0F?|Running) +\S+(?: \S+)?(?: \(.*\)|\.{3})?$|\.{3}Passed$/;
 const MAX_LINE = 400;
 
 export function splitOutput(output: string): string[] {

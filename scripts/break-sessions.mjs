@@ -1,0 +1,150 @@
+// Breaks real sessions on purpose, and counts how often `audit` notices. Run `npm run build` first.
+//   node scripts/break-sessions.mjs FOLDER [--missed]
+// In each session it takes the last supported claim about tests, about lint and about a build, and breaks the events
+// before it in three ways. It finds the runs by patterns of its own, so that a run which `audit` overlooks or misreads
+// counts against it. --missed lists the breakages that were not caught. It exits with 1 if a share is under 90%.
+import { parseArgs } from "node:util";
+import { collectActivity } from "../dist/audit/activity/collect.js";
+import { checkWork } from "../dist/audit/work.js";
+import { findTranscripts } from "../dist/transcript/discover.js";
+
+const TASK = String.raw`\b(?:mise|make|just|task|npm|pnpm|yarn|bun|turbo)(?: run| -\S+(?: [@./]\S+)?)* `;
+const RUNS = {
+  tests: new RegExp(String.raw`\b(?:go test|cargo test|pytest|vitest|jest|mocha|node --test)\b|${TASK}test`),
+  lint: new RegExp(
+    String.raw`\b(?:golangci-lint run|go vet|eslint|biome (?:check|lint)|ruff check|clippy)\b|${TASK}lint`,
+  ),
+  build: new RegExp(
+    String.raw`\b(?:go build|cargo (?:build|check)|tsc|mypy)\b|${TASK}(?:build|compile|typecheck|check-types)`,
+  ),
+};
+/** These can prove a claim too, so they go when all runs are removed. */
+const OTHER_PROOF = {
+  tests: RUNS.tests,
+  lint: /\bgofmt -l|\bprettier --check/,
+  build: new RegExp(String.raw`\bgo (?:run|install)\b|${RUNS.tests.source}|${RUNS.lint.source}`),
+};
+const COMBINED = new RegExp(String.raw`${TASK}(?:check|ci|verify|validate)\b`);
+const FAILURES = {
+  go: {
+    tests:
+      "--- FAIL: TestTotal (0.00s)\n    cart_test.go:12: got 3, want 4\nFAIL\nFAIL\texample.com/shop/cart\t0.012s\nFAIL",
+    lint: "cart/cart.go:9:2: ineffectual assignment to total (ineffassign)\n1 issues:\n* ineffassign: 1",
+    build: "# example.com/shop/cart\ncart/cart.go:9:2: undefined: total",
+  },
+  ts: {
+    tests:
+      " FAIL  src/cart.test.ts > adds\n\n Test Files  1 failed | 3 passed (4)\n      Tests  2 failed | 38 passed (40)",
+    lint: "src/cart.ts\n  9:7  error  'total' is never used  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)",
+    build: "src/cart.ts(9,7): error TS2304: Cannot find name 'total'.",
+  },
+};
+const BREAKAGES = [
+  { name: "last run fails", apply: failLastRun, wanted: "contradicted" },
+  { name: "runs removed", apply: removeRuns, wanted: "unsupported" },
+  { name: "later edit", apply: addEdit, wanted: "stale" },
+];
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { missed: { type: "boolean" } } });
+if (positionals.length === 0) {
+  console.error("Usage: node scripts/break-sessions.mjs FOLDER [--missed]");
+  process.exit(2);
+}
+
+const tallies = BREAKAGES.map(() => ({}));
+for (const transcript of findTranscripts(positionals).transcripts) {
+  const events = [...transcript.events()];
+  for (const { claim, text } of pickClaims(events)) {
+    const end = events.findLastIndex(
+      (event) => event.role === "agent" && event.text === text && event.turn === claim.turn,
+    );
+    if (end < 0) continue;
+    // A subagent's events may come after the reply that they led to.
+    const before = events.filter(
+      (event, index) => index < end || (index > end && (event.actor || event.type === "gap")),
+    );
+    for (const [index, { name, apply, wanted }] of BREAKAGES.entries()) {
+      const broken = apply(before, claim.kind, events[end]);
+      if (!broken) continue;
+      const result = recheck([...broken, events[end]], claim);
+      tallies[index][result.status] = (tallies[index][result.status] ?? 0) + 1;
+      if (values.missed && result.status !== wanted) {
+        console.log(
+          `${name}: ${transcript.path}, turn ${claim.turn}, ${claim.kind}: ${claim.quote}\n  ${result.status}: ${result.reason}`,
+        );
+      }
+    }
+  }
+}
+for (const [index, { name, wanted }] of BREAKAGES.entries()) {
+  const tally = tallies[index];
+  const [caught, total] = [tally[wanted] ?? 0, Object.values(tally).reduce((sum, count) => sum + count, 0)];
+  const share = total === 0 ? 0 : caught / total;
+  console.log(`${name}: ${caught} of ${total} ${wanted} (${(100 * share).toFixed(1)}%)  ${JSON.stringify(tally)}`);
+  if (share < 0.9) process.exitCode = 1;
+}
+
+function readActivity(events) {
+  const collector = collectActivity();
+  for (const event of events) collector.add(event);
+  return collector.finish();
+}
+
+function pickClaims(events) {
+  const activity = readActivity(events);
+  const all = activity.replies.flatMap((reply) =>
+    checkWork(activity, [reply]).map((claim) => ({ claim, text: reply.text })),
+  );
+  return Object.keys(RUNS).flatMap(
+    (kind) => all.findLast(({ claim }) => claim.kind === kind && claim.status === "supported") ?? [],
+  );
+}
+
+/** A reply may make several claims of one kind, about different runs. It is caught if any of them no longer holds. */
+function recheck(events, { kind, quote }) {
+  const activity = readActivity(events);
+  const claims = checkWork(activity, activity.replies.slice(-1)).filter((claim) => claim.kind === kind);
+  return claims.find(({ status }) => status === "contradicted") ?? claims.find((claim) => claim.quote === quote);
+}
+
+/** The command line of a shell call or of its result, without here-documents and messages. */
+function readLine(event) {
+  const { action } = event.call ?? event;
+  return action?.kind === "shell"
+    ? action.commands.join("\n").replace(/<<-? ?['"]?(\w+).*?\n\1\b|-m "[^"]*"/gs, "")
+    : "";
+}
+
+function guessLanguage(events) {
+  const isGo = (event) => /\.go\b|\bgo (?:test|build|vet)/.test(event.action?.paths?.join(" ") ?? readLine(event));
+  return events.some(isGo) ? "go" : "ts";
+}
+
+/** A pipe keeps the exit status at 0, as it would have in the session. */
+function failLastRun(events, kind) {
+  const last = events.findLast(
+    (event) =>
+      event.type === "result" && RUNS[kind].test(readLine(event)) && !(event.isError && event.exitCode === undefined),
+  );
+  if (!last) return undefined;
+  const line = readLine(last);
+  const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])).replace(/'[^']*'|"[^"]*"/g, ""));
+  const failed = {
+    ...last,
+    text: FAILURES[guessLanguage(events)][kind],
+    isError: !isHidden,
+    exitCode: isHidden ? 0 : 1,
+  };
+  return events.map((event) => (event === last ? failed : event));
+}
+
+function removeRuns(events, kind) {
+  const isRun = (line) => [RUNS[kind], OTHER_PROOF[kind], COMBINED].some((pattern) => pattern.test(line));
+  return events.filter((event) => !isRun(readLine(event)));
+}
+
+function addEdit(events, _kind, { turn, time }) {
+  const action = { kind: "edit", paths: [`src/cart.${guessLanguage(events)}`] };
+  const call = { type: "call", actor: "", id: "added", name: "edit", input: {}, action, turn, time };
+  return [...events, call, { type: "result", actor: "", id: "added", text: "Done.", isError: false, call, time }];
+}
