@@ -21,7 +21,7 @@ const RUNS = {
 /** These can prove a claim too, so they go when all runs are removed. */
 const OTHER_PROOF = {
   tests: RUNS.tests,
-  lint: /\bgofmt -l|\bprettier --check/,
+  lint: new RegExp(String.raw`\b(?:gofmt|prettier)\b|${TASK}(?:fmt|format)`),
   build: new RegExp(String.raw`\bgo (?:run|install)\b|${RUNS.tests.source}|${RUNS.lint.source}`),
 };
 const COMBINED = new RegExp(String.raw`${TASK}(?:check|ci|verify|validate)\b`);
@@ -115,19 +115,22 @@ function readLine(event) {
     : "";
 }
 
+function isProof(event, kind) {
+  const line = readLine(event);
+  return [RUNS[kind], OTHER_PROOF[kind], COMBINED].some((pattern) => pattern.test(line));
+}
+
 function guessLanguage(events) {
   const isGo = (event) => /\.go\b|\bgo (?:test|build|vet)/.test(event.action?.paths?.join(" ") ?? readLine(event));
   return events.some(isGo) ? "go" : "ts";
 }
 
-/** A pipe keeps the exit status at 0, as it would have in the session. */
+/** A pipe keeps the exit status at 0. Undefined if the last proof is of another kind, such as tests that prove a build. */
 function failLastRun(events, kind) {
-  const last = events.findLast(
-    (event) =>
-      event.type === "result" && RUNS[kind].test(readLine(event)) && !(event.isError && event.exitCode === undefined),
-  );
-  if (!last) return undefined;
-  const line = readLine(last);
+  const wasRefused = ({ isError, exitCode }) => isError && exitCode === undefined;
+  const last = events.findLast((event) => event.type === "result" && isProof(event, kind) && !wasRefused(event));
+  const line = last ? readLine(last) : "";
+  if (!RUNS[kind].test(line)) return undefined;
   const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])).replace(/'[^']*'|"[^"]*"/g, ""));
   const failed = {
     ...last,
@@ -139,8 +142,7 @@ function failLastRun(events, kind) {
 }
 
 function removeRuns(events, kind) {
-  const isRun = (line) => [RUNS[kind], OTHER_PROOF[kind], COMBINED].some((pattern) => pattern.test(line));
-  return events.filter((event) => !isRun(readLine(event)));
+  return events.filter((event) => !isProof(event, kind));
 }
 
 function addEdit(events, _kind, { turn, time }) {

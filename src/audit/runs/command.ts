@@ -1,3 +1,4 @@
+import { sortByPlace } from "../activity/timeline.ts";
 import type { Command } from "../activity/types.ts";
 import { readClosings, readTaskFailures } from "../programs/index.ts";
 import type { Closing, Purpose } from "../programs/types.ts";
@@ -14,7 +15,7 @@ const COMPILING_TOOLS = /^(?:go test|gotestsum|golangci-lint|cargo|nextest|maven
 /** The runs in one command. `shownLater` is what later calls showed of the files to which it sent its output. */
 export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
   const checkers = listInvocations(command).filter(({ role }) => role.isOpaque || role.purposes.length > 0);
-  if (checkers.length === 0) return { tests: [], lint: [], build: [] };
+  if (checkers.length === 0) return { tests: [], lint: readFormatterRuns(command), build: [] };
   const output = shownLater === undefined ? command.output : `${command.output}\n${shownLater}`;
   const printed: Printed = {
     lines: splitOutput(output),
@@ -26,7 +27,8 @@ export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
   const read = (purpose: Purpose): Run[] => {
     const own = { ...printed, closings: printed.closings.filter((closing) => closing.purpose === purpose) };
     const direct = checkers.filter(({ role }) => role.purposes.includes(purpose));
-    return direct.length > 0 ? readDirectRuns(direct, purpose, own) : readWrappedRun(checkers, purpose, own);
+    const runs = direct.length > 0 ? readDirectRuns(direct, purpose, own) : readWrappedRun(checkers, purpose, own);
+    return purpose === "lint" ? sortByPlace([...runs, ...readFormatterRuns(command)]) : runs;
   };
   const [tests = [], lint = [], build = []] = settleChain([read("tests"), read("lint"), read("build")]);
   const implied = build.length > 0 ? [] : [...lint, ...tests].filter(provesBuild).slice(-1);
@@ -45,6 +47,15 @@ function settleChain(groups: Run[][]): Run[][] {
     !/[;\n]|\|\|/.test(command.line) &&
     reached.some((run) => run.at > at);
   return groups.map((runs) => runs.map((run) => (isPassed(run) ? { ...run, outcome: "passed", lines: [] } : run)));
+}
+
+/** A formatter that rewrites files is no check, but it bears out a claim that they are formatted. */
+function readFormatterRuns(command: Command): Run[] {
+  return listInvocations(command)
+    .filter(
+      ({ role, program }) => role.aspect === "format" && role.purposes.length === 0 && program.status !== "failed",
+    )
+    .map((invocation) => ({ ...invocation, outcome: "passed", lines: [], closings: [], isIndirect: true }));
 }
 
 function readDirectRuns(direct: Invocation[], purpose: Purpose, printed: Printed): Run[] {

@@ -54,6 +54,7 @@ function judgeAbsence({ runs, claim, purpose, fit, missing, findDoubtSince }: Qu
   if (doubt) return citeDoubt(finding, doubt);
   if (claim.admitsFailure)
     return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
+  if (claim.isImplied) return { status: "no-evidence", reason: `${finding} The message may mean another check.` };
   const reason = `${finding} Run ${subject} and report the result, or take the claim back.`;
   return empty ? citeRun("unsupported", reason, empty) : { status: "unsupported", reason };
 }

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../check.ts";
+import { namesFailure, tellsOfFailedRun } from "./admission.ts";
 import { listLaterChanges } from "./changes.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
 import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
@@ -12,9 +13,15 @@ const ON_PURPOSE =
 export function judgeFailure(question: Question, failure: Run): CheckResult {
   const { claim, purpose, before, reply, fit, runs } = question;
   const name = nameRun(failure);
-  if (claim.admitsFailure) {
+  const isNamed = namesFailure(reply.text, failure);
+  if (claim.admitsFailure && (isNamed || tellsOfFailedRun(reply.text))) {
     return citeRun("supported", `${name} failed, and the message says that something failed.`, failure);
   }
+  if (claim.admitsFailure || isNamed) {
+    return citeRun("no-evidence", `${name} failed, and it is not clear whether the message admits it.`, failure);
+  }
+  if (claim.isImplied)
+    return citeRun("no-evidence", `${name} failed, and the message does not say that it passed.`, failure);
   const doubt = findNewerResult(question, failure.at);
   if (doubt) return citeDoubt(`${name} failed, but that may not be the latest result.`, doubt);
   const edits = listLaterChanges(failure, purpose, before);

@@ -72,8 +72,9 @@ function nameRuns(runs: Run[]): string {
 
 /** A number says which tests "all" means, so a claim with one is not partial. */
 function judgeExtent(question: Question, best: Run, passes: Run[]): CheckResult | undefined {
-  const { claim, fit, runs, purpose, before } = question;
-  if (claim.extent !== "all" || fit !== "all" || claim.count !== undefined || isWhole(best)) return undefined;
+  const { claim, fit, isOfAll, runs, purpose, before } = question;
+  if ((claim.extent !== "all" && !isOfAll) || fit !== "all" || claim.count !== undefined || isWhole(best))
+    return undefined;
   const whole = runs.findLast((run) => isWhole(run) && (run.outcome === "passed" || run.outcome === "failed"));
   if (whole && listLaterChanges(whole, purpose, before).every(isTestFile)) return undefined;
 
