@@ -1,14 +1,14 @@
-// npm run bench [-- NAME...] [--scale F] [--promptfoo PATH]: runs the bench scripts and prints their rows as a table.
+// npm run bench [-- NAME...] [--scale F] [--promptfoo PATH] [--logs DIR]: runs the bench scripts and prints their rows.
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, release, tmpdir, totalmem, type } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { inScratch } from "./measure.mjs";
 
-const NAMES = ["start", "attempts", "workspace", "score", "plant", "probes", "drift"];
+const NAMES = ["start", "hook", "attempts", "workspace", "score", "audit", "plant", "probes", "drift"];
 
-const { names, scale, promptfoo } = readArguments();
+const { names, scale, promptfoo, logs } = readArguments();
 // Ctrl-C also ends the script in hand, and then its gigabytes are removed.
 process.on("SIGINT", () => process.exit(130));
 const [load] = loadavg();
@@ -22,7 +22,11 @@ if (rows.some(({ met }) => met === false)) process.exitCode = 1;
 
 function readArguments() {
   try {
-    const options = { scale: { type: "string", default: "1" }, promptfoo: { type: "string" } };
+    const options = {
+      scale: { type: "string", default: "1" },
+      promptfoo: { type: "string" },
+      logs: { type: "string" },
+    };
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const unknown = positionals.find((name) => !NAMES.includes(name));
     if (unknown !== undefined) throw new Error(`There is no bench "${unknown}". Choose from ${NAMES.join(", ")}.`);
@@ -33,16 +37,24 @@ function readArguments() {
       throw new Error(
         `--promptfoo: ${promptfoo} has no node_modules/.bin/promptfoo. Name the folder it is installed in.`,
       );
-    return { names: positionals.length > 0 ? positionals : NAMES, scale, promptfoo };
+    const logs = values.logs && resolve(process.env.INIT_CWD ?? "", values.logs);
+    if (logs && !statSync(logs, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`--logs: ${logs} is not a folder. Name one that holds agents' .jsonl logs.`);
+    return { names: positionals.length > 0 ? positionals : NAMES, scale, promptfoo, logs };
   } catch (error) {
-    console.error(`${error.message}\nUsage: npm run bench -- [NAME...] [--scale F] [--promptfoo PATH]`);
+    console.error(`${error.message}\nUsage: npm run bench -- [NAME...] [--scale F] [--promptfoo PATH] [--logs DIR]`);
     process.exit(2);
   }
 }
 
 /** A script that fails gets a row that says so, and the others still run. */
 function rowsOf(name, cwd, base) {
-  const env = { ...base, BENCH_SCALE: String(scale), ...(promptfoo && { BENCH_PROMPTFOO: promptfoo }) };
+  const env = {
+    ...base,
+    BENCH_SCALE: String(scale),
+    ...(promptfoo && { BENCH_PROMPTFOO: promptfoo }),
+    ...(logs && { BENCH_LOGS: logs }),
+  };
   const options = { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
   const args = [join(import.meta.dirname, `${name}.mjs`), ...(name === "score" ? [`--scale=${scale}`] : [])];
   const { stdout, status, signal } = spawnSync(process.execPath, args, options);

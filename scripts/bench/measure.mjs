@@ -6,6 +6,10 @@ import { join } from "node:path";
 
 export const CLI = join(import.meta.dirname, "../../dist/cli/main.js");
 
+/** The least that reading logs can cost, as a script for `node -e` that takes their paths. */
+export const PARSE_LINES = `for (const path of process.argv.slice(1))
+  for (const line of require("node:fs").readFileSync(path, "utf8").split("\\n")) if (line) try { JSON.parse(line); } catch {}`;
+
 /** A size under `--scale`, which main.mjs hands on as BENCH_SCALE. */
 export function scaled(size, least = 1) {
   return Math.max(least, Math.round(size * Number(process.env.BENCH_SCALE ?? 1)));
@@ -26,7 +30,7 @@ export async function inScratch(work) {
 }
 
 /** Runs a program and gives its stdout. A failure must not pass for speed, so it throws. */
-export function outputOf([file, ...args], { input, ...options }) {
+export function outputOf([file, ...args], { input, mustBeQuiet, ...options }) {
   return new Promise((resolve, reject) => {
     const child = spawn(file, args, options);
     const [stdout, stderr] = [[], []];
@@ -34,7 +38,7 @@ export function outputOf([file, ...args], { input, ...options }) {
     child.stderr.on("data", (chunk) => stderr.push(chunk));
     child.stdin.on("error", () => {}).end(input);
     child.on("error", reject).on("close", (code, signal) => {
-      if (code === 0) resolve(Buffer.concat(stdout).toString());
+      if (code === 0 && !(mustBeQuiet && stderr.length > 0)) resolve(Buffer.concat(stdout).toString());
       else reject(new Error(`${file} ended with ${code ?? signal}: ${Buffer.concat(stderr).toString().slice(-2000)}`));
     });
   });

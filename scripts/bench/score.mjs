@@ -5,11 +5,10 @@ import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { PARSE_LINES } from "./measure.mjs";
 import { CLI, makeOut } from "./score-data.mjs";
 
 const TRANSCRIPT_BYTES = 10_000_000;
-const PARSE = `for (const path of process.argv.slice(1))
-  for (const line of require("node:fs").readFileSync(path, "utf8").split("\\n")) if (line) JSON.parse(line);`;
 
 const scale = Number(parseArgs({ options: { scale: { type: "string", default: "1" } } }).values.scale);
 if (!(scale > 0)) {
@@ -34,7 +33,7 @@ function measure(name, attempts, bytes, heapMb) {
   const dir = join(home, name);
   const paths = makeOut(dir, attempts, bytes, env);
   const megabytes = Math.round(paths.reduce((sum, path) => sum + statSync(path).size, 0) / 1e6);
-  const parse = seconds(heapMb, "-e", PARSE, ...paths);
+  const parse = seconds(heapMb, "-e", PARSE_LINES, ...paths);
   const score = seconds(heapMb, CLI, "score", join(dir, "out"));
   const { graded } = JSON.parse(readFileSync(join(dir, "out/summary.json"), "utf8")).attempts;
   if (graded !== attempts) throw new Error(`only ${graded} of ${attempts} attempts were graded`);
