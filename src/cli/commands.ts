@@ -94,7 +94,7 @@ export const COMMANDS: CommandRow[] = [
     name: "hook",
     group: "check",
     summary: "Send Claude Code back when it overclaims (a Stop hook)",
-    example: "hook --scope src",
+    example: "hook --claims tests,review",
     load: () => import("./hook.ts"),
   },
   {

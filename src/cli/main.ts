@@ -14,9 +14,18 @@ const args = process.argv.slice(2);
 if (args[0] === "--version" || args[0] === "-V") process.stdout.write(`${VERSION}\n`);
 else {
   try {
-    const { runProgram } = await import("./program.ts");
-    await runProgram(args);
+    if (args[0] !== "hook" || !(await startHook())) await (await import("./program.ts")).runProgram(args);
   } catch (error) {
     process.exitCode = reportFailure(error);
   }
+}
+
+/** Gives true if the hook has nothing more to do. */
+async function startHook(): Promise<boolean> {
+  // Claude Code sends its agent back to work on exit status 2, so no failure may set one.
+  process.on("exit", () => {
+    process.exitCode = 0;
+  });
+  const { hasNothingToCheck } = await import("./hook-start.ts");
+  return hasNothingToCheck(args.slice(1));
 }

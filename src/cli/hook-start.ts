@@ -1,0 +1,54 @@
+// The hook runs at every stop, and most messages claim nothing. So this file settles those before the rest of the CLI
+// is loaded, and imports only what that takes.
+import { parseArgs } from "node:util";
+import { hasReviewCue } from "../claim/review-cue.ts";
+import { mayClaimWork } from "../claim/work/cue.ts";
+import { WORK_KINDS } from "../claim/work/types.ts";
+import { type Fields, fieldsOf, parseJson, stringOf } from "../input/json.ts";
+
+const FLAGS = { scope: { type: "string", multiple: true }, claims: { type: "string", multiple: true } } as const;
+const KINDS: readonly string[] = ["review", ...WORK_KINDS];
+
+let input: Promise<Fields> | undefined;
+
+/** The JSON that Claude Code sends on stdin. */
+export function readHookInput(): Promise<Fields> {
+  input ??= process.stdin.isTTY ? Promise.resolve({}) : parseStdin();
+  return input;
+}
+
+/** Whether the agent may stop with no look at its log. Bad flags and bad input give false, for the command to report. */
+export async function hasNothingToCheck(args: string[]): Promise<boolean> {
+  const kinds = readKinds(args);
+  if (!kinds) return false;
+  const { stop_hook_active: wasSentBack, last_assistant_message } = await readHookInput();
+  if (wasSentBack) return true;
+  const message = stringOf(last_assistant_message);
+  if (message === undefined) return false;
+  if (mayClaimWork(message) && kinds.some((kind) => kind !== "review")) {
+    const { readWorkClaims } = await import("../claim/work/index.ts");
+    if (readWorkClaims(message).some(({ kind }) => kinds.includes(kind))) return false;
+  }
+  if (!kinds.includes("review") || !hasReviewCue(message)) return true;
+  const { mayClaimReview } = await import("../audit/review/may-claim.ts");
+  return !mayClaimReview(message);
+}
+
+export function splitKinds(list: string): string[] {
+  return list.split(",").map((kind) => kind.trim());
+}
+
+function readKinds(args: string[]): readonly string[] | undefined {
+  try {
+    const kinds = parseArgs({ args, options: FLAGS }).values.claims?.flatMap(splitKinds) ?? KINDS;
+    return kinds.every((kind) => KINDS.includes(kind)) ? kinds : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function parseStdin(): Promise<Fields> {
+  const bytes = Buffer.concat(await process.stdin.toArray());
+  // Plain UTF-8 needs no decoder.
+  return fieldsOf(parseJson(bytes.toString()) ?? parseJson((await import("../input/text.ts")).decodeText(bytes)));
+}
