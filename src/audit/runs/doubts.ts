@@ -33,6 +33,62 @@ export function findDoubt(
     const previous = replies[index - 1];
     return previous?.turn !== turn && (previous?.at ?? 0) >= since && holdsClosing(request, purpose);
   });
+  return told ? { at: since, reason: "The user's message holds the result of a run." } : undefined;
+}
+
+function mayHoldRun({ about = "", isBounded, reason }: Unknown, purpose: Purpose): boolean {
+  if (!isBounded) return true;
+  return reason.includes("subagent")
+    ? reportsSuccess(about, purpose)
+    : MENTIONS[purpose].test(about.replaceAll(/_|(?=[A-Z][a-z])/g, " "));
+}
+
+function explainDoubt(command: Command, purpose: Purpose, reply: Reply): string | undefined {
+  const invocations = listInvocations(command);
+  if (invocations.length === 0 && command.status !== "refused" && MENTIONS[purpose].test(command.line)) {
+    return "A command could not be parsed.";
+  }
+  if (command.turn >= reply.turn - 1 && invocations.some(showsRemoteRun))
+    return "The agent looked at a run in CI, which the log does not hold.";
+  if (invocations.some((invocation) => mayRun(invocation, purpose))) {
+    return "A script or a task ran, and the log does not show all that it did.";
+  }
+  const showsFile = invocations.some(
+    ({ role, program }) => SHOWS_FILE.test(role.tool ?? "") && !program.words.some((word) => SOURCE_FILE.test(word)),
+  );
+  return showsFile && holdsClosing(command.output, purpose)
+    ? "A file that the agent read holds the result of a run."
+    : undefined;
+}
+
+function showsRemoteRun({ program, command }: Invocation): boolean {
+  const text = program.words.join(" ");
+  if (/^(?:gh (?:run|pr checks)|glab ci)|^gh .*(?:statusCheckRollup|check-runs|actions\/)/.test(text)) return true;
+  return text.startsWith("gh pr view") && reportsSuccess(command.output, "tests");
+}
+
+function mayRun({ role, program, command }: Invocation, purpose: Purpose): boolean {
+  if (!role.isOpaque || role.tool === "git" || role.tool === "gh" || role.aspect === "format") return false;
+  if (role.purposes.length > 0) {
+    // A test script may compile first, and npm's `pretest` or make's prerequisites may lint, unless it says what it runs.
+    const mayChain =
+      purpose === "build" ||
+      (purpose === "lint" && /^(?:p?npm|yarn|bun|make|tox|nox|mvn|gradle)$/.test(role.tool ?? ""));
+    return mayChain && findStepLines(splitOutput(command.output)).length === 0;
+  }
+  if (role.tasks) return !role.tasks.every((task) => IDLE_TASK.test(task));
+  const text = [...program.words, program.input ?? ""].join(" ");
+  if (purpose === "build" && /^(?:go|cargo|dotnet) run\b/.test(text)) return true;
+  const isNamed = program.words
+    .slice(0, 4)
+    .some((word) => word.length < 80 && MENTIONS[purpose].test(word.replace(/.*\//, "")));
+  const isComputed = /^(?:\$|(?:eval|ssh|tmux)$)/.test(program.words[0] ?? "");
+  const startsPrograms = /subprocess|child_process|spawn|assert/.test(text);
+  return (
+    isNamed ||
+    ((isComputed || startsPrograms) && MENTIONS[purpose].test(command.line)) ||
+    reportsSuccess(command.output, purpose)
+  );
 }
 
 function holdsClosing(text: string, purpose: Purpose): boolean {
