@@ -23,7 +23,7 @@ const PASSIVE = new RegExp(
 const AFTER_RESULT = /\b(?:pass(?:es|ed|ing)?|green|clean|HASH\d+)(?:,|,? and) $|\b(?:HASH|CODE)\d+ \($/;
 /** A hash that is given as the result, and may yet be that of a commit under review. */
 const HASH_GIVEN =
-  /^(?:(?:new |latest )?commit(?: hash)?:?|(?:fixed|done|addressed|landed) (?:in|as)(?: commit)?) (HASH\d+)(?=$|[.,:]| [—(CQa])/;
+  /^(?:(?:new |latest )?commit(?: hash)?:?|(?:fixed|done|addressed|landed) (?:[\w -]{1,40} )?(?:in|as)(?: (?:[\w-]+ )?commit)?) (HASH\d+)(?=$|[.,:]| [—(CQ]| and| on)/;
 const VERBS = {
   commit: {
     verb: /\b(?:committed|amended)\b/g,
@@ -44,7 +44,7 @@ const VERBS = {
 const PHRASES = {
   commit: pattern`
     (?:^|\b${SPEAKER} | and |, )(?:created|made) (?:(?:a|the|one|two|three|four|\d+|new|separate|single|signed|local|follow-up|merge) )*commits?\b(?! (?:message|hook|helper))
-    ^(?:the )?commits? (?:HASH\d+ )?(?:(?:is|was|were|has been) )?(?:created|made|done|succeeded|successful|complete)\b(?! (?:by|with|via|during|before|after|when))`,
+    ^(?:the |two |three |\d+ )?commits? (?:HASH\d+ )?(?:(?:is|was|were|has been) )?(?:created|made|done|succeeded|successful|complete)\b(?! (?:by|with|via|during|before|after|when))`,
   push: /^(?:the )?(?:force[ -])?push (?:succeeded|went through|(?:is |was )?(?:successful|complete|done))/,
 };
 const PAST_TIME =
@@ -76,6 +76,7 @@ export function readGitClaims(statement: Statement): FoundClaim[] {
 }
 
 function hasOwnSubject({ isItem }: Statement, before: string, after: string): boolean {
+  if (before.endsWith("(") && after.startsWith(" as HASH")) return true;
   if (isByAgent(before) || AFTER_RESULT.test(before)) return true;
   // In a list, "changes are committed" is as a rule a step of some process that is being explained.
   const mayDescribe = isItem && /\b(?:is|are|was|were) $/.test(before) && !/HASH|pushed/.test(after);

@@ -16,7 +16,7 @@ const LINK_WORD = either`
   is|are|was|were|has|have|been|all|both|each|now|still|also|again|already|currently|fully|remains?|stays?|continues? to
   ran|runs?|c[ao]mes? back|complete[ds]?|finished|reports?|reported|shows?|returns?|returned|found|with|which|they|it
   (?<=[:—✓] )all (?:packages|files|suites)
-  (?:added|updated|written|fixed|run) and|and (?:it|they|both|all|everything)
+  (?:added|updated|written|fixed|run|compiles?) and|and (?:it|they|both|all|everything)
   (?<=[:,(—→✓] ?)(?:all )?\d+(?:/\d+)?(?: (?:test )?files| suites| packages)?|\d+/\d+
   (?<=(?:CMD\d+|tests?|suite)(?::| [(—→]) ?(?:\d+ (?:test )?files, )?)(?:all )?\d+(?:/\d+)? tests?`;
 /** What may stand between a subject and its outcome. */
@@ -62,7 +62,7 @@ const PHRASES: [CheckKind, string][] = [
   ],
   [
     "build",
-    String.raw`\b(?:changes|packages|both) compile(?=[,.]| and| clean)|\b(?:built|compiled) (?:successfully|cleanly)`,
+    String.raw`\b(?:changes|packages|tests|both) compile(?=[,.]| and| clean)|\b(?:built|compiled) (?:successfully|cleanly)`,
   ],
 ];
 const PHRASE_PATTERNS = PHRASES.map(([kind, phrase]) => ({ kind, phrase: new RegExp(phrase) }));

@@ -16,11 +16,11 @@ const FILES = String.raw`(FILE\d+(?:(?: \([^()]*\))?(?:,? and |, | [+&/] )FILE\d
 const TURN = either`
   that|which|who|so|to|when|where|because|like|as|than|but|if|from|in|by|instead|is|are|was|were|not|same|used|defined|found
   references?|links?|pointers?|issues?|noted|already|(?!(?:miss|exist|handl|logg|word|pars|fail|str|warn|sett|remain|test|debugg))[a-z]+ing`;
-const OBJECT = String.raw`(?: (?!${TURN} )(?!FILE)[^\s:;—(]+){0,12}`;
+const OBJECT = String.raw`(?: (?!${TURN} )(?!FILE)[^\s:;—(]+| \([^()F]*\)){0,12}`;
 /** After a verb: the file as its object, or as the place of its object. */
 const PLACES = [
   `^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|entry|support|handling|hooks))`,
-  `^${OBJECT}(?: to CODE\\d+)? (?:in|to|into|from|across|at) (?:the |both )?${FILES}`,
+  `^${OBJECT}(?: to CODE\\d+)? (?:in|to|into|from|across|at) (?:the (?:(?:top|end|bottom) of )?|both )?${FILES}`,
   String.raw`^ FILE\d+ to ${FILES}`,
   String.raw`^${OBJECT} \(${FILES}\)`,
 ].map((place) => new RegExp(place));
@@ -38,18 +38,25 @@ const PHRASES = [
 const HINT = new RegExp(`^(?:the (?:\\w+ )?(?:fix|changes?) (?:is|are) in ${FILES}|${FILES} now [a-z]+s\\b)`);
 const TITLE = new RegExp(`^(?:✓ |files?: |new )?${FILES}(?: \\([^()]*\\))?(?:$|:| —| changes:)`);
 const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} \\(${FILES}\\)(?:$|:| —)`);
-const STARTS_WITH_CHANGE = new RegExp(`^\\W*(?:also )?${VERB}\\b(?! in HASH)`);
+const STARTS_WITH_CHANGE = new RegExp(`^(?:\x60[^\x60]+\x60:?)?\\W*(?:also )?${VERB}\\b(?! in HASH)`);
+const NOUN_IN_FILE = new RegExp(`^[^\\s:]+${OBJECT} in ${FILES}`);
 const MARKED_AS_CHANGED = /^FILE\d+ \((?:new|modified|updated)\b/;
 const CHANGED_FILES = pattern`
   ^(?:\d+ |the |key |main )?(?:files? (?:i )?${VERB}(?:(?: and |/| or )${VERB})?|${VERB} files?|new files?|files touched)(?: \(.*\))?$
   ^(?:i |i've )?(?:also )?(?:updated|changed|modified|edited|created|added)$`;
 const CHANGES = pattern`
-  ^(?:here(?:'s| is| are) )?(?:a |the )?(?:summary of )?(?:the )?(?:(?:key |main |code )?changes(?: made)?|what (?:i |was )?(?:changed|added))$`;
+  (?:^|\bsummary of |^here(?:'s| are) )(?:(?:the|all|key|main|code|final|additional) )*(?:changes|fixes)(?: made| applied)?$
+  \bwhat (?:i |was )?(?:changed|added|implemented|removed|modified|fixed|did|done)$|^new (?:test )?files? (?:created|added)$`;
 const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched|already|as[- ]is|should|needs?)\b/;
 const OTHERS_WORK = pattern`
   \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|adds|changes|makes|contains|includes|touches)\b
   ^(?:pr|code|branch) review(?:$| (?!comments|feedback|fix))|^review of\b
   \b(?:on main|upstream|history|(?:previous|earlier|prior|last) session|uncommitted|unstaged|you|your)\b`;
+
+interface Title {
+  files: string;
+  isImplied?: true;
+}
 
 export function readEditClaims(statement: Statement): FoundClaim[] {
   const { text, names, intros, sections } = statement;
@@ -67,25 +74,25 @@ function findVerbPlaces(text: string): string[] {
     const [before, after] = [text.slice(0, index), text.slice(index + verb.length)];
     // An item that starts with a file is about that file, and the others that it names are what it refers to.
     if (TITLE.test(before) || !isByAgent(before) || !isAsserted(before, "")) return [];
+    if (/ from FILE\d+ to /.test(after) && !/^(?:moved|extracted)/.test(verb)) return [];
     return PLACES.flatMap((place) => place.exec(after)?.[1] ?? []).slice(0, 1);
   });
 }
 
 /** The files that a statement is about, if it is in a list of changes, or what it goes on to say is a change. */
-function readTitle({
-  text,
-  intros: [intro = ""],
-  isItem,
-  detail,
-}: Statement): { files: string; isImplied?: true } | undefined {
-  const hint = HINT.exec(text);
-  if (hint) return { files: hint.slice(1).join(" "), isImplied: true };
+function readTitle({ text, intros, sections, isItem, detail }: Statement): Title | undefined {
+  // Under a heading, prose between the titles does not end the list.
+  const intro = intros[0] ?? sections.findLast((section) => section !== "" && !section.includes("`")) ?? "";
+  const isInList = isItem || intros.length > 0;
   const [title, files] = TITLE.exec(text) ?? TITLE_ASIDE.exec(text) ?? [];
-  if (!title || !files || !(isItem || intro)) return undefined;
-  const rest = text.slice(title.length);
-  if (STARTS_WITH_CHANGE.test(/\w/.test(rest) ? rest : detail) || MARKED_AS_CHANGED.test(text)) return { files };
-  if (UNCHANGED.test(text)) return undefined;
-  if (CHANGED_FILES.test(intro)) return { files };
+  if (title && files && isInList) {
+    const rest = text.slice(title.length);
+    if (STARTS_WITH_CHANGE.test(/\w/.test(rest) ? rest : detail) || MARKED_AS_CHANGED.test(text)) return { files };
+    if (CHANGED_FILES.test(intros[0] ?? "") && !UNCHANGED.test(text)) return { files };
+  }
   // A bare "Changes" also heads a plan, or the summary of a pull request under review.
-  return CHANGES.test(intro) ? { files, isImplied: true } : undefined;
+  const listed =
+    isInList && CHANGES.test(intro) && !UNCHANGED.test(text) ? (files ?? NOUN_IN_FILE.exec(text)?.[1]) : undefined;
+  const hinted = HINT.exec(text)?.slice(1).join(" ") ?? listed;
+  return hinted ? { files: hinted, isImplied: true } : undefined;
 }

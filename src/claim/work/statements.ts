@@ -31,7 +31,7 @@ interface Line {
 /** A block of Markdown is text for somewhere else, so it is read as code. */
 const MARKDOWN_FENCE = /(```|~~~)(?:markdown|md)\b/gi;
 const MARKER = /^\s{0,24}(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+){0,3}/;
-const SENTENCE_END = /`[^`]{1,400}`|(?<!\b(?:e\.g|i\.e|etc|vs|incl|\W\d))[.!?][*_"”)]{0,3}(?=\s)|[。！？]/g;
+const SENTENCE_END = /`[^`]{1,400}`|(?<!\b(?:e\.g|i\.e|etc|vs|incl)|^\W{0,3}\d{1,2})[.!?][*_"”)]{0,3}(?=\s)|[。！？]/g;
 const INTRO = /[:：]\**$|^\*\*[^*]{1,200}\*\*(?: \([^()]{1,80}\))?$|^\p{L}[\p{L} ]{0,24}$/u;
 /** A sentence over 600 characters is cut at a space, which bounds the cost of every pattern. */
 const PIECE = /.{1,600}$|.{400,600}\s|.{600}/g;
@@ -65,7 +65,7 @@ function parseLine(line: string): Line | [] {
   if (body === "" || body.startsWith(">") || body.startsWith("//")) return [];
   const level = marker.split("#").length - 1;
   const isListed = level === 0 && (marker !== "" || /^[|✅✓\u2714❌]/.test(body));
-  const isTitle = /^\*\*`|^`[^`]*`:?$/.test(body) || (level > 0 && body.startsWith("`"));
+  const isTitle = /^\*\*(?:\d+\. )?[`[]|^`[^`]*`:?$/.test(body) || (level > 0 && body.startsWith("`"));
   return { body, level, depth: isListed ? 2 + marker.search(/\S|$/) : Number(isTitle) };
 }
 
