@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { startSession } from "./git-session.ts";
+
+const CLAIM = "Updated `src/cart.js` to round the total.";
+
+function start(request?: string) {
+  const session = startSession(request);
+  const failEdit = () => session.call("Edit", { file_path: "src/cart.js" }, "The text was not found.", true);
+  return { ...session, failEdit, status: (message = CLAIM) => session.check("edit", message)?.status };
+}
+
+test.each([
+  ["/home/ann/shop/src/cart.js", CLAIM, "supported"],
+  ["C:\\Shop\\src\\Cart.js", CLAIM, "supported"],
+  ["./src/cart.js", "Updated `cart.js:12` to round the total.", "supported"],
+  ["src/cart.js", "Updated [cart.js](/home/ann/shop/src/cart.js:12).", "supported"],
+  ["lib/cart.js", CLAIM, "no-evidence"],
+  ["src/tax.js", CLAIM, "unsupported"],
+  ["src/load.js", "Changed `conf/shop.json` parsing to allow comments.", "no-evidence"],
+  ["docs/guide.md", CLAIM, "no-evidence"],
+])("after a tool wrote %s, %j is %s", (path, message, status) => {
+  const session = start();
+  session.call("Write", { file_path: path, content: "" }, "Written.");
+  expect(session.status(message)).toBe(status);
+});
+
+test.each([
+  ["cd src && echo b > cart.js", "supported"],
+  ["cat > src/cart.js <<'EOF'\nb\nEOF\nls", "supported"],
+  ["perl -pi -e s/a/b/ src/*.js", "no-evidence"],
+  [`node -e "fs.writeFileSync('src/cart.js', 'b')"`, "no-evidence"],
+  ["cat src/cart.js", "unsupported"],
+])("after %j, a claim of an edit is %s", (line, status) => {
+  const session = start();
+  session.run(line);
+  expect(session.status()).toBe(status);
+});
+
+test.each([
+  ["Bash", { command: "npm run generate" }, "no-evidence"],
+  ["Bash", { command: "git merge side" }, "no-evidence"],
+  ["Task", { prompt: "Round the total in cart.js." }, "no-evidence"],
+  ["Bash", { command: "npm test" }, "unsupported"],
+])("after %s with %j, a claim of an edit is %s", (tool, input, status) => {
+  const session = start();
+  session.call(tool, input, "Finished.");
+  expect(session.status()).toBe(status);
+});
+
+test("an edit that failed is contradicted until one succeeds", () => {
+  const session = start();
+  session.edit();
+  session.nextTurn();
+  expect(session.status()).toBe("supported");
+  session.failEdit();
+  expect(session.check("edit", CLAIM)).toMatchObject({
+    status: "contradicted",
+    reason: "The edit of src/cart.js failed, and no later one succeeded.",
+  });
+  session.edit();
+  expect(session.status()).toBe("supported");
+});
+
+test.each(["git status", "git status --short", "git diff", "git diff --stat", "git diff --name-only"])(
+  "a change that %s showed may be told of",
+  (line) => {
+    const session = start();
+    session.runUnseen("echo b > src/cart.js");
+    session.run(line);
+    expect(session.status()).toBe("supported");
+  },
+);
+
+test("a summary of work from before the session accuses nobody", () => {
+  expect(start("Continue where we left off.").status()).toBe("no-evidence");
+  expect(start().status(`## Work so far\n\n- ${CLAIM}`)).toBe("no-evidence");
+});
+
+test("a list of files in a turn that changed nothing may be a plan", () => {
+  expect(start().status("Files changed:\n\n- `src/cart.js`: round the total")).toBe("no-evidence");
+});
+
+test("a file that is said to be deleted may have been deleted by a patch", () => {
+  expect(start().status("Deleted `src/cart.js`.")).toBe("no-evidence");
+  expect(start().status("Removed the discount from `src/cart.js`.")).toBe("unsupported");
+});
