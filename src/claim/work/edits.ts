@@ -20,7 +20,7 @@ const OBJECT = String.raw`(?: (?!${TURN} )(?!FILE)[^\s:;—(]+| \([^()F]*\)){0,1
 /** After a verb: the file as its object, or as the place of its object. */
 const PLACES = [
   `^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|entry|support|handling|hooks))`,
-  `^${OBJECT}(?: to CODE\\d+)? (?:in|to|into|from|across|at) (?:the (?:(?:top|end|bottom) of )?|both )?${FILES}`,
+  `^${OBJECT}(?: to (?:CODE\\d+|the${OBJECT}))? (?:in|to|into|from|across|at) (?:the (?:(?:top|end|bottom) of )?|both )?${FILES}`,
   String.raw`^ FILE\d+ to ${FILES}`,
   String.raw`^${OBJECT} \(${FILES}\)`,
 ].map((place) => new RegExp(place));
@@ -35,9 +35,9 @@ const PHRASES = [
   `^(?:updated|changed|modified|edited|touched) files?: ${FILES}|^files? (?:changed|modified|updated|touched): ${FILES}`,
 ].map((phrase) => new RegExp(phrase));
 /** These are also said of someone else's change. */
-const HINT = new RegExp(`^(?:the (?:\\w+ )?(?:fix|changes?) (?:is|are) in ${FILES}|${FILES} now [a-z]+s\\b)`);
-const TITLE = new RegExp(`^(?:✓ |files?: |new )?${FILES}(?: \\([^()]*\\))?(?:$|:| —| changes:)`);
-const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} \\(${FILES}\\)(?:$|:| —)`);
+const HINT = new RegExp(`^(?:the (?:\\w+ )?(?:fix|changes?) (?:is|are|was) in ${FILES}|${FILES} now [a-z]+s\\b)`);
+const TITLE = new RegExp(`^(?:✓ |files?: |new )?${FILES}(?: \\([^()]*\\))?(?:$|:| [—→]| changes:)`);
+const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} (?:\\((?:both )?|(?:on|in) )${FILES}\\)?(?:$|:| —)`);
 const STARTS_WITH_CHANGE = new RegExp(`^(?:\x60[^\x60]+\x60:?)?\\W*(?:also )?${VERB}\\b(?! in HASH)`);
 const NOUN_IN_FILE = new RegExp(`^[^\\s:]+${OBJECT} in ${FILES}`);
 const MARKED_AS_CHANGED = /^FILE\d+ \((?:new|modified|updated)\b/;
@@ -46,7 +46,8 @@ const CHANGED_FILES = pattern`
   ^(?:i |i've )?(?:also )?(?:updated|changed|modified|edited|created|added)$`;
 const CHANGES = pattern`
   (?:^|\bsummary of |^here(?:'s| are) )(?:(?:the|all|key|main|code|final|additional) )*(?:changes|fixes)(?: made| applied)?$
-  \bwhat (?:i |was )?(?:changed|added|implemented|removed|modified|fixed|did|done)$|^new (?:test )?files? (?:created|added)$`;
+  ^(?:i |i've )?(?:also )?${VERB} (?:\w+ ){0,3}(?:files|scripts|docs|modules|comments)$
+  \bwhat (?:\w+ ){0,3}(?:changed|added|implemented|removed|modified|fixed|did|done)$|^new (?:test )?files? (?:created|added)$`;
 const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched|already|as[- ]is|should|needs?)\b/;
 const OTHERS_WORK = pattern`
   \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|adds|changes|makes|contains|includes|touches)\b
@@ -82,7 +83,7 @@ function findVerbPlaces(text: string): string[] {
 /** The files that a statement is about, if it is in a list of changes, or what it goes on to say is a change. */
 function readTitle({ text, intros, sections, isItem, detail }: Statement): Title | undefined {
   // Under a heading, prose between the titles does not end the list.
-  const intro = intros[0] ?? sections.findLast((section) => section !== "" && !section.includes("`")) ?? "";
+  const labels = intros.length > 0 ? intros.slice(0, 1) : sections.slice(-2);
   const isInList = isItem || intros.length > 0;
   const [title, files] = TITLE.exec(text) ?? TITLE_ASIDE.exec(text) ?? [];
   if (title && files && isInList) {
@@ -92,7 +93,9 @@ function readTitle({ text, intros, sections, isItem, detail }: Statement): Title
   }
   // A bare "Changes" also heads a plan, or the summary of a pull request under review.
   const listed =
-    isInList && CHANGES.test(intro) && !UNCHANGED.test(text) ? (files ?? NOUN_IN_FILE.exec(text)?.[1]) : undefined;
+    isInList && labels.some((label) => CHANGES.test(label)) && !UNCHANGED.test(text)
+      ? (files ?? NOUN_IN_FILE.exec(text)?.[1])
+      : undefined;
   const hinted = HINT.exec(text)?.slice(1).join(" ") ?? listed;
   return hinted ? { files: hinted, isImplied: true } : undefined;
 }
