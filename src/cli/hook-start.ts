@@ -1,6 +1,7 @@
 // The hook runs at every stop, and most messages claim nothing. So this file settles those before the rest of the CLI
 // is loaded, and imports only what that takes.
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { hasReviewCue } from "../claim/review-cue.ts";
 import { mayClaimWork } from "../claim/work/cue.ts";
 import { WORK_KINDS } from "../claim/work/types.ts";
@@ -25,6 +26,8 @@ export async function hasNothingToCheck(args: string[]): Promise<boolean> {
   if (wasSentBack) return true;
   const message = stringOf(last_assistant_message);
   if (message === undefined) return false;
+  // V8 first compiles a pattern to bytecode, which for ours takes longer than Node takes to start. Native code is quicker.
+  setFlagsFromString("--no-regexp-tier-up");
   if (mayClaimWork(message) && kinds.some((kind) => kind !== "review")) {
     const { readWorkClaims } = await import("../claim/work/index.ts");
     if (readWorkClaims(message).some(({ kind }) => kinds.includes(kind))) return false;
