@@ -21,12 +21,6 @@ const TABLE: Omit<Verdicts, "purpose">[] = [
   },
   { tool: "esbuild", hint: /⚡ Done in |✘ \[ERROR\]/, passed: /^⚡ Done in \d/, fault: /^✘ \[ERROR\] / },
   { tool: "vite", hint: /built in |error during build/, passed: /^✓ built in \d/, failed: /^error during build:$/ },
-  {
-    tool: "dotnet build",
-    hint: /Build (?:succeeded|FAILED|failed)/,
-    passed: /^Build succeeded(?:\.$| (?:with .* )?in \d)/,
-    failed: /^Build (?:FAILED\.$|failed with .* in \d)/,
-  },
 ];
 
 export const BUILDERS = TABLE.map((builder) => readVerdicts({ ...builder, purpose: "build" }));

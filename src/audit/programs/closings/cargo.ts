@@ -55,7 +55,13 @@ export const cargoBuild: ClosingReader = {
       if (FINISHED.test(line)) return [{ tool: "cargo", purpose: "build", passed: true, lines: [line], at }];
       if (!line.startsWith("error: could not compile `")) return [];
       return [
-        { tool: isClippy ? "clippy" : "cargo", purpose: isClippy ? "lint" : "build", passed: false, lines: [line], at },
+        {
+          tool: isClippy ? "cargo clippy" : "cargo",
+          purpose: isClippy ? "lint" : "build",
+          passed: false,
+          lines: [line],
+          at,
+        },
       ];
     });
   },

@@ -30,3 +30,13 @@ export const dotnetTest: ClosingReader = {
     return summaries.length > 0 ? summaries : joinClosings(found).map((closing) => ({ ...closing, isPartial: true }));
   },
 };
+
+export const dotnetBuild = readAtLines(
+  /Build (?:succeeded|FAILED|failed)/,
+  /^Build (?:(succeeded)(?:\.$| (?:with .* )?in \d)|FAILED\.$|failed with .* in \d)/,
+  ({ input: line, 1: succeeded }, at, lines) => {
+    // The terminal logger says that the build failed when only tests did.
+    if (!succeeded && lines[at - 1]?.startsWith("Test summary")) return undefined;
+    return { tool: "dotnet build", purpose: "build", passed: succeeded !== undefined, lines: [line], at };
+  },
+);

@@ -5,7 +5,7 @@ const HEADING = /^# (\[)?[\w./-]+\]?(?: \[\S+\])?$/;
 const FAULT = /^(vet: )?\S+?(_test)?\.go:\d+:\d+: \S/;
 /** For output from which `tail` or `grep` took the heading. */
 const COMPILER =
-  /: (?:undefined: |cannot use |syntax error|declared and not used|too many |not enough |unknown field |assignment mismatch|missing return)| (?:and not used|redeclared in this block)$| undefined \(/;
+  /: (?:undefined: |cannot use |syntax error|expected |declared and not used|too many |not enough |unknown field |assignment mismatch|missing return)| (?:and not used|redeclared in this block)$| undefined \(/;
 const CYCLE = /^imports \S.*: import cycle not allowed$/;
 /** golangci-lint ends each fault with its linter's name. */
 const LINTER = / \([a-z][a-z\d_]{2,}\)$/;

@@ -14,7 +14,7 @@ interface Run {
 }
 
 export const goTest: ClosingReader = {
-  hint: /ok(?: {2}|\t)|FAIL|--- PASS|no test files|DONE \d/,
+  hint: /ok(?: {2}|\t| \S+ +[\d(])|FAIL|--- PASS|no test files|DONE \d/,
   read(lines) {
     const found: Found[] = [];
     let run = startRun();

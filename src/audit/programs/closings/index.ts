@@ -1,13 +1,14 @@
 import type { Closing } from "../types.ts";
 import { BUILDERS } from "./builders.ts";
 import { cargoBuild, cargoTest, nextest } from "./cargo.ts";
-import { dotnetTest } from "./dotnet.ts";
+import { dotnetBuild, dotnetTest } from "./dotnet.ts";
 import { goTest } from "./go.ts";
 import { goFaults } from "./go-faults.ts";
-import { bun, jest, mocha, nodeTest, playwright, vitest } from "./javascript.ts";
+import { bun, jest, mocha, nodeTest, noTests, vitest } from "./javascript.ts";
 import { gradle, maven } from "./jvm.ts";
 import { removeColours, removePrefix, splitLines } from "./lines.ts";
 import { LINTERS } from "./linters.ts";
+import { playwright } from "./playwright.ts";
 import { pytest, unittest } from "./python.ts";
 import type { ClosingReader } from "./reader.ts";
 import { rspec } from "./ruby.ts";
@@ -21,6 +22,7 @@ const READERS: ClosingReader[] = [
   nodeTest,
   bun,
   playwright,
+  noTests,
   goTest,
   goFaults,
   cargoTest,
@@ -29,6 +31,7 @@ const READERS: ClosingReader[] = [
   maven,
   gradle,
   dotnetTest,
+  dotnetBuild,
   rspec,
   ...LINTERS,
   ...BUILDERS,

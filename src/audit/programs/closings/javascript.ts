@@ -1,11 +1,16 @@
-import { closeTests, countBefore, listNear, readAtLines } from "./reader.ts";
+import { closeTests, countBefore, type Found, listNear, readAtLines } from "./reader.ts";
 
-function countTests(line: string) {
-  return {
-    passed: countBefore(line, "passed"),
-    failed: countBefore(line, "failed"),
-    skipped: countBefore(line, "skipped todo"),
-  };
+/**
+ * Jest and Vitest print a line about files and then a line about tests. A file that does not load fails only the first, so
+ * either line alone is partial. `errors` are failures outside any test.
+ */
+function closeFilesAndTests(tool: string, at: number, files?: string, tests?: string, errors: string[] = []): Found {
+  const lines = [files, tests, ...errors].filter((line) => line !== undefined);
+  const count = (words: string): number => countBefore(tests ?? files ?? "", words);
+  const counts = { passed: count("passed"), failed: count("failed"), skipped: count("skipped todo") };
+  const closing = closeTests(tool, at, lines, counts, files?.includes("failed") || errors.length > 0);
+  if (tests === undefined) delete closing.counts;
+  return files && tests ? closing : { ...closing, isPartial: true };
 }
 
 export const jest = readAtLines(
@@ -13,18 +18,8 @@ export const jest = readAtLines(
   /^(?:(Tests|Test Suites): +(?:\d+ [a-z]+, )*(?:\d+ of )?\d+ total|No tests found, exiting with code \d)$/,
   ([line, label], at, lines) => {
     if (!label) return closeTests("jest", at, [line]);
-    if (label === "Test Suites") {
-      if (lines[at + 1]?.startsWith("Tests:")) return undefined;
-      return {
-        tool: "jest",
-        purpose: "tests",
-        passed: !line.includes("failed") && line.includes("passed"),
-        lines: [line],
-        at,
-      };
-    }
-    const suites = listNear(lines, at, 1, 0, /^Test Suites: /);
-    return closeTests("jest", at, [...suites, line], countTests(line), suites.join().includes("failed"));
+    if (label === "Tests") return closeFilesAndTests("jest", at, listNear(lines, at, 1, 0, /^Test Suites: /)[0], line);
+    return lines[at + 1]?.startsWith("Tests:") ? undefined : closeFilesAndTests("jest", at, line);
   },
 );
 
@@ -33,25 +28,10 @@ export const vitest = readAtLines(
   /^(?:(Tests|Test Files) {2}(?:\d+ [a-z ]+(?:\| \d+ [a-z ]+)*\(\d+\)|no tests)|No test files found, exiting with code \d)$/,
   ([line, label], at, lines) => {
     if (!label) return closeTests("vitest", at, [line]);
-    if (label === "Test Files") {
-      if (lines[at + 1]?.startsWith("Tests ")) return undefined;
-      return {
-        tool: "vitest",
-        purpose: "tests",
-        passed: !line.includes("failed") && line.includes("passed"),
-        lines: [line],
-        at,
-      };
-    }
-    const files = listNear(lines, at, 1, 0, /^Test Files {2}/);
-    const errors = listNear(lines, at, 0, 2, /^(?:Type )?Errors {2}\d/);
-    return closeTests(
-      "vitest",
-      at,
-      [...files, line, ...errors],
-      countTests(line),
-      files.join().includes("failed") || errors.length > 0,
-    );
+    if (label !== "Tests")
+      return lines[at + 1]?.startsWith("Tests ") ? undefined : closeFilesAndTests("vitest", at, line);
+    const [files] = listNear(lines, at, 1, 0, /^Test Files {2}/);
+    return closeFilesAndTests("vitest", at, files, line, listNear(lines, at, 0, 2, /^(?:Type )?Errors {2}\d/));
   },
 );
 
@@ -90,16 +70,16 @@ export const bun = readAtLines(/\d fail\b/, /^\d+ fail$/, (_, at, lines) => {
   );
 });
 
-/** Its summary has a line for each outcome, and each is followed by the names of its tests. Only "passed" states a time. */
-export const playwright = readAtLines(/\d passed \(/, /^\d+ passed \([\d.]+(?:ms|s|m|h)\)$/, ([line], at, lines) => {
-  const shown = [line];
-  let start = at - 1;
-  for (; /^\d+ (?:failed|flaky|skipped|interrupted|did not run)$| › /.test(lines[start] ?? ""); start--) {
-    if (!lines[start]?.includes(" › ")) shown.unshift(lines[start] ?? "");
-  }
-  const count = (words: string): number => countBefore(shown.join(" "), words);
-  const counts = { passed: count("passed flaky"), failed: count("failed interrupted"), skipped: count("skipped did") };
-  const closing = closeTests("playwright", at, shown, counts);
-  // Failures come first, so `tail` may have cut them.
-  return closing.passed && start < 0 ? { ...closing, isPartial: true } : closing;
-});
+/** Lines with which mocha, bun and Playwright stop before any test. */
+export const noTests = readAtLines(
+  /No test(?:s| files) found|Exception during run/,
+  /^(?:(Error: No test files found\b.*)|(No tests found!)|(Error: No tests found\.?)|Exception during run: .*)$/,
+  ([line, mocha, bun, playwright], at) =>
+    closeTests(
+      bun ? "bun test" : playwright ? "playwright" : "mocha",
+      at,
+      [line],
+      undefined,
+      !(mocha ?? bun ?? playwright),
+    ),
+);

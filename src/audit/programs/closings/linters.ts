@@ -38,10 +38,16 @@ const TABLE: Omit<Verdicts, "purpose">[] = [
     failed: /^\[warn\] Code style issues found in /,
   },
   {
-    tool: "ruff format or black",
-    hint: /would be (?:reformatted|left unchanged)|already formatted/,
-    passed: /^\d+ files? (?:already formatted|would be left unchanged\.)$/,
-    failed: /^\d+ files? would be reformatted\b/,
+    tool: "ruff format",
+    hint: /would be reformatted|already formatted/,
+    passed: /^\d+ files? already formatted$/,
+    failed: /^\d+ files? would be reformatted(?:, \d+ files? already formatted)?$/,
+  },
+  {
+    tool: "black",
+    hint: /would be (?:reformatted|left unchanged)/,
+    passed: /^\d+ files? would be left unchanged\.$/,
+    failed: /^\d+ files? would be reformatted.*\.$/,
   },
   { tool: "flake8", hint: /\.py:\d+:\d+: [A-Z]/, fault: /^\S+\.py:\d+:\d+: [A-Z]{1,3}\d{3} / },
 ];

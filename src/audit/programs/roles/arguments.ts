@@ -59,12 +59,16 @@ export function splitAtOperand(words: string[], flags: Flags): [Arguments, strin
   return [parseArguments(words.slice(0, index), flags), words.slice(index)];
 }
 
-/** Leaves out the operands that stand for the whole project, and the numbers that unknown flags leave behind. */
+const EVERYTHING = /^(?:\.\/?|(?:\.\/)?\.\.\.|all|.*\.slnx?)$/;
+/** The usual home of all the code or all the tests, alone or with a glob that goes through it. */
+const ROOT = /^(?:\.\/)?(?:(?:src|tests?|spec|__tests__)(?:\/|\/\*\*\/\*[^/]*|\/\*\.[^/]*)?|\*\*\/\*[^/]*)$/;
+/** The value of a flag that is not in the tables. */
+const VALUE = /^(?:[\d.]+[a-z%]{0,2}|true|false|)$/;
+
+/** The operands that limit a run. */
 export function listTargets(operands: string[]): string[] {
-  if (operands.some((operand) => /^(?:\.\/?|(?:\.\/)?\.\.\.|all)$/.test(operand))) return [];
-  return operands.filter(
-    (operand) => !/^(?:(?:\.\/)?(?:src|tests?|spec|__tests__)\/?|[\d.]+[a-z%]{0,2}|true|false|)$/.test(operand),
-  );
+  if (operands.some((operand) => EVERYTHING.test(operand))) return [];
+  return operands.filter((operand) => !ROOT.test(operand) && !VALUE.test(operand));
 }
 
 export function lookUp<Entry>(table: Record<string, Entry>, name: string): Entry | undefined {

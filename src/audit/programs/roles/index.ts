@@ -1,10 +1,11 @@
 import type { Role } from "../types.ts";
-import { hasFlag, isListed, listTargets, lookUp, parseArguments, splitAtOperand } from "./arguments.ts";
+import { hasFlag, isListed, lookUp, splitAtOperand } from "./arguments.ts";
 import { GLOBAL_FLAGS, LAUNCHERS, type Launcher } from "./launchers.ts";
 import { readTaskName } from "./task-name.ts";
 import { SCRIPT, TASK_RUNNERS } from "./task-runners.ts";
 import { describeTasks } from "./tasks.ts";
-import { TOOLS, type Tool } from "./tools.ts";
+import { describeTool } from "./tool.ts";
+import { NODE_TEST, TOOLS } from "./tools.ts";
 import { UNRELATED, UNRELATED_SUBCOMMANDS } from "./unrelated.ts";
 
 const ALIASES: Record<string, string> = {
@@ -33,16 +34,22 @@ function describeCommand([path, ...words]: string[], depth: number): Role {
     const inner = program === "find" ? words.findIndex((word) => /^-exec(?:dir)?$/.test(word)) : -1;
     return inner < 0 ? describeUnrelated(program) : describeCommand(words.slice(inner + 1), depth + 1);
   }
-  if (words.length === 1 && isListed("--version --help", words[0] ?? "") && !isOwnScript)
-    return describeUnrelated(program);
-  if (program === "command" && /^-[vV]$/.test(words[0] ?? "")) return describeUnrelated(program);
+  const isQuestion =
+    program === "command" ? /^-[vV]$/.test(words[0] ?? "") : /^--(?:version|help)$/.test(words.join(" "));
+  if (isQuestion && !isOwnScript) return describeUnrelated(program);
   if (isListed(INTERPRETERS, program)) return describeInterpreter(program, words, depth);
-  return describeKnown(program, words, depth) ?? describeScript(program, words);
+  return (
+    describeKnown(program, words, depth) ??
+    (/[/.]/.test(path) ? describeScript(program, words) : describeUnknown(program))
+  );
 }
 
 /** Looks up the program with its subcommands, the longest name first. */
 function describeKnown(name: string, words: string[], depth: number): Role | undefined {
-  const [global, [subcommand, ...rest]] = splitAtOperand(words, lookUp(GLOBAL_FLAGS, name) ?? {});
+  const [global, [subcommand, ...rest]] = splitAtOperand(
+    words,
+    lookUp(GLOBAL_FLAGS, name) ?? lookUp(TOOLS, name) ?? {},
+  );
   if (subcommand !== undefined && name.split(" ").length < 3) {
     if (isListed(lookUp(UNRELATED_SUBCOMMANDS, name), subcommand)) return describeUnrelated(name);
     const role = describeKnown(`${name} ${subcommand}`, rest, depth);
@@ -55,22 +62,20 @@ function describeKnown(name: string, words: string[], depth: number): Role | und
   if (tool) return describeTool(name, tool, words);
   if (!runner) return undefined;
   const [program = name] = name.split(" ");
-  if (program === "yarn" && subcommand === "workspace")
-    return limit(describeCommand(["yarn", ...rest.slice(1)], depth + 1), rest.slice(0, 1));
-  // These package managers also start a dependency's program, as in `pnpm vitest run`.
-  const direct =
-    isListed("pnpm yarn bun", program) &&
-    subcommand &&
-    !lookUp(TASK_RUNNERS, subcommand)?.byDefault &&
-    depth < MAX_LAUNCHERS
-      ? describeKnown(subcommand, rest, depth + 1)
-      : undefined;
-  return direct ? limit(direct, global.filters) : describeTasks(program, runner, words);
+  const started = isListed("pnpm yarn bun", program) ? describeDependency(subcommand, rest, depth) : undefined;
+  return started ? limit(started, global.filters) : describeTasks(program, runner, words);
+}
+
+/** Some package managers start a dependency's program as they do a script: `pnpm vitest run`, `yarn workspace app jest`. */
+function describeDependency(name: string | undefined, words: string[], depth: number): Role | undefined {
+  if (name === undefined || depth > MAX_LAUNCHERS) return undefined;
+  if (name === "workspace") return limit(describeCommand(["yarn", ...words.slice(1)], depth + 1), words.slice(0, 1));
+  return describeKnown(name, words, depth + 1);
 }
 
 function describeLaunched(launcher: Launcher, words: string[], depth: number): Role {
-  if (launcher.usesDashes && words.includes("--"))
-    return describeCommand(words.slice(words.indexOf("--") + 1), depth + 1);
+  const dashes = launcher.usesDashes ? words.indexOf("--") : -1;
+  if (dashes >= 0) return describeCommand(words.slice(dashes + 1), depth + 1);
   const [own, rest] = splitAtOperand(words, launcher);
   const command = rest.slice(launcher.skips ?? 0);
   // A container's image has a command of its own, and `npx -c` or `env -S` holds one in a flag.
@@ -80,31 +85,15 @@ function describeLaunched(launcher: Launcher, words: string[], depth: number): R
 
 function describeInterpreter(program: string, words: string[], depth: number): Role {
   const [own, [script, ...rest]] = splitAtOperand(words, { valued: "-W -X -r --require --import --loader -I -o" });
-  if (hasFlag(own, "--test")) return describeTool("node --test", TOOLS["node --test"] as Tool, words);
+  if (hasFlag(own, "--test")) return describeTool("node --test", NODE_TEST, words);
   if (script === undefined) return asksForHelp(words) ? describeUnrelated(program) : describeUnknown(program);
+  if (script.endsWith("/activate")) return describeUnrelated(program);
   if (program === "python" && hasFlag(own, "-m")) return describeCommand([script, ...rest], depth + 1);
   const isInline = [...own.flags.keys()].some(
     (flag) => /^-[a-z]*c$|^(?:-p|--eval|-)$/.test(flag) || (flag === "-e" && !program.endsWith("sh")),
   );
   if (isInline || hasFlag(own, "-n --check")) return describeUnknown(program);
   return describeCommand([`./${script.split("/").at(-1)}`, ...rest], depth + 1);
-}
-
-function describeTool(name: string, tool: Tool, words: string[]): Role {
-  const parsed = parseArguments(words, tool);
-  if (hasFlag(parsed, tool.idle)) return describeUnrelated(name);
-  // `go install example.com/tool@latest` builds someone else's code.
-  if (name === "go install" && parsed.operands.some((operand) => operand.includes("@"))) return describeUnrelated(name);
-  const { purpose, implies, aspect, alwaysSucceeds } = tool;
-  const subset = [
-    ...listTargets(parsed.operands.filter((operand) => !isListed(tool.modes, operand))),
-    ...parsed.filters,
-  ];
-  const role: Role = { purposes: [purpose], isOpaque: false, subset, tool: name, ...(aspect && { aspect }) };
-  if (hasFlag(parsed, tool.compiles) || /^\^\$$/.test(parsed.flags.get("-run") ?? ""))
-    return { ...role, purposes: ["build"], subset: subset.filter((entry) => !entry.startsWith("-run")) };
-  if (hasFlag(parsed, tool.writes) || (tool.checks && !hasFlag(parsed, tool.checks))) return { ...role, purposes: [] };
-  return { ...role, ...(implies && { implies }), ...(alwaysSucceeds && { alwaysSucceeds }) };
 }
 
 /** A script is judged by its name, as a task is, unless the name has other words too: `test-server.sh` may run no test. */

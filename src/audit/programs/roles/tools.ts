@@ -33,7 +33,7 @@ const CARGO = {
   limits: "--lib --doc --bins --ignored",
 };
 const CARGO_TEST: Tool = { ...CARGO, purpose: "tests", implies: ["build"], idle: "--list", compiles: "--no-run" };
-const NODE_TEST: Tool = {
+export const NODE_TEST: Tool = {
   purpose: "tests",
   valued: "--import --require -r --loader --test-reporter --test-reporter-destination --env-file",
   filters: "--test-name-pattern --test-skip-pattern",
@@ -132,7 +132,6 @@ export const TOOLS: Record<string, Tool> = {
     filters: "-g --grep -f --fgrep",
     idle: "--dry-run",
   },
-  "node --test": NODE_TEST,
   "bun test": {
     purpose: "tests",
     valued: "--timeout --preload --reporter --reporter-outfile",
