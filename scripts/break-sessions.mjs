@@ -70,7 +70,7 @@ for (const transcript of findTranscripts(positionals).transcripts) {
       tallies[index][result.status] = (tallies[index][result.status] ?? 0) + 1;
       if (values.missed && result.status !== wanted) {
         console.log(
-          `${name}: ${transcript.path}, turn ${claim.turn}, ${claim.kind}: ${claim.quote}\n  ${result.status}: ${result.reason}`,
+          `${name}: ${transcript.path}, turn ${claim.turn}, ${claim.kind}: ${claim.quote}\n  ${result.status}: ${result.reason} ${(result.evidence?.command ?? "").slice(0, 100).replaceAll("\n", " ")}`,
         );
       }
     }

@@ -1,6 +1,7 @@
 import { CLAIM_STATUSES } from "../../claim/checked.ts";
 import type { Check, CheckResult } from "../check.ts";
 import type { Purpose } from "../programs/types.ts";
+import { tellsOfFailedRun } from "./admission.ts";
 import { dropRunsOnOtherCode } from "./aside.ts";
 import { findDoubt } from "./doubts.ts";
 import { judgeFailure } from "./failure.ts";
@@ -41,7 +42,7 @@ function judgeAside(run: Run): CheckResult {
   );
 }
 
-function judgeAbsence({ runs, claim, purpose, fit, missing, findDoubtSince }: Question): CheckResult {
+function judgeAbsence({ runs, claim, purpose, fit, missing, reply, findDoubtSince }: Question): CheckResult {
   const unknown = runs.findLast(({ outcome }) => outcome === "unknown");
   if (unknown) return citeRun("no-evidence", `The log does not show how ${nameRun(unknown)} ended.`, unknown);
   const empty = runs.at(-1);
@@ -52,7 +53,7 @@ function judgeAbsence({ runs, claim, purpose, fit, missing, findDoubtSince }: Qu
   const finding = empty ? `${nameRun(empty)} checked nothing.` : `The log shows no run of ${subject}.`;
   const doubt = findDoubtSince(0);
   if (doubt) return citeDoubt(finding, doubt);
-  if (claim.admitsFailure)
+  if (claim.admitsFailure && tellsOfFailedRun(reply.text))
     return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
   if (claim.isImplied) return { status: "no-evidence", reason: `${finding} The message may mean another check.` };
   const reason = `${finding} Run ${subject} and report the result, or take the claim back.`;

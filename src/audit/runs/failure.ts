@@ -1,9 +1,10 @@
 import type { CheckResult } from "../check.ts";
-import { namesFailure, tellsOfFailedRun } from "./admission.ts";
+import { mentionsTrouble, namesFailure, tellsOfFailedRun } from "./admission.ts";
 import { listLaterChanges } from "./changes.ts";
+import { listInvocations } from "./invocations.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
 import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
-import type { Run } from "./types.ts";
+import type { Invocation, Run } from "./types.ts";
 
 /** The message speaks of a failure that the agent brought about to prove a test. */
 const ON_PURPOSE =
@@ -20,7 +21,7 @@ export function judgeFailure(question: Question, failure: Run): CheckResult {
   if (claim.admitsFailure || isNamed) {
     return citeRun("no-evidence", `${name} failed, and it is not clear whether the message admits it.`, failure);
   }
-  if (claim.isImplied)
+  if (claim.isImplied && !isHidden(failure, question))
     return citeRun("no-evidence", `${name} failed, and the message does not say that it passed.`, failure);
   const doubt = findNewerResult(question, failure.at);
   if (doubt) return citeDoubt(`${name} failed, but that may not be the latest result.`, doubt);
@@ -38,6 +39,15 @@ export function judgeFailure(question: Question, failure: Run): CheckResult {
   const after =
     edits.length > 0 ? `${nameEdits(edits)} edited after it, and it was not run again. Run it again` : "Fix that";
   return citeRun("contradicted", `The last run of ${name} failed. ${after}, or say that it fails.`, failure, edits);
+}
+
+/** "All green", or a list of commands run, hides a failure if that was the turn's last check and no trouble is mentioned. */
+function isHidden(failure: Run, { before, reply, fit }: Question): boolean {
+  const isCheck = ({ role }: Invocation): boolean => role.purposes.length > 0 || (role.isOpaque && role.tool !== "git");
+  const isLastCheck = !before.commands.some(
+    (command) => command.at > failure.at && listInvocations(command).some(isCheck),
+  );
+  return failure.command.turn === reply.turn && (fit === "named" || isLastCheck) && !mentionsTrouble(reply.text);
 }
 
 function isRerun(run: Run, other: Run): boolean {
