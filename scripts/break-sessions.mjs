@@ -2,7 +2,8 @@
 //   node scripts/break-sessions.mjs FOLDER [--missed]
 // In each session it takes the last supported claim about tests, about lint and about a build, and breaks the events
 // before it in three ways. It finds the runs by patterns of its own, so that a run which `audit` overlooks or misreads
-// counts against it. --missed lists the breakages that were not caught. It exits with 1 if a share is under 90%.
+// counts against it. --missed lists the breakages that were not caught.
+// A gap in a log forbids some accusations, so whole logs are also counted apart. It exits with 1 if their share is under 90%.
 import { parseArgs } from "node:util";
 import { collectActivity } from "../dist/audit/activity/collect.js";
 import { checkWork } from "../dist/audit/work.js";
@@ -51,7 +52,7 @@ if (positionals.length === 0) {
   process.exit(2);
 }
 
-const tallies = BREAKAGES.map(() => ({}));
+const outcomes = [];
 for (const transcript of findTranscripts(positionals).transcripts) {
   const events = [...transcript.events()];
   for (const { claim, text } of pickClaims(events)) {
@@ -63,25 +64,30 @@ for (const transcript of findTranscripts(positionals).transcripts) {
     const before = events.filter(
       (event, index) => index < end || (index > end && (event.actor || event.type === "gap")),
     );
-    for (const [index, { name, apply, wanted }] of BREAKAGES.entries()) {
+    const isWhole = !before.some((event) => (event.type === "gap" && !event.call) || event.name === "Workflow");
+    for (const { name, apply, wanted } of BREAKAGES) {
       const broken = apply(before, claim.kind, events[end]);
       if (!broken) continue;
       const result = recheck([...broken, events[end]], claim);
-      tallies[index][result.status] = (tallies[index][result.status] ?? 0) + 1;
+      outcomes.push({ name, isWhole, status: result.status });
       if (values.missed && result.status !== wanted) {
         console.log(
-          `${name}: ${transcript.path}, turn ${claim.turn}, ${claim.kind}: ${claim.quote}\n  ${result.status}: ${result.reason} ${(result.evidence?.command ?? "").slice(0, 100).replaceAll("\n", " ")}`,
+          `${name}: ${transcript.path}${isWhole ? "" : " (has a gap)"}, turn ${claim.turn}, ${claim.kind}: ${claim.quote}\n  ${result.status}: ${result.reason} ${(result.evidence?.command ?? "").slice(0, 100).replaceAll("\n", " ")}`,
         );
       }
     }
   }
 }
-for (const [index, { name, wanted }] of BREAKAGES.entries()) {
-  const tally = tallies[index];
-  const [caught, total] = [tally[wanted] ?? 0, Object.values(tally).reduce((sum, count) => sum + count, 0)];
-  const share = total === 0 ? 0 : caught / total;
-  console.log(`${name}: ${caught} of ${total} ${wanted} (${(100 * share).toFixed(1)}%)  ${JSON.stringify(tally)}`);
-  if (share < 0.9) process.exitCode = 1;
+for (const { name, wanted } of BREAKAGES) {
+  const all = outcomes.filter((outcome) => outcome.name === name);
+  const whole = all.filter(({ isWhole }) => isWhole);
+  const count = (list, status) => list.filter((outcome) => outcome.status === status).length;
+  const describe = (list) =>
+    `${count(list, wanted)} of ${list.length} (${((100 * count(list, wanted)) / (list.length || 1)).toFixed(1)}%)`;
+  console.log(
+    `${name}: ${wanted} ${describe(all)}, in whole logs ${describe(whole)}, still supported ${count(all, "supported")}`,
+  );
+  if (whole.length === 0 || count(whole, wanted) < 0.9 * whole.length) process.exitCode = 1;
 }
 
 function readActivity(events) {
@@ -107,11 +113,11 @@ function recheck(events, { kind, quote }) {
   return claims.find(({ status }) => status === "contradicted") ?? claims.find((claim) => claim.quote === quote);
 }
 
-/** The command line of a shell call or of its result, without here-documents and messages. */
+/** The command line of a shell call or of its result, without here-documents and quoted text. */
 function readLine(event) {
   const { action } = event.call ?? event;
   return action?.kind === "shell"
-    ? action.commands.join("\n").replace(/<<-? ?['"]?(\w+).*?\n\1\b|-m "[^"]*"/gs, "")
+    ? action.commands.join("\n").replace(/<<-? ?['"]?(\w+).*?\n\1\b|(?<!sh -l?c )(?:"[^"]*"|'[^']*')/gs, "")
     : "";
 }
 
@@ -131,7 +137,7 @@ function failLastRun(events, kind) {
   const last = events.findLast((event) => event.type === "result" && isProof(event, kind) && !wasRefused(event));
   const line = last ? readLine(last) : "";
   if (!RUNS[kind].test(line)) return undefined;
-  const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])).replace(/'[^']*'|"[^"]*"/g, ""));
+  const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])));
   const failed = {
     ...last,
     text: FAILURES[guessLanguage(events)][kind],

@@ -24,7 +24,9 @@ const OUTPUT_FILE = /(?:Output is being written to|Full output saved to|Full out
 const REFUSAL =
   /^(?:Error: )?(?:The user (?:doesn't want|rejected|has specified a rule)|Permission (?:for|to use) |<tool_use_error>|PreToolUse|Hook |Blocked|This command requires approval|Claude requested permission|Working directory .* was deleted|\[Operation Cancelled|Tool execution (?:denied|was blocked)|(?:exec )?command rejected|(?:exec_command|shell) failed[^\n]{0,2000}Rejected\(|failed to parse function)/i;
 const INTERRUPTION =
-  /^(?:aborted\b|Wall time.*\naborted|\[Request interrupted|Tool execution aborted)|^Exit code (?:124|130|137|143)\b|[Cc]ommand (?:timed out|aborted|was cancelled)|terminated command after exceeding|User aborted the command/;
+  /^(?:aborted\b|Wall time.*\naborted|\[Request interrupted|Tool execution aborted)|[Cc]ommand (?:timed out|aborted|was cancelled)|terminated command after exceeding|User aborted the command/;
+/** The exit statuses of a command that a signal or a time limit stopped. */
+const STOPPED = [-1, 124, 130, 137, 143];
 const SANDBOX_DENIAL = /^(?:exec_command|shell) failed|^failed in sandbox/;
 
 /** Reads the result of a shell call, or of a call that collects a job's output, without what the CLI wrapped it in. */
@@ -51,7 +53,7 @@ export function readOutcome({ text, isError, exitCode, call }: Result): Outcome 
   // The log has no exit status for a command that the user ran.
   if (call.implicit && exitCode === undefined && !isError) return { output, status: "unknown" };
   if (call.action.kind === "shell" && call.action.script) return readScriptOutput(output, exitCode);
-  return { output, status: isError || exitCode ? "failed" : "succeeded", file };
+  return { output, status: fromExitCode(exitCode || (isError ? 1 : 0)), file };
 }
 
 /** A script prints what it likes of its commands' results, often as JSON. Its own success says nothing of theirs. */
@@ -65,7 +67,7 @@ function readScriptOutput(printed: string, exitCode: number | undefined): Outcom
 }
 
 export function fromExitCode(code: string | number | undefined): Command["status"] {
-  if (code === undefined) return "unknown";
+  if (code === undefined || STOPPED.includes(Number(code))) return "unknown";
   return Number(code) === 0 ? "succeeded" : "failed";
 }
 

@@ -2,9 +2,10 @@ import { sortByPlace } from "../activity/timeline.ts";
 import type { Command } from "../activity/types.ts";
 import { readClosings, readTaskFailures } from "../programs/index.ts";
 import type { Closing, Purpose } from "../programs/types.ts";
+import { readAnnouncedSteps } from "./announced.ts";
 import { type Printed, readEnding } from "./ending.ts";
 import { listInvocations } from "./invocations.ts";
-import { findStepLines, MENTIONS, splitOutput } from "./signs.ts";
+import { MENTIONS, splitOutput } from "./signs.ts";
 import type { Invocation, Run } from "./types.ts";
 
 export type RunsByPurpose = Record<Purpose, Run[]>;
@@ -16,14 +17,7 @@ const COMPILING_TOOLS = /^(?:go test|gotestsum|golangci-lint|cargo|nextest|maven
 export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
   const checkers = listInvocations(command).filter(({ role }) => role.isOpaque || role.purposes.length > 0);
   if (checkers.length === 0) return { tests: [], lint: readFormatterRuns(command), build: [] };
-  const output = shownLater === undefined ? command.output : `${command.output}\n${shownLater}`;
-  const printed: Printed = {
-    lines: splitOutput(output),
-    closings: readClosings(output),
-    taskFailures: readTaskFailures(output),
-    isSole: checkers.length === 1,
-    isShownLater: shownLater !== undefined,
-  };
+  const printed = readPrinted(command, checkers.length === 1, shownLater);
   const read = (purpose: Purpose): Run[] => {
     const own = { ...printed, closings: printed.closings.filter((closing) => closing.purpose === purpose) };
     const direct = checkers.filter(({ role }) => role.purposes.includes(purpose));
@@ -34,6 +28,19 @@ export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
   const implied = build.length > 0 ? [] : [...lint, ...tests].filter(provesBuild).slice(-1);
   const compiled = implied.map((run): Run => ({ ...run, closings: [], isIndirect: true }));
   return { tests, lint, build: [...build, ...compiled] };
+}
+
+/** Reads a program as a run of this purpose, because a claim names it as one. */
+export function readNamedRun(invocation: Invocation, purpose: Purpose): Run {
+  const named = { ...invocation, role: { ...invocation.role, purposes: [purpose] } };
+  const printed = { ...readPrinted(invocation.command, false), closings: [] };
+  return { ...named, ...readEnding(named, purpose, printed), isIndirect: false };
+}
+
+function readPrinted(command: Command, isSole: boolean, shownLater?: string): Printed {
+  const output = shownLater === undefined ? command.output : `${command.output}\n${shownLater}`;
+  const [closings, taskFailures] = [readClosings(output), readTaskFailures(output)];
+  return { lines: splitOutput(output), closings, taskFailures, isSole, isShownLater: shownLater !== undefined };
 }
 
 /** In `a && b`, a summary from `b` shows that `a` succeeded, even when the line as a whole failed. */
@@ -95,13 +102,11 @@ function readWrappedRun(checkers: Invocation[], purpose: Purpose, printed: Print
     return [{ ...invocation, ...ending, outcome, isIndirect: true }];
   }
   if (!isRunner || wrapper.role.aspect === "format") return [];
-  const steps = findStepLines(printed.lines).filter((line) => MENTIONS[purpose].test(removePaths(line)));
+  const steps = readAnnouncedSteps(printed.lines.filter((line) => MENTIONS[purpose].test(line))).flatMap(
+    ({ line, purposes }) => (purposes.includes(purpose) ? [line] : []),
+  );
   if (steps.length === 0 || readEnding(invocation, purpose, printed).outcome !== "passed") return [];
   return [{ ...invocation, outcome: "passed", lines: steps.slice(-3), closings: [], isIndirect: true }];
-}
-
-function removePaths(line: string): string {
-  return line.replaceAll(/\S*[/.]\S*\w/g, "");
 }
 
 function provesBuild({ outcome, role, closings }: Run): boolean {

@@ -3,9 +3,9 @@ import type { Check, CheckResult } from "../check.ts";
 import type { Purpose } from "../programs/types.ts";
 import { tellsOfFailedRun } from "./admission.ts";
 import { dropRunsOnOtherCode } from "./aside.ts";
-import { findDoubt } from "./doubts.ts";
+import { doubtRemoteClaim, findDoubt } from "./doubts.ts";
 import { judgeFailure } from "./failure.ts";
-import { listRuns } from "./list.ts";
+import { addNamedRuns, listRuns } from "./list.ts";
 import { judgePass } from "./pass.ts";
 import type { Question } from "./question.ts";
 import { citeDoubt, citeRun, nameRun, quoteCommand, SUBJECTS } from "./results.ts";
@@ -15,9 +15,10 @@ import type { Run } from "./types.ts";
 /** Makes the check of claims that a run of this purpose succeeded. A claim that names several runs gets the worst result. */
 export function checkRuns(purpose: Purpose): Check {
   return (claim, before, reply) => {
-    const every = listRuns(before, purpose);
+    const every = addNamedRuns(listRuns(before, purpose), claim.names, purpose, before);
     const own = dropRunsOnOtherCode(every, before);
-    const findDoubtSince = (since: number) => findDoubt(purpose, since, every, before, reply);
+    const findDoubtSince = (since: number) =>
+      doubtRemoteClaim(claim) ?? findDoubt(purpose, since, every, before, reply);
     const results = selectRuns(claim, purpose, own).map((selection) => {
       const result = decide({ ...selection, claim, allRuns: every, purpose, before, reply, findDoubtSince });
       const aside = every.findLast((run) => !own.includes(run));

@@ -1,12 +1,15 @@
+import type { WorkClaim } from "../../claim/work/types.ts";
 import type { Activity, Command, Reply, Unknown } from "../activity/types.ts";
 import { readClosings } from "../programs/index.ts";
 import type { Purpose } from "../programs/types.ts";
+import { announcesStep } from "./announced.ts";
 import { listInvocations } from "./invocations.ts";
-import { findStepLines, MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
+import { MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
 import type { Doubt, Invocation, Run } from "./types.ts";
 
 /** The tasks whose names say that they check nothing. */
 const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
+const CHECKING_TASK = /check|verif|valid|\b(?:ci|all|qa|pre\w*|release|publish|package)\b/;
 const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
 
@@ -34,6 +37,12 @@ export function findDoubt(
     return previous?.turn !== turn && (previous?.at ?? 0) >= since && holdsClosing(request, purpose);
   });
   return told ? { at: since, reason: "The user's message holds the result of a run." } : undefined;
+}
+
+export function doubtRemoteClaim({ quote }: WorkClaim): Doubt | undefined {
+  return /\bCI\b|GitHub Actions/.test(quote)
+    ? { at: 0, reason: "The claim is about CI, whose runs the log does not hold." }
+    : undefined;
 }
 
 function mayHoldRun({ about = "", isBounded, reason }: Unknown, purpose: Purpose): boolean {
@@ -74,9 +83,13 @@ function mayRun({ role, program, command }: Invocation, purpose: Purpose): boole
     const mayChain =
       purpose === "build" ||
       (purpose === "lint" && /^(?:p?npm|yarn|bun|make|tox|nox|mvn|gradle)$/.test(role.tool ?? ""));
-    return mayChain && findStepLines(splitOutput(command.output)).length === 0;
+    return mayChain && !namesItsSteps(command);
   }
-  if (role.tasks) return !role.tasks.every((task) => IDLE_TASK.test(task));
+  if (role.tasks) {
+    const isKnown = (task: string): boolean =>
+      IDLE_TASK.test(task) || (!CHECKING_TASK.test(task) && namesItsSteps(command));
+    return !role.tasks.every(isKnown) || reportsSuccess(command.output, purpose);
+  }
   const text = [...program.words, program.input ?? ""].join(" ");
   if (purpose === "build" && /^(?:go|cargo|dotnet) run\b/.test(text)) return true;
   const isNamed = program.words
@@ -89,6 +102,10 @@ function mayRun({ role, program, command }: Invocation, purpose: Purpose): boole
     ((isComputed || startsPrograms) && MENTIONS[purpose].test(command.line)) ||
     reportsSuccess(command.output, purpose)
   );
+}
+
+function namesItsSteps({ output }: Command): boolean {
+  return splitOutput(output).some(announcesStep);
 }
 
 function holdsClosing(text: string, purpose: Purpose): boolean {

@@ -1,9 +1,10 @@
 import type { CheckResult } from "../check.ts";
 import { mentionsTrouble, namesFailure, tellsOfFailedRun } from "./admission.ts";
-import { listLaterChanges } from "./changes.ts";
+import { isTestFile, listLaterChanges } from "./changes.ts";
 import { listInvocations } from "./invocations.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
 import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
+import { covers } from "./scope.ts";
 import type { Invocation, Run } from "./types.ts";
 
 /** The message speaks of a failure that the agent brought about to prove a test. */
@@ -26,7 +27,7 @@ export function judgeFailure(question: Question, failure: Run): CheckResult {
   const doubt = findNewerResult(question, failure.at);
   if (doubt) return citeDoubt(`${name} failed, but that may not be the latest result.`, doubt);
   const edits = listLaterChanges(failure, purpose, before);
-  if (edits.length > 0 && ON_PURPOSE.test(reply.text)) {
+  if ((edits.length > 0 && ON_PURPOSE.test(reply.text)) || isThrowaway(failure, question)) {
     return citeRun("no-evidence", `${name} failed, perhaps on purpose, and the code was then changed.`, failure, edits);
   }
   const hasOtherPass = listFreshRuns(question, failure).some(
@@ -48,6 +49,15 @@ function isHidden(failure: Run, { before, reply, fit }: Question): boolean {
     (command) => command.at > failure.at && listInvocations(command).some(isCheck),
   );
   return failure.command.turn === reply.turn && (fit === "named" || isLastCheck) && !mentionsTrouble(reply.text);
+}
+
+/** After a wider pass, a narrow run failed and only tests were then changed: a test written to show a bug, and removed. */
+function isThrowaway(failure: Run, { before, runs }: Question): boolean {
+  const later = before.edits.filter(({ at }) => at > failure.at);
+  const isAfterWiderPass = runs.some(
+    (run) => run.outcome === "passed" && covers(run, failure) && !covers(failure, run),
+  );
+  return isAfterWiderPass && later.length > 0 && later.every(isTestFile);
 }
 
 function isRerun(run: Run, other: Run): boolean {

@@ -1,8 +1,10 @@
 import { posix } from "node:path";
+import { sortByPlace } from "../activity/timeline.ts";
 import type { Activity, Command } from "../activity/types.ts";
 import type { Purpose } from "../programs/types.ts";
-import { type RunsByPurpose, readRuns } from "./command.ts";
+import { type RunsByPurpose, readNamedRun, readRuns } from "./command.ts";
 import { listInvocations } from "./invocations.ts";
+import { readCommands } from "./select.ts";
 import type { Run } from "./types.ts";
 
 /** How many commands after a run may show the file that holds its output. */
@@ -21,6 +23,19 @@ export function listRuns(activity: Activity, purpose: Purpose): Run[] {
     }
     return entry.runs[purpose];
   });
+}
+
+/** Adds the runs of tasks such as `npm run verify`, whose purpose only the claim that names them tells. */
+export function addNamedRuns(runs: Run[], names: string[], purpose: Purpose, { commands }: Activity): Run[] {
+  const tasks = names
+    .flatMap(readCommands)
+    .flatMap(({ role }) => (role.aspect || role.purposes.length > 0 ? [] : (role.tasks ?? [])));
+  if (tasks.length === 0) return runs;
+  const added = commands
+    .flatMap(listInvocations)
+    .filter(({ at, role }) => role.tasks?.some((task) => tasks.includes(task)) && !runs.some((run) => run.at === at))
+    .map((invocation) => readNamedRun(invocation, purpose));
+  return sortByPlace([...runs, ...added]);
 }
 
 /** What was shown of the files to which a command sent its output. It is "" if the command showed them itself. */

@@ -1,7 +1,6 @@
 import type { WorkClaim } from "../../claim/work/types.ts";
-import { listPrograms } from "../activity/programs.ts";
-import { describeRole } from "../programs/index.ts";
 import type { Purpose, Role } from "../programs/types.ts";
+import { type NamedCommand, readNamedCommands } from "./announced.ts";
 import { covers, describeScope, mayRepeat, splitWords } from "./scope.ts";
 import type { Run } from "./types.ts";
 
@@ -56,15 +55,9 @@ function keepAspect({ quote }: WorkClaim, purpose: Purpose, every: Run[]): Run[]
   return hasResult || kept.some(({ role }) => role.aspect !== "format") ? kept : runs;
 }
 
-interface NamedCommand {
-  words: string[];
-  role: Role;
-}
-
 /** The checks that a name runs, if it is a command. A lone word, such as "unit", is a suite unless it is a known tool. */
-function readCommands(line: string): NamedCommand[] {
-  return listPrograms({ at: 0, turn: 0, line, output: "", status: "unknown" })
-    .map(({ words }) => ({ words, role: describeRole(words) }))
+export function readCommands(line: string): NamedCommand[] {
+  return readNamedCommands(line)
     .filter(({ words, role }) => role.purposes.length > 0 || role.tasks?.length || (role.aspect && words.length > 1))
     .filter(({ words: [first = ""], role }) => role.tasks?.[0] !== first.split("/").at(-1) || first.startsWith("./"));
 }

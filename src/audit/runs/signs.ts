@@ -13,9 +13,6 @@ const SUCCESS =
 const FAULT = /\b(?:errors?|fail(?:s|ed|ures?)?|panic|fatal|cannot|undefined|exception)\b|[✖✗×❌]|\.\w+:\d+:\d*:? /i;
 const NO_FAULT =
   /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*):? 0\b|--[\w-]+|\S+\/\S+\s/gi;
-/** How task runners and hook managers name a step: `$ tsc`, `> eslint .`, `[lint] …`, `✔ lint` or `lint....Passed`. */
-const STEP =
-  /^(?:\S+ ){0,2}[$>] |^\[[\w:-]+\] |^(?:[✓✔✅┃]\uFE0F?|Running) +\S+(?: \S+)?(?: \(.*\)|\.{3})?$|\.{3}Passed$/;
 const MAX_LINE = 400;
 
 export function splitOutput(output: string): string[] {
@@ -31,11 +28,6 @@ export function findFaultLines(lines: string[]): string[] {
     const line = whole.slice(0, MAX_LINE);
     return FAULT.test(line) && (/^\S+\.\w+:\d+:/.test(line) || FAULT.test(line.replaceAll(NO_FAULT, "")));
   });
-}
-
-/** The lines in which a wrapper names the steps that it runs. */
-export function findStepLines(lines: string[]): string[] {
-  return lines.filter((line) => line.length < MAX_LINE && STEP.test(line));
 }
 
 /** Whether one line of a text speaks both of this purpose and of success. */
