@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { InputError, messageOf, type Problem } from "../input/error.ts";
 import { groupBy } from "../input/group.ts";
 import { compareText } from "../input/hash.ts";
-import type { Transcript } from "./event.ts";
-import { detectReader, formats, openTranscript } from "./index.ts";
+import type { Reader, Transcript } from "./event.ts";
+import { detectReader, formats, openDetected } from "./index.ts";
 import { looksLikeLog } from "./unread.ts";
 
 /** One session: its main log, and those that belong to it. */
@@ -24,7 +24,7 @@ export interface Discovery {
 
 interface Log {
   path: string;
-  format: string;
+  reader: Reader;
   id: string;
   parent?: string;
   children?: string[];
@@ -75,7 +75,7 @@ export function groupLogs(files: string[]): Discovery {
   }
   const transcripts = [...groups].flatMap(([top, group]): FoundTranscript[] => {
     const paths = group.map(({ path }) => path);
-    const transcript = tryReading(top.path, problems, () => openTranscript(paths));
+    const transcript = tryReading(top.path, problems, () => openDetected(group));
     const companions = paths.filter((path) => path !== transcript?.path);
     return transcript ? [{ ...transcript, companions, orphan: top.parent !== undefined }] : [];
   });
@@ -93,7 +93,9 @@ function findOwners(logs: Log[]): Map<Log, Log> {
   };
   // Two logs of one format and one id are copies or separate runs, so one's reads must not count for the other.
   for (const same of byId.values()) {
-    const [mains, ...others] = [...groupBy(same, (log) => log.format).values()].sort((a, b) => b.length - a.length);
+    const [mains, ...others] = [...groupBy(same, (log) => log.reader.format).values()].sort(
+      (a, b) => b.length - a.length,
+    );
     for (const log of others.flat()) attach(log, mains);
   }
   for (const log of logs) {
@@ -115,7 +117,7 @@ function nearest({ path }: Log, candidates: Log[]): Log | undefined {
 
 function identifyLog(path: string): Log | undefined {
   const reader = detectReader(path);
-  return reader && { path, format: reader.format, id: path, ...reader.identify?.(path) };
+  return reader && { path, reader, id: path, ...reader.identify?.(path) };
 }
 
 function explainRefusal(path: string): string {

@@ -16,6 +16,10 @@ export function* joinIndented(lines: Iterable<string>): Generator<Row> {
   let line = 0;
   for (const text of lines) {
     line++;
+    if (!open && !inArray && text.startsWith('{"')) {
+      yield { line, text };
+      continue;
+    }
     const indent = text.search(/\S/);
     const bare = text.trim();
     if (open) {

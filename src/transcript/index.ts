@@ -36,7 +36,13 @@ export const formats: string[] = readers.map((reader) => reader.format);
 
 /** Opens the logs of one attempt, given in any order among other files. Undefined when none is a transcript. */
 export function openTranscript(paths: string[]): Transcript | undefined {
-  const logs = [...new Set(paths)].map((path) => ({ path, reader: detectReader(path) })).filter((log) => log.reader);
+  return openDetected(
+    [...new Set(paths)].map((path) => ({ path, reader: detectReader(path) })).filter((log) => log.reader),
+  );
+}
+
+/** The same, for logs whose formats are known. */
+export function openDetected(logs: { path: string; reader?: Reader }[]): Transcript | undefined {
   for (const reader of readers) {
     const own = logs.filter((log) => log.reader === reader).map((log) => log.path);
     const path = (own.length > 1 ? reader.primary?.(own) : undefined) ?? own[0];

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
@@ -7,6 +8,7 @@ import { decompress, isZstd } from "./zstd.ts";
 const CHUNK_BYTES = 256 << 10;
 /** Chunks are decoded in small pieces, because one character outside ASCII slows all work on the string that holds it. */
 const PIECE_BYTES = 4 << 10;
+const HEAD_BYTES = 64 << 10;
 const LF = 10;
 
 /** The most text that is parsed at once: one record, or a log that is one document. */
@@ -28,17 +30,26 @@ export function* readLines(path: string): Generator<string> {
 }
 
 /** The start of a file. Anything but a regular file is empty, so that a pipe cannot block the reader. */
-export function readHead(path: string, bytes = 64 << 10): { text: string; whole: boolean } {
+export function readHead(path: string, bytes = HEAD_BYTES): { text: string; whole: boolean } {
   const size = sizeOf(path);
   if (size === 0) return { text: "", whole: true };
   const file = open(path);
   try {
     const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
     const start = buffer.subarray(0, readSync(file, buffer));
-    return isZstd(start) ? readCompressedHead(path, bytes) : { text: decodeText(start), whole: size <= bytes };
+    return isZstd(start) ? readCompressedHead(path, bytes) : { text: decodeHead(start), whole: size <= bytes };
   } finally {
     closeSync(file);
   }
+}
+
+/** A log's head is read to detect it and again to identify it, so the last one is kept. */
+let lastHead: { bytes: Buffer; text: string } | undefined;
+
+function decodeHead(bytes: Buffer): string {
+  if (bytes.length > HEAD_BYTES) return decodeText(bytes);
+  if (!lastHead?.bytes.equals(bytes)) lastHead = { bytes, text: decodeText(bytes) };
+  return lastHead.text;
 }
 
 function readCompressedHead(path: string, bytes: number): { text: string; whole: boolean } {
@@ -68,7 +79,9 @@ function* readPieces(path: string): Generator<string> {
   for (const chunk of transcodeToUtf8(decompress(readChunks(path)))) {
     for (let start = 0, end = 0; start < chunk.length; start = end) {
       end = chunk.indexOf(LF, start + PIECE_BYTES) + 1 || chunk.length;
-      yield decoder.write(chunk.subarray(start, end));
+      const piece = chunk.subarray(start, end);
+      // ASCII needs only a copy. The first piece of a chunk may have to end a character that the last chunk began.
+      yield start > 0 && isAscii(piece) ? piece.toString("latin1") : decoder.write(piece);
     }
   }
 }

@@ -2,6 +2,7 @@ import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
 import type { LogEvent, LoggedMessage, LoggedResult } from "../event.ts";
 import { createHold } from "../hold.ts";
+import { isRandomId } from "../ids.ts";
 import { attachmentCall, describeCall } from "../tools/describe.ts";
 import { attachedFiles } from "./attachments.ts";
 import { readTokens } from "./result.ts";
@@ -189,9 +190,20 @@ export function createConversation(state: AttemptState): Conversation {
       if (typeof record.uuid === "string" && !addNew(seen, record.uuid)) return true;
       const { id, content } = fieldsOf(record.message);
       if (typeof id !== "string") return false;
-      return !addNew(seen, `${actor}/${id}/${toKey(JSON.stringify(content) ?? "")}`);
+      return !addNew(
+        seen,
+        `${actor}/${id}/${Array.isArray(content) ? content.map(identifyBlock).join() : identifyBlock(content)}`,
+      );
     },
   };
+}
+
+/** The signature of a thinking block and the id of a call spare hashing their text. */
+function identifyBlock(block: unknown): string {
+  const { id, signature, text } = fieldsOf(block);
+  if (isRandomId(id)) return id;
+  if (isRandomId(signature)) return `${signature.length}${signature.slice(-100)}`;
+  return toKey(stringOf(text) ?? JSON.stringify(block) ?? "");
 }
 
 /** A key for some text. Short text is its own key, since hashing it would cost more than keeping it. */

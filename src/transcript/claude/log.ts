@@ -63,10 +63,11 @@ export function* readLog(path: string, logs: Logs, asMain = false): Generator<Lo
 function unwrapProgress(record: Fields): Fields {
   if (record.type !== "progress") return record;
   const { message, agentId } = fieldsOf(record.data);
-  return { ...fieldsOf(message), agentId, isSidechain: true, parent_tool_use_id: record.parentToolUseID };
+  return Object.assign(fieldsOf(message), { agentId, isSidechain: true, parent_tool_use_id: record.parentToolUseID });
 }
 
 function newFacts(known: Session, record: Fields): Session[] {
+  if (known.cwd && known.model && known.cliVersion && known.startedAt) return [];
   const isInit = record.type === "system" && record.subtype === "init";
   const facts = {
     cwd: record.cwd,

@@ -20,9 +20,9 @@ export function createSpeakerFinder(state: AttemptState): (record: Fields) => Sp
       return speaker;
     }
     if (record.isSidechain !== true) return MAIN;
-    const prompt = hashOf(record.parentUuid ? "" : textOf(fieldsOf(record.message).content));
+    const hashPrompt = () => hashOf(record.parentUuid ? "" : textOf(fieldsOf(record.message).content));
     const actor = agentId ?? stringOf(record.uuid) ?? "sidechain";
-    const speaker = chains.get(agentId ?? record.parentUuid ?? actor) ?? { actor, names: [actor, prompt] };
+    const speaker = chains.get(agentId ?? record.parentUuid ?? actor) ?? { actor, names: [actor, hashPrompt()] };
     chains.set(agentId ?? record.uuid, speaker);
     return speaker;
   };

@@ -1,6 +1,7 @@
 import { hashOf } from "../../input/hash.ts";
 import { type Fields, fieldsOf, numberOf, stringOf, textOf } from "../../input/json.ts";
 import type { LogEvent } from "../event.ts";
+import { isRandomId } from "../ids.ts";
 import { keepEvidence } from "../inherit.ts";
 import { readRecords } from "../records.ts";
 import { type Conversation, createConversation, isCall } from "./conversation.ts";
@@ -86,7 +87,10 @@ function isCopied(thread: Thread, record: Fields, history: Set<string>): boolean
   if (thread.firstOwnOrdinal !== undefined && ordinal !== undefined) return ordinal < thread.firstOwnOrdinal;
   const { payload } = normalizeRecord(record);
   if (!("call_id" in payload || payload.type === "message" || payload.type === "token_count")) return false;
-  const key = hashOf(JSON.stringify(payload));
+  // A fork is given its own result for the call that started it.
+  const key = isRandomId(payload.call_id)
+    ? `${payload.type}/${payload.call_id}/${textOf(payload.output).length}`
+    : hashOf(JSON.stringify(payload));
   if (history.has(key)) return thread.forked;
   history.add(key);
   return false;
