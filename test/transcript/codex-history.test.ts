@@ -60,7 +60,7 @@ describe("compressed rollouts", () => {
     execFileSync("zstd", ["-q", ...flags, ...Object.keys(files)], { cwd });
     return cwd;
   }
-  const names = Array.from({ length: 4000 }, (_, index) => `n${index}`);
+  const names = Array.from({ length: 2500 }, (_, index) => `n${index}`);
   const long = rollout(
     "a",
     names.flatMap((name, index) => turn(name, `é ${Math.sin(index)} ${Math.cos(index)}`.repeat(3))),

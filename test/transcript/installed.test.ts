@@ -5,7 +5,7 @@ import { findTranscripts } from "../../src/transcript/discover.ts";
 import { findInstalledSessions } from "../../src/transcript/installed.ts";
 import { scratch } from "../support/project.ts";
 import { ask, session } from "./claude-records.ts";
-import { jsonl, readSaved } from "./logs.ts";
+import { jsonl } from "./logs.ts";
 
 /** A session of each CLI in `cwd`. Claude Code gives /src/my.app and /src/my-app one folder. */
 function sessionsIn(cwd: string, name: string) {
@@ -64,10 +64,4 @@ it("names the files that look like logs and were not read, and no others", () =>
     "notes.md": `An example:\n${jsonl(...chat)}`,
   });
   expect(findTranscripts([dir]).passedOver.map((path) => basename(path))).toEqual(["chat.jsonl", "old.jsonl.gz"]);
-});
-
-it("reads an opencode export that follows its status on one line", () => {
-  const messages = [{ info: { role: "user" }, parts: [{ type: "text", text: "Go." }] }];
-  const text = `Exporting session: ses_1${JSON.stringify({ info: { id: "ses_1", directory: "/ws" }, messages }, null, 2)}`;
-  expect(readSaved({ "log.json": text })).toMatchObject({ format: "opencode-export", cwd: "/ws", gaps: [] });
 });

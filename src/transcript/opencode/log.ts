@@ -56,7 +56,7 @@ export function* readExport(
       continue;
     }
     let own = UNFINISHED;
-    for (const part of parts) {
+    for (const part of asStep(parts, info)) {
       own = afterPart(own, part);
       yield* readPart(part, conversation, subagent, stringOf(fieldsOf(info.path).cwd));
     }
@@ -64,6 +64,13 @@ export function* readExport(
     if (info.summary !== true || (info.error && !ending.finished)) ending = info.error ? afterError(info.error) : own;
   }
   return ending;
+}
+
+/** A finished message that has no marks of its steps is one step. */
+function asStep(parts: Fields[], { finish, tokens, cost }: Fields): Fields[] {
+  if (typeof finish !== "string" || parts.some(({ type }) => type === "step-start" || type === "step-finish"))
+    return parts;
+  return [{ type: "step-start" }, ...parts, { type: "step-finish", reason: finish, tokens, cost }];
 }
 
 export function damagedExport(path: string, id: string): LogEvent {
