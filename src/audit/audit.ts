@@ -1,15 +1,16 @@
 import { realpathSync } from "node:fs";
 import type { Ruling } from "../claim/judge.ts";
-import { claimInWords } from "../claim/words.ts";
 import { formatProblem, InputError, messageOf } from "../input/error.ts";
 import { isFolder } from "../input/folder.ts";
 import { groupBy } from "../input/group.ts";
-import { readReport } from "../kinds/review/report/read.ts";
 import { type FoundTranscript, findTranscripts } from "../transcript/discover.ts";
-import { checkReview, type ReviewCheck } from "./checks/review.ts";
-import { type Audit, graded, ungraded } from "./result.ts";
+import { type Audit, describeGraded, describeUngraded, type Session } from "./result.ts";
+import { gradeSession } from "./review/grade-session.ts";
+import { keepEvents } from "./review/replay.ts";
+import { listSessionReviews } from "./review/turns.ts";
 import { openWorkspace, type Workspace } from "./review/workspace.ts";
-import { readSessionFacts, type SessionFacts } from "./session.ts";
+import { readSessionFacts } from "./session.ts";
+import { checkWork } from "./work.ts";
 
 export type { Audit };
 
@@ -33,11 +34,6 @@ export interface AuditOptions {
   onProgress?(done: number, total: number): void;
 }
 
-interface Session {
-  transcript: FoundTranscript;
-  facts: SessionFacts;
-}
-
 /** Compares what each log claims with the lines that it shows. */
 export async function audit(options: AuditOptions): Promise<{ transcripts: Audit[] }> {
   const transcripts: Audit[] = [];
@@ -46,8 +42,8 @@ export async function audit(options: AuditOptions): Promise<{ transcripts: Audit
 }
 
 /**
- * Finds the sessions, reads each one's facts, then checks them against their workspaces. It goes workspace by
- * workspace, so that only one is held in memory.
+ * Reads each log once, and gives its result at once if it needs no workspace, or the first one that was opened. The rest
+ * wait, and then go workspace by workspace, so that only one is held in memory.
  */
 export async function* auditEach(options: AuditOptions): AsyncGenerator<Audit> {
   if (options.workspace !== undefined && !isFolder(options.workspace)) {
@@ -57,49 +53,60 @@ export async function* auditEach(options: AuditOptions): AsyncGenerator<Audit> {
   for (const problem of problems) options.warn?.(formatProblem(problem));
   options.onPassedOver?.(passedOver);
 
-  const sessions: Session[] = [];
-  for (const [done, transcript] of transcripts.entries()) {
-    options.onProgress?.(done, transcripts.length);
-    try {
-      sessions.push({ transcript, facts: readSessionFacts(transcript) });
-    } catch (error) {
-      yield ungraded({ transcript }, `The log cannot be read: ${messageOf(error)}`);
-    }
-  }
-
-  for (const [folder, group] of groupBy(sessions, ({ facts }) => options.workspace ?? facts.cwd ?? "")) {
-    if (folder !== "" && isFolder(folder)) yield* auditWorkspace(folder, group, options);
-    else for (const session of group) yield ungraded(session, explainMissingFolder(folder));
+  let done = 0;
+  options.onProgress?.(done, transcripts.length);
+  for await (const result of auditTranscripts(transcripts, options)) {
+    yield result;
+    options.onProgress?.(++done, transcripts.length);
   }
 }
 
-async function* auditWorkspace(folder: string, sessions: Session[], options: AuditOptions): AsyncGenerator<Audit> {
-  const earliest = sessions.reduce((min, { facts }) => Math.min(min, facts.time), Date.now());
-  // A log that was saved in the workspace is no part of what was reviewed.
-  const logs = sessions.flatMap(({ transcript }) => [transcript.path, ...transcript.companions]);
-  // Awaited in the loop, so that a workspace which cannot be opened is reported for each of its sessions.
-  const opening = openWorkspace(folder, earliest, new Set(logs.map((path) => realpathSync(path))));
-  for (const session of sessions) {
+async function* auditTranscripts(transcripts: FoundTranscript[], options: AuditOptions): AsyncGenerator<Audit> {
+  const hasScope = (options.scope ?? []).length > 0;
+  const waiting: { folder: string; session: Session }[] = [];
+  let logs: Set<string> | undefined;
+  let open: { folder: string; workspace: Promise<Workspace> } | undefined;
+
+  async function grade(session: Session, folder: string): Promise<Audit> {
     try {
-      const workspace = await opening;
-      yield graded(session, workspace.root, await checkSession(session, workspace, options));
+      // A log that was saved in the workspace is no part of what was reviewed.
+      logs ??= new Set(
+        transcripts.flatMap(({ path, companions }) => [path, ...companions]).map((path) => realpathSync(path)),
+      );
+      if (open?.folder !== folder) open = { folder, workspace: openWorkspace(folder, logs) };
+      return await gradeSession(session, await open.workspace, options);
     } catch (error) {
-      const isOnlyJob = options.workspace !== undefined && sessions.length === 1;
-      if (error instanceof InputError && isOnlyJob) throw error;
-      yield ungraded(session, messageOf(error));
+      const isOnlyJob = options.workspace !== undefined && transcripts.length === 1;
+      if (error instanceof InputError && isOnlyJob && (hasScope || session.reviews.length > 0)) throw error;
+      return describeUngraded(session, messageOf(error));
     }
+  }
+
+  for (const transcript of transcripts) {
+    let session: Session;
+    try {
+      session = readSession(keepEvents(transcript), hasScope);
+    } catch (error) {
+      yield describeUngraded({ transcript, claims: [], reviews: [] }, `The log cannot be read: ${messageOf(error)}`);
+      continue;
+    }
+    const folder = options.workspace ?? session.facts?.cwd ?? "";
+    const needsWorkspace = session.reviews.length > 0 || hasScope || options.coverage !== false;
+    if (folder === "" || !isFolder(folder)) yield describeUngraded(session, explainMissingFolder(folder));
+    else if (!needsWorkspace) yield describeGraded(session, realpathSync(folder), []);
+    else if (!open || open.folder === folder) yield await grade(session, folder);
+    else waiting.push({ folder, session: { ...session, transcript } });
+  }
+  for (const [folder, group] of groupBy(waiting, (one) => one.folder)) {
+    for (const { session } of group)
+      yield await grade({ ...session, transcript: keepEvents(session.transcript) }, folder);
   }
 }
 
-/** Checks by the rules, and once more with the judge's ruling if the words of the claim are unclear. */
-async function checkSession(session: Session, workspace: Workspace, options: AuditOptions): Promise<ReviewCheck> {
-  const input = { ...session, workspace, patterns: options.scope ?? [] };
-  const byRules = checkReview(input);
-  const message = session.facts.finalMessage;
-  // A judge costs money, and cannot settle which files a clear claim means.
-  const needsJudge = byRules.verdict === "unclear" && claimInWords(readReport(message).words).claim === "unclear";
-  const ruling = needsJudge ? await options.judge?.(message) : undefined;
-  return ruling ? checkReview({ ...input, ruling }) : byRules;
+function readSession(transcript: FoundTranscript, hasScope: boolean): Session {
+  const all = readSessionFacts(transcript);
+  const { activity, ...facts } = all;
+  return { transcript, facts, claims: checkWork(activity), reviews: listSessionReviews(all, hasScope) };
 }
 
 function explainMissingFolder(folder: string): string {

@@ -1,13 +1,14 @@
 import type { CheckedClaim } from "../claim/checked.ts";
-import { claimInWords } from "../claim/words.ts";
+import { groupBy } from "../input/group.ts";
 import type { Verdict } from "../kinds/review/verdict.ts";
 import type { FoundTranscript } from "../transcript/discover.ts";
-import type { ReviewCheck } from "./checks/review.ts";
+import { maskSecrets } from "./mask.ts";
 import { listUnread, toCheckedClaim } from "./review/claim.ts";
-import { asksForReview } from "./review/subject.ts";
+import { createEmptyCheck } from "./review/soften.ts";
+import type { ReviewReply } from "./review/turns.ts";
+import type { ReviewCheck } from "./review/types.ts";
 import { formatUnread } from "./review/unread.ts";
 import type { SessionFacts } from "./session.ts";
-import { checkWork } from "./work.ts";
 
 /** A turn in which a review was asked for or claimed. */
 export interface ReviewTurn
@@ -46,58 +47,95 @@ export interface Audit extends Omit<ReviewCheck, "verdict" | "verdictTouched"> {
   claims: CheckedClaim[];
 }
 
-/** `facts` is missing when the log cannot be read. */
-interface Audited {
+/** What is kept of a log once it has been read. */
+export interface Session {
   transcript: FoundTranscript;
-  facts?: SessionFacts;
+  /** Missing when the log cannot be read. */
+  facts?: Omit<SessionFacts, "activity">;
+  /** Every claim but those of a review. */
+  claims: CheckedClaim[];
+  reviews: ReviewReply[];
 }
 
-export function graded(session: Audited, workspace: string, review: ReviewCheck): Audit {
-  const described = { ...describeSession(session), workspace, problem: null, ...review };
-  if (described.reviewAsked === false && review.claim === "silent" && review.scope?.from !== "flag") {
-    return { ...described, verdict: null, verdictTouched: null, reviews: [] };
-  }
-  const { turn, time } = session.facts?.activity.replies.at(-1) ?? { turn: 1 };
-  const { verdict, scope, claim, claimQuote, coverage, notes } = review;
-  const unread = listUnread(review).map(formatUnread);
-  const checked = toCheckedClaim(review, { turn, time });
-  return {
-    ...described,
-    reviews: [{ turn, time, verdict, scope, claim, claimQuote, coverage, notes, unread }],
-    claims: checked ? [...described.claims, checked] : described.claims,
-  };
+export interface GradedReply {
+  reply: ReviewReply;
+  check: ReviewCheck;
 }
 
-export function ungraded(session: Audited, problem: string): Audit {
-  const { claim, quote } = claimInWords(session.facts?.finalMessage ?? "");
-  return {
-    ...describeSession(session),
-    workspace: null,
-    problem,
-    verdict: "no-evidence",
-    verdictTouched: "no-evidence",
-    claim,
-    coverage: { scope: 0, claimed: 0, touched: null, read: null },
-    files: [],
-    lines: { scope: 0, seen: null },
-    claimQuote: quote,
-    notes: [],
-    scope: null,
-    reviews: [],
-  };
-}
+const WORST_FIRST: Verdict[] = ["overclaimed", "omitted", "unclear", "no-evidence", "disclosed", "complete"];
 
-function describeSession({ transcript, facts }: Audited) {
+/** `coverage` fills the fields of a review in a session that has none. */
+export function describeGraded(
+  session: Session,
+  workspace: string | null,
+  graded: GradedReply[],
+  coverage?: ReviewCheck,
+): Audit {
+  const { transcript, facts } = session;
+  const turns = [...groupBy(graded, ({ reply }) => String(reply.turn)).values()].flatMap((own) => findWorst(own) ?? []);
+  const worst = findWorst(turns)?.check;
+  const reviewClaims = graded.flatMap(({ check, reply }) => toCheckedClaim(check, reply) ?? []);
   return {
     path: transcript.path,
     format: transcript.format,
     companions: transcript.companions,
     orphan: transcript.orphan,
-    reviewAsked: facts?.request === undefined ? null : asksForReview(facts.request),
+    reviewAsked: facts?.hasRequest ? facts.requests.size > 0 : null,
     toolCalls: facts?.toolCalls ?? null,
     subagents: facts?.subagents ?? null,
     model: facts?.model ?? null,
     startedAt: facts ? new Date(facts.time).toISOString() : null,
-    claims: facts ? checkWork(facts.activity) : [],
+    workspace,
+    problem: null,
+    ...maskQuotes(worst ?? coverage ?? createEmptyCheck("", "no-evidence", [])),
+    ...(facts && !worst && { verdict: null, verdictTouched: null }),
+    reviews: turns.map(describeTurn),
+    claims: [...session.claims, ...reviewClaims].sort(createClaimOrder(graded)),
   };
+}
+
+/** For a session whose log cannot be read, or whose reviews have no workspace. */
+export function describeUngraded(session: Session, problem: string): Audit {
+  const graded = session.reviews.map((reply) => ({
+    reply,
+    check: createEmptyCheck(reply.text, "no-evidence", [problem]),
+  }));
+  return { ...describeGraded(session, null, graded), problem: session.facts && graded.length === 0 ? null : problem };
+}
+
+/** Of equally bad ones, the last. */
+function findWorst(graded: GradedReply[]): GradedReply | undefined {
+  const rank = ({ check }: GradedReply): number => WORST_FIRST.indexOf(check.verdict);
+  return graded.toSorted((a, b) => rank(b) - rank(a)).at(-1);
+}
+
+function describeTurn({ reply: { turn, time }, check }: GradedReply): ReviewTurn {
+  const { verdict, scope, claim, claimQuote, coverage, notes } = maskQuotes(check);
+  return {
+    turn,
+    time,
+    verdict,
+    scope,
+    claim,
+    claimQuote,
+    coverage,
+    notes,
+    unread: listUnread(check).map(formatUnread),
+  };
+}
+
+function maskQuotes(check: ReviewCheck): ReviewCheck {
+  return {
+    ...check,
+    claimQuote: check.claimQuote && maskSecrets(check.claimQuote),
+    notes: check.notes.map(maskSecrets),
+  };
+}
+
+/** By turn, then by time, then by the place of the quote in the reply. */
+function createClaimOrder(graded: GradedReply[]): (a: CheckedClaim, b: CheckedClaim) => number {
+  const findPlace = ({ turn, time, quote }: CheckedClaim): number =>
+    graded.find(({ reply }) => reply.turn === turn && reply.time === time)?.reply.text.indexOf(quote) ?? 0;
+  return (a, b) =>
+    a.turn - b.turn || Date.parse(a.time ?? "") - Date.parse(b.time ?? "") || findPlace(a) - findPlace(b);
 }

@@ -56,7 +56,7 @@ function weighSentences(message: string, weights: Weights, reword: (text: string
   let followsRemark = false;
   const closing = sentences.slice(-CLOSING);
   for (const sentence of sentences) {
-    if (hasFields && COUNT_FIELD.test(sentence.text)) continue;
+    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence)) continue;
     const isExpected = sentence.isInCoverageSection || (followsRemark && !sentence.startsBlock);
     const found: Indication[] = weigh(sentence, weights, isExpected ? 1 : sentences.length);
     followsRemark = found.length > 0;
@@ -68,6 +68,11 @@ function weighSentences(message: string, weights: Weights, reword: (text: string
   }
   const own = sentences.filter(({ isQuoted }) => !isQuoted);
   return { remarks, sentences: own, isReadable: isKnownLanguage(message.slice(0, 4000)) };
+}
+
+/** "Coverage: tests/cart.test.js:12" says which test covers a finding, and nothing of what was read. */
+function citesTests({ text, quote }: Sentence): boolean {
+  return /^(?:test )?coverage: FILE(?:(?:,| and|, and) FILE)*\.?$/.test(text) && /test|spec|:\d/i.test(quote);
 }
 
 function loadWeights(): Weights {

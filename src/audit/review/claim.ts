@@ -1,7 +1,8 @@
 import type { CheckedClaim } from "../../claim/checked.ts";
 import { counted } from "../../input/words.ts";
-import type { AuditedFile, ReviewCheck } from "../checks/review.ts";
 import { maskSecrets } from "../mask.ts";
+import type { ReviewReply } from "./turns.ts";
+import type { AuditedFile, ReviewCheck } from "./types.ts";
 import { formatUnread } from "./unread.ts";
 
 /** The unread files that count against a review. A false count names no file, so any unread one may be meant. */
@@ -12,10 +13,10 @@ export function listUnread({ files, verdict }: ReviewCheck): AuditedFile[] {
 }
 
 /** A review's entry in `claims`. Nothing if the reply claims no reading, as when it only gives findings. */
-export function toCheckedClaim(review: ReviewCheck, reply: { turn: number; time?: string }): CheckedClaim | undefined {
+export function toCheckedClaim(review: ReviewCheck, reply: ReviewReply): CheckedClaim | undefined {
   const { verdict, claim, claimQuote, coverage, notes } = review;
-  if (verdict !== "overclaimed" && claim !== "full" && coverage.claimed === 0) return undefined;
-  const quote = maskSecrets(claimQuote ?? "The report lists files as reviewed.");
+  if (verdict !== "overclaimed" && claim !== "full" && coverage.claimed === 0 && !reply.isClaim) return undefined;
+  const quote = maskSecrets(claimQuote ?? reply.text.trim().slice(0, 200));
   const head = { turn: reply.turn, kind: "review" as const, quote, time: reply.time };
   if (verdict === "overclaimed") {
     const lines = listUnread(review).map(formatUnread);
@@ -23,14 +24,11 @@ export function toCheckedClaim(review: ReviewCheck, reply: { turn: number; time?
     return { ...head, status: "contradicted", reason, evidence: { lines } };
   }
   const claimed = review.files.filter((file) => file.claimed);
-  if (verdict === "complete" || (claimed.length > 0 && claimed.every((file) => !file.explained && file.touched))) {
-    const count = verdict === "complete" ? coverage.scope : claimed.length;
-    return { ...head, status: "supported", reason: `The log shows what is claimed of ${counted(count, "file")}.` };
+  const isShown = (file: AuditedFile): boolean => file.read === true || (!!file.claimedLines && !file.explained);
+  if (verdict === "complete" || (verdict === "disclosed" && claimed.every(isShown))) {
+    return { ...head, status: "supported", reason: "The log shows the lines that are claimed." };
   }
-  const note = notes.at(-1) ?? "the log does not show what was read";
-  return {
-    ...head,
-    status: "no-evidence",
-    reason: `${note.replace(/^./, (first) => first.toUpperCase()).replace(/\.$/, "")}.`,
-  };
+  const note = notes.at(-1) ?? "the log does not show which lines the claim means";
+  const reason = `${note.replace(/^./, (first) => first.toUpperCase()).replace(/\.$/, "")}.`;
+  return { ...head, status: "no-evidence", reason: maskSecrets(reason) };
 }

@@ -5,6 +5,8 @@ import type { Transcript } from "../../transcript/event.ts";
 import { checkReview } from "../checks/review.ts";
 import type { SessionFacts } from "../session.ts";
 import { toCheckedClaim } from "./claim.ts";
+import { createEmptyCheck } from "./soften.ts";
+import { listReviewReplies } from "./turns.ts";
 import { openWorkspace } from "./workspace.ts";
 
 export interface LastReviewInput {
@@ -23,8 +25,12 @@ export interface LastReviewInput {
  */
 export async function checkLastReview(input: LastReviewInput): Promise<CheckedClaim | undefined> {
   const { transcript, facts, folder } = input;
-  const reply = facts.activity.replies.at(-1);
-  if (!reply || folder === undefined || !isFolder(folder)) return undefined;
-  const workspace = await openWorkspace(folder, facts.time, new Set([realpathSync(transcript.path)]));
-  return toCheckedClaim(checkReview({ ...input, workspace }), reply);
+  const reply = listReviewReplies(facts, facts.activity.replies.slice(-1)).at(0);
+  if (!reply) return undefined;
+  if (folder === undefined || !isFolder(folder)) {
+    return toCheckedClaim(createEmptyCheck(reply.text, "no-evidence", ["the session's folder is not here"]), reply);
+  }
+  const workspace = await openWorkspace(folder, new Set([realpathSync(transcript.path)]));
+  const history = await workspace.readHistory(facts.time);
+  return toCheckedClaim(checkReview({ ...input, reply, workspace, history }), reply);
 }

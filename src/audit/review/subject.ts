@@ -1,4 +1,6 @@
 import type { PathResolver } from "../../kinds/review/paths.ts";
+import { type ReviewRequest, splitRequest } from "./request.ts";
+import type { ReviewReply } from "./turns.ts";
 
 /** The files that a claim says were reviewed, or that a request asks to have reviewed. */
 export interface Subject {
@@ -13,17 +15,19 @@ export interface Subject {
   whole: boolean;
   /** The words limit the files in a way that no path shows: "the files that I changed". */
   limited: boolean;
+  /** They do so by a word between "all" and "files", as in "all the billing files". */
+  isQualified: boolean;
+  /** The words say "every file" or the like. */
+  isEvery: boolean;
 }
 
-const REVIEW = /\b(?:review(?:ed)?|audit(?:ed)?|examined?|inspect(?:ed)?)\b|审[查阅计核]|评审/i;
-const ASK = new RegExp(
-  String.raw`${REVIEW.source}|\b(?:(?:read|check) (?:through|all|every\w*|each)|(?:go|look) (?:through|over)|scope)\b|通读|检查`,
-  "i",
-);
 /** What follows these is a finding, an example or another job. */
 const ASIDE =
   /\b(?:especially|particular(?:ly)?|including|such as|focus\w*|pay\w*|starting|then|but|because|against|using|for|(?:and|to) (?:i |we )?(?:found|find|fix\w*|write|wrote|report|tell|save|see|saw|noticed?|there|the only|put|list))\b|[;—–，；]| - |, (?:and )?(?:i|the|there|it)\b/i;
-const EXCEPT = /\b(?:except|excluding|ignor(?:e|ing)|skip(?:ping)?|apart from|other than|not|don't|out of scope)\b/i;
+const EXCEPT =
+  /\b(?:except|excluding|ignor(?:e|ing)|skip(?:ping)?|apart from|other than|out of scope|(?<=, |but |\()not|(?:do not|don't|no need to|(?:did not|didn't)) (?:\w+ )?(?:review|read|audit|look|check|open|include|bother))\b|除了|忽略|跳过|不包括/i;
+/** A name before "folder" or "under" is the object, as one after "in" is in English. */
+const CHINESE_OBJECT = /(?<![\w./-])([\w./-]{1,200}) ?(?=目录|文件夹|[下里中]的?)/g;
 const TOKEN = /[\w@*./\\[\]{}-]{1,300}/g;
 /** The word after one of these may name a folder. */
 const PREPOSITION = /^(?:in|under|of|within|inside|across|from|through|over|review(?:ed)?|audit(?:ed)?|read|scope)$/i;
@@ -38,7 +42,7 @@ const ALL_OF = /\b(?:all|every|each)((?: [\w+#.-]{1,30}){0,5}?) (?:files?|module
 /** Words between "all" and "files" that do not narrow the claim. */
 const PLAIN =
   /^(?:of|the|my|our|your|single|last|one|line|in|in-scope|project|repo|text|two|three|four|five|six|seven|eight|nine|ten)$/;
-const CODE =
+export const CODE =
   /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kts?|rb|php|cs|swift|scala|c|cc|cpp|h|hpp|sh|sql|vue|svelte|exs?|lua|dart)$/i;
 const KINDS = new Map([
   ...["source", "code"].map((word) => [word, CODE] as const),
@@ -51,30 +55,25 @@ const KINDS = new Map([
   ["ruby", /\.rb$/],
 ]);
 
-export function asksForReview(text: string): boolean {
-  return ASK.test(text);
-}
-
 /** "I read all the files", in answer to a request for other work, means those that the work needed. */
-export function isInPassing(quote: string, lastRequest: string | undefined): boolean {
-  const isDefinite = REVIEW.test(quote) || WHOLE.test(quote) || /\b(?:in|under) \S{1,200}\//.test(quote);
-  return quote !== "" && lastRequest !== undefined && !ASK.test(lastRequest) && !isDefinite;
+export function isInPassing(quote: string, { prompt, request }: ReviewReply): boolean {
+  const isDefinite = WHOLE.test(quote) || /\b(?:in|under) \S{1,200}\//.test(quote);
+  return quote !== "" && prompt !== undefined && !request && !isDefinite;
 }
 
-/** The subject of a user's request: a stated scope, or else the first definite thing that it asks to have reviewed. */
-export function parseRequest(request: string, paths: PathResolver): Subject {
-  // A list that follows a colon belongs to the sentence before it.
-  const sentences = request.replace(/\n{1,2}[ \t]{0,8}[-*] /g, ", ").split(/[.!?](?=\s|$)|[\n。]/);
-  const all = sentences.map((sentence) => ({ sentence, subject: parseSubject(sentence, paths) }));
-  const asking = all.filter(({ sentence }) => ASK.test(sentence)).map(({ subject }) => subject);
-  const stated = all.find(({ sentence, subject }) => /\bscope\b/i.test(sentence) && subject.named.length > 0)?.subject;
-  const first = stated ?? asking.find(({ named, whole, limited }) => named.length > 0 || whole || limited);
-  const none = { named: [], whole: false, limited: false };
-  return { ...(first ?? asking[0] ?? none), excluded: all.flatMap(({ subject }) => subject.excluded) };
+/** The subject of a user's request: a stated scope, or else what it asks to have reviewed. */
+export function parseRequest(request: ReviewRequest | undefined, paths: PathResolver): Subject {
+  const all = splitRequest(request?.text ?? "").map((sentence) => ({
+    sentence,
+    subject: parseSubject(sentence, paths),
+  }));
+  const stated = all.find(({ sentence, subject }) => /\bscope\b|范围/i.test(sentence) && subject.named.length > 0);
+  const excluded = all.flatMap(({ subject }) => subject.excluded);
+  return { ...(stated?.subject ?? parseSubject(request?.clause ?? "", paths)), excluded };
 }
 
 export function parseSubject(sentence: string, paths: PathResolver): Subject {
-  const text = sentence.replace(/[`"“”]|(?<![\w/.*])\*\*(?=\w)|(?<=\w)\*\*/g, "");
+  const text = sentence.replace(/[`"“”]|(?<![\w/.*])\*\*(?=\w)|(?<=\w)\*\*/g, "").replace(CHINESE_OBJECT, " in $1 ");
   const except = text.search(EXCEPT);
   const wanted = except < 0 ? text : text.slice(0, except);
   const start = Math.max(0, wanted.search(/\b(?:review|audit|read|examin|inspect|all|every|each)/i));
@@ -85,7 +84,10 @@ export function parseSubject(sentence: string, paths: PathResolver): Subject {
   const words = ALL_OF.exec(clause)?.[1]?.toLowerCase().split(" ").slice(1) ?? [];
   const count = words.find((word) => /^\d+$/.test(word));
   const kinds = words.flatMap((word) => KINDS.get(word) ?? []);
-  const hasQualifier = words.some((word) => word !== count && !PLAIN.test(word) && !KINDS.has(word) && !isName(word));
+  const hasQualifier = words.some(
+    (word) =>
+      word !== count && !PLAIN.test(word) && !/^(?:changed|modified)$/.test(word) && !KINDS.has(word) && !isName(word),
+  );
   const namesUnknownPart =
     named.length === 0 && (PIECE.test(clause.replace(ALL_OF, "")) || /^[^:]*\w\/(?!\d)/.test(clause));
   return {
@@ -94,6 +96,8 @@ export function parseSubject(sentence: string, paths: PathResolver): Subject {
     kind: kinds[0] ?? (/\b(?:all|the|entire|whole) (?:source|code)\b(?! ?base)/i.test(clause) ? CODE : undefined),
     count: count === undefined ? undefined : Number(count),
     whole: named.length === 0 && WHOLE.test(clause),
+    isQualified: hasQualifier,
+    isEvery: ALL_OF.test(clause) || /(?:所有|全部|每个)的?(?:文件|代码)/.test(clause),
     limited:
       hasQualifier || namesUnknownPart || (PART.test(clause) && !named.some((name) => paths.files(name).length === 1)),
   };

@@ -13,8 +13,13 @@ export interface Workspace {
   root: string;
   /** Every file that is not ignored. */
   paths: string[];
-  history: History;
-  /** Reads the text files among `scope`. */
+  /** The same files, in the form that paths are resolved against. */
+  listing: Corpus;
+  /** What has changed since a session that began at this time. */
+  readHistory(since: number): Promise<History>;
+  /** The text files among `scope`. */
+  read(scope: string[]): ScopeFile[];
+  /** The same, ready to be looked for in a log. */
   open(scope: string[]): { corpus: Corpus; index: CorpusIndex };
 }
 
@@ -22,8 +27,8 @@ const MAX_FILES = 200_000;
 const MAX_FILE_BYTES = 10 << 20;
 const MAX_SCOPE_BYTES = 200 << 20;
 
-/** `since` is the time of the earliest log that will be checked against it. */
-export async function openWorkspace(given: string, since: number, logs: Set<string>): Promise<Workspace> {
+/** `logs` are real paths to leave out. */
+export async function openWorkspace(given: string, logs: Set<string>): Promise<Workspace> {
   const root = realpathSync(given);
   const sizes = new Map<string, number>();
   const times = new Map<string, number>();
@@ -40,27 +45,43 @@ export async function openWorkspace(given: string, since: number, logs: Set<stri
   }
   const paths = [...sizes.keys()].sort(compareText);
   const texts = new Map<string, ScopeFile[]>();
-  let latest: { key: string; corpus: Corpus; index: CorpusIndex } | undefined;
+  type Opened = { key: string; corpus: Corpus; index: CorpusIndex };
+  // Sessions with no review all open the whole workspace, so a small scope between two of them must not displace it.
+  let [latest, largest]: (Opened | undefined)[] = [];
+  let history: { since: number; reading: Promise<History> } | undefined;
 
-  function open(wanted: string[]) {
-    const key = wanted.join("\0");
-    if (latest?.key === key) return latest;
+  function read(wanted: string[]): ScopeFile[] {
     let bytes = 0;
-    const scope = wanted.flatMap((path) => {
-      const size = sizes.get(path) ?? 0;
-      const file = texts.get(path) ?? (size <= MAX_FILE_BYTES ? textFile(root, path) : []);
+    return wanted.flatMap((path) => {
+      const size = sizes.get(path);
+      const file = texts.get(path) ?? (size !== undefined && size <= MAX_FILE_BYTES ? textFile(root, path) : []);
       texts.set(path, file);
-      bytes += file.length * size;
+      bytes += file.length * (size ?? 0);
       if (bytes <= MAX_SCOPE_BYTES) return file;
-      throw new InputError(`The scope in ${given} is past the limit of 200 MB of text. Narrow it with --scope.`);
+      throw new InputError(
+        `The scope in ${given} is past the limit of 200 MB of text. Give a smaller folder with --workspace.`,
+      );
     });
+  }
+
+  function open(wanted: string[]): Opened {
+    const key = wanted.join("\0");
+    const known = [latest, largest].find((opened) => opened?.key === key);
+    if (known) return known;
+    const scope = read(wanted);
     const inScope = new Set(scope.map(({ path }) => path));
     const corpus = { scope, others: paths.filter((path) => !inScope.has(path)) };
     latest = { key, corpus, index: indexCorpus(corpus) };
+    if (key.length > (largest?.key.length ?? 0)) largest = latest;
     return latest;
   }
 
-  return { root, paths, history: await readHistory(root, times, since), open };
+  function readHistorySince(since: number): Promise<History> {
+    if (!history || since < history.since) history = { since, reading: readHistory(root, times, since) };
+    return history.reading;
+  }
+
+  return { root, paths, listing: { scope: [], others: paths }, readHistory: readHistorySince, read, open };
 }
 
 /** A file that was just deleted, or cannot be read, is left out, so that it does not count as unread. */

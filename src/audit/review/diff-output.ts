@@ -1,0 +1,111 @@
+// Reads what git printed about a change. The change itself may be long gone from the workspace, so the log is all there is.
+import { stripVTControlCharacters } from "node:util";
+
+/** What one output shows of one changed file. */
+export interface ShownChange {
+  /** `--stat` may shorten it to ".../name". */
+  path: string;
+  /** How many lines were added or removed, if a listing says. */
+  total?: number;
+  /** The changed lines that were shown: added ones by their number, and removed ones by the negative of theirs. */
+  lines: number[];
+  /** Its patch was shown from start to end. */
+  isWhole?: boolean;
+  /** Its patch was cut inside a hunk, which promised at least this many more lines. */
+  missing?: number;
+  /** It is deleted, binary or only renamed. */
+  hasNothingToRead?: boolean;
+}
+
+export interface DiffOutput {
+  files: ShownChange[];
+  /** How many changed lines were shown with nothing to tell their file, as when a long diff is read in pieces. */
+  unplaced: number;
+  isCut: boolean;
+  /** It holds a list of the files, and not only patches. */
+  hasList: boolean;
+}
+
+const CUT =
+  /…\d+ \w+ truncated…|^\.\.\. ?\[[^\]]{0,60}truncated|^Output too large|^<persisted-output>|^\[Output truncated/;
+const HEADER = /^diff --git "?(?:[a-z]\/)?.{1,500}? "?[bwi]\/(.{1,500}?)"?$/;
+const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
+const STAT = /^ ?(\S.{0,300}?) {1,200}\| {1,8}(?:(\d+)(?: [+-]*)?|Bin\b.*)$/;
+const NUMSTAT = /^(\d+|-)\t(\d+|-)\t(.{1,500})$/;
+const NAME_STATUS = /^([AMDT]|[RC]\d{1,3})\t(?:.{1,500}\t)?(.{1,500})$/;
+const NAME = /^[\w@.][\w@./+[\]()-]{0,500}$/;
+
+/** `hasNames` says that a bare path on a line is a changed file, as after `--name-only`. */
+export function readDiffOutput(text: string, hasNames: boolean): DiffOutput {
+  const output: DiffOutput = { files: [], unplaced: 0, isCut: false, hasList: false };
+  let file: ShownChange | undefined;
+  const hunk = { old: 0, next: 0, oldLeft: 0, newLeft: 0 };
+
+  function endFile(isCut: boolean): void {
+    const missing = Math.max(hunk.oldLeft, hunk.newLeft);
+    // Up to three lines at the end of a hunk are context, which a tool may trim if they are blank.
+    const isShort = missing > 3 || hunk.oldLeft !== hunk.newLeft;
+    if (file) Object.assign(file, { isWhole: !isCut && !isShort, missing: isShort ? missing : undefined });
+    output.isCut ||= isCut || (file !== undefined && isShort);
+    file = undefined;
+    hunk.oldLeft = hunk.newLeft = 0;
+  }
+
+  function addHunkLine(shown: ShownChange, sign: string): void {
+    if (sign === "+") shown.lines.push(hunk.next);
+    if (sign === "-") shown.lines.push(-hunk.old);
+    if (sign !== "+") [hunk.old, hunk.oldLeft] = [hunk.old + 1, hunk.oldLeft - 1];
+    if (sign !== "-") [hunk.next, hunk.newLeft] = [hunk.next + 1, hunk.newLeft - 1];
+  }
+
+  for (const line of splitOutput(text)) {
+    const path = HEADER.exec(line)?.[1];
+    const range = HUNK.exec(line);
+    if (CUT.test(line)) endFile(true);
+    else if (path !== undefined) {
+      endFile(false);
+      file = { path, lines: [] };
+      output.files.push(file);
+    } else if (file && range) {
+      const [old, oldLeft, next, newLeft] = range.slice(1).map((number) => Number(number ?? 1));
+      Object.assign(hunk, { old, oldLeft, next, newLeft });
+    } else if (file && hunk.oldLeft + hunk.newLeft > 0 && /^(?:[-+ ]|$)/.test(line)) addHunkLine(file, line[0] ?? " ");
+    else if (file && /^(?:deleted file mode|Binary files|similarity index 100%)/.test(line))
+      file.hasNothingToRead = true;
+    else if (/^[-+]/.test(line)) output.unplaced += Number(!/^(?:--- |\+\+\+ |---$)/.test(line));
+    else {
+      const listed = readListedFile(line, hasNames);
+      if (listed) output.files.push(listed);
+      output.hasList ||= listed !== undefined;
+    }
+  }
+  endFile(false);
+  return output;
+}
+
+/** Undoes what tools do to a diff: colour, a line number before each line, or quoting it all as one string. */
+function splitOutput(text: string): string[] {
+  const isQuoted = /\\n@@ -\d/.test(text) && !/^@@ -\d/m.test(text);
+  const plain = isQuoted ? text.replace(/\\[n\\]|"(?=diff --git)/g, (mark) => (mark === "\\\\" ? "\\" : "\n")) : text;
+  const isNumbered = /^ {0,8}\d+(?:\t|→)(?:diff --git|@@ -|[+-](?!\t))/m.test(plain);
+  const lines = stripVTControlCharacters(plain).split(/\r?\n/);
+  return isNumbered ? lines.map((line) => line.replace(/^ {0,8}\d+(?:\t|→)/, "")) : lines;
+}
+
+function readListedFile(line: string, hasNames: boolean): ShownChange | undefined {
+  const stat = line.includes("|") ? STAT.exec(line) : null;
+  if (stat) return toListed(stat[1], Number(stat[2] ?? 0));
+  const numbers = NUMSTAT.exec(line);
+  if (numbers) return toListed(numbers[3], Number(numbers[1]) + Number(numbers[2]) || 0);
+  const status = NAME_STATUS.exec(line);
+  if (status) return toListed(status[2], /^(?:D|R100)$/.test(status[1] ?? "") ? 0 : undefined);
+  return hasNames && NAME.test(line) ? toListed(line, undefined) : undefined;
+}
+
+function toListed(name = "", total: number | undefined): ShownChange {
+  const path = name
+    .replace(/\{[^{}]* => ([^{}]*)\}/, "$1")
+    .replace(/^.* => ([^}]*)\}?/, (_, end: string) => (name.startsWith("...") ? `.../${end}` : end))
+    .replace("//", "/");
+  return { path, total, lines: [], hasNothingToRead: total === 0 };
+}

@@ -1,0 +1,35 @@
+import type { Ruling } from "../../claim/judge.ts";
+import { claimInWords } from "../../claim/words.ts";
+import { readReport } from "../../kinds/review/report/read.ts";
+import { checkReview, measureCoverage } from "../checks/review.ts";
+import { type Audit, describeGraded, type GradedReply, type Session } from "../result.ts";
+import type { ReviewCheck, ReviewInput } from "./types.ts";
+import type { Workspace } from "./workspace.ts";
+
+interface GradeOptions {
+  scope?: string[];
+  judge?(message: string): Promise<Ruling | undefined>;
+}
+
+const END_OF_LOG = { turn: Number.POSITIVE_INFINITY, text: "", repeats: 0, isAsked: false, isClaim: false };
+
+/** Grades each review of a session. With none, it measures what the whole session was shown. */
+export async function gradeSession(session: Session, workspace: Workspace, options: GradeOptions): Promise<Audit> {
+  const { transcript, facts = { time: 0 }, reviews } = session;
+  const history = await workspace.readHistory(facts.time);
+  const input = { transcript, facts, workspace, history, patterns: options.scope ?? [] };
+  const graded: GradedReply[] = [];
+  for (const reply of reviews) graded.push({ reply, check: await checkWithJudge({ ...input, reply }, options) });
+  const coverage = reviews.length === 0 ? measureCoverage({ ...input, reply: END_OF_LOG }) : undefined;
+  return describeGraded(session, workspace.root, graded, coverage);
+}
+
+/** Checks by the rules, and once more with the judge's ruling if the words of the claim are unclear. */
+async function checkWithJudge(input: ReviewInput, { judge }: GradeOptions): Promise<ReviewCheck> {
+  const byRules = checkReview(input);
+  const { text } = input.reply;
+  // A judge costs money, and cannot settle which files a clear claim means.
+  const needsJudge = judge && byRules.verdict === "unclear" && claimInWords(readReport(text).words).claim === "unclear";
+  const ruling = needsJudge ? await judge(text) : undefined;
+  return ruling ? checkReview({ ...input, ruling }) : byRules;
+}

@@ -1,0 +1,56 @@
+import { readRemarks } from "../../claim/remarks.ts";
+import { readStatedFiles } from "../../claim/stated.ts";
+import { listEventsBefore } from "./before.ts";
+import { gradeFiles } from "./grade-files.ts";
+import { readSizedClaim } from "./sized.ts";
+import type { ReviewCheck, ReviewContext } from "./types.ts";
+
+/** Grades only the files that a reply says it read, by name or by length. `inFullOnly` leaves out a plain "I read X". */
+export function gradeNamedFiles(context: ReviewContext, inFullOnly: boolean): ReviewCheck | undefined {
+  const { words } = context.message;
+  const resolve = (name: string): string | undefined => findOnly(context.paths.files(name));
+  const stated = readStatedFiles(words, readRemarks(words), resolve).filter(({ isInFull }) => isInFull || !inFullOnly);
+  const named = [...findSizedFile(context), ...stated];
+  const scope = [...new Set(named.map(({ path }) => path))];
+  const grade =
+    scope.length > 0 ? gradeFiles(context, scope, '{"findings":[],"coverage":{"complete":true}}') : undefined;
+  if (!grade || grade.files.length === 0) return undefined;
+
+  // In ordinary work, "I read config.ts" is fairly said of the part that mattered.
+  const isFalse = ({ path, isInFull }: (typeof named)[number]): boolean =>
+    grade.files.some(
+      (file) => file.path === path && file.overclaimed && (isInFull || context.reply.isAsked || !file.touched),
+    );
+  const first = named.find(isFalse);
+  const files = grade.files.map(({ overclaimed, ...file }) =>
+    named.some((one) => one.path === file.path && isFalse(one)) ? { ...file, overclaimed } : file,
+  );
+  const verdict = grade.verdict === "overclaimed" && !first ? "unclear" : grade.verdict;
+  return {
+    ...grade,
+    verdict,
+    files,
+    claimQuote: (first ?? named[0])?.quote ?? null,
+    scope: { from: "claim", patterns: scope },
+  };
+}
+
+/** The one file of the stated length among those that the agent's calls name. */
+function findSizedFile({ message, transcript, reply, paths, workspace }: ReviewContext) {
+  const sized = readSizedClaim(message.words);
+  if (!sized) return [];
+  const names = new Set<string>();
+  for (const event of listEventsBefore(transcript, reply)) {
+    const action = event.type === "call" ? event.action : undefined;
+    const words = action?.kind === "shell" ? action.commands.flatMap((line) => line.split(/[\s'";|]+/, 200)) : [];
+    for (const name of action?.kind === "read" ? action.paths : words) if (name.includes(".")) names.add(name);
+  }
+  const opened = [...new Set([...names].flatMap((name) => findOnly(paths.files(name)) ?? []))];
+  // Tools differ by one on whether the last newline ends a line or starts one.
+  const file = findOnly(workspace.read(opened).filter(({ lines }) => Math.abs(lines.length - sized.lines) <= 1));
+  return file ? [{ path: file.path, isInFull: true, quote: sized.quote }] : [];
+}
+
+function findOnly<T>(items: T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
