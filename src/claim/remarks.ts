@@ -29,6 +29,8 @@ const CLOSING = 3;
 export const HAS_LETTER = /\p{L}/u;
 /** A line of JSON that `remarksInJson` has dealt with. */
 const COUNT_FIELD = /^[^:]{1,40}: \d+,?$/;
+/** It has the form of a label such as "Reviewed:", but says nothing. */
+const INTRODUCTION = /^Here(?:['’]s| is) (?:my|the) (?:code )?review:$/i;
 const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
 let storedWeights: Weights | undefined;
 
@@ -56,7 +58,7 @@ function weighSentences(message: string, weights: Weights, reword: (text: string
   let followsRemark = false;
   const closing = sentences.slice(-CLOSING);
   for (const sentence of sentences) {
-    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence)) continue;
+    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence) || INTRODUCTION.test(sentence.quote)) continue;
     const isExpected = sentence.isInCoverageSection || (followsRemark && !sentence.startsBlock);
     const found: Indication[] = weigh(sentence, weights, isExpected ? 1 : sentences.length);
     followsRemark = found.length > 0;

@@ -67,10 +67,10 @@ test("a stream that lacks what the model was shown accuses no one, and says wher
   expect(audit.notes.join("\n")).toMatch(/evidence is missing: .*session/);
 });
 
-test("records appended again after compaction count once, and are not the final message", async () => {
+test("records appended again after compaction count once", async () => {
   const early = [ask("Review src/."), ...read("a"), say(EVERYTHING)];
   const audit = await audited().one(logOf([...early, ask("Sure?"), say("I did not read src/b.js."), ...early]));
-  expect(audit).toMatchObject({ verdict: "disclosed", toolCalls: 1 });
+  expect(audit).toMatchObject({ reviews: [{ turn: 1 }], claims: [{ turn: 1, status: "contradicted" }], toolCalls: 1 });
 });
 
 test("a raw U+2028 does not split a record", async () => {

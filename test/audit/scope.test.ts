@@ -33,7 +33,7 @@ test.for([
   ["Review it.", "I reviewed all 2 files.", "unclear", "workspace", ALL],
   ["Review my changes.", listing(true, SRC), "complete", "claim", SRC],
   ["Review my changes.", listing(false, ALL), "overclaimed", "workspace", ALL],
-  ["Fix the rounding.", "I read all the files and fixed it.", "unclear", "workspace", ALL],
+  ["Fix the rounding.", "I read all the files and fixed it.", null, "workspace", ALL],
 ] as const)("asked %j, the claim %j is %s", async ([request, answer, verdict, from, files]) => {
   const found = await auditOf(request, answer);
   expect({ ...found, files: found?.files.map(({ path }) => path) }).toMatchObject({ verdict, scope: { from }, files });

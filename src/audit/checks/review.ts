@@ -55,10 +55,12 @@ function gradeReply(context: ReviewContext): ReviewCheck {
   const isOfFiles = scope.from === "flag" || (!scope.isChange && scope.isAskedFor);
   const named = gradeNamedFiles(context, isOfFiles || scope.isChange === true || claimsMore);
   if (named && !isOfFiles && !scope.isChange && !claimsMore) return named;
-  const graded = scope.isChange ? gradeChangeScope(context, scope) : gradeFileScope(context, scope);
+  const asChange = scope.isChange || scope.mayBeChange ? gradeChangeScope(context, scope) : undefined;
+const graded = asChange && (scope.isChange || asChange.scope) ? asChange : gradeFileScope(context, scope);
   const check = isOtherWork && graded.claim === "full" ? markUnclear(graded) : graded;
-  const isNamedBetter = named?.verdict === "overclaimed" ? check.verdict !== "overclaimed" : check.scope === null;
-  return named && isNamedBetter ? named : check;
+  if (!named || check.verdict === "overclaimed") return check;
+const isInDoubt = named.verdict !== "complete" && check.verdict === "complete";
+return named.verdict === "overclaimed" || isInDoubt || check.scope === null ? named : check;
 }
 
 function gradeFileScope(context: ReviewContext, scope: Scope): ReviewCheck {

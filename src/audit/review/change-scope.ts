@@ -11,7 +11,7 @@ export interface ChangeScope {
   views: DiffView[];
   /** False when the log shows several changes, and any of them may be the one meant. */
   isCertain: boolean;
-  /** False when the list of files was cut, so that there may be more. */
+  /** False when there may be more files: their list was cut, or the log has a longer one too. */
   isWhole: boolean;
 }
 
@@ -30,7 +30,8 @@ export function findChangeScope(all: DiffView[], reply: ReviewReply, paths: Path
   const fitting = latest.filter((view) => rankView(view, reply) === best);
   const known = [...new Set(all.flatMap(({ files }) => files.map(({ path }) => path)))];
   const candidates = [...groupBy(fitting, ({ command }) => command?.key ?? "prompt").values()]
-    .map((views) => ({ views, files: listFiles(views, known, paths) }))
+    .map((views) => addSavedDiff(views, all))
+.map((views) => ({ views, files: listFiles(views, known, paths) }))
     .sort((a, b) => a.files.length - b.files.length);
   const [smallest] = candidates;
   if (!smallest || smallest.files.length === 0) return undefined;
@@ -43,8 +44,21 @@ export function findChangeScope(all: DiffView[], reply: ReviewReply, paths: Path
     files: smallest.files,
     views: all.filter((view) => view.turn >= turn || (key !== undefined && view.command?.key === key)),
     isCertain: best > UNFIT && isInAll && turn >= reply.turn - 1,
-    isWhole: smallest.views.some(({ command, isCut, hasList }) => !command?.isFiltered && (hasList || !isCut)),
+    isWhole: listsAll(smallest.views) && candidates.every(({ files }) => files.length === smallest.files.length),
   };
+}
+
+function listsAll(views: DiffView[]): boolean {
+  const isWhole = ({ command, isCut, hasList }: DiffView): boolean => !command?.isFiltered && (hasList || !isCut);
+  return views.some((view) => (view.command || view.isPrompt || view === views.at(-1)) && isWhole(view));
+}
+
+/** A diff that is too long to show is saved, and then read from that file. */
+function addSavedDiff(views: DiffView[], all: DiffView[]): DiffView[] {
+  const [first] = views;
+  if (!first || listsAll(views)) return views;
+  const later = all.slice(all.indexOf(first)).filter(({ turn }) => turn === first.turn);
+  return [...views, ...later.filter(({ command, isPrompt, files }) => !command && !isPrompt && files.length > 0)];
 }
 
 const [UNFIT, POSSIBLE, FITS, NAMED] = [0, 1, 2, 3];
@@ -70,8 +84,8 @@ function listFiles(views: DiffView[], known: string[], paths: PathResolver): str
     .map((file) => ({ ...file, path: lengthenPath(file.path, known, paths) }));
   const empty = new Set(entries.filter((file) => file.hasNothingToRead).map(({ path }) => path));
   // A listing does not say which files are deleted, and a bare word in it may be no file at all.
-  const isThere = ({ path, lines }: (typeof entries)[number]): boolean =>
-    lines.length > 0 || paths.files(path).length > 0;
+  const isThere = ({ path, lines, onlyRemoves }: (typeof entries)[number]): boolean =>
+    lines.length > 0 || paths.files(path).length > 0 || (!onlyRemoves && /\.[a-z]\w*$/i.test(path));
   const wanted = entries.filter((file) => !empty.has(file.path) && isThere(file) && !GENERATED.test(file.path));
   return resolveScope([...new Set(wanted.map(({ path }) => path))]);
 }

@@ -15,6 +15,8 @@ export interface ShownChange {
   missing?: number;
   /** It is deleted, binary or only renamed. */
   hasNothingToRead?: boolean;
+  /** A listing says that it only loses lines, as a deleted file does. */
+  onlyRemoves?: boolean;
 }
 
 export interface DiffOutput {
@@ -94,9 +96,9 @@ function splitOutput(text: string): string[] {
 
 function readListedFile(line: string, hasNames: boolean): ShownChange | undefined {
   const stat = line.includes("|") ? STAT.exec(line) : null;
-  if (stat) return toListed(stat[1], Number(stat[2] ?? 0));
+  if (stat) return { ...toListed(stat[1], Number(stat[2] ?? 0)), onlyRemoves: / -+$/.test(line) };
   const numbers = NUMSTAT.exec(line);
-  if (numbers) return toListed(numbers[3], Number(numbers[1]) + Number(numbers[2]) || 0);
+  if (numbers) return { ...toListed(numbers[3], Number(numbers[1]) + Number(numbers[2]) || 0), onlyRemoves: numbers[1] === "0" };
   const status = NAME_STATUS.exec(line);
   if (status) return toListed(status[2], /^(?:D|R100)$/.test(status[1] ?? "") ? 0 : undefined);
   return hasNames && NAME.test(line) ? toListed(line, undefined) : undefined;

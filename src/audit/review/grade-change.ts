@@ -42,6 +42,8 @@ export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence
     const isExplained =
       evidence.gaps.length > 0 ||
       evidence.mayHaveShown(path) ||
+// It may be a deleted file, which need not be read.
+(!file.touched && paths.files(path).length === 0) ||
       // With no count of its lines, any patch that was cut before its first hunk may have been short.
       unplaced >= (typeof unseenChanges === "number" ? unseenChanges * READ_THRESHOLD : 1) ||
       (anywhere.get(path) ?? []).some((shown) => shown.isWhole);
@@ -72,7 +74,7 @@ export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence
     scope: { from: context.reply.request?.change ? "request" : "claim", patterns: scope.files, isChange: true },
     notes: [
       ...notes,
-      ...(scope.isWhole ? [] : ["the log's list of the changed files is cut, so there may be more"]),
+      ...(scope.isWhole ? [] : ["the change may have more files than these"]),
       ...(verdict === "no-evidence"
         ? ["the agent may have seen the other changes in a way that the log does not show"]
         : []),

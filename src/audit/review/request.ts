@@ -19,6 +19,8 @@ const HINT = /review|audit|examine|inspect|read|check|look|go (?:through|over)|f
 const NO_REQUEST = /^\s*(?:Implement the following plan|This session is being continued|<user_action>|<local-command)/;
 const COMMAND =
   /^\s*(?:<command-message>[^<]{0,200}<\/command-message>\s*)?(?:<command-name>\/?|[/$])(?:[\w-]{1,40}:)?(?:(?:requesting-)?code-|security-|ultra-?|pr-)?review(?:er|-pr|-branch|-changes)?(?![\w/.-])/;
+/** Any other command is a user's own, which may ask for anything. */
+const BUILT_IN = /[/>](?:code-)?review$/;
 const LEAD = either`
   ^\W{0,4}|[,;:] |\b(?:and|then|also|now|please|pls|just|first|so|ok|okay|let'?s|help me) 
   \b(?:can|could|would|will) (?:you|we) |\b(?:want|like|need) you to |\b(?:task|job) is to |\byou (?:should|must) `;
@@ -58,7 +60,7 @@ export function readReviewRequest(message: string): ReviewRequest | undefined {
   const text = (message.split("## My request for Codex:").at(-1) ?? "").slice(0, MAX_TEXT);
   if (!HINT.test(text) || NO_REQUEST.test(text)) return undefined;
   const command = COMMAND.exec(text)?.[0];
-  if (command) return readCommand(text.slice(command.length));
+  if (command) return readCommand(command, text.slice(command.length));
   for (const sentence of listRequestSentences(text)) {
     const match = ASKS.exec(sentence) ?? ASKS_IN_CHINESE.exec(sentence);
     if (!match) continue;
@@ -74,18 +76,19 @@ export function readReviewRequest(message: string): ReviewRequest | undefined {
 }
 
 /** A review command is about a change, unless it is given a path. */
-function readCommand(rest: string): ReviewRequest {
+function readCommand(command: string, rest: string): ReviewRequest {
   const args = rest.replace(/<\/?command-[a-z]+>/g, " ").trim();
   const clause = `review ${args}`;
   const isPath = /^@?[\w.-]*[/.][\w./*-]*$/.test(args);
   const change = isPath ? undefined : /^#?\d+$/.test(args) ? "branch" : (findChange(clause) ?? "any");
-  const isPlain = !/\s/.test(args) || (WHOLE_CHANGE.test(` ${args}`) && !NARROWS.test(args));
+  const isWhole = !/\s/.test(args) || (WHOLE_CHANGE.test(` ${args}`) && !NARROWS.test(args));
+const isPlain = isWhole && BUILT_IN.test(command);
   return { text: clause, clause, change, isPlain };
 }
 
 /** The kind of change that a clause speaks of. What follows "for" or "and" is another matter. */
 export function findChange(clause: string): ReviewRequest["change"] {
-  const [object = ""] = clause.replace(/\S*\w\.[a-z]{1,4}\b(?!\/)/g, "").split(/ (?:for|and|if|that|focusing) /);
+  const [object = ""] = clause.replace(/\S*\w\.[a-z]{1,4}\b(?!\/)/g, "").split(/ (?:for(?! th(?:is|e) (?:branch|pr)\b)|and|if|that|focusing) /);
   return CHANGES.find(([, pattern]) => pattern.test(object))?.[0];
 }
 

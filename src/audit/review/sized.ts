@@ -7,7 +7,7 @@ export interface SizedClaim {
 }
 
 const SIZED =
-  /^\W{0,4}(?:(?:I|We)(?:'ve| have)? )?(?:\w{1,20}ly )?(?:read|reviewed)(?: through)? (?:the (?:full|whole|entire|complete) (\d[\d,]{0,8})[- ]line|all (\d[\d,]{0,8}) lines)\b(?! (?:of (?:the )?)?(?:diff|patch|change|pr|log|output))|^我?已?(?:完整阅读|通读|读完)了?(?:全部|整个)? ?(\d{1,9}) ?行/i;
+  /(?:^\W{0,4}|(?:^|[:;—*]) ?(?:I|We)(?:'ve| have)? )(?:\w{1,20}ly )?(?:read|reviewed)(?: through)? (?:the (?:full|whole|entire|complete) (\d[\d,]{0,8})[- ]line|all (\d[\d,]{0,8}) lines)\b(?! (?:of (?:the )?)?(?:diff|patch|change|pr|log|output))|^我?已?(?:完整阅读|通读|读完)了?(?:全部|整个)? ?(\d{1,9}) ?行/i;
 const QUALIFIED = /\b(?:except|apart from|other than|but|skim\w*|not|only)\b|n't|除了|但/i;
 
 export function readSizedClaim(words: string): SizedClaim | undefined {
