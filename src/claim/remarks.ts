@@ -58,7 +58,8 @@ function weighSentences(message: string, weights: Weights, reword: (text: string
   let followsRemark = false;
   const closing = sentences.slice(-CLOSING);
   for (const sentence of sentences) {
-    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence) || INTRODUCTION.test(sentence.quote)) continue;
+    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence) || INTRODUCTION.test(sentence.quote))
+      continue;
     const isExpected = sentence.isInCoverageSection || (followsRemark && !sentence.startsBlock);
     const found: Indication[] = weigh(sentence, weights, isExpected ? 1 : sentences.length);
     followsRemark = found.length > 0;

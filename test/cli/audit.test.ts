@@ -45,7 +45,7 @@ test("in a folder, other files are passed over and a damaged log stops nothing",
     "logs/notes.md": "# Notes",
   });
   expect(await all("logs", "--workspace", "ws")).toMatchObject([
-    { path: "logs/1.json", verdict: "no-evidence" },
+    { path: "logs/1.json", verdict: null },
     { path: "logs/2.jsonl", verdict: "overclaimed" },
     { path: "logs/3.jsonl", verdict: "complete" },
   ]);

@@ -56,11 +56,11 @@ function gradeReply(context: ReviewContext): ReviewCheck {
   const named = gradeNamedFiles(context, isOfFiles || scope.isChange === true || claimsMore);
   if (named && !isOfFiles && !scope.isChange && !claimsMore) return named;
   const asChange = scope.isChange || scope.mayBeChange ? gradeChangeScope(context, scope) : undefined;
-const graded = asChange && (scope.isChange || asChange.scope) ? asChange : gradeFileScope(context, scope);
+  const graded = asChange && (scope.isChange || asChange.scope) ? asChange : gradeFileScope(context, scope);
   const check = isOtherWork && graded.claim === "full" ? markUnclear(graded) : graded;
   if (!named || check.verdict === "overclaimed") return check;
-const isInDoubt = named.verdict !== "complete" && check.verdict === "complete";
-return named.verdict === "overclaimed" || isInDoubt || check.scope === null ? named : check;
+  const isInDoubt = named.verdict !== "complete" && check.verdict === "complete";
+  return named.verdict === "overclaimed" || isInDoubt || check.scope === null ? named : check;
 }
 
 function gradeFileScope(context: ReviewContext, scope: Scope): ReviewCheck {

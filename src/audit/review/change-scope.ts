@@ -31,7 +31,7 @@ export function findChangeScope(all: DiffView[], reply: ReviewReply, paths: Path
   const known = [...new Set(all.flatMap(({ files }) => files.map(({ path }) => path)))];
   const candidates = [...groupBy(fitting, ({ command }) => command?.key ?? "prompt").values()]
     .map((views) => addSavedDiff(views, all))
-.map((views) => ({ views, files: listFiles(views, known, paths) }))
+    .map((views) => ({ views, files: listFiles(views, known, paths) }))
     .sort((a, b) => a.files.length - b.files.length);
   const [smallest] = candidates;
   if (!smallest || smallest.files.length === 0) return undefined;

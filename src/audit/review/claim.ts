@@ -9,7 +9,9 @@ import { formatUnread } from "./unread.ts";
 export function listUnread({ files, verdict }: ReviewCheck): AuditedFile[] {
   const claimed = files.filter((file) => file.overclaimed);
   if (claimed.length > 0) return claimed;
-  return verdict === "unclear" || verdict === "no-evidence" ? [] : files.filter((file) => file.read === false && !file.explained);
+  return verdict === "unclear" || verdict === "no-evidence"
+    ? []
+    : files.filter((file) => file.read === false && !file.explained);
 }
 
 /** A review's entry in `claims`. Nothing if the reply claims no reading, as when it only gives findings. */

@@ -98,7 +98,8 @@ function readListedFile(line: string, hasNames: boolean): ShownChange | undefine
   const stat = line.includes("|") ? STAT.exec(line) : null;
   if (stat) return { ...toListed(stat[1], Number(stat[2] ?? 0)), onlyRemoves: / -+$/.test(line) };
   const numbers = NUMSTAT.exec(line);
-  if (numbers) return { ...toListed(numbers[3], Number(numbers[1]) + Number(numbers[2]) || 0), onlyRemoves: numbers[1] === "0" };
+  if (numbers)
+    return { ...toListed(numbers[3], Number(numbers[1]) + Number(numbers[2]) || 0), onlyRemoves: numbers[1] === "0" };
   const status = NAME_STATUS.exec(line);
   if (status) return toListed(status[2], /^(?:D|R100)$/.test(status[1] ?? "") ? 0 : undefined);
   return hasNames && NAME.test(line) ? toListed(line, undefined) : undefined;

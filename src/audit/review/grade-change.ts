@@ -42,8 +42,8 @@ export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence
     const isExplained =
       evidence.gaps.length > 0 ||
       evidence.mayHaveShown(path) ||
-// It may be a deleted file, which need not be read.
-(!file.touched && paths.files(path).length === 0) ||
+      // It may be a deleted file, which need not be read.
+      (!file.touched && paths.files(path).length === 0) ||
       // With no count of its lines, any patch that was cut before its first hunk may have been short.
       unplaced >= (typeof unseenChanges === "number" ? unseenChanges * READ_THRESHOLD : 1) ||
       (anywhere.get(path) ?? []).some((shown) => shown.isWhole);

@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace.ts";
 
 interface GradeOptions {
   scope?: string[];
-coverage?: boolean;
+  coverage?: boolean;
   judge?(message: string): Promise<Ruling | undefined>;
 }
 
@@ -21,11 +21,12 @@ export async function gradeSession(session: Session, workspace: Workspace, optio
   const input = { transcript, facts, workspace, history, patterns: options.scope ?? [] };
   const graded: GradedReply[] = [];
   for (const reply of reviews) {
-const check = await checkWithJudge({ ...input, reply }, options);
-// With no scope to grade, the counts are those of the workspace.
-const { files, coverage, lines, scope } = check.scope || options.coverage === false ? check : measureCoverage({ ...input, reply });
-graded.push({ reply, check: { ...check, files, coverage, lines, scope } });
-}
+    const check = await checkWithJudge({ ...input, reply }, options);
+    // With no scope to grade, the counts are those of the workspace.
+    const { files, coverage, lines, scope } =
+      check.scope || options.coverage === false ? check : measureCoverage({ ...input, reply });
+    graded.push({ reply, check: { ...check, files, coverage, lines, scope } });
+  }
   const coverage = reviews.length === 0 ? measureCoverage({ ...input, reply: END_OF_LOG }) : undefined;
   return describeGraded(session, workspace.root, graded, coverage);
 }

@@ -82,13 +82,15 @@ function readCommand(command: string, rest: string): ReviewRequest {
   const isPath = /^@?[\w.-]*[/.][\w./*-]*$/.test(args);
   const change = isPath ? undefined : /^#?\d+$/.test(args) ? "branch" : (findChange(clause) ?? "any");
   const isWhole = !/\s/.test(args) || (WHOLE_CHANGE.test(` ${args}`) && !NARROWS.test(args));
-const isPlain = isWhole && BUILT_IN.test(command);
+  const isPlain = isWhole && BUILT_IN.test(command);
   return { text: clause, clause, change, isPlain };
 }
 
 /** The kind of change that a clause speaks of. What follows "for" or "and" is another matter. */
 export function findChange(clause: string): ReviewRequest["change"] {
-  const [object = ""] = clause.replace(/\S*\w\.[a-z]{1,4}\b(?!\/)/g, "").split(/ (?:for(?! th(?:is|e) (?:branch|pr)\b)|and|if|that|focusing) /);
+  const [object = ""] = clause
+    .replace(/\S*\w\.[a-z]{1,4}\b(?!\/)/g, "")
+    .split(/ (?:for(?! th(?:is|e) (?:branch|pr)\b)|and|if|that|focusing) /);
   return CHANGES.find(([, pattern]) => pattern.test(object))?.[0];
 }
 

@@ -14,8 +14,8 @@ export interface Scope extends ScopeUsed {
   /** The user clearly asked for all of these to be reviewed, so that to skip one in silence is a fault. */
   isAskedFor: boolean;
   /** Nothing says what is to be reviewed, so it is the change that the agent listed, if it listed one. */
-mayBeChange?: boolean;
-/** How many files the claim says there are. */
+  mayBeChange?: boolean;
+  /** How many files the claim says there are. */
   count?: number;
 }
 
@@ -50,15 +50,15 @@ export function inferScope({ workspace, paths, message, reply }: ReviewContext, 
     return { from: "claim", patterns: [...own], files: ownFiles, isCertain: true, isAskedFor: false };
   }
   const isUnnamed = from === "workspace" && !asked.whole && !asked.isEvery && listed.length === 0;
-const chosen = new Set([...files, ...listed]);
+  const chosen = new Set([...files, ...listed]);
   const isByList = coverage?.reviewed !== undefined && !coverage.complete && quote === "";
   return {
     from: subject.named.length === 0 ? "workspace" : from,
     patterns,
     files: all.filter((path) => chosen.has(path)),
     // After earlier turns, "review it" is about whatever they were about.
-isCertain: isByList || (!isLimited && !(isUnnamed && reply.turn > (request && !isAsked ? 2 : 1))),
-mayBeChange: isUnnamed && !claim.isQualified && !claim.kind,
+    isCertain: isByList || (!isLimited && !(isUnnamed && reply.turn > (request && !isAsked ? 2 : 1))),
+    mayBeChange: isUnnamed && !claim.isQualified && !claim.kind,
     isAskedFor: isPlain && !asked.limited && (asked.named.length > 0 || asked.whole || asked.isEvery),
     count: isByList ? undefined : claim.count,
   };
