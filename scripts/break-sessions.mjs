@@ -61,9 +61,8 @@ for (const transcript of findTranscripts(positionals).transcripts) {
     );
     if (end < 0) continue;
     // A subagent's events may come after the reply that they led to.
-    const before = events.filter(
-      (event, index) => index < end || (index > end && (event.actor || event.type === "gap")),
-    );
+    const isEarlier = ({ type, actor, time }) => type === "gap" || (actor && time < events[end].time);
+    const before = events.filter((event, index) => index < end || isEarlier(event));
     const isWhole = !before.some((event) => (event.type === "gap" && !event.call) || event.name === "Workflow");
     for (const { name, apply, wanted } of BREAKAGES) {
       const broken = apply(before, claim.kind, events[end]);

@@ -33,8 +33,9 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
   /** A stream holds no requests and no folders, so work with no request before it is not enough to tell. */
   function noteStart(event: Call | Message): void {
     if (start === "known" || (event.type === "call" && event.implicit)) return;
-    if (event.type === "message" && !event.isRequest) return;
-    const isMidSession = event.type === "call" ? !!event.cwd : start === "work" || CONTINUATION.test(event.text);
+    const isSummary = event.type === "message" && CONTINUATION.test(event.text);
+    if (event.type === "message" && !event.isRequest && !isSummary) return;
+    const isMidSession = event.type === "call" ? !!event.cwd : start === "work" || isSummary;
     if (isMidSession) unknowns.push({ at: 0, turn: 1, reason: MISSING_START });
     start = isMidSession || event.type === "message" ? "known" : "work";
   }

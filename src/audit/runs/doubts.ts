@@ -8,7 +8,7 @@ import { MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
 import type { Doubt, Invocation, Run } from "./types.ts";
 
 /** The tasks whose names say that they check nothing. */
-const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
+const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|tasks|pack|version|link)\b/;
 const CHECKING_TASK = /check|verif|valid|\b(?:ci|all|qa|pre\w*|release|publish|package)\b/;
 const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
@@ -23,10 +23,12 @@ export function findDoubt(
 ): Doubt | undefined {
   const unknown = before.unknowns.findLast((each) => each.at >= since && mayHoldRun(each, purpose));
   if (unknown) return unknown;
+  // A run in CI says nothing about code that was written after it.
+  const editedAt = before.edits.findLast(({ path, program }) => !program && SOURCE_FILE.test(path))?.at ?? 0;
   const withRuns = new Set(runs.filter(({ role }) => role.aspect !== "format").map(({ command }) => command));
   for (const command of before.commands.toReversed()) {
     if (command.at <= since) break;
-    const reason = withRuns.has(command) ? undefined : explainDoubt(command, purpose, reply);
+    const reason = withRuns.has(command) ? undefined : explainDoubt(command, purpose, command.at > editedAt);
     if (reason) return { at: command.at, reason, command };
   }
   const view = before.views?.findLast(({ at, text }) => at > since && holdsClosing(text, purpose));
@@ -40,7 +42,9 @@ export function findDoubt(
 }
 
 export function doubtRemoteClaim({ quote }: WorkClaim): Doubt | undefined {
-  return /\bCI\b|GitHub Actions/.test(quote)
+  return /\b(?:in|on|by) (?:CI|GitHub Actions)\b|\bCI(?::| (?:is|was|now|checks?|runs?|jobs?|tests?|build|pass\w*|green)\b)/.test(
+    quote,
+  )
     ? { at: 0, reason: "The claim is about CI, whose runs the log does not hold." }
     : undefined;
 }
@@ -52,12 +56,12 @@ function mayHoldRun({ about = "", isBounded, reason }: Unknown, purpose: Purpose
     : MENTIONS[purpose].test(about.replaceAll(/_|(?=[A-Z][a-z])/g, " "));
 }
 
-function explainDoubt(command: Command, purpose: Purpose, reply: Reply): string | undefined {
+function explainDoubt(command: Command, purpose: Purpose, isAfterEdits: boolean): string | undefined {
   const invocations = listInvocations(command);
   if (invocations.length === 0 && command.status !== "refused" && MENTIONS[purpose].test(command.line)) {
     return "A command could not be parsed.";
   }
-  if (command.turn >= reply.turn - 1 && invocations.some(showsRemoteRun))
+  if (isAfterEdits && invocations.some(showsRemoteRun))
     return "The agent looked at a run in CI, which the log does not hold.";
   if (invocations.some((invocation) => mayRun(invocation, purpose))) {
     return "A script or a task ran, and the log does not show all that it did.";
