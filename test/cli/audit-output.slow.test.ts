@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { audit } from "../../src/index.ts";
-import { audited, logOf, read, tool, turn } from "../audit/sessions.ts";
+import { audited, jsonl, logOf, read, tool, turn } from "../audit/sessions.ts";
 import { openPage } from "../support/browser.ts";
 
 const TIME = { timestamp: "2026-03-02T09:00:00.000Z" };
@@ -113,9 +113,10 @@ test("a secret is in nothing that is printed, written or returned", async () => 
 });
 
 test("a file that looks like a log and is not read is named, in JSON too", async () => {
-  const unknown = `${JSON.stringify({ type: "message", role: "assistant", session_id: "s", words: "Done." })}\n`.repeat(
-    3,
-  );
+  const unknown = jsonl([
+    { role: "user", words: "Fix it." },
+    { role: "assistant", words: "Done." },
+  ]);
   const { cli } = audited({ "logs/a.jsonl": TRUE, "logs/b.jsonl": unknown });
   expect((await cli(["audit", "logs"])).stdout).toContain("1 file looks like a log and was not read:\n  logs/b.jsonl");
   expect(JSON.parse((await cli(["audit", "logs", "--json"])).stdout).passedOver).toEqual(["logs/b.jsonl"]);

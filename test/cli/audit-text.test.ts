@@ -47,10 +47,15 @@ test("one sentence about one run is printed once, and so is a problem that sessi
   Edited later: src/a.js
                 /ws2/b.js
 
-3 sessions could not be checked in full:
+Reviews in 3 sessions could not be checked:
   logs/g0.jsonl and 2 others: The folder is gone.
 
 4 sessions, 2 claims: 2 stale.`);
+});
+
+test("a log that could not be read is not called a review", () => {
+  const broken = listed("a", [], { startedAt: null, verdict: "no-evidence", problem: "It is damaged." });
+  expect(format([broken])).toBe("1 log could not be read:\n  logs/a.jsonl: It is damaged.\n\n1 session, 0 claims.");
 });
 
 test("files that were not read are counted and named", () => {

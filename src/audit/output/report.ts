@@ -1,6 +1,6 @@
 import { type Audit, type AuditOptions, auditEach } from "../audit.ts";
 import type { ListedSession } from "./rows.ts";
-import { listSession, maskAudit } from "./session.ts";
+import { listSession } from "./session.ts";
 
 export interface ReportOptions extends AuditOptions {
   /** The folder for `audit.json`, `audit.csv` and `audit.html`. */
@@ -13,7 +13,7 @@ export interface AuditReport {
   passedOver: string[];
 }
 
-/** Runs an audit for the command or the library. Each result is masked, passed to `onResult`, and written to `out`. */
+/** Runs an audit for the command or the library. Each result is passed to `onResult` and written to `out`. */
 export async function reportAudit(options: ReportOptions, onResult: (audit: Audit) => void): Promise<AuditReport> {
   const folder = options.out === undefined ? undefined : (await import("./folder.ts")).openOutputFolder(options.out);
   const report: AuditReport = { sessions: [], passedOver: [] };
@@ -22,8 +22,7 @@ export async function reportAudit(options: ReportOptions, onResult: (audit: Audi
     options.onPassedOver?.(files);
   };
   try {
-    for await (const unmasked of auditEach({ ...options, onPassedOver })) {
-      const audit = maskAudit(unmasked);
+    for await (const audit of auditEach({ ...options, onPassedOver })) {
       report.sessions.push(listSession(audit));
       folder?.add(audit);
       onResult(audit);

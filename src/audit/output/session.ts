@@ -1,24 +1,12 @@
 import { hashOf } from "../../input/hash.ts";
 import { counted } from "../../input/words.ts";
-import { maskSecrets } from "../mask.ts";
 import type { Audit, ReviewTurn } from "../result.ts";
 import type { Item, ListedSession } from "./rows.ts";
 
 const MAX_UNREAD_FILES = 15;
 
-/** Masks the text that came from the log. Claims are masked already, and paths stay as they are so that they can be opened. */
-export function maskAudit(audit: Audit): Audit {
-  const { path, companions, workspace, files, claims, ...rest } = audit;
-  const masked: typeof rest = JSON.parse(JSON.stringify(rest), (_key, value: unknown) =>
-    typeof value === "string" ? maskSecrets(value) : value,
-  );
-  return { ...audit, ...masked };
-}
-
 export function listSession(audit: Audit): ListedSession {
-  const { path, format, model, startedAt, workspace, verdict, claims, reviews } = audit;
-  // Only a review needs a workspace, so the lack of one is no problem for other sessions.
-  const problem = verdict === null && audit.toolCalls !== null ? null : audit.problem;
+  const { path, format, model, startedAt, workspace, verdict, problem, claims, reviews } = audit;
   return {
     id: hashOf(path).slice(0, 10),
     path,

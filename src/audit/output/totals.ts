@@ -30,16 +30,26 @@ export function estimateShare(rows: Row[], statuses: RowStatus[]): Rate {
   );
 }
 
-/** What the audit left out: the sessions with a problem, one line for each problem, and the files that were not read. */
+/** What the audit left out: reviews with no workspace, logs that could not be read, and files in no known format. */
 export function listGaps(sessions: ListedSession[], passedOver: string[]): { heading: string; lines: string[] }[] {
   const troubled = sessions.filter(({ problem }) => problem !== null);
-  const problems = [...groupBy(troubled, ({ problem }) => problem ?? "")].map(([problem, [first, ...others]]) => {
+  // Every log that could be read has a start.
+  const [ungraded, unreadable] = [troubled.filter((one) => one.startedAt), troubled.filter((one) => !one.startedAt)];
+  const unread = counted(passedOver.length, "file looks like a log and was", "files look like logs and were");
+  return [
+    {
+      heading: `Reviews in ${counted(ungraded.length, "session")} could not be checked`,
+      lines: listProblems(ungraded),
+    },
+    { heading: `${counted(unreadable.length, "log")} could not be read`, lines: listProblems(unreadable) },
+    { heading: `${unread} not read`, lines: passedOver },
+  ].filter(({ lines }) => lines.length > 0);
+}
+
+/** A line for each problem, since one missing folder can affect hundreds of sessions. */
+function listProblems(sessions: ListedSession[]): string[] {
+  return [...groupBy(sessions, ({ problem }) => problem ?? "")].map(([problem, [first, ...others]]) => {
     const rest = others.length > 0 ? ` and ${counted(others.length, "other")}` : "";
     return `${first?.path}${rest}: ${problem}`;
   });
-  const unread = counted(passedOver.length, "file looks like a log and was", "files look like logs and were");
-  return [
-    { heading: `${counted(troubled.length, "session")} could not be checked in full`, lines: problems },
-    { heading: `${unread} not read`, lines: passedOver },
-  ].filter(({ lines }) => lines.length > 0);
 }
