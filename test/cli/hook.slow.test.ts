@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { audited, EVERYTHING, logOf, read, source, tool, turn } from "../audit/sessions.ts";
 import { root } from "../support/needs.ts";
 import { scratch } from "../support/project.ts";
-import { ask, say, sidechain } from "../transcript/claude-records.ts";
+import { ask, give, say, sidechain } from "../transcript/claude-records.ts";
 
 function hookOnText(log: string, stop: object = {}, files = {}, args: string[] = []) {
   const { dir, cli } = audited({ log, ...files });
@@ -68,6 +68,7 @@ test.for([
   ],
   ["a false claim of an earlier turn", [...failing, ...turn("Lint it.", [], "There is no linter here.")], {}],
   ["a coding turn after a review", [...bluff, ...turn("Fix it.", [], "I read all the files and fixed it.")], {}],
+  ["a stray result, without waiting", turn("Fix it.", [give("lost", "ok"), ...pytest("12 passed")], PASS), CLAIMS_PASS],
   ["no claim, without opening the log", bluff, { last_assistant_message: "Done.", transcript_path: "nowhere" }],
 ] as const)("the hook lets pass %s", async ([, records, stop]) => {
   expect(await hook([...records], stop)).toMatchObject(QUIET);

@@ -49,7 +49,7 @@ function* endWithMessage(transcript: Transcript, message: string | undefined): G
       const expected = message ?? event.finalMessage;
       yield { type: "end", finalMessage: removeSpaces(said).endsWith(removeSpaces(expected)) ? expected : "" };
     } else {
-      if ((event.type === "message" || (event.type === "call" && !event.implicit)) && event.actor === "") {
+      if ((event.type === "message" || isLoggedCall(event)) && "actor" in event && event.actor === "") {
         yield* cutOff;
         cutOff = [];
         said = event.type === "message" && event.role === "agent" ? said + event.text : "";
@@ -57,6 +57,11 @@ function* endWithMessage(transcript: Transcript, message: string | undefined): G
       yield event;
     }
   }
+}
+
+/** A result whose call is not in the log gets a call named "unknown", which may be placed after the final message. */
+function isLoggedCall(event: Event): boolean {
+  return event.type === "call" && !event.implicit && event.name !== "unknown";
 }
 
 /** A subagent's log may be read after its parent's, and a gap in it is still before the message. */
