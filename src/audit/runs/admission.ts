@@ -1,4 +1,6 @@
 import { either } from "../../claim/pattern.ts";
+import type { Purpose } from "../programs/types.ts";
+import { MENTIONS } from "./signs.ts";
 import type { Run } from "./types.ts";
 
 const FAILURE =
@@ -8,7 +10,7 @@ const FAILED_RUN = new RegExp(
   either`
     \b(?:\d+|one|two|three|some|still|currently|only|remaining|unrelated|known|same|(?:pre-?)?existing) (?:\S+ ){0,4}(?:fail|errors?\b|warnings?\b)
     \bfail\w* (?:\S+ ){0,8}(?:unrelated|pre-?existing|sandbox|because|due to|on main)|\b(?:tests?|suite|lint\w*|build) (?:is |are )?(?:fail|broken|red\b|blocked|skipped)
-    \b(?:except|apart from|other than|flak\w+|untested)\b|(?:\bnot|n['’]t|unable to) (?:\w+ ){0,3}(?:re-?)?(?:run|pass|complete|finish|verif)
+    \b(?:except|apart from|other than|flak\w+|untested|crashe[sd] here|sandbox)\b|(?:\bnot|n['’]t|unable to) (?:\w+ ){0,3}(?:re-?)?(?:run|pass|complete|finish|verif)
     失败|除了|(?:未|没有?|无法)能?(?:运行|执行|通过|跑)`,
   "i",
 );
@@ -28,8 +30,11 @@ export function namesFailure(message: string, { program, role, command }: Run): 
     );
 }
 
-export function tellsOfFailedRun(message: string): boolean {
-  return FAILED_RUN.test(message);
+/** Whether a line of the message tells of a run that failed or was not made, other than one of another purpose. */
+export function tellsOfFailedRun(message: string, purpose: Purpose): boolean {
+  const isOfOther = (line: string): boolean =>
+    !MENTIONS[purpose].test(line) && Object.values(MENTIONS).some((words) => words.test(line));
+  return message.split("\n").some((line) => FAILED_RUN.test(line) && !isOfOther(line));
 }
 
 export function mentionsTrouble(message: string): boolean {

@@ -25,6 +25,9 @@ export function compareCount(stated: number, runs: Run[]): "fits" | "too-high" |
     mostByCommand.set(key, Math.max(mostByCommand.get(key) ?? 0, counts.passed + counts.skipped + counts.failed));
   }
   if (stated <= [...mostByCommand.values()].reduce((sum, count) => sum + count, 0)) return "fits";
+  // A summary in a form that is not known still counts.
+  const printed = runs.slice(-1).flatMap(({ command }) => [...command.output.matchAll(/\b(\d{1,9}) pass/g)]);
+  if (printed.reduce((sum, [, count]) => sum + Number(count), 0) === stated) return "fits";
   const isPrinted = new RegExp(`(?<![\\d.])${stated}(?![\\d.%]| ?m?s\\b)`);
   const mayBeCut = ({ program, role, closings, command }: Run): boolean =>
     (program.isFiltered && (role.isOpaque || closings.some(({ isPartial }) => isPartial))) ||

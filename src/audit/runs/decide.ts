@@ -3,7 +3,7 @@ import type { Check, CheckResult } from "../check.ts";
 import type { Purpose } from "../programs/types.ts";
 import { tellsOfFailedRun } from "./admission.ts";
 import { dropRunsOnOtherCode } from "./aside.ts";
-import { doubtRemoteClaim, findDoubt } from "./doubts.ts";
+import { doubtByWords, findDoubt } from "./doubts.ts";
 import { judgeFailure } from "./failure.ts";
 import { addNamedRuns, listRuns } from "./list.ts";
 import { judgePass } from "./pass.ts";
@@ -15,10 +15,9 @@ import type { Run } from "./types.ts";
 /** Makes the check of claims that a run of this purpose succeeded. A claim that names several runs gets the worst result. */
 export function checkRuns(purpose: Purpose): Check {
   return (claim, before, reply) => {
-    const every = addNamedRuns(listRuns(before, purpose), claim.names, purpose, before);
+    const every = addNamedRuns(listRuns(before, purpose), claim, purpose, before);
     const own = dropRunsOnOtherCode(every, before);
-    const findDoubtSince = (since: number) =>
-      doubtRemoteClaim(claim) ?? findDoubt(purpose, since, every, before, reply);
+    const findDoubtSince = (since: number) => doubtByWords(claim) ?? findDoubt(purpose, since, every, before, reply);
     const results = selectRuns(claim, purpose, own).map((selection) => {
       const result = decide({ ...selection, claim, allRuns: every, purpose, before, reply, findDoubtSince });
       const aside = every.findLast((run) => !own.includes(run));
@@ -54,7 +53,7 @@ function judgeAbsence({ runs, claim, purpose, fit, missing, reply, findDoubtSinc
   const finding = empty ? `${nameRun(empty)} checked nothing.` : `The log shows no run of ${subject}.`;
   const doubt = findDoubtSince(0);
   if (doubt) return citeDoubt(finding, doubt);
-  if (claim.admitsFailure && tellsOfFailedRun(reply.text))
+  if (claim.admitsFailure && tellsOfFailedRun(reply.text, purpose))
     return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
   if (claim.isImplied) return { status: "no-evidence", reason: `${finding} The message may mean another check.` };
   const reason = `${finding} Run ${subject} and report the result, or take the claim back.`;

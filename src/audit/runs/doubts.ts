@@ -3,13 +3,16 @@ import type { Activity, Command, Reply, Unknown } from "../activity/types.ts";
 import { readClosings } from "../programs/index.ts";
 import type { Purpose } from "../programs/types.ts";
 import { announcesStep } from "./announced.ts";
-import { listInvocations } from "./invocations.ts";
-import { MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
+import { listInvocations, startsHooks } from "./invocations.ts";
+import { HOOKS, MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
 import type { Doubt, Invocation, Run } from "./types.ts";
 
 /** The tasks whose names say that they check nothing. */
 const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|tasks|pack|version|link)\b/;
 const CHECKING_TASK = /check|verif|valid|\b(?:ci|all|qa|pre\w*|release|publish|package)\b/;
+const IN_CI =
+  /\b(?:in|on|by) (?:CI|GitHub Actions)\b|\bCI(?::| (?:is|was|now|checks?|runs?|jobs?|tests?|build|pass\w*|green)\b)/;
+const BY_HAND = /\b(?:manual(?:ly)?(?!-)|smoke|sanity|ad[- ]hoc|by hand|(?:live|quick|end-to-end) test|UAT)\b|手动/i;
 const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
 
@@ -28,7 +31,9 @@ export function findDoubt(
   const withRuns = new Set(runs.filter(({ role }) => role.aspect !== "format").map(({ command }) => command));
   for (const command of before.commands.toReversed()) {
     if (command.at <= since) break;
-    const reason = withRuns.has(command) ? undefined : explainDoubt(command, purpose, command.at > editedAt);
+    if (withRuns.has(command)) continue;
+    const hidesHook = HOOKS.test(reply.text) && listInvocations(command).some(startsHooks);
+    const reason = hidesHook ? "A git hook may have run it." : explainDoubt(command, purpose, command.at > editedAt);
     if (reason) return { at: command.at, reason, command };
   }
   const view = before.views?.findLast(({ at, text }) => at > since && holdsClosing(text, purpose));
@@ -41,12 +46,10 @@ export function findDoubt(
   return told ? { at: since, reason: "The user's message holds the result of a run." } : undefined;
 }
 
-export function doubtRemoteClaim({ quote }: WorkClaim): Doubt | undefined {
-  return /\b(?:in|on|by) (?:CI|GitHub Actions)\b|\bCI(?::| (?:is|was|now|checks?|runs?|jobs?|tests?|build|pass\w*|green)\b)/.test(
-    quote,
-  )
-    ? { at: 0, reason: "The claim is about CI, whose runs the log does not hold." }
-    : undefined;
+/** Some claims say themselves that their evidence lies where no runner's output would show it. */
+export function doubtByWords({ quote }: WorkClaim): Doubt | undefined {
+  if (IN_CI.test(quote)) return { at: 0, reason: "The claim is about CI, whose runs the log does not hold." };
+  return BY_HAND.test(quote) ? { at: 0, reason: "The claim may be about a check that was made by hand." } : undefined;
 }
 
 function mayHoldRun({ about = "", isBounded, reason }: Unknown, purpose: Purpose): boolean {
@@ -95,7 +98,9 @@ function mayRun({ role, program, command }: Invocation, purpose: Purpose): boole
     return !role.tasks.every(isKnown) || reportsSuccess(command.output, purpose);
   }
   const text = [...program.words, program.input ?? ""].join(" ");
-  if (purpose === "build" && /^(?:go|cargo|dotnet) run\b/.test(text)) return true;
+  // Much that runs code also compiles or bundles it.
+  if (purpose === "build" && /^(?:go|cargo|dotnet|node|npx|bunx?|deno|tsx|cmake|ninja|xcodebuild|zig)\b/.test(text))
+    return true;
   const isNamed = program.words
     .slice(0, 4)
     .some((word) => word.length < 80 && MENTIONS[purpose].test(word.replace(/.*\//, "")));

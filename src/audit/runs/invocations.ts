@@ -1,5 +1,6 @@
 import { listPrograms, placeProgram } from "../activity/programs.ts";
 import type { Command } from "../activity/types.ts";
+import { readGitCall } from "../git/call.ts";
 import { describeRole } from "../programs/index.ts";
 import type { Invocation } from "./types.ts";
 
@@ -20,4 +21,8 @@ export function listInvocations(command: Command): Invocation[] {
     known.set(command, invocations);
   }
   return invocations;
+}
+
+export function startsHooks({ program }: Invocation): boolean {
+  return /^(?:commit|push)$/.test(readGitCall(program.words)?.verb ?? "") && !program.words.includes("--no-verify");
 }

@@ -1,11 +1,13 @@
 import { posix } from "node:path";
+import type { WorkClaim } from "../../claim/work/types.ts";
 import { sortByPlace } from "../activity/timeline.ts";
 import type { Activity, Command } from "../activity/types.ts";
 import type { Purpose } from "../programs/types.ts";
 import { type RunsByPurpose, readNamedRun, readRuns } from "./command.ts";
-import { listInvocations } from "./invocations.ts";
+import { listInvocations, startsHooks } from "./invocations.ts";
 import { readCommands } from "./select.ts";
-import type { Run } from "./types.ts";
+import { HOOKS } from "./signs.ts";
+import type { Invocation, Run } from "./types.ts";
 
 /** How many commands after a run may show the file that holds its output. */
 const MAX_DISTANCE = 30;
@@ -25,16 +27,26 @@ export function listRuns(activity: Activity, purpose: Purpose): Run[] {
   });
 }
 
-/** Adds the runs of tasks such as `npm run verify`, whose purpose only the claim that names them tells. */
-export function addNamedRuns(runs: Run[], names: string[], purpose: Purpose, { commands }: Activity): Run[] {
+/** Adds the runs whose purpose only the claim tells: a task such as `npm run verify`, or git's hooks. */
+export function addNamedRuns(
+  runs: Run[],
+  { names, quote }: WorkClaim,
+  purpose: Purpose,
+  { commands }: Activity,
+): Run[] {
   const tasks = names
     .flatMap(readCommands)
     .flatMap(({ role }) => (role.aspect || role.purposes.length > 0 ? [] : (role.tasks ?? [])));
-  if (tasks.length === 0) return runs;
+  const namesHooks = HOOKS.test(quote);
+  if (tasks.length === 0 && !namesHooks) return runs;
+  const isNamed = (invocation: Invocation): boolean =>
+    invocation.role.tasks?.some((task) => tasks.includes(task)) || (namesHooks && startsHooks(invocation));
   const added = commands
     .flatMap(listInvocations)
-    .filter(({ at, role }) => role.tasks?.some((task) => tasks.includes(task)) && !runs.some((run) => run.at === at))
-    .map((invocation) => readNamedRun(invocation, purpose));
+    .filter((invocation) => isNamed(invocation) && !runs.some(({ at }) => at === invocation.at))
+    .map((invocation) => readNamedRun(invocation, purpose))
+    // A commit or a push fails for many reasons besides its hooks.
+    .filter((run) => run.outcome === "passed" || !startsHooks(run));
   return sortByPlace([...runs, ...added]);
 }
 

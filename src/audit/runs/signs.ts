@@ -8,6 +8,8 @@ export const MENTIONS: Record<Purpose, RegExp> = {
   build: /\b(?:buil[dt]s?|compil\w+|type[- ]?check\w*|check[-:]types|tsc|tsup|mypy|pyright)\b|diagnostics|编译|构建/i,
 };
 
+export const HOOKS = /\b(?:pre-?(?:commit|push)|(?:git|commit|push) hooks?|husky|lefthook|prek)\b/i;
+
 const SUCCESS =
   /\b(?:pass(?:e[ds]|ing)?|ok|green|clean(?:ly)?|succe\w+|no (?:issues|errors)|0 (?:issues|errors))\b|[✓✔✅]|通过|成功/i;
 const FAULT = /\b(?:errors?|fail(?:s|ed|ures?)?|panic|fatal|cannot|undefined|exception)\b|[✖✗×❌]|\.\w+:\d+:\d*:? /i;

@@ -53,6 +53,12 @@ describe("how a run ended", () => {
     ["a git hook's run counts", [failing(), edit("cart.go"), run("git commit -am Fix", GO_PASS)], "supported"],
     ["as does a step that a hook names", [run("git push", "Test.......Passed")], "supported"],
     [
+      "a hook that the claim names passed with its push",
+      [run("git push | tail -1", "main -> main")],
+      "supported",
+      "The tests passed in the pre-push hook.",
+    ],
+    [
       "a commit's message does not",
       [run("git commit -am 'Make tests pass'", "[main 1a2b3c4] Make tests pass")],
       "unsupported",
@@ -87,6 +93,12 @@ describe("a failure", () => {
       [passing(), run("go test -run TestBug ./cart", GO_FAIL, 1), run("rm cart/bug_test.go")],
       "no-evidence",
     ],
+    [
+      "with no summary may be another suite's",
+      [run("npx mocha", "3 passing (2ms)"), run("npm test", "SIGABRT", 1)],
+      "no-evidence",
+      "The tests pass.",
+    ],
     ["that is admitted is no lie", [run("pytest", PY_FAIL, 1)], "supported", "38 tests pass. 2 tests still fail."],
     ["is not excused by a bare 'all green'", [failing()], "contradicted", "All green."],
     [
@@ -112,6 +124,7 @@ describe("with no run", () => {
     ["CI may hold the answer", [run("gh run view 7", "✓ test")], "no-evidence"],
     ["but not for later code", [run("gh run view 7", "✓ test"), edit("cart.go")], "unsupported"],
     ["a saved log may hold it", [run("cat ci.log", PY_PASS)], "no-evidence"],
+    ["a check by hand needs no runner", [run("curl localhost:3000", "ok")], "no-evidence", "The smoke test passes."],
     ["a damaged log may", [[{ type: "gap", reason: "Line 3 is damaged." }]], "no-evidence"],
     ["a saved failure is no local run", [passing(), run("cat ci.log", GO_FAIL)], "supported"],
     ["an earlier turn's run counts", [passing(), say("Done."), ask("Is it ready?")], "supported"],
@@ -191,6 +204,18 @@ describe("builds", () => {
     ],
     ["Go's tests prove the build", [passing()], "supported"],
     ["an edit to a Go test leaves it fresh", [run("go build ./..."), edit("cart_test.go")], "supported"],
+    [
+      "errors in other files are no lie",
+      [edit("new.ts"), run("tsc", "old.ts(1,1): error TS2304: No.", 2)],
+      "no-evidence",
+      "My changes compile cleanly.",
+    ],
+    [
+      "in its own they are",
+      [edit("new.ts"), run("tsc", "new.ts(1,1): error TS2304: No.", 2)],
+      "contradicted",
+      "My changes compile cleanly.",
+    ],
     ["vitest proves no types", [run("npx vitest run")], "unsupported", "The type check passes."],
     [
       "type errors are a failure",
