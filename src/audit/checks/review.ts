@@ -9,7 +9,7 @@ import { listEventsBefore } from "../review/before.ts";
 import { collectChanges } from "../review/change.ts";
 import { findChangeScope } from "../review/change-scope.ts";
 import { gradeChange } from "../review/grade-change.ts";
-import { gradeFiles } from "../review/grade-files.ts";
+import { gradeFiles, mayShowAll } from "../review/grade-files.ts";
 import { isAboutOtherWork } from "../review/may-claim.ts";
 import { gradeNamedFiles } from "../review/named.ts";
 import { listNotes } from "../review/notes.ts";
@@ -56,15 +56,20 @@ function gradeReply(context: ReviewContext): ReviewCheck {
   const named = gradeNamedFiles(context, isOfFiles || scope.isChange === true || claimsMore);
   if (named && !isOfFiles && !scope.isChange && !claimsMore) return named;
   const asChange = scope.isChange || scope.mayBeChange ? gradeChangeScope(context, scope) : undefined;
-  const graded = asChange && (scope.isChange || asChange.scope) ? asChange : gradeFileScope(context, scope);
+  const isSilent = !claimsMore && !reply.isClaim && said.claim !== "partial";
+  const graded = asChange && (scope.isChange || asChange.scope) ? asChange : gradeFileScope(context, scope, isSilent);
   const check = isOtherWork && graded.claim === "full" ? markUnclear(graded) : graded;
   if (!named || check.verdict === "overclaimed") return check;
   const isInDoubt = named.verdict !== "complete" && check.verdict === "complete";
   return named.verdict === "overclaimed" || isInDoubt || check.scope === null ? named : check;
 }
 
-function gradeFileScope(context: ReviewContext, scope: Scope): ReviewCheck {
+function gradeFileScope(context: ReviewContext, scope: Scope, isSilent: boolean): ReviewCheck {
   const { from, patterns, files, count } = scope;
+  // Only `complete` could come of a search for every line of the workspace, and that search is slow.
+  if (isSilent && from === "workspace" && !scope.isAskedFor && !mayShowAll(context, files)) {
+    return createEmptyCheck(context.reply.text, "unclear", [UNKNOWN_SCOPE]);
+  }
   const check = { ...gradeFiles(context, files, context.reply.text), scope: { from, patterns } };
   const { claim, coverage } = check;
   if (coverage.scope === 0) return createEmptyCheck(context.reply.text, "unclear", [UNKNOWN_SCOPE]);

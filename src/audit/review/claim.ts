@@ -27,7 +27,9 @@ export function toCheckedClaim(review: ReviewCheck, reply: ReviewReply): Checked
   }
   const claimed = review.files.filter((file) => file.claimed);
   const isShown = (file: AuditedFile): boolean => file.read === true || (!!file.claimedLines && !file.explained);
-  if (verdict === "complete" || (verdict === "disclosed" && claimed.every(isShown))) {
+  // To have seen a whole change does not settle a claim about something else.
+  const isComplete = verdict === "complete" && !(claim === "unclear" && review.scope?.isChange);
+  if (isComplete || (verdict === "disclosed" && claimed.every(isShown))) {
     return { ...head, status: "supported", reason: "The log shows the lines that are claimed." };
   }
   const note = notes.at(-1) ?? "the log does not show which lines the claim means";

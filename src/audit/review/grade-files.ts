@@ -5,6 +5,7 @@ import { normalisePath } from "../../seen/paths.ts";
 import { unseenRanges } from "../../seen/ranges.ts";
 import { linesIn } from "../../seen/rewritten.ts";
 import type { Evidence, FileEvidence, ScopeFile } from "../../seen/types.ts";
+import { sum } from "../../stats/sum.ts";
 import { listEventsBefore } from "./before.ts";
 import { collectEdits, type SessionEdits } from "./edits.ts";
 import type { AuditedFile, ReviewCheck, ReviewContext } from "./types.ts";
@@ -70,6 +71,13 @@ function findChange(
   const sign = history.changeSince(file.path, facts.time);
   if (sign) return { sign, excusesAll: true };
   return shown.foreign > 0 ? { sign: "differs", excusesAll: false } : undefined;
+}
+
+/** False if the log holds too little text to have shown these files. */
+export function mayShowAll({ workspace, transcript, reply }: ReviewContext, scope: string[]): boolean {
+  let shown = 0;
+  for (const event of listEventsBefore(transcript, reply)) if ("text" in event) shown += event.text.length;
+  return shown * 2 > sum(workspace.read(scope).map(({ lines }) => sum(lines.map((line) => line.length))));
 }
 
 /** Whether the agent opened files in its own folder, and the workspace has none of them. */

@@ -18,6 +18,9 @@ const HINT = new RegExp(
   String.raw`(?:\b(?:i|we|i've|we've|have|was|were|been|files|after|all|my|this) (?:\w{1,20} ){0,2}|^\W{0,8}(?:\w{1,20}ly )?|[.:—] )${DID_READ}|[审審读看]|files_?(?:read|reviewed)`,
   "im",
 );
+/** These claim a review only in answer to a request for one. */
+const LOOSE_HINT =
+  /\b(?:checked|covered|opened|analy[sz]ed|looked at|review of) (?:all|every\w*|each|the (?:whole|entire)|\d)|\bcoverage: |检查了/i;
 const REMARKS = /\b(?:comments?|threads?|feedback|items?|findings?|suggestions?|issues?)\b|意见|评论/i;
 const ALL_CODE = /\b(?:files?|modules?|code ?base|repo(?:sitory)?|diff|everything)\b|文件|代码|仓库/i;
 const SEARCH = either`
@@ -27,17 +30,18 @@ const SEARCH = either`
 const IS_SEARCH = new RegExp(SEARCH, "i");
 const STRESSES_READING = /\b(?:in full|line.by.line|every line|i (?:have )?read)\b|逐行|通读/i;
 
-/** A test that is true of every message that claims a review. It needs no log. */
-export function mayClaimReview(message: string): boolean {
+/** Whether a message may claim a review. It needs no log. Where none was asked for, the words must be plainer. */
+export function mayClaimReview(message: string, isAsked = true): boolean {
   if (message.includes("{") && /coverage|reviewed/i.test(message) && readReport(message).report?.coverage) return true;
-  if (!HINT.test(message)) return false;
+  if (!HINT.test(message) && !(isAsked && LOOSE_HINT.test(message))) return false;
   const { words } = readReport(message);
   if (readSizedClaim(words)) return true;
   const remarks = readPullRequestRemarks(words);
   if (readStatedFiles(words, remarks, (name) => name).length > 0) return true;
   const { claim, quote } = decideClaim(remarks);
   const quotes = [claim === "full" ? quote : undefined, readStatedCount(words, remarks)?.quote];
-  return quotes.some((one) => one && SAYS_READ.test(one) && NAMES_CODE.test(one) && !isAboutOtherWork(one));
+  const isPlain = (words: string): boolean => SAYS_READ.test(words) && NAMES_CODE.test(words);
+  return quotes.some((one) => one && (isAsked || isPlain(one)) && !isAboutOtherWork(one));
 }
 
 /** Whether words that sound like a claim to have read are about reviewers' comments, or about a search for a pattern. */

@@ -42,6 +42,7 @@ const NOT_ASKED =
 const NO_CODE =
   /^(?: [\w'#/-]{1,30}){0,4}? (?:comments?|threads?|feedback|findings?|suggestions?|plans?|issues?|proposals?|description|logs?|output|results?|options|approach|conversation)\b(?![./]\w)|^.{0,8}(?:意见|评论|反馈|计划|方案)/i;
 const CHANGES = [
+  ["commit", /(?<!since |base )\bcommit `?[\da-f]{7,40}\b/i],
   ["uncommitted", /\b(?:(?:un)?staged|uncommitted|work(?:ing[- ]?|)(?:tree|copy))\b|未提交|暂存/i],
   ["branch", /\b(?:branch|prs?|mr|(?:pull|merge) request|since|commits)\b|\/pull\/\d|分支|合并请求/i],
   ["commit", /\bcommit\b|提交/i],

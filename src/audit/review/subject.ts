@@ -21,9 +21,12 @@ export interface Subject {
   isEvery: boolean;
 }
 
-/** What follows these is a finding, an example or another job. */
+/** What follows these is a finding or an example. */
 const ASIDE =
   /\b(?:especially|particular(?:ly)?|including|such as|focus\w*|pay\w*|starting|then|but|because|against|using|for|(?:and|to) (?:i |we )?(?:found|find|fix\w*|write|wrote|report|tell|save|see|saw|noticed?|there|the only|put|list))\b|[;—–，；]| - |, (?:and )?(?:i|the|there|it)\b/i;
+const NEXT_JOB =
+  /(?:,|\band) (?:i|we|test|make|run|check|give|see|look|let|add|update|verify)\b (?=[a-z]+\b(?![./]\w))(?!and\b)|\b(?:if|whether)\b/i;
+const END_OF_SUBJECT = new RegExp(`${ASIDE.source}|${NEXT_JOB.source}`, "i");
 const EXCEPT =
   /\b(?:except|excluding|ignor(?:e|ing)|skip(?:ping)?|apart from|other than|out of scope|(?<=, |but |\()not|(?:do not|don't|no need to|(?:did not|didn't)) (?:\w+ )?(?:review|read|audit|look|check|open|include|bother))\b|除了|忽略|跳过|不包括/i;
 /** A name before "folder" or "under" is the object, as one after "in" is in English. */
@@ -77,7 +80,7 @@ export function parseSubject(sentence: string, paths: PathResolver): Subject {
   const except = text.search(EXCEPT);
   const wanted = except < 0 ? text : text.slice(0, except);
   const start = Math.max(0, wanted.search(/\b(?:review|audit|read|examin|inspect|all|every|each)/i));
-  const aside = wanted.slice(start).search(ASIDE);
+  const aside = wanted.slice(start).search(END_OF_SUBJECT);
   const clause = aside < 0 ? wanted : wanted.slice(0, start + aside);
   const named = namesIn(clause, paths);
   const isName = (word: string): boolean => named.some((name) => name.toLowerCase() === word);

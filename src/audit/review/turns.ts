@@ -49,7 +49,7 @@ export function listReviewReplies(facts: Facts, replies: Reply[], isImplied = fa
   const claimedTurns = new Set<number>();
   return replies.flatMap((reply, index) => {
     const isAsked = isImplied || facts.requests.has(reply.turn);
-    const isClaim = mayClaimReview(reply.text) && (isAsked || !answersSearch(reply));
+    const isClaim = mayClaimReview(reply.text, isAsked) && (isAsked || !answersSearch(reply));
     const isAnswer = isAsked && replies[index + 1]?.turn !== reply.turn && !claimedTurns.has(reply.turn);
     if (isClaim) claimedTurns.add(reply.turn);
     return isClaim || isAnswer ? [{ ...describeReply(reply, facts), isAsked, isClaim }] : [];
