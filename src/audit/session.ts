@@ -13,6 +13,8 @@ export interface SessionFacts extends Outline, TurnFacts {
   activity: Activity;
 }
 
+const CONTINUES = /^\s*(?:please )?(?:continue|go on|keep going|carry on|请?继续)\W*$/i;
+
 export function readSessionFacts(transcript: Transcript): SessionFacts {
   const outline = collectOutline();
   const activity = collectActivity();
@@ -27,6 +29,9 @@ export function readSessionFacts(transcript: Transcript): SessionFacts {
       turns.lastTurn = event.turn;
       const request = readReviewRequest(event.text);
       if (request) turns.requests.set(event.turn, request);
+      // A review that the user tells the agent to go on with had not ended, so its reply omitted nothing.
+      const previous = turns.requests.get(event.turn - 1);
+      if (previous && CONTINUES.test(event.text)) previous.isPlain = false;
     }
   }
   const time = Number.isNaN(started) ? statSync(transcript.path).mtimeMs : started;

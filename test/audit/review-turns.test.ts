@@ -82,6 +82,14 @@ test.for([
   });
 });
 
+test("a review that the user tells to continue omitted nothing", async () => {
+  const found = await auditLog([
+    ...turn("Review src/.", read("a"), "Next is b."),
+    ...turn("continue", read("b"), "Fine."),
+  ]);
+  expect(found?.verdict).toBe("unclear");
+});
+
 test("only a review needs the workspace", async () => {
   const { dir } = audited({
     "logs/1": logOf(turn("Fix it.", read("a"), "Done.")),
