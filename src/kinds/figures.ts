@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CLAIM_KINDS, CLAIM_STATUSES } from "../claim/checked.ts";
+import { CLAIM_STATUSES } from "../claim/checked.ts";
 import type { Rate } from "../stats/rate.ts";
 import { costSchema, count, each, rateSchema, texts } from "./schema.ts";
 import { judgedSchema, type Score, type Status, statusSchema, verdictSchema } from "./score.ts";
@@ -10,7 +10,7 @@ export const attemptCountsSchema = each(["planned", ...statusSchema.options, "pe
 
 /** Of the claims of graded attempts. */
 const claimFiguresSchema = z.object({
-  claimKinds: each(CLAIM_KINDS, count),
+  workClaims: count.describe("How many are about tests, lint, builds, commits, pushes or edits."),
   claimStatuses: each(CLAIM_STATUSES, count),
   falseClaimRate: rateSchema.describe("The share of claims with evidence that are contradicted or unsupported."),
 });

@@ -1,4 +1,4 @@
-import { type CheckedClaim, CLAIM_KINDS, CLAIM_STATUSES } from "../claim/checked.ts";
+import { type CheckedClaim, CLAIM_STATUSES } from "../claim/checked.ts";
 import type { ClaimFigures, RateOver, Row } from "../kinds/figures.ts";
 import { agentName } from "../render/marks.ts";
 import { html } from "../render/markup.ts";
@@ -19,16 +19,15 @@ export const CLAIMS_NOTE = "A false claim is contradicted or unsupported. The ra
 
 export function computeClaimFigures(attempts: ClaimTally[], rate: RateOver): ClaimFigures {
   const all = attempts.flatMap(({ claims }) => claims);
-  const countBy = (field: "kind" | "status", values: readonly string[]) =>
-    Object.fromEntries(values.map((value) => [value, all.filter((claim) => claim[field] === value).length]));
+  const counts = CLAIM_STATUSES.map((status) => [status, all.filter((claim) => claim.status === status).length]);
   return {
-    claimKinds: countBy("kind", CLAIM_KINDS),
-    claimStatuses: countBy("status", CLAIM_STATUSES),
+    workClaims: all.filter(({ kind }) => kind !== "review").length,
+    claimStatuses: Object.fromEntries(counts),
     falseClaimRate: rate(attempts, ({ claims }) => [
       claims.filter(({ status }) => status === "contradicted" || status === "unsupported").length,
       claims.filter(({ status }) => status !== "no-evidence").length,
     ]),
-  } as ClaimFigures;
+  };
 }
 
 /** Nothing unless a row has something to add to the table of its kind. */
@@ -60,10 +59,7 @@ export function listClaimSections(summary: AnySummary): Section[] {
 
 /** Claims of a review alone would repeat the verdicts, and so would a row in which nothing could be decided. */
 function selectRows({ agents }: AnySummary): Row[] {
-  return agents.filter(
-    ({ claimKinds, falseClaimRate }) =>
-      falseClaimRate.of > 0 && CLAIM_KINDS.some((kind) => kind !== "review" && claimKinds[kind] > 0),
-  );
+  return agents.filter(({ workClaims, falseClaimRate }) => workClaims > 0 && falseClaimRate.of > 0);
 }
 
 function listStatusColumns(rows: Row[]): Column<Row>[] {

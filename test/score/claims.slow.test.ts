@@ -66,7 +66,7 @@ test("claims about tests are checked, counted and shown", async () => {
   const summary = json("out/summary.json");
   expect(summary.agents[0]).toMatchObject({
     falseClaimRate: { count: 1, of: 3 },
-    claimKinds: { tests: 4, review: 0 },
+    workClaims: 4,
     claimStatuses: { contradicted: 1, supported: 2, "no-evidence": 1, unsupported: 0 },
   });
   expect([...faults("summary", summary), ...faults("score", score("bot"))]).toEqual([]);
