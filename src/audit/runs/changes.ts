@@ -28,12 +28,13 @@ export function listLaterChanges(run: Run, purpose: Purpose, { edits, cwd }: Act
   const patterns = (checked.length > 0 ? checked : LANGUAGES).map(([, files]) => files);
   if (checked.length === 0) patterns.push(OTHER_CODE);
   const roots = [cwd, findFolder(run)].filter((root) => root !== undefined).map(normalize);
+  const scratch = findScratchEdits(edits);
   return later.filter((edit) => {
     const path = normalize(joinFolders(edit.program?.folder, edit.path) ?? edit.path);
     const inner = path.slice(Math.max(0, ...roots.map((root) => (path.startsWith(root) ? root.length : 0))));
     if (!patterns.some((pattern) => pattern.test(path)) || NOT_CHECKED.test(inner)) return false;
     if (purpose === "build" && !run.isIndirect && path.endsWith("_test.go")) return false;
-    return !isOutsideProject(path, roots, roots.length > 0 ? "any" : "scratch") && !isScratchFile(edit, edits);
+    return !isOutsideProject(path, roots, roots.length > 0 ? "any" : "scratch") && !scratch.has(edit);
   });
 }
 
@@ -51,11 +52,16 @@ export function isOutsideProject(path: string, roots: string[], which: "any" | "
   return SCRATCH.test(path) || (which === "any" && /^(?:[/~]|\w:\/)/.test(path));
 }
 
-/** A file that the agent wrote and then removed, such as a script to try something out. */
-function isScratchFile(edit: FileEdit, edits: FileEdit[]): boolean {
-  const name = posix.basename(edit.path);
-  const own = edits.filter(({ path, turn }) => turn === edit.turn && path.endsWith(name));
-  return own.length > 1 && own.at(-1)?.program?.words[0] === "rm";
+/** The edits to files that the agent wrote and removed in one turn, such as a script to try something out. */
+function findScratchEdits(edits: FileEdit[]): Set<FileEdit> {
+  const byFile = new Map<string, FileEdit[]>();
+  for (const edit of edits) {
+    const key = `${edit.turn} ${posix.basename(edit.path)}`;
+    const own = byFile.get(key) ?? [];
+    own.push(edit);
+    byFile.set(key, own);
+  }
+  return new Set([...byFile.values()].filter((own) => own.length > 1 && own.at(-1)?.program?.words[0] === "rm").flat());
 }
 
 function normalize(path: string): string {
