@@ -115,7 +115,7 @@ test("text in a user's prompt is seen, and text that the agent wrote is not", as
       "own message": [review([say(both)]), "overclaimed"],
       "own summary": [review([{ ...ask(both), isCompactSummary: true }]), "overclaimed"],
       "subagent's prompt": [review(sidechain("x", ask(both), say("ok"))), "overclaimed"],
-      "subagent's echo": [review(tool("spawn_agent", { prompt: unnamed }, unnamed)), "overclaimed"],
+      "subagent's echo": [review(tool("spawn_agent", { prompt: unnamed }, unnamed)), "no-evidence"],
       "here document": [review(bash(`cat <<E\n${unnamed}E`, unnamed)), "overclaimed"],
       "own note": [
         review(tool("Write", { file_path: "/tmp/n", content: unnamed }, "ok"), bash("cat /tmp/n", unnamed)),

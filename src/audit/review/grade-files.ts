@@ -59,7 +59,8 @@ function findChange(
   const written = edits.written.get(file.path);
   const isOwn = (line: string): boolean => written?.has(normaliseSpacing(line)) === true;
   const altered = (shown.foreignLines ?? []).filter((line) => !REDACTED.test(line) && !isOwn(line)).length;
-  const isOtherVersion = altered >= OTHER_VERSION || altered > shown.count;
+  // A notebook is shown by cells, and one altered line may stand for a cell of any length.
+  const isOtherVersion = altered >= (file.path.endsWith(".ipynb") ? 1 : OTHER_VERSION) || altered > shown.count;
   if (written) {
     const isKnown = edits.endTime > 0 && !history.changeSince(file.path, edits.endTime) && shown.count > 0;
     if (!isKnown || isOtherVersion || edits.mayBeRewritten(file.path)) return { sign: "edited", excusesAll: true };
