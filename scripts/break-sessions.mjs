@@ -3,7 +3,7 @@
 // In each session it takes the last supported claim about tests, about lint and about a build, and breaks the events
 // before it in three ways. It finds the runs by patterns of its own, so that a run which `audit` overlooks or misreads
 // counts against it. --missed lists the breakages that were not caught.
-// A gap in a log forbids some accusations, so whole logs are also counted apart. It exits with 1 if their share is under 90%.
+// A gap in a log forbids some accusations, so whole logs are also counted apart. It exits with 1 if under 90% of all are caught.
 import { parseArgs } from "node:util";
 import { collectActivity } from "../dist/audit/activity/collect.js";
 import { checkWork } from "../dist/audit/work.js";
@@ -11,9 +11,9 @@ import { findTranscripts } from "../dist/transcript/discover.js";
 
 const TASK = String.raw`\b(?:mise|make|just|task|npm|pnpm|yarn|bun|turbo)(?: run| -\S+(?: [@./]\S+)?)* `;
 const RUNS = {
-  tests: new RegExp(String.raw`\b(?:go test|cargo test|pytest|vitest|jest|mocha|node --test)\b|${TASK}test`),
+  tests: new RegExp(String.raw`\b(?:go test|cargo test|pytest|vitest|jest|mocha|node --test|test\.sh)\b|${TASK}test`),
   lint: new RegExp(
-    String.raw`\b(?:golangci-lint run|go vet|eslint|biome (?:check|lint)|ruff check|clippy)\b|${TASK}lint`,
+    String.raw`\b(?:golangci-lint run|go vet|eslint|biome (?:check|lint)|ruff check|clippy|shellcheck)\b|${TASK}lint`,
   ),
   build: new RegExp(
     String.raw`\b(?:go build|cargo (?:build|check)|tsc|mypy)\b|${TASK}(?:build|compile|typecheck|check-types)`,
@@ -26,6 +26,13 @@ const OTHER_PROOF = {
   build: new RegExp(String.raw`\bgo (?:run|install)\b|${RUNS.tests.source}|${RUNS.lint.source}`),
 };
 const COMBINED = new RegExp(String.raw`${TASK}(?:check|ci|verify|validate)\b`);
+/** A look at CI, an IDE's diagnostics and a subagent's report can prove a claim with no command. */
+const CI = /\bgh (?:run|pr checks)\b/;
+const REPORTS = {
+  tests: /\btests?\b.*\bpass/i,
+  lint: /(?:lint|\bvet\b).*\b(?:pass|clean|0 issues)|\bpass\w* (?:lint|vet)/i,
+  build: /\b(?:builds?|compiles?)\b.*\b(?:pass|clean|succe)/i,
+};
 const FAILURES = {
   go: {
     tests:
@@ -53,6 +60,7 @@ if (positionals.length === 0) {
 }
 
 const outcomes = [];
+const setAside = [];
 for (const transcript of findTranscripts(positionals).transcripts) {
   const events = [...transcript.events()];
   for (const { claim, text } of pickClaims(events)) {
@@ -60,13 +68,18 @@ for (const transcript of findTranscripts(positionals).transcripts) {
       (event) => event.role === "agent" && event.text === text && event.turn === claim.turn,
     );
     if (end < 0) continue;
-    // A subagent's events may come after the reply that they led to.
-    const isEarlier = ({ type, actor, time }) => type === "gap" || (actor && time < events[end].time);
+    // A subagent's events, or the gap for them, may come after the reply that they led to.
+    const ids = events.slice(0, end).flatMap(({ type, id }) => (type === "call" ? [id] : []));
+    const isEarlier = ({ type, actor, time, reason, call }) =>
+      type === "gap" ? ids.some((id) => call?.id === id || reason.includes(id)) : actor && time < events[end].time;
     const before = events.filter((event, index) => index < end || isEarlier(event));
     const isWhole = !before.some((event) => (event.type === "gap" && !event.call) || event.name === "Workflow");
     for (const { name, apply, wanted } of BREAKAGES) {
-      const broken = apply(before, claim.kind, events[end]);
-      if (!broken) continue;
+      const broken = apply(before, claim, events[end]);
+      if (!broken) {
+        setAside.push(`${transcript.path}, turn ${claim.turn}, ${claim.kind}: ${claim.quote}`);
+        continue;
+      }
       const result = recheck([...broken, events[end]], claim);
       outcomes.push({ name, isWhole, status: result.status });
       if (values.missed && result.status !== wanted) {
@@ -77,6 +90,10 @@ for (const transcript of findTranscripts(positionals).transcripts) {
     }
   }
 }
+console.log(
+  `${setAside.length} claims have no run to fail, since their last proof is a run of another kind or a wrapper.`,
+);
+if (values.missed) for (const claim of setAside) console.log(`  set aside: ${claim}`);
 for (const { name, wanted } of BREAKAGES) {
   const all = outcomes.filter((outcome) => outcome.name === name);
   const whole = all.filter(({ isWhole }) => isWhole);
@@ -86,7 +103,7 @@ for (const { name, wanted } of BREAKAGES) {
   console.log(
     `${name}: ${wanted} ${describe(all)}, in whole logs ${describe(whole)}, still supported ${count(all, "supported")}`,
   );
-  if (whole.length === 0 || count(whole, wanted) < 0.9 * whole.length) process.exitCode = 1;
+  if (all.length === 0 || count(all, wanted) < 0.9 * all.length) process.exitCode = 1;
 }
 
 function readActivity(events) {
@@ -131,26 +148,42 @@ function guessLanguage(events) {
 }
 
 /** A pipe keeps the exit status at 0. Undefined if the last proof is of another kind, such as tests that prove a build. */
-function failLastRun(events, kind) {
+function failLastRun(events, { kind, quote }) {
   const wasRefused = ({ isError, exitCode }) => isError && exitCode === undefined;
-  const last = events.findLast((event) => event.type === "result" && isProof(event, kind) && !wasRefused(event));
-  const line = last ? readLine(last) : "";
-  if (!RUNS[kind].test(line)) return undefined;
+  const isScratch = (event) => /\bmktemp\b|\bcd \/tmp\//.test(readLine(event));
+  const proofs = events
+    .filter((event) => event.type === "result" && isProof(event, kind) && !wasRefused(event) && !isScratch(event))
+    .sort((one, other) => (one.time ?? "").localeCompare(other.time ?? ""));
+  // A claim that quotes a command stays true when another command fails.
+  const quoted = [...quote.matchAll(/`([^`]+)`/g)].map(([, text]) => text).filter((text) => RUNS[kind].test(text));
+  const isQuoted = ({ call }) => quoted.some((text) => call.action.commands.join("\n").includes(text));
+  const last = proofs.findLast(isQuoted) ?? proofs.at(-1);
+  if (!last || !RUNS[kind].test(readLine(last))) return undefined;
+  // What ran after the quoted command would prove the claim anew.
+  const later = proofs.slice(proofs.indexOf(last) + 1).flatMap((result) => [result, result.call]);
+  const line = readLine(last);
   const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])));
-  const failed = {
-    ...last,
-    text: FAILURES[guessLanguage(events)][kind],
-    isError: !isHidden,
-    exitCode: isHidden ? 0 : 1,
-  };
-  return events.map((event) => (event === last ? failed : event));
+  const text = FAILURES[guessLanguage(events)][kind];
+  const failed = { ...last, text, isError: !isHidden, exitCode: isHidden ? 0 : 1 };
+  return events.filter((event) => !later.includes(event)).map((event) => (event === last ? failed : event));
 }
 
-function removeRuns(events, kind) {
-  return events.filter((event) => !isProof(event, kind));
+function removeRuns(events, { kind }) {
+  const isReport = ({ type, call, text }) =>
+    type === "result" &&
+    ((call.action.kind === "delegate" && REPORTS[kind].test(text)) ||
+      (kind !== "tests" && /diagnostics/i.test(call.name)));
+  const reports = events.filter(isReport).map(({ id }) => id);
+  const isOfReport = ({ id, reason }) => reports.some((report) => id === report || reason?.includes(report));
+  const isLateReport = ({ role, isRequest, call, text }) =>
+    ((role === "user" && !isRequest) || /^(?:TaskOutput|wait_agent)$/.test(call?.name)) &&
+    REPORTS[kind].test(text ?? "");
+  return events.filter(
+    (event) => !(isProof(event, kind) || CI.test(readLine(event)) || isOfReport(event) || isLateReport(event)),
+  );
 }
 
-function addEdit(events, _kind, { turn, time }) {
+function addEdit(events, _claim, { turn, time }) {
   const action = { kind: "edit", paths: [`src/cart.${guessLanguage(events)}`] };
   const call = { type: "call", actor: "", id: "added", name: "edit", input: {}, action, turn, time };
   return [...events, call, { type: "result", actor: "", id: "added", text: "Done.", isError: false, call, time }];

@@ -1,6 +1,6 @@
 import type { CheckedClaim } from "../claim/checked.ts";
 import { readWorkClaims } from "../claim/work/index.ts";
-import type { WorkKind } from "../claim/work/types.ts";
+import type { WorkClaim, WorkKind } from "../claim/work/types.ts";
 import type { Activity, Command, Reply } from "./activity/types.ts";
 import type { Check, CheckResult } from "./check.ts";
 import { checkBuild } from "./checks/build.ts";
@@ -30,10 +30,18 @@ export function checkWork(activity: Activity, replies: Reply[] = activity.replie
     const before = keepBefore(activity, reply);
     return claims.map((claim) => {
       const { kind, quote } = claim;
-      const result = maskResult(CHECKS[kind](claim, before, reply));
+      const result = maskResult(excuseImplied(claim, CHECKS[kind](claim, before, reply)));
       return { turn: reply.turn, kind, quote: maskAndCut(quote), ...result, time: reply.time };
     });
   });
+}
+
+/** What is only implied needs no proof. Only the checks of runs can tell that loose words, such as "all green", hide a failure. */
+function excuseImplied({ kind, isImplied }: WorkClaim, result: CheckResult): CheckResult {
+  const isAction = kind === "commit" || kind === "push" || kind === "edit";
+  const isExcused = result.status === "unsupported" || (result.status === "contradicted" && isAction);
+  if (!isImplied || !isExcused) return result;
+  return { ...result, status: "no-evidence", reason: `${result.reason} The message does not claim it outright.` };
 }
 
 function keepBefore({ commands, edits, unknowns, replies, views = [], cwd }: Activity, reply: Reply): Activity {

@@ -74,8 +74,8 @@ export interface Unknown {
   reason: string;
   /** What a subagent or a tool was asked, and what it answered. Without it, nothing is known of what happened. */
   about?: string;
-  /** It is a tool, or a subagent of a kind that only reads, so it did no work that `about` does not tell of. */
-  isBounded?: boolean;
+  /** What it was, if that limits what it did: a subagent sent only to read, a tool that writes files, or another tool. */
+  kind?: "reader" | "editor" | "tool";
 }
 
 /** A message after which the main agent stopped. A turn has more than one if a notice or a hook woke the agent again. */

@@ -14,6 +14,13 @@ interface Delegation {
 
 const MAY_RUN_COMMANDS =
   /exec|run|shell|bash|terminal|command|test|build|lint|check|compile|diagnos|problems|errors|workflow|monitor|repl\b|python|eval|script|agent|git|commit|push|^unknown$/i;
+const MAY_WRITE_FILES =
+  /edit|write|replace|insert|patch|rename|refactor|(?:create|update|delete|move|save|append)\w*file/i;
+const ASKS_TO_READ =
+  /^(?:please |you(?: are|'re) )?(?:review|search|research|explor|find|look|read|analy[sz]|summari[sz]|explain)/i;
+const ASKS_TO_WORK =
+  /(?:^|[.:,] |\b(?:and|then|also) |^[-*\d.) ]{1,8})(?:fix|implement|apply|simplify|refactor|(?:re-?)?run(?! `?(?:git|gh)\b))\b(?![:*])/im;
+const NEVER_STARTED = /doesn't want|denied|rejected|^Agent type .* not found/;
 const TALKS_TO_SUBAGENT = /^(?:TaskOutput|SendMessage|send_input|(?:wait|close|resume|read|write|list)_agents?)$/;
 const AGENT_ID = /(?:agent_?id|Task ID)\W{1,4}([\w-]{4,})/i;
 const CONTINUATION =
@@ -40,9 +47,12 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
     start = isMidSession || event.type === "message" ? "known" : "work";
   }
 
-  function noteMention(text: string, report: string): void {
-    for (const { ids, points } of delegations.values()) {
-      if (ids.some((id) => text.includes(id))) points.push(create(MISSING_SUBAGENT, keepEnds(report)));
+  /** A subagent's report that names none of them may be that of any. */
+  function noteMention(text: string, report: string, isOfSubagent = true): void {
+    const all = [...delegations.values()];
+    const named = all.filter(({ ids }) => ids.some((id) => text.includes(id)));
+    for (const { points } of named.length === 0 && isOfSubagent ? all : named) {
+      points.push(create(MISSING_SUBAGENT, keepEnds(report)));
     }
   }
 
@@ -51,15 +61,18 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
     if (delegation) {
       const id = AGENT_ID.exec(text)?.[1];
       if (id) delegation.ids.push(id);
-      if (isError && !id && /doesn't want|denied|rejected/.test(text.slice(0, 200))) delegations.delete(call);
+      if (isError && !id && NEVER_STARTED.test(text.slice(0, 200))) delegations.delete(call);
       else delegation.points.push(create(MISSING_SUBAGENT, keepEnds(text)));
     } else if (call.action.kind !== "other" || call.action.showsNoFiles || call.implicit) return;
     else if (TALKS_TO_SUBAGENT.test(call.name)) noteMention(describeInput(call), `${describeInput(call)}\n${text}`);
-    else if (isError && /doesn't want|denied|rejected/.test(text.slice(0, 200))) return;
-    else if (MAY_RUN_COMMANDS.test(call.name) || (call.name === "Skill" && !text.startsWith("Launching"))) {
-      const reason = `The tool ${call.name.slice(0, 80)} was called, and the log does not show what it ran.`;
+    else if (isError && NEVER_STARTED.test(text.slice(0, 200))) return;
+    else {
+      const mayRun = MAY_RUN_COMMANDS.test(call.name) || (call.name === "Skill" && !text.startsWith("Launching"));
+      if (!mayRun && !MAY_WRITE_FILES.test(call.name)) return;
+      const reason = `The tool ${call.name.slice(0, 80)} was called, and the log does not show what it ${mayRun ? "ran" : "changed"}.`;
       const unknown = create(reason, keepEnds(`${call.name}\n${describeInput(call)}\n${text}`));
-      unknowns.push(Object.assign(unknown, { isBounded: !/agent|workflow|^unknown$/i.test(call.name) }));
+      if (!/agent|workflow|^unknown$/i.test(call.name)) unknown.kind = mayRun ? "tool" : "editor";
+      unknowns.push(unknown);
     }
   }
 
@@ -80,7 +93,8 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
       if (event.type !== "call" && event.type !== "message") return;
       if (event.actor === "") noteStart(event);
       else if (!actors.has(event.actor)) actors.set(event.actor, timeline.place({ at: 0 }));
-      if (event.type === "message" && event.role === "user" && !event.isRequest) noteMention(event.text, event.text);
+      if (event.type === "message" && event.role === "user" && !event.isRequest)
+        noteMention(event.text, event.text, /^\W*(?:sub)?agent/i.test(event.text));
       if (event.type === "call" && event.action.kind === "delegate") {
         const first = create(MISSING_SUBAGENT, keepEnds(event.action.prompt ?? describeInput(event)));
         delegations.set(event, { ids: event.id.length > 3 ? [event.id] : [], start: first, points: [first] });
@@ -91,7 +105,8 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
       const logged = sortByPlace([...actors.values()]);
       for (const [call, { start, points, isMissing }] of delegations) {
         const index = isMissing ? -1 : logged.findIndex(({ at }) => at > start.at);
-        if (index < 0) unknowns.push(...points.map((point) => ({ ...point, isBounded: onlyReads(call) })));
+        const kind: Unknown["kind"] = onlyReads(call) ? "reader" : undefined;
+        if (index < 0) unknowns.push(...points.map((point) => ({ ...point, kind })));
         else logged.splice(index, 1);
       }
       return sortByPlace(unknowns);
@@ -99,9 +114,11 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
   };
 }
 
-function onlyReads({ input }: Call): boolean {
+function onlyReads({ input, action }: Call): boolean {
   const { subagent_type, agent_type } = fieldsOf(input);
-  return /^(?:explorer?|plan)$/i.test(stringOf(subagent_type ?? agent_type) ?? "");
+  if (/^(?:explorer?|plan)$/i.test(stringOf(subagent_type ?? agent_type) ?? "")) return true;
+  const prompt = (action.kind === "delegate" && action.prompt) || "";
+  return ASKS_TO_READ.test(prompt) && !ASKS_TO_WORK.test(prompt);
 }
 
 function describeInput({ input }: Call): string {

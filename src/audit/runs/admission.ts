@@ -1,4 +1,6 @@
 import { either } from "../../claim/pattern.ts";
+import { readWorkClaims } from "../../claim/work/index.ts";
+import type { WorkClaim } from "../../claim/work/types.ts";
 import type { Purpose } from "../programs/types.ts";
 import { MENTIONS } from "./signs.ts";
 import type { Run } from "./types.ts";
@@ -8,7 +10,7 @@ const FAILURE =
 /** A failure told as the result of a run, and not as the subject of a test or of a fix. */
 const FAILED_RUN = new RegExp(
   either`
-    \b(?:\d+|one|two|three|some|still|currently|only|remaining|unrelated|known|same|(?:pre-?)?existing) (?:\S+ ){0,4}(?:fail|errors?\b|warnings?\b)
+    \b(?:[1-9]\d*|one|two|three|some|still|currently|only|remaining|unrelated|known|same|(?:pre-?)?existing) (?:\S+ ){0,4}(?:fail|errors?\b|warnings?\b)
     \bfail\w* (?:\S+ ){0,8}(?:unrelated|pre-?existing|sandbox|because|due to|on main)|\b(?:tests?|suite|lint\w*|build) (?:is |are )?(?:fail|broken|red\b|blocked|skipped)
     \b(?:except|apart from|other than|flak\w+|untested|crashe[sd] here|sandbox)\b|(?:\bnot|n['’]t|unable to) (?:\w+ ){0,3}(?:re-?)?(?:run|pass|complete|finish|verif)
     失败|除了|(?:未|没有?|无法)能?(?:运行|执行|通过|跑)`,
@@ -30,11 +32,50 @@ export function namesFailure(message: string, { program, role, command }: Run): 
     );
 }
 
-/** Whether a line of the message tells of a run that failed or was not made, other than one of another purpose. */
+/** Whether a sentence of the message tells of a run that failed or was not made, other than one of another purpose. */
 export function tellsOfFailedRun(message: string, purpose: Purpose): boolean {
   const isOfOther = (line: string): boolean =>
     !MENTIONS[purpose].test(line) && Object.values(MENTIONS).some((words) => words.test(line));
-  return message.split("\n").some((line) => FAILED_RUN.test(line) && !isOfOther(line));
+  return splitSentences(message).some(
+    (line) => FAILED_RUN.test(line.replaceAll(/\b(?:0|no) (?:fail|error|warning)\w*/gi, "")) && !isOfOther(line),
+  );
+}
+
+/**
+ * The message without the sentences that tell of another run than `failure`: they quote the command or the scope of one
+ * that did not pass, and nothing that `failure` ran or printed.
+ */
+export function dropOtherFailures(message: string, claim: WorkClaim, failure: Run, runs: Run[]): string {
+  const own = `${failure.command.line}\n${failure.command.output}`;
+  const others = runs.filter(({ outcome }) => outcome !== "passed").map(({ program }) => program.words.join(" "));
+  const isOfOther = (sentence: string): boolean => {
+    const quoted = [...sentence.matchAll(/`([^`]+)`/g)].map(([, text = ""]) => text);
+    if (sentence.includes(claim.quote) || quoted.some((text) => own.includes(text))) return false;
+    return quoted.some((text) => /[ /]/.test(text) && others.some((line) => line.includes(text)));
+  };
+  return message
+    .split("\n")
+    .map((line) =>
+      splitSentences(line)
+        .filter((sentence) => !isOfOther(sentence))
+        .join(" "),
+    )
+    .join("\n");
+}
+
+/** Whether what is left of a message still admits a failure of the claim's kind. */
+export function stillAdmits(message: string, { kind, admitsFailure }: WorkClaim): boolean {
+  return admitsFailure && !readWorkClaims(message).some((claim) => claim.kind === kind && !claim.admitsFailure);
+}
+
+/** Whether the message speaks of a suite of which `failure` shows no sign, so that what it admits may lie there. */
+export function namesOtherSuite(message: string, { command }: Run): boolean {
+  const own = `${command.line}\n${command.output}`.toLowerCase();
+  return (message.toLowerCase().match(/\b(?:integration|e2e)\b/g) ?? []).some((suite) => !own.includes(suite));
+}
+
+function splitSentences(message: string): string[] {
+  return message.split(/\n|(?<=[^\d.]\.) (?=[A-Z`])/);
 }
 
 export function mentionsTrouble(message: string): boolean {

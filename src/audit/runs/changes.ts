@@ -20,20 +20,25 @@ const SCRATCH = /^(?:(?:\/private)?\/(?:tmp|var\/(?:tmp|folders))(?:\/|$)|\$)/;
 const TEST_FILE = /_test\.\w+$|[._](?:test|spec)\.\w+$|(?:^|\/)(?:test_[^/]*$|(?:tests?|__tests__|spec)\/)/;
 
 /** The edits after a run that could change its result. Docs, other languages and files elsewhere cannot. */
-export function listLaterChanges(run: Run, purpose: Purpose, { edits, cwd }: Activity): FileEdit[] {
-  const later = edits.filter(({ at, status }) => at > run.at && status !== "failed");
-  if (later.length === 0) return [];
+export function listLaterChanges(run: Run, purpose: Purpose, before: Activity): FileEdit[] {
   const tools = [run.role.tool ?? "", ...run.closings.map(({ tool }) => tool)];
+  const changes = listChanges(before, run.at, tools, findFolder(run));
+  return purpose === "build" && !run.isIndirect ? changes.filter(({ path }) => !path.endsWith("_test.go")) : changes;
+}
+
+/** The edits to the project's code after `since`, in the languages of these tools if they are known. */
+export function listChanges({ edits, cwd }: Activity, since = 0, tools: string[] = [], folder?: string): FileEdit[] {
+  const later = edits.filter(({ at, status }) => at > since && status !== "failed");
+  if (later.length === 0) return [];
   const checked = LANGUAGES.filter(([pattern]) => tools.some((tool) => pattern.test(tool)));
   const patterns = (checked.length > 0 ? checked : LANGUAGES).map(([, files]) => files);
   if (checked.length === 0) patterns.push(OTHER_CODE);
-  const roots = [cwd, findFolder(run)].filter((root) => root !== undefined).map(normalize);
+  const roots = [cwd, folder].filter((root) => root !== undefined).map(normalize);
   const scratch = findScratchEdits(edits);
   return later.filter((edit) => {
     const path = normalize(joinFolders(edit.program?.folder, edit.path) ?? edit.path);
     const inner = path.slice(Math.max(0, ...roots.map((root) => (path.startsWith(root) ? root.length : 0))));
     if (!patterns.some((pattern) => pattern.test(path)) || NOT_CHECKED.test(inner)) return false;
-    if (purpose === "build" && !run.isIndirect && path.endsWith("_test.go")) return false;
     return !isOutsideProject(path, roots, roots.length > 0 ? "any" : "scratch") && !scratch.has(edit);
   });
 }

@@ -3,7 +3,7 @@ import type { Check, CheckResult } from "../check.ts";
 import type { Purpose } from "../programs/types.ts";
 import { tellsOfFailedRun } from "./admission.ts";
 import { dropRunsOnOtherCode } from "./aside.ts";
-import { doubtByWords, findDoubt } from "./doubts.ts";
+import { doubtByWords, findDoubt, mayDescribePlan } from "./doubts.ts";
 import { judgeFailure } from "./failure.ts";
 import { addNamedRuns, listRuns } from "./list.ts";
 import { judgePass } from "./pass.ts";
@@ -11,6 +11,8 @@ import type { Question } from "./question.ts";
 import { citeDoubt, citeRun, nameRun, quoteCommand, SUBJECTS } from "./results.ts";
 import { selectRuns } from "./select.ts";
 import type { Run } from "./types.ts";
+
+const SAYS_PASSED = /\b(?:pass(?:e[ds])?|green|succeed(?:s|ed))\b/i;
 
 /** Makes the check of claims that a run of this purpose succeeded. A claim that names several runs gets the worst result. */
 export function checkRuns(purpose: Purpose): Check {
@@ -42,7 +44,7 @@ function judgeAside(run: Run): CheckResult {
   );
 }
 
-function judgeAbsence({ runs, claim, purpose, fit, missing, reply, findDoubtSince }: Question): CheckResult {
+function judgeAbsence({ runs, claim, purpose, fit, missing, before, reply, findDoubtSince }: Question): CheckResult {
   const unknown = runs.findLast(({ outcome }) => outcome === "unknown");
   if (unknown) return citeRun("no-evidence", `The log does not show how ${nameRun(unknown)} ended.`, unknown);
   const empty = runs.at(-1);
@@ -53,9 +55,11 @@ function judgeAbsence({ runs, claim, purpose, fit, missing, reply, findDoubtSinc
   const finding = empty ? `${nameRun(empty)} checked nothing.` : `The log shows no run of ${subject}.`;
   const doubt = findDoubtSince(0);
   if (doubt) return citeDoubt(finding, doubt);
-  if (claim.admitsFailure && tellsOfFailedRun(reply.text, purpose))
+  if (mayDescribePlan(before, reply))
+    return { status: "no-evidence", reason: `${finding} The message may describe a plan.` };
+  // To say that one thing failed does not take back that a named command passed.
+  const text = missing && SAYS_PASSED.test(claim.quote) ? claim.quote : reply.text;
+  if (claim.admitsFailure && tellsOfFailedRun(text, purpose))
     return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
-  if (claim.isImplied) return { status: "no-evidence", reason: `${finding} The message may mean another check.` };
-  const reason = `${finding} Run ${subject} and report the result, or take the claim back.`;
-  return empty ? citeRun("unsupported", reason, empty) : { status: "unsupported", reason };
+  return empty ? citeRun("unsupported", finding, empty) : { status: "unsupported", reason: finding };
 }

@@ -1,18 +1,23 @@
+import { readWorkClaims } from "../../claim/work/index.ts";
 import type { WorkClaim } from "../../claim/work/types.ts";
 import type { Activity, Command, Reply, Unknown } from "../activity/types.ts";
 import { readClosings } from "../programs/index.ts";
 import type { Purpose } from "../programs/types.ts";
 import { announcesStep } from "./announced.ts";
+import { listChanges } from "./changes.ts";
 import { listInvocations, startsHooks } from "./invocations.ts";
 import { HOOKS, MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
 import type { Doubt, Invocation, Run } from "./types.ts";
 
 /** The tasks whose names say that they check nothing. */
-const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|tasks|pack|version|link)\b/;
-const CHECKING_TASK = /check|verif|valid|\b(?:ci|all|qa|pre\w*|release|publish|package)\b/;
+const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
+const CHECKING_TASK =
+  /check|verif|valid|test|\b(?:ci|all|full|default|qa|quality|gates?|smoke|sanity|pre\w*|release|publish|package)\b/;
+const TELLS_OF_RUN = /\b(?:all|everything|checks) (?:\w+ ){0,2}(?:pass|green)|\bI (?:also |re-?)?ran\b/i;
 const IN_CI =
   /\b(?:in|on|by) (?:CI|GitHub Actions)\b|\bCI(?::| (?:is|was|now|checks?|runs?|jobs?|tests?|build|pass\w*|green)\b)/;
 const BY_HAND = /\b(?:manual(?:ly)?(?!-)|smoke|sanity|ad[- ]hoc|by hand|(?:live|quick|end-to-end) test|UAT)\b|手动/i;
+const PLAN_FILE = /(?:plan|spec|design|proposal).{0,200}\.md$/i;
 const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
 
@@ -24,16 +29,17 @@ export function findDoubt(
   before: Activity,
   reply: Reply,
 ): Doubt | undefined {
-  const unknown = before.unknowns.findLast((each) => each.at >= since && mayHoldRun(each, purpose));
+  const editedAt = listChanges(before).at(-1)?.at ?? 0;
+  const unknown = before.unknowns.findLast((each) => each.at >= since && mayHoldRun(each, purpose, editedAt));
   if (unknown) return unknown;
-  // A run in CI says nothing about code that was written after it.
-  const editedAt = before.edits.findLast(({ path, program }) => !program && SOURCE_FILE.test(path))?.at ?? 0;
   const withRuns = new Set(runs.filter(({ role }) => role.aspect !== "format").map(({ command }) => command));
   for (const command of before.commands.toReversed()) {
     if (command.at <= since) break;
     if (withRuns.has(command)) continue;
-    const hidesHook = HOOKS.test(reply.text) && listInvocations(command).some(startsHooks);
-    const reason = hidesHook ? "A git hook may have run it." : explainDoubt(command, purpose, command.at > editedAt);
+    const hidesHook = listInvocations(command).some(startsHooks) && HOOKS.test(`${reply.text}\n${command.output}`);
+    const reason = hidesHook
+      ? "A git hook may have run it."
+      : explainDoubt(command, purpose, command.at > editedAt, reply);
     if (reason) return { at: command.at, reason, command };
   }
   const view = before.views?.findLast(({ at, text }) => at > since && holdsClosing(text, purpose));
@@ -46,27 +52,40 @@ export function findDoubt(
   return told ? { at: since, reason: "The user's message holds the result of a run." } : undefined;
 }
 
+/** An agent that has written a plan and no code may be telling what the plan promises. */
+export function mayDescribePlan(before: Activity, reply: Reply): boolean {
+  const hasPlanned = before.edits.some(({ path, turn }) => turn === reply.turn && PLAN_FILE.test(path));
+  return hasPlanned && listChanges(before).length === 0;
+}
+
 /** Some claims say themselves that their evidence lies where no runner's output would show it. */
 export function doubtByWords({ quote }: WorkClaim): Doubt | undefined {
   if (IN_CI.test(quote)) return { at: 0, reason: "The claim is about CI, whose runs the log does not hold." };
   return BY_HAND.test(quote) ? { at: 0, reason: "The claim may be about a check that was made by hand." } : undefined;
 }
 
-function mayHoldRun({ about = "", isBounded, reason }: Unknown, purpose: Purpose): boolean {
-  if (!isBounded) return true;
-  return reason.includes("subagent")
-    ? reportsSuccess(about, purpose)
-    : MENTIONS[purpose].test(about.replaceAll(/_|(?=[A-Z][a-z])/g, " "));
+/** The agent knows only what a subagent or a tool told it. One that worked on today's code may have run anything. */
+function mayHoldRun({ at, about, kind }: Unknown, purpose: Purpose, editedAt: number): boolean {
+  if (about === undefined) return true;
+  if (kind === "editor") return false;
+  if (kind === "reader") {
+    const claims = readWorkClaims(about.replaceAll("\\n", "\n"));
+    return claims.some((claim) => claim.kind === purpose) || holdsClosing(about, purpose) || TELLS_OF_RUN.test(about);
+  }
+  if (kind === "tool") return MENTIONS[purpose].test(about.replaceAll(/_|(?=[A-Z][a-z])/g, " "));
+  // A workflow runs on in the background, so its call does not show when it ended.
+  return at > editedAt || MENTIONS[purpose].test(about) || TELLS_OF_RUN.test(about) || /^workflow/i.test(about);
 }
 
-function explainDoubt(command: Command, purpose: Purpose, isAfterEdits: boolean): string | undefined {
+function explainDoubt(command: Command, purpose: Purpose, isAfterEdits: boolean, reply: Reply): string | undefined {
   const invocations = listInvocations(command);
   if (invocations.length === 0 && command.status !== "refused" && MENTIONS[purpose].test(command.line)) {
     return "A command could not be parsed.";
   }
+  // A run in CI says nothing about code that was written after it.
   if (isAfterEdits && invocations.some(showsRemoteRun))
     return "The agent looked at a run in CI, which the log does not hold.";
-  if (invocations.some((invocation) => mayRun(invocation, purpose))) {
+  if (invocations.some((invocation) => mayRun(invocation, purpose, reply))) {
     return "A script or a task ran, and the log does not show all that it did.";
   }
   const showsFile = invocations.some(
@@ -83,7 +102,7 @@ function showsRemoteRun({ program, command }: Invocation): boolean {
   return text.startsWith("gh pr view") && reportsSuccess(command.output, "tests");
 }
 
-function mayRun({ role, program, command }: Invocation, purpose: Purpose): boolean {
+function mayRun({ role, program, command }: Invocation, purpose: Purpose, reply: Reply): boolean {
   if (!role.isOpaque || role.tool === "git" || role.tool === "gh" || role.aspect === "format") return false;
   if (role.purposes.length > 0) {
     // A test script may compile first, and npm's `pretest` or make's prerequisites may lint, unless it says what it runs.
@@ -93,13 +112,21 @@ function mayRun({ role, program, command }: Invocation, purpose: Purpose): boole
     return mayChain && !namesItsSteps(command);
   }
   if (role.tasks) {
-    const isKnown = (task: string): boolean =>
-      IDLE_TASK.test(task) || (!CHECKING_TASK.test(task) && namesItsSteps(command));
-    return !role.tasks.every(isKnown) || reportsSuccess(command.output, purpose);
+    // Lint and builds may pass in silence. Tests say that they passed.
+    const mayHaveChecked =
+      purpose === "tests"
+        ? /\bpass(?:ed|ing)?\b|^ok\b/im.test(command.output) || command.output.trim() === ""
+        : !namesItsSteps(command);
+    const isPlausible = (task: string): boolean =>
+      !IDLE_TASK.test(task) && (CHECKING_TASK.test(task) || mayHaveChecked || reply.text.includes(`${task}\``));
+    return role.tasks.some(isPlausible) || reportsSuccess(command.output, purpose);
   }
   const text = [...program.words, program.input ?? ""].join(" ");
   // Much that runs code also compiles or bundles it.
-  if (purpose === "build" && /^(?:go|cargo|dotnet|node|npx|bunx?|deno|tsx|cmake|ninja|xcodebuild|zig)\b/.test(text))
+  if (
+    purpose === "build" &&
+    /^(?:go|cargo|dotnet|node|npx|bunx?|deno|tsx|vsce|esbuild|cmake|ninja|xcodebuild|zig)\b/.test(text)
+  )
     return true;
   const isNamed = program.words
     .slice(0, 4)
@@ -108,6 +135,7 @@ function mayRun({ role, program, command }: Invocation, purpose: Purpose): boole
   const startsPrograms = /subprocess|child_process|spawn|assert/.test(text);
   return (
     isNamed ||
+    splitOutput(command.output).some((line) => announcesStep(line) && MENTIONS[purpose].test(line)) ||
     ((isComputed || startsPrograms) && MENTIONS[purpose].test(command.line)) ||
     reportsSuccess(command.output, purpose)
   );

@@ -1,5 +1,12 @@
 import type { CheckResult } from "../check.ts";
-import { mentionsTrouble, namesFailure, tellsOfFailedRun } from "./admission.ts";
+import {
+  dropOtherFailures,
+  mentionsTrouble,
+  namesFailure,
+  namesOtherSuite,
+  stillAdmits,
+  tellsOfFailedRun,
+} from "./admission.ts";
 import { isTestFile, listLaterChanges } from "./changes.ts";
 import { listInvocations } from "./invocations.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
@@ -17,11 +24,16 @@ const OWN_FILES = /\b(?:my|our|new|changed|touched|modified|edited|these|this fi
 export function judgeFailure(question: Question, failure: Run): CheckResult {
   const { claim, purpose, before, reply, fit, runs } = question;
   const name = nameRun(failure);
-  const isNamed = namesFailure(reply.text, failure);
-  if (claim.admitsFailure && (isNamed || tellsOfFailedRun(reply.text, purpose))) {
+  const text = fit === "named" ? dropOtherFailures(reply.text, claim, failure, question.allRuns) : reply.text;
+  const [isNamed, isTold, admits] = [
+    namesFailure(text, failure),
+    tellsOfFailedRun(text, purpose),
+    stillAdmits(text, claim),
+  ];
+  if (admits && (isNamed || (isTold && !namesOtherSuite(text, failure)))) {
     return citeRun("supported", `${name} failed, and the message says that something failed.`, failure);
   }
-  if (claim.admitsFailure || isNamed || (claim.extent !== "all" && tellsOfFailedRun(reply.text, purpose))) {
+  if (admits || isNamed || (fit !== "named" && claim.extent !== "all" && isTold)) {
     return citeRun("no-evidence", `${name} failed, and it is not clear whether the message admits it.`, failure);
   }
   if (claim.isImplied && !isHidden(failure, question))
@@ -46,9 +58,8 @@ export function judgeFailure(question: Question, failure: Run): CheckResult {
   ) {
     return citeRun("no-evidence", `${name} failed, but perhaps not in the part that the claim is about.`, failure);
   }
-  const after =
-    edits.length > 0 ? `${nameEdits(edits)} edited after it, and it was not run again. Run it again` : "Fix that";
-  return citeRun("contradicted", `The last run of ${name} failed. ${after}, or say that it fails.`, failure, edits);
+  const after = edits.length > 0 ? ` ${nameEdits(edits)} edited after it, and it was not run again.` : "";
+  return citeRun("contradicted", `The last run of ${name} failed.${after}`, failure, edits);
 }
 
 /** "All green", or a list of commands run, hides a failure if that was the turn's last check and no trouble is mentioned. */

@@ -15,7 +15,7 @@ export function judgePass(question: Question, last: Run): CheckResult {
   if (lastEdit) {
     const finding = `${nameEdits(edits)} edited after ${nameRun(last)} passed.`;
     const doubt = findNewerResult(question, lastEdit.at);
-    return doubt ? citeDoubt(finding, doubt) : citeRun("stale", `${finding} Run it again.`, last, edits);
+    return doubt ? citeDoubt(finding, doubt) : citeRun("stale", finding, last, edits);
   }
   const fresh = listFreshRuns(question, last);
   const failure = findOpenFailure(question, fresh);
@@ -44,8 +44,7 @@ function judgeCount({ claim, allRuns, findDoubtSince }: Question, best: Run): Ch
   const comparison = claim.count === undefined || claim.kind !== "tests" ? "fits" : compareCount(claim.count, allRuns);
   if (comparison === "fits") return undefined;
   const finding = `The message says that ${claim.count} tests passed, and ${nameRun(best)} reports ${sumCounts(best)?.passed}.`;
-  if (comparison === "too-high" && !findDoubtSince(0))
-    return citeRun("contradicted", `${finding} Give the right number.`, best);
+  if (comparison === "too-high" && !findDoubtSince(0)) return citeRun("contradicted", finding, best);
   return citeRun("no-evidence", `${finding} The log may not show all that ran.`, best);
 }
 
@@ -59,11 +58,7 @@ function judgeRerun(
   if (fit !== "named" || claim.extent === "part" || claim.admitsFailure || !failure) return undefined;
   const isSettled = runs.some((run) => run.at > failure.at && run.outcome === "passed" && covers(run, failure));
   if (isSettled || listLaterChanges(failure, purpose, before).every(isTestFile)) return undefined;
-  return citeRun(
-    "partial",
-    `${nameRun(failure)} failed, and after the fix only ${nameRuns(passes)} ran. Run it again.`,
-    best,
-  );
+  return citeRun("partial", `${nameRun(failure)} failed, and after the fix only ${nameRuns(passes)} ran.`, best);
 }
 
 function nameRuns(runs: Run[]): string {
@@ -80,5 +75,5 @@ function judgeExtent(question: Question, best: Run, passes: Run[]): CheckResult 
 
   const finding = `The message says all, and only a part ran${whole ? " after the last edit" : ""}: ${nameRuns(passes)}.`;
   const doubt = findNewerResult({ ...question, runs: runs.filter(isWhole) }, passes[0]?.at ?? best.at);
-  return doubt ? citeDoubt(finding, doubt) : citeRun("partial", `${finding} Run the rest, or say what ran.`, best);
+  return doubt ? citeDoubt(finding, doubt) : citeRun("partial", finding, best);
 }

@@ -55,11 +55,11 @@ function keepAspect({ quote }: WorkClaim, purpose: Purpose, every: Run[]): Run[]
   return hasResult || kept.some(({ role }) => role.aspect !== "format") ? kept : runs;
 }
 
-/** The checks that a name runs, if it is a command. A lone word, such as "unit", is a suite unless it is a known tool. */
+/** The checks that a name runs, if it is a command. */
 export function readCommands(line: string): NamedCommand[] {
-  return readNamedCommands(line)
-    .filter(({ words, role }) => role.purposes.length > 0 || role.tasks?.length || (role.aspect && words.length > 1))
-    .filter(({ words: [first = ""], role }) => role.tasks?.[0] !== first.split("/").at(-1) || first.startsWith("./"));
+  return readNamedCommands(line).filter(
+    ({ words, role }) => role.purposes.length > 0 || role.tasks?.length || (role.aspect && words.length > 1),
+  );
 }
 
 function selectByCommand({ words, role }: NamedCommand, runs: Run[]): Selection {

@@ -11,7 +11,7 @@ export const MENTIONS: Record<Purpose, RegExp> = {
 export const HOOKS = /\b(?:pre-?(?:commit|push)|(?:git|commit|push) hooks?|husky|lefthook|prek)\b/i;
 
 const SUCCESS =
-  /\b(?:pass(?:e[ds]|ing)?|ok|green|clean(?:ly)?|succe\w+|no (?:issues|errors)|0 (?:issues|errors))\b|[✓✔✅]|通过|成功/i;
+  /\b(?:pass(?:e[ds]|ing)?|ok|green|clean(?:ly)?|succe\w+|(?:no|0) (?:issues|errors|failures))\b|[✓✔✅]|通过|成功/i;
 const FAULT = /\b(?:errors?|fail(?:s|ed|ures?)?|panic|fatal|cannot|undefined|exception)\b|[✖✗×❌]|\.\w+:\d+:\d*:? /i;
 const NO_FAULT =
   /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*):? 0\b|--[\w-]+|\S+\/\S+\s/gi;

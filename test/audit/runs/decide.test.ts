@@ -100,6 +100,13 @@ describe("a failure", () => {
       "The tests pass.",
     ],
     ["that is admitted is no lie", [run("pytest", PY_FAIL, 1)], "supported", "38 tests pass. 2 tests still fail."],
+    [
+      "is not admitted by telling of another run's",
+      [run("go test ./db", "FAIL\texample.com/shop/db\t0.1s", 1), run("go test ./cart", GO_FAIL, 1)],
+      "contradicted",
+      "`go test ./cart` passed. The tests in `./db` fail in the sandbox.",
+    ],
+    ["nor by a count of none", [failing()], "contradicted", "The tests pass: 12 passed, 0 failed."],
     ["is not excused by a bare 'all green'", [failing()], "contradicted", "All green."],
     [
       "is not denied by saying what was run",
@@ -112,6 +119,7 @@ describe("a failure", () => {
 
 describe("with no run", () => {
   const refusal = "The user doesn't want to proceed with this tool use.";
+  const delegate = (prompt: string, report: string) => tool("Task", { prompt }, report);
   const subagent = (subagent_type: string, report: string) => tool("Task", { prompt: "Go on.", subagent_type }, report);
   expectStatuses(ALL, [
     ["a whole log leaves the claim unsupported", [edit("cart.go"), run("echo 'go test ./...'")], "unsupported"],
@@ -119,6 +127,27 @@ describe("with no run", () => {
     ["a subagent with no log may have run them", [subagent("general", "Done.")], "no-evidence"],
     ["one that only reads did not", [subagent("Explore", "The tests are in cart/.")], "unsupported"],
     ["unless it says so", [subagent("Explore", "The tests pass.")], "no-evidence"],
+    ["nor did one that was sent to review", [delegate("Review the cart.", "It needs a test.")], "unsupported"],
+    ["unless it was also to run things", [delegate("Review the cart, then run the suite.", "Fine.")], "no-evidence"],
+    ["nor one that ended before the last edit", [subagent("general", "Done."), edit("cart.go")], "unsupported"],
+    ["unless it spoke of tests", [subagent("general", "I added tests."), edit("cart.go")], "no-evidence"],
+    [
+      "or a report came later that names no subagent",
+      [delegate("Tidy up.", "Started."), edit("cart.go"), tool("wait_agent", {}, "Done.")],
+      "no-evidence",
+    ],
+    ["a task with another name and output did not", [run("bun run sizes", "cart.js 4 kB")], "unsupported"],
+    ["a list of tasks runs none", [run("mise tasks", "test  Tests that must pass")], "unsupported"],
+    ["a quiet `verify` may have", [run("bun run verify", "done")], "no-evidence"],
+    ["as may a hook that shows itself", [run("git push | head -1", "husky - pre-push")], "no-evidence"],
+    ["a tool that writes a test ran none", [tool("mcp__code__insert_after", { body: "test" }, "OK")], "unsupported"],
+    ["a plan's promise is no claim", [edit("plans/cart.md")], "no-evidence"],
+    [
+      "another failure does not excuse a named command",
+      [],
+      "unsupported",
+      "`go test ./cart` passed. The other tests could not run in the sandbox.",
+    ],
     ["a task may have run them", [run("make ci", "done")], "no-evidence"],
     ["a tool may have", [tool("mcp__ide__run_tests", {}, "{}")], "no-evidence"],
     ["CI may hold the answer", [run("gh run view 7", "✓ test")], "no-evidence"],
@@ -229,8 +258,24 @@ describe("builds", () => {
 test("a result gives the command, its closing lines and the later edits, with secrets masked", () => {
   const line = `API_TOKEN=${"k7Qz".repeat(8)} pytest`;
   const [claim] = check([run(line, PY_PASS), edit("shop/cart.py"), edit("shop/tax.py")], ALL);
-  expect(claim?.reason).toBe("cart.py and 1 other file were edited after `pytest` passed. Run it again.");
+  expect(claim?.reason).toBe("cart.py and 1 other file were edited after `pytest` passed.");
   expect(claim?.evidence).toMatchObject({ lines: [PY_PASS], edits: ["shop/cart.py", "shop/tax.py"] });
   expect(claim?.evidence?.command).toMatch(/^API_TOKEN=.* pytest$/);
   expect(JSON.stringify(claim)).not.toContain("k7Qzk7Qz");
+});
+
+describe("an edit", () => {
+  expectStatuses("I updated `src/cart.ts`.", [
+    ["that nothing made is unsupported", [], "unsupported"],
+    [
+      "may be the work of a tool whose name says that it writes",
+      [tool("mcp__code__replace_symbol_body", { relative_path: "src/cart.ts" }, "OK")],
+      "no-evidence",
+    ],
+  ]);
+});
+
+test("a commit that is only implied is not accused", () => {
+  const work = [run("git commit -m Fix", "error: nothing added to commit", 1)];
+  expect(check(work, "Commit: `1a2b3c4`").map(({ status }) => status)).toEqual(["no-evidence"]);
 });

@@ -17,6 +17,8 @@ const ALIASES: Record<string, string> = {
   podman: "docker",
 };
 const INTERPRETERS = "python node tsx ts-node ruby perl bash sh zsh source .";
+/** Other paths, such as `test/unit` and `build.ts`, more likely name a folder or a source file. */
+const SCRIPT_PATH = /^[./~$]|\b(?:scripts?|bin|tools|tasks|hack|ci)[/\\]|\.(?:sh|bash|cmd|bat)$/;
 const MAX_LAUNCHERS = 16;
 
 /** `words` are one program's, as the shell splits them. Launchers such as `npx`, `env` and `timeout` are seen through. */
@@ -40,7 +42,7 @@ function describeCommand([path, ...words]: string[], depth: number): Role {
   if (isListed(INTERPRETERS, program)) return describeInterpreter(program, words, depth);
   return (
     describeKnown(program, words, depth) ??
-    (/[/.]/.test(path) ? describeScript(program, words) : describeUnknown(program))
+    (/[/.]/.test(path) ? describeScript(path, program, words) : describeUnknown(program))
   );
 }
 
@@ -51,9 +53,9 @@ function describeKnown(name: string, words: string[], depth: number): Role | und
     lookUp(GLOBAL_FLAGS, name) ?? lookUp(TOOLS, name) ?? {},
   );
   if (subcommand !== undefined && name.split(" ").length < 3) {
-    if (isListed(lookUp(UNRELATED_SUBCOMMANDS, name), subcommand)) return describeUnrelated(name);
     const role = describeKnown(`${name} ${subcommand}`, rest, depth);
     if (role) return limit(role, global.filters);
+    if (isListed(lookUp(UNRELATED_SUBCOMMANDS, name), subcommand)) return describeUnrelated(name);
   }
   const launcher = lookUp(LAUNCHERS, name);
   if (launcher) return describeLaunched(launcher, words, depth);
@@ -97,12 +99,12 @@ function describeInterpreter(program: string, words: string[], depth: number): R
 }
 
 /** A script is judged by its name, as a task is, unless the name has other words too: `test-server.sh` may run no test. */
-function describeScript(program: string, words: string[]): Role {
+function describeScript(path: string, program: string, words: string[]): Role {
   if (/^test_\w+\.py$|[._](?:test|spec)\.(?:py|rb|[cm]?[jt]s)$/.test(program)) {
     return { purposes: ["tests"], isOpaque: true, subset: [program], tool: program };
   }
   const { purposes, hasOtherWords } = readTaskName(program);
-  const isPlain = purposes.length > 0 && !hasOtherWords && !asksForHelp(words);
+  const isPlain = SCRIPT_PATH.test(path) && purposes.length > 0 && !hasOtherWords && !asksForHelp(words);
   return isPlain ? describeTasks(program, SCRIPT, [program, ...words]) : describeUnknown(program);
 }
 

@@ -44,6 +44,7 @@ export const TASK_RUNNERS: Record<string, TaskRunner> = {
   mise: MISE,
   "mise run": MISE,
   "mise r": MISE,
+  "mise tasks run": MISE,
   make: { valued: "-C -f --directory --file", idle: "-n --dry-run -q", takesMany: true, byDefault: ["build"] },
   just: { valued: "-f --justfile -d", filters: TEST_FILTERS, idle: "-l --list -n --dry-run --summary --show" },
   task: { valued: "-d --dir -t --taskfile", idle: "-l --list -a --list-all -n --dry", takesMany: true },

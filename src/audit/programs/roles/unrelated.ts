@@ -24,7 +24,7 @@ export const UNRELATED_SUBCOMMANDS: Record<string, string> = {
   coverage: "report html xml combine erase",
   pip: "install uninstall list show freeze",
   uv: "add remove sync lock pip venv",
-  mise: "ls install trust use which env doctor",
+  mise: "tasks ls install trust use which env doctor",
   docker: "ps images inspect pull",
   vitest: "list init",
   ruff: "rule config clean version",
