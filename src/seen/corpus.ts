@@ -5,6 +5,8 @@ import type { Corpus } from "./types.ts";
 export interface CorpusIndex {
   /** In-scope paths first, then the others. A file is known by its offset here. */
   paths: string[];
+  /** The same paths with their accents composed, which is the form that they are compared in. */
+  composedPaths: string[];
   scopeSize: number;
   /** Without trailing whitespace, which many tools drop. */
   lines: string[];
@@ -13,6 +15,8 @@ export interface CorpusIndex {
   starts: Int32Array;
   /** Ascending positions of each non-blank text, by `normaliseSpacing`. */
   positions: Map<string, number[]>;
+  /** 1 at the `hashEnds` of each text in `positions`. */
+  knownEnds: Uint8Array;
   /** For each position, its entry in `positions`. Two lines have the same text if they have the same array. */
   sameText: (number[] | undefined)[];
   /** The positions of the files that have just one line, by that line's first two characters. */
@@ -25,15 +29,20 @@ export interface CorpusIndex {
   diff?: DiffIndex;
 }
 
+const ENDS_MASK = 0x1ffff;
+const [TAB, SPACE] = [9, 32];
+
 export function indexCorpus(corpus: Corpus): CorpusIndex {
   const paths = [...corpus.scope.map((file) => file.path), ...corpus.others];
   const index: CorpusIndex = {
     paths,
+    composedPaths: paths.map((path) => path.normalize()),
     scopeSize: corpus.scope.length,
     lines: [],
     fileAt: new Int32Array(corpus.scope.reduce((sum, file) => sum + file.lines.length, 0)),
     starts: new Int32Array(corpus.scope.length + 1),
     positions: new Map(),
+    knownEnds: new Uint8Array(ENDS_MASK + 1),
     sameText: [],
     oneLineFiles: new Map(),
     byPath: new Map(),
@@ -45,6 +54,7 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     for (const line of lines) {
       const text = normaliseSpacing(line);
       if (text !== "") append(index.positions, text, index.lines.length);
+      index.knownEnds[hashEnds(text)] = 1;
       index.sameText.push(index.positions.get(text));
       index.fileAt[index.lines.length] = file;
       index.lines.push(line.trimEnd());
@@ -52,9 +62,9 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
     if (lines.length === 1) append(index.oneLineFiles, lines[0]?.slice(0, 2) ?? "", index.lines.length - 1);
     index.starts[file + 1] = index.lines.length;
   });
-  paths.forEach((path, file) => {
-    const parts = path.normalize().split("/");
-    index.byPath.set(parts.join("/"), file);
+  index.composedPaths.forEach((path, file) => {
+    const parts = path.split("/");
+    index.byPath.set(path, file);
     append(index.byName, parts.at(-1) ?? "", file);
     for (let depth = 0; depth < parts.length; depth++) append(index.byFolder, parts.slice(0, depth).join("/"), file);
   });
@@ -64,7 +74,24 @@ export function indexCorpus(corpus: Corpus): CorpusIndex {
 /** The form in which lines are compared. Spacing is ignored, since tools indent, trim and expand tabs. */
 export function normaliseSpacing(line: string): string {
   const text = line.trim();
-  return text.includes("\t") || text.includes("  ") ? text.replace(/[ \t]+/g, " ") : text;
+  return text.includes("\t") || text.includes("  ") ? text.replace(/\t[ \t]*| [ \t]+/g, " ") : text;
+}
+
+/** The positions that have this line's text. Most lines that the corpus lacks are ruled out by their ends alone. */
+export function findSameText(index: CorpusIndex, line: string): number[] | undefined {
+  const text = line.trim();
+  return index.knownEnds[hashEnds(text)] ? index.positions.get(normaliseSpacing(text)) : undefined;
+}
+
+/** Hashes the first two and last two characters of a trimmed line, which `normaliseSpacing` changes only from tab to space. */
+function hashEnds(text: string): number {
+  const last = text.length - 1;
+  let hash = 0;
+  for (const at of [0, 1, last - 1, last]) {
+    const code = at >= 0 && at <= last ? text.charCodeAt(at) : 0;
+    hash = hash * 53 + (code === TAB ? SPACE : code);
+  }
+  return hash & ENDS_MASK;
 }
 
 export function lineNumberAt(index: CorpusIndex, position: number): number {

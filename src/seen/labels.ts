@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { normaliseSpacing } from "./corpus.ts";
+import { findSameText } from "./corpus.ts";
 import { undoGitQuoting } from "./escapes.ts";
 import { isNamed, type Origin } from "./origin.ts";
+import { getPathHint } from "./path-hint.ts";
 import { fileAt, findFilesBySuffix } from "./paths.ts";
 
 /** A line of output without its labels: the path and the line number that a tool printed before it. */
@@ -13,7 +14,11 @@ export interface Labelled {
   sameText?: number[];
 }
 
-export type Resolve = (path: string) => number | undefined;
+export interface Resolve {
+  (path: string): number | undefined;
+  /** Matches any text of which a part could be resolved. */
+  hint: RegExp;
+}
 
 export const LINE_NUMBER = /^[ >]{0,12}(?:L|[Ll]ine |\[)?(\d{1,9})(?:\t|→| {0,4}[|│]|[:=-]|[.)\]]?(?: |$))/;
 const BLAME = /^\^?[\da-f]{7,40} (?:[^()]{0,200}\([^\n]{0,150}? )? {0,8}(\d+)\)(?: |$)/;
@@ -27,13 +32,14 @@ const BACKSLASH = 92;
 export function createResolver(origin: Origin): Resolve {
   const { site } = origin;
   const known = new Map<string, number | undefined>();
-  return (path) => {
+  const resolve = (path: string): number | undefined => {
     const own = site.cwd === "" ? site.index.byPath.get(path) : undefined;
     if (own !== undefined && (origin.folders.length === 0 || isNamed(origin, own))) return own;
     if (!site.index.byName.has(baseName(path)) && !isVendored(path)) return undefined;
     if (!known.has(path)) known.set(path, resolvePrintedPath(origin, path));
     return known.get(path);
   };
+  return Object.assign(resolve, { hint: getPathHint(site.index) });
 }
 
 function resolvePrintedPath(origin: Origin, path: string): number | undefined {
@@ -71,8 +77,8 @@ function isVendored(path: string): boolean {
 export function stripLabel(line: Labelled, resolve: Resolve): Labelled | undefined {
   const { text } = line;
   const numbered = LINE_NUMBER.exec(text) ?? BLAME.exec(text);
-  if (!numbered || numbered[0].endsWith("-")) {
-    const head = text.slice(0, MAX_LABEL_LENGTH);
+  const head = text.slice(0, MAX_LABEL_LENGTH);
+  if ((!numbered || numbered[0].endsWith("-")) && resolve.hint.test(head)) {
     const start = /^(?:HEAD|[\da-f]{7,40}):/.exec(head)?.[0].length ?? 0;
     const ends: number[] = [];
     LABEL_END.lastIndex = 0;
@@ -98,7 +104,7 @@ export function stripUnknownPrefix(line: Labelled, origin: Origin, resolve: Reso
   const head = line.text.slice(0, MAX_LABEL_LENGTH);
   for (let tries = 0; tries < 16 && breaks.test(head); tries++) {
     const text = line.text.slice(breaks.lastIndex);
-    const sameText = origin.site.index.positions.get(normaliseSpacing(text));
+    const sameText = findSameText(origin.site.index, text);
     if (!sameText) continue;
     const prefix = head.slice(0, breaks.lastIndex);
     const named = findPath(prefix, resolve);
@@ -116,6 +122,7 @@ export function parseHeader(text: string, resolve: Resolve): number | undefined 
 }
 
 function findPath(text: string, resolve: Resolve): { file: number; rest: string } | undefined {
+  if (!resolve.hint.test(text)) return undefined;
   const first = (paths: string[]) => {
     for (const path of paths) {
       const file = resolve(path);

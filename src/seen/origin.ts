@@ -92,8 +92,8 @@ function emptyOrigin(site: CallLocation): Origin {
 
 export function isNamed(origin: Origin, file: number): boolean {
   if (origin.files.has(file)) return true;
-  const path = origin.site.index.paths[file] ?? "";
-  return origin.folders.some((folder) => folder === "" || path.normalize().startsWith(`${folder}/`));
+  const path = origin.site.index.composedPaths[file] ?? "";
+  return origin.folders.some((folder) => folder === "" || (path[folder.length] === "/" && path.startsWith(folder)));
 }
 
 function followCommands(origin: Origin, { commands, argv, script }: Shell): void {

@@ -43,25 +43,24 @@ export function fileAt(site: CallLocation, path: string): number | undefined {
 /** The files that a path could mean when the folder that it starts from is unknown. */
 export function findFilesBySuffix(site: CallLocation, path: string): number[] {
   const written = normalisePath(path);
-  const { byName, paths } = site.index;
+  const { byName, composedPaths } = site.index;
   const named = byName.get(written.slice(written.lastIndexOf("/") + 1)) ?? [];
-  const below = named.filter((file) => isPathSuffix(written, paths[file] ?? ""));
+  const below = named.filter((file) => isPathSuffix(written, composedPaths[file] ?? ""));
   if (below.length > 0 || !isAbsolute(locate(site, written))) return below;
-  return named.filter((file) => written.endsWith(`/${paths[file]?.normalize()}`));
+  return named.filter((file) => written.endsWith(`/${composedPaths[file]}`));
 }
 
 export function findFilesByGlob(site: CallLocation, glob: string): number[] {
   const pattern = locate(site, glob);
   if (pattern === "" || pattern.length > 500 || pattern.split("*").length > 8) return [];
-  const { byFolder, paths } = site.index;
+  const { byFolder, paths, composedPaths } = site.index;
   const matches = picomatch(pattern, { noextglob: true, nonegate: true });
   return (byFolder.get(picomatch.scan(pattern).base) ?? [])
-    .filter((file) => matches(paths[file]?.normalize() ?? ""))
+    .filter((file) => matches(composedPaths[file] ?? ""))
     .sort((a, b) => ((paths[a] ?? "") < (paths[b] ?? "") ? -1 : 1));
 }
 
-function isPathSuffix(tail: string, path: string): boolean {
-  const whole = path.normalize();
+function isPathSuffix(tail: string, whole: string): boolean {
   return whole === tail || (whole[whole.length - tail.length - 1] === "/" && whole.endsWith(tail));
 }
 

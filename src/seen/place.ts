@@ -16,16 +16,12 @@ const BASE_STEPS = 200_000;
  * Finds the line of the corpus that each row shows. Rows with the rarest text go first, and place the rows around them.
  */
 export function placeRows(rows: Row[], origin: Origin): void {
+  if (!rows.some((row) => row.sameText)) return;
   const { index } = origin.site;
   const context: PlacementContext = {
     rows,
     origin,
-    sources: [
-      ...new Set([
-        ...origin.files.keys(),
-        ...origin.folders.flatMap((folder) => (folder && index.byFolder.get(folder)) || []),
-      ]),
-    ],
+    sources: listSources(origin),
     filesWithHeader: new Set(rows.map((row) => (row.mayBeListing ? undefined : row.headerFile))),
     namesOutOfScope: [...origin.files.keys()].some((file) => file >= index.scopeSize),
     isMostlyKnown: rows.filter((row) => row.sameText).length * 2 >= rows.filter((row) => row.kind === "text").length,
@@ -45,11 +41,14 @@ export function placeRows(rows: Row[], origin: Origin): void {
   const ties: Run[][] = [];
   let steps = BASE_STEPS + STEPS_PER_ROW * rows.length;
   for (const anchor of [...anchors].sort(([a], [b]) => a - b).flatMap(([, offsets]) => offsets)) {
+    if (taken[anchor]) continue;
     const places = findLabelledPlace(origin, rows[anchor] as Row) ?? candidates[anchor] ?? [];
-    if (taken[anchor] || (steps < 0 && places.length > 2)) continue;
-    const runs = places.flatMap((at) =>
-      (origin.reversed ? [1, -1] : [1]).map((step) => findLongestRun(rows, taken, origin, anchor, at, step)),
-    );
+    if (steps < 0 && places.length > 2) continue;
+    const runs: Run[] = [];
+    for (const at of places) {
+      runs.push(findLongestRun(rows, taken, origin, anchor, at, 1));
+      if (origin.reversed) runs.push(findLongestRun(rows, taken, origin, anchor, at, -1));
+    }
     for (const run of runs) steps -= run.last - run.first + 1;
     const likely = keepLikeliest(context, runs);
     const [run] = likely;
@@ -63,6 +62,14 @@ export function placeRows(rows: Row[], origin: Origin): void {
     else if (best[0]) walkRun(rows, origin, best[0], (row, at) => (row.at = at));
   }
   settleTies(rows, origin, ties);
+}
+
+function listSources({ files, folders, site }: Origin): number[] {
+  const sources = new Set(files.keys());
+  for (const folder of new Set(folders)) {
+    for (const file of (folder && site.index.byFolder.get(folder)) || []) sources.add(file);
+  }
+  return [...sources];
 }
 
 /** A search prints every copy of a matching line. If there are as many rows as copies, they are paired in order. */
@@ -100,9 +107,10 @@ function findCandidatePlaces(
   let places = known.get(sameText);
   if (!places) {
     if (origin.folders.includes("") || (!origin.onlyFromNamed && sameText.length <= MANY_PLACES)) places = sameText;
-    else if (sources.length < sameText.length)
-      places = sources.flatMap((file) => positionsInFile(index, sameText, file));
-    else places = sameText.filter((at) => isNamed(origin, fileOf(index, at)));
+    else if (sources.length < sameText.length) {
+      places = [];
+      for (const file of sources) for (const at of positionsInFile(index, sameText, file)) places.push(at);
+    } else places = sameText.filter((at) => isNamed(origin, fileOf(index, at)));
     if (places.length === 0 && !origin.onlyFromNamed) places = sameText;
     known.set(sameText, places);
   }

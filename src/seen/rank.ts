@@ -1,4 +1,4 @@
-import { fileOf, nextNonBlank, normaliseSpacing } from "./corpus.ts";
+import { type CorpusIndex, fileOf, nextNonBlank, normaliseSpacing } from "./corpus.ts";
 import { isNamed, type Origin } from "./origin.ts";
 import type { Row } from "./rows.ts";
 import { inWindow, isNumberedAs, type Run, walkRun } from "./runs.ts";
@@ -17,37 +17,53 @@ export interface PlacementContext {
   isMostlyKnown: boolean;
 }
 
+type RunTest = (run: Run, context: PlacementContext, index: CorpusIndex) => number | boolean;
+
+const RUN_TESTS: RunTest[] = [
+  (run, { origin, namesOutOfScope }) => !namesOutOfScope || inWindow(origin, run.at) !== false,
+  (run) => run.last - run.first,
+  (run, { rows }, index) => isUnderOwnHeader(run, rows, index) && !rows[run.first]?.mayBeListing,
+  (run, { origin }) => inWindow(origin, run.at) !== false && inWindow(origin, run.end) !== false,
+  (run, { rows, origin }) => isNumberedAs(origin, rows[run.first], run.at),
+  (run, { origin }, index) => isNamed(origin, fileOf(index, run.at)),
+  (run, { rows, origin }, index) => !origin.orderly && isUnderOwnHeader(run, rows, index),
+  countExactRows,
+  // The row right after a file's header is probably that file's first line.
+  (run, { rows }, index) =>
+    rows[run.first - 1]?.kind === "header" && isUnderOwnHeader(run, rows, index) && nextNonBlank(index, run.at, -1) < 0,
+];
+
 /** Keeps the runs that score best on the first test, then the best of those on the second, and so on. */
-export function keepLikeliest({ rows, origin, namesOutOfScope }: PlacementContext, runs: Run[]): Run[] {
-  const { index } = origin.site;
-  const tests: ((run: Run) => number | boolean)[] = [
-    (run) => !namesOutOfScope || inWindow(origin, run.at) !== false,
-    (run) => run.last - run.first,
-    (run) => rows[run.first]?.headerFile === fileOf(index, run.at) && !rows[run.first]?.mayBeListing,
-    (run) => inWindow(origin, run.at) !== false && inWindow(origin, run.end) !== false,
-    (run) => isNumberedAs(origin, rows[run.first], run.at),
-    (run) => isNamed(origin, fileOf(index, run.at)),
-    (run) => rows[run.first]?.headerFile === fileOf(index, run.at) && !origin.orderly,
-    (run) => {
-      let exact = 0;
-      walkRun(rows, origin, run, (row, at) => {
-        if (row.text === index.lines[at] || (row.number !== undefined && row.text.slice(1) === index.lines[at]))
-          exact++;
-      });
-      return exact;
-    },
-    // The row right after a file's header is probably that file's first line.
-    (run) =>
-      rows[run.first - 1]?.kind === "header" &&
-      rows[run.first]?.headerFile === fileOf(index, run.at) &&
-      nextNonBlank(index, run.at, -1) < 0,
-  ];
-  return tests.reduce((left, test) => {
-    if (left.length < 2) return left;
-    const scores = left.map((run) => Number(test(run)));
-    const top = scores.reduce((a, b) => Math.max(a, b));
-    return left.filter((_, at) => scores[at] === top);
-  }, runs);
+export function keepLikeliest(context: PlacementContext, runs: Run[]): Run[] {
+  const { index } = context.origin.site;
+  let left = runs;
+  for (const test of RUN_TESTS) {
+    if (left.length < 2) break;
+    let best: Run[] = [];
+    let top = 0;
+    for (const run of left) {
+      const score = Number(test(run, context, index));
+      if (score > top) best = [];
+      if (score >= top) best.push(run);
+      top = Math.max(top, score);
+    }
+    left = best;
+  }
+  return left;
+}
+
+function isUnderOwnHeader(run: Run, rows: Row[], index: CorpusIndex): boolean {
+  return rows[run.first]?.headerFile === fileOf(index, run.at);
+}
+
+/** How many rows have even the spacing of their lines. */
+function countExactRows(run: Run, { rows, origin }: PlacementContext, index: CorpusIndex): number {
+  let exact = 0;
+  walkRun(rows, origin, run, ({ text, number }, at) => {
+    const line = index.lines[at] ?? "";
+    if (text === line || (number !== undefined && text.length === line.length + 1 && text.endsWith(line))) exact++;
+  });
+  return exact;
 }
 
 /**

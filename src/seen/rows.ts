@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { findLiterals } from "../transcript/literals.ts";
-import { fileOf, normaliseSpacing } from "./corpus.ts";
+import { fileOf, findSameText } from "./corpus.ts";
 import { undoCatEscapes, undoGitQuoting } from "./escapes.ts";
 import { createResolver, type Labelled, parseHeader, type Resolve, stripLabel, stripUnknownPrefix } from "./labels.ts";
 import { isNamed, type Origin } from "./origin.ts";
@@ -147,15 +147,15 @@ function readLine(reader: RowReader, text: string, depth: number): void {
 
 /** Strips labels until a line of the corpus is left. If none is, returns the line without its first path and number. */
 function parseLabels(reader: RowReader, text: string): Labelled {
-  const { positions } = reader.origin.site.index;
-  const whole: Labelled = { text, sameText: positions.get(normaliseSpacing(text)) };
+  const { index } = reader.origin.site;
+  const whole: Labelled = { text, sameText: findSameText(index, text) };
   const previous = reader.rows.at(-1)?.number;
   if (text === "" || (whole.sameText && previous === undefined)) return whole;
   let line = stripLabel(whole, reader.resolve);
   if (whole.sameText && line?.number !== (previous ?? 0) + reader.blanks + 1) return whole;
   let first: Labelled | undefined;
   for (let depth = 0; line && depth < 4; depth++) {
-    line.sameText = positions.get(normaliseSpacing(line.text));
+    line.sameText = findSameText(index, line.text);
     const isBareNumber = line.number === undefined && /^\d+[:-]$/.test(line.text);
     if (line.sameText && !isBareNumber) return line;
     if (first?.number === undefined) first = line;
@@ -173,11 +173,11 @@ function readDiff(reader: RowReader, text: string): boolean {
     text: rest,
     number,
     file: reader.headerFile,
-    sameText: origin.site.index.positions.get(normaliseSpacing(rest)),
+    sameText: findSameText(origin.site.index, rest),
   });
   const start = text.startsWith("@@ -") && /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@ ?(.*)/.exec(text);
   const path = /^(?:diff --git .* b\/|\+\+\+ (?:b\/)?)([^\t]+)/.exec(undoGitQuoting(text.slice(0, 1000)))?.[1];
-  const isKnown = (start || path) && origin.site.index.positions.has(normaliseSpacing(text));
+  const isKnown = (start || path) && findSameText(origin.site.index, text);
   if (isKnown) return false;
   if (start) {
     reader.hunk = { old: Number(start[1]), new: Number(start[2]) };
@@ -214,7 +214,7 @@ function readSearchRecord(reader: RowReader, text: string): boolean {
     .replace(/\n$/, "")
     .split("\n")
     .forEach((line, offset) => {
-      const sameText = reader.origin.site.index.positions.get(normaliseSpacing(line));
+      const sameText = findSameText(reader.origin.site.index, line);
       pushRow(
         reader,
         { text: line.trimEnd(), sameText, file, number: first ? Number(first) + offset : undefined },

@@ -23,33 +23,45 @@ export function findLongestRun(
   at: number,
   step: number,
 ): Run {
+  const run = { first: anchor, last: anchor, at, step, end: at };
+  extendRun(rows, taken, origin, run, anchor, -1);
+  extendRun(rows, taken, origin, run, anchor, 1);
+  return run;
+}
+
+/** Moves the start (-1) or the end (1) of a run away from its anchor, for as long as rows and lines agree. */
+function extendRun(rows: Row[], taken: Uint8Array, origin: Origin, run: Run, anchor: number, direction: number): void {
   const { index } = origin.site;
-  const file = fileOf(index, at);
-  const windows = origin.files.get(file)?.windows;
-  // With several excerpts, the first row of one may by chance equal the line after another, so stay in the lines asked
-  // for.
-  const hasSeveralExcerpts = origin.files.size > 1 || (windows?.length ?? 0) > 1;
-  const staysInWindow = hasSeveralExcerpts && rows[anchor]?.number === undefined && inWindow(origin, at) === true;
-  const extend = (direction: number): [number, number] => {
-    let offset = anchor;
-    let position = at;
-    for (;;) {
-      const here = rows[offset];
-      const row = rows[offset + direction];
-      const next = nextNonBlank(index, position, direction * step);
-      if (!here || !row?.sameText || taken[offset + direction] || row.sameText !== index.sameText[next]) break;
-      if ((row.file ?? file) !== file || (staysInWindow && !inWindow(origin, next))) break;
-      if (here.number !== undefined && row.number !== undefined) {
-        const apart = Math.abs(row.number - here.number);
-        if (apart !== 1 && apart !== Math.abs(next - position)) break;
-      }
-      [offset, position] = [offset + direction, next];
+  const start = direction < 0 ? run.at : run.end;
+  let staysInWindow: boolean | undefined;
+  for (let offset = anchor, position = start; offset + direction >= 0; offset += direction) {
+    const here = rows[offset];
+    const row = rows[offset + direction];
+    if (!here || !row?.sameText || taken[offset + direction]) return;
+    const next = nextNonBlank(index, position, direction * run.step);
+    if (next < 0 || row.sameText !== index.sameText[next]) return;
+    staysInWindow ??= rows[anchor]?.number === undefined && isInOneOfSeveralExcerpts(origin, start);
+    if (row.file !== undefined && row.file !== fileOf(index, start)) return;
+    if (staysInWindow && !inWindow(origin, next)) return;
+    if (here.number !== undefined && row.number !== undefined) {
+      const apart = Math.abs(row.number - here.number);
+      if (apart !== 1 && apart !== Math.abs(next - position)) return;
     }
-    return [offset, position];
-  };
-  const [first, start] = extend(-1);
-  const [last, end] = extend(1);
-  return { first, last, at: start, step, end };
+    position = next;
+    if (direction < 0) {
+      run.first--;
+      run.at = next;
+    } else {
+      run.last++;
+      run.end = next;
+    }
+  }
+}
+
+/** The first row of one excerpt may by chance equal the line after another, so a run stays in the lines asked for. */
+function isInOneOfSeveralExcerpts(origin: Origin, at: number): boolean {
+  const windows = origin.files.get(fileOf(origin.site.index, at))?.windows;
+  return (origin.files.size > 1 || (windows?.length ?? 0) > 1) && inWindow(origin, at) === true;
 }
 
 /**
@@ -57,8 +69,10 @@ export function findLongestRun(
  */
 export function inWindow(origin: Origin, at: number): boolean | undefined {
   const { index } = origin.site;
+  const windows = origin.files.get(fileOf(index, at))?.windows;
+  if (!windows) return undefined;
   const number = lineNumberAt(index, at);
-  return origin.files.get(fileOf(index, at))?.windows?.some(([first, last]) => first <= number && number <= last);
+  return windows.some(([first, last]) => first <= number && number <= last);
 }
 
 export function isNumberedAs(origin: Origin, row: Row | undefined, at: number): boolean {
@@ -70,6 +84,6 @@ export function isNumberedAs(origin: Origin, row: Row | undefined, at: number): 
 export function walkRun(rows: Row[], origin: Origin, run: Run, visit: (row: Row, at: number) => void): void {
   for (let offset = run.first, at = run.at; offset <= run.last; offset++) {
     visit(rows[offset] as Row, at);
-    at = nextNonBlank(origin.site.index, at, run.step);
+    if (offset < run.last) at = nextNonBlank(origin.site.index, at, run.step);
   }
 }

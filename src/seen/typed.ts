@@ -1,6 +1,6 @@
 import { isRecord } from "../input/json.ts";
 import type { Call } from "../transcript/event.ts";
-import { type CorpusIndex, fileOf, normaliseSpacing } from "./corpus.ts";
+import { type CorpusIndex, fileOf, findSameText } from "./corpus.ts";
 import type { Origin } from "./origin.ts";
 import type { Row } from "./rows.ts";
 
@@ -18,7 +18,7 @@ export function collectTypedLines(index: CorpusIndex): TypedLines {
   return {
     add({ input }) {
       for (const text of listStrings(input).filter((each) => each.includes("\n"))) {
-        for (const line of text.split("\n")) typed.add(index.positions.get(normaliseSpacing(line)));
+        for (const line of text.split("\n")) typed.add(findSameText(index, line));
       }
     },
     isEcho(rows, { input }, origin) {

@@ -44,14 +44,18 @@ function listUnlabelled(text: string, resolve: Resolve): string[] {
 function indexByBytes({ lines }: CorpusIndex): Map<string, number[]> {
   const byBytes = new Map<string, number[]>();
   lines.forEach((line, at) => {
-    const bytes = Buffer.from(line, "utf16le");
-    const orders = [bytes.toString("latin1"), bytes.swap16().toString("latin1")];
-    // A character with a byte that is a newline breaks the printed line. The first piece stands for it.
-    for (const key of new Set(orders.map((printed) => keepPrintable(printed.split("\n", 1)[0] ?? "")))) {
-      if (key !== "") append(byBytes, key, at);
-    }
+    for (const key of new Set(listPrintedForms(line).map(keepPrintable))) if (key !== "") append(byBytes, key, at);
   });
   return byBytes;
+}
+
+/** The line's bytes in each order. ASCII differs from its bytes only by NULs. */
+function listPrintedForms(line: string): string[] {
+  if (!/[^\t -~]/.test(line)) return [line];
+  const bytes = Buffer.from(line, "utf16le");
+  const orders = [bytes.toString("latin1"), bytes.swap16().toString("latin1")];
+  // A character with a byte that is a newline breaks the printed line. The first piece stands for it.
+  return orders.map((printed) => printed.split("\n", 1)[0] ?? "");
 }
 
 function keepPrintable(text: string): string {
