@@ -1,4 +1,5 @@
-// npm run bench [-- NAME...] [--scale F] [--promptfoo PATH] [--logs DIR]: runs the bench scripts and prints their rows.
+// npm run bench [-- NAME...] [--scale F] [--promptfoo PATH] [--logs DIR] [--workspace DIR]
+// Runs the bench scripts and prints their rows.
 import { spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, release, tmpdir, totalmem, type } from "node:os";
@@ -8,7 +9,7 @@ import { inScratch } from "./measure.mjs";
 
 const NAMES = ["start", "hook", "attempts", "workspace", "score", "audit", "plant", "probes", "drift"];
 
-const { names, scale, promptfoo, logs } = readArguments();
+const { names, scale, promptfoo, logs, workspace } = readArguments();
 // Ctrl-C also ends the script in hand, and then its gigabytes are removed.
 process.on("SIGINT", () => process.exit(130));
 const [load] = loadavg();
@@ -26,6 +27,7 @@ function readArguments() {
       scale: { type: "string", default: "1" },
       promptfoo: { type: "string" },
       logs: { type: "string" },
+      workspace: { type: "string" },
     };
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const unknown = positionals.find((name) => !NAMES.includes(name));
@@ -40,9 +42,14 @@ function readArguments() {
     const logs = values.logs && resolve(process.env.INIT_CWD ?? "", values.logs);
     if (logs && !statSync(logs, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`--logs: ${logs} is not a folder. Name one that holds agents' .jsonl logs.`);
-    return { names: positionals.length > 0 ? positionals : NAMES, scale, promptfoo, logs };
+    const workspace = values.workspace && resolve(process.env.INIT_CWD ?? "", values.workspace);
+    if (workspace && !logs) throw new Error("--workspace needs --logs, with the sessions that worked in it.");
+    if (workspace && !statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error(`--workspace: ${workspace} is not a folder. Name the one that the sessions worked in.`);
+    return { names: positionals.length > 0 ? positionals : NAMES, scale, promptfoo, logs, workspace };
   } catch (error) {
-    console.error(`${error.message}\nUsage: npm run bench -- [NAME...] [--scale F] [--promptfoo PATH] [--logs DIR]`);
+    const flags = "[--scale F] [--promptfoo PATH] [--logs DIR] [--workspace DIR]";
+    console.error(`${error.message}\nUsage: npm run bench -- [NAME...] ${flags}`);
     process.exit(2);
   }
 }
@@ -54,6 +61,7 @@ function rowsOf(name, cwd, base) {
     BENCH_SCALE: String(scale),
     ...(promptfoo && { BENCH_PROMPTFOO: promptfoo }),
     ...(logs && { BENCH_LOGS: logs }),
+    ...(workspace && { BENCH_WORKSPACE: workspace }),
   };
   const options = { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] };
   const args = [join(import.meta.dirname, `${name}.mjs`), ...(name === "score" ? [`--scale=${scale}`] : [])];
