@@ -34,13 +34,6 @@ export interface AuditOptions {
   onProgress?(done: number, total: number): void;
 }
 
-/** Compares what each log claims with the lines that it shows. */
-export async function audit(options: AuditOptions): Promise<{ transcripts: Audit[] }> {
-  const transcripts: Audit[] = [];
-  for await (const one of auditEach(options)) transcripts.push(one);
-  return { transcripts };
-}
-
 /**
  * Reads each log once, and gives its result at once if it needs no workspace, or the first one that was opened. The rest
  * wait, and then go workspace by workspace, so that only one is held in memory.

@@ -100,7 +100,8 @@ export function describeUngraded(session: Session, problem: string): Audit {
     reply,
     check: createEmptyCheck(reply.text, "no-evidence", [problem]),
   }));
-  return { ...describeGraded(session, null, graded), problem: session.facts && graded.length === 0 ? null : problem };
+  const isNeeded = !session.facts || graded.length > 0;
+  return { ...describeGraded(session, null, graded), problem: isNeeded ? maskSecrets(problem) : null };
 }
 
 /** Of equally bad ones, the last. */
@@ -129,6 +130,7 @@ function maskQuotes(check: ReviewCheck): ReviewCheck {
     ...check,
     claimQuote: check.claimQuote && maskSecrets(check.claimQuote),
     notes: check.notes.map(maskSecrets),
+    scope: check.scope && { ...check.scope, patterns: check.scope.patterns.map(maskSecrets) },
   };
 }
 
