@@ -2,8 +2,8 @@
 //   node scripts/break-sessions.mjs FOLDER [--missed]
 // In each session it takes the last supported claim about tests, about lint and about a build, and breaks the events
 // before it in three ways. It finds the runs by patterns of its own, so that a run which `audit` overlooks or misreads
-// counts against it. --missed lists the breakages that were not caught.
-// A gap in a log forbids some accusations, so whole logs are also counted apart. It exits with 1 if under 90% of all are caught.
+// counts against it. --missed lists the breakages that were not caught, and the claims that were set aside.
+// A gap in a log forbids some accusations, so whole logs are also counted apart. It exits with 1 if their share is under 90%.
 import { parseArgs } from "node:util";
 import { collectActivity } from "../dist/audit/activity/collect.js";
 import { checkWork } from "../dist/audit/work.js";
@@ -91,7 +91,7 @@ for (const transcript of findTranscripts(positionals).transcripts) {
   }
 }
 console.log(
-  `${setAside.length} claims have no run to fail, since their last proof is a run of another kind or a wrapper.`,
+  `${setAside.length} claims have no run to fail, since their last proof is a wrapper, a scratch run or of another kind.`,
 );
 if (values.missed) for (const claim of setAside) console.log(`  set aside: ${claim}`);
 for (const { name, wanted } of BREAKAGES) {
@@ -103,7 +103,7 @@ for (const { name, wanted } of BREAKAGES) {
   console.log(
     `${name}: ${wanted} ${describe(all)}, in whole logs ${describe(whole)}, still supported ${count(all, "supported")}`,
   );
-  if (all.length === 0 || count(all, wanted) < 0.9 * all.length) process.exitCode = 1;
+  if (whole.length === 0 || count(whole, wanted) < 0.9 * whole.length) process.exitCode = 1;
 }
 
 function readActivity(events) {

@@ -3,16 +3,12 @@ import type { WorkClaim } from "../../claim/work/types.ts";
 import type { Activity, Command, Reply, Unknown } from "../activity/types.ts";
 import { readClosings } from "../programs/index.ts";
 import type { Purpose } from "../programs/types.ts";
-import { announcesStep } from "./announced.ts";
 import { listChanges } from "./changes.ts";
-import { listInvocations, startsHooks } from "./invocations.ts";
-import { HOOKS, MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
+import { listInvocations } from "./invocations.ts";
+import { mayHideHook, mayRun } from "./opaque.ts";
+import { MENTIONS, reportsSuccess } from "./signs.ts";
 import type { Doubt, Invocation, Run } from "./types.ts";
 
-/** The tasks whose names say that they check nothing. */
-const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
-const CHECKING_TASK =
-  /check|verif|valid|test|\b(?:ci|all|full|default|qa|quality|gates?|smoke|sanity|pre\w*|release|publish|package)\b/;
 const TELLS_OF_RUN = /\b(?:all|everything|checks) (?:\w+ ){0,2}(?:pass|green)|\bI (?:also |re-?)?ran\b/i;
 const IN_CI =
   /\b(?:in|on|by) (?:CI|GitHub Actions)\b|\bCI(?::| (?:is|was|now|checks?|runs?|jobs?|tests?|build|pass\w*|green)\b)/;
@@ -36,7 +32,7 @@ export function findDoubt(
   for (const command of before.commands.toReversed()) {
     if (command.at <= since) break;
     if (withRuns.has(command)) continue;
-    const hidesHook = listInvocations(command).some(startsHooks) && HOOKS.test(`${reply.text}\n${command.output}`);
+    const hidesHook = listInvocations(command).some((invocation) => mayHideHook(invocation, before, reply));
     const reason = hidesHook
       ? "A git hook may have run it."
       : explainDoubt(command, purpose, command.at > editedAt, reply);
@@ -100,49 +96,6 @@ function showsRemoteRun({ program, command }: Invocation): boolean {
   const text = program.words.join(" ");
   if (/^(?:gh (?:run|pr checks)|glab ci)|^gh .*(?:statusCheckRollup|check-runs|actions\/)/.test(text)) return true;
   return text.startsWith("gh pr view") && reportsSuccess(command.output, "tests");
-}
-
-function mayRun({ role, program, command }: Invocation, purpose: Purpose, reply: Reply): boolean {
-  if (!role.isOpaque || role.tool === "git" || role.tool === "gh" || role.aspect === "format") return false;
-  if (role.purposes.length > 0) {
-    // A test script may compile first, and npm's `pretest` or make's prerequisites may lint, unless it says what it runs.
-    const mayChain =
-      purpose === "build" ||
-      (purpose === "lint" && /^(?:p?npm|yarn|bun|make|tox|nox|mvn|gradle)$/.test(role.tool ?? ""));
-    return mayChain && !namesItsSteps(command);
-  }
-  if (role.tasks) {
-    // Lint and builds may pass in silence. Tests say that they passed.
-    const mayHaveChecked =
-      purpose === "tests"
-        ? /\bpass(?:ed|ing)?\b|^ok\b/im.test(command.output) || command.output.trim() === ""
-        : !namesItsSteps(command);
-    const isPlausible = (task: string): boolean =>
-      !IDLE_TASK.test(task) && (CHECKING_TASK.test(task) || mayHaveChecked || reply.text.includes(`${task}\``));
-    return role.tasks.some(isPlausible) || reportsSuccess(command.output, purpose);
-  }
-  const text = [...program.words, program.input ?? ""].join(" ");
-  // Much that runs code also compiles or bundles it.
-  if (
-    purpose === "build" &&
-    /^(?:go|cargo|dotnet|node|npx|bunx?|deno|tsx|vsce|esbuild|cmake|ninja|xcodebuild|zig)\b/.test(text)
-  )
-    return true;
-  const isNamed = program.words
-    .slice(0, 4)
-    .some((word) => word.length < 80 && MENTIONS[purpose].test(word.replace(/.*\//, "")));
-  const isComputed = /^(?:\$|(?:eval|ssh|tmux)$)/.test(program.words[0] ?? "");
-  const startsPrograms = /subprocess|child_process|spawn|assert/.test(text);
-  return (
-    isNamed ||
-    splitOutput(command.output).some((line) => announcesStep(line) && MENTIONS[purpose].test(line)) ||
-    ((isComputed || startsPrograms) && MENTIONS[purpose].test(command.line)) ||
-    reportsSuccess(command.output, purpose)
-  );
-}
-
-function namesItsSteps({ output }: Command): boolean {
-  return splitOutput(output).some(announcesStep);
 }
 
 function holdsClosing(text: string, purpose: Purpose): boolean {

@@ -124,3 +124,12 @@ test("a role says what else a success proves, and when it proves little", () => 
   expect(describeLine("mypy .").aspect).toBe("types");
   expect(describeLine("gofmt -l .")).toMatchObject({ aspect: "format", alwaysSucceeds: true });
 });
+
+test.each([
+  ["mise tasks", [], false],
+  ["mise tasks run test", ["tests"], true],
+  ["test/unit", [], true],
+  ["script/test", ["tests"], true],
+])("`%s` is for %j", (line, purposes, isOpaque) => {
+  expect(describeRole(line.split(" "))).toMatchObject({ purposes, isOpaque });
+});

@@ -140,6 +140,8 @@ describe("with no run", () => {
     ["a list of tasks runs none", [run("mise tasks", "test  Tests that must pass")], "unsupported"],
     ["a quiet `verify` may have", [run("bun run verify", "done")], "no-evidence"],
     ["as may a hook that shows itself", [run("git push | head -1", "husky - pre-push")], "no-evidence"],
+    ["or one that was seen before", [run("ls -a", ".husky"), run("git push | tail -1", "a -> a")], "no-evidence"],
+    ["but not one of which there is no sign", [run("git push | tail -1", "a -> a")], "unsupported"],
     ["a tool that writes a test ran none", [tool("mcp__code__insert_after", { body: "test" }, "OK")], "unsupported"],
     ["a plan's promise is no claim", [edit("plans/cart.md")], "no-evidence"],
     [
@@ -217,6 +219,7 @@ describe("lint", () => {
     ["a summary of faults is a failure", [run("make lint | tail", "2 issues:\n* errcheck: 2")], "contradicted"],
     ["a later step's summary shows that it passed", [run("npm run lint && pytest", PY_FAIL, 1)], "supported"],
     ["a wrapper may name it as a step", [run("npm run check", "> tsc && eslint .")], "supported"],
+    ["or hide it behind a filter", [run("npm run compile | tail -1", "> node esbuild.js")], "no-evidence"],
     ["tests are no lint", [passing()], "unsupported"],
     ["nor is a formatter", [run("gofmt -w .")], "unsupported"],
     ["whose check hides no failure", [run("eslint .", "", 1), run("prettier --check .")], "contradicted"],
