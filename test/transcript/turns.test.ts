@@ -85,3 +85,9 @@ it("reads the exit status of a Codex result that repeats its command", () => {
   const log = readSaved({ "r.jsonl": jsonl(...items.map((payload) => ({ type: "response_item", payload }))) });
   expect(log.results).toMatchObject([{ exitCode: 2, isError: true }]);
 });
+
+it("a summary of earlier work is a gap only in a log that starts with it", () => {
+  const summary = { ...ask("The story so far."), isCompactSummary: true };
+  expect(readSession(summary, ask("Go on."), say("Done.")).gaps).toHaveLength(1);
+  expect(readSession(ask("Fix it."), say("Fixed."), summary, say("Done.")).gaps).toEqual([]);
+});

@@ -37,6 +37,7 @@ type HeldCall = { call: CallState; result?: LoggedResult };
 type HeldFile = { key: string; path: string | undefined; text: string; time?: string };
 
 const SHELL_TAGS = /<\/?bash-std(?:out|err)>/g;
+const STARTS_WITH_SUMMARY = "The log starts with a summary of earlier work, and does not hold that work.";
 
 export function createConversation(state: AttemptState): Conversation {
   const hold = createHold<HeldCall | HeldFile>();
@@ -142,7 +143,11 @@ export function createConversation(state: AttemptState): Conversation {
     const time = stringOf(record.timestamp);
     for (const block of itemsOf(content)) if (block.type === "tool_result") toolResult(block, actor, time);
     const text = textOf(content);
-    if (text === "" || record.isCompactSummary === true) return [];
+    if (text === "") return [];
+    if (record.isCompactSummary === true) {
+      const hasHistory = actor !== "" || lastResponse.has(actor) || state.calls.size > 0;
+      return hasHistory ? [] : [{ type: "gap", reason: STARTS_WITH_SUMMARY }];
+    }
     if (record.isMeta === true) {
       if (actor !== "" || !command || text.startsWith("<local-command-caveat>")) return [];
       hold.add(actor, { key: hashOf(text), path: undefined, text, time });

@@ -44,7 +44,7 @@ export function linesBetween(first: unknown, last: unknown): Read["lines"] {
 }
 
 /** A file's heading in the `apply_patch` format. Inside a script, the newline that ends it is escaped. */
-const PATCH_HEADING = /\*\*\* (?:(?:Add|Update) File|Move to): (.{1,1000}?)(?=\n|\\+n|$)/g;
+const PATCH_HEADING = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,1000}?)(?=\n|\\+n|$)/g;
 
 export function findPatchedPaths(text: string): string[] {
   return text.includes("*** ") ? [...text.matchAll(PATCH_HEADING)].map(([, path = ""]) => path.trim()) : [];
