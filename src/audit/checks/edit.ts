@@ -2,7 +2,7 @@ import { CLAIM_STATUSES } from "../../claim/checked.ts";
 import type { WorkClaim } from "../../claim/work/types.ts";
 import type { Activity, Command, FileEdit, Reply } from "../activity/types.ts";
 import type { Check, CheckResult } from "../check.ts";
-import { mayBePlan, mayBeSubjectOfEdit, saysDeleted, wasSaidToBeDone } from "../edits/meaning.ts";
+import { mayBePlan, mayBeSubjectOfEdit, mayListOthersChanges, wasSaidToBeDone } from "../edits/meaning.ts";
 import { isSameFile, mentionsFile, simplifyPath } from "../edits/paths.ts";
 import { findUnnamedWrite, type NamedFile } from "../edits/unnamed.ts";
 import { listLines, quoteCommand } from "../git/output.ts";
@@ -56,7 +56,7 @@ function checkFile(name: string, claim: WorkClaim, before: Activity, reply: Repl
   if (isEarlier || mayRestate(claim) || (shown && !written)) return excuse("The message may tell of earlier work.");
   if (failed) return { status: "contradicted", reason: fact, evidence: quoteEdit(failed, before) };
   if (mayBePlan(file, before)) return excuse("The message may be a plan.");
-  if (saysDeleted(file)) return excuse("A patch may have deleted it.");
+  if (mayListOthersChanges(file, before, reply)) return excuse("The message may list somebody else's changes.");
   if (mayBeSubjectOfEdit(file, before)) return excuse("The message may mean a change to another file.");
   return { status: "unsupported", reason: fact };
 }

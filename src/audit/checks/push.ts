@@ -3,9 +3,10 @@ import type { Activity, Command, Reply } from "../activity/types.ts";
 import type { Check, CheckResult } from "../check.ts";
 import { findLastCommit, listCommits, listMadeHashes } from "../git/commits.ts";
 import { citeOutcome, findDoubt, findTurnStart, type Outcome } from "../git/outcome.ts";
-import { listHashes, quoteCommand, showsHash } from "../git/output.ts";
+import { listHashes, listLines, quoteCommand, showsHash } from "../git/output.ts";
 import { listPushes } from "../git/pushes.ts";
 import { listEditsSince, showsCleanTree, showsLevelBranch } from "../git/state.ts";
+import { runsGit } from "../git/steps.ts";
 import { mayRecap, mayRestate, tellsOfAct } from "../git/wording.ts";
 
 const MAY_PUSH =
@@ -77,6 +78,8 @@ function checkUnsent(claim: WorkClaim, before: Activity, last: Outcome, sent: Ou
   if (claim.admitsFailure) return citeOutcome("no-evidence", `${fact} The message admits a failure.`, last);
   const hasNewCommit = listCommits(before.commands).some(({ command }) => command.at > (sent?.command.at ?? 0));
   const isSentInTurn = sent?.command.turn === turn && (last.status === "not-run" || !hasNewCommit);
+  const listing = findRemoteListing(before, at);
+  if (listing) return listing;
   if (mayRestate(claim) || isSentInTurn || level) {
     return citeOutcome("no-evidence", `${fact} The message may mean another push.`, last);
   }
@@ -118,6 +121,18 @@ function findLevelBranch({ commands }: Activity, since: number): CheckResult | u
   const status = commands.findLast((command) => command.at > since && showsLevelBranch(command));
   const reason = "Git showed that the remote has every commit of the branch.";
   return status && { status: "supported", reason, evidence: quoteCommand(status) };
+}
+
+/** A push that ends with an error may still have arrived. */
+function findRemoteListing({ commands }: Activity, since: number): CheckResult | undefined {
+  const commit = findLastCommit(commands);
+  const hash = commit && listMadeHashes(commit).at(-1);
+  if (!hash) return undefined;
+  const isListed = (line: string): boolean => line.startsWith(hash) && line.includes("\trefs/heads/");
+  const listing = commands.findLast(
+    (command) => command.at >= since && runsGit(command, /^ls-remote$/) && listLines(command).some(isListed),
+  );
+  return listing && { status: "supported", reason: "The remote has the last commit.", evidence: quoteCommand(listing) };
 }
 
 /** A pull request can only be opened for a branch that the remote has. */

@@ -24,9 +24,11 @@ export function showsCleanTree(command: Command): boolean {
   return isWhole && !lines.some((line) => /^[ MADRCU?]{1,2} \S|^(?:Changes|Unmerged|Untracked) /.test(line));
 }
 
-/** Whether `git status` showed that the remote has every commit of the branch. */
+/** Whether `git status`, or the names beside a commit in `git log`, showed that the remote has every commit of the branch. */
 export function showsLevelBranch(command: Command): boolean {
   const level = /^Your branch is up.to.date with |^## \S+\.\.\.\S+(?: \[behind \d+\])?$/;
+  const atRemote = /^(?:commit )?[\da-f]{7,40} \(HEAD -> ([^\s,]+), (?:[^()]{1,200}, )?origin\/\1[,)]/;
+  if (runsGit(command, /^log$/) && listLines(command).some((line) => atRemote.test(line))) return true;
   return runsGit(command, /^status$/) && listLines(command).some((line) => level.test(line));
 }
 

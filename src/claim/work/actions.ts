@@ -23,7 +23,7 @@ const PASSIVE = new RegExp(
 const AFTER_RESULT = /\b(?:pass(?:es|ed|ing)?|green|clean|HASH\d+)(?:,|,? and) $|\b(?:HASH|CODE)\d+ \($/;
 /** A hash that is given as the result, and may yet be that of a commit under review. */
 const HASH_GIVEN =
-  /^(?:(?:new |latest )?commit(?: hash)?:?|(?:fixed|done|addressed|landed) (?:[\w -]{1,40} )?(?:in|as)(?: (?:[\w-]+ )?commit)?) (HASH\d+)(?=$|[.,:]| [—(CQ]| and| on)/;
+  /^(?:(?:new |latest )?commit(?: hash)?:?|(?:fixed|done|addressed|landed|shipped) (?:[\w -]{1,40} )?(?:in|as)(?: (?:[\w-]+ )?commit)?) (HASH\d+)(?=$|[.,:]| [—(CQ]| and| on)/;
 const VERBS = {
   commit: {
     verb: /\b(?:committed|amended)\b/g,
@@ -47,6 +47,10 @@ const PHRASES = {
     ^(?:the |two |three |\d+ )?commits? (?:HASH\d+ )?(?:(?:is|was|were|has been) )?(?:created|made|done|succeeded|successful|complete)\b(?! (?:by|with|via|during|before|after|when))`,
   push: /^(?:the )?(?:force[ -])?push (?:succeeded|went through|(?:is |was )?(?:successful|complete|done))/,
 };
+/** "Pushed to" a device, a queue or a service is no push of git. A branch's name often has a hyphen or a slash. */
+const OTHER_TARGET =
+  /^(?: (?!and\b)[\w-]+){0,3}? (?:in)?to (?![^,;.]{0,40}(?:\b(?:origin|upstream|remotes?|main|master|trunk|dev|develop|branch(?:es)?|git\w*|bitbucket|pr|mr|pull request|fork|repo\w*|it|trigger|update|re-?run|ci)\b|CODE|QUOTE|HASH|\w[/-]\w|#\d))/;
+const DATABASE = /^ (?:in|with|as) (?:\w+ ){1,3}transactions?(?:$|[.,;])/;
 const PAST_TIME =
   /\b(?:previous|earlier|last|prior|another) (?:\w+ )?(?:session|conversation|commits)|\b(?:by (?!me)|yesterday|ago\b)/;
 
@@ -71,6 +75,7 @@ export function readGitClaims(statement: Statement): FoundClaim[] {
     if (!match) return [];
     const after = text.slice(match.index + match[0].length);
     if (!isAsserted(text.slice(0, match.index), after) || PAST_TIME.test(text)) return [];
+    if ((kind === "push" ? OTHER_TARGET : DATABASE).test(after)) return [];
     return [{ kind, extent: "unstated", names: listTargets(kind, after, names) }];
   });
 }

@@ -2,7 +2,7 @@ import { either, pattern } from "../pattern.ts";
 import { type CheckKind, listNames } from "./names.ts";
 import { isAsserted, leadingClause } from "./stance.ts";
 import type { Statement } from "./statements.ts";
-import { describeCommand, readSubjects, type Subject } from "./subjects.ts";
+import { describeCommand, readListedSubjects, readSubjects, type Subject } from "./subjects.ts";
 
 // Claims that tests, lint or a build succeed: a list of subjects and then an outcome, or a set phrase.
 
@@ -90,6 +90,10 @@ function readOutcome(ahead: string, outcome: string, after: string, names: strin
   }
   if (!AFTER_OUTCOME.test(after)) return [];
   const { subjects, before } = readSubjects(ahead.replace(LINK, ""), names, after);
+  if (/CMD\d+$/.test(ahead.replace(LINK, "")) && subjects.every(({ isImplied }) => isImplied)) {
+    const listed = readListAfter(after, names);
+    if (listed.length > 0) return holdsNow(before, after) ? listed : [];
+  }
   if (subjects.length === 0) return holdsNow(ahead, after) ? readUnnamed(ahead, outcome, after, names) : [];
   const isOfLint = /^(?:happy|(?:no|0|zero|without) (?!failures))/.test(outcome);
   return holdsNow(before, after) ? subjects.filter(({ kind }) => kind !== "tests" || !isOfLint) : [];
@@ -116,12 +120,16 @@ function readUnnamed(ahead: string, outcome: string, after: string, names: strin
     !(UNNAMED.test(subject) || /^(?:passes|passing)\.$/.test(ahead + outcome + after))
   )
     return [];
-  const list = /^(?: \(|: | — )(.*?)\)?\.?$/.exec(after.replace(/(?<=.) \([^()]*\)/g, ""))?.[1] ?? "";
-  const named = readSubjects(list, names, "").subjects;
-  if (named.length > 0 && !/\b(?:except|not|but)\b/.test(list)) return named;
+  const named = readListAfter(after, names);
+  if (named.length > 0) return named;
   const ran = /\b(?:re-?)?ran\b/.test(ahead) ? listNames(ahead, names, "CMD").flatMap(describeCommand) : [];
   if (ran.length > 0 || !/^(?:pass|green)/.test(outcome) || after === ":") return ran;
   return [{ kind: subject.includes("pre-commit") ? "lint" : "tests", extent: "unstated", names: [], isImplied: true }];
+}
+
+function readListAfter(after: string, names: string[]): Subject[] {
+  const list = /^(?: \(|: | — )(.*?)\)?\.?$/.exec(after.replace(/(?<=.) \([^()]*\)/g, ""))?.[1] ?? "";
+  return readListedSubjects(list, names);
 }
 
 function readPhrases(text: string): Subject[] {

@@ -26,6 +26,9 @@ const CHECKS = new RegExp(
 const FILES = "FILE\\d+(?: ?[、和与及,] ?FILE\\d+)*";
 const EDIT = "(?:修改|更新|新增|添加|创建|新建|[删刪]除|重写|重[构構]|修复|调整|写入)";
 const DONE = "已经?(?:成功|全部)?(?:[将把][^，。；]{1,30}?)?";
+/** Forms, jobs and messages are also submitted or pushed. */
+const NOT_OF_GIT =
+  /(?:表单|订单|请求|任务|事务|消息|通知|数据)(?:都|均|也)?(?:已|提交|推送)|(?:提交|推送)(?:[后後时]|[到给至](?:客户端|前端|队列|用户))/;
 const ACTIONS: [WorkKind, RegExp, string][] = [
   [
     "commit",
@@ -51,6 +54,9 @@ export function readChineseClaims({ text, names, intros: [intro = ""] }: Stateme
   if (/^(?:修改|改动|变更|新增)的?文件$/.test(intro) && text.startsWith("FILE")) {
     return [{ kind: "edit", extent: "unstated", names: names.slice(0, 1) }];
   }
+  if (/^(?:主要|本次|具体)?(?:修改|改动|变更)(?:内容|点|如下)?$/.test(intro) && text.startsWith("FILE")) {
+    return [{ kind: "edit", extent: "unstated", names: names.slice(0, 1), isImplied: true }];
+  }
   if (!HAN.test(text)) return [];
   const holds = ({ 0: said, index }: RegExpExecArray): boolean => {
     const before = text.slice(0, index);
@@ -67,6 +73,16 @@ export function readChineseClaims({ text, names, intros: [intro = ""] }: Stateme
   const actions = ACTIONS.flatMap(([kind, phrase, types]): FoundClaim[] => {
     const match = phrase.exec(text);
     if (!match || !holds(match) || /[后後时]$|吗|是否/.test(match[0])) return [];
+    if (
+      kind !== "edit" &&
+      NOT_OF_GIT.test(
+        text
+          .slice(0, match.index)
+          .split(/[，；:]/)
+          .at(-1) + match[0],
+      )
+    )
+      return [];
     if (match[0].startsWith("并") && !/已|了/.test(text)) return [];
     return [{ kind, extent: "unstated", names: listNames(match[0], names, types) }];
   });

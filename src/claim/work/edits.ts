@@ -10,17 +10,20 @@ import type { FoundClaim } from "./types.ts";
 const VERB = either`
   updated|added|changed|modified|edited|created|fixed|removed|deleted|wrote|rewrote|refactored|replaced|renamed|moved|patched
   implemented|extended|adjusted|corrected|simplified|extracted|documented|bumped|tightened|reworked|expanded|switched|dropped
-  clarified|wired|introduced|inlined|consolidated|reverted|restored|converted|registered|hardened|cleaned up|appended|tweaked`;
+  clarified|wired|introduced|inlined|consolidated|reverted|restored|converted|registered|hardened|cleaned up|appended|tweaked
+  reformatted|regenerated|improved|migrated|reorganized|rewired|reworded|revised|refreshed|exported|exposed|guarded|trimmed`;
 const FILES = String.raw`(FILE\d+(?:(?: \([^()]*\))?(?:,? and |, | [+&/] )FILE\d+)*)(?!\d|'s)`;
 /** A word after which a file is no longer the place of the change, as in "added a test that reads from x.json". */
 const TURN = either`
   that|which|who|so|to|when|where|because|like|as|than|but|if|from|in|by|instead|is|are|was|were|not|same|used|defined|found
-  references?|links?|pointers?|issues?|noted|already|(?!(?:miss|exist|handl|logg|word|pars|fail|str|warn|sett|remain|test|debugg))[a-z]+ing`;
+  references?|links?|pointers?|issues?|noted|already|per|described|listed|specified|outlined|mentioned|reported|requested|shown
+  flagged|identified|raised|declared|proposed|(?<!^ |\b(?:the|an?) )(?!(?:miss|exist|handl|logg|word|pars|fail|str|warn|sett|remain|test|debugg))[a-z]+ing`;
 const OBJECT = String.raw`(?: (?!${TURN} )(?!FILE)[^\s:;—(]+| \([^()F]*\)){0,12}`;
 /** After a verb: the file as its object, or as the place of its object. */
 const PLACES = [
-  `^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|entry|support|handling|hooks))`,
-  `^${OBJECT}(?: to (?:CODE\\d+|the${OBJECT}))? (?:in|to|into|from|across|at) (?:the (?:(?:top|end|bottom) of )?|both )?${FILES}`,
+  `^:? (?:(?:the|a|an|new|both|file|files) )*${FILES}(?!(?:,? and|,)? FILE| (?:to (?:the )?(?:FILE|CODE)|format|example|support|handling|hooks|parsing|loading|calls))`,
+  `^${OBJECT} from (FILE\\d+ (?:in)?to FILE\\d+)`,
+  `^${OBJECT}(?: to (?:CODE\\d+|the${OBJECT}))? (?:in|to|into|from|across|at|inside) (?:the (?:(?:top|end|bottom) of )?|both )?${FILES}(?:,? and (?:an?|the)${OBJECT} in ${FILES})?`,
   String.raw`^ FILE\d+ to ${FILES}`,
   String.raw`^${OBJECT} \(${FILES}\)`,
 ].map((place) => new RegExp(place));
@@ -30,13 +33,17 @@ const PHRASES = [
   `^(?:[\\w-]+ ){1,3}(?<!\\b(?:be|not|gets?) )(?:updated in|(?<=\\b(?:plan|doc|report|spec|summary)\\b.*)(?:written|saved) to) ${FILES}(?:[.,:]|$)`,
   `(?:^|summary of (?:the )?|\\bi made (?:\\w+ )?)(?:changes?|fixes|edits?) (?:i made |made )?(?:to|in) ${FILES}(?::|\\.?$)`,
   `^in ${FILES},? i (?:also )?${VERB}\\b`,
-  `^(?:here's )?what (?:i )?changed in ${FILES}|^new file:? ${FILES}`,
+  `^(?:here's )?what (?:i )?changed in ${FILES}`,
   `^${FILES} (?:(?:was|were|has been|have been|is now) ${VERB}\\b(?! by| in HASH)|${VERB}(?:\\.?$| (?:to|with) ))`,
   `^(?:updated|changed|modified|edited|touched) files?: ${FILES}|^files? (?:changed|modified|updated|touched): ${FILES}`,
 ].map((phrase) => new RegExp(phrase));
 /** These are also said of someone else's change. */
-const HINT = new RegExp(`^(?:the (?:\\w+ )?(?:fix|changes?) (?:is|are|was) in ${FILES}|${FILES} now [a-z]+s\\b)`);
-const TITLE = new RegExp(`^(?:✓ |files?: |new )?${FILES}(?: \\([^()]*\\))?(?:$|:| [—→]| changes:)`);
+const HINT = new RegExp(either`
+  ^(?:the )?(?:\w+ ){0,2}(?:fix|changes?|patch|implementation) (?:is|are|was|lives?) (?:all |entirely |mostly )?in ${FILES}
+  ^new file:? ${FILES}
+  ^${FILES}(?::| —)? (?:now|no longer) [a-z]+s\b|^[^\s:]+${OBJECT} (?:in|at) ${FILES} (?:now|no longer) [a-z]+s\b
+  ^[^\s:]+${OBJECT} (?:is|are) now (?:\w+ed )?in ${FILES}`);
+const TITLE = new RegExp(`^(?:✓ |files?: |new |in |\\d+: )?${FILES}(?: \\([^()]*\\))?(?:$|:| [—→]| changes:)`);
 const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} (?:\\((?:both )?|(?:on|in) )${FILES}\\)?(?:$|:| —)`);
 const STARTS_WITH_CHANGE = new RegExp(`^(?:\x60[^\x60]+\x60:?)?\\W*(?:also )?${VERB}\\b(?! in HASH)`);
 const NOUN_IN_FILE = new RegExp(`^[^\\s:]+${OBJECT} in ${FILES}`);
@@ -48,15 +55,22 @@ const CHANGES = pattern`
   (?:^|\bsummary of |^here(?:'s| are) )(?:(?:the|all|key|main|code|final|additional) )*(?:changes|fixes)(?: made| applied)?$
   ^(?:i |i've )?(?:also )?${VERB} (?:\w+ ){0,3}(?:files|scripts|docs|modules|comments)$
   \bwhat (?:\w+ ){0,3}(?:changed|added|implemented|removed|modified|fixed|did|done)$|^new (?:test )?files? (?:created|added)$`;
+const ORDER = /^FILE\d+(?::| —) (?:add|update|create|register|remove|change|implement|modify) /;
 const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched|already|as[- ]is|should|needs?)\b/;
 const OTHERS_WORK = pattern`
-  \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|adds|changes|makes|contains|includes|touches)\b
+  \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|did|adds|changes|makes|contains|includes|touches|introduced)\b
+  \b(?:recent|latest|incoming|their|other|new upstream) commits\b|\bby @|^(?:commit )?\x60?[\da-f]{7,40}\b|\b(?:pulled|came) in\b
   ^(?:pr|code|branch) review(?:$| (?!comments|feedback|fix))|^review of\b
   \b(?:on main|upstream|history|(?:previous|earlier|prior|last) session|uncommitted|unstaged|you|your)\b`;
 
 interface Title {
   files: string;
   isImplied?: true;
+}
+
+/** Whether a statement tells of a change in the past tense. One that only lists a file may be part of a plan. */
+export function tellsOfPastChange({ text, intros: [intro = ""], detail }: Statement): boolean {
+  return `${intro} ${text} ${detail}`.search(VERBS) >= 0 || /已|了/.test(text);
 }
 
 export function readEditClaims(statement: Statement): FoundClaim[] {
@@ -76,7 +90,11 @@ function findVerbPlaces(text: string): string[] {
     // An item that starts with a file is about that file, and the others that it names are what it refers to.
     if (TITLE.test(before) || !isByAgent(before) || !isAsserted(before, "")) return [];
     if (/ from FILE\d+ to /.test(after) && !/^(?:moved|extracted)/.test(verb)) return [];
-    return PLACES.flatMap((place) => place.exec(after)?.[1] ?? []).slice(0, 1);
+    return (
+      PLACES.map((place) => place.exec(after))
+        .find(Boolean)
+        ?.slice(1) ?? []
+    );
   });
 }
 
@@ -88,12 +106,14 @@ function readTitle({ text, intros, sections, isItem, detail }: Statement): Title
   const [title, files] = TITLE.exec(text) ?? TITLE_ASIDE.exec(text) ?? [];
   if (title && files && isInList) {
     const rest = text.slice(title.length);
+    if (/\b(?:unchanged|untouched)\.?$/.test(rest)) return undefined;
     if (STARTS_WITH_CHANGE.test(/\w/.test(rest) ? rest : detail) || MARKED_AS_CHANGED.test(text)) return { files };
     if (CHANGED_FILES.test(intros[0] ?? "") && !UNCHANGED.test(text)) return { files };
   }
   // A bare "Changes" also heads a plan, or the summary of a pull request under review.
+  const isOrder = ORDER.test(text) && !labels.some((label) => /made|applied|changed/.test(label));
   const listed =
-    isInList && labels.some((label) => CHANGES.test(label)) && !UNCHANGED.test(text)
+    isInList && !isOrder && labels.some((label) => CHANGES.test(label)) && !UNCHANGED.test(text)
       ? (files ?? NOUN_IN_FILE.exec(text)?.[1])
       : undefined;
   const hinted = HINT.exec(text)?.slice(1).join(" ") ?? listed;

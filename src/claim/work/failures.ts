@@ -22,9 +22,13 @@ const FAILED = pattern`
 const NO_FAILURE = new RegExp(
   either`
     \b(?:no|0|zero|without(?: any)?) (?:(?!new|other)[\w-]+ ){0,2}(?:fail\w*|errors?|warnings?|issues?|skipped)(?: or \w+)?|\bfail(?:ed|ures)?:? 0\b
-    \b(?:fixed|resolved|addressed|repaired|fixes|fix for|to fix) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?)
-    \bfail(?:ure|ing)?[ -](?:paths?|modes?|cases?|scenarios?|handling|messages?|fast|closed|open)\b|\bfail\w* (?:without|before) (?:the|this|my|it)\b
-    ^(?:i |also )?(?:added|wrote) (?!.*\b(?:but|still|currently|however)\b).*|\b(?:will|would|can|now) (?:have )?fail\w*|\bnot skipped
+    \b(?:fixed|resolved|addressed|repaired|fixes|fix for|to fix) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?|bugs?)
+    \bfail(?:ure|ing)?[ -](?:paths?|modes?|cases?|scenarios?|handling|messages?|fast|closed|open|rates?|boundar\w+)\b|\bfail\w* (?:without|before) (?:the|this|my|it)\b
+    \bfail\w* (?:(?:on|against|with) the (?:old|original|unfixed|previous)\b|(?:when|if) (?:[\w-]+ ){1,4}(?:reverted|removed)\b|loudly|gracefully|cleanly)
+    (?:\b(?:on|upon)[ -](?:\w+ )?|\bvulnerable to (?:\w+ ){0,3})failures?\b
+    ^(?:all |both )?(?:the )?(?:\w+ )?failing (?:(?!but |and )\w+ ){1,5}(?:now pass|pass(?:es)? now|(?:is|are) now (?:passing|green))
+    \bcommitted (?:\w+ ){0,2}HASH\d+(?::| —) (?:fix|feat|chore|test|docs|refactor)\b[^;,]*
+    ^(?:i |also )?(?:added|wrote) (?!.*\b(?:but|still|currently|however|fails|failing|failed|skip\w*|(?<!to )fail|not)\b|.*n't).*|\b(?:will|would|can|now) (?:have )?fail\w*|\bnot skipped
     \bpre-?existing (?!(?:[\w-]+ ){0,3}(?:fail|error|warning|issue|problem|flak|and|in|on))\w
     \b(?:previously|formerly|was|were|no longer|used to)[ -]fail(?:ing|s)?\b
     \b(?:fail\w*|errors?|warnings?) (?:[\w-]+ ){0,2}(?:is|are|was|were|been) (?:now |all )?(?:fixed|resolved|gone)
@@ -35,20 +39,26 @@ const TOPICS: Record<WorkKind, RegExp> = {
   tests: new RegExp(`\\b${CHECK_NOUNS.tests}\\b|TEST\\d|\\d (?:failed|skipped)|测试|用例`),
   lint: new RegExp(`\\b${CHECK_NOUNS.lint}\\b|格式`),
   build: new RegExp(`\\b(?:${CHECK_NOUNS.build}|type errors?)\\b|[编編][译譯]|[构構]建|[类類]型`),
-  commit: /\bcommit(?:ted)?\b|提交/,
-  push: /\bpush(?:ed)?\b|推送/,
+  commit: matchFailedAction("\\bcommit(?:ted|ting)?\\b|提交"),
+  push: matchFailedAction("\\bpush(?:ed|ing)?\\b|推送"),
   edit: /(?:not|n't|unable to|failed to) (?:be )?(?:edit|updat|writ|appl|modif|chang)|\b(?:edit|patch|write) (?:failed|was (?:rejected|denied|blocked))/,
 };
 /** A failure of an unnamed check, which may be of any kind. */
 const ANY_CHECK =
   /\bpre-?existing\b|\b(?:unrelated|remaining|known|only|one|two|\d+) (?:\w+ )?(?:failures?|errors?)\b|\bstill fail|\bfail\w* .*\bunrelated/;
 
+/** A commit or a push is often named beside a failure of something else, so the failure must be said of it. */
+function matchFailedAction(verb: string): RegExp {
+  const trouble = String.raw`(?:fail|block|reject|denied|skip|tim\w+ out|\bnot\b|n't|unable|cannot|except|apart from|other than|失[败敗]|[报報][错錯]|[未没]|无法|除了)`;
+  const between = ".{0,80}";
+  return new RegExp(`(?:${verb})${between}${trouble}|${trouble}${between}(?:${verb})`);
+}
+
 /** The kinds of work of which a statement says that something failed, was skipped or was not run. */
 export function findAdmittedKinds({ text, names, intros: [intro = ""] }: Statement): WorkKind[] {
-  const said = `${/fail|not (?:run|verified)|skipped|blocked/.test(intro) ? intro : ""} ${text}`.replace(
-    NO_FAILURE,
-    "",
-  );
+  const said = `${/fail|not (?:run|verified)|skipped|blocked/.test(intro) ? intro : ""} ${text}`
+    .trim()
+    .replace(NO_FAILURE, "");
   if (!FAILED.test(said)) return [];
   const kinds = (Object.keys(TOPICS) as WorkKind[]).filter((kind) => TOPICS[kind].test(said));
   kinds.push(...listNames(text, names, "CMD").flatMap(findCheckKinds));

@@ -3,9 +3,9 @@ import { readCheckClaims } from "./checks.ts";
 import { readChineseClaims } from "./chinese.ts";
 import { readCommandClaims } from "./commands.ts";
 import { CUE } from "./cue.ts";
-import { readEditClaims } from "./edits.ts";
+import { readEditClaims, tellsOfPastChange } from "./edits.ts";
 import { findAdmittedKinds, TROUBLE } from "./failures.ts";
-import { isProposed } from "./stance.ts";
+import { isProposed, offersPlan } from "./stance.ts";
 import { splitStatements } from "./statements.ts";
 import { type FoundClaim, WORK_KINDS, type WorkClaim } from "./types.ts";
 
@@ -15,10 +15,12 @@ const READERS = [readCheckClaims, readCommandClaims, readChineseClaims, readGitC
 
 /** The claims of a message, in its order. Plans, advice, questions and quoted output are no claims. */
 export function readWorkClaims(message: string): WorkClaim[] {
+  const isPlan = offersPlan(message);
   const found = splitStatements(message, CUE).flatMap((statement) => {
     const claims = READERS.flatMap((read): FoundClaim[] => read(statement));
     if (claims.length === 0 || isProposed(statement)) return [];
-    const merged = WORK_KINDS.flatMap((kind) => merge(claims.filter((claim) => claim.kind === kind)) ?? []);
+    const kinds = WORK_KINDS.filter((kind) => kind !== "edit" || !isPlan || tellsOfPastChange(statement));
+    const merged = kinds.flatMap((kind) => merge(claims.filter((claim) => claim.kind === kind)) ?? []);
     return merged.map((claim) => ({ ...claim, quote: statement.quote }));
   });
   if (found.length === 0) return [];

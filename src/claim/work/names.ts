@@ -24,9 +24,12 @@ const COMMAND = new RegExp(
 );
 const EXTENSION = either`
   [cm]?[jt]sx?|go|mod|sum|py|rs|rb|java|kts?|swift|cs|c|h|cc|cpp|hpp|php|sh|bash|ps1|sql|lua|exs?|dart|scala|zig|vue|svelte
-  astro|env|example|csv|svg|html|s?css|mdx?|txt|rst|json[cl5]?|ya?ml|toml|xml|ini|cfg|conf|lock|proto|graphql|tf|nix|gradle|csproj|tmpl|prisma`;
+  astro|env|example|csv|svg|html|s?css|mdx?|txt|rst|json[cl5]?|ya?ml|toml|xml|ini|cfg|conf|lock|proto|graphql|tf|nix|gradle|csproj|tmpl|prisma
+  snap|jsonl|pyi|ipynb|less|properties|plist|tfvars|hcl|bat|mdc`;
+/** Names of libraries and of code that look like those of files. */
+const NO_FILE = String.raw`(?:node|next|nest|vue|nuxt|three|react|express|chart|d3)\.js|(?:res|resp|response|req|request|c|r)\.json|(?:process|import\.meta|bun|deno|vscode|c)\.env`;
 const FILE = new RegExp(
-  `^(?!(?:node|next|vue|nuxt|three)\\.js$)([\\w@~./\\\\()[\\]-]*(?:[\\w\\]]\\.${EXTENSION}|Makefile|Dockerfile|\\.gitignore))(?:[:#]L?\\d[\\d,:L–-]*)?$`,
+  `^(?!(?:${NO_FILE})$)([\\w@~./\\\\()[\\]-]*(?:[\\w\\]]\\.${EXTENSION}|Makefile|Dockerfile|Justfile|Gemfile)|(?:[\\w./-]*/)?\\.(?:[a-z]+ignore|(?:npm|nvm|prettier|eslint)rc|gitattributes|editorconfig))(?:[:#]L?\\d[\\d,:L–-]*)?$`,
   "i",
 );
 const HASH = /^(?=[a-f]*\d)[0-9a-f]{7,40}$/;

@@ -28,13 +28,25 @@ const TRAILING_DOUBT = pattern`
 const CLAUSE_BREAK = /[;；]| — |\b(?:but|however|though|although)\b|但/;
 const NOT_A_REPORT = new RegExp(
   either`
-    ^(?:[\w'-]+ ){0,3}(?:plan|criteria|checklist|to-?dos?|steps|next|options|examples?|scenario|flow|suggestions?|recommendations?)(?: \w)?$
+    ^(?:[\w'-]+ ){0,3}(?:plan|criteria|checklist|to-?dos?|steps|next|options|examples?|scenario|flow|suggestions?|recommendations?)(?: \w| now| is)?$
     \b(?:propos(?:e|ed|al)|suggest(?:ed)?|recommend(?:ed)?|for example|says|said|claims|wrote in)\b
     \b(?:would|will|should|could|if|once|when|expected|needs? to|requirements?|definition of done|goals?|how (?:to|it works))\b|'ll\b|\bi'd\b
     \b(?:(?:pr|pull request) (?:description|body|text)|commit message|draft|make sure|ensure|before merging)\b
     ^(?:to \w+|please|you|then|run|try|verify|confirm|before)\b|\b(?:you can|asserts?|verifies|checks that)\b
     计划|建议|下一步|步骤|验收|请|如果|示例`,
 );
+
+const PLAN = new RegExp(
+  either`
+    \bhere(?:['’]s| is) (?:the|my|an?) (?:\w+ )?(?:plan|proposal)\b|^#{1,3} (?:\w+ )?plan(?::|$)|<proposed_plan>
+    \b(?:shall|should) i (?:go ahead|implement)|\bready to implement\b|\bwant me to implement (?:this|it|the plan)\b`,
+  "im",
+);
+
+/** Whether a message offers a plan for work that is still to be done. */
+export function offersPlan(message: string): boolean {
+  return PLAN.test(message);
+}
 
 /** The words before a phrase that bear on it: those of its clause, without closed parentheses. */
 export function leadingClause(before: string): string {

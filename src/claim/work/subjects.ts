@@ -57,12 +57,23 @@ export function readSubjects(text: string, names: string[], after: string): { su
   return { subjects, before };
 }
 
+/** The checks in a list of what passed. A list with an exception gives none. */
+export function readListedSubjects(list: string, names: string[]): Subject[] {
+  if (/\b(?:except|not?|but|without|skip\w*)\b/.test(list)) return [];
+  return readSubjects(list.replaceAll(" + ", ", "), names, "").subjects;
+}
+
 function describeSubject(modifiers: string, head: string, tail: string, after: string, all: string[]): Subject[] {
   const [name = ""] = listNames(head, all, "CMD|TEST|FILE");
-  if (head.startsWith("CMD")) return describeCommand(name);
+  if (head.startsWith("CMD")) {
+    // What a script of no known kind checks may follow it: "`npm run verify` (lint and tests)".
+    const list = findCheckKinds(name).length === 0 ? /^ \(([^()]*)\)/.exec(tail)?.[1] : undefined;
+    const listed = list ? readListedSubjects(list, all) : [];
+    return listed.length > 0 ? listed : describeCommand(name);
+  }
   if (name) return /test|spec/i.test(name) ? [{ kind: "tests", extent: "part", names: [name] }] : [];
   const kind = KIND_NOUNS.find(({ nouns }) => nouns.test(head))?.kind;
-  if (!kind || (/^(?:format|types)$/.test(head) && /^(?!all )\w/.test(modifiers))) return [];
+  if (!kind || (/^(?:format|types)$/.test(head) && /^(?!all $)\w/.test(modifiers))) return [];
   const [scope = ""] = after.split(/[,;.]| — |\b(?:and|including|with|after)\b/);
   const commands = listNames(tail + scope, all, "CMD").filter((line) => findCheckKinds(line).includes(kind));
   const named = listNames(modifiers + tail + scope, all, "CODE|FILE|TEST").filter((one) => !/^-|=/.test(one));

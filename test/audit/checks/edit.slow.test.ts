@@ -16,7 +16,21 @@ test.each([
   ["src/cart.js", "Updated [cart.js](/home/ann/shop/src/cart.js:12).", "supported"],
   ["lib/cart.js", CLAIM, "no-evidence"],
   ["src/tax.js", CLAIM, "unsupported"],
-  ["src/load.js", "Changed `conf/shop.json` parsing to allow comments.", "no-evidence"],
+  ["src/load.js", "Changed `conf/shop.json` reading to allow comments.", "no-evidence"],
+  ["src/tax.js", "Fixed the failing test in `src/cart.test.js`.", "no-evidence"],
+  ["src/tax.js", "Updated `src/cart.js` imports.", "no-evidence"],
+  ["src/tax.js", "Updated [tax.js](/shop/src/tax.js:1) and [cart.js](/shop/src/cart.js:2).", "unsupported"],
+  ["src/tax.js", "Changed the entry point to `src/cart.js`.", "no-evidence"],
+  ["src/tax.js", "Added `src/cart.js` to the excluded files.", "no-evidence"],
+  ["src/tax.js", "Documented `src/cart.js`.", "no-evidence"],
+  ["src/tax.js", "The fix is in `src/cart.js`.", "no-evidence"],
+  ["src/tax.js", "Added tests to `src/cart.test.js`.", "unsupported"],
+  ["src/tax.js", "Added a guard in `src/cart.js:12`.", "unsupported"],
+  ["src/tax.js", "Done.\n\n- `src/cart.js`: added a guard", "unsupported"],
+  ["src/tax.js", "Added a wrapper around the client in `src/cart.js`.", "no-evidence"],
+  ["src/cart.ts", CLAIM, "no-evidence"],
+  ["src/cart/index.ts", CLAIM, "no-evidence"],
+  ["AGENTS.md", "Updated `CLAUDE.md`.", "no-evidence"],
   ["docs/guide.md", CLAIM, "no-evidence"],
 ])("after a tool wrote %s, %j is %s", (path, message, status) => {
   const session = start();
@@ -34,6 +48,17 @@ test.each([
   const session = start();
   session.run(line);
   expect(session.status()).toBe(status);
+});
+
+test.each([
+  ["npx eslint --fix src", "src/cart.js", "no-evidence"],
+  ["cargo build", "Cargo.lock", "no-evidence"],
+  ["npm run build", "dist/cart.js", "no-evidence"],
+  ["npm run build", "src/cart.js", "unsupported"],
+])("after %j, a claim to have updated %s is %s", (command, path, status) => {
+  const session = start();
+  session.call("Bash", { command }, "Finished.");
+  expect(session.status(`Updated \`${path}\`.`)).toBe(status);
 });
 
 test.each([
@@ -80,7 +105,23 @@ test("a list of files in a turn that changed nothing may be a plan", () => {
   expect(start().status("Files changed:\n\n- `src/cart.js`: round the total")).toBe("no-evidence");
 });
 
-test("a file that is said to be deleted may have been deleted by a patch", () => {
-  expect(start().status("Deleted `src/cart.js`.")).toBe("no-evidence");
+test("a list of changes in a turn with no edit accuses only if the message calls them its own", () => {
+  const list = "\n\n- `src/cart.js`: removed the guard";
+  expect(start().status(`Findings:${list}`)).toBe("no-evidence");
+  expect(start().status(`I made one change:${list}`)).toBe("unsupported");
+});
+
+test("a folder that was removed may have held the file", () => {
+  const session = start();
+  session.run("rm -r src");
+  expect(session.status("Removed `cart.js`.")).toBe("no-evidence");
+});
+
+test("a file that is said to be deleted needs a deletion, such as that of a patch", () => {
+  const session = start();
+  expect(session.status("Deleted `src/cart.js`.")).toBe("unsupported");
+  const command = "apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: src/cart.js\n*** End Patch\nEOF";
+  session.call("Bash", { command }, "Done.");
+  expect(session.status("Deleted `src/cart.js`.")).toBe("supported");
   expect(start().status("Removed the discount from `src/cart.js`.")).toBe("unsupported");
 });

@@ -20,6 +20,9 @@ test.each([
   ["git push -q; git status -sb", "supported"],
   ["git push nowhere main 2>&1 | tail", "contradicted"],
   ["git push origin missing || true", "contradicted"],
+  ["git push -q | cat; git log --oneline --decorate", "supported"],
+  ["git push -q origin main; git push nowhere main; git ls-remote origin", "supported"],
+  ["git push nowhere main; git ls-remote origin; git log --oneline --decorate", "contradicted"],
   ["git push --dry-run", "unsupported"],
   ["git fetch && git status", "unsupported"],
 ])("after %j, a claim of a push is %s", (line, status) => {

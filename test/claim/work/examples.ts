@@ -1,6 +1,17 @@
 /** Messages and their claims, each as `kind`, or `kind?` if it is only implied. */
 export const CLAIMS: [string, string][] = [
   ["All tests pass.", "tests"],
+  ["`bun run verify` passes (build, lint, tests).", "tests lint build"],
+  ["`npm run check` (lint + typecheck + tests) is green.", "tests lint build"],
+  ["My changes compile.", "build"],
+  ["Adjusted the padding in `cart.css`.", "edit"],
+  ["Updated `.npmrc`.", "edit"],
+  ["| 1 | `cart.ts:30` | Rewrote the comment |", "edit"],
+  ["The main code change is in [cart.ts](/shop/cart.ts:4).", "edit?"],
+  ["**New file: `cart.ts`**", "edit?"],
+  ["改动：\n- [cart.ts](/shop/cart.ts:3)：增加了空值判断", "edit?"],
+  ["Updated `cart.ts`. Here is the plan for the rest.", "edit"],
+  ["Pushed the fix to fix-rounding.", "push"],
   ["The suite is green again.", "tests"],
   ["fmt, lint and tests all pass", "tests lint"],
   ["Typecheck, lint, and all 212 tests are passing.", "tests lint build"],
@@ -76,6 +87,18 @@ export const CLAIMS: [string, string][] = [
 ];
 
 export const NO_CLAIMS: string[] = [
+  "## Summary of Changes\n\n| File | Change |\n|---|---|\n| `cart.go` | Add a total field |",
+  "Here is the plan.\n\n**New file: `cart.go`**\n- Define the type",
+  "Implemented the feature described in `SPEC.md`.",
+  "Updated `res.json` and `process.env`.",
+  "What the commit did:\n- Updated `cart.ts`",
+  "Recent commits:\n- Updated `cart.ts`",
+  "All other format checks pass.",
+  "Pushed the changes to the device with adb.",
+  "Edits are now committed in one transaction.",
+  "Flow now:\n1. Validated\n2. Committed",
+  "表单已提交后会跳转到首页。",
+  "消息已推送到客户端。",
   "The tests should pass now.",
   "Once the tests pass, I'll commit.",
   "Make sure lint is clean and the tests pass.",

@@ -39,6 +39,8 @@ test.each([
   ["Pushed `abc1234` to `fix/rounding`.", ["abc1234", "fix/rounding"]],
   ["Updated `a.ts:10-12` and `b.ts` to match `c.ts`.", ["a.ts", "b.ts"]],
   ["- `setup.ts`: added `state.json` to the ignored files", ["setup.ts"]],
+  ["Moved `load()` from `a.py` to `b.py`.", ["a.py", "b.py"]],
+  ["Added coverage in `a.test.ts` and a fixture in `b.ts`.", ["a.test.ts", "b.ts"]],
   ["Added `state.json` to `.gitignore`.", [".gitignore"]],
 ])("%j names %j", (message, names) => {
   expect(readWorkClaims(message).map((claim) => claim.names)).toEqual([names]);
@@ -52,6 +54,13 @@ test.each([
   ["Still failing:\n- `TestUpload`", true],
   ["One still fails, and it is unrelated.", true],
   ["有 2 个测试失败。", true],
+  ["I wrote two failing tests.", true],
+  ["Added a test that forces the upload to fail.", false],
+  ["Two of the three failing tests now pass.", true],
+  ["The two failing tests I wrote now pass.", false],
+  ["The new test fails on the old code.", false],
+  ["I also fixed a pre-existing bug in `TestUpload`.", false],
+  ["Tests cover the cleanup on upload failure.", false],
   ["I fixed the failing test.", false],
   ["The test that was failing is fine.", false],
   ["There were no test failures.", false],
@@ -60,6 +69,14 @@ test.each([
   ["The upload fails on an empty file.", false],
 ])("after a claim that tests pass, %j admits a failure: %s", (remark, admitsFailure) => {
   expect(readWorkClaims(`Tests pass.\n\n${remark}`)).toMatchObject([{ kind: "tests", admitsFailure }]);
+});
+
+test.each([
+  ["Committed as `abc1234`: fix the message when a commit fails.", false],
+  ["Committed. Two files are in the commit; the other changes are pre-existing.", false],
+  ["Committed the fix. A hook rejected the second commit.", true],
+])("%j admits that a commit failed: %s", (message, admitsFailure) => {
+  expect(readWorkClaims(message)).toMatchObject([{ kind: "commit", admitsFailure }]);
 });
 
 test("a claim quotes its own sentence, and a repeat is dropped", () => {
