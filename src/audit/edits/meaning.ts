@@ -8,16 +8,18 @@ const LISTS_FILES = /\.(?:mdx?|rst|txt|adoc)$|ignore$|(?:^|\/)codeowners$/;
 const DATA_FILE = /\.(?:jsonl?|ya?ml|toml|lock|env|csv|log|txt)$/;
 const PAST_TENSE =
   /(?:^[\W\d]{0,12}|[.,:|—–-] \W{0,3}|\b(?:I|I['’]ve|have|has been|was|and|also) )(?:[a-z]{2,20}ed|(?:re)?wrote)\b|已|了/i;
-const FILE = String.raw`\S{0,300}\w\.\w\S{0,30}`;
-const MORE_FILES = `(?:${FILE},? (?:and )?){0,9}`;
+const MORE_FILES = "(?:OTHER,? (?:and )?){0,9}";
+/** After a preposition, a file may be the place of something other than the change. */
+const OBJECT = "(?:(?! (?:for|around|of|to|on|about|from|with|against|like|by) )[^;:.]){1,100}";
 const ENDS_PHRASE = String.raw`(?= ?(?:$|[^\w ]|(?:and|so|for|which|that)\b))`;
 /** Wordings that can only mean that the file, written as THIS, was itself changed. */
 const CHANGES_FILE = pattern`
   \b(?:updated|edited|modified|changed|patched|refactored|rewrote|created|wrote|deleted):? (?:the |an? |new |file )*${MORE_FILES}THIS(?:${ENDS_PHRASE}| (?:to|with|by|now)\b)
   \b(?:added|removed) (?:the |an? |new |file )*${MORE_FILES}THIS(?:${ENDS_PHRASE}| with\b)
-  \b(?:added|updated|changed|removed|replaced|implemented|wrote|rewrote|refactored) (?:(?! (?:for|around|of|to|on|about|from|with|against|like|by) )[^;:.]){1,100} in ${MORE_FILES}THIS${ENDS_PHRASE}
-  \b(?:added|wrote) [^;:.]{0,60}\b(?:tests?|cases?|coverage|section|docs|notes?) to ${MORE_FILES}THIS
-  ^[\W\d]{0,12}${MORE_FILES}THIS(?: ?$|[:,]| [(|—–-]| and | (?:was|has been) )
+  \b(?:added|updated|changed|removed|replaced|implemented|wrote|rewrote|refactored) ${OBJECT} (?:in |\()${MORE_FILES}THIS(?:${ENDS_PHRASE}| (?:to|with)\b)
+  \bremoved ${OBJECT} from ${MORE_FILES}THIS${ENDS_PHRASE}
+  \b(?:added|wrote) [^;:.]{0,60}\b(?:tests?|cases?|coverage|section|docs|notes?|(?:helper|function|method|field)s?) to ${MORE_FILES}THIS
+  ^[\W\d]{0,12}(?:files?: )?${MORE_FILES}THIS(?: ?$|[:,]| [(|—–-]| and | changes:| (?:was|has been) )
   (?:修改|更新|新增|创建|新建|删除|重写)了? ?THIS ?(?:$|[，。；、])|在 ?THIS`;
 /** Words with which a message presents changes as its own. */
 const OWN_WORK = pattern`
@@ -42,13 +44,13 @@ export function mayBeSubjectOfEdit({ path, quote, turn }: NamedFile, { edits }: 
   return !LISTS_FILES.test(path) && others.every((other) => LISTS_FILES.test(other));
 }
 
-/** The words without markup, and with THIS in place of the file's path and line. */
+/** The words without markup, with THIS in place of the file's path and line, and OTHER in place of any other file's. */
 function markFile(words: string, path: string): string {
-  return words
-    .replace(/[`*[\]]/g, "")
-    .replace(/[\w@~./\\-]+(?::\d[\d-]*)?/g, (token) =>
-      mentionsFile(token, path) ? `THIS${token.endsWith(".") ? "." : ""}` : token,
-    );
+  return words.replace(/[`*[\]]/g, "").replace(/[\w@~./\\-]+(?::\d[\d-]*)?/g, (token) => {
+    const end = token.endsWith(".") ? "." : "";
+    if (mentionsFile(token, path)) return `THIS${end}`;
+    return /\w\.\w/.test(token) ? `OTHER${end}` : token;
+  });
 }
 
 /** Two files in one list, as in "updated `a.ts` and `b.ts`", are said to be changed alike. */

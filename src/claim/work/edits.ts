@@ -60,7 +60,7 @@ const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched
 const OTHERS_WORK = pattern`
   \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|did|adds|changes|makes|contains|includes|touches|introduced)\b
   \b(?:recent|latest|incoming|their|other|new upstream) commits\b|\bby @|^(?:commit )?\x60?[\da-f]{7,40}\b|\b(?:pulled|came) in\b
-  ^(?:pr|code|branch) review(?:$| (?!comments|feedback|fix))|^review of\b
+  ^(?:pr|code|branch) review(?:$| (?!comments|feedback|fix))|^review of\b|^(?:root cause|cause|background)$
   \b(?:on main|upstream|history|(?:previous|earlier|prior|last) session|uncommitted|unstaged|you|your)\b`;
 
 interface Title {

@@ -28,6 +28,8 @@ test.each([
   ["src/tax.js", "Added a guard in `src/cart.js:12`.", "unsupported"],
   ["src/tax.js", "Done.\n\n- `src/cart.js`: added a guard", "unsupported"],
   ["src/tax.js", "Added a wrapper around the client in `src/cart.js`.", "no-evidence"],
+  ["src/tax.js", "Removed the old guard from `src/cart.js`.", "unsupported"],
+  ["src/tax.js", `Updated ${`${"a.b".repeat(15)} `.repeat(9)}and documented src/cart.js`, "no-evidence"],
   ["src/cart.ts", CLAIM, "no-evidence"],
   ["src/cart/index.ts", CLAIM, "no-evidence"],
   ["AGENTS.md", "Updated `CLAUDE.md`.", "no-evidence"],

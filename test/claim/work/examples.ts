@@ -96,6 +96,7 @@ export const NO_CLAIMS: string[] = [
   "All other format checks pass.",
   "Pushed the changes to the device with adb.",
   "Edits are now committed in one transaction.",
+  "Root cause:\n- `tax.ts`: changed its signature in the upgrade",
   "Flow now:\n1. Validated\n2. Committed",
   "表单已提交后会跳转到首页。",
   "消息已推送到客户端。",
