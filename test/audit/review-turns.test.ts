@@ -82,6 +82,22 @@ test.for([
   });
 });
 
+test.for([
+  ["Review src/a.js.", "I read the entire file. It is sound.", ["src/a.js: 6-20"]],
+  ["Review src/a.js.", "The value comes from b.js. I read the entire file.", []],
+  ["Review src/.", "I read the entire file.", []],
+] as const)("with a.js read in part, %j answered by %j is contradicted by %j", async ([request, answer, lines]) => {
+  const found = await auditLog(turn(request, [...read("a", 5), ...read("b")], answer));
+  expect(found?.claims.flatMap(({ evidence }) => evidence?.lines ?? [])).toEqual(lines);
+});
+
+test("a secret in a log's folder is masked in the problem", async () => {
+  const { dir } = audited({ log: logOf(turn("Review src/.", [], EVERYTHING), { cwd: "/gone/token=abc123def456" }) });
+  const [found] = (await audit({ paths: [`${dir}/log`] })).transcripts;
+  expect(found?.problem).toContain("/gone/token=");
+  expect(JSON.stringify(found)).not.toContain("abc123def456");
+});
+
 test("a review that the user tells to continue omitted nothing", async () => {
   const found = await auditLog([
     ...turn("Review src/.", read("a"), "Next is b."),
@@ -145,6 +161,31 @@ describe("a review of a change", () => {
     ["no list", () => read("a"), SILENT, "unclear", []],
   ] as const)("shown %s, case %#, has its verdict", async ([, work, answer, verdict, unread]) => {
     expect((await auditLog(turn("Review this branch.", work(), answer)))?.reviews).toMatchObject([{ verdict, unread }]);
+  });
+
+  const both = `${patch("a")}\n${patch("b")}`;
+  test.for([
+    ["diff main --no-prefix", both.replace(/ [ab]\//g, " "), "complete"],
+    ["diff main --relative", both.replaceAll("src/", ""), "no-evidence"],
+    ["log -p --graph main..", both.replace(/^/gm, "| "), "no-evidence"],
+    ["diff main | grep -n '^+[^+]'", [...linesOf("a", 10), ...linesOf("b", 10)].join("\n5:+"), "no-evidence"],
+    ["diff main | jq -Rc -n '[inputs]'", JSON.stringify(both.split("\n")), "no-evidence"],
+    ["difftool -y -x 'diff -y' main", both.replace(/^\+/gm, "\t> ").replace(/^[-d@].*/gm, ""), "no-evidence"],
+    ["diff main | grep -n 'a1 '", "5:+export const a1 = 1;", "overclaimed"],
+  ] as const)("a claim of the whole diff after git %s", async ([args, text, verdict]) => {
+    const found = await auditLog(turn("Review this branch.", [...stat(), ...git(args, text)], WHOLE));
+    expect(found?.verdict).toBe(verdict);
+  });
+
+  const files = ["src/a.js", "src/b.js"].map((path) => ({ path, additions: 10, deletions: 0 }));
+  test.for([
+    ["--json title,files", JSON.stringify({ files, title: "Add totals" })],
+    ["--json files --jq '.files[].path'", "src/a.js\nsrc/b.js"],
+  ] as const)("gh pr view %s lists a pull request's files", async ([flags, text]) => {
+    const work = [...tool("Bash", { command: `gh pr view 7 ${flags}` }, text), ...read("a")];
+    expect((await auditLog(turn("Review PR #7.", work, WHOLE)))?.reviews).toMatchObject([
+      { verdict: "overclaimed", unread: ["src/b.js: all its changes"] },
+    ]);
   });
 
   test("a folder that another job names does not narrow the change", async () => {

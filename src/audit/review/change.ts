@@ -72,6 +72,9 @@ function readResult({ call, text }: Result, isPath: (word: string) => boolean): 
     if (command.isReformatted) view.unplaced += text.split("\n").length;
     return { view, words: command.others.join(" ") };
   }
+  if (action.kind === "shell" && /\bdifftool\b/.test(words)) {
+    return { view: { files: [], unplaced: text.split("\n").length, isCut: false, hasList: false, turn }, words };
+  }
   const holdsDiff = editedPaths(action).length === 0 && (HOLDS_DIFF.test(text) || SAVED_DIFF.test(words));
   return { view: holdsDiff ? { ...readDiffOutput(text, false), turn } : undefined, words };
 }

@@ -1,4 +1,4 @@
-import { listPipelines } from "../../seen/shell.ts";
+import { listPipelines, type Stage } from "../../seen/shell.ts";
 
 /** What a command line asks git about a change. */
 export interface DiffCommand {
@@ -10,14 +10,19 @@ export interface DiffCommand {
   hasNames: boolean;
   /** Its output goes through another program, which may drop files from it. */
   isFiltered: boolean;
-  /** It prints changed lines without their signs. */
+  /** It may print changed lines in another form than a patch's, as without their signs or behind numbers. */
   isReformatted: boolean;
   /** The words of its other programs, which may show files in other ways. */
   others: string[];
 }
 
-const PRINTS_DIFF = /\bgit\b[^\n|;&]{0,300}\b(?:diff|show)\b|\bgh pr diff\b/;
+const PRINTS_DIFF = /\bgit\b[^\n|;&]{0,300}\b(?:diff|show)\b|\bgh pr (?:diff\b|view\b[^\n|;&]{0,300}\bfiles\b)/;
 const PRINTS_NO_NAMES = /^(?:cd|git|gh|echo|printf|pwd|head|tail|sort|wc|cat|grep)$/;
+const REFORMATS = /word-diff|color-words|difft|\bdelta\b|\| *(?:cut|awk|tr|sed (?!-n))/;
+/** These pass on a stretch of their input as it is. */
+const KEEPS_FORM = /^(?:head|tail|cat|sed|tee|less|more|wc)$/;
+const ONLY_LISTS = /^--(?:stat|numstat|shortstat|name-|json)/;
+const PRINTS_NAMES = /--name-only|\.files\[\] ?\|? ?\.path["']?(?: *[|;&]|\s*$)/;
 const MAX_COMMAND = 5000;
 
 /** Nothing if the line prints no diff. `isPath` tells a path from a revision. */
@@ -38,17 +43,25 @@ export function readDiffCommand(line: string, isPath: (word: string) => boolean)
     key: isOneChange ? first.key : undefined,
     kind: first.kind,
     coversChange: whole.length > 0,
-    hasNames: line.includes("--name-only") && others.every(({ words }) => PRINTS_NO_NAMES.test(words[0] ?? "")),
+    hasNames: PRINTS_NAMES.test(line) && others.every(({ words }) => PRINTS_NO_NAMES.test(words[0] ?? "")),
     isFiltered: whole.every(({ isFiltered }) => isFiltered),
-    isReformatted: /word-diff|color-words|difft|\bdelta\b|\| *(?:cut|awk|tr|sed (?!-n))/.test(line),
+    isReformatted: REFORMATS.test(line) || read.some(({ stages, diff }) => diff && rewritesPatch(stages)),
     others: others.flatMap(({ words }) => words),
   };
 }
 
+function rewritesPatch([source, ...filters]: Stage[]): boolean {
+  const isPatch = !source?.words.some((word) => ONLY_LISTS.test(word));
+  return isPatch && filters.some(({ words }) => !KEEPS_FORM.test(words[0] ?? ""));
+}
+
 function readDiffWords(words: string[], isPath: (word: string) => boolean) {
-  if (words.slice(0, 3).join(" ") === "gh pr diff") {
+  const start = words.slice(0, 3).join(" ");
+  const listsFiles = start === "gh pr view" && words.some((word) => /(?:^|[,=])files(?:,|$)/.test(word));
+  if (start === "gh pr diff" || listsFiles) {
     const number = words.slice(3).find((word) => /\d/.test(word)) ?? "";
-    return { key: `pr ${number}`, kind: "pull-request" as const, isLimited: false };
+    const isLimited = words.some((word) => /\bselect\(|\.files\[[^\]]/.test(word));
+    return { key: `pr ${number}`, kind: "pull-request" as const, isLimited };
   }
   const at = words.findIndex((word) => word === "diff" || word === "show");
   if (words[0] !== "git" || at < 0 || words.includes("stash")) return undefined;

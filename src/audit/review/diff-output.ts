@@ -1,5 +1,7 @@
 // Reads what git printed about a change. The change itself may be long gone from the workspace, so the log is all there is.
 import { stripVTControlCharacters } from "node:util";
+import { isRecord, parseJson } from "../../input/json.ts";
+import { sum } from "../../stats/sum.ts";
 
 /** What one output shows of one changed file. */
 export interface ShownChange {
@@ -21,7 +23,7 @@ export interface ShownChange {
 
 export interface DiffOutput {
   files: ShownChange[];
-  /** How many changed lines were shown with nothing to tell their file, as when a long diff is read in pieces. */
+  /** How many changed lines were shown with nothing to tell their file, as when a diff is read in pieces or reformatted. */
   unplaced: number;
   isCut: boolean;
   /** It holds a list of the files, and not only patches. */
@@ -31,6 +33,13 @@ export interface DiffOutput {
 const CUT =
   /…\d+ \w+ truncated…|^\.\.\. ?\[[^\]]{0,60}truncated|^Output too large|^<persisted-output>|^\[Output truncated/;
 const HEADER = /^diff --git "?(?:[a-z]\/)?.{1,500}? "?[bwi]\/(.{1,500}?)"?$/;
+const UNPREFIXED_HEADER = /^diff --git (.{1,500}) \1$/;
+/** A hunk's first line behind other text, as when each line has a prefix or all are on one. */
+const BURIED_HUNK = /(?<!^)@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/g;
+/** An entry of `gh pr view --json files`. */
+const JSON_FILE = /\{(?=[^{}]{0,900}"additions":)[^{}]{1,1000}\}/g;
+/** `gh` lists no more files than this. */
+const MAX_JSON_FILES = 100;
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const STAT = /^ ?(\S.{0,300}?) {1,200}\| {1,8}(?:(\d+)(?: [+-]*)?|Bin\b.*)$/;
 const NUMSTAT = /^(\d+|-)\t(\d+|-)\t(.{1,500})$/;
@@ -61,7 +70,7 @@ export function readDiffOutput(text: string, hasNames: boolean): DiffOutput {
   }
 
   for (const line of splitOutput(text)) {
-    const path = HEADER.exec(line)?.[1];
+    const path = (UNPREFIXED_HEADER.exec(line) ?? HEADER.exec(line))?.[1];
     const range = HUNK.exec(line);
     if (CUT.test(line)) endFile(true);
     else if (path !== undefined) {
@@ -76,9 +85,11 @@ export function readDiffOutput(text: string, hasNames: boolean): DiffOutput {
       file.hasNothingToRead = true;
     else if (/^[-+]/.test(line)) output.unplaced += Number(!/^(?:--- |\+\+\+ |---$)/.test(line));
     else {
-      const listed = readListedFile(line, hasNames);
-      if (listed) output.files.push(listed);
-      output.hasList ||= listed !== undefined;
+      output.unplaced += countBuriedLines(line);
+      const listed = line.includes('"files":[') ? readJsonFiles(line) : [readListedFile(line, hasNames) ?? []].flat();
+      output.files.push(...listed);
+      if (listed.length >= MAX_JSON_FILES) output.isCut = true;
+      else output.hasList ||= listed.length > 0;
     }
   }
   endFile(false);
@@ -92,6 +103,21 @@ function splitOutput(text: string): string[] {
   const isNumbered = /^ {0,8}\d+(?:\t|→)(?:diff --git|@@ -|[+-](?!\t))/m.test(plain);
   const lines = stripVTControlCharacters(plain).split(/\r?\n/);
   return isNumbered ? lines.map((line) => line.replace(/^ {0,8}\d+(?:\t|→)/, "")) : lines;
+}
+
+/** The most changed lines that the hunks which start inside this line can have. */
+function countBuriedLines(line: string): number {
+  if (!line.includes("@@ -")) return 0;
+  return sum([...line.matchAll(BURIED_HUNK)].map(([, old = 1, next = 1]) => Number(old) + Number(next)));
+}
+
+function readJsonFiles(line: string): ShownChange[] {
+  return (line.match(JSON_FILE) ?? []).slice(0, MAX_JSON_FILES).flatMap((text) => {
+    const entry = parseJson(text);
+    if (!isRecord(entry) || typeof entry.path !== "string") return [];
+    const total = Number(entry.additions) + Number(entry.deletions);
+    return { ...toListed(entry.path, Number.isNaN(total) ? undefined : total), onlyRemoves: entry.additions === 0 };
+  });
 }
 
 function readListedFile(line: string, hasNames: boolean): ShownChange | undefined {

@@ -22,6 +22,7 @@ export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence
       ({ path }) => lengthenPath(path, known, paths),
     );
   const [own, anywhere] = [byPath(scope.views), byPath(evidence.views)];
+  const patched = [...anywhere].flatMap(([path, shown]) => (shown.some(({ isWhole }) => isWhole) ? path : []));
   const unplaced = sum(scope.views.map((view) => view.unplaced));
   const byDiff = scope.files.map((path) => gradePatch(path, own.get(path) ?? []));
   const unread = byDiff.filter(({ read }) => !read).map(({ path }) => path);
@@ -46,7 +47,7 @@ export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence
       (!file.touched && paths.files(path).length === 0) ||
       // With no count of its lines, any patch that was cut before its first hunk may have been short.
       unplaced >= (typeof unseenChanges === "number" ? unseenChanges * READ_THRESHOLD : 1) ||
-      (anywhere.get(path) ?? []).some((shown) => shown.isWhole);
+      patched.some((other) => isSameFile(other, path));
     const flags = isExplained ? { explained: true as const } : file.claimed && { overclaimed: true as const };
     return { ...file, touched: file.touched || text?.touched === true, ...flags };
   });
@@ -81,6 +82,11 @@ export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence
       ...(verdict === "complete" ? [] : evidence.gaps.map((reason) => `evidence is missing: ${reason}`)),
     ],
   };
+}
+
+/** With `--relative`, git prints paths from the current folder, so one file may have two. */
+function isSameFile(a: string, b: string): boolean {
+  return a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
 }
 
 function gradePatch(path: string, shown: ShownChange[]): AuditedFile {

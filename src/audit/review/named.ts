@@ -2,15 +2,16 @@ import { readRemarks } from "../../claim/remarks.ts";
 import { readStatedFiles } from "../../claim/stated.ts";
 import { listEventsBefore } from "./before.ts";
 import { gradeFiles } from "./grade-files.ts";
-import { readSizedClaim } from "./sized.ts";
+import { readSizedClaim, readUnnamedClaim } from "./sized.ts";
+import { parseRequest } from "./subject.ts";
 import type { ReviewCheck, ReviewContext } from "./types.ts";
 
-/** Grades only the files that a reply says it read, by name or by length. `inFullOnly` leaves out a plain "I read X". */
+/** Grades only the files that a reply says it read, by name, by length or as "the entire file". `inFullOnly` leaves out a plain "I read X". */
 export function gradeNamedFiles(context: ReviewContext, inFullOnly: boolean): ReviewCheck | undefined {
   const { words } = context.message;
   const resolve = (name: string): string | undefined => findOnly(context.paths.files(name));
   const stated = readStatedFiles(words, readRemarks(words), resolve).filter(({ isInFull }) => isInFull || !inFullOnly);
-  const named = [...findSizedFile(context), ...stated];
+  const named = [...findSizedFile(context), ...findRequestedFile(context), ...stated];
   const scope = [...new Set(named.map(({ path }) => path))];
   const grade =
     scope.length > 0 ? gradeFiles(context, scope, '{"findings":[],"coverage":{"complete":true}}') : undefined;
@@ -49,6 +50,15 @@ function findSizedFile({ message, transcript, reply, paths, workspace }: ReviewC
   // Tools differ by one on whether the last newline ends a line or starts one.
   const file = findOnly(workspace.read(opened).filter(({ lines }) => Math.abs(lines.length - sized.lines) <= 1));
   return file ? [{ path: file.path, isInFull: true, quote: sized.quote }] : [];
+}
+
+/** "The entire file" is the one file that the user asked to have reviewed, unless the reply has spoken of another. */
+function findRequestedFile({ message, reply, paths }: ReviewContext) {
+  const claim = reply.isAsked ? readUnnamedClaim(message.words) : undefined;
+  if (!claim) return [];
+  const path = findOnly(paths.files(findOnly(parseRequest(reply.request, paths).named) ?? ""));
+  const others = claim.names.flatMap((name) => paths.files(name)).filter((other) => other !== path);
+  return path !== undefined && others.length === 0 ? [{ path, isInFull: true, quote: claim.quote }] : [];
 }
 
 function findOnly<T>(items: T[]): T | undefined {
