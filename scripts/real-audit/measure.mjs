@@ -16,7 +16,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { audit } from "../../dist/audit/audit.js";
+import { auditEach } from "../../dist/audit/audit.js";
 import { groupBy } from "../../dist/input/group.js";
 import { compareLabel, findReply, tabulate } from "./score.mjs";
 import { listSessions, readReplies } from "./sessions.mjs";
@@ -75,7 +75,7 @@ function readLabels(file) {
 }
 
 async function auditSession(session) {
-  const run = async (workspace) => (await audit({ paths: [session.log], workspace, coverage: false })).transcripts[0];
+  const run = async (workspace) => (await auditEach({ paths: [session.log], workspace, coverage: false }).next()).value;
   try {
     return await withWorkspace(session, run);
   } catch (error) {

@@ -67,7 +67,10 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
     else if (TALKS_TO_SUBAGENT.test(call.name)) noteMention(describeInput(call), `${describeInput(call)}\n${text}`);
     else if (isError && NEVER_STARTED.test(text.slice(0, 200))) return;
     else {
-      const mayRun = MAY_RUN_COMMANDS.test(call.name) || (call.name === "Skill" && !text.startsWith("Launching"));
+      const mayRun =
+        MAY_RUN_COMMANDS.test(call.name) ||
+        takesCommitMessage(call) ||
+        (call.name === "Skill" && !text.startsWith("Launching"));
       if (!mayRun && !MAY_WRITE_FILES.test(call.name)) return;
       const reason = `The tool ${call.name.slice(0, 80)} was called, and the log does not show what it ${mayRun ? "ran" : "changed"}.`;
       const unknown = create(reason, keepEnds(`${call.name}\n${describeInput(call)}\n${text}`));
@@ -112,6 +115,10 @@ export function collectUnknowns(timeline: Timeline): { add(event: Event, turn: n
       return sortByPlace(unknowns);
     },
   };
+}
+
+function takesCommitMessage({ input }: Call): boolean {
+  return Object.keys(fieldsOf(input)).some((key) => /^commit_?message$/i.test(key));
 }
 
 function onlyReads({ input, action }: Call): boolean {

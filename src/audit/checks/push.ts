@@ -10,7 +10,7 @@ import { runsGit } from "../git/steps.ts";
 import { mayRecap, mayRestate, tellsOfAct } from "../git/wording.ts";
 
 const MAY_PUSH =
-  /push|\b(?:release|publish|deploy|ship|land|submit|(?<!-)r?sync|scp|upload)\b|pr (?:create|merge|update-branch)|\/(?:contents|git\/refs)\b/i;
+  /push|commit_?message|\b(?:release|publish|deploy|ship|land|submit|(?<!-)r?sync|scp|upload)\b|pr (?:create|merge|update-branch)|\/(?:contents|git\/refs)\b/i;
 
 export const checkPush: Check = (claim, before, reply) => {
   const pushes = narrowToBranch(listPushes(before.commands), claim, reply);

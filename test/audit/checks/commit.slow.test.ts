@@ -97,6 +97,7 @@ test("the user's commit counts once git shows it", () => {
 
 test.each([
   ["mcp__git__git_commit", { message: "Fix" }, "no-evidence"],
+  ["report_progress", { commitMessage: "Fix" }, "no-evidence"],
   ["Task", { prompt: "Commit the fix." }, "no-evidence"],
   ["Bash", { command: "./scripts/finish.sh" }, "no-evidence"],
   ["Bash", { command: "npm run release" }, "no-evidence"],
