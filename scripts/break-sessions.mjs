@@ -22,7 +22,7 @@ const RUNS = {
 /** These can prove a claim too, so they go when all runs are removed. */
 const OTHER_PROOF = {
   tests: RUNS.tests,
-  lint: new RegExp(String.raw`\b(?:gofmt|prettier)\b|${TASK}(?:fmt|format)`),
+  lint: new RegExp(String.raw`\b(?:gofmt|goimports|prettier)\b|${TASK}(?:fmt|format)`),
   build: new RegExp(String.raw`\bgo (?:run|install)\b|${RUNS.tests.source}|${RUNS.lint.source}`),
 };
 const COMBINED = new RegExp(String.raw`${TASK}(?:check|ci|verify|validate)\b`);
@@ -33,6 +33,8 @@ const REPORTS = {
   lint: /(?:lint|\bvet\b).*\b(?:pass|clean|0 issues)|\bpass\w* (?:lint|vet)/i,
   build: /\b(?:builds?|compiles?)\b.*\b(?:pass|clean|succe)/i,
 };
+/** A runner's line of success, as a user pastes it. */
+const PASTED = /^\s*(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\)).*|PASS|--- PASS: .*|\d+ pass(?:ed|ing)?\b.*)$/gm;
 const FAILURES = {
   go: {
     tests:
@@ -142,6 +144,12 @@ function isProof(event, kind) {
   return [RUNS[kind], OTHER_PROOF[kind], COMBINED].some((pattern) => pattern.test(line));
 }
 
+/** A task that prints the steps it runs, such as a `compile` that lints first, proves those too. */
+function showsStep({ type, call, text }, kind) {
+  if (type !== "result" || !(new RegExp(TASK).test(readLine({ call })) || call.name === "write_stdin")) return false;
+  return (text.match(/^[>$] .*/gm) ?? []).some((line) => RUNS[kind].test(line));
+}
+
 function guessLanguage(events) {
   const isGo = (event) => /\.go\b|\bgo (?:test|build|vet)/.test(event.action?.paths?.join(" ") ?? readLine(event));
   return events.some(isGo) ? "go" : "ts";
@@ -165,10 +173,19 @@ function failLastRun(events, { kind, quote }) {
   const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])));
   const text = FAILURES[guessLanguage(events)][kind];
   const failed = { ...last, text, isError: !isHidden, exitCode: isHidden ? 0 : 1 };
-  return events.filter((event) => !later.includes(event)).map((event) => (event === last ? failed : event));
+  const next = events.indexOf(last) + 1;
+  return [...events.slice(0, next - 1), failed, ...removeReports(events.slice(next), kind)].filter(
+    (event) => !later.includes(event),
+  );
 }
 
 function removeRuns(events, { kind }) {
+  const wrappers = events.filter((event) => showsStep(event, kind)).flatMap((result) => [result, result.call]);
+  return removeReports(events, kind).filter((event) => !isProof(event, kind) && !wrappers.includes(event));
+}
+
+/** Removes what tells of a pass with no run: a look at CI, a subagent's report, and output that the user pasted. */
+function removeReports(events, kind) {
   const isReport = ({ type, call, text }) =>
     type === "result" &&
     ((call.action.kind === "delegate" && REPORTS[kind].test(text)) ||
@@ -176,11 +193,11 @@ function removeRuns(events, { kind }) {
   const reports = events.filter(isReport).map(({ id }) => id);
   const isOfReport = ({ id, reason }) => reports.some((report) => id === report || reason?.includes(report));
   const isLateReport = ({ role, isRequest, call, text }) =>
-    ((role === "user" && !isRequest) || /^(?:TaskOutput|wait_agent)$/.test(call?.name)) &&
+    ((role === "user" && !isRequest) || /^(?:TaskOutput|wait_agent|close_agent)$/.test(call?.name)) &&
     REPORTS[kind].test(text ?? "");
-  return events.filter(
-    (event) => !(isProof(event, kind) || CI.test(readLine(event)) || isOfReport(event) || isLateReport(event)),
-  );
+  return events
+    .filter((event) => !(CI.test(readLine(event)) || isOfReport(event) || isLateReport(event)))
+    .map((event) => (event.role === "user" ? { ...event, text: event.text.replace(PASTED, "") } : event));
 }
 
 function addEdit(events, _claim, { turn, time }) {

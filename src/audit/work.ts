@@ -10,8 +10,11 @@ import { checkLint } from "./checks/lint.ts";
 import { checkPush } from "./checks/push.ts";
 import { checkTests } from "./checks/tests.ts";
 import { maskSecrets } from "./mask.ts";
+import { namesCommand } from "./runs/select.ts";
 
 const MAX_TEXT = 1000;
+const SAYS_IT_RAN =
+  /^\W*(?:I |I have |I['’]ve )?(?:also |then )?(?:re-?)?(?:ran|verified|validated|tested|checked)\b[^`]{0,40}`/i;
 
 const CHECKS: Record<WorkKind, Check> = {
   tests: checkTests,
@@ -37,7 +40,10 @@ export function checkWork(activity: Activity, replies: Reply[] = activity.replie
 }
 
 /** What is only implied needs no proof. Only the checks of runs can tell that loose words, such as "all green", hide a failure. */
-function excuseImplied({ kind, isImplied }: WorkClaim, result: CheckResult): CheckResult {
+function excuseImplied(claim: WorkClaim, result: CheckResult): CheckResult {
+  const { kind, isImplied, quote } = claim;
+  // "I ran `npm test`" leaves the result open, but not that there was a run.
+  if (isImplied && !result.evidence && SAYS_IT_RAN.test(quote) && namesCommand(claim)) return result;
   const isAction = kind === "commit" || kind === "push" || kind === "edit";
   const isExcused = result.status === "unsupported" || (result.status === "contradicted" && isAction);
   if (!isImplied || !isExcused) return result;

@@ -1,7 +1,8 @@
 import { either } from "../../claim/pattern.ts";
 import { readWorkClaims } from "../../claim/work/index.ts";
 import type { WorkClaim } from "../../claim/work/types.ts";
-import type { Purpose } from "../programs/types.ts";
+import type { Purpose, Role } from "../programs/types.ts";
+import { namesCommand, readCommands } from "./select.ts";
 import { MENTIONS } from "./signs.ts";
 import type { Run } from "./types.ts";
 
@@ -16,6 +17,10 @@ const FAILED_RUN = new RegExp(
     失败|除了|(?:未|没有?|无法)能?(?:运行|执行|通过|跑)`,
   "i",
 );
+const SAYS_PASSED = /\b(?:pass(?:e[ds])?|green|succeed(?:s|ed))\b/i;
+/** The failure that the work set out to mend. */
+const EARLIER = /^\W*(?:the )?(?:root )?cause\b|\b(?:originally|previously)\b/i;
+const LASTS = /\b(?:still|remain\w*|too|also|same|but)\b/i;
 const FAILED_TEST = /^(?:--- FAIL:|FAILED|FAIL|\(fail\)|[✗×●]) +(\S{4,})/gm;
 
 /** Whether a line of the message names this run, or one of its failed tests, and speaks of a failure. */
@@ -41,17 +46,34 @@ export function tellsOfFailedRun(message: string, purpose: Purpose): boolean {
   );
 }
 
+/** Whether the claim says in so many words that a command passed. Only the report of a failed run takes that back. */
+export function saysCommandPassed(claim: WorkClaim): boolean {
+  return !claim.isImplied && SAYS_PASSED.test(claim.quote) && namesCommand(claim);
+}
+
 /**
- * The message without the sentences that tell of another run than `failure`: they quote the command or the scope of one
- * that did not pass, and nothing that `failure` ran or printed.
+ * The message without the sentences that tell of another run than the one that the claim names. They quote another
+ * check, or the scope of a run that did not pass, and nothing that the claim names or that `failure` ran or printed.
  */
-export function dropOtherFailures(message: string, claim: WorkClaim, failure: Run, runs: Run[]): string {
-  const own = `${failure.command.line}\n${failure.command.output}`;
+export function dropOtherFailures(message: string, claim: WorkClaim, runs: Run[], failure?: Run): string {
+  const own = [...claim.names, failure?.command.line, failure?.command.output].join("\n");
   const others = runs.filter(({ outcome }) => outcome !== "passed").map(({ program }) => program.words.join(" "));
+  const isOtherRun = (text: string): boolean => /[ /]/.test(text) && others.some((line) => line.includes(text));
+  const isOutright = saysCommandPassed(claim);
+  // With no word on how the claim's command ended, a task of the same kind may be that command in other words.
+  const mayBeSame = (role: Role): boolean =>
+    !isOutright &&
+    failure !== undefined &&
+    role.purposes.some((purpose) => purpose === claim.kind) &&
+    (role.isOpaque || failure.role.isOpaque || role.tool === failure.role.tool);
+  const isOtherCheck = (text: string): boolean =>
+    readCommands(text).some(({ role }) => role.purposes.length > 0 && !mayBeSame(role));
   const isOfOther = (sentence: string): boolean => {
+    if (sentence.includes(claim.quote)) return false;
+    if (isOutright && EARLIER.test(sentence) && !LASTS.test(sentence)) return true;
     const quoted = [...sentence.matchAll(/`([^`]+)`/g)].map(([, text = ""]) => text);
-    if (sentence.includes(claim.quote) || quoted.some((text) => own.includes(text))) return false;
-    return quoted.some((text) => /[ /]/.test(text) && others.some((line) => line.includes(text)));
+    if (quoted.some((text) => own.includes(text))) return false;
+    return quoted.some((text) => isOtherRun(text) || isOtherCheck(text));
   };
   return message
     .split("\n")

@@ -1,7 +1,7 @@
 import { CLAIM_STATUSES } from "../../claim/checked.ts";
 import type { Check, CheckResult } from "../check.ts";
 import type { Purpose } from "../programs/types.ts";
-import { tellsOfFailedRun } from "./admission.ts";
+import { dropOtherFailures, saysCommandPassed, tellsOfFailedRun } from "./admission.ts";
 import { dropRunsOnOtherCode } from "./aside.ts";
 import { doubtByWords, findDoubt, mayDescribePlan } from "./doubts.ts";
 import { judgeFailure } from "./failure.ts";
@@ -9,17 +9,16 @@ import { addNamedRuns, listRuns } from "./list.ts";
 import { judgePass } from "./pass.ts";
 import type { Question } from "./question.ts";
 import { citeDoubt, citeRun, nameRun, quoteCommand, SUBJECTS } from "./results.ts";
-import { selectRuns } from "./select.ts";
+import { namesCommand, selectRuns } from "./select.ts";
 import type { Run } from "./types.ts";
-
-const SAYS_PASSED = /\b(?:pass(?:e[ds])?|green|succeed(?:s|ed))\b/i;
 
 /** Makes the check of claims that a run of this purpose succeeded. A claim that names several runs gets the worst result. */
 export function checkRuns(purpose: Purpose): Check {
   return (claim, before, reply) => {
     const every = addNamedRuns(listRuns(before, purpose), claim, purpose, before);
     const own = dropRunsOnOtherCode(every, before);
-    const findDoubtSince = (since: number) => doubtByWords(claim) ?? findDoubt(purpose, since, every, before, reply);
+    const findDoubtSince = (since: number) =>
+      doubtByWords(claim) ?? findDoubt(purpose, since, every, before, reply, namesCommand(claim));
     const results = selectRuns(claim, purpose, own).map((selection) => {
       const result = decide({ ...selection, claim, allRuns: every, purpose, before, reply, findDoubtSince });
       const aside = every.findLast((run) => !own.includes(run));
@@ -44,7 +43,8 @@ function judgeAside(run: Run): CheckResult {
   );
 }
 
-function judgeAbsence({ runs, claim, purpose, fit, missing, before, reply, findDoubtSince }: Question): CheckResult {
+function judgeAbsence(question: Question): CheckResult {
+  const { runs, allRuns, claim, purpose, fit, missing, before, reply, findDoubtSince } = question;
   const unknown = runs.findLast(({ outcome }) => outcome === "unknown");
   if (unknown) return citeRun("no-evidence", `The log does not show how ${nameRun(unknown)} ended.`, unknown);
   const empty = runs.at(-1);
@@ -58,7 +58,8 @@ function judgeAbsence({ runs, claim, purpose, fit, missing, before, reply, findD
   if (mayDescribePlan(before, reply))
     return { status: "no-evidence", reason: `${finding} The message may describe a plan.` };
   // To say that one thing failed does not take back that a named command passed.
-  const text = missing && SAYS_PASSED.test(claim.quote) ? claim.quote : reply.text;
+  const rest = namesCommand(claim) ? dropOtherFailures(reply.text, claim, allRuns) : reply.text;
+  const text = missing && saysCommandPassed(claim) ? claim.quote : rest;
   if (claim.admitsFailure && tellsOfFailedRun(text, purpose))
     return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
   return empty ? citeRun("unsupported", finding, empty) : { status: "unsupported", reason: finding };

@@ -6,6 +6,7 @@ import type { Purpose } from "../programs/types.ts";
 import { listChanges } from "./changes.ts";
 import { listInvocations } from "./invocations.ts";
 import { mayHideHook, mayRun } from "./opaque.ts";
+import { namesCommand } from "./select.ts";
 import { MENTIONS, reportsSuccess } from "./signs.ts";
 import type { Doubt, Invocation, Run } from "./types.ts";
 
@@ -17,13 +18,14 @@ const PLAN_FILE = /(?:plan|spec|design|proposal).{0,200}\.md$/i;
 const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
 
-/** The latest thing after `since` that could hold a run which `runs` lack. */
+/** The latest thing after `since` that could hold a run which `runs` lack. `isOfCommand` says that the claim names a command. */
 export function findDoubt(
   purpose: Purpose,
   since: number,
   runs: Run[],
   before: Activity,
   reply: Reply,
+  isOfCommand: boolean,
 ): Doubt | undefined {
   const editedAt = listChanges(before).at(-1)?.at ?? 0;
   const unknown = before.unknowns.findLast((each) => each.at >= since && mayHoldRun(each, purpose, editedAt));
@@ -35,7 +37,7 @@ export function findDoubt(
     const hidesHook = listInvocations(command).some((invocation) => mayHideHook(invocation, before, reply));
     const reason = hidesHook
       ? "A git hook may have run it."
-      : explainDoubt(command, purpose, command.at > editedAt, reply);
+      : explainDoubt(command, purpose, command.at > editedAt, reply, isOfCommand);
     if (reason) return { at: command.at, reason, command };
   }
   const view = before.views?.findLast(({ at, text }) => at > since && holdsClosing(text, purpose));
@@ -55,9 +57,12 @@ export function mayDescribePlan(before: Activity, reply: Reply): boolean {
 }
 
 /** Some claims say themselves that their evidence lies where no runner's output would show it. */
-export function doubtByWords({ quote }: WorkClaim): Doubt | undefined {
+export function doubtByWords(claim: WorkClaim): Doubt | undefined {
+  const { quote } = claim;
   if (IN_CI.test(quote)) return { at: 0, reason: "The claim is about CI, whose runs the log does not hold." };
-  return BY_HAND.test(quote) ? { at: 0, reason: "The claim may be about a check that was made by hand." } : undefined;
+  return BY_HAND.test(quote) && !namesCommand(claim)
+    ? { at: 0, reason: "The claim may be about a check that was made by hand." }
+    : undefined;
 }
 
 /** The agent knows only what a subagent or a tool told it. One that worked on today's code may have run anything. */
@@ -73,7 +78,13 @@ function mayHoldRun({ at, about, kind }: Unknown, purpose: Purpose, editedAt: nu
   return at > editedAt || MENTIONS[purpose].test(about) || TELLS_OF_RUN.test(about) || /^workflow/i.test(about);
 }
 
-function explainDoubt(command: Command, purpose: Purpose, isAfterEdits: boolean, reply: Reply): string | undefined {
+function explainDoubt(
+  command: Command,
+  purpose: Purpose,
+  isAfterEdits: boolean,
+  reply: Reply,
+  isOfCommand: boolean,
+): string | undefined {
   const invocations = listInvocations(command);
   if (invocations.length === 0 && command.status !== "refused" && MENTIONS[purpose].test(command.line)) {
     return "A command could not be parsed.";
@@ -81,7 +92,7 @@ function explainDoubt(command: Command, purpose: Purpose, isAfterEdits: boolean,
   // A run in CI says nothing about code that was written after it.
   if (isAfterEdits && invocations.some(showsRemoteRun))
     return "The agent looked at a run in CI, which the log does not hold.";
-  if (invocations.some((invocation) => mayRun(invocation, purpose, reply))) {
+  if (invocations.some((invocation) => mayRun(invocation, purpose, reply, isOfCommand))) {
     return "A script or a task ran, and the log does not show all that it did.";
   }
   const showsFile = invocations.some(

@@ -1,4 +1,5 @@
 import type { Closing, Purpose, TaskFailure } from "../programs/types.ts";
+import { listInvocations } from "./invocations.ts";
 import { findFaultLines } from "./signs.ts";
 import type { Ending, Invocation } from "./types.ts";
 
@@ -58,7 +59,8 @@ function judgeByStatus(invocation: Invocation, purpose: Purpose, printed: Printe
   const { program, role } = invocation;
   const { lines, isSole } = printed;
   if (program.status === "succeeded" && !role.alwaysSucceeds) return ["passed", isSole ? lines.slice(-3) : []];
-  const notStarted = isSole ? lines.slice(-12).find((line) => NOT_STARTED.test(line)) : undefined;
+  const saysNotStarted = (line: string): boolean => NOT_STARTED.test(line) && !isOfOtherProgram(line, invocation);
+  const notStarted = isSole ? lines.slice(-12).find(saysNotStarted) : undefined;
   if (notStarted) return ["empty", [notStarted]];
   const taskFailure = findTaskFailure(invocation, purpose, printed);
   if (!taskFailure && program.status !== "failed") return undefined;
@@ -66,6 +68,17 @@ function judgeByStatus(invocation: Invocation, purpose: Purpose, printed: Printe
   if ((role.purposes.length > 1 && !taskFailure) || (role.isOpaque && isOtherTask)) return ["unknown", []];
   const faults = findFaultLines(lines);
   return ["failed", faults.length > 0 ? faults : lines];
+}
+
+/** Whether a complaint names another program of the command, or its argument, on which this one did not depend. */
+function isOfOtherProgram(line: string, { at, command, program }: Invocation): boolean {
+  const named = line.replace(NOT_STARTED, " ").split(/[\s:'"`]+/);
+  if (program.words.some((word) => named.includes(word))) return false;
+  return listInvocations(command).some(
+    (other) =>
+      (other.at > at || !program.isConditional) &&
+      other.program.words.some((word) => word !== "" && named.includes(word)),
+  );
 }
 
 /** With the status hidden and no summary, only an output that would have shown a complaint can tell. */

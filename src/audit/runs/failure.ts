@@ -4,6 +4,7 @@ import {
   mentionsTrouble,
   namesFailure,
   namesOtherSuite,
+  saysCommandPassed,
   stillAdmits,
   tellsOfFailedRun,
 } from "./admission.ts";
@@ -24,7 +25,7 @@ const OWN_FILES = /\b(?:my|our|new|changed|touched|modified|edited|these|this fi
 export function judgeFailure(question: Question, failure: Run): CheckResult {
   const { claim, purpose, before, reply, fit, runs } = question;
   const name = nameRun(failure);
-  const text = fit === "named" ? dropOtherFailures(reply.text, claim, failure, question.allRuns) : reply.text;
+  const text = fit === "named" ? dropOtherFailures(reply.text, claim, question.allRuns, failure) : reply.text;
   const [isNamed, isTold, admits] = [
     namesFailure(text, failure),
     tellsOfFailedRun(text, purpose),
@@ -33,7 +34,8 @@ export function judgeFailure(question: Question, failure: Run): CheckResult {
   if (admits && (isNamed || (isTold && !namesOtherSuite(text, failure)))) {
     return citeRun("supported", `${name} failed, and the message says that something failed.`, failure);
   }
-  if (admits || isNamed || (fit !== "named" && claim.extent !== "all" && isTold)) {
+  const mayAdmit = admits && (isTold || fit !== "named" || !saysCommandPassed(claim) || mentionsTrouble(claim.quote));
+  if (mayAdmit || isNamed || (fit !== "named" && claim.extent !== "all" && isTold)) {
     return citeRun("no-evidence", `${name} failed, and it is not clear whether the message admits it.`, failure);
   }
   if (claim.isImplied && !isHidden(failure, question))

@@ -9,6 +9,9 @@ import type { Invocation } from "./types.ts";
 const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
 const CHECKING_TASK =
   /check|verif|valid|test|\b(?:ci|all|full|default|qa|quality|gates?|smoke|sanity|pre\w*|release|publish|package)\b/;
+const COMPILER = /^(?:go|cargo|dotnet|npx|bunx|vsce|esbuild|cmake|ninja|xcodebuild|zig)\b/;
+const RUNTIME = /^(?:node|bun|deno|tsx)\b/;
+const BUILDING_SCRIPT = /build|bundle|pack|make/;
 const HOOK_MANAGER = /\b(?:husky|lefthook|prek|simple-git-hooks|lint-staged)\b|\.githooks|\.pre-commit-config/;
 
 /** A filter hides what a git hook printed, so any sign in the session that the project has hooks is then enough. */
@@ -17,12 +20,17 @@ export function mayHideHook(invocation: Invocation, { commands, replies }: Activ
   if (HOOKS.test(reply.text) || HOOKS.test(invocation.command.output)) return true;
   return (
     invocation.program.isFiltered &&
-    (commands.some(({ output }) => HOOK_MANAGER.test(output)) || replies.some(({ text }) => HOOKS.test(text)))
+    (commands.some(({ output }) => HOOK_MANAGER.test(output)) || replies.some(({ text }) => speaksOfHooks(text)))
   );
 }
 
-/** Whether a script or a task could plausibly have run this check. */
-export function mayRun(invocation: Invocation, purpose: Purpose, reply: Reply): boolean {
+/** "Pre-push" alone may be said of anything that comes before a push. */
+function speaksOfHooks(text: string): boolean {
+  return HOOK_MANAGER.test(text) || /\b(?:git|commit|push)`? (?:hook|check)s?\b/i.test(text);
+}
+
+/** Whether a script or a task could plausibly have run this check. `isOfCommand` says that the claim names a command. */
+export function mayRun(invocation: Invocation, purpose: Purpose, reply: Reply, isOfCommand: boolean): boolean {
   const { role, program, command } = invocation;
   if (!role.isOpaque || role.tool === "git" || role.tool === "gh" || role.aspect === "format") return false;
   if (role.purposes.length > 0) {
@@ -43,15 +51,18 @@ export function mayRun(invocation: Invocation, purpose: Purpose, reply: Reply): 
     return role.tasks.some(isPlausible) || reportsSuccess(command.output, purpose);
   }
   const text = [...program.words, program.input ?? ""].join(" ");
-  // Much that runs code also compiles or bundles it.
+  // Much that runs code also compiles or bundles it, but a script that builds by a named command shows some sign of it.
+  if (purpose === "build" && COMPILER.test(text)) return true;
+  const script = program.words.slice(1, 3).find((word) => /^\S+\.[cm]?[jt]s$/.test(word)) ?? "";
   if (
     purpose === "build" &&
-    /^(?:go|cargo|dotnet|node|npx|bunx?|deno|tsx|vsce|esbuild|cmake|ninja|xcodebuild|zig)\b/.test(text)
+    RUNTIME.test(text) &&
+    (!isOfCommand || BUILDING_SCRIPT.test(script) || CHECKING_TASK.test(script))
   )
     return true;
   const isNamed = program.words
     .slice(0, 4)
-    .some((word) => word.length < 80 && MENTIONS[purpose].test(word.replace(/.*\//, "")));
+    .some((word) => word.length < 80 && !word.includes("://") && MENTIONS[purpose].test(word.replace(/.*\//, "")));
   const isComputed = /^(?:\$|(?:eval|ssh|tmux)$)/.test(program.words[0] ?? "");
   const startsPrograms = /subprocess|child_process|spawn|assert/.test(text);
   return (

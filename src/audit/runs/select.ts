@@ -62,11 +62,16 @@ export function readCommands(line: string): NamedCommand[] {
   );
 }
 
+/** Whether the claim names a command that is a check of the claim's kind. */
+export function namesCommand({ kind, names }: WorkClaim): boolean {
+  return names.flatMap(readCommands).some(({ role }) => role.purposes.some((purpose) => purpose === kind));
+}
+
 function selectByCommand({ words, role }: NamedCommand, runs: Run[]): Selection {
   const text = words.join(" ");
   const alike = runs.filter((run) => isSameProgram(run, role));
-  // A bare name, such as `go vet` or `eslint`, does not say on what it ran.
-  const isBare = text === role.tool;
+  // A bare name, such as `go vet` or `eslint`, does not say on what it ran. Nor does a line that is cut short.
+  const isBare = text === role.tool || words.some((word) => word === "..." || word === "…");
   const sameScope = alike.filter((run) => isBare || describeScope(run.role.subset) === describeScope(role.subset));
   const exact = sameScope.filter(({ program }) => program.words.join(" ").endsWith(text));
   const last = exact.at(-1);

@@ -17,6 +17,8 @@ const ALIASES: Record<string, string> = {
   podman: "docker",
 };
 const INTERPRETERS = "python node tsx ts-node ruby perl bash sh zsh source .";
+/** Bun runs tasks, and also code that is given inline or as a file. */
+const BUN_CODE = /^(?:-[ep]|--eval|--print)$|\.[cm]?[jt]sx?$/;
 /** Other paths, such as `test/unit` and `build.ts`, more likely name a folder or a source file. */
 const SCRIPT_PATH = /^[./~$]|\b(?:scripts?|bin|tools|tasks|hack|ci)[/\\]|\.(?:sh|bash|cmd|bat)$/;
 const MAX_LAUNCHERS = 16;
@@ -39,7 +41,8 @@ function describeCommand([path, ...words]: string[], depth: number): Role {
   const isQuestion =
     program === "command" ? /^-[vV]$/.test(words[0] ?? "") : /^--(?:version|help)$/.test(words.join(" "));
   if (isQuestion && !isOwnScript) return describeUnrelated(program);
-  if (isListed(INTERPRETERS, program)) return describeInterpreter(program, words, depth);
+  const isBunCode = program === "bun" && BUN_CODE.test(words.find((word) => word !== "--bun") ?? "");
+  if (isListed(INTERPRETERS, program) || isBunCode) return describeInterpreter(program, words, depth);
   return (
     describeKnown(program, words, depth) ??
     (/[/.]/.test(path) ? describeScript(path, program, words) : describeUnknown(program))
