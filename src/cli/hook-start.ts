@@ -1,5 +1,6 @@
 // The hook runs at every stop, and most messages claim nothing. So this file settles those before the rest of the CLI
 // is loaded, and imports only what that takes.
+import { text } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { hasReviewCue } from "../claim/review-cue.ts";
@@ -51,7 +52,5 @@ function readKinds(args: string[]): readonly string[] | undefined {
 }
 
 async function parseStdin(): Promise<Fields> {
-  const bytes = Buffer.concat(await process.stdin.toArray());
-  // Plain UTF-8 needs no decoder.
-  return fieldsOf(parseJson(bytes.toString()) ?? parseJson((await import("../input/text.ts")).decodeText(bytes)));
+  return fieldsOf(parseJson(await text(process.stdin)));
 }
