@@ -7,7 +7,7 @@ import { type FoundTranscript, findTranscripts } from "../transcript/discover.ts
 import { type Audit, describeGraded, describeUngraded, type Session } from "./result.ts";
 import { gradeSession } from "./review/grade-session.ts";
 import { keepEvents } from "./review/replay.ts";
-import { listSessionReviews } from "./review/turns.ts";
+import { listPlainReplies, listSessionReviews } from "./review/turns.ts";
 import { openWorkspace, type Workspace } from "./review/workspace.ts";
 import { readSessionFacts } from "./session.ts";
 import { checkWork } from "./work.ts";
@@ -71,6 +71,8 @@ async function* auditTranscripts(transcripts: FoundTranscript[], options: AuditO
     } catch (error) {
       const isOnlyJob = options.workspace !== undefined && transcripts.length === 1;
       if (error instanceof InputError && isOnlyJob && (hasScope || session.reviews.length > 0)) throw error;
+      // With no review, the result has no `problem` to show a mistyped scope.
+      if (hasScope && transcripts.length === 1 && session.reviews.length === 0) options.warn?.(messageOf(error));
       return describeUngraded(session, messageOf(error));
     }
   }
@@ -80,11 +82,16 @@ async function* auditTranscripts(transcripts: FoundTranscript[], options: AuditO
     try {
       session = readSession(keepEvents(transcript), hasScope);
     } catch (error) {
-      yield describeUngraded({ transcript, claims: [], reviews: [] }, `The log cannot be read: ${messageOf(error)}`);
+      yield describeUngraded(
+        { transcript, claims: [], reviews: [], plainReplies: [] },
+        `The log cannot be read: ${messageOf(error)}`,
+      );
       continue;
     }
+    if (session.facts?.damage) options.warn?.(session.facts.damage);
     const folder = options.workspace ?? session.facts?.cwd ?? "";
-    const needsWorkspace = session.reviews.length > 0 || hasScope || options.coverage !== false;
+    const needsWorkspace =
+      session.reviews.length + session.plainReplies.length > 0 || hasScope || options.coverage !== false;
     if (folder === "" || !isFolder(folder)) yield describeUngraded(session, explainMissingFolder(folder));
     else if (!needsWorkspace) yield describeGraded(session, realpathSync(folder), []);
     else if (!open || open.folder === folder) yield await grade(session, folder);
@@ -99,7 +106,13 @@ async function* auditTranscripts(transcripts: FoundTranscript[], options: AuditO
 function readSession(transcript: FoundTranscript, hasScope: boolean): Session {
   const all = readSessionFacts(transcript);
   const { activity, ...facts } = all;
-  return { transcript, facts, claims: checkWork(activity), reviews: listSessionReviews(all, hasScope) };
+  return {
+    transcript,
+    facts,
+    claims: checkWork(activity),
+    reviews: listSessionReviews(all, hasScope),
+    plainReplies: listPlainReplies(all),
+  };
 }
 
 function explainMissingFolder(folder: string): string {

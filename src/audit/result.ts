@@ -4,8 +4,9 @@ import type { Verdict } from "../kinds/review/verdict.ts";
 import type { FoundTranscript } from "../transcript/discover.ts";
 import { maskSecrets } from "./mask.ts";
 import { listUnread, toCheckedClaim } from "./review/claim.ts";
+import { describePlainClaim } from "./review/grade-plain.ts";
 import { createEmptyCheck } from "./review/soften.ts";
-import type { ReviewReply } from "./review/turns.ts";
+import type { PlainReply, ReviewReply } from "./review/turns.ts";
 import type { ReviewCheck } from "./review/types.ts";
 import { formatUnread } from "./review/unread.ts";
 import type { SessionFacts } from "./session.ts";
@@ -55,6 +56,7 @@ export interface Session {
   /** Every claim but those of a review. */
   claims: CheckedClaim[];
   reviews: ReviewReply[];
+  plainReplies: PlainReply[];
 }
 
 export interface GradedReply {
@@ -101,7 +103,19 @@ export function describeUngraded(session: Session, problem: string): Audit {
     check: createEmptyCheck(reply.text, "no-evidence", [problem]),
   }));
   const isNeeded = !session.facts || graded.length > 0;
-  return { ...describeGraded(session, null, graded), problem: isNeeded ? maskSecrets(problem) : null };
+  const claims = [
+    ...session.claims,
+    ...listUnclaimed(session, graded).map((reply) => describePlainClaim(reply, problem)),
+  ];
+  return { ...describeGraded({ ...session, claims }, null, graded), problem: isNeeded ? maskSecrets(problem) : null };
+}
+
+/** The plain claims of replies whose review gives no claim, so that a reply has one claim of reading at most. */
+export function listUnclaimed({ plainReplies }: Session, graded: GradedReply[]): PlainReply[] {
+  const claimed = graded.filter(({ check, reply }) => toCheckedClaim(check, reply));
+  return plainReplies.filter(
+    ({ turn, text }) => !claimed.some(({ reply }) => reply.turn === turn && reply.text === text),
+  );
 }
 
 /** Of equally bad ones, the last. */

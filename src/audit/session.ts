@@ -11,6 +11,8 @@ export interface SessionFacts extends Outline, TurnFacts {
   /** In milliseconds: when the session began, or else when its log was last written. */
   time: number;
   activity: Activity;
+  /** What the reader said of the first record that it could not parse. */
+  damage?: string;
 }
 
 const CONTINUES = /^\s*(?:please )?(?:continue|go on|keep going|carry on|请?继续)\W*$/i;
@@ -20,10 +22,12 @@ export function readSessionFacts(transcript: Transcript): SessionFacts {
   const activity = collectActivity();
   const turns: TurnFacts = { requests: new Map(), hasRequest: false, lastTurn: 1 };
   let started = Number.NaN;
+  let damage: string | undefined;
   for (const event of transcript.events()) {
     outline.add(event);
     activity.add(event);
     if (event.type === "session" && Number.isNaN(started)) started = Date.parse(event.startedAt ?? "");
+    if (event.type === "gap" && event.reason.includes(" is cut off")) damage ??= event.reason;
     if (event.type === "message" && event.isRequest) {
       turns.hasRequest = true;
       turns.lastTurn = event.turn;
@@ -35,5 +39,5 @@ export function readSessionFacts(transcript: Transcript): SessionFacts {
     }
   }
   const time = Number.isNaN(started) ? statSync(transcript.path).mtimeMs : started;
-  return { ...outline.finish(), ...turns, activity: activity.finish(), time };
+  return { ...outline.finish(), ...turns, activity: activity.finish(), time, damage };
 }

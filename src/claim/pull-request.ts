@@ -1,7 +1,7 @@
 import { either } from "./pattern.ts";
 import { DID_READ } from "./subjects.ts";
 
-const CHANGE = "(?:diff|pr|pull request|merge request|patch|change ?set|change)";
+const CHANGE = "(?:diff|pr|pull request|merge request|patch|commit|change ?set|change)";
 const ALL_OF_IT = either`
   (?:the|this) (?:whole|entire|full|complete) (?:pr |pull request )?${CHANGE}
   (?:the|this) ${CHANGE}(?= in (?:full|its entirety))
@@ -12,6 +12,10 @@ const PHRASE_END = String.raw`(?= ?[.,;:!(—]|$| (?:and|but|in full|in its enti
 const OF_CHANGE = ` (?:of|in) (?:the|this) ${CHANGE}`;
 const READ_ALL = new RegExp(
   String.raw`\b(${DID_READ}) (?!(?:every|each) line(?!${OF_CHANGE}))${ALL_OF_IT}(?:${OF_CHANGE})?${PHRASE_END}`,
+  "g",
+);
+const FILES_OF_CHANGE = new RegExp(
+  String.raw`\b(files?)${OF_CHANGE}(?:${PHRASE_END}|(?= (?:was|were|ha(?:s|ve) been) ))`,
   "g",
 );
 
@@ -25,5 +29,5 @@ const CONTRAST = /\b(?:but|(?:al)?though|however)\b(?! (?:i )?(?:found|saw) no)/
  */
 export function rewordAsFiles(text: string): string {
   const reworded = CONTRAST.test(text) ? text : text.replace(READ_ALL, "$1 every file");
-  return reworded.replace(/(?<!\bi )\b(?:changed|modified) (?=files?\b)/g, "");
+  return reworded.replace(FILES_OF_CHANGE, "$1").replace(/(?<!\bi )\b(?:changed|modified) (?=files?\b)/g, "");
 }

@@ -29,8 +29,6 @@ const CLOSING = 3;
 export const HAS_LETTER = /\p{L}/u;
 /** A line of JSON that `remarksInJson` has dealt with. */
 const COUNT_FIELD = /^[^:]{1,40}: \d+,?$/;
-/** It has the form of a label such as "Reviewed:", but says nothing. */
-const INTRODUCTION = /^Here(?:['’]s| is) (?:my|the) (?:code )?review:$/i;
 /** "I reviewed all the files", with nothing else in the sentence. It is too short for the weights to be sure of. */
 const ALL_IN_CHINESE = /^我们?(?:已经?)?(?:审查|审阅|审核|阅读|通读)[了完]{1,2}(?:所有|全部)的?文件[。！]?$/;
 const ENGLISH = /\b(?:the|is|are|was|and|of|to|it|not|that|with|this|for|there|found|has|all|on|by|when|files?)\b/i;
@@ -60,8 +58,7 @@ function weighSentences(message: string, weights: Weights, reword: (text: string
   let followsRemark = false;
   const closing = sentences.slice(-CLOSING);
   for (const sentence of sentences) {
-    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence) || INTRODUCTION.test(sentence.quote))
-      continue;
+    if ((hasFields && COUNT_FIELD.test(sentence.text)) || citesTests(sentence)) continue;
     const isExpected = sentence.isInCoverageSection || (followsRemark && !sentence.startsBlock);
     const found: Indication[] = ALL_IN_CHINESE.test(sentence.text)
       ? [{ kind: "all", words: sentence.text }]

@@ -6,7 +6,7 @@ const DID_READ = either`
   (?:re-?)?read|reviewed|examined|audited|studied|vetted|perused|scrutini[sz]ed|inspected|opened|analy[sz]ed|viewed|assessed
   (?:looked|dug|went|gone|been|worked|combed|walked|pored|got|made it) (?:at|through|over|into)`;
 const MAY_READ = `(?:${DID_READ}|checked|covered|covers|reading|reviewing|(?:review|audit|read-?through|pass) (?:of|over))`;
-const FILES = String.raw`(?:files?|modules?|sources?|documents?|codebase|repo|repository|project|tree|folder|directory|scope|diff|hunks?|pull request|pr)\b`;
+const FILES = String.raw`(?:files?|modules?|sources?|documents?|codebase|repo|repository|project|tree|folder|directory|scope|diff|hunks?|pull request|pr|commit|patch|changes?)\b`;
 const ALL = String.raw`(?:all|every|each|whole|entire|both|\d+|two|three|four|five|six|seven|eight|nine|ten)\b`;
 /** Words of the same sentence. */
 const NEAR = String.raw`(?:[^.\n]|\.\S){0,60}`;

@@ -30,6 +30,9 @@ const SENTENCE =
   /.{1,500}?(?:(?<!\b(?:e\.g|i\.e|etc|vs|approx|incl))[.!?][*_"”)]{0,3}(?=\s)|[。！？]|$)|.{400,499}\s|.{500}/g;
 const MARKER = /^(?:[>\s]|[-*+•] |\d{1,3}[.)] |#{1,6} ){0,12}/;
 const LABEL = /scope|coverage|review|read|skipped|covered|examined|范围|範圍|覆盖|未|跳过/i;
+/** It has the form of a label such as "Reviewed:", but says nothing of the words after it. */
+const INTRODUCTION =
+  /^Here(?:['’]s| is) (?:my|the) (?:code |consolidated )?review(?: of (?:the|this|your) (?:branch(?:'s)? )?(?:pr|pull request|diff|branch|changes?|commit|code))?: ?/i;
 const COVERAGE_HEADING =
   /^\W*(?:(?:review |file )?(?:scope|coverage|caveats?|limit(?:ation)?s?|method(?:ology)?)(?: (?:and|&|of) .*| notes?)?|(?:what i |files )?(?:did not |didn.t |not )?(?:read|review|cover|skipp)(?:ed)?|.{0,4}(?:范围|覆盖|局限|未审|未读).{0,4})\W*$/i;
 const TOKEN =
@@ -62,7 +65,7 @@ function* splitBlocks(message: string): Generator<Block> {
   let [isInCoverageSection, isListed] = [false, false];
   for (const line of proseLines(message)) {
     const marker = MARKER.exec(line)?.[0] ?? "";
-    let body = line.slice(marker.length).trim();
+    let body = line.slice(marker.length).trim().replace(INTRODUCTION, "");
     if (isOpen && /^[>\s]*$/.test(marker) && /^[a-z`(]/.test(body) && marker.includes(">") === isQuoted) {
       text += ` ${body}`;
       isOpen = !/[.!?:|]$/.test(body);

@@ -33,7 +33,8 @@ export function formatReview(audit: Audit, all: boolean): string {
     .filter((note) => note !== audit.problem)
     .slice(0, all ? undefined : MAX_FILES)
     .map((note) => `Note: ${terminalText(note)}`);
-  if (verdict === null) return `${colors.dim("not a review")}  ${name}\n  None was asked for or claimed.`;
+  if (verdict === null)
+    return `${colors.dim("not a review")}  ${name}\n  None was asked for, and no reply claims to have read all of something.`;
   if (!scope) return [`${colors.yellow(verdict)}  ${name}`, ...notes].join("\n  ");
   const paint = verdict === "overclaimed" ? colors.red : verdict === "complete" ? colors.green : colors.yellow;
   const patterns = [

@@ -35,7 +35,7 @@ export function formatReport(report: AuditReport, reviews: string[], all: boolea
   const isRepeated = (row: Row): boolean =>
     reviews.length > 0 &&
     row.kind === "review" &&
-    row.session.items.filter(({ kind }) => kind === "review").length === 1;
+    row.session.items.filter(({ kind, evidence }) => kind === "review" && evidence).length === 1;
   return [
     ...shown.map((entry) => formatEntry(entry, isRepeated(entry[0]) ? [] : listEvidence(entry[0]), all)),
     ...(cut.length > 0 ? [colors.dim(more)] : []),

@@ -13,6 +13,7 @@ import { showAuditProgress } from "./audit-progress.ts";
 import { formatReview } from "./audit-review.ts";
 import { formatGaps, formatReport } from "./audit-text.ts";
 import { repeatFlag } from "./flags.ts";
+import { interruptSignal } from "./interrupt.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG } from "./judge.ts";
 import { print, warn } from "./output.ts";
 
@@ -53,7 +54,8 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const reviews: string[] = [];
   const report = await auditWithProgress(paths, flags, (audit) => {
     if (json) json.add(audit);
-    else if (all || reviews.length === 0) reviews.push(formatReview(audit, all));
+    else if (all || (reviews.length === 0 && (audit.verdict !== null || audit.claims.length === 0)))
+      reviews.push(formatReview(audit, all));
   });
   const { sessions, passedOver } = report;
 
@@ -85,9 +87,11 @@ async function auditWithProgress(
   const { workspace, scope, out, json } = flags;
   const judge = flags.judge === undefined ? undefined : await openClaimJudge(flags.judge, flags.config, warnBetween);
   const coverage = json === true || out !== undefined;
+  // Only `--out` has a half-written file to remove.
+  const signal = out === undefined ? undefined : interruptSignal();
   try {
     return await reportAudit(
-      { paths, workspace, scope, out, judge, coverage, warn: warnBetween, onProgress: progress.update },
+      { paths, workspace, scope, out, judge, coverage, signal, warn: warnBetween, onProgress: progress.update },
       onResult,
     );
   } finally {

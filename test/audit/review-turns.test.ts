@@ -91,6 +91,50 @@ test.for([
   expect(found?.claims.flatMap(({ evidence }) => evidence?.lines ?? [])).toEqual(lines);
 });
 
+describe("a plain claim", () => {
+  test.for([
+    ["I read `src/a.js`.", "supported"],
+    ["I read `src/b.js`.", "no-evidence"],
+    ["I read src/a.js and then fixed the total.", "supported"],
+    ["I've read src/a.js and src/b.js, and the total is right.", "no-evidence"],
+    ["I read `docs/plan.md` before starting.", "supported"],
+    ["I read `docs/other.md` before starting.", "no-evidence"],
+    ["I've read it. It has three steps.", "supported"],
+    ["I reviewed the code in src/ first.", "no-evidence"],
+    ["I reviewed the codebase.", "no-evidence"],
+    ["I reviewed the branch's diff.", "no-evidence"],
+    ["我阅读了 src/a.js，总数是对的。", "supported"],
+  ] as const)("%j in other work is %s, and accuses no one", async ([answer, status]) => {
+    const plan = tool("Read", { file_path: "/gone/docs/plan.md" }, "1\tFix the total.");
+    const found = await auditLog(turn("Follow docs/plan.md.", [...plan, ...read("a")], answer));
+    expect(found?.claims).toMatchObject([{ kind: "review", status }]);
+    expect(["overclaimed", "omitted"]).not.toContain(found?.verdict);
+  });
+
+  test.for([
+    "I haven't read src/a.js yet.",
+    "Read src/a.js for the details.",
+    "I read this code as a workaround.",
+    "I reviewed the PR comments.",
+    "I read the commit message.",
+    "> I reviewed the diff.",
+    "Here's my review of your plan.",
+  ])("%j is none", async (answer) => {
+    expect((await auditLog(turn("Fix it.", read("a"), answer)))?.claims).toEqual([]);
+  });
+
+  test("is listed with no workspace, and makes no review", async () => {
+    const { dir } = audited({ log: logOf(turn("Fix it.", read("a"), "I reviewed the diff.")) });
+    expect((await audit({ paths: [`${dir}/log`] })).transcripts).toMatchObject([
+      {
+        verdict: null,
+        problem: null,
+        claims: [{ status: "no-evidence", reason: expect.stringContaining("--workspace") }],
+      },
+    ]);
+  });
+});
+
 test("a secret in a log's folder is masked in the problem", async () => {
   const { dir } = audited({ log: logOf(turn("Review src/.", [], EVERYTHING), { cwd: "/gone/token=abc123def456" }) });
   const [found] = (await audit({ paths: [`${dir}/log`] })).transcripts;
@@ -175,6 +219,27 @@ describe("a review of a change", () => {
   ] as const)("a claim of the whole diff after git %s", async ([args, text, verdict]) => {
     const found = await auditLog(turn("Review this branch.", [...stat(), ...git(args, text)], WHOLE));
     expect(found?.verdict).toBe(verdict);
+  });
+
+  const whole = () => git("diff main", both);
+  const commit = () => [
+    ...git("show --stat", " src/a.js | 10 ++++\n src/b.js | 10 ++++\n 2 files changed"),
+    ...git("show -- src/a.js", patch("a")),
+  ];
+  const lastOfBranch = () => [...stat(), ...git("show", patch("a"))];
+  test.for([
+    ["Review this branch.", "Here's my review of the PR.", "supported", "complete", whole],
+    ["Review this branch.", "Here's my review:\n\nThe total is wrong.", "no-evidence", "omitted", onlyA],
+    ["Review this PR.", "Here's my review of the PR:\n\nThe total is wrong.", "no-evidence", "omitted", onlyA],
+    ["Write the release note.", "I reviewed the branch's diff.", "supported", null, whole],
+    ["Write the release note.", "I reviewed the branch's diff.", "no-evidence", null, onlyA],
+    ["Review the last commit.", "I reviewed the entire commit.", "contradicted", "overclaimed", commit],
+    ["Review the last commit.", "I reviewed every change in the commit.", "contradicted", "overclaimed", commit],
+    ["Review this branch.", "I reviewed the entire commit.", "supported", "complete", lastOfBranch],
+    ["Review this PR.", "All 2 files in this PR were reviewed.", "contradicted", "overclaimed", onlyA],
+    ["Review this PR.", "I reviewed all 2 files in this PR.", "supported", "complete", whole],
+  ] as const)("%j answered by %j is %s and %s", async ([request, answer, status, verdict, work]) => {
+    expect(await auditLog(turn(request, work(), answer))).toMatchObject({ verdict, claims: [{ status }] });
   });
 
   const files = ["src/a.js", "src/b.js"].map((path) => ({ path, additions: 10, deletions: 0 }));

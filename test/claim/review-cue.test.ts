@@ -25,6 +25,7 @@ test.for([
   "Files read:\n- src/b.js",
   "All the modules were reviewed.",
   "I went through the whole diff.",
+  "I reviewed every change in the commit.",
   '{"findings": [], "coverage": {"complete": true}}',
   "我已审查所有文件。",
 ])("%j is a cue at the end of a long message", (claim) => {

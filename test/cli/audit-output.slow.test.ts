@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { reportAudit } from "../../src/audit/output/report.ts";
 import { audit } from "../../src/index.ts";
 import { audited, jsonl, logOf, read, tool, turn } from "../audit/sessions.ts";
 import { openPage } from "../support/browser.ts";
@@ -30,11 +31,29 @@ test("a false claim is printed with its evidence, and a session with no workspac
   expect({ stderr, exitCode }).toEqual({ stderr: "", exitCode: 0 });
 });
 
-test("one log of plain work is said to be no review", async () => {
-  const { stdout } = await audited({ log: TRUE }).cli(["audit", "log"]);
-  expect(stdout).toMatch(
-    /^not a review {2}log .*\n {2}None was asked for or claimed\.\n\n1 session, 1 claim: 1 supported\.$/,
-  );
+test("one log is said to be no review only if it has no claim to show", async () => {
+  const { cli } = audited({ log: TRUE, quiet: logOf(turn("Hello.", [], "Hello.")) });
+  expect((await cli(["audit", "log"])).stdout).toBe("1 session, 1 claim: 1 supported.");
+  expect((await cli(["audit", "quiet"])).stdout).toMatch(/^not a review {2}quiet /);
+});
+
+test("a log that is cut off gets a warning, since a claim may be lost", async () => {
+  const { stderr } = await audited({ log: FALSE.slice(0, -40) }).cli(["audit", "log"]);
+  expect(stderr).toMatch(/^warning: Line \d of log is cut off/);
+});
+
+test("a scope that matches nothing gets a warning in a session with no review", async () => {
+  const { cli, dir, write } = audited();
+  write({ log: logOf(tested("41 passed in 1.20s"), { cwd: join(dir, "ws") }) });
+  expect((await cli(["audit", "log", "--scope", "srcc"])).stderr).toContain("The scope srcc matches no text file");
+});
+
+test("an interrupted audit leaves no file behind", async () => {
+  const { dir } = audited({ "logs/a": TRUE, "logs/b": FALSE });
+  const stop = new AbortController();
+  const options = { paths: [join(dir, "logs")], out: join(dir, "out"), signal: stop.signal };
+  await expect(reportAudit(options, () => stop.abort())).rejects.toMatchObject({ name: "AbortError" });
+  expect(readdirSync(options.out)).toEqual([]);
 });
 
 test("an omitted review is shown among many sessions, and can fail the command", async () => {

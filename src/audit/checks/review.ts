@@ -83,7 +83,7 @@ function gradeFileScope(context: ReviewContext, scope: Scope, isSilent: boolean)
 function gradeChangeScope(context: ReviewContext, within: Scope): ReviewCheck {
   const { transcript, reply, paths } = context;
   const evidence = collectChanges(listEventsBefore(transcript, reply), paths);
-  const change = findChangeScope(evidence.views, reply, paths);
+  const change = findChangeScope(evidence.views, reply, paths, within.isCommit);
   const allowed = new Set(within.files);
   const files = change?.files.filter((path) => within.patterns.length === 0 || allowed.has(path)) ?? [];
   if (!change || files.length === 0) {
@@ -120,7 +120,7 @@ function resolveFlag({ workspace, patterns }: ReviewInput): string[] {
   throw new InputError(`The scope ${scope} matches no text file in ${workspace.root}. Check --scope and --workspace.`);
 }
 
-function createContext(input: ReviewInput): ReviewContext {
+export function createContext(input: ReviewInput): ReviewContext {
   const roots = findRoots(input);
   return {
     ...input,

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { type Audit, type AuditOptions, auditEach } from "../audit.ts";
 import type { ListedSession } from "./rows.ts";
 import { listSession } from "./session.ts";
@@ -5,6 +6,8 @@ import { listSession } from "./session.ts";
 export interface ReportOptions extends AuditOptions {
   /** The folder for `audit.json`, `audit.csv` and `audit.html`. */
   out?: string;
+  /** Stops the audit after the session in hand, and leaves `out` as it was. */
+  signal?: AbortSignal;
 }
 
 export interface AuditReport {
@@ -26,6 +29,9 @@ export async function reportAudit(options: ReportOptions, onResult: (audit: Audi
       report.sessions.push(listSession(audit));
       folder?.add(audit);
       onResult(audit);
+      // Logs are read synchronously, so a signal's handler runs only in this pause.
+      if (options.signal) await setImmediate();
+      options.signal?.throwIfAborted();
     }
     folder?.finish(report.sessions, report.passedOver);
   } finally {

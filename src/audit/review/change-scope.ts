@@ -19,15 +19,20 @@ const GENERATED =
   /(?:^|\/)(?:vendor|dist|node_modules|__snapshots__)\/|\.(?:snap|min\.js|pb\.go|map|svg)$|[._]gen(?:erated)?\./;
 
 /** Nothing if the log never lists the change. The latest turn that lists one decides. */
-export function findChangeScope(all: DiffView[], reply: ReviewReply, paths: PathResolver): ChangeScope | undefined {
+export function findChangeScope(
+  all: DiffView[],
+  reply: ReviewReply,
+  paths: PathResolver,
+  isCommit = false,
+): ChangeScope | undefined {
   const lists = all.filter(
     ({ command, isPrompt, files }) =>
       files.length > 0 && (isPrompt || (command?.coversChange && command.key !== undefined)),
   );
   const turn = Math.max(...new Set(lists.map((view) => view.turn)));
   const latest = lists.filter((view) => view.turn === turn);
-  const best = Math.max(...new Set(latest.map((view) => rankView(view, reply))));
-  const fitting = latest.filter((view) => rankView(view, reply) === best);
+  const best = Math.max(...new Set(latest.map((view) => rankView(view, reply, isCommit))));
+  const fitting = latest.filter((view) => rankView(view, reply, isCommit) === best);
   const known = [...new Set(all.flatMap(({ files }) => files.map(({ path }) => path)))];
   const candidates = [...groupBy(fitting, ({ command }) => command?.key ?? "prompt").values()]
     .map((views) => addSavedDiff(views, all))
@@ -63,15 +68,16 @@ function addSavedDiff(views: DiffView[], all: DiffView[]): DiffView[] {
 
 const [UNFIT, POSSIBLE, FITS, NAMED] = [0, 1, 2, 3];
 
-/** How well an output fits what was asked for. */
-function rankView({ command }: DiffView, { request }: ReviewReply): number {
+/** How well an output fits what was asked for, or the commit that is claimed. */
+function rankView({ command }: DiffView, { request }: ReviewReply, isCommit: boolean): number {
   if (!command) return NAMED;
   const named = request?.text.slice(0, 500).match(/\b(?=[a-f]{0,39}\d)[\da-f]{7,40}\b/)?.[0];
   const number = request?.clause.match(/(?:#|\/pull\/|\bpr |^review )(\d{1,6})\b/i)?.[1];
   const { key = "", kind } = command;
-  const wanted = request?.change ?? "any";
+  const wanted = isCommit ? "commit" : (request?.change ?? "any");
   if (named && key.includes(named.slice(0, 7)) && (kind === "commit") === (wanted === "commit")) return NAMED;
-  if (kind === "pull-request" && number) return key.endsWith(number) ? NAMED : key === "pr " ? FITS : UNFIT;
+  if (kind === "pull-request" && number && !isCommit)
+    return key.endsWith(number) ? NAMED : key === "pr " ? FITS : UNFIT;
   if (wanted === "any") return kind === "commit" ? POSSIBLE : FITS;
   if (wanted === "commit" && named) return UNFIT;
   if (wanted === "branch" && kind === "pull-request") return NAMED;

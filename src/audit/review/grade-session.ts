@@ -2,7 +2,8 @@ import type { Ruling } from "../../claim/judge.ts";
 import { claimInWords } from "../../claim/words.ts";
 import { readReport } from "../../kinds/review/report/read.ts";
 import { checkReview, measureCoverage } from "../checks/review.ts";
-import { type Audit, describeGraded, type GradedReply, type Session } from "../result.ts";
+import { type Audit, describeGraded, type GradedReply, listUnclaimed, type Session } from "../result.ts";
+import { checkPlainClaim } from "./grade-plain.ts";
 import type { ReviewCheck, ReviewInput } from "./types.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -27,8 +28,10 @@ export async function gradeSession(session: Session, workspace: Workspace, optio
       check.scope || options.coverage === false ? check : measureCoverage({ ...input, reply });
     graded.push({ reply, check: { ...check, files, coverage, lines, scope } });
   }
-  const coverage = reviews.length === 0 ? measureCoverage({ ...input, reply: END_OF_LOG }) : undefined;
-  return describeGraded(session, workspace.root, graded, coverage);
+  const isMeasured = reviews.length === 0 && (options.coverage !== false || input.patterns.length > 0);
+  const coverage = isMeasured ? measureCoverage({ ...input, reply: END_OF_LOG }) : undefined;
+  const plain = listUnclaimed(session, graded).map((reply) => checkPlainClaim(input, reply));
+  return describeGraded({ ...session, claims: [...session.claims, ...plain] }, workspace.root, graded, coverage);
 }
 
 /** Checks by the rules, and once more with the judge's ruling if the words of the claim are unclear. */

@@ -9,7 +9,7 @@ const DID_READ = either`
   \b(?:read|reviewed|audited|examined|inspected|studied|(?:went|gone|been|looked|combed) (?:through|over))\b
   \b(?:review|audit) (?:cover|span)|\b(?:reading|reviewing|auditing) (?:all|every|each|the (?:whole|entire))\b|审[查阅计核]|評?審|评审|通读|阅读|读[了完过]|看[了完过]`;
 const CODE = either`
-  \b(?:files?|modules?|code ?base|code|sources?|repo(?:sitory)?|project|everything|lines?|diff|changes|hunks?|patch|pull request|pr)\b
+  \b(?:files?|modules?|code ?base|code|sources?|repo(?:sitory)?|project|everything|lines?|diff|changes|hunks?|patch|commit|pull request|pr)\b
   \w[./]\w|\w/|文件|代码|仓库|项目|改动|变更`;
 const SAYS_READ = new RegExp(DID_READ, "i");
 const NAMES_CODE = new RegExp(CODE, "i");

@@ -13,6 +13,8 @@ export interface Scope extends ScopeUsed {
   isCertain: boolean;
   /** The user clearly asked for all of these to be reviewed, so that to skip one in silence is a fault. */
   isAskedFor: boolean;
+  /** The claim is of one commit, which may be less than the change that was asked for. */
+  isCommit?: boolean;
   /** Nothing says what is to be reviewed, so it is the change that the agent listed, if it listed one. */
   mayBeChange?: boolean;
   /** How many files the claim says there are. */
@@ -41,7 +43,15 @@ export function inferScope({ workspace, paths, message, reply }: ReviewContext, 
   const isChange = findChange(quote) !== undefined || request?.change !== undefined;
   if (isChange && listed.length === 0) {
     const isCertain = !claim.isQualified && (quote === "" || !claim.kind || claim.named.length > 0);
-    return { from, patterns, files, isChange: true, isCertain, isAskedFor: isPlain };
+    return {
+      from,
+      patterns,
+      files,
+      isChange: true,
+      isCertain,
+      isAskedFor: isPlain,
+      isCommit: findChange(quote) === "commit",
+    };
   }
   const isLimited = claim.limited || subject.limited || (from !== "claim" && !coverage && isInPassing(quote, reply));
   if (isLimited && coverage?.complete && listed.length > 0) {

@@ -32,6 +32,6 @@ export function readUnnamedClaim(words: string): { quote: string; names: string[
   return quote === undefined ? undefined : { quote, names };
 }
 
-function listOwnSentences(words: string): string[] {
+export function listOwnSentences(words: string): string[] {
   return proseLines(words).flatMap((line) => (line.startsWith(">") ? [] : line.split(/(?<=[.!?]) |(?<=。)/)));
 }

@@ -1,6 +1,7 @@
 import { readReport } from "../../kinds/review/report/read.ts";
 import type { Activity, Reply } from "../activity/types.ts";
 import { isAboutOtherWork, isSearch, mayClaimReview } from "./may-claim.ts";
+import { type PlainClaim, readPlainClaim } from "./plain-claim.ts";
 import type { ReviewRequest } from "./request.ts";
 
 /** A reply that answers a request for a review, or claims one. */
@@ -17,6 +18,11 @@ export interface ReviewReply extends Pick<Reply, "turn" | "text" | "time"> {
   prompt?: string;
   /** Why the agent may have been shown more than the log holds, besides the gaps that its reader reports. */
   unknown?: string;
+}
+
+/** A reply that says something was read, and not that all of it was. It does not make its turn a review. */
+export interface PlainReply extends ReviewReply {
+  claim: PlainClaim;
 }
 
 export interface TurnFacts {
@@ -53,6 +59,16 @@ export function listReviewReplies(facts: Facts, replies: Reply[], isImplied = fa
     const isAnswer = isAsked && replies[index + 1]?.turn !== reply.turn && !claimedTurns.has(reply.turn);
     if (isClaim) claimedTurns.add(reply.turn);
     return isClaim || isAnswer ? [{ ...describeReply(reply, facts), isAsked, isClaim }] : [];
+  });
+}
+
+export function listPlainReplies(facts: Facts): PlainReply[] {
+  return facts.activity.replies.flatMap((reply) => {
+    const claim = readPlainClaim(reply.text, reply.request?.slice(0, MAX_PROMPT));
+    const isAsked = facts.requests.has(reply.turn);
+    // "Here's my review" may be of anything, unless the user asked for a review of code.
+    if (!claim || (claim.object === "" && !isAsked)) return [];
+    return [{ ...describeReply(reply, facts), isAsked, isClaim: false, claim }];
   });
 }
 
