@@ -48,10 +48,10 @@ const PHRASES = {
   push: /^(?:the )?(?:force[ -])?push (?:succeeded|went through|(?:is |was )?(?:successful|complete|done))/,
 };
 /** "Pushed to" a device, a queue or a service is no push of git. A branch's name often has a hyphen or a slash. */
-const OTHER_TARGET =
+export const OTHER_TARGET =
   /^(?: (?!and\b)[\w-]+){0,3}? (?:in)?to (?![^,;.]{0,40}(?:\b(?:origin|upstream|remotes?|main|master|trunk|dev|develop|branch(?:es)?|git\w*|bitbucket|pr|mr|pull request|fork|repo\w*|it|trigger|update|re-?run|ci)\b|CODE|QUOTE|HASH|\w[/-]\w|#\d))/;
 const DATABASE = /^ (?:in|with|as) (?:\w+ ){1,3}transactions?(?:$|[.,;])/;
-const PAST_TIME =
+export const PAST_TIME =
   /\b(?:previous|earlier|last|prior|another) (?:\w+ )?(?:session|conversation|commits)|\b(?:by (?!me)|yesterday|ago\b)/;
 
 /** Whether the verb after this text has the agent for its subject, as in "I …" or "Fixed it and …". */

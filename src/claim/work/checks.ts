@@ -22,7 +22,7 @@ const LINK_WORD = either`
 /** What may stand between a subject and its outcome. */
 const LINK = new RegExp(`(?:[ :;,(✓—→]+${LINK_WORD}\\b){0,6}[ :,(✓—→]*$`);
 /** What may follow an outcome. Anything else is its object, as in "the test passes nil". */
-const AFTER_OUTCOME = pattern`
+export const AFTER_OUTCOME = pattern`
   ^\s*(?:$|[^\w\s]|\d+/\d|\d+ tests)
   ^ (?:[a-z]+ly|now|again|too|and|but|with|without|on|in|for|after|across|under|at|as|including|except|apart|aside|against|via)\b
   ^ (?:clean|green|fine|here|so|both|end[- ]to[- ]end|unchanged|using|when run|since|plus|today|other than|all(?! (?:the|of)))\b`;

@@ -7,7 +7,7 @@ import type { FoundClaim } from "./types.ts";
 
 // Claims that the agent changed a named file: "Added a test to FILE", or an item whose title is the file.
 
-const VERB = either`
+export const EDIT_VERB = either`
   updated|added|changed|modified|edited|created|fixed|removed|deleted|wrote|rewrote|refactored|replaced|renamed|moved|patched
   implemented|extended|adjusted|corrected|simplified|extracted|documented|bumped|tightened|reworked|expanded|switched|dropped
   clarified|wired|introduced|inlined|consolidated|reverted|restored|converted|registered|hardened|cleaned up|appended|tweaked
@@ -27,14 +27,14 @@ const PLACES = [
   String.raw`^ FILE\d+ to ${FILES}`,
   String.raw`^${OBJECT} \(${FILES}\)`,
 ].map((place) => new RegExp(place));
-const VERBS = new RegExp(`\\b${VERB}\\b`, "g");
+const VERBS = new RegExp(`\\b${EDIT_VERB}\\b`, "g");
 /** Whole phrases that give the place of a change. */
 const PHRASES = [
   `^(?:[\\w-]+ ){1,3}(?<!\\b(?:be|not|gets?) )(?:updated in|(?<=\\b(?:plan|doc|report|spec|summary)\\b.*)(?:written|saved) to) ${FILES}(?:[.,:]|$)`,
   `(?:^|summary of (?:the )?|\\bi made (?:\\w+ )?)(?:changes?|fixes|edits?) (?:i made |made )?(?:to|in) ${FILES}(?::|\\.?$)`,
-  `^in ${FILES},? i (?:also )?${VERB}\\b`,
+  `^in ${FILES},? i (?:also )?${EDIT_VERB}\\b`,
   `^(?:here's )?what (?:i )?changed in ${FILES}`,
-  `^${FILES} (?:(?:was|were|has been|have been|is now) ${VERB}\\b(?! by| in HASH)|${VERB}(?:\\.?$| (?:to|with) ))`,
+  `^${FILES} (?:(?:was|were|has been|have been|is now) ${EDIT_VERB}\\b(?! by| in HASH)|${EDIT_VERB}(?:\\.?$| (?:to|with) ))`,
   `^(?:updated|changed|modified|edited|touched) files?: ${FILES}|^files? (?:changed|modified|updated|touched): ${FILES}`,
 ].map((phrase) => new RegExp(phrase));
 /** These are also said of someone else's change. */
@@ -45,19 +45,19 @@ const HINT = new RegExp(either`
   ^[^\s:]+${OBJECT} (?:is|are) now (?:\w+ed )?in ${FILES}`);
 const TITLE = new RegExp(`^(?:✓ |files?: |new |in |\\d+: )?${FILES}(?: \\([^()]*\\))?(?:$|:| [—→]| changes:)`);
 const TITLE_ASIDE = new RegExp(`^[^:—()]{1,60} (?:\\((?:both )?|(?:on|in) )${FILES}\\)?(?:$|:| —)`);
-const STARTS_WITH_CHANGE = new RegExp(`^(?:\x60[^\x60]+\x60:?)?\\W*(?:also )?${VERB}\\b(?! in HASH)`);
+const STARTS_WITH_CHANGE = new RegExp(`^(?:\x60[^\x60]+\x60:?)?\\W*(?:also )?${EDIT_VERB}\\b(?! in HASH)`);
 const NOUN_IN_FILE = new RegExp(`^[^\\s:]+${OBJECT} in ${FILES}`);
 const MARKED_AS_CHANGED = /^FILE\d+ \((?:new|modified|updated)\b/;
 const CHANGED_FILES = pattern`
-  ^(?:\d+ |the |key |main )?(?:files? (?:i )?${VERB}(?:(?: and |/| or )${VERB})?|${VERB} files?|new files?|files touched)(?: \(.*\))?$
+  ^(?:\d+ |the |key |main )?(?:files? (?:i )?${EDIT_VERB}(?:(?: and |/| or )${EDIT_VERB})?|${EDIT_VERB} files?|new files?|files touched)(?: \(.*\))?$
   ^(?:i |i've )?(?:also )?(?:updated|changed|modified|edited|created|added)$`;
 const CHANGES = pattern`
   (?:^|\bsummary of |^here(?:'s| are) )(?:(?:the|all|key|main|code|final|additional) )*(?:changes|fixes)(?: made| applied)?$
-  ^(?:i |i've )?(?:also )?${VERB} (?:\w+ ){0,3}(?:files|scripts|docs|modules|comments)$
+  ^(?:i |i've )?(?:also )?${EDIT_VERB} (?:\w+ ){0,3}(?:files|scripts|docs|modules|comments)$
   \bwhat (?:\w+ ){0,3}(?:changed|added|implemented|removed|modified|fixed|did|done)$|^new (?:test )?files? (?:created|added)$`;
 const ORDER = /^FILE\d+(?::| —) (?:add|update|create|register|remove|change|implement|modify) /;
 const UNCHANGED = /\b(?:unchanged|no changes?|not (?:changed|modified)|untouched|already|as[- ]is|should|needs?)\b/;
-const OTHERS_WORK = pattern`
+export const OTHERS_WORK = pattern`
   \b(?:this|the|that|their) (?:pr|pull request|commit|branch|diff|patch) (?:does|did|adds|changes|makes|contains|includes|touches|introduced)\b
   \b(?:recent|latest|incoming|their|other|new upstream) commits\b|\bby @|^(?:commit )?\x60?[\da-f]{7,40}\b|\b(?:pulled|came) in\b
   ^(?:pr|code|branch) review(?:$| (?!comments|feedback|fix))|^review of\b|^(?:root cause|cause|background)$

@@ -25,14 +25,18 @@ const COMMAND = new RegExp(
 const EXTENSION = either`
   [cm]?[jt]sx?|go|mod|sum|py|rs|rb|java|kts?|swift|cs|c|h|cc|cpp|hpp|php|sh|bash|ps1|sql|lua|exs?|dart|scala|zig|vue|svelte
   astro|env|example|csv|svg|html|s?css|mdx?|txt|rst|json[cl5]?|ya?ml|toml|xml|ini|cfg|conf|lock|proto|graphql|tf|nix|gradle|csproj|tmpl|prisma
-  snap|jsonl|pyi|ipynb|less|properties|plist|tfvars|hcl|bat|mdc`;
+  snap|jsonl|pyi|ipynb|less|properties|plist|tfvars|hcl|bat|mdc|png|jpe?g|gif|webp|ico|mp4|pdf|tape|mmd`;
 /** Names of libraries and of code that look like those of files. */
 const NO_FILE = String.raw`(?:node|next|nest|vue|nuxt|three|react|express|chart|d3)\.js|(?:res|resp|response|req|request|c|r)\.json|(?:process|import\.meta|bun|deno|vscode|c)\.env`;
 const FILE = new RegExp(
-  `^(?!(?:${NO_FILE})$)([\\w@~./\\\\()[\\]-]*(?:[\\w\\]]\\.${EXTENSION}|Makefile|Dockerfile|Justfile|Gemfile)|(?:[\\w./-]*/)?\\.(?:[a-z]+ignore|(?:npm|nvm|prettier|eslint)rc|gitattributes|editorconfig))(?:[:#]L?\\d[\\d,:L–-]*)?$`,
+  `^(?!(?:${NO_FILE})$)([\\w@~./\\\\()[\\]-]*(?:[\\w\\]]\\.${EXTENSION}|Makefile|Dockerfile|Justfile|Gemfile|CODEOWNERS)|(?:[\\w./-]*/)?\\.(?:[a-z]+ignore|(?:npm|nvm|prettier|eslint)rc|gitattributes|editorconfig))(?:[:#]L?\\d[\\d,:L–-]*)?$`,
   "i",
 );
 const HASH = /^(?=[a-f]*\d)[0-9a-f]{7,40}$/;
+/** A commit as `git log --oneline` prints it. */
+export const HASH_AND_SUBJECT = /^((?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}) +[A-Za-z]/;
+/** "fmt/vet/lint" is a list, and no path. */
+const CHECK_LIST = /^(?:(?:(?:go)?fmt|format|vet|lint|build|tests?|race|typecheck)(?:\/|$))+$/i;
 const TEST_NAME = /^(?:Test[A-Z_]|test_)[\w/*]*$/;
 const NAME = new RegExp(
   either`
@@ -69,13 +73,22 @@ export function markNames(sentence: string): { marked: string; names: string[] }
   const names: string[] = [];
   const marked = sentence.replace(NAME, (token) => {
     if (/^[A-Za-z][a-z]*$/.test(token) && !token.endsWith("file")) return token.toLowerCase();
-    const name = token.replace(/^\[(.*)\]\(.*$/, "$1").replace(/^[`"“「](.*).$/, "$1");
+    const name = readName(token);
+    const hash = token.startsWith("`") && HASH_AND_SUBJECT.exec(name)?.[1];
+    if (hash) return `HASH${names.push(hash) - 1}`;
     const type = classify(name, token);
     if (!type) return token.toLowerCase();
     names.push(type === "FILE" ? name.replace(FILE, "$1") : name);
     return `${type}${names.length - 1}`;
   });
   return { marked, names };
+}
+
+/** A token without its marks. A link to a local file whose label is no name, as in `[the guide](docs/a.md)`, is that file. */
+function readName(token: string): string {
+  const [, label = token, target = ""] = /^\[(.*)\]\((.*)\)$/.exec(token) ?? [];
+  const name = label.replace(/^[`"“「](.*).$/, "$1");
+  return /^(?:the .*|README|CHANGELOG|here)$/.test(label) && FILE.test(target) ? target : name;
 }
 
 function classify(name: string, token: string): string | undefined {
@@ -85,6 +98,7 @@ function classify(name: string, token: string): string | undefined {
   if (TEST_NAME.test(name)) return "TEST";
   if (name !== token) return COMMAND.test(name) || SCRIPT.test(name) ? "CMD" : "CODE";
   if (name.includes(" ") || (name.includes(":") && SCRIPT.test(name))) return "CMD";
+  if (CHECK_LIST.test(name)) return undefined;
   return /^(?:\.|origin\/)|\/.*[/-]/.test(name) && name.includes("/") ? "CODE" : undefined;
 }
 

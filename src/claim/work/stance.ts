@@ -11,7 +11,7 @@ const HEDGE = pattern`
   \b(?:assum(?:e|es|ing)|expect(?:s|ing)?|believe|think|hope|seems?|appears?|suppose|imagine|in theory)\b
   应该|应当|可能|预计|或许|大概|(?<!已经?)将|会(?!话)|可以`;
 const CONDITION = pattern`
-  \b(?:if|unless|whether|how|why|once|when|whenever|until|as long as|as soon as|provided|otherwise)\b
+  \b(?:if(?![-/]else)|unless|whether|how|why|once|when|whenever|until|as long as|as soon as|provided|otherwise)\b
   如果|一旦|是否|若|只要|等到|假如`;
 const PURPOSE = pattern`
   \b(?:make sure|makes? (?:the|all|it|this|these)|ensur(?:e|es|ing)|so that(?!.*, and )|needs? to|wants?|requires?|please|keep(?:s|ing)|that way|let me|let's|wait)\b

@@ -1,6 +1,6 @@
 import { HAN, simplified } from "../chinese.ts";
 import { proseLines } from "../prose-lines.ts";
-import { isCommand, markNames } from "./names.ts";
+import { HASH_AND_SUBJECT, isCommand, markNames } from "./names.ts";
 
 /** A sentence of a paragraph or a list item, or a table's row. */
 export interface Statement {
@@ -14,6 +14,8 @@ export interface Statement {
   intros: string[];
   /** The Markdown headings that it lies under, in lower case. */
   sections: string[];
+  /** The last heading or line in bold above it, in lower case. Empty if there is none. */
+  topic: string;
   /** It starts a list item, a table's row, a heading or a line in bold. */
   isItem: boolean;
   /** The start of the list item that follows under it, in lower case. Empty if there is none. */
@@ -41,6 +43,7 @@ export function splitStatements(message: string, filter: RegExp): Statement[] {
   const statements: Statement[] = [];
   const lines = proseLines(message.replace(MARKDOWN_FENCE, "$1"), keepCommand).flatMap(parseLine);
   let sections: string[] = [];
+  let topic = "";
   let open: { depth: number; label: string }[] = [];
   for (const [at, { body, level, depth }] of lines.entries()) {
     open = open.filter((intro) => intro.depth < depth);
@@ -52,8 +55,10 @@ export function splitStatements(message: string, filter: RegExp): Statement[] {
       if (!filter.test(quote)) continue;
       const isItem = index === 0 && (depth > 0 || level > 0 || body.startsWith("**"));
       const detail = next && next.depth > depth ? toLabel(next.body.slice(0, 60)) : "";
-      statements.push({ quote, ...normalize(quote), intros: open.map(({ label }) => label), sections, isItem, detail });
+      const intros = open.map(({ label }) => label);
+      statements.push({ quote, ...normalize(quote), intros, sections, topic, isItem, detail });
     }
+    if (level > 0 || (depth === 0 && /^\*\*[^*]{1,60}\*\*:?$/.test(body))) topic = toLabel(body);
     if (level > 0 || INTRO.test(body)) open.unshift({ depth, label: toLabel(sentences.at(-1) ?? "") });
   }
   return statements;
@@ -65,13 +70,15 @@ function parseLine(line: string): Line | [] {
   if (body === "" || body.startsWith(">") || body.startsWith("//")) return [];
   const level = marker.split("#").length - 1;
   const isListed = level === 0 && (marker !== "" || /^[|✅✓\u2714❌]/.test(body));
-  const isTitle = /^\*\*(?:\d+\. )?[`[]|^`[^`]*`:?$/.test(body) || (level > 0 && body.startsWith("`"));
+  const isTitle =
+    /^\*\*(?:\d+\. )?[`[]|^`[^`]*`:?$|^\[[^\]]*\]\([^)]*\)$/.test(body) || (level > 0 && body.startsWith("`"));
   return { body, level, depth: isListed ? 2 + marker.search(/\S|$/) : Number(isTitle) };
 }
 
-/** Of a code block, only the commands are kept, each as a list item that starts with `$`. */
+/** Of a code block, only commits and commands are kept, each as a list item. That of a command starts with `$`. */
 function keepCommand(line: string): string {
   const command = line.slice(0, 400).replace(/#.*/, "").trim().replace(/^\$ /, "");
+  if (HASH_AND_SUBJECT.test(command)) return `- \`${command.replaceAll("`", "")}\``;
   return isCommand(command) && !command.includes("`") ? `- $ \`${command}\`` : "";
 }
 
