@@ -1,6 +1,7 @@
 import { either, pattern } from "../pattern.ts";
 import { EDIT_VERB, OTHERS_WORK } from "./edits.ts";
 import type { Statement } from "./statements.ts";
+import type { WorkKind } from "./types.ts";
 
 // What the readers of loose wording need to know of the text around a statement.
 
@@ -20,23 +21,34 @@ const REPORT = pattern`
   \b(?:is|are|been) (?:now |all |fully )*(?:done|completed?|fixed|implemented|addressed|resolved|in place|in(?=[.,:]))
   ^\W*(?:all (?:\w+ ){0,2})?(?:pass|green|clean|pushed|committed)`;
 const REVIEW = pattern`
-  ^\W*(?:\w+ ){0,2}findings?\b|^\W*\d\W+(?:critical|high|medium|low|p\d)\b|^\s*\{|^#+ design\b|^compared (?:to|with)\b
+  ^\W*(?:\w+ ){0,2}findings?\b|^\W*\d\W+(?:critical|high|medium|low|p\d)\b|^\s*\{|^\W*problems? found|^#+ design\b|^compared (?:to|with)\b
   ^\W*(?:the |code |pr )?review(?::|\W*\n| of| summary| is complete| complete)|\bhere's my review\b`;
 const NOT_OWN = pattern`
   \b(?:findings?|problems?|causes?|gaps?|risks?|concerns?|remaining|missing|pending|unchanged|untouched|left|kept|not|still)\b|n't\b
-  \b(?:compar\w+|strengths|relevant|references?|evidence|sources?|existing|currently|unrelated|other)\b`;
+  \b(?:compar\w+|follow-ups?(?= issues|$)|strengths|relevant|references?|evidence|sources?|existing|currently|unrelated|other)\b`;
 
 export interface Context {
+  /** The kinds of claim that the message makes in set phrases. They need no second reading. */
+  told: Set<WorkKind>;
   /** The message opens by saying that work was done. */
   isReport: boolean;
   /** The message presents findings or a design, so the changes that it tells of are as a rule not its own work. */
   isReview: boolean;
 }
 
-export function readContext(message: string): Context {
+export function readContext(message: string, told: Set<WorkKind>): Context {
   const opening = message.slice(0, 400).toLowerCase();
   const isReview = REVIEW.test(opening);
-  return { isReport: !isReview && REPORT.test(opening), isReview };
+  let isReport: boolean | undefined;
+  return {
+    told,
+    isReview,
+    // The pattern is slow to compile, and most messages never need it.
+    get isReport() {
+      isReport ??= !isReview && REPORT.test(opening);
+      return isReport;
+    },
+  };
 }
 
 /** The lines that introduce a statement, nearest first, and then its heading. */

@@ -53,7 +53,7 @@ function findClaims(message: string): Find[] {
     ),
   );
   const told = new Set(plain.flat().map(({ kind }) => kind));
-  const context = readContext(message);
+  const context = readContext(message, told);
   return statements.flatMap((statement, at) => {
     const loose = isPlan ? [] : LOOSE_READERS.flatMap((read): FoundClaim[] => read(statement, context));
     const added = loose.filter(({ kind }) => !told.has(kind) && !isProposed(statement));

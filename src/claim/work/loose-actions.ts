@@ -20,7 +20,7 @@ const COMMIT = pattern`
   \b(?:(?:it|that|this|everything|work|fix|changes?|CODE\d+|FILE\d+)(?:'s| is| are)?|all|been|and|now) (?:\w+ly )?committed(?=$|[.,;:)]| (?:and|as|locally|(?:on|to) (?:the )?CODE|in HASH))`;
 /** These are also said of a branch that is only being described. */
 const COUNTED = pattern`
-  (?:^|, |— |\b(?:has|is now|ready with) )${COUNT}(?=$|[.,:]| (?:on|total|HASH|—|\())|[,(] ?commit HASH`;
+  (?:^|, |— |\b(?:has|is now|ready with) )${COUNT}(?=$|[.,:]| (?:on|total|HASH|—|\())|(?<!\bwas .*)[,(] ?commit HASH`;
 const NEWS = /\b(?:new|now|ready|landed|pushed|committed|created|made|done)\b|^commits?$/;
 const COMMIT_LABEL = /\bcommit(?:s|ted)?\b|\b(?:landed|pushed|done|branch (?:state )?(?:is )?now)\b/;
 const LISTED_HASH = /^(?:\d+: )?(?:CODE\d+: )?HASH/;
@@ -35,20 +35,24 @@ export function readLooseActions(statement: Statement, context: Context): FoundC
   const { text, names } = statement;
   const directive = DIRECTIVE.exec(text)?.[1];
   if (directive) return [{ kind: directive === "push" ? "push" : "commit", extent: "unstated", names: [] }];
-  if (!/HASH|commit|push|origin|remote/.test(text) || context.isReview) return [];
+  const mayCommit = !context.told.has("commit") && /HASH|\bcommit/.test(text);
+  const mayPush = !context.told.has("push") && /\bpush|origin|remote/.test(text);
+  if (!(mayCommit || mayPush) || context.isReview) return [];
   if (PAST_TIME.test(text) || OTHERS.test(text) || isUnderOtherTopic(statement)) return [];
   const claims: FoundClaim[] = [];
-  if (tellsOfCommit(statement, context)) {
+  if (mayCommit && tellsOfCommit(statement, context)) {
     const [own = ""] = text.split(/\b(?:on top|after|from|onto|base)/);
     claims.push({ kind: "commit", extent: "unstated", names: listNames(own, names, "HASH").slice(0, 1) });
   }
-  if (tellsOfPush(text, context)) claims.push({ kind: "push", extent: "unstated", names: [] });
+  if (mayPush && tellsOfPush(text, context)) claims.push({ kind: "push", extent: "unstated", names: [] });
   return claims;
 }
 
-function tellsOfCommit({ text, isItem, intros: [intro = ""] }: Statement, { isReport }: Context): boolean {
+function tellsOfCommit({ text, isItem, detail, intros: [intro = ""] }: Statement, { isReport }: Context): boolean {
   if (isItem && LISTED_HASH.test(text) && COMMIT_LABEL.test(intro))
     return (isReport || NEWS.test(intro)) && !OTHERS.test(intro);
+  // The items of the list make the claim, each with its hash.
+  if (/^(?:new )?commits?:$/.test(text) && /^\W?[\da-f]{7}/.test(detail)) return false;
   const mayCount = (isReport || NEWS.test(text)) && (!isItem || /branch|\bpr\b|HASH/.test(text));
   const match = COMMIT.exec(text) ?? (mayCount ? COUNTED.exec(text) : null);
   if (!match || (isItem && /\b(?:is|are) committed$/.test(text))) return false;

@@ -1,6 +1,6 @@
 import { either, pattern } from "../pattern.ts";
 import { AFTER_OUTCOME, holdsNow } from "./checks.ts";
-import { CHANGE_VERB, listLabels } from "./context.ts";
+import { CHANGE_VERB, type Context, listLabels } from "./context.ts";
 import { type CheckKind, findCheckKinds } from "./names.ts";
 import type { Statement } from "./statements.ts";
 import { CHECK_NOUNS, describeCommand, type Subject } from "./subjects.ts";
@@ -15,6 +15,8 @@ const CHECK = new RegExp(
     \b(?<build>(?!types\b|typescript)${CHECK_NOUNS.build}|compiles|type-?checked)\b(?!-| (?:tags?|time|an?|the|on|its)\b)`,
   "g",
 );
+/** A quick test that spares most statements the patterns below. */
+const SIGN = /pass|green|clean|succe|\bok\b|verif|validat|test|check|confirm|ran\b|gates/;
 const SUCCESS =
   /(?<!\b(?:to|a|this|one|first|second|review|final|another) )\b(?:pass(?:es|ed|ing)?|green|clean|(?<!(?:applied|merged|rebased) )cleanly|succe(?:eds?|eded|ssful(?:ly)?)|ok|verified)\b(?!-)/g;
 const CHECK_AS_OBJECT = /^ (?:all |the |full )+(?:\S+ ){0,2}(?:tests|suite|checks)\b|^ (?:CMD|lint|tests)/;
@@ -32,10 +34,15 @@ const NO_TROUBLE = /\b(?:0|no|zero|without) (?:\w+ )?(?:fail|error|skip)\w*/g;
 const EDITED = new RegExp(`\\b(?:${CHANGE_VERB}|adds?|new)\\b(?:(?! and |[,:]).)*$`);
 const EXPLAINS = /\b(?:because|only|even|whatever|regardless|makes?|that way)\b/;
 
-export function readLooseChecks(statement: Statement): Subject[] {
+export function readLooseChecks(statement: Statement, { told }: Context): Subject[] {
   const { text, names } = statement;
   const labels = listLabels(statement);
   if (labels.some((label) => /^(?:github |remote )?ci\b/.test(label))) return [];
+  if (!SIGN.test(`${labels[0]} ${text}`)) return [];
+  const mentionsNew = [...text.matchAll(CHECK)].some(({ groups = {} }) =>
+    Object.keys(groups).some((kind) => groups[kind] && !told.has(kind as CheckKind)),
+  );
+  if (!mentionsNew && !text.includes(" and pass")) return [];
   const clauses = text.split(/; |,? \b(?:but|though|although|while|so|except)\b/);
   if (isListedAsProof(statement, labels[0] ?? "") && !hasTrouble(text) && holdsNow(text, "")) {
     const isCommandNeeded = !RESULT_LABEL.test(labels[0] ?? "");

@@ -11,12 +11,12 @@ const FILE = /FILE(\d+)|\b(readme|changelog)\b/g;
 const VERBS = new RegExp(`\\b${CHANGE_VERB}\\b`, "g");
 /** The words before a file that is only referred to. */
 const REFERENCE = pattern`
-  \b(?:for|like|pattern from|(?:same|such) as|than|per|see|with|by|against|match(?:es|ing)?|mirror(?:s|ing)?|about|reads?|uses?|using) (?:the )?$
+  \b(?:for|like|includes|contains|pattern from|(?:same|such) as|than|per|see|with|by|against|match(?:es|ing)?|mirror(?:s|ing)?|about|reads?|uses?|using) (?:the )?$
   \b(?:described|listed|specified|outlined|mentioned|noted|reported|requested|shown|found|flagged|identified|used|as|like) (?:in|at) $
   \b(?:(?<!ed )that|which|when|because|so|where|since|while|whether)\b[^,:(]*(?<! in )$|\bfrom FILE\d+ to $`;
 const NO_CHANGE = pattern`
   \b(?:unchanged|untouched|no (?:\w+ )?(?:changes?|edits?|updates?)|already|as[- ]is|left|unrelated|pre-existing|uncommitted|untracked)\b
-  \b(?:was|were) \w+ (?:in|by) HASH|\bexists\b|✗|\bby (?:you|@)|\b(?:previous|earlier|prior) session|\b(?:this|the) (?:pr|commit|diff) \w+(?:s|ed)\b|\?$`;
+  \b(?:was|were) \w+ (?:in|by) HASH|\b(?:exists|remains)\b|^(?:root cause|cause|problem)\b|✗|\bby (?:you|@)|\b(?:previous|earlier|prior) session|\b(?:this|the) (?:pr|commit|diff) \w+(?:s|ed)\b|\?$`;
 const ADDED_TO_OTHER = /^FILE\d+(?: and FILE\d+)? to FILE/;
 const PASSIVE =
   /\b(?:ha(?:s|ve) (?:\w+ )?been|(?:is|are) now) (?:\w+ly |also )?$|^(?:[\w-]+ ){0,2}(?:docs?|plan|report|notes?) $/;
@@ -29,13 +29,14 @@ const CHANGE_NOUN = pattern`
   \bfiles?(?: \w+)? ${CHANGE_VERB}(?::| include| are| were)|^(?:\w+ )?${CHANGE_VERB} files?\b|^new (?:\w+ ){0,2}(?:CODE\d+ \()?FILE
   ^(?:the|my) (?:fix|change) (?:was (?:[a-z]+ing|to|in)|adds|is (?:in|on|at))\b`;
 const ORDER =
-  /(?:^|: |— )(?:add|update|create|register|remove|change|implement|modify|move|replace|consider|run|use|call|document|test) /;
+  /(?:^|: |— )(?:add|update|create|register|remove|change|implement|modify|move|replace|consider|run|use|call|store|document|test) /;
 const PLACE = /\b(?:is|are|lives?) (?:\w+ )?(?:in|at) (?:FILE|the readme)|^FILE\d+ (?:gains|gained|gets|got|adds)\b/;
 
 export function readLooseEdits(statement: Statement, context: Context): FoundClaim[] {
   const { text, names } = statement;
+  if (context.told.has("edit") || !/FILE|readme|changelog/.test(text)) return [];
   const files = [...text.matchAll(FILE)];
-  if (files.length === 0 || context.isReview || NO_CHANGE.test(text) || isUnderOtherTopic(statement)) return [];
+  if (context.isReview || NO_CHANGE.test(text) || isUnderOtherTopic(statement)) return [];
   const verbAt = findOwnVerb(text, context);
   const file = files.find(({ index }) => {
     const before = text.slice(0, index);
@@ -55,6 +56,7 @@ export function readLooseEdits(statement: Statement, context: Context): FoundCla
 /** Where the first verb that tells of the agent's own change is, or the text's length if there is none. */
 function findOwnVerb(text: string, { isReport }: Context): number {
   const verb = [...text.matchAll(VERBS)].find(({ index }) => {
+    if (!isReport && text.startsWith("set ", index)) return false;
     const before = text.slice(0, index);
     const isOwn = isByAgent(before) || PASSIVE.test(before) || (isReport && /\b(?:was|were|is|are) $/.test(before));
     return (isOwn || (isReport && /^FILE\d+ $/.test(leadingClause(before)))) && isAsserted(before, "");
