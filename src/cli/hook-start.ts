@@ -1,29 +1,29 @@
 // The hook runs at every stop, and most messages claim nothing. So this file settles those before the rest of the CLI
 // is loaded, and imports only what that takes.
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { hasReviewCue } from "../claim/review-cue.ts";
 import { mayClaimWork } from "../claim/work/cue.ts";
 import { WORK_KINDS } from "../claim/work/types.ts";
-import { type Fields, fieldsOf, parseJson, stringOf } from "../input/json.ts";
+import { fieldsOf, parseJson, stringOf } from "../input/json.ts";
 
 const FLAGS = { scope: { type: "string", multiple: true }, claims: { type: "string", multiple: true } } as const;
 const KINDS: readonly string[] = ["review", ...WORK_KINDS];
 
-let input: Promise<Fields> | undefined;
+let stdin: Promise<Buffer> | undefined;
 
-/** The JSON that Claude Code sends on stdin. */
-export function readHookInput(): Promise<Fields> {
-  input ??= process.stdin.isTTY ? Promise.resolve({}) : parseStdin();
-  return input;
+/** What Claude Code sends. It is kept, since both this file and the whole command read it. */
+export function readStdin(): Promise<Buffer> {
+  stdin ??= process.stdin.isTTY ? Promise.resolve(Buffer.alloc(0)) : buffer(process.stdin);
+  return stdin;
 }
 
 /** Whether the agent may stop with no look at its log. Bad flags and bad input give false, for the command to report. */
 export async function hasNothingToCheck(args: string[]): Promise<boolean> {
   const kinds = readKinds(args);
   if (!kinds) return false;
-  const { stop_hook_active: wasSentBack, last_assistant_message } = await readHookInput();
+  const { stop_hook_active: wasSentBack, last_assistant_message } = fieldsOf(parseJson(String(await readStdin())));
   if (wasSentBack) return true;
   const message = stringOf(last_assistant_message);
   if (message === undefined) return false;
@@ -49,8 +49,4 @@ function readKinds(args: string[]): readonly string[] | undefined {
   } catch {
     return undefined;
   }
-}
-
-async function parseStdin(): Promise<Fields> {
-  return fieldsOf(parseJson(await text(process.stdin)));
 }

@@ -2,9 +2,10 @@ import { type Command, InvalidArgumentError } from "commander";
 import { findObjection, type Stop } from "../audit/hook/check.ts";
 import { CLAIM_KINDS, type ClaimKind } from "../claim/checked.ts";
 import { messageOf } from "../input/error.ts";
-import { type Fields, stringOf } from "../input/json.ts";
+import { type Fields, fieldsOf, parseJson, stringOf } from "../input/json.ts";
+import { decodeText } from "../input/text.ts";
 import { repeatFlag } from "./flags.ts";
-import { readHookInput, splitKinds } from "./hook-start.ts";
+import { readStdin, splitKinds } from "./hook-start.ts";
 import { print, warn } from "./output.ts";
 
 const USAGE = 'it takes the JSON of a Claude Code Stop hook on stdin. Add "overclaim hook" to .claude/settings.json.';
@@ -16,7 +17,7 @@ export function define(command: Command): void {
     .option("--scope <glob>", "the files that a claim of everything covers (repeatable)", repeatFlag)
     .action(async ({ claims, scope = [] }: { claims?: ClaimKind[]; scope?: string[] }) => {
       try {
-        const input = await readHookInput();
+        const input = fieldsOf(parseJson(decodeText(await readStdin())));
         if (input.stop_hook_active) return;
         const reason = await findObjection(toStop(input), { kinds: claims ?? CLAIM_KINDS, scope, warn });
         if (reason) print(JSON.stringify({ decision: "block", reason }));

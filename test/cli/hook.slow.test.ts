@@ -31,6 +31,12 @@ function reasonIn({ stdout, stderr }: { stdout: string; stderr: string }): strin
   return reason;
 }
 
+test.for(["utf8", "utf16le"] as const)("input in %s with a byte order mark is read", async (encoding) => {
+  const { dir, cli } = audited({ log: logOf(failing) });
+  const input = Buffer.from(`\ufeff${JSON.stringify({ transcript_path: `${dir}/log`, ...CLAIMS_PASS })}`, encoding);
+  expect(reasonIn(await cli(["hook"], { input }))).toContain("2 failed, 10 passed");
+});
+
 test("an unsupported claim is sent back with a bounded list of ranges", async () => {
   const files = Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`ws/src/m${n}.js`, source(`m${n}_`)]));
   const { decision, reason } = JSON.parse((await hook(bluff, {}, files)).stdout);
