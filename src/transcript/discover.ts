@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf, type Problem } from "../input/error.ts";
 import { groupBy } from "../input/group.ts";
@@ -18,7 +18,7 @@ export interface Discovery {
   transcripts: FoundTranscript[];
   /** Files and folders that could not be read. */
   problems: Problem[];
-  /** Files that look like logs, and are in no format that can be read. */
+  /** Files that were named as logs or look like logs, and were not read. */
   passedOver: string[];
 }
 
@@ -33,19 +33,21 @@ interface Log {
 /** `tool-results` holds what an agent's commands printed, which may be some other log. */
 const NOT_SEARCHED = new Set([".git", "node_modules", "tool-results"]);
 
-/** The sessions in files and folders. A named file must be a transcript; other files in a folder are passed over. */
+/**
+ * The sessions in files and folders. A named file that is no transcript is a problem, and other files in a folder are
+ * passed over. Throws if a path does not exist, or if none of the paths can be used.
+ */
 export function findTranscripts(paths: string[]): Discovery {
-  const refusals = paths
-    .map((file) => ({ file, message: explainRefusal(file) }))
-    .filter(({ message }) => message !== "");
-  if (refusals.length > 0) throw new InputError(refusals);
   const problems: Problem[] = [];
+  const refused = paths.filter((path) => !tryReading(path, problems, () => checkNamedPath(path)));
+  const usable = paths.filter((path) => !refused.includes(path));
+  if (refused.length > 0 && (usable.length === 0 || !refused.every(existsSync))) throw new InputError(problems);
   const seen = new Set<string>();
-  const grouped = groupLogs(paths.flatMap((path) => [...filesUnder(path, seen, problems)]));
+  const grouped = groupLogs(usable.flatMap((path) => [...filesUnder(path, seen, problems)]));
   return {
     transcripts: grouped.transcripts,
     problems: [...problems, ...grouped.problems],
-    passedOver: grouped.passedOver,
+    passedOver: [...new Set([...refused, ...grouped.passedOver])],
   };
 }
 
@@ -118,6 +120,12 @@ function nearest({ path }: Log, candidates: Log[]): Log | undefined {
 function identifyLog(path: string): Log | undefined {
   const reader = detectReader(path);
   return reader && { path, reader, id: path, ...reader.identify?.(path) };
+}
+
+function checkNamedPath(file: string): true {
+  const message = explainRefusal(file);
+  if (message !== "") throw new InputError({ file, message });
+  return true;
 }
 
 function explainRefusal(path: string): string {

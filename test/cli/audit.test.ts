@@ -22,12 +22,27 @@ test("a folder that is gone is named with the flag, and nothing is graded", asyn
 
 test.for([
   [["ws/src/a.js"], "ws/src/a.js: is no transcript"],
+  [["ws/src/a.js", "ws/src/b.js"], "ws/src/b.js: is no transcript"],
   [["nowhere"], "nowhere: does not exist"],
+  [["log", "nowhere"], "nowhere: does not exist"],
   [["log", "--workspace", "nowhere"], "--workspace nowhere is not a folder"],
   [["log", "--workspace", "ws", "--scope", "lib"], "The scope lib matches no text file"],
 ] as const)("%j is refused", async ([args, message]) => {
   const { stderr, stdout, exitCode } = await audited({ log: bluff() }).cli(["audit", ...args, "--json"]);
   expect({ stderr, stdout, exitCode }).toEqual({ stderr: expect.stringContaining(message), stdout: "", exitCode: 2 });
+});
+
+test("among several named files, those that are no logs are named and the rest are audited", async () => {
+  const { cli } = audited({ log: bluff(), empty: "" });
+  const args = ["audit", "empty", "log", "ws/src/a.js", "--workspace", "ws"];
+  const { stdout, stderr, exitCode } = await cli([...args, "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    transcripts: [{ path: "log", verdict: "overclaimed" }],
+    passedOver: ["empty", "ws/src/a.js"],
+  });
+  expect(stderr).toContain("warning: empty: is empty");
+  expect(exitCode).toBe(0);
+  expect((await cli(args)).stdout).toContain("not read:\n  empty\n  ws/src/a.js");
 });
 
 test("the list of files is bounded, and says how to get the rest", async () => {
