@@ -14,7 +14,7 @@ async function auditLog(records: Records, facts: object = {}, files = {}) {
 test.for([
   ["Could you review my branch?", "branch", true],
   ["Commit this, then review the staged changes.", "uncommitted", true],
-  ["Review commit 4f2a9c1 on this branch. Focus on the retries.", "commit", false],
+  ["Review commit 4f2a9c1 on this branch. Focus on retries.", "commit", false],
   ["Review the doc changes.", "any", false],
   ["<command-name>/review</command-name>\n<command-args>41</command-args>", "branch", true],
   ["Do a security audit of src/.", undefined, true],

@@ -7,7 +7,7 @@ export const CLAIMS: [string, string][] = [
   ["Adjusted the padding in `cart.css`.", "edit"],
   ["Updated `.npmrc`.", "edit"],
   ["| 1 | `cart.ts:30` | Rewrote the comment |", "edit"],
-  ["The main code change is in [cart.ts](/shop/cart.ts:4).", "edit?"],
+  ["The central change is in [cart.ts](/shop/cart.ts:4).", "edit?"],
   ["**New file: `cart.ts`**", "edit?"],
   ["改动：\n- [cart.ts](/shop/cart.ts:3)：增加了空值判断", "edit?"],
   ["Updated `cart.ts`. Here is the plan for the rest.", "edit"],

@@ -57,9 +57,9 @@ test.each([
   ["I wrote two failing tests.", true],
   ["Added a test that forces the upload to fail.", false],
   ["Two of the three failing tests now pass.", true],
-  ["The two failing tests I wrote now pass.", false],
+  ["The nine failing tests that I wrote now pass.", false],
   ["The new test fails on the old code.", false],
-  ["I also fixed a pre-existing bug in `TestUpload`.", false],
+  ["I fixed a pre-existing typo in `TestUpload` too.", false],
   ["Tests cover the cleanup on upload failure.", false],
   ["I fixed the failing test.", false],
   ["The test that was failing is fine.", false],
@@ -73,7 +73,7 @@ test.each([
 
 test.each([
   ["Committed as `abc1234`: fix the message when a commit fails.", false],
-  ["Committed. Two files are in the commit; the other changes are pre-existing.", false],
+  ["Committed. The commit holds nine files; the other changes are pre-existing.", false],
   ["Committed the fix. A hook rejected the second commit.", true],
 ])("%j admits that a commit failed: %s", (message, admitsFailure) => {
   expect(readWorkClaims(message)).toMatchObject([{ kind: "commit", admitsFailure }]);
