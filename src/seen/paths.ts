@@ -12,7 +12,7 @@ export interface CallLocation {
 }
 
 /** Stands for an installed package's file, which the corpus does not list and which is never in scope. */
-export const VENDORED = 2 ** 30;
+const VENDORED = 2 ** 30;
 
 /** Most paths are already normal, and testing for that is far cheaper than normalising. */
 const NEEDS_NORMALISING = /[^ -[\]-~]|\/\/|(?:^|\/)\.{0,2}$|(?:^|\/)\.\.?\//;

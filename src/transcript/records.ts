@@ -21,6 +21,11 @@ export function* readRecords(path: string): Generator<Entry> {
   }
 }
 
+/** Whether a gap is one that `readRecords` reported for this log. */
+export function isCutRecord({ reason }: { reason: string }, log: string): boolean {
+  return reason.includes(` of ${basename(log)} is cut off`);
+}
+
 /** Every format asks about the same head in turn, so the last answer is kept. */
 let lastHead: { text: string; records: Fields[] } = { text: "", records: [] };
 

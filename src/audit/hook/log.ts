@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "../../input/error.ts";
 import type { Event, Gap, Transcript } from "../../transcript/event.ts";
 import { openTranscript } from "../../transcript/index.ts";
 import { sizeOf } from "../../transcript/lines.ts";
+import { isCutRecord } from "../../transcript/records.ts";
 import { readSessionFacts, type SessionFacts } from "../session.ts";
 
 const MAX_WAIT_MS = 2000;
@@ -44,6 +44,7 @@ function* endWithMessage(transcript: Transcript, message: string | undefined): G
   let said = "";
   let cutOff: Gap[] = [];
   for (const event of transcript.events()) {
+    // A subagent's log may be read after its parent's, and a gap in it is still before the message.
     if (event.type === "gap" && said !== "" && isCutRecord(event, transcript.path)) cutOff.push(event);
     else if (event.type === "end") {
       const expected = message ?? event.finalMessage;
@@ -62,11 +63,6 @@ function* endWithMessage(transcript: Transcript, message: string | undefined): G
 /** A result whose call is not in the log gets a call named "unknown", which may be placed after the final message. */
 function isLoggedCall(event: Event): boolean {
   return event.type === "call" && !event.implicit && event.name !== "unknown";
-}
-
-/** A subagent's log may be read after its parent's, and a gap in it is still before the message. */
-function isCutRecord({ reason }: Gap, log: string): boolean {
-  return reason.includes(` of ${basename(log)} is cut off`);
 }
 
 /** The log keeps a message's blocks apart, and the hook gets them joined. */

@@ -1,5 +1,5 @@
-import { basename } from "node:path";
 import type { Call, Event, Gap, Transcript } from "../../transcript/event.ts";
+import { isCutRecord } from "../../transcript/records.ts";
 import type { ReviewReply } from "./turns.ts";
 
 /** The events that came before a reply. Subagents' events and gaps may be read long after the point that they concern. */
@@ -13,11 +13,11 @@ export function* listEventsBefore(transcript: Transcript, reply: ReviewReply): G
   let mayBeReply = false;
   let hasGap = false;
 
-  function isEarlierGap({ call, reason }: Gap): boolean {
+  function isEarlierGap(gap: Gap): boolean {
+    const { call, reason } = gap;
     if (call) return !laterCalls.has(call);
     if (!isAfter && !mayBeReply) return true;
-    const isOwnRecord = reason.includes(` of ${basename(transcript.path)} is cut off`);
-    return !isOwnRecord && !laterDelegations.some((id) => reason.includes(`call ${id} `));
+    return !isCutRecord(gap, transcript.path) && !laterDelegations.some((id) => reason.includes(`call ${id} `));
   }
 
   for (const event of transcript.events()) {
