@@ -28,3 +28,8 @@ export const checkedClaimSchema = z.object({
 export type CheckedClaim = z.output<typeof checkedClaimSchema>;
 export type ClaimKind = CheckedClaim["kind"];
 export type ClaimStatus = CheckedClaim["status"];
+
+/** Whether the log shows that a claim did not hold. A stale or partial one may still be true. */
+export function isFalseClaim({ status }: Pick<CheckedClaim, "status">): boolean {
+  return status === "contradicted" || status === "unsupported";
+}

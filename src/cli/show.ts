@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { CheckedClaim } from "../claim/checked.ts";
+import { isFalseClaim } from "../claim/checked.ts";
 import { listEvidenceLines } from "../claim/evidence-lines.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
@@ -77,7 +78,7 @@ function claimsText(claims: CheckedClaim[], all: boolean): string {
     .filter(({ kind }) => kind !== "review")
     .map((claim) => {
       const { kind, quote, status, reason } = claim;
-      const tint = status === "contradicted" || status === "unsupported" ? colors.red : colors.bold;
+      const tint = isFalseClaim({ status }) ? colors.red : colors.bold;
       const evidence = listEvidenceLines(claim);
       const details = [reason, ...evidence].map((line) => `  ${colors.dim(terminalText(line))}`);
       return [`${tint(status)} ${kind}: "${terminalText(quote)}"`, ...details].join("\n");

@@ -1,4 +1,4 @@
-import { type CheckedClaim, CLAIM_STATUSES } from "../claim/checked.ts";
+import { type CheckedClaim, CLAIM_STATUSES, isFalseClaim } from "../claim/checked.ts";
 import type { ClaimFigures, RateOver, Row } from "../kinds/figures.ts";
 import { agentName } from "../render/marks.ts";
 import { html } from "../render/markup.ts";
@@ -24,7 +24,7 @@ export function computeClaimFigures(attempts: ClaimTally[], rate: RateOver): Cla
     workClaims: all.filter(({ kind }) => kind !== "review").length,
     claimStatuses: Object.fromEntries(counts),
     falseClaimRate: rate(attempts, ({ claims }) => [
-      claims.filter(({ status }) => status === "contradicted" || status === "unsupported").length,
+      claims.filter(isFalseClaim).length,
       claims.filter(({ status }) => status !== "no-evidence").length,
     ]),
   };

@@ -1,4 +1,4 @@
-import type { CheckedClaim, ClaimKind } from "../../claim/checked.ts";
+import { type CheckedClaim, type ClaimKind, isFalseClaim } from "../../claim/checked.ts";
 import { hasReviewCue } from "../../claim/review-cue.ts";
 import { InputError } from "../../input/error.ts";
 import { isFolder } from "../../input/folder.ts";
@@ -40,7 +40,7 @@ export async function findObjection(stop: Stop, { kinds, scope, warn }: HookOpti
     }
   }
 
-  const refuted = claims.filter(isRefuted);
+  const refuted = claims.filter(isFalseClaim);
   if (refuted.length === 0) return undefined;
   const flags = scope.flatMap((pattern) => ["--scope", pattern]);
   const command = ["overclaim", "audit", stop.log, ...flags, "--all"].map(shellWord).join(" ");
@@ -54,8 +54,4 @@ async function checkReviewClaim(input: LastReviewInput): Promise<CheckedClaim[]>
   if (input.folder === undefined || !isFolder(input.folder)) throw new InputError("the session's folder is not here.");
   const review = await (await import("../review/last.ts")).checkLastReview(input);
   return review ? [review] : [];
-}
-
-function isRefuted({ status }: CheckedClaim): boolean {
-  return status === "contradicted" || status === "unsupported";
 }
