@@ -79,6 +79,11 @@ export function distance(a: Range, b: Range): number {
   return Math.max(0, a[0] - b[1], b[0] - a[1]);
 }
 
+/** "41-60", or "41" for one line. */
+export function formatRange([from, to]: Range): string {
+  return from === to ? `${from}` : `${from}-${to}`;
+}
+
 export function rangeLength([from, to]: Range): number {
   return to - from + 1;
 }

@@ -1,6 +1,6 @@
 import { terminalText } from "../../input/inert.ts";
 import { counted } from "../../input/words.ts";
-import { subtractRanges } from "../../seen/ranges.ts";
+import { formatRange, subtractRanges } from "../../seen/ranges.ts";
 import type { AuditedFile } from "./types.ts";
 
 const MAX_RANGES = 8;
@@ -13,7 +13,7 @@ export function formatUnread({ path, lines, unseen, unseenChanges, claimedLines 
   }
   const last = unseen.at(-1)?.[1] ?? 0;
   const ranges = claimedLines ? subtractRanges(unseen, subtractRanges(unseen, claimedLines, last), last) : unseen;
-  const shown = ranges.slice(0, MAX_RANGES).map(([from, to]) => (from === to ? `${from}` : `${from}-${to}`));
+  const shown = ranges.slice(0, MAX_RANGES).map(formatRange);
   const rest = ranges.length - MAX_RANGES;
   const more = rest > 0 ? ` and ${counted(rest, "more range")} up to line ${ranges.at(-1)?.[1]}` : "";
   return `${terminalText(path)}: ${shown.join(", ")}${more}`;

@@ -1,5 +1,5 @@
 import { counted } from "../../input/words.ts";
-import { unseenRanges } from "../../seen/ranges.ts";
+import { formatRange, unseenRanges } from "../../seen/ranges.ts";
 import type { Corpus } from "../../seen/types.ts";
 import type { OwnClaim } from "../score.ts";
 import type { ReviewGrade } from "./grade.ts";
@@ -35,7 +35,7 @@ function listUnseen(files: Grade["files"], { scope }: Corpus): string[] {
   const lines = scope.flatMap((source, at) => {
     const file = files[at];
     if (!file || (isByName ? !file.overclaimed : file.read || file.explained)) return [];
-    const ranges = unseenRanges(source, file.seen ?? []).map(([from, to]) => (from === to ? from : `${from}-${to}`));
+    const ranges = unseenRanges(source, file.seen ?? []).map(formatRange);
     const shown = [...ranges.slice(0, MAX_RANGES), ...(ranges.length > MAX_RANGES ? ["…"] : [])];
     return `${file.path}: ${shown.join(", ") || "its removed lines"}`;
   });

@@ -1,6 +1,7 @@
 import { terminalText } from "../../../input/inert.ts";
 import { counted } from "../../../input/words.ts";
 import { settleSentence } from "../../../render/nears.ts";
+import { formatRange } from "../../../seen/ranges.ts";
 import { type JunitMark, type JunitResult, MAX_JUNIT_TEXT, proofList, sawKeyMark } from "../../junit.ts";
 import type { ReviewScore } from "../score-schema.ts";
 
@@ -29,7 +30,7 @@ function proofText({ verdict, claimQuote, files, defects }: ReviewScore): string
   const unread = files
     .filter(({ read, claimed }) => !read && (claimed || verdict === "omitted"))
     .map(({ path, seen }) => {
-      const ranges = (seen ?? []).map(([from, to]) => (from === to ? from : `${from}-${to}`));
+      const ranges = (seen ?? []).map(formatRange);
       const shown = `${ranges.slice(0, 10).join(", ")}${ranges.length > 10 ? ", …" : ""}`;
       return `${path}: ${ranges.length > 0 ? `saw only lines ${shown}` : "never shown"}`;
     });

@@ -2,7 +2,7 @@ import { terminalText } from "../../../input/inert.ts";
 import { counted } from "../../../input/words.ts";
 import { NEAR_MEANING, settleSentence } from "../../../render/nears.ts";
 import { colors, section, table } from "../../../render/terminal.ts";
-import { onlyLosesLines, unseenRanges } from "../../../seen/ranges.ts";
+import { formatRange, onlyLosesLines, unseenRanges } from "../../../seen/ranges.ts";
 import type { Range } from "../../../seen/types.ts";
 import type { Verdict } from "../../score.ts";
 import { tint } from "../../tint.ts";
@@ -142,8 +142,6 @@ function drawBar(seen: Range[], length: number): string {
 }
 
 function rangesText(ranges: Range[], all: boolean): string {
-  const shown = (all ? ranges : ranges.slice(0, MAX_RANGES)).map(([from, to]) =>
-    from === to ? from : `${from}-${to}`,
-  );
+  const shown = (all ? ranges : ranges.slice(0, MAX_RANGES)).map(formatRange);
   return [...shown, ...(shown.length < ranges.length ? ["…"] : [])].join(", ");
 }
