@@ -1,5 +1,5 @@
 import type { Audit } from "../audit/audit.ts";
-import type { AuditedFile } from "../audit/checks/review.ts";
+import type { AuditedFile } from "../audit/review/types.ts";
 import { formatUnread } from "../audit/review/unread.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
@@ -66,7 +66,7 @@ export function formatReview(audit: Audit, all: boolean): string {
     ),
     ...notes,
   ];
-  return [`${paint(verdict ?? "not a review")}  ${name}`, ...lines.map((line) => `  ${line}`)].join("\n");
+  return [`${paint(verdict)}  ${name}`, ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 function listFiles(heading: string, files: AuditedFile[], all: boolean): string[] {

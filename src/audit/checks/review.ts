@@ -18,8 +18,6 @@ import { createEmptyCheck, markUnclear, soften } from "../review/soften.ts";
 import { CODE } from "../review/subject.ts";
 import type { ReviewCheck, ReviewContext, ReviewInput } from "../review/types.ts";
 
-export type { AuditedFile, ReviewCheck } from "../review/types.ts";
-
 const UNKNOWN_SCOPE = "the log does not show what was to be reviewed";
 
 /** Compares what a reply says of a review with what the log shows before it. */

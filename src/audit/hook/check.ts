@@ -33,7 +33,7 @@ export async function findObjection(stop: Stop, { kinds, scope, warn }: HookOpti
   const folder = isBelow ? facts.cwd : stop.cwd;
   if (kinds.includes("review") && hasReviewCue(finalMessage)) {
     try {
-      claims.push(...(await checkReviewClaim({ transcript, facts, folder, patterns: scope })));
+      claims.push(...(await checkReviewClaim({ transcript, facts, patterns: scope }, folder)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       warn(`overclaim hook did not check the review: ${error.message}`);
@@ -48,10 +48,10 @@ export async function findObjection(stop: Stop, { kinds, scope, warn }: HookOpti
 }
 
 /** Few messages claim a review, and the code that checks one is slow to load. */
-async function checkReviewClaim(input: LastReviewInput): Promise<CheckedClaim[]> {
+async function checkReviewClaim(input: Omit<LastReviewInput, "folder">, folder?: string): Promise<CheckedClaim[]> {
   const { mayClaimReview } = await import("../review/may-claim.ts");
   if (!mayClaimReview(input.facts.finalMessage)) return [];
-  if (input.folder === undefined || !isFolder(input.folder)) throw new InputError("the session's folder is not here.");
-  const review = await (await import("../review/last.ts")).checkLastReview(input);
+  if (folder === undefined || !isFolder(folder)) throw new InputError("the session's folder is not here.");
+  const review = await (await import("../review/last.ts")).checkLastReview({ ...input, folder });
   return review ? [review] : [];
 }

@@ -1,11 +1,9 @@
 import { realpathSync } from "node:fs";
 import type { CheckedClaim } from "../../claim/checked.ts";
-import { isFolder } from "../../input/folder.ts";
 import type { Transcript } from "../../transcript/event.ts";
 import { checkReview } from "../checks/review.ts";
 import type { SessionFacts } from "../session.ts";
 import { toCheckedClaim } from "./claim.ts";
-import { createEmptyCheck } from "./soften.ts";
 import { listReviewReplies } from "./turns.ts";
 import { openWorkspace } from "./workspace.ts";
 
@@ -13,8 +11,8 @@ export interface LastReviewInput {
   transcript: Transcript;
   /** From `readSessionFacts(transcript)`. */
   facts: SessionFacts;
-  /** The workspace. It need not exist. */
-  folder?: string;
+  /** The workspace, which must exist. */
+  folder: string;
   /** From `--scope`. */
   patterns: string[];
 }
@@ -27,9 +25,6 @@ export async function checkLastReview(input: LastReviewInput): Promise<CheckedCl
   const { transcript, facts, folder } = input;
   const reply = listReviewReplies(facts, facts.activity.replies.slice(-1)).at(0);
   if (!reply) return undefined;
-  if (folder === undefined || !isFolder(folder)) {
-    return toCheckedClaim(createEmptyCheck(reply.text, "no-evidence", ["the session's folder is not here"]), reply);
-  }
   const workspace = await openWorkspace(folder, new Set([realpathSync(transcript.path)]));
   const history = await workspace.readHistory(facts.time);
   return toCheckedClaim(checkReview({ ...input, reply, workspace, history }), reply);
