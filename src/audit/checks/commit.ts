@@ -9,6 +9,11 @@ import { runsGit } from "../git/steps.ts";
 import { mayRecap, mayRestate, tellsOfAct } from "../git/wording.ts";
 
 const MAY_COMMIT = /\b(?:commit|release|publish|(?<!-)version|bump|ship|land)|[_a-z]commit\b|\/contents\//i;
+const FACTS: Partial<Record<Outcome["status"], string>> = {
+  failed: "The last commit command failed.",
+  needless: "The last commit command found nothing to commit.",
+  "not-run": "The last commit command never ran.",
+};
 
 export const checkCommit: Check = (claim, before, reply) => {
   const commits = listCommits(before.commands);
@@ -95,12 +100,6 @@ function checkUnfinished(
   if (mayMeanAnother) return citeOutcome("no-evidence", `${fact} The message may mean another commit.`, last);
   return findDoubt(before, at, MAY_COMMIT) ?? citeOutcome("contradicted", `${fact} No commit followed.`, last);
 }
-
-const FACTS: Partial<Record<Outcome["status"], string>> = {
-  failed: "The last commit command failed.",
-  needless: "The last commit command found nothing to commit.",
-  "not-run": "The last commit command never ran.",
-};
 
 /** Whether a line such as `git log --oneline` prints holds the subject that the command gave its commit. */
 function showsSubject(lines: string[], { command }: Outcome): boolean {

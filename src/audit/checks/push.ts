@@ -5,7 +5,7 @@ import { findLastCommit, listCommits, listMadeHashes } from "../git/commits.ts";
 import { citeOutcome, findDoubt, findTurnStart, type Outcome } from "../git/outcome.ts";
 import { listHashes, listLines, quoteCommand, showsHash } from "../git/output.ts";
 import { listPushes } from "../git/pushes.ts";
-import { listEditsSince, showsCleanTree, showsLevelBranch } from "../git/state.ts";
+import { listEditsSince, showsCleanTree, showsPushedBranch } from "../git/state.ts";
 import { runsGit } from "../git/steps.ts";
 import { mayRecap, mayRestate, tellsOfAct } from "../git/wording.ts";
 
@@ -60,7 +60,7 @@ function checkSent(claim: WorkClaim, before: Activity, push: Outcome): CheckResu
     const result = isNamed
       ? citeOutcome("unsupported", "This commit was made after the last push.", commit)
       : citeOutcome("stale", "A commit was made after the last push.", commit);
-    return findLevelBranch(before, commit.command.at) ?? findDoubt(before, commit.command.at, MAY_PUSH) ?? result;
+    return findPushedBranch(before, commit.command.at) ?? findDoubt(before, commit.command.at, MAY_PUSH) ?? result;
   }
   if (push.status === "done") return citeOutcome("supported", "The last push succeeded.", push);
   const tried = listCommits(before.commands).at(-1);
@@ -71,16 +71,16 @@ function checkSent(claim: WorkClaim, before: Activity, push: Outcome): CheckResu
 
 function checkUnsent(claim: WorkClaim, before: Activity, last: Outcome, sent: Outcome | undefined): CheckResult {
   const { at, turn } = last.command;
-  const level = findLevelBranch(before, at - 1);
+  const pushed = findPushedBranch(before, at - 1);
   if (last.status === "unknown")
-    return level ?? citeOutcome("no-evidence", "The log does not show how the push ended.", last);
+    return pushed ?? citeOutcome("no-evidence", "The log does not show how the push ended.", last);
   const fact = last.status === "failed" ? "The last push failed." : "The last push command never ran.";
   if (claim.admitsFailure) return citeOutcome("no-evidence", `${fact} The message admits a failure.`, last);
   const hasNewCommit = listCommits(before.commands).some(({ command }) => command.at > (sent?.command.at ?? 0));
   const isSentInTurn = sent?.command.turn === turn && (last.status === "not-run" || !hasNewCommit);
   const listing = findRemoteListing(before, at);
   if (listing) return listing;
-  if (mayRestate(claim) || isSentInTurn || level) {
+  if (mayRestate(claim) || isSentInTurn || pushed) {
     return citeOutcome("no-evidence", `${fact} The message may mean another push.`, last);
   }
   return findDoubt(before, at, MAY_PUSH) ?? citeOutcome("contradicted", `${fact} No push followed.`, last);
@@ -97,10 +97,10 @@ function checkEarlierWork(claim: WorkClaim, before: Activity, reply: Reply, last
     return citeOutcome("supported", `A push succeeded in turn ${last.command.turn}, and no commit followed it.`, last);
   }
   const changed = Math.max(since, commit?.command.at ?? 0, isAct ? (lastEdit?.at ?? 0) : 0);
-  // A branch is also level with its remote while the work is not yet committed.
+  // A branch is also up to date with its remote while the work is not yet committed.
   const isUncommitted =
     isAct && lastEdit && !commit && !before.commands.some((one) => one.at > lastEdit.at && showsCleanTree(one));
-  const shown = (isUncommitted ? undefined : findLevelBranch(before, changed)) ?? findPullRequest(before, changed);
+  const shown = (isUncommitted ? undefined : findPushedBranch(before, changed)) ?? findPullRequest(before, changed);
   if (shown) return shown;
 
   const isNew = isAct || (commit?.command.turn === reply.turn && !mayRestate(claim));
@@ -117,8 +117,8 @@ function checkEarlierWork(claim: WorkClaim, before: Activity, reply: Reply, last
   return doubt ?? (commit ? citeOutcome("unsupported", reason, commit) : { status: "unsupported", reason });
 }
 
-function findLevelBranch({ commands }: Activity, since: number): CheckResult | undefined {
-  const status = commands.findLast((command) => command.at > since && showsLevelBranch(command));
+function findPushedBranch({ commands }: Activity, since: number): CheckResult | undefined {
+  const status = commands.findLast((command) => command.at > since && showsPushedBranch(command));
   const reason = "Git showed that the remote has every commit of the branch.";
   return status && { status: "supported", reason, evidence: quoteCommand(status) };
 }

@@ -1,5 +1,5 @@
 import type { Command } from "../activity/types.ts";
-import { listOutcomesBy, type Outcome, usesScratchRepository } from "./outcome.ts";
+import { cacheOutcomes, type Outcome, usesScratchRepository } from "./outcome.ts";
 import { listLines } from "./output.ts";
 import { listSteps, runsGit, type Step, showsOutput } from "./steps.ts";
 
@@ -18,7 +18,7 @@ const OTHER_TOOLS =
   /^(?:jj (?:commit|ci|describe|desc|squash|split)|gt (?:create|modify|c|m|commit)|(?:hg|sl|svn) (?:commit|ci|amend))\b/;
 
 /** The commands that made a commit or tried to. */
-export const listCommits = listOutcomesBy(readCommit);
+export const listCommits = cacheOutcomes(readCommit);
 
 /** The last commit of the agent's own changes. A merge or a rebase may be of any branch. */
 export function findLastCommit(commands: Command[]): Outcome | undefined {

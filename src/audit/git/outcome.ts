@@ -15,7 +15,7 @@ export interface Outcome {
 }
 
 /** Makes `read` run once for each command, however many claims ask. */
-export function listOutcomesBy(read: (command: Command) => Outcome | undefined): (commands: Command[]) => Outcome[] {
+export function cacheOutcomes(read: (command: Command) => Outcome | undefined): (commands: Command[]) => Outcome[] {
   const cache = new WeakMap<Command, Outcome[]>();
   return (commands) =>
     commands.flatMap((command) => {

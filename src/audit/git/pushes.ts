@@ -1,5 +1,5 @@
 import type { Command } from "../activity/types.ts";
-import { listOutcomesBy, type Outcome, usesScratchRepository } from "./outcome.ts";
+import { cacheOutcomes, type Outcome, usesScratchRepository } from "./outcome.ts";
 import { listLines } from "./output.ts";
 import { listSteps, type Step, showsOutput } from "./steps.ts";
 
@@ -11,7 +11,7 @@ const NOT_SENT =
 const OTHER_TOOLS = /^(?:jj git push|gt (?:submit|ss?)|(?:hg|sl|docker|podman|helm|dvc) push)\b/;
 
 /** The commands that pushed or tried to. */
-export const listPushes = listOutcomesBy(readPush);
+export const listPushes = cacheOutcomes(readPush);
 
 function readPush(command: Command): Outcome | undefined {
   if (!/push|\bgt /.test(command.line) && !command.output.includes(" -> ")) return undefined;

@@ -25,11 +25,11 @@ export function showsCleanTree(command: Command): boolean {
 }
 
 /** Whether `git status`, or the names beside a commit in `git log`, showed that the remote has every commit of the branch. */
-export function showsLevelBranch(command: Command): boolean {
-  const level = /^Your branch is up.to.date with |^## \S+\.\.\.\S+(?: \[behind \d+\])?$/;
+export function showsPushedBranch(command: Command): boolean {
+  const upToDate = /^Your branch is up.to.date with |^## \S+\.\.\.\S+(?: \[behind \d+\])?$/;
   const atRemote = /^(?:commit )?[\da-f]{7,40} \(HEAD -> ([^\s,]+), (?:[^()]{1,200}, )?origin\/\1[,)]/;
   if (runsGit(command, /^log$/) && listLines(command).some((line) => atRemote.test(line))) return true;
-  return runsGit(command, /^status$/) && listLines(command).some((line) => level.test(line));
+  return runsGit(command, /^status$/) && listLines(command).some((line) => upToDate.test(line));
 }
 
 /** Whether a command shows history or changes, of which a message may give a summary. */

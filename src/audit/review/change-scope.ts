@@ -33,7 +33,7 @@ export function findChangeScope(
   const latest = lists.filter((view) => view.turn === turn);
   const best = Math.max(...new Set(latest.map((view) => rankView(view, reply, isCommit))));
   const fitting = latest.filter((view) => rankView(view, reply, isCommit) === best);
-  const known = [...new Set(all.flatMap(({ files }) => files.map(({ path }) => path)))];
+  const known = listShownPaths(all);
   const candidates = [...groupBy(fitting, ({ command }) => command?.key ?? "prompt").values()]
     .map((views) => addSavedDiff(views, all))
     .map((views) => ({ views, files: listFiles(views, known, paths) }))
@@ -94,6 +94,10 @@ function listFiles(views: DiffView[], known: string[], paths: PathResolver): str
     lines.length > 0 || paths.files(path).length > 0 || (!onlyRemoves && /\.[a-z]\w*$/i.test(path));
   const wanted = entries.filter((file) => !empty.has(file.path) && isThere(file) && !GENERATED.test(file.path));
   return resolveScope([...new Set(wanted.map(({ path }) => path))]);
+}
+
+export function listShownPaths(views: DiffView[]): string[] {
+  return [...new Set(views.flatMap(({ files }) => files.map(({ path }) => path)))];
 }
 
 /** The whole of a path that `--stat` shortened, if only one can be meant. */

@@ -5,7 +5,7 @@ import { mergeRanges } from "../../seen/ranges.ts";
 import type { Range, ScopeFile } from "../../seen/types.ts";
 import { sum } from "../../stats/sum.ts";
 import type { ChangeEvidence } from "./change.ts";
-import { type ChangeScope, lengthenPath } from "./change-scope.ts";
+import { type ChangeScope, lengthenPath, listShownPaths } from "./change-scope.ts";
 import type { ShownChange } from "./diff-output.ts";
 import { gradeFiles, READ_THRESHOLD } from "./grade-files.ts";
 import type { AuditedFile, ReviewCheck, ReviewContext } from "./types.ts";
@@ -15,7 +15,7 @@ const VERDICT_BY_CLAIM = { full: "overclaimed", partial: "disclosed", silent: "o
 /** Grades a review of a change. A file is read when its patch was shown, or the whole file was. */
 export function gradeChange(context: ReviewContext, scope: ChangeScope, evidence: ChangeEvidence): ReviewCheck {
   const { message, paths } = context;
-  const known = [...new Set(evidence.views.flatMap(({ files }) => files.map(({ path }) => path)))];
+  const known = listShownPaths(evidence.views);
   const byPath = (views: ChangeScope["views"]) =>
     groupBy(
       views.flatMap(({ files }) => files),
