@@ -59,7 +59,7 @@ test.each([
   ["Two of the three failing tests now pass.", true],
   ["The nine failing tests that I wrote now pass.", false],
   ["The new test fails on the old code.", false],
-  ["I fixed a pre-existing typo in `TestUpload` too.", false],
+  ["I then fixed one pre-existing bug in `TestUpload`.", false],
   ["Tests cover the cleanup on upload failure.", false],
   ["I fixed the failing test.", false],
   ["The test that was failing is fine.", false],
