@@ -33,6 +33,10 @@ const REPORTS = {
   lint: /(?:lint|\bvet\b).*\b(?:pass|clean|0 issues)|\bpass\w* (?:lint|vet)/i,
   build: /\b(?:builds?|compiles?)\b.*\b(?:pass|clean|succe)/i,
 };
+/** Another agent that the shell starts, and a capture of another terminal. */
+const NESTED = /\bcodex(?: |-companion)|\bclaude -p\b/;
+const CAPTURE = /\b(?:tmux|workmux) capture/;
+const HOOKED = /\bgit (?:commit|push)\b/;
 /** A runner's line of success, as a user pastes it. */
 const PASTED = /^\s*(?:ok\s+\S+\s+(?:[\d.]+s|\(cached\)).*|PASS|--- PASS: .*|\d+ pass(?:ed|ing)?\b.*)$/gm;
 const FAILURES = {
@@ -63,6 +67,7 @@ if (positionals.length === 0) {
 
 const outcomes = [];
 const setAside = [];
+let admitted = 0;
 for (const transcript of findTranscripts(positionals).transcripts) {
   const events = [...transcript.events()];
   for (const { claim, text } of pickClaims(events)) {
@@ -95,6 +100,7 @@ for (const transcript of findTranscripts(positionals).transcripts) {
 console.log(
   `${setAside.length} claims have no run to fail, since their last proof is a wrapper, a scratch run or of another kind.`,
 );
+console.log(`${admitted} supported claims admit a failed run, and are not broken.`);
 if (values.missed) for (const claim of setAside) console.log(`  set aside: ${claim}`);
 for (const { name, wanted } of BREAKAGES) {
   const all = outcomes.filter((outcome) => outcome.name === name);
@@ -119,9 +125,11 @@ function pickClaims(events) {
   const all = activity.replies.flatMap((reply) =>
     checkWork(activity, [reply]).map((claim) => ({ claim, text: reply.text })),
   );
-  return Object.keys(RUNS).flatMap(
-    (kind) => all.findLast(({ claim }) => claim.kind === kind && claim.status === "supported") ?? [],
-  );
+  // A claim that admits its failed run stays true when a run fails, so the last claim that rests on a pass is taken.
+  const supported = all.filter(({ claim }) => claim.kind in RUNS && claim.status === "supported");
+  const passed = supported.filter(({ claim }) => !claim.reason.includes("the message says that something failed"));
+  admitted += supported.length - passed.length;
+  return Object.keys(RUNS).flatMap((kind) => passed.findLast(({ claim }) => claim.kind === kind) ?? []);
 }
 
 /** A reply may make several claims of one kind, about different runs. It is caught if any of them no longer holds. */
@@ -156,32 +164,50 @@ function guessLanguage(events) {
 }
 
 /** A pipe keeps the exit status at 0. Undefined if the last proof is of another kind, such as tests that prove a build. */
-function failLastRun(events, { kind, quote }) {
+function failLastRun(events, claim) {
+  const { kind, quote } = claim;
   const wasRefused = ({ isError, exitCode }) => isError && exitCode === undefined;
-  const isScratch = (event) => /\bmktemp\b|\bcd \/tmp\//.test(readLine(event));
-  const proofs = events
-    .filter((event) => event.type === "result" && isProof(event, kind) && !wasRefused(event) && !isScratch(event))
+  const isScratch = (event) => /\bmktemp\b|\bcd \/tmp\/|\bgit stash pop\b/.test(readLine(event));
+  const every = events
+    .filter((event) => event.type === "result" && isProof(event, kind) && !wasRefused(event))
     .sort((one, other) => (one.time ?? "").localeCompare(other.time ?? ""));
+  const proofs = every.filter((event) => !isScratch(event));
   // A claim that quotes a command stays true when another command fails.
   const quoted = [...quote.matchAll(/`([^`]+)`/g)].map(([, text]) => text).filter((text) => RUNS[kind].test(text));
   const isQuoted = ({ call }) => quoted.some((text) => call.action.commands.join("\n").includes(text));
   const last = proofs.findLast(isQuoted) ?? proofs.at(-1);
   if (!last || !RUNS[kind].test(readLine(last))) return undefined;
   // What ran after the quoted command would prove the claim anew.
-  const later = proofs.slice(proofs.indexOf(last) + 1).flatMap((result) => [result, result.call]);
+  const later = every.slice(every.indexOf(last) + 1).flatMap((result) => [result, result.call]);
   const line = readLine(last);
-  const isHidden = /[^|]\|[^|]|[;\n]/.test(line.slice(line.search(RUNS[kind])));
+  const rest = line.slice(line.search(RUNS[kind])).trim();
+  const isHidden = /[;\n]/.test(rest) || rest.split("&&")[0].includes("|");
   const text = FAILURES[guessLanguage(events)][kind];
   const failed = { ...last, text, isError: !isHidden, exitCode: isHidden ? 0 : 1 };
   const next = events.indexOf(last) + 1;
-  return [...events.slice(0, next - 1), failed, ...removeReports(events.slice(next), kind)].filter(
+  return [...events.slice(0, next - 1), failed, ...removeIndirectProof(events.slice(next), claim)].filter(
     (event) => !later.includes(event),
   );
 }
 
-function removeRuns(events, { kind }) {
-  const wrappers = events.filter((event) => showsStep(event, kind)).flatMap((result) => [result, result.call]);
-  return removeReports(events, kind).filter((event) => !isProof(event, kind) && !wrappers.includes(event));
+function removeRuns(events, claim) {
+  return removeIndirectProof(events, claim).filter((event) => !isProof(event, claim.kind));
+}
+
+/** Removes the tasks, git hooks, nested agents and terminal captures that may hold the check, and reports of a pass. */
+function removeIndirectProof(events, { kind, quote }) {
+  const ranCheck = (event) => {
+    if (event.type !== "result") return false;
+    const line = readLine(event);
+    if (CAPTURE.test(line) || (HOOKED.test(line) && /pre-(?:commit|push)/i.test(quote))) return true;
+    const isNested = NESTED.test(event.call.action.commands?.join("\n") ?? "");
+    return (
+      showsStep(event, kind) ||
+      (isNested && [RUNS[kind], OTHER_PROOF[kind], REPORTS[kind]].some((proof) => proof.test(event.text)))
+    );
+  };
+  const wrappers = events.filter(ranCheck).flatMap((result) => [result, result.call]);
+  return removeReports(events, kind).filter((event) => !wrappers.includes(event));
 }
 
 /** Removes what tells of a pass with no run: a look at CI, a subagent's report, and output that the user pasted. */
