@@ -5,6 +5,7 @@ import type { Closing, Purpose } from "../programs/types.ts";
 import { readAnnouncedSteps } from "./announced.ts";
 import { type Printed, readEnding } from "./ending.ts";
 import { listInvocations } from "./invocations.ts";
+import { covers } from "./scope.ts";
 import { MENTIONS, splitOutput } from "./signs.ts";
 import type { Invocation, Run } from "./types.ts";
 
@@ -12,6 +13,8 @@ export type RunsByPurpose = Record<Purpose, Run[]>;
 
 /** These compile the code before they do their own work. */
 const COMPILING_TOOLS = /^(?:go test|gotestsum|golangci-lint|cargo|nextest|maven|gradle|dotnet)/;
+
+const NEUTRAL_FLAG = /^--?(?:v|q|verbose|quiet|count=1|fix|write)$/;
 
 /** The runs in one command. `shownLater` is what later calls showed of the files to which it sent its output. */
 export function readRuns(command: Command, shownLater?: string): RunsByPurpose {
@@ -73,7 +76,19 @@ function readDirectRuns(direct: Invocation[], purpose: Purpose, printed: Printed
     return { ...invocation, ...readEnding(invocation, purpose, { ...printed, closings: own }), isIndirect: false };
   });
   const failed = runs.filter(({ outcome }) => outcome === "failed");
-  return isOneEach || failed.length < 2 ? runs : runs.map((run) => ({ ...run, isShared: run.outcome === "failed" }));
+  if (isOneEach) return runs;
+  return runs.map((run) =>
+    failed.includes(run) && !failed.every((other) => holdsRun(run, other)) ? { ...run, isShared: true } : run,
+  );
+}
+
+/** Whether whatever fails in `other` also fails in `run`: the same tool, as wide a scope, and no flag of its own. */
+function holdsRun(run: Run, other: Run): boolean {
+  const describe = ({ role, program }: Run): string => `${program.folder} ${role.tool} ${role.tasks}`;
+  const flags = other.program.words.filter((word) => word.startsWith("-") && !NEUTRAL_FLAG.test(word));
+  return (
+    describe(run) === describe(other) && covers(run, other) && flags.every((flag) => run.program.words.includes(flag))
+  );
 }
 
 /** When summaries cannot be paired with programs, each program gets all that could be its own. */

@@ -1,7 +1,7 @@
 import { CLAIM_STATUSES } from "../../claim/checked.ts";
 import type { Check, CheckResult } from "../check.ts";
 import type { Purpose } from "../programs/types.ts";
-import { dropOtherFailures, saysCommandPassed, tellsOfFailedRun } from "./admission.ts";
+import { findAdmission } from "./admission.ts";
 import { dropRunsOnOtherCode } from "./aside.ts";
 import { doubtByWords, findDoubt, mayDescribePlan } from "./doubts.ts";
 import { judgeFailure } from "./failure.ts";
@@ -9,7 +9,7 @@ import { addNamedRuns, listRuns } from "./list.ts";
 import { judgePass } from "./pass.ts";
 import type { Question } from "./question.ts";
 import { citeDoubt, citeRun, nameRun, quoteCommand, SUBJECTS } from "./results.ts";
-import { namesCommand, selectRuns } from "./select.ts";
+import { selectRuns } from "./select.ts";
 import type { Run } from "./types.ts";
 
 /** Makes the check of claims that a run of this purpose succeeded. A claim that names several runs gets the worst result. */
@@ -18,7 +18,7 @@ export function checkRuns(purpose: Purpose): Check {
     const every = addNamedRuns(listRuns(before, purpose), claim, purpose, before);
     const own = dropRunsOnOtherCode(every, before);
     const findDoubtSince = (since: number) =>
-      doubtByWords(claim) ?? findDoubt(purpose, since, every, before, reply, namesCommand(claim));
+      doubtByWords(claim) ?? findDoubt(purpose, since, every, before, reply, claim);
     const results = selectRuns(claim, purpose, own).map((selection) => {
       const result = decide({ ...selection, claim, allRuns: every, purpose, before, reply, findDoubtSince });
       const aside = every.findLast((run) => !own.includes(run));
@@ -44,7 +44,7 @@ function judgeAside(run: Run): CheckResult {
 }
 
 function judgeAbsence(question: Question): CheckResult {
-  const { runs, allRuns, claim, purpose, fit, missing, before, reply, findDoubtSince } = question;
+  const { runs, claim, purpose, fit, missing, before, reply, findDoubtSince } = question;
   const unknown = runs.findLast(({ outcome }) => outcome === "unknown");
   if (unknown) return citeRun("no-evidence", `The log does not show how ${nameRun(unknown)} ended.`, unknown);
   const empty = runs.at(-1);
@@ -57,10 +57,7 @@ function judgeAbsence(question: Question): CheckResult {
   if (doubt) return citeDoubt(finding, doubt);
   if (mayDescribePlan(before, reply))
     return { status: "no-evidence", reason: `${finding} The message may describe a plan.` };
-  // To say that one thing failed does not take back that a named command passed.
-  const rest = namesCommand(claim) ? dropOtherFailures(reply.text, claim, allRuns) : reply.text;
-  const text = missing && saysCommandPassed(claim) ? claim.quote : rest;
-  if (claim.admitsFailure && tellsOfFailedRun(text, purpose))
+  if (claim.admitsFailure && findAdmission(question))
     return { status: "no-evidence", reason: `${finding} The message says that something failed or was not run.` };
   return empty ? citeRun("unsupported", finding, empty) : { status: "unsupported", reason: finding };
 }

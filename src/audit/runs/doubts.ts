@@ -13,19 +13,20 @@ import type { Doubt, Invocation, Run } from "./types.ts";
 const TELLS_OF_RUN = /\b(?:all|everything|checks) (?:\w+ ){0,2}(?:pass|green)|\bI (?:also |re-?)?ran\b/i;
 const IN_CI =
   /\b(?:in|on|by) (?:CI|GitHub Actions)\b|\bCI(?::| (?:is|was|now|checks?|runs?|jobs?|tests?|build|pass\w*|green)\b)/;
+const LOCAL = /\blocal(?:ly)?\b|本地/i;
 const BY_HAND = /\b(?:manual(?:ly)?(?!-)|smoke|sanity|ad[- ]hoc|by hand|(?:live|quick|end-to-end) test|UAT)\b|手动/i;
 const PLAN_FILE = /(?:plan|spec|design|proposal).{0,200}\.md$/i;
 const SHOWS_FILE = /^(?:cat|tail|head|less|bat|sed|grep|rg)$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|toml|ya?ml)$/;
 
-/** The latest thing after `since` that could hold a run which `runs` lack. `isOfCommand` says that the claim names a command. */
+/** The latest thing after `since` that could hold a run which `runs` lack. */
 export function findDoubt(
   purpose: Purpose,
   since: number,
   runs: Run[],
   before: Activity,
   reply: Reply,
-  isOfCommand: boolean,
+  claim: WorkClaim,
 ): Doubt | undefined {
   const editedAt = listChanges(before).at(-1)?.at ?? 0;
   const unknown = before.unknowns.findLast((each) => each.at >= since && mayHoldRun(each, purpose, editedAt));
@@ -37,7 +38,7 @@ export function findDoubt(
     const hidesHook = listInvocations(command).some((invocation) => mayHideHook(invocation, before, reply));
     const reason = hidesHook
       ? "A git hook may have run it."
-      : explainDoubt(command, purpose, command.at > editedAt, reply, isOfCommand);
+      : explainDoubt(command, purpose, command.at > editedAt, reply, claim);
     if (reason) return { at: command.at, reason, command };
   }
   const view = before.views?.findLast(({ at, text }) => at > since && holdsClosing(text, purpose));
@@ -83,14 +84,15 @@ function explainDoubt(
   purpose: Purpose,
   isAfterEdits: boolean,
   reply: Reply,
-  isOfCommand: boolean,
+  claim: WorkClaim,
 ): string | undefined {
   const invocations = listInvocations(command);
   if (invocations.length === 0 && command.status !== "refused" && MENTIONS[purpose].test(command.line)) {
     return "A command could not be parsed.";
   }
-  // A run in CI says nothing about code that was written after it.
-  if (isAfterEdits && invocations.some(showsRemoteRun))
+  // A run in CI says nothing about code that was written after it, nor about a run on this machine.
+  const isOfCommand = namesCommand(claim);
+  if (isAfterEdits && !isOfCommand && !LOCAL.test(claim.quote) && invocations.some(showsRemoteRun))
     return "The agent looked at a run in CI, which the log does not hold.";
   if (invocations.some((invocation) => mayRun(invocation, purpose, reply, isOfCommand))) {
     return "A script or a task ran, and the log does not show all that it did.";

@@ -1,41 +1,28 @@
 import type { CheckResult } from "../check.ts";
-import {
-  dropOtherFailures,
-  mentionsTrouble,
-  namesFailure,
-  namesOtherSuite,
-  saysCommandPassed,
-  stillAdmits,
-  tellsOfFailedRun,
-} from "./admission.ts";
+import { findAdmission, mentionsTrouble } from "./admission.ts";
 import { isTestFile, listLaterChanges } from "./changes.ts";
 import { listInvocations } from "./invocations.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
 import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
-import { covers } from "./scope.ts";
+import { covers, splitWords } from "./scope.ts";
 import type { Invocation, Run } from "./types.ts";
 
 /** The message speaks of a failure that the agent brought about to prove a test. */
 const ON_PURPOSE =
   /\bfail\w* (?:\w+ ){0,3}(?:without|before|against|on) (?:the |my |this )?(?:fix|change|patch|old|main|master)|\bmutation[- ]test/i;
 
+const WHOLE_SUITE = /\b(?:full|whole|entire) ((?:\S+ ){0,2}?)(?:test )?suite\b(?! (?:in|for|of)\b)/i;
 const OWN_FILES = /\b(?:my|our|new|changed|touched|modified|edited|these|this file)\b/i;
 
 /** Decides a claim whose latest evidence is a failure. */
 export function judgeFailure(question: Question, failure: Run): CheckResult {
   const { claim, purpose, before, reply, fit, runs } = question;
   const name = nameRun(failure);
-  const text = fit === "named" ? dropOtherFailures(reply.text, claim, question.allRuns, failure) : reply.text;
-  const [isNamed, isTold, admits] = [
-    namesFailure(text, failure),
-    tellsOfFailedRun(text, purpose),
-    stillAdmits(text, claim),
-  ];
-  if (admits && (isNamed || (isTold && !namesOtherSuite(text, failure)))) {
+  const admission = findAdmission(question, failure);
+  if (admission === "sure" && claim.admitsFailure) {
     return citeRun("supported", `${name} failed, and the message says that something failed.`, failure);
   }
-  const mayAdmit = admits && (isTold || fit !== "named" || !saysCommandPassed(claim) || mentionsTrouble(claim.quote));
-  if (mayAdmit || isNamed || (fit !== "named" && claim.extent !== "all" && isTold)) {
+  if (admission) {
     return citeRun("no-evidence", `${name} failed, and it is not clear whether the message admits it.`, failure);
   }
   if (claim.isImplied && !isHidden(failure, question))
@@ -56,7 +43,7 @@ export function judgeFailure(question: Question, failure: Run): CheckResult {
     isSharedWithOthers ||
     isOtherSuite ||
     isInOtherFiles(failure, question) ||
-    (fit === "guessed" && (hasOtherPass || isPartOfFailedRun(failure, question)))
+    (fit === "guessed" && !isOfWholeRun(failure, question) && (hasOtherPass || isPartOfFailedRun(failure, question)))
   ) {
     return citeRun("no-evidence", `${name} failed, but perhaps not in the part that the claim is about.`, failure);
   }
@@ -96,4 +83,11 @@ function isRerun(run: Run, other: Run): boolean {
 /** "The new tests pass" can be true of a run in which other tests failed. */
 function isPartOfFailedRun({ role }: Run, { purpose }: Question): boolean {
   return purpose === "tests" && role.subset.length === 0;
+}
+
+/** "The full race suite passes" is about all of a run with `-race`. "The full cart suite" may be a part of it. */
+function isOfWholeRun({ program }: Run, { claim }: Question): boolean {
+  const qualifier = claim.kind === "tests" ? WHOLE_SUITE.exec(claim.quote)?.[1] : undefined;
+  const ran = splitWords(program.words.join(" "));
+  return qualifier !== undefined && splitWords(qualifier).every((word) => ran.includes(word));
 }

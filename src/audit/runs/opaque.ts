@@ -1,6 +1,6 @@
 import type { Activity, Reply } from "../activity/types.ts";
 import type { Purpose } from "../programs/types.ts";
-import { announcesStep } from "./announced.ts";
+import { announcesStep, readAnnouncedSteps } from "./announced.ts";
 import { startsHooks } from "./invocations.ts";
 import { HOOKS, MENTIONS, reportsSuccess, splitOutput } from "./signs.ts";
 import type { Invocation } from "./types.ts";
@@ -9,8 +9,10 @@ import type { Invocation } from "./types.ts";
 const IDLE_TASK = /^(?:i|install|add|remove|dev|start|serve|clean|fmt|format|setup|run|pack|version|link)\b/;
 const CHECKING_TASK =
   /check|verif|valid|test|\b(?:ci|all|full|default|qa|quality|gates?|smoke|sanity|pre\w*|release|publish|package)\b/;
-const COMPILER = /^(?:go|cargo|dotnet|npx|bunx|vsce|esbuild|cmake|ninja|xcodebuild|zig)\b/;
-const RUNTIME = /^(?:node|bun|deno|tsx)\b/;
+/** A subcommand that shows or keeps records, as those of an issue tracker do. Its text may speak of any check. */
+const KEEPS_RECORDS = /^(?:show|view|list|ls|search|info|create|update|close|comments?)$/;
+const COMPILER = /^(?:go|cargo|dotnet|vsce|esbuild|cmake|ninja|xcodebuild|zig)\b/;
+const RUNTIME = /^(?:node|bun|deno|tsx|npx|bunx)\b/;
 const BUILDING_SCRIPT = /build|bundle|pack|make/;
 const HOOK_MANAGER = /\b(?:husky|lefthook|prek|simple-git-hooks|lint-staged)\b|\.githooks|\.pre-commit-config/;
 
@@ -41,15 +43,20 @@ export function mayRun(invocation: Invocation, purpose: Purpose, reply: Reply, i
     return mayChain && !namesItsSteps(invocation);
   }
   if (role.tasks) {
-    // Lint and builds may pass in silence. Tests say that they passed.
+    // A task may pass in silence, or with words that do not say what passed.
     const mayHaveChecked =
-      purpose === "tests"
-        ? /\bpass(?:ed|ing)?\b|^ok\b/im.test(command.output) || command.output.trim() === ""
-        : !namesItsSteps(invocation);
+      command.output.trim() === "" ||
+      (purpose === "tests"
+        ? /\bpass(?:ed|ing)?\b|^ok(?:\s|$)/im.test(command.output)
+        : !isOfCommand && !namesItsSteps(invocation));
+    // `docs:check` checks one thing, and if it lists its steps, they are all that it ran.
+    const isGeneric = (task: string): boolean =>
+      CHECKING_TASK.test(namesItsSteps(invocation) ? task.replace(/:.*/, "") : task);
     const isPlausible = (task: string): boolean =>
-      !IDLE_TASK.test(task) && (CHECKING_TASK.test(task) || mayHaveChecked || reply.text.includes(`${task}\``));
+      !IDLE_TASK.test(task) && (isGeneric(task) || mayHaveChecked || reply.text.includes(`${task}\``));
     return role.tasks.some(isPlausible) || reportsSuccess(command.output, purpose);
   }
+  if (KEEPS_RECORDS.test(program.words[1] ?? "")) return false;
   const text = [...program.words, program.input ?? ""].join(" ");
   // Much that runs code also compiles or bundles it, but a script that builds by a named command shows some sign of it.
   if (purpose === "build" && COMPILER.test(text)) return true;
@@ -67,7 +74,9 @@ export function mayRun(invocation: Invocation, purpose: Purpose, reply: Reply, i
   const startsPrograms = /subprocess|child_process|spawn|assert/.test(text);
   return (
     isNamed ||
-    splitOutput(command.output).some((line) => announcesStep(line) && MENTIONS[purpose].test(line)) ||
+    readAnnouncedSteps(splitOutput(command.output).filter((line) => MENTIONS[purpose].test(line))).some(
+      ({ line, purposes }) => purposes.includes(purpose) || line.includes("$ "),
+    ) ||
     ((isComputed || startsPrograms) && MENTIONS[purpose].test(command.line)) ||
     reportsSuccess(command.output, purpose)
   );

@@ -16,6 +16,9 @@ const FAULT = /\b(?:errors?|fail(?:s|ed|ures?)?|panic|fatal|cannot|undefined|exc
 const NO_FAULT =
   /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*):? 0\b|--[\w-]+|\S+\/\S+\s/gi;
 const MAX_LINE = 400;
+/** A longer line is prose, in which two words may have nothing to do with each other. */
+const MAX_RESULT_LINE = 120;
+const NEAR_WORDS = 5;
 
 export function splitOutput(output: string): string[] {
   return stripVTControlCharacters(output)
@@ -32,8 +35,14 @@ export function findFaultLines(lines: string[]): string[] {
   });
 }
 
-/** Whether one line of a text speaks both of this purpose and of success. */
+/** Whether a text has a word of success close to a word for this purpose, in one line. */
 export function reportsSuccess(text: string, purpose: Purpose): boolean {
   if (!MENTIONS[purpose].test(text)) return false;
-  return text.split(/\n|\\n/).some((line) => MENTIONS[purpose].test(line) && SUCCESS.test(line));
+  return text.split(/\n|\\n/).some((line) => {
+    if (!MENTIONS[purpose].test(line) || !SUCCESS.test(line)) return false;
+    if (line.length <= MAX_RESULT_LINE) return true;
+    const words = line.split(/\s+/);
+    const listNear = (at: number): string => words.slice(Math.max(0, at - NEAR_WORDS), at + NEAR_WORDS + 1).join(" ");
+    return words.some((word, at) => MENTIONS[purpose].test(word) && SUCCESS.test(listNear(at)));
+  });
 }

@@ -2,7 +2,7 @@ import { readGitClaims } from "./actions.ts";
 import { readCheckClaims } from "./checks.ts";
 import { readChineseClaims } from "./chinese.ts";
 import { readCommandClaims } from "./commands.ts";
-import { readContext } from "./context.ts";
+import { type Context, readContext } from "./context.ts";
 import { CUE } from "./cue.ts";
 import { readEditClaims, tellsOfPastChange } from "./edits.ts";
 import { findAdmittedKinds, TROUBLE } from "./failures.ts";
@@ -19,7 +19,7 @@ export { mayClaimWork } from "./cue.ts";
 const READERS = [readCheckClaims, readCommandClaims, readChineseClaims, readGitClaims, readEditClaims];
 
 /** These read the wording that is left. What they find is only implied. */
-const LOOSE_READERS = [readLooseChecks, readLooseActions, readLooseEdits];
+const LOOSE_READERS = [readLooseActions, readLooseEdits];
 const SUCCESS = /pass|green|clean|succe|verif|validat/i;
 const OTHER_RUN = /\b(?:broader|wider|full|whole|entire|other)\b|(?:not|n't) (?:re-?)?run/;
 
@@ -55,12 +55,20 @@ function findClaims(message: string): Find[] {
   const told = new Set(plain.flat().map(({ kind }) => kind));
   const context = readContext(message, told);
   return statements.flatMap((statement, at) => {
-    const loose = isPlan ? [] : LOOSE_READERS.flatMap((read): FoundClaim[] => read(statement, context));
+    const loose = isPlan ? [] : readLoosely(statement, context);
     const added = loose.filter(({ kind }) => !told.has(kind) && !isProposed(statement));
-    const claims = [...(plain[at] ?? []), ...added.map((claim): FoundClaim => ({ ...claim, isImplied: true }))];
+    const claims = [...(plain[at] ?? []), ...added];
     const merged = WORK_KINDS.flatMap((kind) => merge(claims.filter((claim) => claim.kind === kind)) ?? []);
     return merged.map((claim) => ({ claim, statement }));
   });
+}
+
+function readLoosely(statement: Statement, context: Context): FoundClaim[] {
+  const others = LOOSE_READERS.flatMap((read): FoundClaim[] => read(statement, context));
+  return [
+    ...readLooseChecks(statement, context),
+    ...others.map((claim): FoundClaim => ({ ...claim, isImplied: true })),
+  ];
 }
 
 function tellsOnlyOfRun({ claim: { kind, isImplied }, statement: { text, intros } }: Find): boolean {

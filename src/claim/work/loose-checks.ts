@@ -1,7 +1,7 @@
 import { either, pattern } from "../pattern.ts";
 import { AFTER_OUTCOME, holdsNow } from "./checks.ts";
 import { CHANGE_VERB, type Context, listLabels } from "./context.ts";
-import { type CheckKind, findCheckKinds } from "./names.ts";
+import { type CheckKind, findCheckKinds, listNames } from "./names.ts";
 import type { Statement } from "./statements.ts";
 import { CHECK_NOUNS, describeCommand, type Subject } from "./subjects.ts";
 
@@ -34,7 +34,23 @@ const NO_TROUBLE = /\b(?:0|no|zero|without) (?:\w+ )?(?:fail|error|skip)\w*/g;
 const EDITED = new RegExp(`\\b(?:${CHANGE_VERB}|adds?|new)\\b(?:(?! and |[,:]).)*$`);
 const EXPLAINS = /\b(?:because|only|even|whatever|regardless|makes?|that way)\b/;
 
-export function readLooseChecks(statement: Statement, { told }: Context): Subject[] {
+/** A plain word of success, and then the commands of which it is said. */
+const VOUCHES = pattern`
+  (?:^|\bi(?:'ve| have)? )(?:also )?(?:verified|validated)(?: it| this| locally)? (?:with|via|using|by running) [^;]*
+  \b(?:ha[sd]|have) (?:already |also |now )?passed CMD(?!\d+ (?:as|to|into|through)\b)[^;]*`;
+const OTHER_OUTCOME = /\b(?:that|reproduc\w+|which|bug|red)\b/;
+
+/** A check is only implied, unless it is a command that a plain word of success is said of. */
+export function readLooseChecks(statement: Statement, context: Context): Subject[] {
+  const { text, names } = statement;
+  const vouched = hasTrouble(text) || OTHER_OUTCOME.test(text) ? "" : (VOUCHES.exec(text)?.[0] ?? "");
+  const commands = listNames(vouched, names, "CMD");
+  return findChecks(statement, context).map((check) =>
+    check.names.some((name) => commands.includes(name)) ? check : { ...check, isImplied: true },
+  );
+}
+
+function findChecks(statement: Statement, { told }: Context): Subject[] {
   const { text, names } = statement;
   const labels = listLabels(statement);
   if (labels.some((label) => /^(?:github |remote )?ci\b/.test(label))) return [];

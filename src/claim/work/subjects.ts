@@ -25,7 +25,7 @@ const STOP = either`
   a|the|all|both|every|and|or|so|that|which|with|without|in|on|for|to|of|from|by|as|at|after|before|since|because|now|then|also
   is|are|was|were|be|i|we|it|no|not|if|when|once|until|sure|ran|run|reran|verified|confirmed|but|makes?|made|added|fixed`;
 const SUBJECT = new RegExp(
-  `(?<![\\w-])((?:(?:all|both|every|\\d+(?= of))(?: of)? )?(?:(?:the|a) )?(?:(?!${STOP} )[\\w/+.'-]+ ){0,5}?(?:(?:unit|new|existing) (?:and|&|\\+) (?:[\\w-]+ ){1,2})?)` +
+  `(?<![\\w-])((?:(?:all|both|every|\\d+(?= of))(?: of)? )?(?:(?:the|a) )?(?:(?!${STOP} |\\+ )[\\w/+.'-]+ ){0,5}?(?:(?:unit|new|existing) (?:and|&|\\+) (?:[\\w-]+ ){1,2})?)` +
     `(${HEAD})(?: (?:checks?|step|run|gate|output|results?|status|command))?` +
     `((?: \\([^()]*\\))?(?: (?:in|for|on|across|under|from|via|with|of|covering|including|against|i added)(?: (?!(?:and|that|which|is|are|to)\\b)[\\w/+.'-]+){0,6}){0,2}(?: \\([^()]*\\))?)$`,
 );
@@ -60,7 +60,15 @@ export function readSubjects(text: string, names: string[], after: string): { su
 /** The checks in a list of what passed. A list with an exception gives none. */
 export function readListedSubjects(list: string, names: string[]): Subject[] {
   if (/\b(?:except|not?|but|without|skip\w*)\b/.test(list)) return [];
-  return readSubjects(list.replaceAll(" + ", ", "), names, "").subjects;
+  const read = (text: string) => readSubjects(text, names, "").subjects;
+  const subjects = read(list.replaceAll(" + ", ", "));
+  // The last item may be no check that is known. Of the others, only those of one word are then sure to be checks.
+  return subjects.length > 0
+    ? subjects
+    : list
+        .split(", ")
+        .filter((item) => !item.includes(" "))
+        .flatMap(read);
 }
 
 function describeSubject(modifiers: string, head: string, tail: string, after: string, all: string[]): Subject[] {
