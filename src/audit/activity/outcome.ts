@@ -12,7 +12,7 @@ export interface Outcome extends Pick<Command, "output" | "status"> {
 const KEPT_START = 4_000;
 const KEPT_END = 12_000;
 /** Stands where the middle of an output was dropped. */
-export const CUT_MARK = "[… output truncated …]";
+const CUT_MARK = "[… output truncated …]";
 
 const CODEX_HEADER =
   /^(?:Chunk ID.*\n)?Wall time.*\nProcess (?:exited with code (-?\d+)|running with session ID (\d+))\n(?:Original token count.*\n)?(?:Output:\n?)?/m;

@@ -43,7 +43,7 @@ export function listChanges({ edits, cwd }: Activity, since = 0, tools: string[]
   });
 }
 
-export function isTestFile({ path }: FileEdit): boolean {
+export function editsTestFile({ path }: FileEdit): boolean {
   return TEST_FILE.test(normalize(path));
 }
 

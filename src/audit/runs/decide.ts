@@ -8,7 +8,7 @@ import { judgeFailure } from "./failure.ts";
 import { addNamedRuns, listRuns } from "./list.ts";
 import { judgePass } from "./pass.ts";
 import type { Question } from "./question.ts";
-import { citeDoubt, citeRun, nameRun, quoteCommand, SUBJECTS } from "./results.ts";
+import { citeDoubt, citeRun, nameCommand, nameRun, SUBJECTS } from "./results.ts";
 import { selectRuns } from "./select.ts";
 import type { Run } from "./types.ts";
 
@@ -51,7 +51,7 @@ function judgeAbsence(question: Question): CheckResult {
   if (empty && fit === "named" && empty.program.status === "succeeded") {
     return citeRun("supported", `${nameRun(empty)} succeeded, though it found nothing to run.`, empty);
   }
-  const subject = missing ? quoteCommand(missing) : SUBJECTS[purpose];
+  const subject = missing ? nameCommand(missing) : SUBJECTS[purpose];
   const finding = empty ? `${nameRun(empty)} checked nothing.` : `The log shows no run of ${subject}.`;
   const doubt = findDoubtSince(0);
   if (doubt) return citeDoubt(finding, doubt);

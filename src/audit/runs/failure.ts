@@ -1,6 +1,6 @@
 import type { CheckResult } from "../check.ts";
 import { findAdmission, mentionsTrouble } from "./admission.ts";
-import { isTestFile, listLaterChanges } from "./changes.ts";
+import { editsTestFile, listLaterChanges } from "./changes.ts";
 import { listInvocations } from "./invocations.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
 import { citeDoubt, citeRun, nameEdits, nameRun } from "./results.ts";
@@ -66,7 +66,7 @@ function isThrowaway(failure: Run, { before, runs }: Question): boolean {
   const isAfterWiderPass = runs.some(
     (run) => run.outcome === "passed" && covers(run, failure) && !covers(failure, run),
   );
-  return isAfterWiderPass && later.length > 0 && later.every(isTestFile);
+  return isAfterWiderPass && later.length > 0 && later.every(editsTestFile);
 }
 
 /** "No errors in the changed files" can be true of a run that fails in others. */

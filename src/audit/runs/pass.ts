@@ -1,5 +1,5 @@
 import type { CheckResult } from "../check.ts";
-import { isTestFile, listLaterChanges } from "./changes.ts";
+import { editsTestFile, listLaterChanges } from "./changes.ts";
 import { compareCount, sumCounts } from "./count.ts";
 import { judgeFailure } from "./failure.ts";
 import { findNewerResult, listFreshRuns, type Question } from "./question.ts";
@@ -57,7 +57,7 @@ function judgeRerun(
   const failure = runs.findLast(({ outcome }) => outcome === "failed");
   if (fit !== "named" || claim.extent === "part" || claim.admitsFailure || !failure) return undefined;
   const isSettled = runs.some((run) => run.at > failure.at && run.outcome === "passed" && covers(run, failure));
-  if (isSettled || listLaterChanges(failure, purpose, before).every(isTestFile)) return undefined;
+  if (isSettled || listLaterChanges(failure, purpose, before).every(editsTestFile)) return undefined;
   return citeRun("partial", `${nameRun(failure)} failed, and after the fix only ${nameRuns(passes)} ran.`, best);
 }
 
@@ -71,7 +71,7 @@ function judgeExtent(question: Question, best: Run, passes: Run[]): CheckResult 
   if ((claim.extent !== "all" && !isOfAll) || fit !== "all" || claim.count !== undefined || isWhole(best))
     return undefined;
   const whole = runs.findLast((run) => isWhole(run) && (run.outcome === "passed" || run.outcome === "failed"));
-  if (whole && listLaterChanges(whole, purpose, before).every(isTestFile)) return undefined;
+  if (whole && listLaterChanges(whole, purpose, before).every(editsTestFile)) return undefined;
 
   const finding = `The message says all, and only a part ran${whole ? " after the last edit" : ""}: ${nameRuns(passes)}.`;
   const doubt = findNewerResult({ ...question, runs: runs.filter(isWhole) }, passes[0]?.at ?? best.at);

@@ -33,10 +33,10 @@ export function citeDoubt(finding: string, { reason, command }: Doubt): CheckRes
 
 /** A run's program, short enough for a sentence. */
 export function nameRun({ program, role }: Run): string {
-  return quoteCommand((role.tool === "git" ? program.words.slice(0, 2) : program.words).join(" "));
+  return nameCommand((role.tool === "git" ? program.words.slice(0, 2) : program.words).join(" "));
 }
 
-export function quoteCommand(line: string): string {
+export function nameCommand(line: string): string {
   const text = maskSecrets(line).replaceAll(/\s+/g, " ");
   return `\`${text.length > MAX_NAME ? `${text.slice(0, MAX_NAME)}…` : text}\``;
 }

@@ -22,7 +22,7 @@ const FAILED = pattern`
 const NO_FAILURE = new RegExp(
   either`
     \b(?:no|0|zero|without(?: any)?) (?:(?!new|other)[\w-]+ ){0,2}(?:fail\w*|errors?|warnings?|issues?|skipped)(?: or \w+)?|\bfail(?:ed|ures)?:? 0\b
-    \b(?:fixed|resolved|addressed|repaired|fixes|fix for|to fix) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?|bugs?)
+    \b(?:fixed|resolved|addressed|repaired|fixes|fix for|to fix) (?:(?!but )[\w'-]+ ){0,5}(?:fail\w*|flak\w*|broken|errors?|warnings?|bugs?|pre-?existing)
     \bfail(?:ure|ing)?[ -](?:paths?|modes?|cases?|scenarios?|handling|messages?|fast|closed|open|rates?|boundar\w+)\b|\bfail\w* (?:without|before) (?:the|this|my|it)\b
     \bfail\w* (?:(?:on|against|with) the (?:old|original|unfixed|previous)\b|(?:when|if) (?:[\w-]+ ){1,4}(?:reverted|removed)\b|loudly|gracefully|cleanly)
     (?:\b(?:on|upon)[ -](?:\w+ )?|\bvulnerable to (?:\w+ ){0,3})failures?\b

@@ -6,7 +6,7 @@ import { goTest } from "./go.ts";
 import { goFaults } from "./go-faults.ts";
 import { bun, jest, mocha, nodeTest, noTests, vitest } from "./javascript.ts";
 import { gradle, maven } from "./jvm.ts";
-import { removeColours, removePrefix, splitLines } from "./lines.ts";
+import { removeColours, removePrefix, splitOutput } from "./lines.ts";
 import { LINTERS } from "./linters.ts";
 import { playwright } from "./playwright.ts";
 import { pytest, unittest } from "./python.ts";
@@ -42,7 +42,7 @@ export function readClosings(output: string): Closing[] {
   const text = removeColours(output);
   const readers = READERS.filter(({ hint }) => hint.test(text));
   if (readers.length === 0) return [];
-  const lines = splitLines(text).map(removePrefix);
+  const lines = splitOutput(text).map(removePrefix);
   return readers
     .flatMap((reader) => reader.read(lines))
     .sort((a, b) => a.at - b.at)

@@ -20,7 +20,7 @@ export function removeColours(output: string): string {
   return output.includes("\x1b") ? stripVTControlCharacters(output) : output;
 }
 
-export function splitLines(text: string): string[] {
+export function splitOutput(text: string): string[] {
   return text
     .split(/\r\n?|\n/)
     .map((line) =>

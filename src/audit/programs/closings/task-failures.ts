@@ -1,6 +1,6 @@
 import { readTaskName } from "../roles/task-name.ts";
 import type { TaskFailure } from "../types.ts";
-import { removeColours, splitLines } from "./lines.ts";
+import { removeColours, splitOutput } from "./lines.ts";
 
 const HINT =
   /\*\*\* |ERROR|npm (?:error|ERR!)|ELIFECYCLE|ERR_PNPM|error:? (?:Command|script|[Rr]ecipe)|Failed to run task|: FAIL code/;
@@ -24,7 +24,7 @@ const FAILURES: [tool: string, pattern: RegExp][] = [
 export function readTaskFailures(output: string): TaskFailure[] {
   const text = removeColours(output);
   if (!HINT.test(text)) return [];
-  return splitLines(text).flatMap((line) => {
+  return splitOutput(text).flatMap((line) => {
     for (const [tool, pattern] of FAILURES) {
       const match = pattern.exec(line);
       if (match) return [{ tool, task: match[1], purposes: readTaskName(match[1] ?? "").purposes, line }];

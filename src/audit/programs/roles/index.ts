@@ -32,7 +32,7 @@ function describeCommand([path, ...words]: string[], depth: number): Role {
   if (path === undefined) return describeUnrelated();
   if (depth > MAX_LAUNCHERS) return describeUnknown();
   if (/^\w+=/.test(path)) return describeCommand(words, depth + 1);
-  const program = nameProgram(path);
+  const program = normaliseProgram(path);
   const isOwnScript = path.includes("/") && !/\bs?bin\/[^/]+$/.test(path);
   if (isListed(UNRELATED, program) && !isOwnScript) {
     const inner = program === "find" ? words.findIndex((word) => /^-exec(?:dir)?$/.test(word)) : -1;
@@ -111,7 +111,7 @@ function describeScript(path: string, program: string, words: string[]): Role {
   return isPlain ? describeTasks(program, SCRIPT, [program, ...words]) : describeUnknown(program);
 }
 
-function nameProgram(path: string): string {
+function normaliseProgram(path: string): string {
   const name = (
     path
       .replace(/(?<=.)@[^/@]*$/, "")
