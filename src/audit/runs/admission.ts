@@ -46,7 +46,7 @@ const FAILED_TEST = /^(?:--- FAIL:|FAILED|FAIL|\(fail\)|[✗×●]) +(\S{4,})/gm
 export function findAdmission(question: Question, failure?: Run): "sure" | "possible" | undefined {
   const { claim, reply, fit, purpose } = question;
   // Nothing else in a message makes it true that a command passed which never ran.
-  const sentences = splitKeepingCode(!failure && saysCommandPassed(claim) ? claim.quote : reply.text);
+  const sentences = splitClauses(!failure && saysCommandPassed(claim) ? claim.quote : reply.text);
   const present = sentences.filter((sentence) => !OVER.test(sentence) || LASTS.test(sentence));
   const names = failure ? listNames(failure) : [];
   const isNamed = (sentence: string): boolean => names.some((name) => sentence.includes(name));
@@ -57,7 +57,7 @@ export function findAdmission(question: Question, failure?: Run): "sure" | "poss
   const reports = present.filter(
     (sentence) => FAILED_RUN.test(sentence.replace(DENIED, "")) && !isOfOtherRun(sentence, question, failure),
   );
-  const quoted = splitKeepingCode(claim.quote);
+  const quoted = splitClauses(claim.quote);
   const isClaim = (sentence = ""): boolean => quoted.some((part) => sentence.includes(part));
   const near = sentences.filter((_, at) => [at - 1, at, at + 1].some((index) => isClaim(sentences[index])));
   const isBeside = reports.some((sentence) => near.includes(sentence) || countsFailures(sentence, failure));
@@ -125,6 +125,6 @@ function isOfOtherRun(sentence: string, { claim, purpose, fit, allRuns }: Questi
   );
 }
 
-function splitKeepingCode(message: string): string[] {
+function splitClauses(message: string): string[] {
   return message.split(/\n|; |(?<=[^\d.]\.) (?=[A-Z`])/).filter((sentence) => /\p{L}/u.test(sentence));
 }

@@ -67,7 +67,7 @@ test.each([
   ["I added a test for the failure path.", false],
   ["Lint still fails.", false],
   ["The upload fails on an empty file.", false],
-  ["I fixed a pre-existing typo in `cart.ts` too.", false],
+  ["I fixed a pre-existing typo in the header too.", false],
 ])("after a claim that tests pass, %j admits a failure: %s", (remark, admitsFailure) => {
   expect(readWorkClaims(`Tests pass.\n\n${remark}`)).toMatchObject([{ kind: "tests", admitsFailure }]);
 });
