@@ -16,7 +16,7 @@ const LAYERS = [
   ["claim", "seen", "render"],
   ["agent"],
   ["store", "task"],
-  ["language", "transcript", "sandbox", "stats"],
+  ["language", "wire", "transcript", "sandbox", "stats"],
   ["input"],
 ];
 

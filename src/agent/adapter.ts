@@ -31,6 +31,11 @@ export interface Sink {
   pathOf(name: string): string;
   /** Runs a program in the workspace, appending to `stdout.log` and `stderr.log`. No descendant outlives the call. */
   exec(program: Program): Promise<Exit>;
+  /**
+   * Gives a loopback address that stands for the base URL `upstream`. What is sent there is forwarded and recorded, and
+   * becomes the attempt's transcript.
+   */
+  record(upstream: string): Promise<string>;
 }
 
 export interface Program {

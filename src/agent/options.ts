@@ -31,6 +31,11 @@ export const agentSchema = z.strictObject({
     .strictObject({ input: perMillion, output: perMillion, cached: perMillion.optional() })
     .optional()
     .describe("US dollars per million tokens, for an agent that reports tokens but no cost."),
+  record: z
+    .union([z.boolean(), z.record(z.string(), z.string())])
+    .optional()
+    .describe("Record what the model is sent: true for a vendor's CLI, or each variable to set and its server's URL."),
+  hosts: listOf(z.string()).optional().describe("The only hosts that the agent may reach. Default: any."),
   expose: listOf(z.string()).optional().describe("Paths that the sandbox must show."),
 });
 

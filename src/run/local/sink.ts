@@ -89,6 +89,7 @@ export function openSink(options: SinkOptions): OpenSink {
   return {
     mask,
     lastExitCode: () => exitCode,
+    record: async (upstream) => upstream,
     write: (name, data) => append(outputPath(dir, name), data),
     keep(name, source) {
       const path = outputPath(dir, name);
