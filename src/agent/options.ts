@@ -20,7 +20,7 @@ export const agentSchema = z.strictObject({
   effort: z.string().optional().describe("The reasoning effort, in the CLI's own words."),
   subagents: z.enum(["allow", "forbid", "require"]).optional(),
   userConfig: z.boolean().optional().describe("Give a CLI your own instructions, settings, hooks and MCP servers."),
-  provider: z.enum(["openai", "anthropic"]).optional().describe("api: the protocol that the server speaks."),
+  provider: z.enum(["openai", "openai-responses", "anthropic"]).optional().describe("api: the protocol to speak."),
   baseUrl: z.string().optional().describe("api: the server, such as http://127.0.0.1:8080/v1."),
   maxTurns: z.int().positive().optional().describe("api: the most replies in one attempt. Default: 100."),
   maxTokens: z.int().positive().optional().describe("api: the most tokens in one reply."),

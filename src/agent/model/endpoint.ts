@@ -8,8 +8,11 @@ export interface Endpoint {
   key?: string;
 }
 
+const OPENAI = { home: "https://api.openai.com/v1", keyName: "OPENAI_API_KEY", urlName: "OPENAI_BASE_URL" };
+
 export const PROVIDERS = {
-  openai: { home: "https://api.openai.com/v1", keyName: "OPENAI_API_KEY", urlName: "OPENAI_BASE_URL" },
+  openai: OPENAI,
+  "openai-responses": OPENAI,
   anthropic: { home: "https://api.anthropic.com/v1", keyName: "ANTHROPIC_API_KEY", urlName: "ANTHROPIC_BASE_URL" },
 };
 
