@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { InputError } from "../input/error.ts";
 import type { AdapterFactory, Agent, Job } from "./adapter.ts";
+import { openRecordedVariables } from "./record.ts";
 
 /** Runs any program in the workspace, with the prompt on stdin. Its stdout is a transcript or the final message. */
 export const command: AdapterFactory = (agent) => {
@@ -14,7 +15,8 @@ export const command: AdapterFactory = (agent) => {
     },
     async run(job, sink) {
       const words = [...(options.command ?? []), ...(options.args ?? [])];
-      const exit = await sink.exec({ command: words, env: buildEnvironment(agent, job), stdin: job.prompt });
+      const env = { ...buildEnvironment(agent, job), ...(await openRecordedVariables(agent, sink)) };
+      const exit = await sink.exec({ command: words, env, stdin: job.prompt });
       const logs = ["stdout.log"];
       if (exit.code !== null && (options.okExitCodes ?? [0]).includes(exit.code)) return { logs };
       const message = [`The command ${exit.description}`, exit.stderr.trim()].filter(Boolean).join(": ");

@@ -23,9 +23,13 @@ export function maskText(text: string, secrets: string[]): string {
   return Buffer.concat([masker.push(Buffer.from(text)), masker.end()]).toString();
 }
 
-/** Bytes are handled as Latin-1, one character each, so that output in any encoding passes through unchanged. */
+/**
+ * Bytes are handled as Latin-1, one character each, so that output in any encoding passes through unchanged. A secret
+ * that is added to the list later is masked from then on.
+ */
 export function openMasker(secrets: string[]): Masker {
-  const forms = [...new Set(secrets.flatMap(listPrintedForms))].sort((a, b) => b.length - a.length);
+  let forms: string[] = [];
+  let known = 0;
   let held = "";
   let before = "";
 
@@ -57,6 +61,10 @@ export function openMasker(secrets: string[]): Masker {
 
   return {
     push(chunk) {
+      if (known < secrets.length) {
+        known = secrets.length;
+        forms = [...new Set(secrets.flatMap(listPrintedForms))].sort((a, b) => b.length - a.length);
+      }
       const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
       return forms.length === 0 ? bytes : drain(held + bytes.toString("latin1"), false);
     },

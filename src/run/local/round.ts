@@ -11,9 +11,11 @@ import { PROMPT } from "../../store/attempts.ts";
 import { findChanges } from "../../task/changes.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import type { Failure } from "../../transcript/event.ts";
+import { WIRE_LOG } from "../../wire/log.ts";
 import { readLogFacts } from "../facts.ts";
 import { excuseLinterExit } from "./linter-exit.ts";
-import { MAX_OUTPUT_BYTES, openSink, type SinkOptions } from "./sink.ts";
+import { holdsText } from "./secrets.ts";
+import { chooseStoredName, MAX_OUTPUT_BYTES, openSink, type SinkOptions } from "./sink.ts";
 import { keepWritten } from "./written.ts";
 
 /** How long an adapter has to store its logs once it is told to stop. */
@@ -45,6 +47,8 @@ export async function runAgent(
     workspace: job.workspace,
     secrets,
     confine,
+    env: ready.agent.env,
+    isInTask: (text) => holdsText(snapshot, text),
     signal: stop.signal,
     onOverflow: () => stop.abort("overflow"),
     onWriteError(error) {
@@ -54,6 +58,7 @@ export async function runAgent(
   });
   mkdirSync(dir, { recursive: true });
   writeFileSync(join(dir, PROMPT), sink.mask(job.prompt));
+  if (ready.agent.options.record) sink.startWireLog();
   const started = new Date();
   const timer = setTimeout(() => stop.abort("timeout"), job.timeoutSeconds * 1000);
   signal.addEventListener("abort", interrupt);
@@ -66,8 +71,9 @@ export async function runAgent(
   if (writeError !== undefined) throw writeError;
   if (stop.signal.reason === "interrupt") signal.throwIfAborted();
 
-  const outcome = excuseLinterExit(ended, sink.lastExitCode(), ready.agent.options, dir);
-  const facts = readLogFacts(dir, outcome.logs, outcome.failure);
+  const named = { ...ended, logs: ended.logs.map(chooseStoredName) };
+  const outcome = excuseLinterExit(named, sink.lastExitCode(), ready.agent.options, dir);
+  const facts = readLogFacts(dir, [...outcome.logs, ...(sink.hasWireLog() ? [WIRE_LOG] : [])], outcome.failure);
   const failure = limitFailure(stop.signal.reason, job) ?? facts.failure;
   const found = findChanges(snapshot, job.workspace);
   // A file whose very name holds a secret is not recorded.

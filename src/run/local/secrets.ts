@@ -30,3 +30,9 @@ export function secretsToMask(agents: ReadyAgent[]): (snapshot: Snapshot) => str
     return secrets;
   };
 }
+
+/** Whether a file of the snapshot, or of its base, holds the text. */
+export function holdsText(snapshot: Snapshot, text: string): boolean {
+  const isHere = snapshot.files.some((file) => file.text && readContent(snapshot, file).includes(text));
+  return isHere || (snapshot.change !== undefined && holdsText(snapshot.change.base, text));
+}

@@ -1,8 +1,10 @@
 import { closeSync, constants, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Sink } from "../../agent/adapter.ts";
 import { type Masker, maskText, openMasker } from "../../agent/secrets.ts";
 import { runProcess } from "../../sandbox/process.ts";
+import { WIRE_LOG } from "../../wire/log.ts";
+import { exemptLoopback, openRecorder } from "./recorder.ts";
 
 /** For all the raw output of one attempt. */
 export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -25,26 +27,48 @@ export interface SinkOptions {
   /** Called once, when a file cannot be written. The caller is expected to abort `signal` here too. */
   onWriteError(error: Error): void;
   maxBytes?: number;
-  /** Gives the sandbox's command to put before a program, and the environment that the program needs there. */
-  confine?(command: string[], env: Record<string, string>): { wrapper: string[]; env: Record<string, string> };
+  /** The agent's environment, which says how a recorded server is reached. */
+  env?: Record<string, string>;
+  /** Whether the task's own files hold a text, which is then not taken for a secret. */
+  isInTask?(text: string): boolean;
+  /**
+   * Gives the sandbox's command to put before a program, and the environment that the program needs there. `recorded`
+   * holds the recording proxies' addresses, which the program must be able to reach.
+   */
+  confine?(
+    command: string[],
+    env: Record<string, string>,
+    recorded: string[],
+  ): { wrapper: string[]; env: Record<string, string> };
 }
 
 export interface OpenSink extends Sink {
   mask(text: string): string;
   /** The exit status of the last program that was run, if it had one. */
   lastExitCode(): number | null;
+  /** Makes sure that the wire log exists, even if nothing is sent. */
+  startWireLog(): void;
+  hasWireLog(): boolean;
   /** Writes what the maskers still hold. Later writes are dropped, so a finished attempt keeps its bytes. */
   close(): void;
 }
 
 /** Everything that an adapter stores or starts goes through this, which masks secrets and bounds the output. */
 export function openSink(options: SinkOptions): OpenSink {
-  const { dir, secrets } = options;
+  const { dir, env = {}, isInTask = () => false } = options;
+  const secrets = [...options.secrets];
   const files = new Map<string, { fd: number; masker: Masker }>();
   const mask = (text: string): string => maskText(text, secrets);
   let room = options.maxBytes ?? MAX_OUTPUT_BYTES;
   let exitCode: number | null = null;
   let state: "open" | "full" | "broken" | "closed" = "open";
+  let hasWireLog = false;
+  const recorder = openRecorder({ env, secrets, isInTask, write: writeWireLog });
+
+  function writeWireLog(text: string): void {
+    hasWireLog = true;
+    append(resolve(dir, WIRE_LOG), text);
+  }
 
   function reportingErrors(action: () => void): void {
     try {
@@ -89,7 +113,12 @@ export function openSink(options: SinkOptions): OpenSink {
   return {
     mask,
     lastExitCode: () => exitCode,
-    record: async (upstream) => upstream,
+    startWireLog: () => writeWireLog(""),
+    hasWireLog: () => hasWireLog,
+    record(upstream) {
+      writeWireLog("");
+      return recorder.record(upstream);
+    },
     write: (name, data) => append(outputPath(dir, name), data),
     keep(name, source) {
       const path = outputPath(dir, name);
@@ -107,17 +136,15 @@ export function openSink(options: SinkOptions): OpenSink {
       return path;
     },
     async exec({ command, env: given, stdin, stdout = "stdout.log" }) {
-      const env = {
-        ...Object.fromEntries(Object.entries(given).filter(([name]) => !PROJECT_VARIABLES.test(name))),
-        PWD: options.workspace,
-      };
+      const kept = Object.fromEntries(Object.entries(given).filter(([name]) => !PROJECT_VARIABLES.test(name)));
+      const env = { ...(recorder.addresses.length > 0 ? exemptLoopback(kept) : kept), PWD: options.workspace };
       const [out, err] = [outputPath(dir, stdout), outputPath(dir, "stderr.log")];
       const paths = [out, err, outputPath(dir, "stdout.log")];
       for (const path of paths) append(path, "");
       const tail = openTail(secrets);
       const { code, description } = await runProcess({
         command,
-        ...(options.confine?.(command, env) ?? { env }),
+        ...(options.confine?.(command, env, recorder.addresses) ?? { env }),
         stdin,
         cwd: options.workspace,
         signal: options.signal,
@@ -132,16 +159,23 @@ export function openSink(options: SinkOptions): OpenSink {
       return { code, description: mask(description), stderr: tail.end() };
     },
     close() {
+      recorder.close();
       for (const path of files.keys()) finish(path);
       state = "closed";
     },
   };
 }
 
+/** The name under which an adapter's file is stored. Only the proxy's own record may be called `wire.jsonl`. */
+export function chooseStoredName(name: string): string {
+  const file = basename(resolve(name));
+  return file.toLowerCase() === WIRE_LOG ? join(name, "..", `agent-${file}`) : name;
+}
+
 function outputPath(dir: string, name: string): string {
-  const inside = relative(dir, resolve(dir, name));
+  const inside = relative(dir, resolve(dir, chooseStoredName(name)));
   const top = (inside.split(sep)[0] ?? "").toLowerCase();
-  if (isAbsolute(name) || isAbsolute(inside) || ["", "..", ...STORE_NAMES].includes(top)) {
+  if (isAbsolute(name) || isAbsolute(inside) || ["", "..", WIRE_LOG, ...STORE_NAMES].includes(top)) {
     throw new Error(`"${name}" cannot name raw output: it leaves the attempt's folder or belongs to the store.`);
   }
   return resolve(dir, inside);
