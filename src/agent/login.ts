@@ -1,6 +1,10 @@
 import { chmodSync, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isRecord, parseJson } from "../input/json.ts";
+import { findLoginSecrets } from "./login/secrets.ts";
+
+// Adapters use `borrowLogin` in place of `lendLogin`. Its comment shows the three lines that they need.
+export { borrowLogin } from "./login/borrow.ts";
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -31,13 +35,7 @@ export function lendLogin(own: string, lent: string): () => void {
 
 /** The tokens in a saved login, for masking. */
 export function readLoginSecrets(path: string): string[] {
-  const findSecrets = (value: unknown, name: string): string[] => {
-    if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => findSecrets(item, key));
-    return typeof value === "string" && value.length >= 16 && /key|token|secret|access|refresh/i.test(name)
-      ? [value]
-      : [];
-  };
-  return findSecrets(parseJson(readLogin(path) ?? ""), "");
+  return findLoginSecrets(parseJson(readLogin(path) ?? ""));
 }
 
 /**
