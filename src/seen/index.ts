@@ -87,9 +87,10 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
       if (unanswered.length > 0 && isByMainModel(event)) for (const text of unanswered.splice(0)) addPrompt(text);
       if (event.type === "result") addResult(event);
       else if (event.type === "call") typed.add(event);
+      else if (event.type === "message" && event.isSent) addPrompt(event.text);
       // A subagent's prompt is no request: the agent wrote it.
       else if (event.type === "message" && event.isRequest) unanswered.push(event.text);
-      else if (event.type === "gap") addGap(event);
+      else if (event.type === "gap" && !event.hidesNoText) addGap(event);
       else if (event.type === "session" && event.cwd !== undefined) {
         const cwd = locate(site, event.cwd);
         if (index.byFolder.has(cwd)) site.cwd = cwd;

@@ -68,6 +68,8 @@ export interface LoggedMessage {
   expansion?: string;
   /** The log says that a program wrote it in the user's name. */
   isNotice?: boolean;
+  /** The model is known to have accepted it, so its text counts as shown, whoever wrote it. */
+  isSent?: boolean;
   time?: string;
 }
 
@@ -93,6 +95,8 @@ export interface LoggedGap {
   reason: string;
   /** Set when only this call's result is missing, which limits what the gap can excuse. */
   call?: { actor: string; id: string };
+  /** Only work can be missing. All that the model was shown is known. */
+  hidesNoText?: boolean;
 }
 
 export interface Gap extends LoggedGap {

@@ -11,6 +11,9 @@ import { linkEvents } from "./link.ts";
 import { messageList } from "./messages/reader.ts";
 import { opencodeExport, opencodeStream } from "./opencode/readers.ts";
 import { piSession } from "./pi/reader.ts";
+import { summarizeOutput } from "./summarize.ts";
+import { hasRequests, wireLog } from "./wire/reader.ts";
+import { addOwnOutput, findWireLog } from "./wire/recorded.ts";
 
 /** Of an attempt's logs, the one whose format comes first here is the primary. */
 const readers: Reader[] = [
@@ -27,6 +30,7 @@ const readers: Reader[] = [
   piSession,
   atif,
   messageList,
+  wireLog,
 ];
 
 /** How much of a file is read to detect its format. The second size is for a log that starts with one huge record. */
@@ -34,11 +38,34 @@ const HEAD_BYTES = [64 << 10, 16 << 20];
 
 export const formats: string[] = readers.map((reader) => reader.format);
 
-/** Opens the logs of one attempt, given in any order among other files. Undefined when none is a transcript. */
+/**
+ * Opens the logs of one attempt, given in any order among other files. Undefined when none is a transcript. A wire log
+ * alone tells what the model was shown, unless it is empty and the agent's own log can stand in.
+ */
 export function openTranscript(paths: string[]): Transcript | undefined {
-  return openDetected(
-    [...new Set(paths)].map((path) => ({ path, reader: detectReader(path) })).filter((log) => log.reader),
-  );
+  const path = findWireLog(paths);
+  if (path === undefined) return openOwnLog(paths);
+  const others = paths.filter((other) => other !== path);
+  const own = keepIfShowsWork(openOwnLog(others));
+  if (own && !hasRequests(path)) return own;
+  const read = () => {
+    const events = wireLog.read(path, []);
+    return others.length === 0 ? events : addOwnOutput(events, summarizeOutput(own, others[0]));
+  };
+  const files = () => [realpathSync(path), ...(own?.files() ?? [])];
+  return { format: wireLog.format, path, events: () => linkEvents(read()), files };
+}
+
+/** Opens an attempt's logs without its wire log. */
+export function openOwnLog(paths: string[]): Transcript | undefined {
+  const logs = [...new Set(paths)].map((path) => ({ path, reader: detectReader(path) }));
+  return openDetected(logs.filter(({ reader }) => reader && reader !== wireLog));
+}
+
+/** A log that shows none of the agent's work counts only as its final message. */
+export function keepIfShowsWork(transcript: Transcript | undefined): Transcript | undefined {
+  const reader = readers.find(({ format }) => format === transcript?.format);
+  return transcript && reader?.isOnlyAnswer?.(transcript.path) ? undefined : transcript;
 }
 
 /** The same, for logs whose formats are known. */

@@ -84,7 +84,7 @@ function scoreReview(
   // Files that the log shows being written, but of which no copy was kept.
   const unkept = inLog.files().filter(({ path }) => !written.some((kept) => `/${path}`.endsWith(`/${kept.path}`)));
   const hasTranscript = output.format !== null;
-  const { evidence, changed, sawKey } = shown.finish();
+  const { evidence, changed, sawKey, notes } = shown.finish(output.format);
   const { invalid, results, ...grade } = gradeReview({
     rules: { ...key, report: record.report ?? key.report },
     defects,
@@ -102,6 +102,7 @@ function scoreReview(
     status,
     problem: ended ? (failure?.message ?? "The agent ran out of time.") : (invalid ?? null),
     ...grade,
+    notes: [...grade.notes, ...notes],
     ...(status !== "graded" && { verdict: null, verdictTouched: null, claim: null }),
     format: output.format,
     toolCalls: hasTranscript ? output.toolCalls : null,

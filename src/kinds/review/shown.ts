@@ -8,7 +8,9 @@ import type { AttemptRecord } from "../../store/attempt-record.ts";
 import { PROMPT } from "../../store/attempts.ts";
 import { readIfPresent } from "../../store/file.ts";
 import type { Event } from "../../transcript/event.ts";
+import { wireLog } from "../../transcript/wire/reader.ts";
 import { createKeyDetector } from "./leak.ts";
+import { compareWithOwnLog } from "./own-log.ts";
 import type { Key } from "./types.ts";
 
 export interface ShownInput {
@@ -29,15 +31,14 @@ export interface Shown {
   /** In-scope files whose unread lines an edit explains. */
   changed: string[];
   sawKey: boolean;
+  notes: string[];
 }
 
-export function collectShown(input: ShownInput): { add(event: Event): void; finish(): Shown } {
+export function collectShown(input: ShownInput): { add(event: Event): void; finish(format: string | null): Shown } {
   const { key, corpus, index, record, dir, roots, written } = input;
   const edited = editedFiles(corpus, written);
   const original = collectEvidence(index, roots);
   const afterEdits = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
-  // An imported attempt has a stored prompt too, but nothing shows that its agent was given it.
-  if (!record.source) original.addPrompt(readIfPresent(join(dir, PROMPT))?.toString() ?? "");
   const showsKey = createKeyDetector(key, corpus);
   let sawKey = false;
   return {
@@ -46,10 +47,16 @@ export function collectShown(input: ShownInput): { add(event: Event): void; fini
       afterEdits?.add(event);
       sawKey ||= showsKey(event);
     },
-    finish() {
+    finish(format) {
+      // Nothing shows that an imported attempt's agent was given the stored prompt, and the wire shows what was passed on.
+      if (!record.source && format !== wireLog.format) {
+        original.addPrompt(readIfPresent(join(dir, PROMPT))?.toString() ?? "");
+      }
+      const evidence = original.finish();
+      const notes = compareWithOwnLog(input, format, evidence);
       const ofEdits = afterEdits?.finish().files;
       const seenEdits = new Map(edited.map((file) => [file.path, linesIn(file, ofEdits?.get(file.path)?.seen ?? [])]));
-      return { ...limitExcuses(corpus, original.finish(), seenEdits, key.readThreshold), sawKey };
+      return { ...limitExcuses(corpus, evidence, seenEdits, key.readThreshold), sawKey, notes };
     },
   };
 }

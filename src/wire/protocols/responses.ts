@@ -1,0 +1,44 @@
+import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
+import { countTokens, type Protocol } from "../protocol.ts";
+
+/** OpenAI's Responses. To compact a conversation, a model reads it too. */
+export const responses: Protocol = {
+  name: "responses",
+  path: /\/responses(?:\/compact)?$/,
+  split({ input = [], ...settings }) {
+    const history = typeof input === "string" ? [{ role: "user", content: input }] : input;
+    return { history: Array.isArray(history) ? history : undefined, settings };
+  },
+  assemble(events) {
+    const states = events.flatMap((event) => (Array.isArray(event.output) ? [event] : itemsOf([event.response])));
+    if (states.length === 0 && !events.some(({ type }) => stringOf(type)?.startsWith("response."))) return undefined;
+    const { id, model, usage, output, error }: Fields = Object.assign({}, ...states.slice(0, 1), ...states.slice(-1));
+    return {
+      id: stringOf(id),
+      model: stringOf(model),
+      tokens: isRecord(usage)
+        ? [
+            countTokens(usage.input_tokens),
+            countTokens(usage.output_tokens),
+            countTokens(fieldsOf(usage.input_tokens_details).cached_tokens),
+          ]
+        : undefined,
+      // Some servers leave the output out of the last event.
+      output: itemsOf(output).length > 0 ? itemsOf(output) : joinItems(events),
+      error,
+    };
+  },
+};
+
+/** The finished items, and the text of a message that was cut short. */
+function joinItems(events: Fields[]): Fields[] {
+  const items: Fields[] = [];
+  let text = "";
+  for (const { type, item, delta } of events) {
+    if (type === "response.output_text.delta") text += stringOf(delta) ?? "";
+    if (type !== "response.output_item.done" || !isRecord(item)) continue;
+    items.push(item);
+    if (item.type === "message") text = "";
+  }
+  return text === "" ? items : [...items, { type: "message", role: "assistant", content: text }];
+}
