@@ -1,4 +1,5 @@
 import type { Call, Event, Gap, Result } from "../transcript/event.ts";
+import { hidesOnlyWork } from "../transcript/wire/gaps.ts";
 import type { CorpusIndex } from "./corpus.ts";
 import { creditRows } from "./credit.ts";
 import { collectDiffLines } from "./diff.ts";
@@ -90,7 +91,7 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
       else if (event.type === "message" && event.isSent) addPrompt(event.text);
       // A subagent's prompt is no request: the agent wrote it.
       else if (event.type === "message" && event.isRequest) unanswered.push(event.text);
-      else if (event.type === "gap" && !event.hidesNoText) addGap(event);
+      else if (event.type === "gap" && !hidesOnlyWork(event)) addGap(event);
       else if (event.type === "session" && event.cwd !== undefined) {
         const cwd = locate(site, event.cwd);
         if (index.byFolder.has(cwd)) site.cwd = cwd;

@@ -95,8 +95,6 @@ export interface LoggedGap {
   reason: string;
   /** Set when only this call's result is missing, which limits what the gap can excuse. */
   call?: { actor: string; id: string };
-  /** Only work can be missing. All that the model was shown is known. */
-  hidesNoText?: boolean;
 }
 
 export interface Gap extends LoggedGap {

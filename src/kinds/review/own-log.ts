@@ -5,7 +5,8 @@ import { countLines, subtractRanges } from "../../seen/ranges.ts";
 import type { Corpus, Evidence } from "../../seen/types.ts";
 import { sum } from "../../stats/sum.ts";
 import { openOwnLog } from "../../transcript/index.ts";
-import { BYPASSED, wireLog } from "../../transcript/wire/reader.ts";
+import { BYPASSED } from "../../transcript/wire/gaps.ts";
+import { wireLog } from "../../transcript/wire/reader.ts";
 import { findWireLog } from "../../transcript/wire/recorded.ts";
 
 const MAX_PATHS = 5;

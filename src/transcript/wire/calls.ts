@@ -17,8 +17,11 @@ export interface TrackedCall {
 export interface CallTracker {
   /** For a call in a reply. */
   add(use: Use, actor: string, time: string): TrackedCall;
-  /** Returns a function for the calls in one request's history, in order. A call that no reply held is added as implicit. */
-  openHistory(time: string): (use: Use, actor: string) => { call: TrackedCall; isNew: boolean };
+  /**
+   * Returns a function for the calls in one request's history, in order. `isLatest` is for those of the model's last
+   * turn. A call that no reply held is added as implicit.
+   */
+  openHistory(time: string): (use: Use, actor: string, isLatest: boolean) => { call: TrackedCall; isNew: boolean };
   findById(id: string | undefined): TrackedCall | undefined;
 }
 
@@ -39,16 +42,21 @@ export function createCallTracker(): CallTracker {
     return call;
   }
 
-  /** A client may tidy a call's arguments before it sends them back, and may give the call an id of its own. */
-  function takeUnrepeated(use: Use): TrackedCall | undefined {
+  /** Without unique ids, a call may look like an older one, or like one of another conversation. */
+  function findExact(use: Use, actor: string): TrackedCall | undefined {
     const content = formatContent(use);
-    const call =
+    return unrepeated.find((each) => each.id === use.id && each.content === content && each.event.actor === actor);
+  }
+
+  /** A client may tidy a call's arguments before it sends them back, and may give the call an id of its own. */
+  function findSimilar(use: Use): TrackedCall | undefined {
+    const content = formatContent(use);
+    return (
       unrepeated.findLast((each) => each.id === use.id && each.content === content) ??
       unrepeated.findLast((each) => each.id !== undefined && each.id === use.id) ??
       unrepeated.find((each) => each.content === content) ??
-      unrepeated.find((each) => each.id === undefined && each.event.name === use.name);
-    if (call) unrepeated.splice(unrepeated.indexOf(call), 1);
-    return call;
+      unrepeated.find((each) => each.id === undefined && each.event.name === use.name)
+    );
   }
 
   return {
@@ -59,14 +67,15 @@ export function createCallTracker(): CallTracker {
     },
     openHistory(time) {
       const counts = new Map<TrackedCall[], number>();
-      return (use, actor) => {
+      return (use, actor, isLatest) => {
         const form = forms.get(use) ?? `${use.id}\n${formatContent(use)}`;
         const calls = repeated.get(form) ?? [];
         const nth = counts.get(calls) ?? 0;
         forms.set(use, form);
         repeated.set(form, calls);
         counts.set(calls, nth + 1);
-        const known = calls[nth] ?? takeUnrepeated(use);
+        const known = (isLatest ? findExact(use, actor) : undefined) ?? calls[nth] ?? findSimilar(use);
+        if (known && unrepeated.includes(known)) unrepeated.splice(unrepeated.indexOf(known), 1);
         const call = known ?? create(use, actor, time);
         if (!known) call.event.implicit = true;
         calls[nth] = call;

@@ -17,7 +17,7 @@ export function readOpenAiItem(item: Fields): Entry[] {
     ...results,
     ...parts.flatMap((part) => {
       if (part.type === "file" || part.type === "input_file") return readFile(item.role, fieldsOf(part.file ?? part));
-      return results.length > 0 ? [] : textEntry(item.role, part.text ?? part.refusal);
+      return results.length > 0 ? [] : textEntry(item.role, part.text ?? part.refusal ?? part.encrypted_content);
     }),
     ...listUses(item).map((use): Entry => ({ kind: "call", ...use })),
   ];

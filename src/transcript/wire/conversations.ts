@@ -2,6 +2,7 @@ import { fieldsOf, isRecord } from "../../input/json.ts";
 import type { Accepted } from "../../wire/decode.ts";
 import type { ProtocolName } from "../../wire/protocol.ts";
 import type { LogEvent } from "../event.ts";
+import { isRandomId } from "../ids.ts";
 import { anthropicMessages } from "./anthropic.ts";
 import { createCallTracker, type TrackedCall } from "./calls.ts";
 import { chatMessages } from "./chat.ts";
@@ -20,10 +21,12 @@ export const MESSAGE_READERS: Record<ProtocolName, MessageReader> = {
 /** What one accepted request added to the conversations. */
 export interface Step {
   actor: string;
-  /** What the request showed for the first time. Every message is marked as a notice. */
+  /** The calls, results and gaps that the request held for the first time. */
   shown: LogEvent[];
-  /** The last new text in the user's name. */
-  prompt?: LogEvent;
+  /** The text that it showed for the first time, outside the results. */
+  texts: { role: "system" | "user"; text: string }[];
+  /** Its last text in the user's name. */
+  prompt?: string;
   /** The reply's words, and its calls. */
   text: string;
   calls: LogEvent[];
@@ -51,13 +54,27 @@ export function followConversations(): (request: Accepted & { time: string }) =>
     return index < 0 ? "" : (delegations.splice(index, 1)[0]?.actor ?? "");
   }
 
-  function showText(step: Step, text: string, isUser: boolean, time: string): void {
-    const isNew = !texts.has(text);
-    if (isNew) texts.set(text, isUser ? takeSubagent(text) : "");
+  function showText(step: Step, role: "system" | "user", text: string): void {
+    if (!texts.has(text)) {
+      texts.set(text, role === "user" ? takeSubagent(text) : "");
+      step.texts.push({ role, text });
+    }
     step.actor = texts.get(text) || step.actor;
-    if (!isNew) return;
-    step.shown.push({ type: "message", actor: "", role: "user", text, isNotice: true, isSent: true, time });
-    if (isUser) step.prompt = step.shown.at(-1);
+  }
+
+  function showResult(
+    step: Step,
+    call: TrackedCall | undefined,
+    entry: Entry & { kind: "result" },
+    time: string,
+  ): void {
+    if (call?.results.has(entry.text)) return;
+    // A client may shorten an old result. The new text is shown too, but it is not how the call ended.
+    const isFirst = call?.results.size === 0;
+    if (isFirst) step.shown.push(toResult(call, entry, time));
+    // Claude Code appends notes to a result, which may hold files that the call did not ask for.
+    const start = isFirst ? entry.text.indexOf("\n<system-reminder>\n") : 0;
+    if (start >= 0 && entry.text !== "") showText(step, "system", entry.text.slice(start));
   }
 
   function toResult(call: TrackedCall, entry: Entry & { kind: "result" }, time: string): LogEvent {
@@ -69,28 +86,28 @@ export function followConversations(): (request: Accepted & { time: string }) =>
   function readRequest(step: Step, entries: Entry[], time: string): void {
     const recognize = tracker.openHistory(time);
     const unanswered: { id?: string; call: TrackedCall }[] = [];
-    for (const entry of entries) {
-      if (entry.kind === "system" || entry.kind === "user") showText(step, entry.text, entry.kind === "user", time);
+    const lastCall = entries.findLastIndex(({ kind }) => kind === "call");
+    const lastTurn = entries.findLastIndex(({ kind }, at) => at < lastCall && (kind === "result" || kind === "user"));
+    for (const [at, entry] of entries.entries()) {
+      if (entry.kind === "user") step.prompt = entry.text;
+      if (entry.kind === "system" || entry.kind === "user") showText(step, entry.kind, entry.text);
       else if (entry.kind === "hidden") step.shown.push(...reportHidden(entry.what));
       else if (entry.kind === "reference") {
         if (!actors.has(entry.id)) step.shown.push(...reportHidden("an earlier response that was not recorded"));
         step.actor = actors.get(entry.id) || step.actor;
       } else if (entry.kind === "call") {
-        const { call, isNew } = recognize(entry, step.actor);
+        const { call, isNew } = recognize(entry, step.actor, at > lastTurn);
         if (isNew) step.shown.push(call.event);
-        step.actor = call.event.actor || step.actor;
+        if (isRandomId(entry.id)) step.actor ||= call.event.actor;
         unanswered.push({ id: entry.id, call });
       } else if (entry.kind === "result") {
         const index = unanswered.findIndex(({ id, call }) =>
           id && entry.id ? id === entry.id : (entry.name ?? call.event.name) === call.event.name,
         );
         const call = index < 0 ? tracker.findById(entry.id) : unanswered.splice(index, 1)[0]?.call;
-        if (call?.results.size === 0) step.shown.push(toResult(call, entry, time));
-        // A client may shorten an old result. The new text is shown too, but it is not how the call ended.
-        else if (entry.text !== "" && !call?.results.has(entry.text)) showText(step, entry.text, false, time);
+        showResult(step, call, entry, time);
       }
     }
-    for (const event of step.shown) if (event.type === "message") event.actor = step.actor;
   }
 
   function readReply(step: Step, entries: Entry[], time: string): void {
@@ -118,7 +135,7 @@ export function followConversations(): (request: Accepted & { time: string }) =>
       entriesByItem.set(item, entries);
       return entries;
     };
-    const step: Step = { actor: "", shown: [], text: "", calls: [] };
+    const step: Step = { actor: "", shown: [], texts: [], text: "", calls: [] };
     readRequest(step, [...reader.readSettings(settings), ...history.flatMap(readItem)], time);
     readReply(step, reply.output.flatMap(readItem), time);
     for (const { id } of [reply, ...reply.output].map(fieldsOf)) if (id) actors.set(id, step.actor);

@@ -5,11 +5,9 @@ import { type Restored, restoreRequests } from "../../wire/restore.ts";
 import type { End, LogEvent, Reader } from "../event.ts";
 import { classifyFailure } from "../failure.ts";
 import { readLines } from "../lines.ts";
+import { attachmentCall } from "../tools/describe.ts";
 import { followConversations, MESSAGE_READERS, type Step } from "./conversations.ts";
-
-export const BYPASSED =
-  "No request for a model passed through the recording proxy. Check that the agent takes its server's address from the variable that `record` sets.";
-const NO_TOOLS = "The model was offered no tools, so the wire does not show what the agent's own code did.";
+import { BYPASSED, NO_TOOLS } from "./gaps.ts";
 
 interface Answer extends Step {
   time: string;
@@ -27,15 +25,14 @@ export const wireLog: Reader = {
     const main = findMainAnswers(answers);
     yield { type: "file", path };
     yield { type: "session", model: findMainModel(main), startedAt: answers[0]?.time };
+    const prompt = [...main][0]?.prompt;
+    if (prompt) yield { type: "message", actor: "", role: "user", text: prompt, isSent: true, time: answers[0]?.time };
     yield* last ? gaps : [{ type: "gap" as const, reason: BYPASSED }];
-    if (answers.length > 0 && !answers.some(({ hasTools }) => hasTools)) {
-      yield { type: "gap", reason: NO_TOOLS, hidesNoText: true };
-    }
-    const request = [...main][0]?.prompt ?? answers[0]?.prompt;
-    if (request?.type === "message") request.isNotice = false;
-    for (const answer of answers) {
+    if (answers.length > 0 && !answers.some(({ hasTools }) => hasTools)) yield { type: "gap", reason: NO_TOOLS };
+    for (const [index, answer] of answers.entries()) {
       const { actor, shown, text, calls, time, tokens } = answer;
       yield* shown;
+      yield* listTexts(answer, index, prompt);
       if (text !== "" && (actor !== "" || main.has(answer)))
         yield { type: "message", actor, role: "agent", text, time };
       yield* calls;
@@ -67,12 +64,28 @@ function readRequests(path: string): { answers: Answer[]; gaps: LogEvent[]; last
     } else if (request.outcome === "accepted") {
       const { time, settings, reply } = request;
       const step = follow(request);
-      const hasTools = itemsOf(settings.tools ?? settings.functions).length > 0 || step.calls.length > 0;
+      // Codex may list its tools in an item of the history.
+      const offers = itemsOf([settings, ...request.history]).some((each) => itemsOf(each.tools ?? each.functions)[0]);
+      const hasTools = offers || step.calls.some(({ type }) => type === "call");
       const model = reply.model ?? stringOf(settings.model) ?? /\/models\/([^/:]+):/.exec(request.path)?.[1];
       answers.push({ ...step, time, model, hasTools, tokens: reply.tokens });
     }
   }
   return { answers, gaps: [...reasons].map((reason) => ({ type: "gap", reason })), last };
+}
+
+/** The agent's code wrote these, so they are attachments and start no turn. A notice that a job has ended stays one. */
+function listTexts({ actor, texts, time }: Answer, index: number, prompt: string | undefined): LogEvent[] {
+  return texts.flatMap(({ role, text }, nth): LogEvent[] => {
+    if (text === prompt) return [];
+    if (text.startsWith("<task-notification>"))
+      return [{ type: "message", actor, role: "user", text, isSent: true, time }];
+    const id = `attachment-${index}-${nth}`;
+    return [
+      { ...attachmentCall(actor, id, undefined, time), input: { in: `${role}-message` } },
+      { type: "result", actor, id, text, isError: false, time },
+    ];
+  });
 }
 
 /** Where an agent has tools, a request without them is a side job, such as writing a title or a summary. */

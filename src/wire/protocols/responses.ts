@@ -12,7 +12,9 @@ export const responses: Protocol = {
   assemble(events) {
     const states = events.flatMap((event) => (Array.isArray(event.output) ? [event] : itemsOf([event.response])));
     if (states.length === 0 && !events.some(({ type }) => stringOf(type)?.startsWith("response."))) return undefined;
-    const { id, model, usage, output, error }: Fields = Object.assign({}, ...states.slice(0, 1), ...states.slice(-1));
+    const { id, object, model, usage, output, error } = { ...states[0], ...states.at(-1) };
+    // A compacted conversation repeats old messages, which are not the model's answer.
+    const items = itemsOf(output).filter(({ type }) => object !== "response.compaction" || type === "compaction");
     return {
       id: stringOf(id),
       model: stringOf(model),
@@ -24,7 +26,7 @@ export const responses: Protocol = {
           ]
         : undefined,
       // Some servers leave the output out of the last event.
-      output: itemsOf(output).length > 0 ? itemsOf(output) : joinItems(events),
+      output: items.length > 0 ? items : joinItems(events),
       error,
     };
   },
