@@ -62,8 +62,12 @@ export async function borrowLogin(
     end: () => ended.abort(),
     explain(failure) {
       const isAboutLogin = failure?.cause === "auth" || /refresh/i.test(failure?.message ?? "");
-      if (!failure || !isAboutLogin || !login?.format || login.format.isUnused(agent)) return failure;
-      return problem ? describeProblem(own, problem, login.format) : failure;
+      if (!failure || !isAboutLogin || !login?.format) return failure;
+      if (problem) return describeProblem(own, problem, login.format);
+      if (!/refresh/i.test(failure.message)) return failure;
+      // The CLI found its token refused or expired, and had no refresh token to try.
+      const remedy = `An attempt cannot refresh the login itself. Use "${login.format.program}" once yourself, which does.`;
+      return { ...failure, message: `${failure.message} ${remedy}` };
     },
   };
 }

@@ -20,10 +20,13 @@ export const codexLogin: LoginFormat = {
   },
   // Codex refuses a file that lacks the field.
   withhold: (login) => ({ ...login, tokens: { ...fieldsOf(login.tokens), refresh_token: "" } }),
-  buildRequest: (_login, env) => ({
-    url: env.CODEX_REFRESH_TOKEN_URL_OVERRIDE || OPENAI_TOKEN_URL,
-    fields: { client_id: env.CODEX_APP_SERVER_LOGIN_CLIENT_ID || OPENAI_CLIENT_ID },
-  }),
+  buildRequest(login, env) {
+    const issuedTo = stringOf(fieldsOf(fieldsOf(login.tokens).oauth_provenance).client_id);
+    return {
+      url: env.CODEX_REFRESH_TOKEN_URL_OVERRIDE || OPENAI_TOKEN_URL,
+      fields: { client_id: issuedTo || env.CODEX_APP_SERVER_LOGIN_CLIENT_ID || OPENAI_CLIENT_ID },
+    };
+  },
   applyTokens: (login, { access_token, refresh_token, id_token }) => ({
     ...login,
     tokens: {

@@ -32,7 +32,7 @@ export function readSavedLogin(path: string): SavedLogin | undefined {
   });
 }
 
-/** Codex empties its file and then writes it, so a file that is empty or cut short is read again. */
+/** Some CLIs empty the file and then write it, so a file that is empty or cut short is read again. */
 export async function readSettledLogin(path: string): Promise<SavedLogin | undefined> {
   for (let tries = 1; ; tries++) {
     const login = readSavedLogin(path);
