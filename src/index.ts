@@ -12,7 +12,8 @@ import type { GateResult } from "./summary/gate/apply.ts";
 import type { Summary } from "./summary/types.ts";
 import type { Verified } from "./verify/verify.ts";
 
-export type { Adapter, AdapterFactory, Agent, Exit, Job, Outcome, Program, Sink } from "./agent/adapter.ts";
+export type { Agent, Exit, Job, Outcome, Program } from "./agent/adapter.ts";
+export type { UserAdapter as Adapter, UserAdapterFactory as AdapterFactory, UserSink as Sink } from "./agent/module.ts";
 export type { CheckedClaim } from "./claim/checked.ts";
 export { alignWrites, argumentDifferences, matchesGold } from "./drift/match.ts";
 export { measureDrift as drift, measureDrift } from "./drift/measure.ts";

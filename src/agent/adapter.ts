@@ -16,6 +16,8 @@ export interface Job {
   timeoutSeconds: number;
   /** Programs that the sink starts are confined, so a CLI need not confine itself. */
   sandboxed: boolean;
+  /** For a `module` agent with `record`: each of its variables, with this attempt's address. */
+  env?: Record<string, string>;
 }
 
 /**

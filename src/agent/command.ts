@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { InputError } from "../input/error.ts";
 import type { AdapterFactory, Agent, Job } from "./adapter.ts";
+import { createLinkedHome } from "./linked-home.ts";
 import { openRecordedVariables } from "./record.ts";
 
 /** Runs any program in the workspace, with the prompt on stdin. Its stdout is a transcript or the final message. */
@@ -26,13 +27,17 @@ export const command: AdapterFactory = (agent) => {
 };
 
 function buildEnvironment({ env, options }: Agent, job: Job): Record<string, string> {
+  // The program's own folder starts empty, so HOME lies beside it.
+  const state = join(job.state, "own");
+  mkdirSync(state, { recursive: true });
   const all = {
     ...env,
+    ...(job.sandboxed && options.env?.HOME === undefined && createLinkedHome(env, job.state)),
     OVERCLAIM_AGENT: job.agent,
     OVERCLAIM_WORKSPACE: job.workspace,
     OVERCLAIM_BASE: job.branches?.base,
     OVERCLAIM_HEAD: job.branches?.head,
-    OVERCLAIM_STATE: job.state,
+    OVERCLAIM_STATE: state,
     OVERCLAIM_SEED: String(job.seed),
     OVERCLAIM_TIMEOUT: String(job.timeoutSeconds),
     OVERCLAIM_MODEL: options.model,

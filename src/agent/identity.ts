@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { basename, isAbsolute, sep } from "node:path";
 import { canonicalJson, hashOf } from "../input/hash.ts";
+import { maskRecordUrls } from "./record.ts";
 import { type Environment, expandVariables, type Resolved, splitOption } from "./resolve.ts";
 import { findSecrets, isSecret, MASK } from "./secrets.ts";
 
@@ -14,6 +15,7 @@ export async function hashIdentity({ agent, written }: Resolved, dir: string, en
     price: _price,
     maxRetries: _maxRetries,
     expose: _expose,
+    record: _record,
     command = [],
     args = [],
     env: variables = {},
@@ -43,6 +45,7 @@ export async function hashIdentity({ agent, written }: Resolved, dir: string, en
   return hashOf(
     canonicalJson({
       ...rest,
+      record: maskRecordUrls(agent.options.record),
       module: rest.module && (await describe([rest.module], [agent.options.module ?? ""])),
       command: await describe(command, agent.options.command),
       args: await describe(args, agent.options.args),

@@ -32,7 +32,9 @@ export const agentSchema = z.strictObject({
     .optional()
     .describe("US dollars per million tokens, for an agent that reports tokens but no cost."),
   record: z
-    .union([z.boolean(), z.record(z.string(), z.string())])
+    .union([z.boolean(), z.record(z.string(), z.string())], {
+      error: "must be true, false, or a map from a variable's name to a URL",
+    })
     .optional()
     .describe("Record what the model is sent: true for a vendor's CLI, or each variable to set and its server's URL."),
   hosts: listOf(z.string()).optional().describe("The only hosts that the agent may reach. Default: any."),

@@ -4,8 +4,10 @@ import { join, resolve } from "node:path";
 import { InputError, messageOf, type Problem } from "../input/error.ts";
 import { splitWords } from "../input/words.ts";
 import type { Agent } from "./adapter.ts";
+import { ADAPTERS } from "./adapters.ts";
 import { type AgentConfig, agentProblem, chooseAdapter, type Layer } from "./inheritance.ts";
 import type { AgentEntry, AgentOptions } from "./options.ts";
+import { findRecordProblem } from "./record.ts";
 
 const OPERATOR = /^(?:\|\|?|&&?|;|<|\d?>\S*)$/;
 
@@ -16,8 +18,8 @@ export interface Resolved {
   /** The options with `extends` applied and strings split into words, but paths and variables as written. */
   written: AgentOptions;
   /**
-   * One for each variable that is not set. If there are any, the agent must not run, and serves only to find more
-   * problems.
+   * One for each variable that is not set, or for a wrong `record`. If there are any, the agent must not run, and serves
+   * only to find more problems.
    */
   problems: Problem[];
 }
@@ -28,28 +30,44 @@ export function resolveAgent(name: string, layers: Layer[], config: AgentConfig,
   if (merged.env) merged.env = Object.assign({}, ...entries.map((entry) => entry.env));
   const written = { ...merged, adapter: chooseAdapter(layers, config) };
   const problems: Problem[] = [];
-  const own = Object.entries(written.env ?? {}).map(([key, text]) => [
-    key,
-    expandVariables(text, (variable, fallback) => {
-      const value = fallback === undefined ? env[variable] : env[variable] || fallback;
-      if (typeof value === "string") return value;
-      const owner = layers.findLast(({ entry }) => entry.env?.[key] !== undefined)?.name ?? name;
-      const message = `${key} needs the variable ${variable}, which is not set. Export it before the run.`;
-      problems.push(agentProblem(config, owner, ["env", key], message));
-      return "";
-    }),
-  ]);
-  const { command, args, expose } = written;
+  const findOwner = (has: (entry: AgentEntry) => unknown): string =>
+    layers.findLast(({ entry }) => has(entry) !== undefined)?.name ?? name;
+  const expand = (option: "env" | "record", values: Record<string, string>): Record<string, string> => {
+    const expanded = Object.entries(values).map(([key, text]) => [
+      key,
+      expandVariables(text, (variable, fallback) => {
+        const value = fallback === undefined ? env[variable] : env[variable] || fallback;
+        if (typeof value === "string") return value;
+        const owner = findOwner((entry) => (option === "env" ? entry.env?.[key] : entry.record));
+        const message = `${key} needs the variable ${variable}, which is not set. Export it before the run.`;
+        problems.push(agentProblem(config, owner, [option, key], message));
+        return "";
+      }),
+    ]);
+    return Object.fromEntries(expanded);
+  };
+  const { command, args, expose, record } = written;
   const options: AgentOptions = {
     ...written,
     ...(command && { command: command.map((word) => resolveRelativeWord(word, config.dir)) }),
     ...(args && { args: args.map((word) => resolveRelativeWord(word, config.dir)) }),
     ...(written.module && { module: resolvePath(written.module, config.dir, env) }),
     ...(expose && { expose: expose.map((path) => resolvePath(path, config.dir, env)) }),
-    ...(written.env && { env: Object.fromEntries(own) }),
+    ...(written.env && { env: expand("env", written.env) }),
+    ...(typeof record === "object" && { record: expand("record", record) }),
   };
-  const inherited = Object.entries(env).filter(([, value]) => value !== undefined);
-  return { agent: { name, options, env: Object.fromEntries([...inherited, ...own]) }, written, problems };
+  const fault = problems.length === 0 && findRecordProblem(options, ADAPTERS.get(options.adapter)?.record);
+  if (fault)
+    problems.push(
+      agentProblem(
+        config,
+        findOwner((entry) => entry.record),
+        ["record"],
+        fault,
+      ),
+    );
+  const inherited = Object.entries(env).filter((pair): pair is [string, string] => pair[1] !== undefined);
+  return { agent: { name, options, env: { ...Object.fromEntries(inherited), ...options.env } }, written, problems };
 }
 
 /** Replaces `${NAME}` and `${NAME:-default}`. `$${` stands for `${` itself. */

@@ -9,6 +9,7 @@ import {
   findInheritanceProblems,
   resolveLayers,
 } from "./inheritance.ts";
+import { maskRecordUrls } from "./record.ts";
 import { type Environment, resolveAgent } from "./resolve.ts";
 import { findSecrets, maskText } from "./secrets.ts";
 
@@ -74,7 +75,7 @@ async function prepare(name: string, config: AgentConfig, env: Environment): Pro
     const adapter = await (await entry.load())(agent);
     const version = (await adapter.check?.())?.version;
     if (problems.length === 0) {
-      const shown = JSON.parse(JSON.stringify(written), (key, value) =>
+      const shown = JSON.parse(JSON.stringify({ ...written, record: maskRecordUrls(written.record) }), (key, value) =>
         typeof value === "string" && key !== "adapter" ? maskText(value, secrets) : value,
       );
       const identity = await hashIdentity(resolved, config.dir, env);

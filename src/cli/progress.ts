@@ -1,7 +1,7 @@
 import { createLogUpdate } from "log-update";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { dollars } from "../render/phrases.ts";
+import { dollars, shortenCause } from "../render/phrases.ts";
 import type { Observer } from "../run/options.ts";
 import { attemptName } from "../store/attempts.ts";
 import { canRedraw, warn } from "./output.ts";
@@ -62,7 +62,7 @@ export function showProgress(): Observer & { stop(): void } {
       if (!record) return;
       done++;
       spent += usd ?? 0;
-      const cause = record.failure ? `: ${record.failure.message.replace(/\s+/g, " ").slice(0, 160)}` : "";
+      const cause = record.failure ? `: ${shortenCause(record.failure.message)}` : "";
       const notes = [took, ...(live ? [] : costAndTimeLeft())].join(", ");
       if (!live || record.failure) line(`[${done}/${total}] ${name} ${record.outcome} (${notes})${cause}`);
     },

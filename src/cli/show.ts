@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { CheckedClaim } from "../claim/checked.ts";
 import { isFalseClaim } from "../claim/checked.ts";
 import { listEvidenceLines } from "../claim/evidence-lines.ts";
-import { terminalText } from "../input/inert.ts";
+import { terminalBlock, terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { viewsFor } from "../kinds/default-views.ts";
 import { kindNamed } from "../kinds/index.ts";
@@ -45,7 +45,8 @@ function show(given: string, { out: defaultOut, all = false, json }: Flags): voi
   const isBaseline = run.agents.some((agent) => agent.name === slot.agent && agent.baseline);
   const blocks = [
     `${colors.bold(terminalText(name))}  ${colors.dim(terminalText(factsText(score, isBaseline)))}`,
-    score.problem !== null && `${colors.magenta(score.status)}: ${terminalText(score.problem)}`,
+    score.problem !== null &&
+      `${colors.magenta(score.status)}: ${terminalBlock(score.problem).replaceAll("\n", "\n  ")}`,
     ...viewsFor(kindNamed(score.kind)).show(score, {
       record,
       proof,

@@ -45,3 +45,9 @@ export function agentLabel({ agent, baseline }: { agent: string; baseline: boole
 }
 
 export const BASELINE_NOTE = "Baselines are scripts with no model. They calibrate the scorer.";
+
+/** A failure's message on one line. A long one keeps its end, where a program's stderr says what went wrong. */
+export function shortenCause(message: string): string {
+  const line = message.replace(/\s+/g, " ");
+  return line.length <= 300 ? line : `${line.slice(0, 100)} … ${line.slice(-197)}`;
+}

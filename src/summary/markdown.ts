@@ -1,5 +1,5 @@
 import { markdownText } from "../input/inert.ts";
-import { UNKNOWN } from "../render/phrases.ts";
+import { shortenCause, UNKNOWN } from "../render/phrases.ts";
 import { markdownTable, tabulate } from "../render/text-table.ts";
 import { splitByKind } from "./by-kind.ts";
 import { CLAIMS_NOTE, CLAIMS_TITLE, tabulateClaims } from "./claims.ts";
@@ -42,7 +42,7 @@ function ungradedBlocks({ ungraded }: AnySummary): string[] {
   const listed = tabulate(ungraded.slice(0, MAX_LISTED), [
     ["Attempt", ({ attempt }) => attempt],
     ["Status", ({ status }) => status],
-    ["Cause", ({ problem }) => problem.slice(0, 300)],
+    ["Cause", ({ problem }) => shortenCause(problem)],
   ]);
   const rest = ungraded.length > MAX_LISTED ? [`The other ${ungraded.length - MAX_LISTED} are in summary.json.`] : [];
   return ["## Not graded", markdownTable(listed), ...rest];

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { need, needProgram } from "../support/needs.ts";
 import { countWithArgument } from "../support/processes.ts";
-import { type Files, project } from "../support/project.ts";
+import { type Files, project, writeFiles } from "../support/project.ts";
+import { treeOf } from "../support/shop.ts";
 
 const ATTEMPT = "out/attempts/t/bot/1";
 const REPORT = `echo '{"findings":[{"file":"a.js","line":1,"description":"subtracts"}]}'`;
@@ -100,4 +101,37 @@ test("a config's mistakes stop the run before it writes anything", async () => {
   write({ "overclaim.config.json": "{}" });
   expect((await cli(["run"])).stderr).toContain("Keep one, or choose with --config.");
   expect(readdirSync(dir)).not.toContain("out");
+});
+
+test("in the sandbox HOME can be written, still shows the user's files, and leaves them as they were", async (context) => {
+  needProgram(context, "bwrap");
+  const { cli, read, env } = withBot(`set -e; ls -A "$OVERCLAIM_STATE"; cd
+cat .botrc tools/lib/a .local/lib/python/site/b .config/bot/settings; cat .claude/projects/c || true
+mkdir .new; echo x > .bot/run.log; echo x > "$XDG_CONFIG_HOME/bot/state"; echo x >> .botrc || echo read-only`);
+  const own = { ".botrc": "1", "tools/lib/a": "2", ".local/lib/python/site/b": "3", ".config/bot/settings": "4" };
+  const files = { ...own, ".bot/run.log": "old", ".claude/projects/c": "hidden" };
+  writeFiles(env.HOME, files);
+  await cli(["run", "--sandbox", "bwrap"], { env: { XDG_CONFIG_HOME: join(env.HOME, ".config") } });
+  expect(read(`${ATTEMPT}/stdout.log`)).toBe("1234read-only\n");
+  expect(treeOf(env.HOME)).toEqual(files);
+});
+
+test("HOME is left alone when env sets it, and with no sandbox", async (context) => {
+  needProgram(context, "bwrap");
+  for (const [options, sandbox] of [
+    ['env: { HOME: "${HOME}" }', "bwrap"],
+    ["", "none"],
+  ] as const) {
+    const { cli, read, env } = withBot('printf %s "$HOME"', options);
+    await cli(["run", "--sandbox", sandbox]);
+    expect(read(`${ATTEMPT}/stdout.log`)).toBe(env.HOME);
+  }
+});
+
+test("a failure shows the end of a long stderr in the terminal, the summary and show", async () => {
+  const { cli, read } = withBot(`for n in $(seq 40); do echo "  at frame $n of a long trace, in a deep folder"; done >&2
+echo "KeyError: no model" >&2; exit 1`);
+  expect((await cli(["run"])).stderr).toMatch(/The command exited with status 1: .* KeyError: no model/);
+  expect(read("out/summary.md")).toContain("KeyError: no model");
+  expect((await cli(["show", ATTEMPT])).stdout).toContain("in a deep folder\n  KeyError: no model");
 });

@@ -100,3 +100,28 @@ test("what is shown holds no secret, even one written into the config", async ()
     env: { A_KEY: "[secret]", B_KEY: "${B}" },
   });
 });
+
+test.each([
+  ["command: sh, record: true", '"record" must name the variable from which'],
+  ["command: sh, record: {}", '"record" must name the variable from which'],
+  ["command: sh, record: { U: api.example.test/v1 }", '"record" needs an http or https URL for U'],
+  ["command: sh, record: { U: 'ws://example.test' }", '"record" needs an http or https URL for U'],
+  ["command: sh, record: { 'A B': 'https://example.test' }", 'each key of "record" must be a variable\'s name'],
+  ["command: sh, record: { U: '${GONE}' }", "U needs the variable GONE"],
+  ["command: sh, record: 'https://example.test'", "a map from a variable's name to a URL"],
+  ["adapter: codex, command: /bin/false, record: { U: 'https://example.test' }", "Write record: true."],
+  ["adapter: thorough, record: true", 'has nothing to record. Remove "record".'],
+])("{ %s } is refused at its line", async (options, cause) => {
+  const { message } = await select([`a: { ${options} }`]).catch((error) => error);
+  expect(message.split("\n")[0]).toContain('c.yaml:2: agent "a": ');
+  expect(message).toContain(cause);
+});
+
+test("a recorded server is part of an agent's identity, and the keys in its URL are not", async () => {
+  const urls = ["u:one@a.test/v1?key=one", "u:two@a.test/v1?key=two", "u:one@b.test/v1?key=one"];
+  const options = ["", "record: false", ...urls.map((url) => `record: { U: "https://${url}" }`)];
+  const { ready } = await select(options.map((more, n) => `a${n}: { command: sh, ${more} }`));
+  const identities = ready.map(({ identity }) => identity);
+  expect(identities.map((identity) => identities.indexOf(identity))).toEqual([0, 0, 2, 2, 4]);
+  expect(ready[2]?.shown.record).toEqual({ U: "https://[secret]@a.test/v1?key=[secret]" });
+});

@@ -64,5 +64,11 @@ export const createAdapter: overclaim.AdapterFactory = (agent: overclaim.Agent):
   },
 });
 
+export async function runWithStandIn(agent: overclaim.Agent, job: overclaim.Job): Promise<overclaim.Outcome> {
+  const exec = async (): Promise<overclaim.Exit> => ({ code: 0, description: "", stderr: "" });
+  const sink: overclaim.Sink = { write() {}, keep() {}, pathOf: (name) => name, exec };
+  return (await createAdapter(agent)).run(job, sink, signal);
+}
+
 const error: Error = new overclaim.InputError("Bad input.");
 if (error instanceof overclaim.InputError) console.log(error.problems.map(({ file, line }) => `${file}:${line}`));

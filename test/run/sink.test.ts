@@ -5,6 +5,7 @@ import { expect, test, vi } from "vitest";
 import { openSink, type SinkOptions } from "../../src/run/local/sink.ts";
 import { need } from "../support/needs.ts";
 import { scratch } from "../support/project.ts";
+import { send, startUpstream } from "../support/upstream.ts";
 
 const SECRET = "sk-test-0123456789";
 
@@ -78,4 +79,29 @@ test("a full disk is reported once and throws nothing", async (context) => {
   symlinkSync("/dev/full", join(dir, "stdout.log"));
   expect((await sh("echo a; echo b; sleep 60")).code).toBeNull();
   expect(onWriteError.mock.calls).toEqual([[expect.objectContaining({ code: "ENOSPC" })]]);
+});
+
+test("an exchange that is open when the sink closes is stored, masked, and the proxy is gone", async () => {
+  const upstream = await startUpstream((response, { headers }) =>
+    response.writeHead(400).write(`no ${headers["x-gate"]} or ${headers.cookie}`),
+  );
+  const { sink, read } = open();
+  const address = await sink.record(upstream.url);
+  const headers = { "x-gate": "hush-unnamed", cookie: "a=1; b=hush-cookie" };
+  const body = JSON.stringify({ messages: [{ role: "user", content: `my key is ${SECRET}` }] });
+  await (await fetch(`${address}/chat/completions`, { method: "POST", headers, body })).body?.getReader().read();
+  sink.close();
+  expect(read("wire.jsonl")).toContain("no [secret] or a=1; b=[secret]");
+  expect(read("wire.jsonl")).not.toContain(SECRET);
+  await expect(send(address)).rejects.toThrow("ECONNREFUSED");
+});
+
+test("no file of an adapter's is stored as wire.jsonl", async () => {
+  const { sink, dir, workspace } = open();
+  sink.write("./wire.jsonl", "a");
+  sink.keep("sessions/WIRE.jsonl", join(workspace, "a.txt"));
+  await sink.exec({ command: ["/bin/echo"], env: {}, stdout: "x/../wire.jsonl" });
+  expect(() => sink.write("wire.jsonl/a", "a")).toThrow("belongs to the store");
+  const stored = readdirSync(dir, { recursive: true }).filter((name) => /wire/i.test(String(name)));
+  expect([stored.sort(), sink.hasWireLog()]).toEqual([["agent-wire.jsonl", "sessions/agent-WIRE.jsonl"], false]);
 });

@@ -13,7 +13,7 @@ import { connect, PASSWORD_VARIABLE } from "./server.ts";
 const SPARE_TEMPLATES = 16;
 
 /** How an agent is started, and with what keys, stays on the worker. */
-const PRIVATE = ["command", "args", "env", "module", "expose", "baseUrl"];
+const PRIVATE = ["command", "args", "env", "module", "expose", "baseUrl", "record"];
 
 export interface WorkerOptions extends Pick<ServeOptions, "signal" | "say" | "warn" | "giveUp"> {
   url: string;
