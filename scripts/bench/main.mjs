@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { inScratch } from "./measure.mjs";
 
-const NAMES = ["start", "hook", "attempts", "workspace", "score", "audit", "plant", "probes", "drift"];
+const NAMES = ["start", "hook", "attempts", "workspace", "score", "audit", "plant", "probes", "drift", "proxy"];
 
 const { names, scale, promptfoo, logs, workspace } = readArguments();
 // Ctrl-C also ends the script in hand, and then its gigabytes are removed.

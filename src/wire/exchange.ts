@@ -13,5 +13,6 @@ export interface Exchange {
   reply?: string;
   /** The reply ended early, because the server or the agent hung up. */
   isCut?: boolean;
+  /** Why a body is missing, or why the server did not answer. */
   problem?: string;
 }

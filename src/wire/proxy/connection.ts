@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { rootCertificates } from "node:tls";
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+import { parseUpstream } from "./route.ts";
 
 const CERTIFICATE_FILES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CODEX_CA_CERTIFICATE"];
 
@@ -15,5 +16,6 @@ export function openConnection(upstream: URL, env: Record<string, string>): Disp
   const proxy = (upstream.protocol === "https:" && read("https_proxy")) || read("http_proxy");
   if (!proxy || /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(upstream.hostname)) return new Agent(options);
   const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
+  if (!parseUpstream(uri)) throw new Error("recording needs HTTPS_PROXY and HTTP_PROXY to be http or https URLs");
   return new EnvHttpProxyAgent({ ...options, httpProxy: uri, httpsProxy: uri, noProxy: read("no_proxy") });
 }

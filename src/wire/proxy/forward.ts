@@ -24,6 +24,7 @@ export function forward(
   const sent = openBodyCopy(request.headers["content-encoding"]);
   let answer: { status: number; body: BodyCopy } | undefined;
   let isOver = false;
+  let failure: string | undefined;
   const hangUp = new AbortController();
   response.on("close", () => isOver || hangUp.abort());
 
@@ -62,16 +63,17 @@ export function forward(
   relay().catch((error) => {
     isOver = !hangUp.signal.aborted;
     request.unpipe().resume();
-    const cause = messageOf(error) || error.code;
-    refuse(response, 502, `The request to ${target.origin} failed: ${cause}.`);
+    if (isOver) failure = messageOf(error) || error.code;
+    refuse(response, 502, `The request to ${target.origin} failed: ${failure}.`);
   });
 
   return () => {
     const asked = request.complete ? sent.read() : { problem: "it did not arrive whole" };
     const replied = answer?.body.read();
     const problem = [
-      asked.problem && `The request cannot be read: ${asked.problem}.`,
-      replied?.problem && `The reply cannot be read: ${replied.problem}.`,
+      failure,
+      asked.problem && `the request: ${asked.problem}`,
+      replied?.problem && `the reply: ${replied.problem}`,
     ].find(Boolean);
     const isCut = isOver ? undefined : true;
     return { ...start, request: asked.text, status: answer?.status, reply: replied?.text, isCut, problem };

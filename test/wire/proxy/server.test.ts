@@ -88,7 +88,7 @@ test.each([
   const upstream = await startUpstream();
   const proxy = await start(upstream.url);
   expect((await send(proxy.address, { headers: { "content-encoding": encoding } }, make())).status).toBe(200);
-  const problem = `The request cannot be read: ${cause}.`;
+  const problem = `the request: ${cause}`;
   expect(await proxy.recorded()).toMatchObject([{ request: undefined, status: 200, problem }]);
 });
 
@@ -137,7 +137,9 @@ test("a dead upstream gives 502, and an exchange with no status", async () => {
   const proxy = await start(upstream.url);
   const reply = await send(proxy.address, {}, "question");
   expect([reply.status, String(reply.body)]).toEqual([502, expect.stringContaining("ECONNREFUSED")]);
-  expect(await proxy.recorded()).toMatchObject([{ status: undefined, reply: undefined }]);
+  expect(await proxy.recorded()).toMatchObject([
+    { status: undefined, problem: expect.stringContaining("ECONNREFUSED") },
+  ]);
 });
 
 test.each(["server", "agent", "proxy"])("a stream that the %s ends is cut for both sides", async (who) => {
