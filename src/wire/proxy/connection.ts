@@ -16,6 +16,22 @@ export function openConnection(upstream: URL, env: Record<string, string>): Disp
   const proxy = (upstream.protocol === "https:" && read("https_proxy")) || read("http_proxy");
   if (!proxy || /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(upstream.hostname)) return new Agent(options);
   const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
-  if (!parseUpstream(uri)) throw new Error("recording needs HTTPS_PROXY and HTTP_PROXY to be http or https URLs");
-  return new EnvHttpProxyAgent({ ...options, httpProxy: uri, httpsProxy: uri, noProxy: read("no_proxy") });
+  if (!parseUpstream(uri)) {
+    const error = new Error("HTTPS_PROXY or HTTP_PROXY is not a URL like http://proxy.example:3128");
+    throw Object.assign(error, { code: "ERR_INVALID_URL" });
+  }
+  // For curl and Python, though not for undici, a name also covers its subdomains.
+  const noProxy = read("no_proxy").replace(/(?<![^\s,])\w[^\s,]*/g, "$&,.$&");
+  return hideWarnings(() => new EnvHttpProxyAgent({ ...options, httpProxy: uri, httpsProxy: uri, noProxy }));
+}
+
+/** undici 6 warns on stderr that the class is experimental, which a user can do nothing about. */
+function hideWarnings<T>(make: () => T): T {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return make();
+  } finally {
+    process.emitWarning = emitWarning;
+  }
 }
