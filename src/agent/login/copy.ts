@@ -2,10 +2,11 @@ import { closeSync, constants, fstatSync, mkdirSync, openSync, readFileSync, wri
 import { dirname } from "node:path";
 import { tryOrUndefined } from "../../input/error.ts";
 import { MAX_LOGIN_BYTES, parseLogin, type SavedLogin } from "./saved.ts";
-import { findLoginSecrets } from "./secrets.ts";
+import { announceSecrets, findLoginSecrets } from "./secrets.ts";
 
 /** Writes an attempt's copy of a login, before the agent starts. */
 export function writeCopy(path: string, login: SavedLogin): void {
+  announceSecrets(login.fields);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, buildCopy(login), { mode: 0o600 });
 }
@@ -23,6 +24,7 @@ export function updateCopy(path: string, before: SavedLogin, login: SavedLogin):
     const stats = fstatSync(descriptor);
     if (!stats.isFile() || stats.nlink !== 1 || stats.size > MAX_LOGIN_BYTES) return false;
     if (!isCopy(parseLogin(readFileSync(descriptor, "utf8")), before)) return false;
+    announceSecrets(login.fields);
     // One write, padded to the old length, so that the CLI never finds the file empty.
     writeSync(descriptor, buildCopy(login).padEnd(stats.size), 0);
     return true;

@@ -24,6 +24,9 @@ import { type Account, listen, openAccount, serveAccount } from "./token-server.
 
 // The refresh is a program of its own, so it must be built.
 const { borrowLogin }: typeof import("../../../src/agent/login.ts") = await import(join(root, "dist/agent/login.js"));
+const { watchLentSecrets }: typeof import("../../../src/agent/login/secrets.ts") = await import(
+  join(root, "dist/agent/login/secrets.js")
+);
 
 const REFUSED = { cause: "auth", message: "401 Unauthorized" } as const;
 const SOON = { timeout: 20_000 };
@@ -120,13 +123,16 @@ test.each([
   expect(read(own)).toContain(account.refresh);
 });
 
-test("a token that expires during an attempt is replaced in its copy", async () => {
-  const account = openAccount(4);
-  const { lent } = await (await setUp(account)).borrow();
+test("a token that expires during an attempt is replaced in its copy, and both are given for masking", async () => {
+  const masked: string[] = [];
+  onTestFinished(watchLentSecrets((secrets) => masked.push(...secrets)));
+  const account = openAccount(6);
   const first = account.access;
+  const { lent } = await (await setUp(account)).borrow();
   expect(read(lent)).toContain(first);
   await expect.poll(() => read(lent), SOON).not.toContain(first);
   expect([JSON.parse(read(lent)).tokens.access_token, account.refreshes]).toEqual([account.access, 1]);
+  expect(masked).toEqual(expect.arrayContaining([first, account.access]));
 });
 
 test("tokens that seem to have expired on arrival do not cause a flood of refreshes", async () => {
