@@ -27,3 +27,20 @@ jobs:
         env:
           # The samples in ../shared are not part of this repository, so their tests are skipped here.
           OVERCLAIM_NO_SAMPLES: "1"
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+      - name: Install and build
+        run: npm ci
+      - name: Test the sandbox
+        run: >-
+          npx vitest run test/sandbox/srt.slow.test.ts test/sandbox/hosts.test.ts
+          test/run/sandbox-policy.slow.test.ts test/run/cli-data.slow.test.ts

@@ -46,7 +46,7 @@ async function validate(args: string[], flags: Flags, signal: AbortSignal): Prom
   for (const warning of warnings) warn(formatProblem(warning));
   const sandbox = flags.check && tasks.some((task) => task.prove) ? await chooseSandbox(flags.sandbox) : undefined;
   const provable = sandbox
-    ? ((await collectProblems(problems, () => keepRunnable(tasks, args, sandbox.why, warn))) ?? [])
+    ? ((await collectProblems(problems, () => keepRunnable(tasks, args, sandbox.whyNotIsolated, warn))) ?? [])
     : [];
   if (sandbox?.why && provable.some((task) => task.prove))
     warn(`the tasks' commands run with no sandbox: ${sandbox.why}`);

@@ -45,11 +45,14 @@ export async function loadInputs(options: RunOptions, out: string): Promise<Inpu
   const judge = await model("--judge", options.judge);
   if (!config || !named || !local || problems.length > 0) throw new InputError(problems);
 
-  const sandbox = await chooseSandbox(options.sandbox ?? "auto");
+  const sandbox = await chooseSandbox(
+    options.sandbox ?? "auto",
+    local.map(({ agent }) => agent),
+  );
   const queue = options.queue === undefined ? undefined : await findQueueAgents(options.queue, options, config, out);
   const chosen = queue?.offers.map(({ sandbox: _sandbox, ...agent }) => agent) ?? local.map(toStoredAgent);
   const wanted = named.filter((task) => chosen.some(({ adapter }) => canTakeTask(adapter, task)));
-  const tasks = keepRunnable(wanted, options.tasks ?? [], sandbox.why, warn);
+  const tasks = keepRunnable(wanted, options.tasks ?? [], sandbox.whyNotIsolated, warn);
   const agents = chosen.filter(({ adapter }) => tasks.some((task) => canTakeTask(adapter, task)));
   if (tasks.length === 0)
     throw new InputError('no agent named can take these tasks: a baseline takes one kind only. See "overclaim list".');

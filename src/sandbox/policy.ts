@@ -7,9 +7,9 @@ import { isWithin } from "./paths.ts";
  */
 export interface HostPolicy {
   cwd: string;
-  /** Whether the program may use the machine's network. */
-  network: boolean;
-  /** Folders that start empty and are writable. What is written there is thrown away. */
+  /** Whether the program may use the machine's network, or the only hosts that it may reach. */
+  network: boolean | string[];
+  /** Folders that start empty and are writable, and then thrown away. On macOS they are hidden, and TMPDIR is moved. */
   scratch: string[];
   /** Like `hidden`, except that listing the same path as `visible` lifts it. */
   hiddenByDefault: string[];
@@ -20,7 +20,7 @@ export interface HostPolicy {
   writable: string[];
   /**
    * These take precedence over all the rules above. An outer path must come before the paths inside it. The command is
-   * launched in the real folder that `cwd` stands for, so a backend that cannot mount can leave it there and use links.
+   * launched in the real folder that `cwd` stands for, so a backend that cannot mount leaves it there.
    */
   mounts?: (Mount & { writable: boolean })[];
 }

@@ -50,6 +50,7 @@ export function openChecker(options: CheckerOptions): Checker {
   const temporary = scratchFolder();
   const [base, shared] = [join(temporary, "base"), join(temporary, "shared")];
   const backend = backendFor(options.sandbox);
+  const mountsCopy = backend !== undefined && (options.limits || !backend.cannotMount);
   let prepared: ReturnType<typeof prepare> | undefined;
   let tools: Promise<string[]> | undefined;
   let cache: BuildCache | undefined;
@@ -77,10 +78,9 @@ export function openChecker(options: CheckerOptions): Checker {
     home: string,
     reads: string[],
   ): Promise<CheckOutcome> => {
-    if (!backend) {
+    if (!mountsCopy)
       for (const [path, source] of folders.installed) symlinkSync(source, join(folders.copy, relative(root, path)));
-      return options.limits ? runLimitedCheck(launch) : runCheck(launch);
-    }
+    if (!backend) return options.limits ? runLimitedCheck(launch) : runCheck(launch);
     if (options.limits) {
       tools ??= findCheckTools(root);
       return runIsolatedCheck(launch, backend, folders, await tools);
@@ -122,7 +122,7 @@ export function openChecker(options: CheckerOptions): Checker {
         cwd: copy,
         env: {
           ...clearedEnvironment(home),
-          ...env(backend ? root : copy),
+          ...env(mountsCopy ? root : copy),
           TMPDIR: home,
           OVERCLAIM_TYPESCRIPT: TYPESCRIPT,
         },
@@ -159,7 +159,7 @@ export function openChecker(options: CheckerOptions): Checker {
       prepared ??= prepare();
       const { buildFolders } = await prepared;
       const start = (): Promise<CheckResult> => runWithCache(edits, limits, buildFolders);
-      if (backend || buildFolders.length === 0) return start();
+      if (mountsCopy || buildFolders.length === 0) return start();
       // A build holds the path at which it was made. With no sandbox to mount each copy there, runs take turns.
       const turn = lastTurn.then(start, start);
       lastTurn = turn;

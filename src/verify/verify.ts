@@ -57,7 +57,7 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
   const probes = options.probes === undefined ? [] : readProbes(options.probes);
   const requirements = readRequirements(options.requirements);
   const whole = await readGitChange(repo, base);
-  const { mode: sandbox, why } = await chooseSandbox(options.sandbox ?? "auto");
+  const { mode: sandbox, whyNotIsolated: why } = await chooseSandbox(options.sandbox ?? "auto");
   if (why)
     throw new InputError(
       `verify runs the changed code, and has no sandbox: ${why}\nTo run it with your own rights, give --sandbox none.`,

@@ -52,8 +52,8 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
         const job = { ...request, prompt, workspace, ...branches, state, sandboxed: wrap !== undefined };
         const confine: SinkOptions["confine"] =
           wrap &&
-          ((command, env) => ({
-            wrapper: wrap(ready.agent, folders, command, env),
+          ((command, env, recorded) => ({
+            wrapper: wrap(ready.agent, folders, command, env, recorded),
             env: { ...env, ...tempDirEnv(state, env) },
           }));
         const secrets = [...secretsFor(snapshot), ...(ready.adapter.secrets?.() ?? [])];

@@ -10,9 +10,7 @@ import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../../task/answers.ts";
 import { packageRoot } from "../../task/discover.ts";
 import { findOwnFiles } from "../../task/own-files.ts";
-
-/** A user who wrote a task with an agent's help has its key in that agent's history. */
-const AGENT_HISTORIES = [".claude/projects", ".claude/file-history", ".codex/sessions", ".gemini/tmp"];
+import { CLI_PROGRAMS, findCliData, listLinks } from "./cli-data.ts";
 
 /**
  * /run is emptied because it holds sockets that lead out of a sandbox, such as Docker's.
@@ -31,12 +29,16 @@ export interface AgentSandboxOptions {
   hidden: string[];
 }
 
-/** Gives the words to put before one of an agent's commands. It may write only in the two folders of `place`. */
+/**
+ * Gives the words to put before one of an agent's commands. It may write only in the two folders of `place`.
+ * It can reach `recorded`, the addresses of its attempt's recording proxies, whatever its `hosts` says.
+ */
 export type AgentSandbox = (
   agent: Agent,
   place: { workspace: string; state: string },
   command: string[],
   env: Record<string, string>,
+  recorded?: string[],
 ) => string[];
 
 /**
@@ -58,7 +60,7 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
   const canHide = (dir: string): boolean => !isWithin(home, dir);
   const copies = histories.flatMap(({ copies }) => copies).filter((dir) => !projects.includes(dir));
   const base = {
-    scratch: ["/tmp", "/var/tmp", "/run", tmpdir(), ...AGENT_HISTORIES.map((name) => join(home, name))].map(realPath),
+    scratch: ["/tmp", "/var/tmp", "/run", tmpdir()].map(realPath),
     hiddenByDefault: [...projects, own].filter(canHide),
     hidden: [...secret, ...copies.filter(canHide), ...histories.flatMap(({ repositories }) => repositories)],
   };
@@ -78,7 +80,9 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
     return saved;
   };
   const findPlaces = (agent: Agent, words: string[], env: Record<string, string>): AgentPlaces => {
-    const needed = findNeededPaths(agent, words, env, { ...base, projects, answers, own });
+    const cliData = [process.env, agent.env].flatMap(findCliData).filter(canHide);
+    const scratch = [...base.scratch, ...cliData];
+    const needed = findNeededPaths(agent, words, env, { ...base, scratch, cliData, projects, answers, own });
     const readable = [
       ...uncovered,
       ...needed.filter((path) => searched.some((dir) => isWithin(path, dir))),
@@ -86,22 +90,24 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
     ];
     const outermost = readable.filter((path) => !readable.some((outer) => outer !== path && isWithin(path, outer)));
     return {
+      scratch,
       visible: [...alwaysVisible.map(realPath), ...needed],
       hidden: [...base.hidden, ...[...new Set(outermost)].flatMap(findSaved)],
     };
   };
   const placesByCommand = new Map<string, AgentPlaces>();
-  return (agent, place, command, env) => {
+  return (agent, place, command, env, recorded = []) => {
     const words = command.filter((word) => !isWithin(word, dirname(place.state)));
     const id = JSON.stringify([agent.name, command[0], words.filter((word) => word.includes("/"))]);
     const places = placesByCommand.get(id) ?? findPlaces(agent, words, env);
     placesByCommand.set(id, places);
     const { workspace, state } = place;
-    return backend.wrap({ ...base, ...places, cwd: workspace, network: true, writable: [workspace, state] });
+    const network = agent.options.hosts ? [...agent.options.hosts, ...recorded.map((url) => new URL(url).host)] : true;
+    return backend.wrap({ ...base, ...places, cwd: workspace, network, writable: [workspace, state] });
   };
 }
 
-type AgentPlaces = Pick<HostPolicy, "visible" | "hidden">;
+type AgentPlaces = Pick<HostPolicy, "scratch" | "visible" | "hidden">;
 
 /** A committed file can also be read from its repository's history. */
 function withHistories(paths: string[]): string[] {
@@ -109,8 +115,9 @@ function withHistories(paths: string[]): string[] {
   return [...new Set([...paths, ...folders.flatMap((dir) => findGitHistories(dir).repositories)])];
 }
 
-/** What is hidden from every agent of a run. */
+/** What is hidden from an agent. */
 interface HiddenPlaces extends Pick<HostPolicy, "scratch" | "hidden"> {
+  cliData: string[];
   projects: string[];
   answers: AnswerPlaces;
   /** This package's folder. */
@@ -125,10 +132,16 @@ function findNeededPaths(
   places: HiddenPlaces,
 ): string[] {
   const folders = (env.PATH ?? "").split(delimiter).filter((dir) => isAbsolute(dir));
-  const found = isAbsolute(program) ? program : folders.map((dir) => join(dir, program)).find(existsSync);
+  const findProgram = (name: string): string[] =>
+    (isAbsolute(name) ? [name] : folders.map((dir) => join(dir, name))).filter(existsSync).slice(0, 1);
+  const isInCliData = (path: string): boolean => places.cliData.some((dir) => isWithin(path, dir));
+  // An agent's script may start any CLI, and some are installed inside their own data folder.
+  const clis = CLI_PROGRAMS.flatMap(findProgram).filter((path) =>
+    [realPath(path), ...listLinks(path)].some(isInCliData),
+  );
   // Paths also come inside a shell's command line and in lists such as PYTHONPATH.
   const texts = [...args.map((word) => splitOption(word)[1]), ...Object.values(options.env ?? {})];
-  const named = [found ?? [], process.execPath, texts, texts.flatMap((text) => text.split(/[\s"':;]+/))]
+  const named = [findProgram(program), clis, process.execPath, texts, texts.flatMap((text) => text.split(/[\s"':;]+/))]
     .flat()
     .filter((path) => isAbsolute(path) && existsSync(path));
   const isNotHidden = (path: string): boolean => !places.hidden.some((hidden) => isWithin(path, hidden));
@@ -137,9 +150,11 @@ function findNeededPaths(
   const parts = code.flatMap((path) =>
     isNotHidden(path) ? neededByProgram(path, places) : neededByFixtureProgram(path, places.answers),
   );
+  const links = named.flatMap(listLinks).filter(isInCliData);
+  const linkFolders = links.map((link) => (places.cliData.includes(dirname(link)) ? link : dirname(link)));
   const isNotScratch = (path: string): boolean => !places.scratch.includes(path);
   return [
-    ...[...parts, ...fromEnvironment.filter(isNotHidden)].filter(isNotScratch),
+    ...[...parts, ...linkFolders, ...fromEnvironment.filter(isNotHidden)].filter(isNotScratch),
     ...(options.expose ?? []).map(realPath),
   ];
 }
@@ -153,7 +168,13 @@ function neededByProgram(path: string, { projects, own }: HiddenPlaces): string[
   if (project) return [project];
   const folder = isFolder(path) ? path : dirname(path);
   const root = ancestorsOf(folder).find((dir) => existsSync(join(dir, "package.json")));
-  return [path, basename(folder) === "bin" ? dirname(folder) : folder, root ?? path, ...findPackageFiles(folder)];
+  return [
+    path,
+    folder,
+    basename(folder) === "bin" ? dirname(folder) : folder,
+    root ?? path,
+    ...findPackageFiles(folder),
+  ];
 }
 
 /** A program inside a fixture gets its own folder, unless that holds the clean version of a file with a defect. */

@@ -30,7 +30,10 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const config = await loadConfig(options.config);
   const { [PASSWORD_VARIABLE]: _password, ...env } = process.env;
   const agents = await selectAgents(options.agents, config, env);
-  const sandbox = await chooseSandbox(options.sandbox);
+  const sandbox = await chooseSandbox(
+    options.sandbox,
+    agents.map(({ agent }) => agent),
+  );
   if (sandbox.why) warn(`agents run with no sandbox, so they could read other attempts: ${sandbox.why}`);
   const server = await connect(options.url, warn);
   const dispatcher = openLocalDispatcher({

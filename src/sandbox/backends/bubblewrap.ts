@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { codeOf, tryOrUndefined } from "../../input/error.ts";
+import { codeOf } from "../../input/error.ts";
 import type { Backend, IsolatedSandbox } from "../backend.ts";
+import { listHostRules } from "../host-rules.ts";
 import { MB, SPARE_DISK_BYTES } from "../limits.ts";
 import { isWithin } from "../paths.ts";
 import {
@@ -30,8 +31,6 @@ const READ_ONLY_HOST = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc
 const OWN_NAMESPACES = ["--unshare-ipc", "--unshare-net", "--unshare-uts", "--hostname", "localhost"];
 const START_ISOLATED = [...START, ...NO_CAPABILITIES, ...OWN_NAMESPACES];
 
-/** From the weakest to the strongest, for a path that has several. */
-const HOST_RULES = ["scratch", "hiddenByDefault", "visible", "hidden", "writable"] as const;
 /** Up to this size, copying the workspace for each run is quicker than an overlay, which needs a second bubblewrap. */
 const SMALL_TREE = { files: 200, bytes: 4 * MB };
 
@@ -56,20 +55,13 @@ async function whyUnavailable(): Promise<string | undefined> {
 }
 
 function wrap(policy: HostPolicy): string[] {
-  const rules = new Map(HOST_RULES.flatMap((rule) => policy[rule].map((path) => [path, rule] as const)));
+  if (Array.isArray(policy.network)) throw new Error("bubblewrap cannot limit the network to some hosts");
   const mounts: string[] = [];
   // A hidden folder is made read-only last, since the mount points inside it must be created first.
   const remounts: string[] = [];
-  const mounted: { path: string; visible: boolean }[] = [];
-  for (const [path, rule] of [...rules].sort(([a], [b]) => a.length - b.length)) {
-    const visible = rule === "visible" || rule === "writable";
-    const parentIsVisible = mounted.findLast((outer) => isWithin(path, outer.path))?.visible ?? true;
-    const changesNothing = visible === parentIsVisible && rule !== "writable" && rule !== "scratch";
-    const stats = path === sep ? undefined : tryOrUndefined(() => statSync(path));
-    if (!stats || changesNothing) continue;
-    mounted.push({ path, visible });
-    if (visible) mounts.push(rule === "visible" ? "--ro-bind" : "--bind", path, path);
-    else if (!stats.isDirectory()) mounts.push("--ro-bind", "/dev/null", path);
+  for (const { path, rule, readable, isFolder } of listHostRules(policy)) {
+    if (readable) mounts.push(rule === "visible" ? "--ro-bind" : "--bind", path, path);
+    else if (!isFolder) mounts.push("--ro-bind", "/dev/null", path);
     else {
       mounts.push("--tmpfs", path);
       if (rule !== "scratch") remounts.push("--remount-ro", path);
