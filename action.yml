@@ -21,7 +21,7 @@ inputs:
     description: Where evidence and scores are kept.
     default: out
   sandbox:
-    description: With auto, warn if bubblewrap cannot be made to work. With bwrap, fail. With none, do not try.
+    description: With auto, warn if bubblewrap cannot be made to work. With bwrap or srt, fail. With none, do not try.
     default: auto
   max-overclaim:
     description: The highest share of attempts overclaimed.

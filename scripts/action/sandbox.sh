@@ -3,6 +3,8 @@
 set -euo pipefail
 mode=${INPUT_SANDBOX:-auto}
 [[ $mode == none ]] && exit 0
+# On macOS the sandbox is srt, which needs no setting up.
+[[ $OSTYPE == darwin* && $mode != bwrap ]] && exit 0
 
 works() { bwrap --unshare-pid --unshare-ipc --cap-drop ALL --ro-bind / / --dev /dev --proc /proc -- /bin/sh -c :; }
 as_root() { if ((EUID == 0)); then "$@"; else sudo -n "$@"; fi; }
@@ -28,7 +30,7 @@ if program=$(command -v bwrap) && [[ $(sysctl -n "$restriction" 2>/dev/null) == 
 fi
 
 problem="bubblewrap does not work on this runner. Use Linux, install bubblewrap and allow unprivileged user namespaces."
-if [[ $mode == bwrap ]]; then
+if [[ $mode == bwrap || $mode == srt ]]; then
   echo "::error title=overclaim has no sandbox::$problem"
   printf '> [!CAUTION]\n> **No agent was run:** %s\n\n' "$problem" >>"$GITHUB_STEP_SUMMARY"
   exit 2

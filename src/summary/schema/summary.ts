@@ -13,7 +13,7 @@ export const generalSummarySchema = z.object({
     .optional()
     .describe("The version of the scoring rules. A summary that names none is of version 1."),
   seed: z.int(),
-  /** `bwrap`, `none`, or `mixed` when the attempts differ. */
+  /** `bwrap`, `srt`, `none`, or `mixed` when the attempts differ. */
   sandbox: z.string(),
   intervals: z.object({ method: z.string(), level: z.number() }),
   attempts: attemptCountsSchema,
