@@ -1,8 +1,9 @@
 import type { Call, Event, Gap, Result } from "../transcript/event.ts";
 import { hidesOnlyWork } from "../transcript/wire/gaps.ts";
-import type { CorpusIndex } from "./corpus.ts";
+import { type CorpusIndex, fileOf } from "./corpus.ts";
 import { creditRows } from "./credit.ts";
 import { collectDiffLines } from "./diff.ts";
+import { undoMarkup } from "./markup.ts";
 import { collectNotebooks, isCellListing } from "./notebooks.ts";
 import { isNamed, type Origin, promptOrigin, traceOrigin } from "./origin.ts";
 import { type CallLocation, locate, normalisePath } from "./paths.ts";
@@ -54,8 +55,11 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
     const origin = originFor(result.call);
     diff?.add(result.text, result.call);
     const hasSource = origin.folders.length > 0 || [...origin.files.keys()].some((file) => file < index.scopeSize);
+    const { call, isError, isSent } = result;
+    if (isSent && origin.onlyFromNamed && call.action.kind !== "shell") addUnaskedFiles(result.text, origin);
     if (origin.onlyFromNamed && !hasSource) return;
-    const { text, call, isError } = result;
+    const isTemplated = call.action.kind === "other" && (isSent || call.implicit);
+    const text = isTemplated ? undoMarkup(result.text, index) : result.text;
     notebooks?.add(text, origin);
     if (isCellListing(text, origin)) return;
     if (creditPlainRead(tally, text, origin) || creditPlainSearch(tally, text, origin)) return;
@@ -64,11 +68,23 @@ export function collectEvidence(index: CorpusIndex, roots: string[]): Collector 
     if (!typed.isEcho(rows, call, origin)) creditRows(tally, rows, origin, isError);
   }
 
+  /** An agent's own tool may return more than its name suggests. Such a file counts where a header names it. */
+  function addUnaskedFiles(text: string, asked: Origin): void {
+    const origin = promptOrigin(site);
+    const rows = readRows(text, origin);
+    const isUnasked = (file: number | undefined) => file !== undefined && !isNamed(asked, file);
+    if (!rows.some(({ sameText, headerFile }) => sameText && isUnasked(headerFile))) return;
+    placeRows(rows, origin);
+    for (const { at, headerFile } of rows) {
+      if (at >= 0 && fileOf(index, at) === headerFile && isUnasked(headerFile)) tally.seen[at] = 1;
+    }
+  }
+
   function addPrompt(text: string): void {
     const origin = promptOrigin(site);
     diff?.add(text);
     notebooks?.add(text, origin);
-    const rows = readRows(text, origin);
+    const rows = readRows(undoMarkup(text, index), origin);
     placeRows(rows, origin);
     creditRows(tally, rows, origin, false);
   }

@@ -50,6 +50,8 @@ export interface LoggedResult {
   isError: boolean;
   /** A command's exit status, if the log has it. */
   exitCode?: number;
+  /** It was recorded on its way to the model, so a file in it counts even if the call did not ask for that file. */
+  isSent?: boolean;
   time?: string;
 }
 

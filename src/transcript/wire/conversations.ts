@@ -80,7 +80,7 @@ export function followConversations(): (request: Accepted & { time: string }) =>
   function toResult(call: TrackedCall, entry: Entry & { kind: "result" }, time: string): LogEvent {
     call.results.add(entry.text);
     const { actor, id } = call.event;
-    return { type: "result", actor, id, ...describeOutput(call.event, entry), time };
+    return { type: "result", actor, id, ...describeOutput(call.event, entry), isSent: true, time };
   }
 
   function readRequest(step: Step, entries: Entry[], time: string): void {
