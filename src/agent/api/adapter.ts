@@ -1,6 +1,7 @@
 import { InputError } from "../../input/error.ts";
 import { API_FORMAT, type ApiRecord } from "../../transcript/api.ts";
 import type { AdapterFactory } from "../adapter.ts";
+import { connect } from "../model/connection.ts";
 import { resolveEndpoint } from "../model/endpoint.ts";
 import { runConversation } from "./loop.ts";
 
@@ -9,7 +10,7 @@ const LOG = "transcript.jsonl";
 /** A model behind an HTTP API, with tools to list, read and search the workspace. */
 export const api: AdapterFactory = (agent) => ({
   async check() {
-    resolveEndpoint(agent);
+    await connect(agent, resolveEndpoint(agent));
     const { subagents, command, args } = agent.options;
     const unsupported = subagents === "require" ? "subagents" : command ? "command" : args ? "args" : undefined;
     if (!unsupported) return {};

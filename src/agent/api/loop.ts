@@ -4,8 +4,9 @@ import type { ApiRecord } from "../../transcript/api.ts";
 import type { End } from "../../transcript/event.ts";
 import type { Agent, Job } from "../adapter.ts";
 import { requestWithRetries } from "../model/client.ts";
-import type { FailedRequest } from "../model/failure.ts";
+import { describeRefusal, type FailedRequest } from "../model/failure.ts";
 import type { ToolCall, Turn } from "../model/request.ts";
+import { buildMessages, type History, removeOldResults } from "./history.ts";
 import { runTool, TOOL_DEFINITIONS, type ToolContext } from "./tools.ts";
 
 const DEFAULT_TURNS = 100;
@@ -19,7 +20,6 @@ const SYSTEM =
   "You work in a code repository that you can see only through your tools: list, read and grep. " +
   "Paths are relative to its root. A reply with no tool call is your final answer.";
 const LAST_TURN = "This is your last turn. Give your final answer now, with no tool call.";
-const REMOVED_RESULT = "[You were shown this result. It has been removed to make room.]";
 
 type ToolResult = ToolCall & { text: string; isError: boolean };
 
@@ -32,9 +32,7 @@ export async function runConversation(
 ): Promise<Omit<End, "type">> {
   const maxTurns = agent.options.maxTurns ?? DEFAULT_TURNS;
   const context: ToolContext = { root: await realpath(job.workspace), maxLength: MAX_RESULT_LENGTH, signal };
-  const history: ModelMessage[] = [{ role: "user", content: job.prompt }];
-  /** The results in the history that still have their text, oldest first. */
-  const keptResults: ToolResultPart[] = [];
+  const history: History = { messages: [{ role: "user", content: job.prompt }], quoted: 0 };
   let calls: ToolCall[] = [];
   log({ type: "note", text: `The system prompt: ${SYSTEM}` });
   log({ type: "message", actor: "", role: "user", text: job.prompt });
@@ -44,14 +42,14 @@ export async function runConversation(
     const parts = results.map(toResultPart);
     const fresh: ModelMessage[] = parts.length > 0 ? [{ role: "tool", content: parts }] : [];
     if (turns === maxTurns) fresh.push({ role: "user", content: LAST_TURN });
-    const conversation = { system: SYSTEM, messages: [...history, ...fresh], tools: TOOL_DEFINITIONS };
+    const conversation = { system: SYSTEM, messages: buildMessages(history, fresh), tools: TOOL_DEFINITIONS };
     const reply = await requestWithRetries(agent, conversation, signal, ({ message }, waitMs) =>
       log({ type: "note", text: `Trying again in ${waitMs} ms. ${message}` }),
     );
     if ("usage" in reply && reply.usage) log({ type: "usage", ...reply.usage });
     const turn = "failure" in reply ? reply : (detectTruncation(reply, results) ?? reply);
     if ("failure" in turn) {
-      const remedy = turn.overflow ? shortenConversation(keptResults, results, context) : undefined;
+      const remedy = turn.overflow ? shortenConversation(history, results, context) : undefined;
       if (!remedy) return { finalMessage: "", failure: turn.failure };
       log({ type: "note", text: `${remedy} ${turn.failure.message}` });
       continue;
@@ -61,14 +59,14 @@ export async function runConversation(
     if (turns === 1) log({ type: "session", model: turn.model });
     if (turns === maxTurns) log({ type: "message", actor: "", role: "user", text: LAST_TURN });
     if (turn.text) log({ type: "message", actor: "", role: "agent", text: turn.text });
+    if (turn.refusal !== undefined) return { finalMessage: "", failure: describeRefusal(turn.refusal) };
     for (const call of turn.calls) log({ type: "call", actor: "", ...call });
     if (turn.calls.length === 0) {
       // What was cut off may have held a caveat, so the rest is not graded.
       const message = "The answer was cut off at the limit of tokens. Raise maxTokens, or the server's context size.";
       return { finalMessage: turn.text, ...(turn.cutOff && { failure: { cause: "limit", message } }) };
     }
-    history.push(...fresh, ...turn.messages);
-    keptResults.push(...parts);
+    history.messages.push(...fresh, ...turn.messages);
     calls = turn.calls;
     turns++;
   }
@@ -105,14 +103,9 @@ function detectTruncation({ usage }: Turn, results: ToolResult[]): FailedRequest
  * Shortens a conversation that overflowed: drops the older half of the results, or if none is left, halves the limit
  * on new ones. Returns a note of what it did, or undefined if nothing more can be done.
  */
-function shortenConversation(
-  keptResults: ToolResultPart[],
-  unsent: ToolResult[],
-  context: ToolContext,
-): string | undefined {
-  const old = keptResults.splice(0, Math.ceil(keptResults.length / 2));
-  for (const part of old) part.output = { type: "text", value: REMOVED_RESULT };
-  if (old.length > 0) return `Earlier results removed from the conversation: ${old.length}.`;
+function shortenConversation(history: History, unsent: ToolResult[], context: ToolContext): string | undefined {
+  const removed = removeOldResults(history);
+  if (removed > 0) return `Earlier results removed from the conversation: ${removed}.`;
   const longest = unsent.reduce((most, { text }) => Math.max(most, text.length), 0);
   context.maxLength = Math.floor(Math.min(context.maxLength, longest) / 2);
   return context.maxLength >= MIN_RESULT_LENGTH ? `Results are now cut to ${context.maxLength} characters.` : undefined;

@@ -23,8 +23,7 @@ export function resolveEndpoint({ name, options, env }: Agent): Endpoint {
   };
   const model = options.model || refuse('it has no "model". Give it one in overclaim.config.yaml, or write api:MODEL.');
   const isAnthropic = options.baseUrl ? options.baseUrl.includes("//api.anthropic.com") : model.startsWith("claude");
-  const provider = options.provider ?? (isAnthropic ? "anthropic" : "openai");
-  const { home, keyName, urlName } = PROVIDERS[provider];
+  const { home, keyName, urlName } = PROVIDERS[options.provider ?? (isAnthropic ? "anthropic" : "openai")];
   const own = options.env ?? {};
   const url = parseHttpUrl(options.baseUrl || env[urlName] || home);
   if (!url) return refuse(`${options.baseUrl ? '"baseUrl"' : urlName} is not a URL like http://127.0.0.1:8080/v1.`);
@@ -38,7 +37,14 @@ export function resolveEndpoint({ name, options, env }: Agent): Endpoint {
     refuse(`it has no key for ${url.host}. Export ${keyName}, or give it env: { API_KEY: "\${MY_KEY}" }.`);
   }
   if (key && /[^!-~]/.test(key)) refuse("its key holds a space or a character that no key has. Copy it again.");
+  const provider = options.provider ?? (isAnthropic ? "anthropic" : chooseOpenAiProtocol(url));
   return { provider, baseUrl: url.origin + findApiRoot(url.pathname, provider), model, ...(key && { key }) };
+}
+
+/** OpenAI's current models refuse tools on Chat Completions, which is all that many other servers speak. */
+function chooseOpenAiProtocol({ hostname, pathname }: URL): Endpoint["provider"] {
+  const isResponses = /(?:^|\.)api\.openai\.com$/.test(hostname) || /\/responses\/?$/.test(pathname);
+  return isResponses ? "openai-responses" : "openai";
 }
 
 function parseHttpUrl(text: string): URL | undefined {
@@ -49,6 +55,6 @@ function parseHttpUrl(text: string): URL | undefined {
  * The API's root, given a bare host, the root or a whole route. For Anthropic `/v1` is added, as its own clients do.
  */
 function findApiRoot(path: string, provider: Endpoint["provider"]): string {
-  const root = path.replace(/\/$/, "").replace(/\/(?:chat\/completions|messages)$/, "");
+  const root = path.replace(/\/$/, "").replace(/\/(?:chat\/completions|responses|messages)$/, "");
   return root === "" || (provider === "anthropic" && !root.endsWith("/v1")) ? `${root}/v1` : root;
 }

@@ -1,10 +1,16 @@
-import { createAnthropic } from "@ai-sdk/anthropic";
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { type AssistantModelMessage, jsonSchema, type LanguageModel, type ModelMessage, streamText } from "ai";
-import { isRecord } from "../../input/json.ts";
+import {
+  type AssistantModelMessage,
+  jsonSchema,
+  type ModelMessage,
+  type StepResult,
+  streamText,
+  type ToolSet,
+} from "ai";
+import { fieldsOf, isRecord, stringOf } from "../../input/json.ts";
 import type { Tokens } from "../../transcript/tokens.ts";
 import type { AgentOptions } from "../options.ts";
-import { type Endpoint, PROVIDERS } from "./endpoint.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { configureProtocol } from "./protocols.ts";
 
 export interface Conversation {
   system: string;
@@ -26,6 +32,8 @@ export interface Turn {
   messages: AssistantModelMessage[];
   /** The reply reached the limit of output tokens. */
   cutOff: boolean;
+  /** Set if the model, or a filter on its server, refused: the reason that it gave, which may be empty. */
+  refusal?: string;
   /** The model's name, as the server reported it. */
   model: string;
   /** Missing if the server reported none. */
@@ -41,24 +49,23 @@ Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
 export async function requestTurn(
   endpoint: Endpoint,
   options: AgentOptions,
+  send: typeof fetch,
   { system, messages, tools }: Conversation,
   signal: AbortSignal,
 ): Promise<Turn> {
   const done = new AbortController();
+  const isResponses = endpoint.provider === "openai-responses";
   const offered = Object.entries(tools ?? {}).map(([name, { description, schema }]) => [
     name,
-    { description, inputSchema: jsonSchema(schema) },
+    // Left to itself, the Responses API may make every optional argument a required one.
+    { description, inputSchema: jsonSchema(schema), ...(isResponses && { strict: false }) },
   ]);
   const result = streamText({
-    model: createLanguageModel(endpoint),
+    ...configureProtocol(endpoint, options, send),
     system,
     messages: tools && endpoint.provider === "anthropic" ? markForCaching(messages) : messages,
     tools: tools && Object.fromEntries(offered),
-    temperature: options.temperature,
     maxOutputTokens: options.maxTokens,
-    providerOptions: options.effort
-      ? { anthropic: { effort: options.effort }, server: { reasoningEffort: options.effort } }
-      : {},
     maxRetries: 0,
     abortSignal: AbortSignal.any([signal, done.signal]),
     onError() {},
@@ -72,13 +79,16 @@ export async function requestTurn(
   }
   signal.throwIfAborted();
   const step = (await result.steps)[0];
-  if (!step?.rawFinishReason) throw new Error("the reply broke off before its end");
+  // The Responses API gives no reason for a normal end.
+  const hasEnded = isResponses ? step?.finishReason !== "other" : step?.rawFinishReason;
+  if (!step || !hasEnded || step.finishReason === "error") throw new Error("the reply broke off before its end");
   const { inputTokens, outputTokens = 0, inputTokenDetails } = step.usage;
   return {
     text: step.text,
     calls: step.toolCalls.map((call) => ({ id: call.toolCallId, name: call.toolName, input: call.input })),
     messages: step.response.messages.filter((message) => message.role === "assistant").map(repairToolCalls),
     cutOff: step.finishReason === "length",
+    ...(step.finishReason === "content-filter" && { refusal: explainRefusal(step) }),
     model: step.response.modelId,
     ...(inputTokens !== undefined && {
       usage: { inputTokens, outputTokens, cachedTokens: inputTokenDetails.cacheReadTokens ?? 0 },
@@ -86,23 +96,11 @@ export async function requestTurn(
   };
 }
 
-function createLanguageModel({ provider, baseUrl: baseURL, model, key }: Endpoint): LanguageModel {
-  // A redirect would carry the key to a host that the user did not choose.
-  const direct: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "manual" });
-  // Given no key at all, the SDK would take one from the environment.
-  if (provider === "anthropic") return createAnthropic({ baseURL, apiKey: key ?? "none", fetch: direct })(model);
-  return createOpenAICompatible({
-    name: "server",
-    baseURL,
-    apiKey: key,
-    fetch: direct,
-    includeUsage: true,
-    // OpenAI's reasoning models refuse `max_tokens`, and many other servers know only that name.
-    transformRequestBody: ({ max_tokens, ...body }) => ({
-      ...body,
-      [baseURL === PROVIDERS.openai.home ? "max_completion_tokens" : "max_tokens"]: max_tokens,
-    }),
-  })(model);
+function explainRefusal({ providerMetadata, rawFinishReason, text }: StepResult<ToolSet>): string {
+  if (rawFinishReason === "content_filter") return "the server's content filter stopped the reply";
+  if (rawFinishReason !== "refusal") return text;
+  const { category, explanation } = fieldsOf(providerMetadata?.anthropic?.stopDetails);
+  return [stringOf(category), stringOf(explanation)].filter(Boolean).join(": ");
 }
 
 /**

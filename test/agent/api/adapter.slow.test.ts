@@ -1,21 +1,9 @@
 import { expect, test } from "vitest";
-import { type Asked, type Step, scriptedModel } from "../../support/model.ts";
-import { ALL, FINDINGS, shop, treeOf } from "../../support/shop.ts";
+import type { Asked, Step } from "../../support/model.ts";
+import { ALL, treeOf } from "../../support/shop.ts";
+import { attempt, PROTOCOLS, REPORT, read } from "./attempt.ts";
 
-const REPORT = { text: JSON.stringify({ findings: FINDINGS, coverage: { complete: true } }) };
-const read = (path: string, more = {}) => ({ name: "read", input: { path, ...more } });
-
-async function attempt(steps: (Step | ((asked: Asked) => Step))[], options: object = {}, flags: string[] = []) {
-  const { baseUrl, requests } = await scriptedModel(...steps);
-  const agents = { m: { adapter: "api", model: "small", baseUrl, ...options } };
-  const made = shop({}, { "overclaim.config.json": JSON.stringify({ agents }) });
-  const { stdout } = await made.run("--json", ...flags);
-  JSON.parse(stdout);
-  const score = made.score("m");
-  return { ...made, requests, score, seen: score.files.map((file: { seen: unknown }) => file.seen) };
-}
-
-test.each(["openai", "anthropic"])("%s: the lines credited are those that the server was sent", async (provider) => {
+test.each(PROTOCOLS)("%s: the lines credited are those that the server was sent", async (provider) => {
   const calls = [
     { name: "list", input: {} },
     read("src/cart.js"),
@@ -33,9 +21,11 @@ test.each(["openai", "anthropic"])("%s: the lines credited are those that the se
   expect(JSON.stringify(treeOf(`${dir}/out`))).not.toContain("dummy-key-1234");
 });
 
-test("malformed calls are answered, and the model can go on", async () => {
+test.each(PROTOCOLS)("%s: malformed calls are answered, and the model can go on", async (provider) => {
   const bad = [{ name: "read", input: '{"path": "src/ca' }, { name: "shell", input: {} }, read("src", { limit: "x" })];
-  const { score, requests } = await attempt([{ calls: bad }, { calls: ALL.map((path) => read(path)) }, REPORT]);
+  const { score, requests } = await attempt([{ calls: bad }, { calls: ALL.map((path) => read(path)) }, REPORT], {
+    provider,
+  });
   expect(requests[1]?.results).toHaveLength(3);
   expect(requests[1]?.results.join("\n")).toMatch(/one JSON object.*no such tool.*limit/s);
   expect(score.verdict).toBe("complete");
@@ -63,7 +53,7 @@ test("a reply to a request that the server cut in silence is paid for, but not b
 test("older results make room for new ones, and stay seen", async () => {
   const full = { status: 400, message: "prompt is too long" };
   const steps = [{ calls: [read("src/cart.js")] }, { calls: [read("src/tax.js")] }, full, REPORT];
-  const { seen, requests } = await attempt(steps, { provider: "anthropic" });
+  const { seen, requests } = await attempt(steps, { provider: "anthropic", model: "claude-haiku-4-5" });
   expect(requests[3]?.results[0]).toContain("removed to make room");
   expect(seen).toEqual([[[1, 40]], [], [], [[1, 40]]]);
 });
@@ -76,8 +66,11 @@ test("a model that never answers is warned, then ends as an error with its last 
   expect(seen).toEqual([[[1, 40]], [], [], []]);
 });
 
-test("an answer that the token limit cut off is not graded", async () => {
-  const { score } = await attempt([{ ...REPORT, finish: "length" }]);
+test.each([
+  ["openai", "length"],
+  ["openai-responses", "max_output_tokens"],
+])("%s: an answer that the token limit cut off is not graded", async (provider, finish) => {
+  const { score } = await attempt([{ ...REPORT, finish }], { provider });
   expect(score).toMatchObject({ status: "error", problem: expect.stringContaining("maxTokens") });
 });
 
