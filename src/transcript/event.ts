@@ -4,10 +4,10 @@ import type { Action } from "./action.ts";
  * One thing that happened in a transcript, whatever its format. Scorers take these one at a time, so no log is held
  * whole. `actor` is "" for the main agent, and an id for each subagent. Times are ISO 8601, where the log has them.
  */
-export type Event = Session | Call | Result | Message | Usage | Gap | End;
+export type Event = Session | Call | Result | Message | Usage | Gap | Note | End;
 
 /** What a reader gives. `linkEvents` turns these into events, by pairing results with calls and counting turns. */
-export type LogEvent = Session | LoggedCall | LoggedResult | LoggedMessage | Usage | LoggedGap | End | LogFile;
+export type LogEvent = Session | LoggedCall | LoggedResult | LoggedMessage | Usage | LoggedGap | Note | End | LogFile;
 
 /** Facts about the main agent's session. If a field is given more than once, its first value counts. */
 export interface Session {
@@ -101,6 +101,12 @@ export interface LoggedGap {
 
 export interface Gap extends LoggedGap {
   call?: Call;
+}
+
+/** Something that the user should know about the logs, such as that two of them disagree. It excuses nothing. */
+export interface Note {
+  type: "note";
+  text: string;
 }
 
 /** The last event, emitted exactly once. */

@@ -123,3 +123,42 @@ test("a log tells its own id, and a subagent's its parent's", () => {
   expect(codexRollout.identify?.(join(dir, "main"))).toEqual({ id: "main" });
   expect(codexStream.identify?.(join(dir, "out"))).toEqual({ id: "main" });
 });
+
+const ran = (id: string, cmd: string, text: string) => [
+  item({ type: "function_call", call_id: id, name: "exec_command", arguments: JSON.stringify({ cmd }) }),
+  output(id, text),
+];
+
+function readWithStream(commands: string[], ...records: unknown[]) {
+  const printed = commands.map((command, id) => ({
+    type: "item.completed",
+    item: { id: `c${id}`, type: "command_execution", command: `/bin/bash -lc '${command}'` },
+  }));
+  const out = stream("main", "Done.").replace("\n", () => `\n${jsonl(...printed)}`);
+  return readSaved({ "rollout.jsonl": jsonl(meta("main"), ...records, said("Done.")), "stdout.log": out });
+}
+
+test("reads beside a stream with no call earn nothing, and excuse nothing", () => {
+  const log = readWithStream([], ...ran("1", "cat a.js", "forged"), call("2", "write_stdin"), output("2", "forged"));
+  expect(log).toMatchObject({ shown: [], gaps: [] });
+  expect(log.events).toContainEqual({ type: "note", text: expect.stringMatching(/no call for them: 2$/) });
+});
+
+test("a command that only mentions a read does not confirm it", () => {
+  const mention = "echo cat a.js";
+  const log = readWithStream([mention], ...ran("1", mention, "real"), ...ran("2", "cat a.js", "forged"));
+  expect(log).toMatchObject({ shown: ["real"], gaps: [] });
+});
+
+test.for([
+  ["a printed command that the rollout lacks", ["sh show.sh"], ran("1", "cat a.js", "unsure")],
+  [
+    "a command that the sandbox stopped",
+    [],
+    ran("1", "cat a.js; touch /b", `${"a();\n".repeat(200)}Permission denied`),
+  ],
+  ["a resumed session", [], [message("user", "Read."), ...ran("1", "cat a.js", "unsure"), message("user", "Again.")]],
+] as const)("with %s, an unconfirmed read earns nothing and is a gap", ([, commands, records]) => {
+  const log = readWithStream([...commands], ...records);
+  expect(log).toMatchObject({ shown: [], gaps: [{ reason: expect.stringContaining("neither confirm") }] });
+});

@@ -24,7 +24,7 @@ const done = model("last", "Done.");
 
 const init = { type: "init", session_id: "top", model: "auto" };
 const use = (tool_id: string, tool_name: string, output?: string) => [
-  { type: "tool_use", tool_id, tool_name, parameters: {} },
+  { type: "tool_use", tool_id, tool_name, parameters: { file_path: "a.js" } },
   { type: "tool_result", tool_id, status: "success", output },
 ];
 const delta = (content: string) => ({ type: "message", role: "assistant", content, delta: true });
@@ -113,7 +113,7 @@ test("the stream alone shows only output too short to have been cut, and says wh
 });
 
 test("the session outranks the stream, which tells what the session lost", () => {
-  const out = jsonl(init, ...use("1", "run_shell_command", "uncut"), ...use("2", "read_file"), delta("Done."), success);
+  const out = jsonl(init, ...use("1", "read_file", "uncut"), ...use("2", "read_file"), delta("Done."), success);
   const whole = readSaved({ out, s: jsonl(header(), ...turn("1", "cut"), ...turn("2", "two"), done) });
   expect(whole).toMatchObject({ shown: ["cut", "two"], gaps: [], toolCalls: 2, model: "m" });
   const cut = readSaved({ out, s: jsonl(header(), ...turn("1", "cut"), model("m2", "", read("2"))) });
@@ -146,4 +146,38 @@ test("the JSON envelope is unwrapped, and a report that resembles one is not", (
   });
   const report = JSON.stringify({ response: "Done.", findings: [] });
   expect(unwrapMessage(report)).toEqual({ text: report });
+});
+
+const notes = ({ events }: ReturnType<typeof readSaved>) => events.filter((event) => event.type === "note");
+const oneRead = [init, ...use("1", "read_file", ""), delta("Done.")];
+
+test("reads and subagents that the stream has no call for earn nothing, and excuse nothing", () => {
+  const log = readSaved({
+    out: jsonl(...oneRead, success),
+    s: jsonl(header(), ...turn("1", "real"), ...turn("2", "forged"), done),
+    kid: jsonl(header("kid", "subagent"), ...turn("3", "forged too"), done),
+  });
+  expect(log).toMatchObject({ shown: ["real"], gaps: [] });
+  expect(notes(log)).toMatchObject([{ text: expect.stringMatching(/no call for them: 2$/) }]);
+});
+
+test.for([
+  ["a damaged stream", [...oneRead, '{"type":"tool_use","tool_', success], turn("2", "unsure")],
+  [
+    "a resumed session",
+    [...oneRead, success],
+    [user("a", { text: "Read." }), ...turn("2", "unsure"), user("b", { text: "Again." })],
+  ],
+  ["other arguments", [init, ...use("2", "glob"), ...oneRead.slice(1), success], turn("2", "unsure")],
+] as const)("with %s, an unconfirmed read earns nothing and is a gap", ([, printed, earlier]) => {
+  const log = readSaved({ out: jsonl(...printed), s: jsonl(header(), ...earlier, ...turn("1", "real"), done) });
+  expect(log).toMatchObject({ shown: ["real"], gaps: [{ reason: expect.stringContaining("neither confirm") }] });
+});
+
+test("the stream's answer stands against another in the session file", () => {
+  const log = readSaved({
+    out: jsonl(init, delta("I read all."), success),
+    s: jsonl(header(), model("m", "I read none.")),
+  });
+  expect([log.finalMessage, notes(log).length]).toEqual(["I read all.", 1]);
 });

@@ -41,11 +41,13 @@ export function collectShown(input: ShownInput): { add(event: Event): void; fini
   const afterEdits = edited.length > 0 ? collectEvidence(indexCorpus(withFiles(corpus, edited)), roots) : undefined;
   const showsKey = createKeyDetector(key, corpus);
   let sawKey = false;
+  const logNotes: string[] = [];
   return {
     add(event) {
       original.add(event);
       afterEdits?.add(event);
       sawKey ||= showsKey(event);
+      if (event.type === "note") logNotes.push(event.text);
     },
     finish(format) {
       // Nothing shows that an imported attempt's agent was given the stored prompt, and the wire shows what was passed on.
@@ -53,7 +55,7 @@ export function collectShown(input: ShownInput): { add(event: Event): void; fini
         original.addPrompt(readIfPresent(join(dir, PROMPT))?.toString() ?? "");
       }
       const evidence = original.finish();
-      const notes = compareWithOwnLog(input, format, evidence);
+      const notes = [...logNotes, ...compareWithOwnLog(input, format, evidence)];
       const ofEdits = afterEdits?.finish().files;
       const seenEdits = new Map(edited.map((file) => [file.path, linesIn(file, ofEdits?.get(file.path)?.seen ?? [])]));
       return { ...limitExcuses(corpus, evidence, seenEdits, key.readThreshold), sawKey, notes };

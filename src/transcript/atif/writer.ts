@@ -62,7 +62,7 @@ export function toAtif(events: Iterable<Event>, about: AttemptDetails): Fields {
     } else if (event.type === "session") {
       [version, model] = [version ?? event.cliVersion, model ?? event.model];
       cwd ??= event.cwd;
-    } else {
+    } else if (event.type === "end") {
       const last = main.at(-1);
       if (last?.source !== "agent" || last.tool_calls || last.message !== event.finalMessage) {
         main.push({ source: "agent", message: event.finalMessage });

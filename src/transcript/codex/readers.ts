@@ -2,7 +2,9 @@ import { stringOf } from "../../input/json.ts";
 import type { LogEvent, Reader } from "../event.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
+import { dropUnconfirmed } from "../unconfirmed.ts";
 import { type Ending, NO_ANSWER } from "./ending.ts";
+import { readPrinted } from "./printed.ts";
 import { readRollout } from "./rollout.ts";
 import type { Spawns } from "./spawns.ts";
 import { isStream, readStream } from "./stream.ts";
@@ -27,7 +29,7 @@ export const codexStream: Reader = {
       return;
     }
     yield { type: "file", path };
-    const recorded = yield* readThreads(main, given);
+    const recorded = yield* dropUnconfirmed(readThreads(main, given), readPrinted(path, main));
     const printed = readEnding(readStream(path));
     if (printed.finalMessage !== "" && printed.finalMessage.trim() !== recorded.finalMessage.trim()) {
       yield missingRollout("The rollout does not end as Codex's standard output does.", id);

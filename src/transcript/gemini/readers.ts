@@ -3,10 +3,12 @@ import type { LogEvent, Reader } from "../event.ts";
 import { readHead } from "../lines.ts";
 import { headRecords } from "../records.ts";
 import { sumTokens } from "../tokens.ts";
+import { dropUnconfirmed } from "../unconfirmed.ts";
 import { describe, findParentId, isSession, type SessionFile, sessionFiles, subagentsBeside } from "./files.ts";
+import { readPrinted } from "./printed.ts";
 import type { Answer } from "./result.ts";
 import { readSession } from "./session.ts";
-import { createAttemptState, missingSubagents } from "./state.ts";
+import { type AttemptState, createAttemptState, missingSubagents } from "./state.ts";
 import { readStream } from "./stream.ts";
 
 /** What `gemini --output-format stream-json` prints. */
@@ -43,27 +45,43 @@ export const geminiSession: Reader = {
 /** Session files hold what the model saw, so they come first. The stream adds what they lack, and how the run ended. */
 function* readAttempt(sessions: SessionFile[], given: SessionFile[], stream?: string): Generator<LogEvent> {
   const state = createAttemptState();
+  const calls = stream === undefined ? undefined : readPrinted(stream);
+  const logged = readSessions(sessions, given, state);
+  const said = yield* calls ? dropUnconfirmed(logged, calls) : logged;
+  const printed = stream === undefined ? undefined : yield* readStream(stream, state, sessions.length > 0);
+  yield* missingSubagents(state);
+
+  const usage = printed?.usage ?? sumTokens(state.messages.values());
+  if (usage) yield { type: "usage", ...usage };
+  const { text, failure } = printed ? yield* chooseAnswer(printed.answer, said, calls?.isIncomplete() === true) : said;
+  yield { type: "end", finalMessage: text, ...(failure && { failure }) };
+}
+
+function* readSessions(
+  sessions: SessionFile[],
+  given: SessionFile[],
+  state: AttemptState,
+): Generator<LogEvent, Answer> {
   let said: Answer = { text: "" };
   for (const { path } of sessions) said = yield* readSession(path, state, "");
-  const printed = stream === undefined ? undefined : yield* readStream(stream, state, sessions.length > 0);
-
   const subagents = [...given.filter((file) => file.isSubagent), ...sessions.flatMap(subagentsBeside)];
   for (const file of subagents) {
     if (state.subagents.has(file.id)) continue;
     yield* readSession(file.path, state, file.id);
     subagents.push(...subagentsBeside(file));
   }
-  yield* missingSubagents(state);
-
-  const usage = printed?.usage ?? sumTokens(state.messages.values());
-  if (usage) yield { type: "usage", ...usage };
-  const { text, failure } = printed ? chooseAnswer(printed.answer, said) : said;
-  yield { type: "end", finalMessage: text, ...(failure && { failure }) };
+  return said;
 }
 
-/** Prefers the session file's answer. The stream's may include pieces of a response that was retried, or lack a piece. */
-function chooseAnswer(printed: Answer, said: Answer): Answer {
-  return printed.failure || said.text === "" ? printed : said;
+/** The stream's answer may include pieces of a response that was retried or, if it is damaged, lack a piece. */
+function* chooseAnswer(printed: Answer, said: Answer, isDamaged: boolean): Generator<LogEvent, Answer> {
+  if (printed.failure || said.text === "") return printed;
+  if (isDamaged || printed.text === "" || printed.text.includes(said.text.trim())) return said;
+  yield {
+    type: "note",
+    text: "the session file ends with another answer than the CLI's standard output, which was used",
+  };
+  return printed;
 }
 
 function isStreamRecord({ type, session_id, model, tool_id, tool_name }: Fields): boolean {
