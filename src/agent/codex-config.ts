@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { parse, TomlError } from "smol-toml";
 import { InputError, messageOf } from "../input/error.ts";
-import { isRecord } from "../input/json.ts";
+import { fieldsOf, isRecord, parseJson } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
+import { readIfPresent } from "../store/file.ts";
 
 type Settings = Record<string, unknown>;
 
@@ -24,6 +25,13 @@ export function readConnectionSettings(path: string): Settings {
   return Object.fromEntries(Object.entries(settings).filter(([key]) => keys.includes(key)));
 }
 
+/** Whether a saved `auth.json` is a ChatGPT login, and not an API key. */
+export function isChatGptLogin(path: string): boolean {
+  const login = fieldsOf(parseJson(readIfPresent(path)?.toString() ?? ""));
+  if (typeof login.auth_mode === "string") return !/api_?key/i.test(login.auth_mode);
+  return !login.OPENAI_API_KEY && isRecord(login.tokens);
+}
+
 /** The tokens that a user's `config.toml` holds, for masking. */
 export function readSettingsSecrets(path: string): string[] {
   const findSecrets = (value: unknown, name: string): string[] => {
@@ -35,7 +43,7 @@ export function readSettingsSecrets(path: string): string[] {
   return findSecrets(readSettings(path), "");
 }
 
-function readSettings(path: string): Settings {
+export function readSettings(path: string): Settings {
   if (!existsSync(path)) return {};
   try {
     return parse(decodeText(readFileSync(path)));

@@ -13,8 +13,9 @@ import {
   STDOUT,
   userHome,
 } from "./cli.ts";
-import { readConnectionSettings, readSettingsSecrets } from "./codex-config.ts";
-import { lendLogin, readLoginSecrets } from "./login.ts";
+import { isChatGptLogin, readConnectionSettings, readSettings, readSettingsSecrets } from "./codex-config.ts";
+import { applyOverrides, findServer, pinAddress } from "./codex-server.ts";
+import { borrowLogin, readLoginSecrets } from "./login.ts";
 
 const CLI: Cli = {
   title: "Codex",
@@ -50,10 +51,25 @@ const USER_SESSION = /^CODEX_(SQLITE_HOME|THREAD_ID|SESSION_ID|SANDBOX\w*)$/;
 export const codex: AdapterFactory = (agent) => {
   const userDir = agent.env.CODEX_HOME || join(userHome(agent), ".codex");
   const connection = readConnectionSettings(join(userDir, SETTINGS));
+  const keyEnv = apiKeyEnv(agent, existsSync(join(userDir, LOGIN)));
+  const fromFile = agent.options.userConfig ? readSettings(join(userDir, SETTINGS)) : connection;
+  const configured = applyOverrides(fromFile, agent.options.args ?? []);
+  // Codex ignores OPENAI_BASE_URL, and would send a gateway's key to OpenAI.
+  const baseUrl = !configured.openai_base_url && keyEnv.CODEX_API_KEY ? agent.env.OPENAI_BASE_URL : undefined;
+  const gateway = baseUrl ? { openai_base_url: baseUrl } : {};
+
+  function findRecordedServer() {
+    const usesChatGpt = !keyEnv.CODEX_API_KEY && !agent.env.CODEX_API_KEY && isChatGptLogin(join(userDir, LOGIN));
+    return agent.options.record ? findServer(agent, { ...configured, ...gateway }, usesChatGpt) : undefined;
+  }
+
   return {
-    check: () => checkCli(CLI, agent),
+    async check() {
+      findRecordedServer();
+      return checkCli(CLI, agent);
+    },
     secrets: () => [...readLoginSecrets(join(userDir, LOGIN)), ...readSettingsSecrets(join(userDir, SETTINGS))],
-    async run(job, sink) {
+    async run(job, sink, signal) {
       const { home, env } = createPrivateHome(agent, job, USER_SESSION);
       const config = join(home, ".codex");
       // Codex's sandbox cannot start a command if CODEX_HOME is inside TMPDIR, so TMPDIR gets a separate folder.
@@ -63,15 +79,18 @@ export const codex: AdapterFactory = (agent) => {
       writeFileSync(join(config, SETTINGS), stringify(settings), { mode: 0o600 });
       copyUserConfig(agent, userDir, config, USER_CONFIG);
       copyUserConfig(agent, userHome(agent), home, [".agents"]);
-      const handBack = lendLogin(join(userDir, LOGIN), join(config, LOGIN));
-      const exit = await sink.exec({
-        command: [...cliCommand(CLI, agent), ...buildArguments(agent, job)],
-        env: { ...apiKeyEnv(agent, existsSync(join(config, LOGIN))), ...env, CODEX_HOME: config, TMPDIR: temporary },
-        stdin: job.prompt,
-      });
-      handBack();
+      const server = findRecordedServer();
+      const address = server ? { [server.setting]: pinAddress(await sink.record(server.url)) } : gateway;
+      const login = await borrowLogin(join(userDir, LOGIN), join(config, LOGIN), agent, signal);
+      const exit = await sink
+        .exec({
+          command: [...cliCommand(CLI, agent), ...buildArguments(agent, job), ...toOverrides(address)],
+          env: { ...keyEnv, ...env, CODEX_HOME: config, TMPDIR: temporary },
+          stdin: job.prompt,
+        })
+        .finally(login.end);
       const rollouts = keepLogs(sink, config, "sessions/**/*.jsonl", (path) => `sessions/${basename(path)}`);
-      const failure = findFailure(CLI, agent, exit, sink, [STDOUT]);
+      const failure = login.explain(findFailure(CLI, agent, exit, sink, [STDOUT]));
       return { logs: [STDOUT, ...rollouts], ...(failure && { failure }) };
     },
   };
@@ -91,6 +110,8 @@ function buildArguments({ options }: Agent, { sandboxed }: Job): string[] {
     "sandbox_workspace_write.exclude_slash_tmp": true,
     approval_policy: "never",
     cli_auth_credentials_store: "file",
+    // Otherwise Codex waits out a dead network, and the timeout would count against the agent.
+    "features.unbounded_connection_retries": false,
     model: options.model,
     model_reasoning_effort: options.effort,
     ...(options.subagents === "forbid" && { "agents.enabled": false }),
@@ -100,9 +121,13 @@ function buildArguments({ options }: Agent, { sandboxed }: Job): string[] {
     "exec",
     "--json",
     ...(options.args?.includes("--skip-git-repo-check") ? [] : ["--skip-git-repo-check"]),
-    ...Object.entries(settings).flatMap(([key, value]) =>
-      value === undefined ? [] : ["-c", `${key}=${JSON.stringify(value)}`],
-    ),
+    ...toOverrides(settings),
     ...(options.args ?? []),
   ];
+}
+
+function toOverrides(settings: Record<string, unknown>): string[] {
+  return Object.entries(settings).flatMap(([key, value]) =>
+    value === undefined ? [] : ["-c", `${key}=${JSON.stringify(value)}`],
+  );
 }

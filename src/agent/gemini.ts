@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "../transcript/event.ts";
-import type { AdapterFactory, Agent, Job } from "./adapter.ts";
+import { readHead } from "../transcript/lines.ts";
+import type { AdapterFactory, Agent, Exit, Job, Sink } from "./adapter.ts";
 import {
   type Cli,
   checkCli,
@@ -13,6 +14,7 @@ import {
   STDOUT,
   userHome,
 } from "./cli.ts";
+import { findServer } from "./gemini-server.ts";
 import {
   buildSettings,
   chooseAuthType,
@@ -20,7 +22,7 @@ import {
   readUserSettings,
   readUserVariables,
 } from "./gemini-settings.ts";
-import { lendLogin, readLoginSecrets } from "./login.ts";
+import { borrowLogin, readLoginSecrets } from "./login.ts";
 import { isSecret } from "./secrets.ts";
 
 const CLI: Cli = {
@@ -28,7 +30,7 @@ const CLI: Cli = {
   program: "gemini",
   package: "@google/gemini-cli",
   loginRemedy:
-    'Set GEMINI_API_KEY, or run "gemini" and sign in. A key in the system keychain may not reach an attempt.',
+    "Set GEMINI_API_KEY in the agent's env, or use Vertex AI. Signing in with Google has ended for individuals, and needs a Gemini Code Assist Standard or Enterprise licence. A key in the system keychain may not reach an attempt.",
 };
 
 const GOOGLE_LOGIN = ".gemini/oauth_creds.json";
@@ -47,6 +49,9 @@ const DELEGATE = "You must delegate parts of this task to subagents, using the i
 
 const AUTH_EXIT_CODE = 41;
 
+/** Google's refusal of an account, on which the CLI exits as it does for any crash. */
+const INELIGIBLE = /IneligibleTierError: .*/;
+
 /** Runs Gemini CLI with the user's login, and none of their instructions, hooks, extensions or MCP servers. */
 export const gemini: AdapterFactory = (agent) => {
   const userDir = agent.env.GEMINI_CLI_HOME || userHome(agent);
@@ -57,10 +62,12 @@ export const gemini: AdapterFactory = (agent) => {
   const authType = chooseAuthType(agent, settings, signedIn.env) ?? (hasLogin ? "oauth-personal" : undefined);
   const cloudLogin = signedIn.env.GOOGLE_APPLICATION_CREDENTIALS ?? join(userHome(agent), CLOUD_LOGIN);
   const usesCloud = authType === "vertex-ai" && existsSync(cloudLogin);
+  const findRecordedServer = () => (agent.options.record ? findServer(signedIn, authType) : undefined);
 
   return {
     async check() {
       effortOverrides(agent);
+      findRecordedServer();
       return checkCli(CLI, agent);
     },
     secrets: () => [
@@ -68,7 +75,7 @@ export const gemini: AdapterFactory = (agent) => {
       ...(usesCloud ? readLoginSecrets(cloudLogin) : []),
       ...Object.entries(saved).flatMap(([name, value]) => (isSecret(name, value) ? value : [])),
     ],
-    async run(job, sink) {
+    async run(job, sink, signal) {
       const { home, env } = createPrivateHome(signedIn, job, agent.options.userConfig ? USER_SESSION : USER_SETTINGS);
       const config = join(home, ".gemini");
       mkdirSync(config, { recursive: true });
@@ -76,14 +83,19 @@ export const gemini: AdapterFactory = (agent) => {
       copyUserConfig(agent, userDir, home, [".agents/skills"]);
       const chosen = buildSettings(agent, settings, authType, job.sandboxed);
       writeFileSync(join(config, "settings.json"), JSON.stringify(chosen), { mode: 0o600 });
-      for (const name of ACCOUNT_FILES) lendLogin(join(userDir, name), join(home, name));
-      if (usesCloud) lendLogin(cloudLogin, join(home, CLOUD_LOGIN));
-      const handBack = lendLogin(join(userDir, GOOGLE_LOGIN), join(home, GOOGLE_LOGIN));
+      // Google's refresh tokens can be used again, so each attempt refreshes its own copy.
+      const copyLogin = async (own: string, name: string) =>
+        (await borrowLogin(own, join(home, name), agent, signal)).end();
+      for (const name of [GOOGLE_LOGIN, ...ACCOUNT_FILES]) await copyLogin(join(userDir, name), name);
+      if (usesCloud) await copyLogin(cloudLogin, CLOUD_LOGIN);
+      const server = findRecordedServer();
+      const address = server && { [server.variable]: await sink.record(server.url) };
       const exit = await sink.exec({
         command: [...cliCommand(CLI, agent), ...buildArguments(agent, job)],
         env: {
           ...env,
           ...(usesCloud && { GOOGLE_APPLICATION_CREDENTIALS: join(home, CLOUD_LOGIN) }),
+          ...address,
           GEMINI_CLI_HOME: home,
           // Unattended, the CLI refuses a folder that it does not trust, and must not wait for a browser.
           GEMINI_CLI_TRUST_WORKSPACE: "true",
@@ -91,13 +103,12 @@ export const gemini: AdapterFactory = (agent) => {
         },
         stdin: agent.options.subagents === "require" ? `${DELEGATE}\n\n${job.prompt}` : job.prompt,
       });
-      handBack();
       // Only the session files hold what the model was shown.
       const sessions = keepLogs(sink, config, "tmp/*/chats/**/*.{json,jsonl}", (path) =>
         path.replace(/^tmp\/[^/]+\/chats\//, "sessions/"),
       );
       const found = findFailure(CLI, agent, exit, sink, [STDOUT]);
-      const failure = found && exit.code === AUTH_EXIT_CODE ? asAuthFailure(found) : found;
+      const failure = found && explainRefusedLogin(found, exit, sink);
       return { logs: [STDOUT, ...sessions], ...(failure && { failure }) };
     },
   };
@@ -115,6 +126,11 @@ function buildArguments({ options: { model, args = [] } }: Agent, { sandboxed }:
   ];
 }
 
-function asAuthFailure(failure: Failure): Failure {
-  return failure.cause === "auth" ? failure : { cause: "auth", message: `${failure.message} (${CLI.loginRemedy})` };
+function explainRefusedLogin(failure: Failure, exit: Exit, sink: Sink): Failure {
+  if (failure.cause === "auth") return failure;
+  // A stack trace follows the refusal, so the end of stderr may not reach back to it.
+  const stderr = sink.pathOf("stderr.log");
+  const refusal = existsSync(stderr) ? INELIGIBLE.exec(readHead(stderr).text)?.[0] : undefined;
+  if (refusal === undefined && exit.code !== AUTH_EXIT_CODE) return failure;
+  return { cause: "auth", message: `${refusal ?? failure.message} (${CLI.loginRemedy})` };
 }

@@ -75,3 +75,20 @@ export const google: Protocol = {
 function unwrapped(text: string): string {
   return text.replace(/^Output: /m, "Output:\n");
 }
+
+/** The Code Assist API, which wraps Gemini's requests and replies. `account` is its answer on who may use it. */
+export function codeAssist(account: object): Protocol {
+  return {
+    ...google,
+    read(path, body) {
+      if (!path.endsWith("/v1internal:streamGenerateContent")) return undefined;
+      const { model, request } = JSON.parse(body);
+      return google.read(`/models/${model}:streamGenerateContent`, JSON.stringify(request));
+    },
+    answer(...turn) {
+      const reply = google.answer(...turn);
+      return { ...reply, body: reply.body.replace(/^data: (.*)$/gm, 'data: {"response":$1}') };
+    },
+    other: (path) => jsonReply(200, path.endsWith(":loadCodeAssist") ? account : {}),
+  };
+}

@@ -17,6 +17,9 @@ interface Item {
   tools?: Tool[];
 }
 
+export const ACCOUNT = "dummy-account";
+const ROUTING = { workspace_backend_origin: "https://127.0.0.1:8098", account_routing_override: "NO_CONSTRAINT" };
+
 let responses = 0;
 
 /** The OpenAI Responses API, streaming. A tool is named `namespace.name`, and one whose input is a string is a custom tool. */
@@ -73,7 +76,11 @@ export const openaiResponses: Protocol = {
 
   fail: (status, message) => jsonReply(status, { error: { type: "server_error", message } }),
 
-  other: () => openaiResponses.fail(404, "Not found"),
+  // A ChatGPT account may be bound to a host of its own. Nothing listens at this one.
+  other: (path) =>
+    path.endsWith("/accounts/check")
+      ? jsonReply(200, { accounts: [{ id: ACCOUNT, ...ROUTING }] })
+      : openaiResponses.fail(404, "Not found"),
 };
 
 function namesOf(tools: Tool[], prefix = ""): string[] {

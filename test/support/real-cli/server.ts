@@ -1,5 +1,6 @@
 import { createServer, type IncomingHttpHeaders, type Server } from "node:http";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
+import { decompress } from "fzstd";
 import type { ModelRequest, Protocol, Reply, Script, ToolCall } from "./script.ts";
 
 export interface Exchange {
@@ -38,9 +39,12 @@ export function modelServer(protocol: Protocol, script: Script): { server: Serve
   }
 
   const server = createServer(async (incoming, response) => {
-    const body = await text(incoming).catch(() => undefined);
-    if (body === undefined) return;
+    const bytes = await buffer(incoming).catch(() => undefined);
+    if (bytes === undefined) return;
+    // On this status Codex turns from a WebSocket to HTTP.
+    if (incoming.headers.upgrade) return void response.writeHead(426).end();
     try {
+      const body = Buffer.from(incoming.headers["content-encoding"] === "zstd" ? decompress(bytes) : bytes).toString();
       const path = incoming.url?.split("?")[0] ?? "";
       const request = protocol.read(path, body);
       const marker = request?.tools.length
