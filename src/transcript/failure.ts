@@ -2,15 +2,19 @@ import type { Failure } from "./event.ts";
 
 const MAX_MESSAGE_LENGTH = 1000;
 
-/** Quota is tested first, because providers report it with the status of a rate limit or of a refused key. */
+/**
+ * Quota comes before its neighbours, because providers report it with the status of a rate limit or of a refused key.
+ * Only a notice that rules it out comes first.
+ */
 const CAUSES: [Failure["cause"], RegExp][] = [
+  ["rate-limit", /temporarily limiting requests|not your usage limit/i],
   [
     "quota",
-    /usage limit|(hit|reached) your [\w -]{0,30}limit|(hour|daily|weekly|monthly|session|spending) (limit|cap) reached|out of (extra usage|credits)|credit balance|insufficient[_ ](quota|credits|funds)|exceeded your current quota|daily quota|billing|\b402\b/i,
+    /usage limit|(hit|reached) your [\w -]{0,30}limit|(hour|daily|weekly|monthly|session|spending) (limit|cap) reached|out of (extra usage|(usage )?credits)|requires usage credits|credit balance|insufficient[_ ](quota|credits|funds)|exceeded your current quota|daily quota|billing|\b402\b/i,
   ],
   [
     "auth",
-    /\b40[13]\b|authenticat|unauthori[sz]ed|(invalid|incorrect|missing) (x-)?api[ -]key|api key not valid|not logged in|\/login|token (has )?(expired|been revoked|revoked)/i,
+    /\b40[13]\b|authenticat|unauthori[sz]ed|(invalid|incorrect|missing) (x-)?api[ -]key|api key not valid|not logged in|\/login|token (has )?(expired|been revoked|revoked)|credentials? expired|could not load (\w+ ){0,3}credentials|cloud_credential_error|invalid_grant/i,
   ],
   ["rate-limit", /\b429\b|rate[ _-]?limit|too many requests|resource[ _]exhausted/i],
 ];
@@ -19,7 +23,8 @@ const CAUSES: [Failure["cause"], RegExp][] = [
 const NOTICES = [
   /(claude (ai |code )?)?usage limit (reached|exceeded)/,
   /you['’]?(ve| have) (hit|reached|exceeded) your [\w -]{0,30}(limit|quota)/,
-  /you['’]?re out of (extra )?usage/,
+  /(you['’]?re|your organization is) out of (extra )?usage( credits)?/,
+  /(api error: )?(server is )?temporarily limiting requests/,
   /you exceeded your current quota/,
   /((opus|sonnet) )?(\d+-hour|daily|weekly|monthly|session|spending) (limit|cap) reached/,
   /(your )?credit balance is too low/,

@@ -71,6 +71,10 @@ test("a one-object envelope gives up its message, cost and failure", () => {
 test.for([
   ["Claude AI usage limit reached|1760000000", "quota"],
   ["Credit balance is too low", "quota"],
+  ["You're out of usage credits. /model to switch models.", "quota"],
+  ["Your organization is out of usage credits. Contact your admin to add more.", "quota"],
+  ["API Error: Server is temporarily limiting requests (not your usage limit) · Rate limited", "rate-limit"],
+  ["Temporarily limiting requests per user would mend the flood in src/api.ts.", undefined],
   ["Invalid API key · Please run /login", "auth"],
   ["API Error: 429 Too many requests", "rate-limit"],
   ["Usage limit reached errors are swallowed in src/quota.ts.", undefined],
