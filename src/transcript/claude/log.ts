@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, stringOf } from "../../input/json.ts";
 import type { LogEvent, Session } from "../event.ts";
-import { readRecords } from "../records.ts";
+import { type Entry, readRecords } from "../records.ts";
 import { createConversation } from "./conversation.ts";
 import { type Ending, isSynthetic, nextEnding } from "./ending.ts";
 import { readTotals } from "./result.ts";
@@ -9,6 +9,8 @@ import { createSpeakerFinder, MAIN, noteSpawns } from "./subagents.ts";
 
 export interface Logs {
   state: AttemptState;
+  /** The records of a log, where they are more than its file holds. */
+  records?(path: string): Iterable<Entry>;
   /** The events of a subagent's own file, none once it has been read, or undefined if there is no such file. */
   subagent(agentId: string, from: string): Iterable<LogEvent> | undefined;
 }
@@ -22,7 +24,7 @@ export function* readLog(path: string, logs: Logs, asMain = false): Generator<Lo
   let ending: Ending = { said: { text: "" } };
 
   yield { type: "file", path };
-  for (const entry of readRecords(path)) {
+  for (const entry of (logs.records ?? readRecords)(path)) {
     if (entry.gap) {
       yield entry.gap;
       // What was said before a lost message is not the final message.

@@ -1,21 +1,23 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import glob from "fast-glob";
 import { compareText } from "../../input/hash.ts";
 import { type Fields, isRecord, stringOf } from "../../input/json.ts";
 import type { LogEvent, Reader } from "../event.ts";
 import { readHead, sizeOf } from "../lines.ts";
 import { headRecords } from "../records.ts";
+import { findLaunch } from "./launch.ts";
 import { type Logs, readLog } from "./log.ts";
 import type { Answer } from "./result.ts";
 import { addNew, closingEvents, createAttemptState } from "./state.ts";
+import { readSupplement } from "./supplement.ts";
 
 /** What `claude -p --output-format stream-json --verbose` prints. */
 export const claudeStream: Reader = {
   format: "claude-stream",
   detect: isStream,
   identify,
-  read: (path, companions) => readAttempt(path, companions, true),
+  read: readStream,
 };
 
 /** What Claude Code keeps under `~/.claude/projects`. */
@@ -24,7 +26,7 @@ export const claudeSession: Reader = {
   detect: (head) => headRecords(head).some(isSessionRecord),
   identify,
   primary: (paths) => inOrder(paths.map(describe)).findLast((file) => !file.isSubagent)?.path,
-  read: (path, companions) => readAttempt(path, companions, false),
+  read: readSessions,
 };
 
 const CUT_SHORT: Answer = {
@@ -46,15 +48,30 @@ interface LogFile {
   cwd?: string;
 }
 
-/** Session files are read first, being in order and holding the most. The stream adds what they lack, and the ending. */
-function* readAttempt(path: string, companions: string[], stream: boolean): Generator<LogEvent> {
+/** The stream is the transcript. Session files add only what it, or the launch record, bears out. */
+function* readStream(path: string, companions: string[]): Generator<LogEvent> {
+  const launch = findLaunch(path);
+  const given = inOrder(companions.map(describe)).filter((file) => file.isClaude);
+  // A run that overclaim launched has one stream, so any other was planted.
+  const earlier = launch ? [] : given.map((file) => file.path).filter((file) => isStream(readHead(file).text));
+  const others = given.filter((file) => !earlier.includes(file.path));
+  const sessions = [...new Set([...others, ...findSubagents(others)].map((file) => resolve(file.path)))].filter(
+    (file) => !HOUSEKEEPING.test(basename(file)),
+  );
+  const { merge, remarks } = readSupplement([...earlier, path], sessions, launch);
+  const logs: Logs = { state: createAttemptState(), records: merge, subagent: () => undefined };
+  for (const file of earlier) yield* readLog(file, logs);
+  const { result, said } = yield* readLog(path, logs);
+  for (const file of sessions) yield { type: "file", path: file };
+  yield* remarks;
+  yield* finish(logs, result ?? (said.failure ? said : CUT_SHORT));
+}
+
+function* readSessions(path: string, companions: string[]): Generator<LogEvent> {
   const primary = describe(path);
   const given = inOrder(companions.map(describe)).filter((file) => file.isClaude);
   const sessions = given.filter((file) => !file.isSubagent);
-  const subagents = [
-    ...given.filter((file) => file.isSubagent),
-    ...[...sessions, primary].flatMap((file) => filesBeside(file.path)).map(describe),
-  ].filter((file) => !HOUSEKEEPING.test(basename(file.path)));
+  const subagents = findSubagents([...given, primary], primary);
 
   const read = new Set([primary.agentId ?? path]);
   const once = (file: LogFile): Iterable<LogEvent> =>
@@ -70,8 +87,18 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
   for (const file of sessions) yield* once(file);
   const ending = yield* readLog(path, logs, primary.isSubagent);
   for (const file of subagents) yield* once(file);
+  yield* finish(logs, ending.result ?? ending.said);
+}
+
+/** The subagents' files among these logs and beside them. */
+function findSubagents(files: LogFile[], primary?: LogFile): LogFile[] {
+  const beside = files.flatMap((file) => filesBeside(file.path)).map(describe);
+  const given = files.filter((file) => file.isSubagent && file !== primary);
+  return [...given, ...beside].filter((file) => !HOUSEKEEPING.test(basename(file.path)));
+}
+
+function* finish(logs: Logs, { text, failure }: Answer): Generator<LogEvent> {
   yield* closingEvents(logs.state);
-  const { text, failure } = ending.result ?? (stream && !ending.said.failure ? CUT_SHORT : ending.said);
   yield { type: "end", finalMessage: text, ...(failure && { failure }) };
 }
 
