@@ -15,7 +15,7 @@ export interface AdapterEntry {
 
 export const ADAPTERS: ReadonlyMap<string, AdapterEntry> = new Map<string, AdapterEntry>([
   ["command", { record: "variables", load: async () => (await import("./command.ts")).command }],
-  ["claude-code", { record: "switch", load: async () => (await import("./claude-code.ts")).claudeCode }],
+  ["claude-code", { record: "switch", load: async () => (await import("./claude-code/adapter.ts")).claudeCode }],
   ["codex", { record: "switch", load: async () => (await import("./codex.ts")).codex }],
   ["gemini", { record: "switch", load: async () => (await import("./gemini.ts")).gemini }],
   ["opencode", { record: "switch", load: async () => (await import("./opencode.ts")).opencode }],
