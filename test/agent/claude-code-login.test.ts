@@ -80,6 +80,17 @@ test.for([
   expect(secrets).toEqual(["dummy-printed"]);
 });
 
+test("Google's default credentials are copied for Vertex AI alone", () => {
+  const path = ".config/gcloud/application_default_credentials.json";
+  const text = JSON.stringify({ type: "authorized_user", refresh_token: "dummy-google-refresh" });
+  const home = { [path]: text, ".config/gcloud/credentials.db": "other accounts" };
+  const { files, paths, secrets } = collect(home, { CLAUDE_CODE_USE_VERTEX: "1" });
+  expect(files).toEqual({ [path]: text });
+  expect(paths.GOOGLE_APPLICATION_CREDENTIALS).toBe(path);
+  expect(secrets).toEqual(["dummy-google-refresh"]);
+  expect(collect(home).files).toEqual({});
+});
+
 test("each attempt gets a fresh key from apiKeyHelper, which is masked", async () => {
   const adapter = await claudeCode(
     makeAgent(settings({ apiKeyHelper: "echo >> ~/n; echo dummy-key-$(grep -c '' ~/n)" })),
