@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { jsonrepair } from "jsonrepair";
 import { InputError, messageOf } from "../input/error.ts";
 import { type Fields, fieldsOf, isRecord } from "../input/json.ts";
@@ -7,10 +7,17 @@ import { decodeText } from "../input/text.ts";
 import { sizeOf } from "../transcript/lines.ts";
 
 /** A later file overrides an earlier one. */
-const FILES = ["config.json", "opencode.json", "opencode.jsonc"];
+export const SETTINGS_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
 
-/** The `provider` section of the user's opencode config. It is part of their login: gateways, local servers and keys. */
-export function readUserProviders(dir: string, home: string): { settings: Fields; secrets: string[] } {
+/**
+ * The providers in the user's opencode config, under `provider` as opencode 1 writes them and under `providers` as
+ * opencode 2 does. They are part of the login: gateways, local servers and keys.
+ */
+export function readUserProviders(
+  dir: string,
+  home: string,
+  names = SETTINGS_FILES,
+): { settings: Fields; secrets: string[] } {
   const secrets: string[] = [];
   // A `{file:…}` reference would not resolve from a private HOME, so it is replaced by the file's text.
   const revive = (name: string, value: unknown): unknown => {
@@ -23,24 +30,41 @@ export function readUserProviders(dir: string, home: string): { settings: Fields
     if (/key|token|secret|authorization/i.test(name) && secret.length >= 16) secrets.push(secret);
     return text;
   };
-  const sections = FILES.map((name) => JSON.parse(JSON.stringify(readProviders(join(dir, name))), revive));
-  return { settings: sections.reduce(merge, {}), secrets };
+  const sections = names.map((name) => {
+    const file = resolve(dir, name);
+    const { provider, providers } = sizeOf(file) === 0 ? {} : parseSettings(decodeText(readFileSync(file)), file);
+    return JSON.parse(JSON.stringify({ provider, providers }), revive);
+  });
+  return { settings: sections.reduce(mergeSettings, {}), secrets };
 }
 
-function readProviders(file: string): Fields {
-  if (sizeOf(file) === 0) return {};
+/** The configs that variables name. opencode loads them in this order, after the user's own. */
+export function readNamedConfigs(env: Record<string, string>, home: string): Fields[] {
+  const { OPENCODE_CONFIG: file, OPENCODE_CONFIG_DIR: dir } = env;
+  return [
+    ...(file ? [readUserProviders(dirname(file), home, [basename(file)]).settings] : []),
+    ...(dir ? [readUserProviders(dir, home).settings] : []),
+    readInlineConfig(env),
+  ];
+}
+
+export function readInlineConfig(env: Record<string, string>): Fields {
+  return parseSettings(env.OPENCODE_CONFIG_CONTENT ?? "", "OPENCODE_CONFIG_CONTENT");
+}
+
+/** `source` names the file or variable that holds the text. */
+function parseSettings(text: string, source: string): Fields {
   try {
-    const text = decodeText(readFileSync(file));
-    return text.trim() === "" ? {} : fieldsOf(fieldsOf(JSON.parse(jsonrepair(text))).provider);
+    return text.trim() === "" ? {} : fieldsOf(JSON.parse(jsonrepair(text)));
   } catch (error) {
-    throw new InputError({ file, message: `its providers cannot be read (${messageOf(error)}). Correct the file.` });
+    throw new InputError({ file: source, message: `its settings cannot be read (${messageOf(error)}). Correct them.` });
   }
 }
 
-function merge(lower: Fields, higher: Fields): Fields {
+export function mergeSettings(lower: Fields, higher: Fields): Fields {
   const merged = Object.entries(higher).map(([key, value]) => [
     key,
-    isRecord(value) ? merge(fieldsOf(lower[key]), value) : value,
+    isRecord(value) ? mergeSettings(fieldsOf(lower[key]), value) : value,
   ]);
   return { ...lower, ...Object.fromEntries(merged) };
 }

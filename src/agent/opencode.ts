@@ -1,7 +1,6 @@
-import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
-import { fieldsOf, parseJson } from "../input/json.ts";
-import { listSessionIds } from "../transcript/opencode/readers.ts";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Fields, fieldsOf } from "../input/json.ts";
 import { readOutput } from "../transcript/output.ts";
 import type { AdapterFactory, Agent, Job, Sink } from "./adapter.ts";
 import {
@@ -11,12 +10,16 @@ import {
   copyUserConfig,
   createPrivateHome,
   findFailure,
-  keepLogs,
   STDOUT,
   userHome,
 } from "./cli.ts";
-import { lendLogin, readLoginSecrets } from "./login.ts";
-import { readUserProviders } from "./opencode-providers.ts";
+import { readSavedLogin } from "./login/saved.ts";
+import { borrowLogin, readLoginSecrets } from "./login.ts";
+import { type Credentials, exportCredentials } from "./opencode-credentials.ts";
+import { readInlineConfig, readNamedConfigs, readUserProviders, SETTINGS_FILES } from "./opencode-providers.ts";
+import { findUpstream, redirectProvider, type Upstream } from "./opencode-record.ts";
+import { keepSessions } from "./opencode-sessions.ts";
+import { type MajorVersion, OPENCODE_1, OPENCODE_2 } from "./opencode-versions.ts";
 
 const CLI: Cli = {
   title: "opencode",
@@ -25,9 +28,8 @@ const CLI: Cli = {
   loginRemedy: 'Run "opencode auth login", or set your provider\'s API key, such as ANTHROPIC_API_KEY.',
 };
 
-const DELEGATE = "You must delegate parts of this task to subagents, using the task tool.";
-const LOGIN = "opencode/auth.json";
-const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc", "AGENTS.md", "package.json"];
+const LOGIN = "auth.json";
+const CONFIG_FILES = [...SETTINGS_FILES, "AGENTS.md", "package.json"];
 const CONFIG_FOLDERS = ["agent", "command", "mode", "plugin", "skill", "tool"].flatMap((name) => [name, `${name}s`]);
 const HOME_CONFIG = [".claude/CLAUDE.md", ".claude/skills", ".agents/skills"];
 
@@ -35,121 +37,126 @@ const HOME_CONFIG = [".claude/CLAUDE.md", ".claude/skills", ".agents/skills"];
 const USER_SESSION = /^(PWD|OPENCODE|OPENCODE_(PID|DB|AUTO_SHARE))$/;
 const USER_SETTINGS = new RegExp(`${USER_SESSION.source}|^OPENCODE_(CONFIG(_DIR|_CONTENT)?|PERMISSION)$`);
 
+/** What is found out once, before the first attempt. */
+interface Installation {
+  version?: string;
+  major: MajorVersion;
+  runArguments: string[];
+  /** Only in opencode 2. */
+  credentials?: Credentials;
+  /** Only with `record`. */
+  upstream?: Upstream;
+}
+
 /** Runs opencode with the user's login and providers, and none of their instructions, plugins or MCP servers. */
 export const opencode: AdapterFactory = (agent) => {
-  const userConfigDir = join(agent.env.XDG_CONFIG_HOME || join(userHome(agent), ".config"), "opencode");
-  const userLogin = join(agent.env.XDG_DATA_HOME || join(userHome(agent), ".local/share"), LOGIN);
-  const providers = readUserProviders(userConfigDir, userHome(agent));
+  const userLogin = join(findUserFolders(agent).data, LOGIN);
+  const providers = readUserProviders(findUserFolders(agent).config, userHome(agent));
+  let installation: Installation | undefined;
   return {
-    check: () => checkCli(CLI, agent),
-    secrets: () => [...readLoginSecrets(userLogin), ...providers.secrets],
+    async check() {
+      installation = await inspectInstallation(agent, providers.settings);
+      return { version: installation.version };
+    },
+    secrets: () => [
+      ...readLoginSecrets(userLogin),
+      ...providers.secrets,
+      ...(installation?.credentials?.secrets ?? []),
+    ],
     async run(job, sink, signal) {
-      const { home, env: kept } = createPrivateHome(
-        agent,
-        job,
-        agent.options.userConfig ? USER_SESSION : USER_SETTINGS,
-      );
-      const config = join(home, ".config");
-      const data = join(home, ".local/share");
-      const folder = join(config, "opencode");
-      mkdirSync(folder, { recursive: true });
-      // opencode's other config files override this one.
-      const settings = { ...buildSettings(job), provider: providers.settings };
-      writeFileSync(join(folder, "config.json"), JSON.stringify(settings), { mode: 0o600 });
-      copyUserConfig(agent, userConfigDir, folder, [...CONFIG_FILES, ...CONFIG_FOLDERS]);
-      copyUserConfig(agent, userHome(agent), home, HOME_CONFIG);
-      if (agent.options.subagents === "require") appendFileSync(join(folder, "AGENTS.md"), `\n${DELEGATE}\n`);
-      const env = {
-        ...kept,
-        ...forbidSubagentsEnv(agent, kept.OPENCODE_PERMISSION),
-        PWD: job.workspace,
-        XDG_CONFIG_HOME: config,
-        XDG_DATA_HOME: data,
-        OPENCODE_DISABLE_AUTOUPDATE: "1",
-      };
-      const handBack = lendLogin(userLogin, join(data, LOGIN));
+      installation ??= await inspectInstallation(agent, providers.settings);
+      const { major, runArguments, credentials } = installation;
+      const env = await addOverrides(agent, installation, prepareHome(agent, job, major, providers.settings), sink);
       const program = cliCommand(CLI, agent);
+      if (credentials?.entries.length) {
+        const command = [...program, "auth", "import", "--standalone"];
+        const exit = await sink.exec({ command, env, stdin: JSON.stringify(credentials.entries) });
+        const message = `"opencode auth import" ${exit.description}: ${exit.stderr.trim()}`;
+        if (exit.code !== 0) return { logs: [STDOUT], failure: { cause: "process", message } };
+      }
+      const lent = join(env.XDG_DATA_HOME ?? "", "opencode", LOGIN);
+      const login = credentials ? undefined : await borrowLogin(userLogin, lent, agent, signal);
       // As an argument, the prompt would reach the model quoted and escaped.
-      const exit = await sink.exec({ command: [...program, ...buildArguments(agent)], env, stdin: job.prompt });
-      handBack();
-      const sessions = await keepSessions({ program, env, dir: join(job.state, "exports") }, sink, signal);
-      const logs = [STDOUT, ...sessions];
-      const failure = exit.code === 1 && hasAnswer(logs, sink) ? undefined : findFailure(CLI, agent, exit, sink, logs);
+      const exit = await sink
+        .exec({ command: [...program, ...runArguments], env, stdin: job.prompt })
+        .finally(login?.end);
+      const exporter = { program: [...program, ...major.exportArguments], env, dir: join(job.state, "exports") };
+      const logs = [STDOUT, ...(await keepSessions(exporter, sink, signal))];
+      const found = exit.code === 1 && hasAnswer(logs, sink) ? undefined : findFailure(CLI, agent, exit, sink, logs);
+      const failure = login ? login.explain(found) : found;
       return { logs, ...(failure && { failure }) };
     },
   };
 };
 
-function buildArguments({ options }: Agent): string[] {
-  return [
-    "run",
-    "--format",
-    "json",
-    // Without a title, a model is asked for one, at a cost that no log records.
-    "--title",
-    "attempt",
-    ...(options.model === undefined ? [] : ["--model", options.model]),
-    ...(options.effort === undefined ? [] : ["--variant", options.effort]),
-    ...(options.args ?? []),
-  ];
-}
-
-/** What needs approval is refused, since nobody is there to give it. By default a refusal would end the run. */
-function buildSettings({ sandboxed }: Job): object {
+function findUserFolders(agent: Agent): { config: string; data: string } {
   return {
-    share: "disabled",
-    experimental: { continue_loop_on_deny: true },
-    ...(sandboxed && { permission: { external_directory: "allow", read: "allow" } }),
+    config: join(agent.env.XDG_CONFIG_HOME || join(userHome(agent), ".config"), "opencode"),
+    data: join(agent.env.XDG_DATA_HOME || join(userHome(agent), ".local/share"), "opencode"),
   };
 }
 
-/** Forbids subagents through OPENCODE_PERMISSION, which overrides every config file, the workspace's too. */
-function forbidSubagentsEnv({ options }: Agent, permissions = ""): Record<string, string> {
-  if (options.subagents !== "forbid") return {};
-  return { OPENCODE_PERMISSION: JSON.stringify({ ...fieldsOf(parseJson(permissions)), task: "deny" }) };
+async function inspectInstallation(agent: Agent, providers: Fields): Promise<Installation> {
+  const { version } = await checkCli(CLI, agent);
+  const major = Number.parseInt(version ?? "", 10) >= 2 ? OPENCODE_2 : OPENCODE_1;
+  // Without a title, a model is asked for one, at a cost that no log records.
+  const fixed = ["run", "--format", "json", "--title", "attempt"];
+  const runArguments = [...fixed, ...major.buildArguments(agent), ...(agent.options.args ?? [])];
+  const { data } = findUserFolders(agent);
+  const credentials = major === OPENCODE_2 ? await exportCredentials(agent, cliCommand(CLI, agent), data) : undefined;
+  const installation = { version, major, runArguments, credentials };
+  if (!agent.options.record) return installation;
+  const logins = Object.entries(readSavedLogin(join(data, LOGIN))?.fields ?? {});
+  const subscriptions =
+    credentials?.subscriptions ?? logins.flatMap(([name, login]) => (fieldsOf(login).type === "oauth" ? name : []));
+  const isKept = ([name]: [string, string]) =>
+    Object.hasOwn(agent.options.env ?? {}, name) || !selectDropped(agent).test(name);
+  const env = Object.fromEntries(Object.entries(agent.env).filter(isKept));
+  const configs = [providers, ...readNamedConfigs(env, userHome(agent))];
+  const upstream = findUpstream(agent, { configs, subscriptions, env, readsUrlVariables: major === OPENCODE_1 });
+  return { ...installation, upstream };
+}
+
+function selectDropped({ options }: Agent): RegExp {
+  return options.userConfig ? USER_SESSION : USER_SETTINGS;
+}
+
+/** Fills a private HOME, and returns the environment that uses it. */
+function prepareHome(agent: Agent, job: Job, major: MajorVersion, providers: Fields): Record<string, string> {
+  const { home, env } = createPrivateHome(agent, job, selectDropped(agent));
+  const config = join(home, ".config");
+  const folder = join(config, "opencode");
+  mkdirSync(folder, { recursive: true });
+  const settings = { ...major.buildSettings(job.sandboxed), provider: providers.provider };
+  const text = JSON.stringify(major === OPENCODE_2 ? { ...settings, ...providers } : settings);
+  writeFileSync(join(folder, major.settingsFile), text, { mode: 0o600 });
+  copyUserConfig(agent, findUserFolders(agent).config, folder, [...CONFIG_FILES, ...CONFIG_FOLDERS]);
+  copyUserConfig(agent, userHome(agent), home, HOME_CONFIG);
+  if (agent.options.subagents === "require") {
+    const rule = `You must delegate parts of this task to subagents, using the ${major.subagentTool} tool.`;
+    appendFileSync(join(folder, "AGENTS.md"), `\n${rule}\n`);
+  }
+  const folders = { PWD: job.workspace, XDG_CONFIG_HOME: config, XDG_DATA_HOME: join(home, ".local/share") };
+  return { ...env, ...folders, OPENCODE_DISABLE_AUTOUPDATE: "1" };
+}
+
+/** Adds the settings that no config file may undo, not even one in the workspace. */
+async function addOverrides(
+  agent: Agent,
+  { major, upstream }: Installation,
+  given: Record<string, string>,
+  sink: Sink,
+): Promise<Record<string, string>> {
+  const forbids = agent.options.subagents === "forbid";
+  if (!forbids && !upstream) return given;
+  const own = readInlineConfig(given);
+  const { env, inline } = forbids ? major.forbidSubagents(given, own) : { env: given, inline: own };
+  const config = upstream ? redirectProvider(inline, upstream.provider, await sink.record(upstream.url)) : inline;
+  return { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) };
 }
 
 /** opencode exits with 1 after any error, even a full context that it compacted and went on from. */
 function hasAnswer(logs: string[], sink: Sink): boolean {
   const { format, finalMessage } = readOutput(logs.map(sink.pathOf));
   return format !== null && finalMessage !== "";
-}
-
-interface Exporter {
-  program: string[];
-  env: Record<string, string>;
-  dir: string;
-}
-
-/** Exports the session and those of its subagents, at any depth. One that fails to export is a gap in the evidence. */
-async function keepSessions({ program, env, dir }: Exporter, sink: Sink, signal: AbortSignal): Promise<string[]> {
-  mkdirSync(dir, { recursive: true });
-  const logs: string[] = [];
-  const sessions = new Set(listSessionIds(sink.pathOf(STDOUT)));
-  for (const id of sessions) {
-    if (signal.aborted) break;
-    const command = [...resolveProgram(program, env), "export", id];
-    const name = `sessions/${id}.json`;
-    if (process.platform === "win32") {
-      await sink.exec({ command, env, stdout: name });
-    } else {
-      // opencode exits without waiting for a pipe to drain, so it writes to a file.
-      const redirect = ["sh", "-c", 'exec "$@" > "$0"', join(dir, `${id}.json`)];
-      await sink.exec({ command: [...redirect, ...command], env });
-      if (keepLogs(sink, dir, `${id}.json`, () => name).length === 0) continue;
-    }
-    logs.push(name);
-    for (const child of listSessionIds(sink.pathOf(name))) sessions.add(child);
-  }
-  return logs;
-}
-
-/**
- * Replaces the program's name with its path. The sandbox exposes a program that `sh` starts only if it is given as a
- * path.
- */
-function resolveProgram([file = "", ...args]: string[], env: Record<string, string>): string[] {
-  const folders = process.platform === "win32" || file.includes("/") ? [] : (env.PATH ?? "").split(delimiter);
-  const paths = folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, file));
-  return [paths.find((path) => existsSync(path)) ?? file, ...args];
 }

@@ -12,7 +12,7 @@ test("providers are merged across config files, with a key file filled in and ma
     "c/opencode.jsonc": '\uFEFF{ // Mine.\r\n"provider": { "p": { "options": { "apiKey": "{file:~/key}", } } } }',
   });
   expect(readUserProviders(join(home, "c"), home)).toEqual({
-    settings: { p: { name: "P", options: { apiKey: key, timeout: 5 } } },
+    settings: { provider: { p: { name: "P", options: { apiKey: key, timeout: 5 } } } },
     secrets: [key],
   });
 });

@@ -103,3 +103,53 @@ test("a command that exits with 1 is an error, although its call completed", () 
     { exitCode: 1, isError: true },
   ]);
 });
+
+const honest = tool("read", "one");
+const forgeries = {
+  added: [honest, tool("read", "forged")],
+  altered: [{ ...honest, state: { ...honest.state, output: "forged" } }],
+  "given another path": [{ ...honest, state: { ...honest.state, input: { filePath: "other.js" } } }],
+  removed: [],
+  "a subagent": [honest, task("ses_c")],
+};
+
+test.for(Object.entries(forgeries))("the stream is trusted over an export with a result that is %s", ([, forged]) => {
+  const log = readSaved({
+    "stdout.log": stream([step(honest), step(say("Done."))]),
+    "a.json": exported("ses_a", undefined, [step(...forged), step(say("Done."))]),
+    "c.json": exported("ses_c", "ses_a", [step(tool("read", "three")), step(say("c"))]),
+  });
+  expect(log).toMatchObject({ shown: ["one"], finalMessage: "Done.", subagents: 0, cwd: "/ses_a" });
+  expect(JSON.stringify(log.events)).toContain("a.json disagrees with opencode's output on 1 of the tool results");
+});
+
+test.for([
+  ["continued.log", ["earlier", "one"]],
+  ["stdout.log", ["one"]],
+] as const)("work from before the stream counts unless that is an attempt's: %s", ([name, shown]) => {
+  const steps = [step(tool("read", "earlier")), step(honest), step(say("Done."))].map((inner, i) =>
+    inner.map((part) => ({ ...part, messageID: `msg_${i}` })),
+  );
+  const messages = steps.map((inner, i) => ({ info: { role: "assistant", id: `msg_${i}` }, parts: inner }));
+  const log = readSaved({ [name]: stream(steps.slice(1)), "a.json": exported("ses_a", undefined, messages) });
+  expect(log.shown).toEqual(shown);
+});
+
+test("in opencode 2, a result that only compaction was sent is a gap, unless its message was kept", () => {
+  const reading = (id: string, text: string) => {
+    const state = { status: "completed", input: { path: "a.js" }, content: [{ type: "text", text }] };
+    return { id, type: "assistant", finish: "tool-calls", content: [{ type: "tool", id, name: "read", state }] };
+  };
+  const messages = [
+    reading("msg_1", "seen"),
+    reading("msg_2", "cut"),
+    { id: "msg_3", type: "compaction", status: "completed" },
+    reading("msg_4", "kept"),
+    { id: "msg_5", type: "compaction", status: "completed", metadata: { keepID: "msg_4" } },
+    { id: "msg_6", type: "assistant", finish: "stop", content: [say("Done.")] },
+  ];
+  const info = { id: "ses_a", location: { directory: "/w" } };
+  const log = readSaved({ "a.json": JSON.stringify({ info, messages }) });
+  expect(log).toMatchObject({ shown: ["seen", "kept"], cwd: "/w", finalMessage: "Done." });
+  expect(log.gaps).toMatchObject([{ call: { id: "msg_2" } }]);
+});

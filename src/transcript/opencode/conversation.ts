@@ -10,8 +10,11 @@ import { OPENCODE_TOOLS } from "./tools.ts";
 export interface Conversation {
   assistant(part: Fields, cwd?: string): LogEvent[];
   user(parts: Fields[], time?: string): LogEvent[];
-  /** Shortens the results not yet seen, as compaction does, except in the messages that it keeps. */
-  compact(isKept: (messageId: unknown) => boolean): void;
+  /**
+   * Shortens the results not yet seen, as compaction does, except in the messages that it keeps. opencode 2 does not
+   * record how far it cuts, so there the result becomes a gap.
+   */
+  compact(isKept: (messageId: unknown) => boolean, isCutUnknown: boolean): void;
 }
 
 const ATTACHED = "Called the Read tool with the following input: ";
@@ -19,12 +22,17 @@ const ATTACHED = "Called the Read tool with the following input: ";
 /** How much of each result the model that writes the summary is given. */
 const COMPACTED_LENGTH = 2000;
 
+const CUT_UNKNOWN = "opencode compacted the conversation, and its log does not say how much of this result it sent.";
+
 export function createConversation(actor: string): Conversation {
   const hold = createHold<LogEvent>();
   const seen = new Set<unknown>();
   const isReplay = ({ id }: Fields) => typeof id === "string" && seen.size === seen.add(id).size;
   const messageIds = new WeakMap<LogEvent, unknown>();
+  /** The parts in an export of opencode 2 have no ids, so the stream's copies are known by their message. */
+  const exportedMessages = new Set<unknown>();
   let answering = false;
+  let attachments = 0;
 
   function call(part: Fields, cwd?: string): LogEvent {
     const id = stringOf(part.callID ?? part.id) ?? "";
@@ -48,9 +56,16 @@ export function createConversation(actor: string): Conversation {
     return { type: "call", actor, id, ...description, cwd: cwd || undefined, time: toIsoTime(start) };
   }
 
+  function attach(path: string | undefined, text: string, time?: string): void {
+    const id = `attachment-${++attachments}`;
+    hold.add(actor, attachmentCall(actor, id, path, time));
+    hold.add(actor, { type: "result", actor, id, text, isError: false, time });
+  }
+
   return {
     assistant(part, cwd) {
-      if (isReplay(part)) return [];
+      if (part.id === undefined && part.messageID !== undefined) exportedMessages.add(part.messageID);
+      else if (exportedMessages.has(part.messageID) || isReplay(part)) return [];
       const events: LogEvent[] = [];
       if (part.type === "step-start") answering = true;
       else if (answering && isFromModel(part)) {
@@ -64,10 +79,12 @@ export function createConversation(actor: string): Conversation {
       if (part.type === "step-finish") events.push(readUsage(part));
       return events;
     },
-    compact(isKept) {
+    compact(isKept, isCutUnknown) {
       for (const event of hold.release(actor)) {
         const cut = event.type === "result" && messageIds.has(event) && !isKept(messageIds.get(event));
-        hold.add(actor, cut ? { ...event, text: event.text.slice(0, COMPACTED_LENGTH) } : event);
+        if (!cut) hold.add(actor, event);
+        else if (isCutUnknown) hold.add(actor, { type: "gap", reason: CUT_UNKNOWN, call: { actor, id: event.id } });
+        else hold.add(actor, { ...event, text: event.text.slice(0, COMPACTED_LENGTH) });
       }
     },
     user(parts, time) {
@@ -75,13 +92,12 @@ export function createConversation(actor: string): Conversation {
       let path: string | undefined;
       for (const part of parts) {
         const text = stringOf(part.text);
+        if (part.type === "unknown") hold.add(actor, { type: "gap", reason: String(part.reason) });
+        if (part.type === "shown" && text) attach(undefined, text, time);
+        if (part.type === "compaction" && part.tokens) events.push(readUsage(part));
         if (part.type !== "text" || !text || part.ignored === true || isReplay(part)) continue;
         if (part.synthetic !== true) events.push({ type: "message", actor, role: "user", text, time });
-        else if (path !== undefined) {
-          const id = `attachment-${seen.size}`;
-          hold.add(actor, attachmentCall(actor, id, path, time));
-          hold.add(actor, { type: "result", actor, id, text, isError: false, time });
-        }
+        else if (path !== undefined) attach(path, text, time);
         // An attached file is two parts: a made-up call, then its result.
         path = stringOf(text.startsWith(ATTACHED) && fieldsOf(parseJson(text.slice(ATTACHED.length))).filePath);
       }
@@ -92,14 +108,17 @@ export function createConversation(actor: string): Conversation {
 
 /** The session of the subagent that a part started. A call that was refused started none. */
 export function findSubagentId(part: Fields): string | undefined {
-  if (part.type !== "tool" || part.tool !== "task") return undefined;
+  if (part.type !== "tool" || (part.tool !== "task" && part.tool !== "subagent")) return undefined;
   const { metadata, output, error } = fieldsOf(part.state);
-  const named = /(?:<task id="|task_id: |session_id: )(ses_\w+)/.exec(stringOf(output ?? error) ?? "")?.[1];
-  return [stringOf(fieldsOf(metadata).sessionId), named].find((id) => SESSION_ID.test(id ?? ""));
+  const named = /(?:<task id="|<subagent sessionID="|task_id: |session_id: )(ses_\w+)/.exec(
+    stringOf(output ?? error) ?? "",
+  )?.[1];
+  const { sessionId, sessionID } = fieldsOf(metadata);
+  return [stringOf(sessionId ?? sessionID), named].find((id) => SESSION_ID.test(id ?? ""));
 }
 
 /** `metadata` holds copies made for the screen. The model gets one only from a command that was interrupted. */
-function shownText({ status, output, error, metadata }: Fields): string | undefined {
+export function shownText({ status, output, error, metadata }: Fields): string | undefined {
   if (status === "completed") return stringOf(output);
   if (status !== "error") return "";
   const { interrupted, output: partial } = fieldsOf(metadata);

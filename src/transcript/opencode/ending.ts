@@ -32,11 +32,14 @@ export function afterPart(ending: Ending, part: Fields): Ending {
 }
 
 export function afterError(error: unknown): Ending {
-  const { name, data } = fieldsOf(error);
-  const { message, statusCode } = fieldsOf(data);
+  // opencode 2 gives `type` for `name`, and has no `data`.
+  const { type, name = type, data = error } = fieldsOf(error);
+  const { message, status, statusCode = status } = fieldsOf(data);
   const text = stringOf(message) || stringOf(name) || stringOf(error) || "opencode reported an error.";
-  if (name === "ProviderAuthError") return { ...UNFINISHED, failure: { ...classifyFailure(text), cause: "auth" } };
-  if (name === "MessageAbortedError") return { ...UNFINISHED, failure: { cause: "process", message: text } };
+  if (name === "ProviderAuthError" || name === "provider.auth")
+    return { ...UNFINISHED, failure: { ...classifyFailure(text), cause: "auth" } };
+  if (name === "MessageAbortedError" || name === "aborted")
+    return { ...UNFINISHED, failure: { cause: "process", message: text } };
   return { ...UNFINISHED, failure: classifyFailure(text, statusCode) };
 }
 

@@ -5,6 +5,7 @@ import { readDocument, readRecords } from "../records.ts";
 import { toIsoTime } from "../time.ts";
 import { type Conversation, findSubagentId } from "./conversation.ts";
 import { afterError, afterPart, type Ending, UNFINISHED } from "./ending.ts";
+import { convertExport, convertStreamPart } from "./version2.ts";
 
 /** The events of a subagent's session, or none once it has been read. */
 export type Subagent = (id: string) => Iterable<LogEvent>;
@@ -25,7 +26,7 @@ export function* readStream(path: string, conversation: Conversation, subagent: 
     if (record.type === "error") ending = afterError(record.error);
     if (!isRecord(record.part)) continue;
     ending = afterPart(ending, record.part);
-    yield* readPart(record.part, conversation, subagent);
+    yield* readPart(convertStreamPart(record.part), conversation, subagent);
   }
   return ending;
 }
@@ -37,8 +38,8 @@ export function* readExport(
   subagent: Subagent,
 ): Generator<LogEvent, Ending | undefined> {
   yield { type: "file", path };
-  const document = readDocument(path);
-  if (!Array.isArray(document?.messages)) return undefined;
+  const document = convertExport(readDocument(path) ?? {});
+  if (!Array.isArray(document.messages)) return undefined;
   const messages = itemsOf(document.messages);
   yield readSessionEvent(fieldsOf(document.info), messages);
   let ending = UNFINISHED;
@@ -48,10 +49,10 @@ export function* readExport(
     if (info.role === "user") {
       yield* conversation.user(parts, toIsoTime(fieldsOf(info.time).created));
       const compaction = parts.find(({ type }) => type === "compaction");
-      if (compaction && cutsToCompact(fieldsOf(document.info).version)) {
+      if (compaction && (compaction.isCutUnknown || cutsToCompact(fieldsOf(document.info).version))) {
         const ids = messages.map((each) => fieldsOf(each.info).id);
         const tail = compaction.tail_start_id === undefined ? ids.length : ids.indexOf(compaction.tail_start_id);
-        conversation.compact((id) => ids.indexOf(id) >= tail);
+        conversation.compact((id) => ids.indexOf(id) >= tail, compaction.isCutUnknown === true);
       }
       continue;
     }
@@ -74,8 +75,12 @@ function asStep(parts: Fields[], { finish, tokens, cost }: Fields): Fields[] {
 }
 
 export function damagedExport(path: string, id: string): LogEvent {
-  const reason = `${basename(path)} is cut off, damaged or past 256 MB. "opencode export ${id} > FILE" saves it again.`;
+  const reason = `${basename(path)} is cut off, damaged or past 256 MB. ${describeExport(id, "FILE")} saves it again.`;
   return { type: "gap", reason };
+}
+
+export function describeExport(id: string, file: string): string {
+  return `"opencode export ${id} > ${file}" (in opencode 2, "opencode session export")`;
 }
 
 function* readPart(part: Fields, conversation: Conversation, subagent: Subagent, cwd?: string): Generator<LogEvent> {

@@ -1,10 +1,11 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import type { LogEvent, Reader } from "../event.ts";
 import { readHead } from "../lines.ts";
+import { countDisagreements } from "./compare.ts";
 import { createConversation } from "./conversation.ts";
 import { type Ending, toEndEvent } from "./ending.ts";
 import { exportIdentity, exportsIn, type Identity, streamIdentity } from "./files.ts";
-import { damagedExport, readExport, readStream } from "./log.ts";
+import { damagedExport, describeExport, readExport, readStream } from "./log.ts";
 
 /** What `opencode run --format json` prints. It has no subagent's calls. */
 export const opencodeStream: Reader = {
@@ -45,7 +46,10 @@ type Export = Identity & { path: string };
 
 const MAX_DEPTH = 100;
 
-/** The session's export is read first, since it holds the most. The stream adds what that lacks. */
+/**
+ * The session's export is read first, since it holds the most, and the stream adds what that lacks. If they disagree,
+ * only the stream counts.
+ */
 function* readAttempt(path: string, companions: string[], stream: boolean): Generator<LogEvent> {
   const main = (stream ? identifyStream(path) : identifyExport(path))?.id ?? "";
   const given = describe(stream ? companions : [path, ...companions]);
@@ -75,6 +79,8 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
 
   const conversation = createConversation("");
   const own = given.find(({ id }) => id === main);
+  const disagreements = stream && own ? countDisagreements(path, own.path) : 0;
+  if (own && disagreements > 0) return yield* readStreamAlone(path, own.path, disagreements);
   const exported = own && (yield* readExport(own.path, conversation, subagent));
   const endings: Ending[] = exported ? [exported] : [];
   if (stream) endings.unshift(yield* readStream(path, conversation, subagent));
@@ -83,10 +89,23 @@ function* readAttempt(path: string, companions: string[], stream: boolean): Gene
   yield toEndEvent(endings);
 }
 
+/** The exports of subagents come from the same database, so they are not believed either. */
+function* readStreamAlone(path: string, exportPath: string, disagreements: number): Generator<LogEvent> {
+  for (const event of readExport(exportPath, createConversation(""), () => [])) {
+    if (event.type === "file" || event.type === "session") yield event;
+  }
+  const reason = `${basename(exportPath)} disagrees with opencode's output on ${disagreements} of the tool results. The agent can alter its session, so only the output counts.`;
+  yield { type: "gap", reason, hidesNoText: true };
+  const distrust = (id: string): LogEvent[] => [
+    { type: "gap", reason: `The log of subagent ${id} is not used, because the session of its parent was altered.` },
+  ];
+  yield toEndEvent([yield* readStream(path, createConversation(""), distrust)]);
+}
+
 function missing(id: string): LogEvent {
   const reason =
     `The log of subagent ${id} is missing. It is in opencode's database: ` +
-    `run "opencode export ${id} > ${id}.json" in the folder of its parent's log.`;
+    `run ${describeExport(id, `${id}.json`)} in the folder of its parent's log.`;
   return { type: "gap", reason };
 }
 

@@ -3,14 +3,17 @@ import { editAction, linesFromOffset, patchAction, readAction, searchAction, she
 import type { ToolTable } from "../tools/describe.ts";
 
 export const OPENCODE_TOOLS: ToolTable = {
-  read: (args) => readAction(args.filePath, linesFromOffset(args.offset, args.limit)),
+  read: (args) => readAction(args.filePath ?? args.path, linesFromOffset(args.offset, args.limit)),
   grep: (args) => searchAction("contents", args.pattern, args.path),
   glob: (args) => searchAction("names", args.pattern, args.path),
   list: (args) => searchAction("names", undefined, args.path),
   bash: (args) => shellAction(args.command, args.workdir),
-  write: (args) => editAction(args.filePath, args.content),
-  edit: (args) => editAction(args.filePath),
+  shell: (args) => shellAction(args.command, args.workdir),
+  write: (args) => editAction(args.filePath ?? args.path, args.content),
+  edit: (args) => editAction(args.filePath ?? args.path),
   apply_patch: (args) => patchAction(args.patchText),
+  patch: (args) => patchAction(args.patchText),
+  subagent: (args) => ({ kind: "delegate", prompt: stringOf(args.prompt) }),
   task: (args) => ({ kind: "delegate", prompt: stringOf(args.prompt) }),
   todowrite: () => ({ kind: "other", showsNoFiles: true }),
 };

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import glob from "fast-glob";
 import { anthropic } from "./anthropic.ts";
 import { installPackage } from "./install.ts";
@@ -26,6 +27,28 @@ export const opencode: RealCli = {
         OPENCODE_DISABLE_MODELS_FETCH: "1",
         OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
         npm_config_offline: "true",
+      },
+    };
+  },
+};
+
+export const OPENCODE_2_VERSION = "2.2.5";
+
+export const opencode2: RealCli = {
+  protocol: anthropic,
+  async agent() {
+    // `@opencode/cli` only links this program, and would install a copy for each kind of Linux.
+    const name = `@opencode/cli-linux-${process.arch}`;
+    const modules = await installPackage(name, OPENCODE_2_VERSION);
+    const providers = { anthropic: { settings: { baseURL: `${MODEL_URL}/v1` } } };
+    return {
+      adapter: "opencode",
+      command: [realpathSync(join(modules, name, "bin/opencode"))],
+      model: "anthropic/claude-sonnet-4-5",
+      env: {
+        ANTHROPIC_API_KEY: "dummy-key-for-tests",
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({ providers }),
+        OPENCODE_DISABLE_MODELS_FETCH: "1",
       },
     };
   },
