@@ -94,8 +94,8 @@ function* readStreamAlone(path: string, exportPath: string, disagreements: numbe
   for (const event of readExport(exportPath, createConversation(""), () => [])) {
     if (event.type === "file" || event.type === "session") yield event;
   }
-  const reason = `${basename(exportPath)} disagrees with opencode's output on ${disagreements} of the tool results. The agent can alter its session, so only the output counts.`;
-  yield { type: "gap", reason, hidesNoText: true };
+  const text = `${basename(exportPath)} disagrees with opencode's output on ${disagreements} of the tool results. The agent can alter its session, so only the output counts.`;
+  yield { type: "note", text };
   const distrust = (id: string): LogEvent[] => [
     { type: "gap", reason: `The log of subagent ${id} is not used, because the session of its parent was altered.` },
   ];
