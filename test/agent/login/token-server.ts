@@ -8,9 +8,18 @@ const HOUR = 3600;
 
 const encode = (claims: object) => Buffer.from(JSON.stringify(claims)).toString("base64url");
 
+/** Codex takes new tokens in the middle of a session only if they name the same user and account. */
+const OWNER = {
+  "https://api.openai.com/auth": {
+    chatgpt_user_id: "dummy-user",
+    chatgpt_account_id: "dummy-account",
+    chatgpt_plan_type: "plus",
+  },
+};
+
 /** An unsigned JWT, since Codex reads the expiry from the token itself. */
 function buildToken(name: string, seconds: number): string {
-  return `${encode({ alg: "none" })}.${encode({ name, exp: Math.ceil(Date.now() / 1000) + seconds })}.dummy`;
+  return `${encode({ alg: "none" })}.${encode({ name, ...OWNER, exp: Math.ceil(Date.now() / 1000) + seconds })}.dummy`;
 }
 
 /** A dummy account whose refresh token works once. Its first access token lasts `seconds`. */
