@@ -104,9 +104,13 @@ export async function listen(server: Server): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-/** Serves the account on loopback. The variables send each CLI's refresh there. */
-export async function serveAccount(account: Account) {
-  const server = createServer((_request, response) => response.end("OK"));
+/**
+ * Serves the account on loopback, with `answer` as its model. The variables send each CLI's refresh there. If one were
+ * ignored, HTTPS_PROXY would still keep the request from the vendor, since this server opens no tunnel.
+ */
+export async function serveAccount(account: Account, answer = (response: ServerResponse): unknown => response.end()) {
+  const server = createServer((_request, response) => answer(response));
   const url = await listen(requireLogin(server, account));
-  return { url, env: { CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${url}/oauth/token`, CLAUDE_CODE_CUSTOM_OAUTH_URL: url } };
+  const overrides = { CODEX_REFRESH_TOKEN_URL_OVERRIDE: `${url}/oauth/token`, CLAUDE_CODE_CUSTOM_OAUTH_URL: url };
+  return { url, env: { ...overrides, HTTPS_PROXY: url } };
 }
