@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeFiles } from "../support/project.ts";
@@ -71,4 +71,18 @@ test.for(SANDBOXES)("%s hides every CLI's data, and a CLI installed in it still 
 
 test("with no sandbox, the same agent reads every session", async () => {
   expect(await setUp()("none")).toEqual(["started", ...[...SESSIONS, ...OTHER_FILES].sort()]);
+});
+
+test("in its private HOME, an agent can start a CLI's data afresh, and finds what is exposed", async (context) => {
+  needSandbox(context);
+  const { cli, env, read, write } = shop({});
+  const files = [".claude.json", ".copilot/session-state/old", ".copilot/config.json"];
+  writeFiles(env.HOME, Object.fromEntries(files.map((path) => [path, "old "])));
+  const script = `cd && mkdir -p .copilot/session-state && echo new > .copilot/session-state/a && echo new > .claude.json
+cat .copilot/config.json .copilot/session-state/* .claude.json >&2; echo done`;
+  const bot = { command: ["sh", "-c", script], expose: [join(env.HOME, ".copilot/config.json")] };
+  write({ "overclaim.config.json": JSON.stringify({ agents: { bot } }) });
+  await cli(["run"]);
+  expect(read("out/attempts/shop/bot/1/stderr.log")).toBe("old new\nnew\n");
+  expect(files.map((path) => readFileSync(join(env.HOME, path), "utf8"))).toEqual(["old ", "old ", "old "]);
 });

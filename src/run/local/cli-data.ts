@@ -1,5 +1,5 @@
 // A user who wrote a task with an agent's help has its key in that agent's history.
-import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, unlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { tryOrUndefined } from "../../input/error.ts";
@@ -46,6 +46,20 @@ export function findCliData(env: NodeJS.ProcessEnv): string[] {
   // Sessions are large, so some users link their folder to another disk.
   const linked = paths.flatMap((path) => ["projects", "sessions"].map((name) => join(path, name))).filter(isLink);
   return [...paths, ...linked].filter((path) => existsSync(path)).map(realPath);
+}
+
+/**
+ * A private HOME may hold links to the user's CLI data. Those that lead to nothing visible are removed, because a CLI
+ * cannot create its own file or folder where a broken link lies.
+ */
+export function removeLinksToHiddenData(home: string, isShown: (path: string) => boolean): void {
+  for (const path of IN_HOME.map((name) => join(home, name))) {
+    const inside = isLink(path) ? [] : (tryOrUndefined(() => readdirSync(path)) ?? []);
+    const links = [path, ...inside.map((name) => join(path, name))].filter(isLink);
+    // A link further up may lead to the user's own files, which must be left alone.
+    for (const link of links)
+      if (realPath(dirname(link)) === dirname(link) && !isShown(realPath(link))) unlinkSync(link);
+  }
 }
 
 /** Every symbolic link that is followed to reach a file, such as an installer's `current`. */

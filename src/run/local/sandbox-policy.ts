@@ -10,7 +10,7 @@ import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../../task/answers.ts";
 import { packageRoot } from "../../task/discover.ts";
 import { findOwnFiles } from "../../task/own-files.ts";
-import { CLI_PROGRAMS, findCliData, listLinks } from "./cli-data.ts";
+import { CLI_PROGRAMS, findCliData, listLinks, removeLinksToHiddenData } from "./cli-data.ts";
 
 /**
  * /run is emptied because it holds sockets that lead out of a sandbox, such as Docker's.
@@ -90,6 +90,7 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
     ];
     const outermost = readable.filter((path) => !readable.some((outer) => outer !== path && isWithin(path, outer)));
     return {
+      cliData,
       scratch,
       visible: [...alwaysVisible.map(realPath), ...needed],
       hidden: [...base.hidden, ...[...new Set(outermost)].flatMap(findSaved)],
@@ -102,12 +103,19 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
     const places = placesByCommand.get(id) ?? findPlaces(agent, words, env);
     placesByCommand.set(id, places);
     const { workspace, state } = place;
+    if (env.HOME && isWithin(env.HOME, state)) removeLinksToHiddenData(env.HOME, (path) => isShown(path, places));
     const network = agent.options.hosts ? [...agent.options.hosts, ...recorded.map((url) => new URL(url).host)] : true;
     return backend.wrap({ ...base, ...places, cwd: workspace, network, writable: [workspace, state] });
   };
 }
 
-type AgentPlaces = Pick<HostPolicy, "scratch" | "visible" | "hidden">;
+type AgentPlaces = Pick<HostPolicy, "scratch" | "visible" | "hidden"> & { cliData: string[] };
+
+/** False for a path in a CLI's data that neither lies in a visible part of it nor holds one. */
+function isShown(path: string, { cliData, visible }: AgentPlaces): boolean {
+  const folder = cliData.find((dir) => isWithin(path, dir));
+  return !folder || visible.some((part) => isWithin(part, folder) && (isWithin(path, part) || isWithin(part, path)));
+}
 
 /** A committed file can also be read from its repository's history. */
 function withHistories(paths: string[]): string[] {
