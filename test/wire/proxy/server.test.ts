@@ -82,6 +82,8 @@ test.each<[string, (text: string) => Buffer]>([
 
 test.each([
   ["gzip", () => gzipSync(Buffer.alloc(MAX_BODY_BYTES + 1), { level: 1 }), "it is larger than 64 MB"],
+  // Each block after the header stands for 128 KB of one letter.
+  ["zstd", () => Buffer.from(`28b52ffd0038${"02001061".repeat(512)}03001061`, "hex"), "it is larger than 64 MB"],
   ["gzip", () => Buffer.from("not gzip"), "incorrect header check"],
   ["lzma", () => Buffer.from("x"), "it is compressed in an unknown way"],
 ])("a %s request that cannot be read is still forwarded", async (encoding, make, cause) => {
