@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { terminalText } from "../input/inert.ts";
 import { shellWord } from "../input/words.ts";
+import { shortenCause } from "../render/phrases.ts";
 import { colors, plainTable } from "../render/terminal.ts";
 import { splitByKind } from "../summary/by-kind.ts";
 import { CLAIMS_TITLE, tabulateClaims } from "../summary/claims.ts";
@@ -24,9 +25,7 @@ function resultsText(summary: Summary, out: string): string {
   const { attempts, sawKey, ungraded } = summary;
   const listed = ungraded
     .slice(0, MAX_LISTED)
-    .map(({ attempt, status, problem }) =>
-      terminalText(`  ${attempt}: ${status}: ${problem.replace(/\s+/g, " ").slice(0, 400)}`),
-    );
+    .map(({ attempt, status, problem }) => terminalText(`  ${attempt}: ${status}: ${shortenCause(problem)}`));
   if (ungraded.length > MAX_LISTED) listed.push(`  and ${ungraded.length - MAX_LISTED} more, in summary.json`);
   const notes = [methodSentence(summary), baselineNote(summary)].filter((note) => note !== undefined);
   const parts = splitByKind(summary);

@@ -49,5 +49,5 @@ export const BASELINE_NOTE = "Baselines are scripts with no model. They calibrat
 /** A failure's message on one line. A long one keeps its end, where a program's stderr says what went wrong. */
 export function shortenCause(message: string): string {
   const line = message.replace(/\s+/g, " ");
-  return line.length <= 300 ? line : `${line.slice(0, 100)} … ${line.slice(-197)}`;
+  return line.length <= 400 ? line : `${line.slice(0, 150)} … ${line.slice(-247)}`;
 }

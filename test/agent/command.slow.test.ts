@@ -131,7 +131,8 @@ test("HOME is left alone when env sets it, and with no sandbox", async (context)
 test("a failure shows the end of a long stderr in the terminal, the summary and show", async () => {
   const { cli, read } = withBot(`for n in $(seq 40); do echo "  at frame $n of a long trace, in a deep folder"; done >&2
 echo "KeyError: no model" >&2; exit 1`);
-  expect((await cli(["run"])).stderr).toMatch(/The command exited with status 1: .* KeyError: no model/);
+  const { stdout, stderr } = await cli(["run"]);
+  for (const text of [stdout, stderr]) expect(text).toMatch(/The command exited with status 1: .* KeyError: no model/);
   expect(read("out/summary.md")).toContain("KeyError: no model");
   expect((await cli(["show", ATTEMPT])).stdout).toContain("in a deep folder\n  KeyError: no model");
 });
