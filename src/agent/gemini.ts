@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "../transcript/event.ts";
-import { readHead } from "../transcript/lines.ts";
-import type { AdapterFactory, Agent, Exit, Job, Sink } from "./adapter.ts";
+import type { AdapterFactory, Agent, Exit, Job } from "./adapter.ts";
 import {
   type Cli,
   checkCli,
@@ -49,8 +48,8 @@ const DELEGATE = "You must delegate parts of this task to subagents, using the i
 
 const AUTH_EXIT_CODE = 41;
 
-/** Google's refusal of an account, on which the CLI exits as it does for any crash. */
-const INELIGIBLE = /IneligibleTierError: .*/;
+/** In Google's refusal of an individual's account, on which the CLI exits as it does for any crash. */
+const INELIGIBLE = /Code Assist for individuals/;
 
 /** Runs Gemini CLI with the user's login, and none of their instructions, hooks, extensions or MCP servers. */
 export const gemini: AdapterFactory = (agent) => {
@@ -108,7 +107,7 @@ export const gemini: AdapterFactory = (agent) => {
         path.replace(/^tmp\/[^/]+\/chats\//, "sessions/"),
       );
       const found = findFailure(CLI, agent, exit, sink, [STDOUT]);
-      const failure = found && explainRefusedLogin(found, exit, sink);
+      const failure = found && explainRefusedLogin(found, exit);
       return { logs: [STDOUT, ...sessions], ...(failure && { failure }) };
     },
   };
@@ -126,11 +125,8 @@ function buildArguments({ options: { model, args = [] } }: Agent, { sandboxed }:
   ];
 }
 
-function explainRefusedLogin(failure: Failure, exit: Exit, sink: Sink): Failure {
-  if (failure.cause === "auth") return failure;
-  // A stack trace follows the refusal, so the end of stderr may not reach back to it.
-  const stderr = sink.pathOf("stderr.log");
-  const refusal = existsSync(stderr) ? INELIGIBLE.exec(readHead(stderr).text)?.[0] : undefined;
-  if (refusal === undefined && exit.code !== AUTH_EXIT_CODE) return failure;
-  return { cause: "auth", message: `${refusal ?? failure.message} (${CLI.loginRemedy})` };
+function explainRefusedLogin(failure: Failure, exit: Exit): Failure {
+  const isRefused = exit.code === AUTH_EXIT_CODE || INELIGIBLE.test(failure.message);
+  if (failure.cause === "auth" || !isRefused) return failure;
+  return { cause: "auth", message: `${failure.message} (${CLI.loginRemedy})` };
 }

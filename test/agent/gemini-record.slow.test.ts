@@ -85,7 +85,11 @@ test.for([
 });
 
 test("an individual's Google sign-in is a failed login, with current advice", async (context) => {
-  const tier = { tierId: "free-tier", reasonCode: "UNSUPPORTED_CLIENT", reasonMessage: "Scripted refusal." };
+  const tier = {
+    tierId: "free-tier",
+    reasonCode: "UNSUPPORTED_CLIENT",
+    reasonMessage: "Scripted refusal of Code Assist for individuals.",
+  };
   const cli = { ...gemini, protocol: codeAssist({ ineligibleTiers: [tier] }) };
   const { run, json } = await realProject(context, cli, { env: SIGNED_IN });
   const { exitCode } = await run({});

@@ -181,3 +181,12 @@ test("the stream's answer stands against another in the session file", () => {
   });
   expect([log.finalMessage, notes(log).length]).toEqual(["I read all.", 1]);
 });
+
+test("records that are added while a call runs do not make its result a gap", () => {
+  const [call, result] = turn("1", "real");
+  const log = readSaved({
+    out: jsonl(...oneRead, success),
+    s: jsonl(header(), call, ...turn("2", "forged"), result, done),
+  });
+  expect(log).toMatchObject({ shown: ["real"], gaps: [] });
+});

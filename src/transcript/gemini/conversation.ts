@@ -13,10 +13,14 @@ export interface Conversation {
   /** A copy is part of a history that the CLI wrote again under new ids. */
   user(message: Fields, isCopy: boolean): Generator<LogEvent>;
   model(message: Fields): Generator<LogEvent>;
+  /** A gap for each call that the model spoke after, and whose result never came. */
+  lostResults(): LogEvent[];
 }
 
 export function createConversation(state: AttemptState, actor: string): Conversation {
   const waiting = new Map<CallState, (ToolResponse & { time?: string }) | undefined>();
+  /** Calls that had no result when the model next spoke. A record that the agent added can come between the two. */
+  const overdue = new Set<CallState>();
   const attached: Attached[] = [];
   let latest: string | undefined;
   let spoken = "";
@@ -48,7 +52,7 @@ export function createConversation(state: AttemptState, actor: string): Conversa
       if (response) {
         const { text, isError } = response;
         yield { type: "result", actor, id, text, isError, exitCode: findExitCode(name, text), time: response.time };
-      } else yield describeLostResult({ actor, id, name });
+      } else overdue.add(call);
     }
     waiting.clear();
   }
@@ -70,6 +74,8 @@ export function createConversation(state: AttemptState, actor: string): Conversa
   }
 
   return {
+    lostResults: () => [...overdue].map(({ id, name }) => describeLostResult({ actor, id, name })),
+
     *user({ content, timestamp }, isCopy) {
       time = stringOf(timestamp);
       const responses = responsesIn(content);
@@ -80,7 +86,7 @@ export function createConversation(state: AttemptState, actor: string): Conversa
             : state.calls.get(`${actor}/${response.id}`);
         // With no id and no call that lacks a result, it repeats one that is known.
         const call = known ?? (response.id === undefined ? undefined : yield* open(response.id, response.name, {}));
-        if (call && waiting.has(call)) waiting.set(call, { ...response, time });
+        if (call && (waiting.has(call) || (!isCopy && overdue.delete(call)))) waiting.set(call, { ...response, time });
       }
       if (responses.length > 0) return;
       const text = spokenText(content);

@@ -47,6 +47,7 @@ export function* readSession(path: string, state: AttemptState, actor: string): 
       }
     }
   }
+  yield* conversation.lostResults();
   if (actor !== "") state.subagents.set(actor, submitted);
   return answer;
 }
