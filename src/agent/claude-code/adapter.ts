@@ -11,8 +11,8 @@ import { borrowLogin } from "../login.ts";
 import { buildArguments } from "./arguments.ts";
 import { listAttachable } from "./attachable.ts";
 import { prepareHome } from "./home.ts";
-import { adviseOnLogin, type Credentials, collectCredentials, findLogin, HELPER_KEY, type Login } from "./login.ts";
-import { locateUserFiles, pinModel } from "./settings.ts";
+import { adviseOnLogin, collectCredentials, findLogin, HELPER_KEY, type Login } from "./login.ts";
+import { type Credentials, locateUserFiles, pinModel } from "./settings.ts";
 
 const PRODUCT = { title: "Claude Code", program: "claude", package: "@anthropic-ai/claude-code" };
 const VENDOR_URL = "https://api.anthropic.com";

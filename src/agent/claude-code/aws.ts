@@ -3,9 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../input/error.ts";
 import { fieldsOf, parseJson, stringOf } from "../../input/json.ts";
-import type { Credentials } from "./login.ts";
 import { runLoginCommand } from "./login-command.ts";
-import { readSettings, type Variables } from "./settings.ts";
+import { type Credentials, readSettings, type Variables } from "./settings.ts";
 
 /** The sections of an AWS config or credentials file, by heading. */
 type Sections = Map<string, Variables>;

@@ -2,8 +2,15 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Agent, Job } from "../adapter.ts";
 import { copyUserConfig, createPrivateHome } from "../cli.ts";
-import type { Credentials, Login } from "./login.ts";
-import { locateUserFiles, readSettings, stripSettings, TUNING_VARIABLES, type Variables } from "./settings.ts";
+import type { Login } from "./login.ts";
+import {
+  type Credentials,
+  locateUserFiles,
+  readSettings,
+  stripSettings,
+  TUNING_VARIABLES,
+  type Variables,
+} from "./settings.ts";
 
 const USER_CONFIG = ["CLAUDE.md", "rules", "agents", "commands", "skills", "hooks", "plugins"];
 

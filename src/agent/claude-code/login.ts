@@ -7,16 +7,14 @@ import { readLoginSecrets } from "../login.ts";
 import { findSecrets } from "../secrets.ts";
 import { collectAwsProfile } from "./aws.ts";
 import { runLoginCommand } from "./login-command.ts";
-import { LOGIN_VARIABLES, locateUserFiles, readSettings, selectVariables, type Variables } from "./settings.ts";
-
-/** What an attempt is given of a login. */
-export interface Credentials {
-  /** Contents, by path in the private HOME. */
-  files: Variables;
-  /** Variables that must point to those files. */
-  paths: Variables;
-  secrets: string[];
-}
+import {
+  type Credentials,
+  LOGIN_VARIABLES,
+  locateUserFiles,
+  readSettings,
+  selectVariables,
+  type Variables,
+} from "./settings.ts";
 
 /** The login that Claude Code would use if the user ran it directly. */
 export interface Login {

@@ -8,6 +8,15 @@ import { userHome } from "../cli.ts";
 
 export type Variables = Record<string, string>;
 
+/** What an attempt is given of a login. */
+export interface Credentials {
+  /** Contents, by path in the private HOME. */
+  files: Variables;
+  /** Variables that must point to those files. */
+  paths: Variables;
+  secrets: string[];
+}
+
 /** Variables that say which server is used, how it is reached, what it calls its models, and who the user is. */
 export const LOGIN_VARIABLES =
   /^(ANTHROPIC_|AWS_|GOOGLE_|GCLOUD_|CLOUDSDK_|CLOUD_ML_|VERTEX_REGION_|AZURE_|CLAUDE_CODE_(USE_(BEDROCK|VERTEX|FOUNDRY|MANTLE|ANTHROPIC_)|SKIP_\w+_AUTH$|OAUTH_TOKEN$|CLIENT_|CERT_STORE$|DISABLE_(EXPERIMENTAL_BETAS|NONESSENTIAL_TRAFFIC)$)|(HTTPS?|NO)_PROXY$|NODE_EXTRA_CA_CERTS$|API_TIMEOUT_MS$)/i;
