@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Sink } from "../../agent/adapter.ts";
+import { watchLentSecrets } from "../../agent/login/secrets.ts";
 import { type Masker, maskText, openMasker } from "../../agent/secrets.ts";
 import { runProcess } from "../../sandbox/process.ts";
 import { WIRE_LOG } from "../../wire/log.ts";
@@ -57,6 +58,7 @@ export interface OpenSink extends Sink {
 export function openSink(options: SinkOptions): OpenSink {
   const { dir, env = {}, isInTask = () => false } = options;
   const secrets = [...options.secrets];
+  const stopWatching = watchLentSecrets((lent) => secrets.push(...lent.filter((each) => !secrets.includes(each))));
   const files = new Map<string, { fd: number; masker: Masker }>();
   const mask = (text: string): string => maskText(text, secrets);
   let room = options.maxBytes ?? MAX_OUTPUT_BYTES;
@@ -159,6 +161,7 @@ export function openSink(options: SinkOptions): OpenSink {
       return { code, description: mask(description), stderr: tail.end() };
     },
     close() {
+      stopWatching();
       recorder.close();
       for (const path of files.keys()) finish(path);
       state = "closed";

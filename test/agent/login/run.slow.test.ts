@@ -87,3 +87,9 @@ test("a login whose refresh is refused stops the agent, with advice", async () =
   expect(json("out/attempts/shop/cli/1/attempt.json").failure.cause).toBe("auth");
   expect(account.requests).toHaveLength(1);
 });
+
+test("a token that was issued after the attempt began is masked", async () => {
+  const { run, read } = await setUp(openAccount());
+  await run();
+  expect(read("out/attempts/shop/cli/1/stdout.log")).toContain("I used [secret].");
+});
