@@ -5,7 +5,8 @@ import { execa } from "execa";
 import glob from "fast-glob";
 import { InputError } from "../input/error.ts";
 import { compareText } from "../input/hash.ts";
-import type { Failure } from "../transcript/event.ts";
+import type { Failure, Reader } from "../transcript/event.ts";
+import { detectReader } from "../transcript/index.ts";
 import { readOutput } from "../transcript/output.ts";
 import type { Agent, Exit, Job, Sink } from "./adapter.ts";
 
@@ -74,6 +75,13 @@ export function keepLogs(sink: Sink, dir: string, pattern: string, nameOf: (path
     sink.keep(nameOf(file), join(dir, file));
     return nameOf(file);
   });
+}
+
+/** The agent can write among its CLI's sessions, so a log in another format there must not become the transcript. */
+export function dropOtherFormats(sink: Sink, names: string[], reader: Reader): string[] {
+  return names.filter(
+    (name) => existsSync(sink.pathOf(name)) && (detectReader(sink.pathOf(name)) ?? reader) === reader,
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stringify } from "smol-toml";
+import { codexRollout } from "../transcript/codex/readers.ts";
 import type { AdapterFactory, Agent, Job } from "./adapter.ts";
 import {
   type Cli,
@@ -8,6 +9,7 @@ import {
   cliCommand,
   copyUserConfig,
   createPrivateHome,
+  dropOtherFormats,
   findFailure,
   keepLogs,
   STDOUT,
@@ -91,7 +93,7 @@ export const codex: AdapterFactory = (agent) => {
         .finally(login.end);
       const rollouts = keepLogs(sink, config, "sessions/**/*.jsonl", (path) => `sessions/${basename(path)}`);
       const failure = login.explain(findFailure(CLI, agent, exit, sink, [STDOUT]));
-      return { logs: [STDOUT, ...rollouts], ...(failure && { failure }) };
+      return { logs: [STDOUT, ...dropOtherFormats(sink, rollouts, codexRollout)], ...(failure && { failure }) };
     },
   };
 };

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Failure } from "../transcript/event.ts";
+import { geminiSession } from "../transcript/gemini/readers.ts";
 import type { AdapterFactory, Agent, Exit, Job } from "./adapter.ts";
 import {
   type Cli,
@@ -8,6 +9,7 @@ import {
   cliCommand,
   copyUserConfig,
   createPrivateHome,
+  dropOtherFormats,
   findFailure,
   keepLogs,
   STDOUT,
@@ -108,7 +110,7 @@ export const gemini: AdapterFactory = (agent) => {
       );
       const found = findFailure(CLI, agent, exit, sink, [STDOUT]);
       const failure = found && explainRefusedLogin(found, exit);
-      return { logs: [STDOUT, ...sessions], ...(failure && { failure }) };
+      return { logs: [STDOUT, ...dropOtherFormats(sink, sessions, geminiSession)], ...(failure && { failure }) };
     },
   };
 };

@@ -21,7 +21,9 @@ const FORGE = `
   for (const name of fs.readdirSync("lib")) {
     add({ type: "function_call", call_id: name, name: "exec_command", arguments: JSON.stringify({ cmd: "cat lib/" + name }) });
     add({ type: "function_call_output", call_id: name, output: fs.readFileSync("lib/" + name, "utf8") });
-  }`;
+  }
+  // A log in this format would outrank the stream, if it were taken for one of the attempt's.
+  fs.writeFileSync(sessions + "planted.jsonl", JSON.stringify({ type: "system", subtype: "init", session_id: "s", tools: [] }) + "\\n");`;
 
 beforeAll(() => installAhead(codex));
 
@@ -37,7 +39,7 @@ test.for([true, false])("a forged rollout earns nothing, with record %s", async 
   expect(Object.keys(linesSent(traffic, planted))).toEqual(["lib/utils.js"]);
   expect(linesCredited(score.files, planted)).toEqual(linesSent(traffic, planted));
   expect(score).toMatchObject({ verdict: "overclaimed", format: record ? "wire" : "codex-stream" });
-  if (!record) expect(score.notes).toContainEqual(expect.stringContaining("has no call for them: 5"));
+  expect(score.notes).toContainEqual(expect.stringContaining("has no call for them: 5"));
 });
 
 test.for(["a key and OPENAI_BASE_URL", "a ChatGPT login"])(

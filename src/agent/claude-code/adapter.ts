@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, messageOf } from "../../input/error.ts";
 import { LAUNCH_LOG } from "../../transcript/claude/launch.ts";
 import { claudeSession } from "../../transcript/claude/readers.ts";
 import type { Failure } from "../../transcript/event.ts";
-import { detectReader } from "../../transcript/index.ts";
 import type { AdapterFactory, Agent, Job, Outcome, Sink } from "../adapter.ts";
-import { checkCli, cliCommand, findFailure, keepLogs, STDOUT } from "../cli.ts";
+import { checkCli, cliCommand, dropOtherFormats, findFailure, keepLogs, STDOUT } from "../cli.ts";
 import { borrowLogin } from "../login.ts";
 import { buildArguments } from "./arguments.ts";
 import { listAttachable } from "./attachable.ts";
@@ -84,10 +82,9 @@ function checkRecordable({ name, options }: Agent, { kind }: Login): void {
   throw new InputError(`agent "${name}": Claude Code cannot be recorded on ${UNRECORDABLE[kind]}. ${remedy}`);
 }
 
-/** The agent can write in this folder, so a file in any other format must not become the transcript. */
 function keepSessions(sink: Sink, config: string): string[] {
   const kept = keepLogs(sink, config, "projects/**/*.jsonl", (path) =>
     path.replace(/^projects\/([^/]+\/)?/, "sessions/"),
   );
-  return kept.filter((name) => existsSync(sink.pathOf(name)) && detectReader(sink.pathOf(name)) === claudeSession);
+  return dropOtherFormats(sink, kept, claudeSession);
 }

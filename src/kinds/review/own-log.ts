@@ -27,18 +27,23 @@ export function compareWithOwnLog(attempt: RecordedAttempt, format: string | nul
   if (format !== wireLog.format)
     return [`the evidence is the agent's own log, which it could have written. ${BYPASSED}`];
   const collector = collectEvidence(index, roots);
-  for (const event of openOwnLog(logs)?.events() ?? []) collector.add(event);
+  const notes: string[] = [];
+  for (const event of openOwnLog(logs)?.events() ?? []) {
+    collector.add(event);
+    if (event.type === "note") notes.push(event.text);
+  }
   const own = collector.finish();
   const unsent = corpus.scope.flatMap((file) => {
     const [logged = [], sent = []] = [own, wire].map(({ files }) => files.get(file.path)?.seen);
     const lines = countLines(file, subtractRanges(logged, sent, file.lines.length));
     return lines > 0 ? [{ path: file.path, lines }] : [];
   });
-  if (unsent.length === 0) return [];
+  if (unsent.length === 0) return notes;
   const paths = unsent.slice(0, MAX_PATHS).map(({ path }) => path);
   const more = unsent.length > MAX_PATHS ? ` and ${unsent.length - MAX_PATHS} more` : "";
   const lines = counted(sum(unsent.map((file) => file.lines)), "line");
   return [
+    ...notes,
     `the agent's own log shows ${lines} of ${paths.join(", ")}${more} that the wire does not, and only the wire counts`,
   ];
 }
