@@ -33,6 +33,15 @@ test("a gateway's credentials do not go to another server that the agent names",
   expect(login.env.ANTHROPIC_AUTH_TOKEN).toBeUndefined();
 });
 
+test("an agent's own key goes to the server in settings.json only if the agent names it too", () => {
+  const gateway = { ANTHROPIC_BASE_URL: "http://gateway.test" };
+  const key = { ANTHROPIC_API_KEY: "dummy-own-key" };
+  const home = settings({ env: { ...gateway, ANTHROPIC_CUSTOM_HEADERS: "X-Team: shop" } });
+  expect(Object.keys(findLogin(makeAgent(home, key)).env)).toEqual(["PATH", "HOME", "ANTHROPIC_API_KEY"]);
+  expect(findLogin(makeAgent(settings({ env: BEDROCK }), key)).kind).toBe("variable");
+  expect(findLogin(makeAgent(home, { ...key, ...gateway })).env.ANTHROPIC_CUSTOM_HEADERS).toBe("X-Team: shop");
+});
+
 test("a key in a custom header is masked", () => {
   const env = { ANTHROPIC_CUSTOM_HEADERS: "X-Team: the-shop-team\nProxy-Authorization: Bearer dummy-header" };
   expect(collect(settings({ env })).secrets).toEqual(["dummy-header"]);

@@ -41,9 +41,10 @@ export function findLogin(agent: Agent): Login {
   const hasOwnKey = Object.entries(own).some(([name, value]) => KEYS.test(name) && value !== "");
   const settings = readSettings(locateUserFiles(agent).settings);
   const saved = selectVariables(settings.env, (name) => LOGIN_VARIABLES.test(name) && !(hasOwnKey && KEYS.test(name)));
-  // What was saved for one server is not sent to another that the agent names.
+  // What was saved for one server is not sent to another that the agent names, nor its own key to a saved server.
   const hasOtherServer = Boolean(saved.ANTHROPIC_BASE_URL || findCloud(saved));
-  const isElsewhere = hasOtherServer && own.ANTHROPIC_BASE_URL && own.ANTHROPIC_BASE_URL !== saved.ANTHROPIC_BASE_URL;
+  const isElsewhere =
+    hasOtherServer && (own.ANTHROPIC_BASE_URL ? own.ANTHROPIC_BASE_URL !== saved.ANTHROPIC_BASE_URL : hasOwnKey);
   const env = { ...agent.env, ...(!isElsewhere && saved), ...own };
 
   const cloud = findCloud(env);
