@@ -9,3 +9,13 @@ test("a login's secrets are its tokens, and a missing login has none", () => {
   expect(readLoginSecrets(join(dir, "own.json"))).toEqual(["dummy-access-token-1"]);
   expect(readLoginSecrets(join(dir, "missing.json"))).toEqual([]);
 });
+
+test("the address and the type of a token are no secrets, since a task's code may hold them", () => {
+  const login = {
+    private_key: "dummy-private-key-1",
+    token_uri: "https://login.example/token",
+    subject_token_type: "urn:example:token-type:jwt",
+  };
+  const dir = scratch({ "own.json": JSON.stringify(login) });
+  expect(readLoginSecrets(join(dir, "own.json"))).toEqual(["dummy-private-key-1"]);
+});

@@ -3,7 +3,7 @@ import { type Fields, isRecord } from "../../input/json.ts";
 /** The keys and tokens in a login's JSON. */
 export function findLoginSecrets(value: unknown, name = ""): string[] {
   if (isRecord(value)) return Object.entries(value).flatMap(([key, item]) => findLoginSecrets(item, key));
-  const isSecret = /key|token|secret|access|refresh/i.test(name) && name !== "last_refresh";
+  const isSecret = /key|token|secret|access|refresh/i.test(name) && !/^last_refresh$|_ur[il]$|_type$/.test(name);
   return isSecret && typeof value === "string" && value.length >= 16 ? [value] : [];
 }
 
