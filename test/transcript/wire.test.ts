@@ -80,6 +80,16 @@ describe.each(Object.entries(DIALECTS))("%s", (_, dialect) => {
     expect(read).toMatchObject({ shown: [], gaps: [] });
   });
 
+  test("a result in JSON shows its nested fields too", () => {
+    const result = { exit_code: 0, output: "done", file: { text: "const a = 1;" } };
+    const request = dialect.request("", [{ calls: [second] }, { result: "RESULT", of: second }], ["Bash"]);
+    const body = JSON.stringify(request)
+      .replace('{"output":"RESULT"}', JSON.stringify(result))
+      .replace('"RESULT"', JSON.stringify(JSON.stringify(result)));
+    const read = readWire([post(dialect.path, JSON.parse(body), dialect.whole({ text: "OK" }))]);
+    expect(read.shown).toEqual(['done\n{"file":{"text":"const a = 1;"}}']);
+  });
+
   test("an assistant's text in a history is not shown text", () => {
     const turns = [{ user: "Hello." }, { text: "const a = 1;" }, { user: "Go on." }, { text: "OK" }];
     expect(readWire(converse(dialect, turns).slice(1)).shown).toEqual(["Go on.", "Be brief.", "Hello."]);
@@ -195,6 +205,17 @@ test.each<[string, Exchange]>([
   ["cached", post(gemini.path, { contents: [], cachedContent: "c" }, geminiOk)],
 ])("what the wire does not show is a gap: %s (%#)", (words, exchange) => {
   expect(readWire([...converse(chat, work), exchange]).reasons).toEqual([expect.stringContaining(words)]);
+});
+
+test.each([
+  [null, false],
+  ["Denied", true],
+])("a Gemini result whose error is %j", (error, isError) => {
+  const contents = [
+    { role: "model", parts: [{ functionCall: { name: "run" } }] },
+    { role: "user", parts: [{ functionResponse: { name: "run", response: { output: "done", error } } }] },
+  ];
+  expect(readWire([post(gemini.path, { contents }, geminiOk)]).results).toMatchObject([{ isError }]);
 });
 
 test("a text file that a request holds in base64 is shown", () => {

@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, itemsOf, stringOf, textOf } from "../../input/json.ts";
 import { readOutput } from "../messages/blocks.ts";
-import { type Entry, fileEntry, hiddenEntry, type MessageReader, textEntry } from "./entry.ts";
+import { type Entry, fileEntry, hiddenEntry, type MessageReader, resultEntry, textEntry } from "./entry.ts";
 
 export const anthropicMessages: MessageReader = {
   readSettings: ({ system }) => readContent("system", system),
@@ -20,7 +20,7 @@ function readBlock(role: unknown, block: Fields): Entry[] {
     case "tool_result":
     case "mcp_tool_result":
       return [
-        { kind: "result", ...readOutput(block.content, block.tool_use_id, block.is_error === true) },
+        resultEntry(readOutput(block.content, block.tool_use_id, block.is_error === true), block.content),
         ...itemsOf(block.content).flatMap((part) => (part.type === "text" ? [] : readBlock("user", part))),
       ];
     case "document": {

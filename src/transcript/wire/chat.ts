@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, itemsOf, stringOf } from "../../input/json.ts";
 import { listOutputs, listUses } from "../messages/blocks.ts";
-import { type Entry, fileEntry, hiddenEntry, type MessageReader, textEntry } from "./entry.ts";
+import { type Entry, fileEntry, hiddenEntry, type MessageReader, resultEntry, textEntry } from "./entry.ts";
 
 export const chatMessages: MessageReader = {
   readSettings: (settings) =>
@@ -10,8 +10,8 @@ export const chatMessages: MessageReader = {
 
 /** A message, a call or a result, as Chat Completions and Responses both write them. */
 export function readOpenAiItem(item: Fields): Entry[] {
-  const results = listOutputs(item).map((output): Entry => ({ kind: "result", ...output }));
   const content = item.content ?? item.output;
+  const results = listOutputs(item).map((output) => resultEntry(output, content));
   const parts = itemsOf([content].flat().map((part) => (typeof part === "string" ? { text: part } : part)));
   return [
     ...results,

@@ -1,4 +1,4 @@
-import type { Fields } from "../../input/json.ts";
+import { type Fields, fieldsOf, parseJson, textOf } from "../../input/json.ts";
 import type { Output, Use } from "../messages/blocks.ts";
 
 /** One thing in a request or a reply, in terms that the protocols share. */
@@ -23,6 +23,22 @@ export function textEntry(role: unknown, text: unknown): Entry[] {
   if (typeof text !== "string" || text === "") return [];
   if (role === "assistant" || role === "model") return [{ kind: "agent", text }];
   return [{ kind: role === "system" || role === "developer" ? "system" : "user", text }];
+}
+
+/** A tool's result. If `content` is a JSON object, the model also saw the fields that `output` leaves out. */
+export function resultEntry(output: Output & { name?: string }, content: unknown): Entry {
+  const { text } = output;
+  const source = textOf(content);
+  const fields = source === text && source !== "" ? {} : fieldsOf(parseJson(source) ?? content);
+  const rest = Object.entries(fields).filter(([, field]) => isLeftOut(field, text));
+  const added = rest.length > 0 ? `\n${JSON.stringify(Object.fromEntries(rest))}` : "";
+  return { kind: "result", ...output, text: text + added };
+}
+
+/** Whether a field holds words that are in the text neither bare nor as JSON. */
+function isLeftOut(field: unknown, text: string): boolean {
+  const json = JSON.stringify(field);
+  return field !== "" && json.includes('"') && !text.includes(json) && !text.includes(textOf(field) || json);
 }
 
 export function hiddenEntry(what: string): Entry[] {

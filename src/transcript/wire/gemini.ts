@@ -1,6 +1,6 @@
 import { type Fields, fieldsOf, isRecord, stringOf } from "../../input/json.ts";
 import { responsesIn, toParts } from "../gemini/parts.ts";
-import { type Entry, fileEntry, hiddenEntry, type MessageReader, textEntry } from "./entry.ts";
+import { type Entry, fileEntry, hiddenEntry, type MessageReader, resultEntry, textEntry } from "./entry.ts";
 
 // The API takes each field's name in camel case or in snake case.
 export const geminiMessages: MessageReader = {
@@ -23,7 +23,12 @@ function readPart(role: unknown, part: Fields): Entry[] {
     return [{ kind: "call", id: stringOf(call.id), name: stringOf(call.name) ?? "unknown", input: call.args ?? {} }];
   }
   const functionResponse = part.functionResponse ?? part.function_response;
-  if (functionResponse) return responsesIn({ functionResponse }).map((result) => ({ kind: "result", ...result }));
+  if (isRecord(functionResponse)) {
+    const { response } = functionResponse;
+    // An agent's own tool may always send `error`, and leave it null or empty.
+    const isError = Boolean(fieldsOf(response).error);
+    return responsesIn({ functionResponse }).map((result) => resultEntry({ ...result, isError }, response));
+  }
   const file = part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data;
   if (isRecord(file)) return fileEntry(role, file.mimeType ?? file.mime_type, file.data);
   return part.thought && role === "model" ? [] : textEntry(role, part.text);
