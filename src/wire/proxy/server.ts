@@ -53,7 +53,8 @@ export async function openProxy(options: ProxyOptions): Promise<RecordingProxy> 
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   // The path stays, because some clients choose a protocol by it.
-  const path = upstream.pathname === "/" ? "" : upstream.pathname;
+  // A URL's `pathname` is "/" with or without a last slash, and a client that joins strings depends on that slash.
+  const path = upstream.pathname === "/" && !/^[^?#]*\/(?:[?#]|$)/.test(options.upstream) ? "" : upstream.pathname;
   return {
     address: `http://127.0.0.1:${port}/${route.token}${path}`,
     token: route.token,

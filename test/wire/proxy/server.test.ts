@@ -48,6 +48,17 @@ test("a request and an error reply pass unchanged, and are recorded without head
   ]);
 });
 
+test.each([
+  ["", "/v1/chat"],
+  ["/", "v1/chat"],
+  ["/v1", "/chat"],
+  ["/v1/", "chat"],
+])("the address for a base URL that ends in %j can be joined with %j", async (ending, rest) => {
+  const upstream = await startUpstream();
+  await send((await start(upstream.url + ending)).address + rest);
+  expect(upstream.requests).toMatchObject([{ url: "/v1/chat" }]);
+});
+
 test("each event of a stream arrives before the next is sent", async () => {
   let stream: ServerResponse | undefined;
   const upstream = await startUpstream((response) => {
