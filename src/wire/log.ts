@@ -9,8 +9,13 @@ export const WIRE_HEADER = '{"wire":1}';
 /** A value's number, or a stretch of an earlier history: that request's number, a start and a length. */
 export type Piece = number | [number, number, number];
 
+export interface WireLog {
+  /** `maskError` is applied to the server's words if it refused the request, whatever the status. */
+  add(exchange: Exchange, maskError?: (error: string) => string): void;
+}
+
 /** Starts one attempt's wire log. `write` gets whole lines, and no line refers to a later one. */
-export function openWireLog(write: (text: string) => void): { add(exchange: Exchange): void } {
+export function openWireLog(write: (text: string) => void): WireLog {
   const store = openValueWriter(write);
   const shorten = createHistoryShortener();
   let count = 0;
@@ -24,9 +29,10 @@ export function openWireLog(write: (text: string) => void): { add(exchange: Exch
     return { r, time, head, sent: shorten(r, sent), got, id: reply.id, tokens: reply.tokens };
   }
 
-  function toRecord(exchange: Exchange): object | undefined {
+  function toRecord(exchange: Exchange, maskError: (error: string) => string): object | undefined {
     try {
       const request = decodeExchange(exchange);
+      if (request?.outcome === "refused") return { ...request, error: maskError(request.error) };
       return request?.outcome === "accepted" ? encode(request) : request;
     } catch (error) {
       // JSON can be nested too deeply to walk.
@@ -36,8 +42,8 @@ export function openWireLog(write: (text: string) => void): { add(exchange: Exch
 
   write(`${WIRE_HEADER}\n`);
   return {
-    add(exchange) {
-      const record = toRecord(exchange);
+    add(exchange, maskError = (error) => error) {
+      const record = toRecord(exchange, maskError);
       if (record) write(`${JSON.stringify(record)}\n`);
     },
   };

@@ -1,6 +1,6 @@
 import { maskText } from "../../agent/secrets.ts";
 import type { Exchange } from "../../wire/exchange.ts";
-import { openWireLog } from "../../wire/log.ts";
+import { openWireLog, type WireLog } from "../../wire/log.ts";
 import type { RecordingProxy } from "../../wire/proxy/server.ts";
 
 /** Each secret slows all masking, and a signed request brings a new one. Later ones are masked in their own exchange. */
@@ -28,7 +28,7 @@ export function openRecorder({ env, secrets, isInTask, write }: RecorderOptions)
   const proxies: RecordingProxy[] = [];
   const addresses: string[] = [];
   const learnt = new Map<string, boolean>();
-  let log: ReturnType<typeof openWireLog> | undefined;
+  let log: WireLog | undefined;
   let isClosed = false;
 
   function learn(secret: string): void {
@@ -38,14 +38,14 @@ export function openRecorder({ env, secrets, isInTask, write }: RecorderOptions)
   }
 
   /** Masks before the log compares and shortens the bodies, which could split a secret. */
-  function mask(exchange: Exchange, named: string[], possible: string[]): Exchange {
-    const { path, request, status = 0, reply } = exchange;
+  function mask(exchange: Exchange, named: string[]): Exchange {
+    const { path, request, reply } = exchange;
     const all = [...secrets, ...named.filter((secret) => !learnt.has(secret))];
     return {
       ...exchange,
       path: maskText(path, all),
       request: request && maskText(request, all),
-      reply: reply && maskText(reply, status < 300 ? all : [...all, ...possible]),
+      reply: reply && maskText(reply, all),
     };
   }
 
@@ -58,7 +58,8 @@ export function openRecorder({ env, secrets, isInTask, write }: RecorderOptions)
         upstream,
         env,
         onCredentials: ({ named }) => named.forEach(learn),
-        onExchange: (exchange, { named, possible }) => log?.add(mask(exchange, named, possible)),
+        onExchange: (exchange, { named, possible }) =>
+          log?.add(mask(exchange, named), (error) => maskText(error, possible)),
       });
       if (isClosed) proxy.close();
       proxies.push(proxy);

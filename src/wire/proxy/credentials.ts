@@ -9,6 +9,9 @@ const PUBLIC_NAME = /^(?:accept.*|connection|content-.*|host|transfer-encoding|u
 /** A shorter value, such as a local server's dummy key, would match ordinary text. */
 const MIN_LENGTH = 8;
 
+/** What JavaScript sends for a key that is not set. To mask it would change the word in a report. */
+const UNSET = "undefined";
+
 export interface Credentials {
   /** The values of the headers and parameters that are named as secrets. */
   named: string[];
@@ -25,7 +28,9 @@ export function findCredentials(headers: IncomingHttpHeaders, url: URL): Credent
   ];
   const kept = fields.filter(([name]) => !PUBLIC_NAME.test(name));
   const listValues = (list: typeof fields): string[] =>
-    [...new Set(list.flatMap(([name, value]) => splitValue(name, value)))].filter(({ length }) => length >= MIN_LENGTH);
+    [...new Set(list.flatMap(([name, value]) => splitValue(name, value)))].filter(
+      (value) => value.length >= MIN_LENGTH && value !== UNSET,
+    );
   return { named: listValues(kept.filter(([name]) => SECRET_NAME.test(name))), possible: listValues(kept) };
 }
 
