@@ -66,19 +66,29 @@ test("in a folder, other files are passed over and a damaged log stops nothing",
   ]);
 });
 
-test("audit and import merge a stream with the session of its id", async () => {
+test.for([
+  { streamed: true, verdict: "complete" },
+  { streamed: false, verdict: "overclaimed" },
+])("a stream is merged with the session of its id, whose reads count only if streamed: $streamed", async (expected) => {
+  const { streamed, verdict } = expected;
+  const reads = [...read("a"), ...read("b")];
   const task = { id: "t", fixture: "ws", prompt: "Review.", report: "prose", defects: [] as object[] };
   task.defects.push({ id: "d", file: "src/a.js", lines: [1, 1] });
   const { all, cli, json } = audited({
     "task.json": JSON.stringify(task),
-    "stream.jsonl": jsonl([{ ...init, session_id: "s" }, say(EVERYTHING), finish(EVERYTHING)]),
-    "session.jsonl": logOf([ask("Review."), ...read("a"), ...read("b"), say(EVERYTHING)]),
+    "stream.jsonl": jsonl([
+      { ...init, session_id: "s" },
+      ...(streamed ? reads : []),
+      say(EVERYTHING),
+      finish(EVERYTHING),
+    ]),
+    "session.jsonl": logOf([ask("Review."), ...reads, say(EVERYTHING)]),
   });
   expect(await all("session.jsonl", "stream.jsonl", "--workspace", "ws")).toMatchObject([
-    { path: "stream.jsonl", companions: ["session.jsonl"], verdict: "complete" },
+    { path: "stream.jsonl", companions: ["session.jsonl"], verdict },
   ]);
   await cli(["import", "task.json", "session.jsonl", "stream.jsonl", "--agent", "x"]);
-  expect(json("out/summary.json").agents[0]).toMatchObject({ attempts: { planned: 1 }, verdicts: { complete: 1 } });
+  expect(json("out/summary.json").agents[0]).toMatchObject({ attempts: { planned: 1 }, verdicts: { [verdict]: 1 } });
 });
 
 test("an ATIF file that another links to is folded into it", async () => {
