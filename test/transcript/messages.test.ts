@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { readOutput as readToolOutput } from "../../src/transcript/messages/blocks.ts";
 import { readOutput } from "../../src/transcript/output.ts";
 import { scratch } from "../support/project.ts";
 import { jsonl, readSaved } from "./logs.ts";
@@ -113,4 +114,9 @@ describe("mini-swe-agent", () => {
       failure: { cause: "limit" },
     });
   });
+});
+
+it("keeps the text that a result nests beside its exit status", () => {
+  const content = JSON.stringify({ exit_code: 0, note: "done", result: { stdout: "line 1" } });
+  expect(readToolOutput(content)).toMatchObject({ text: 'done\n{"result":{"stdout":"line 1"}}', exitCode: 0 });
 });

@@ -48,14 +48,16 @@ export function readOutput(content: unknown, id?: unknown, isMarked = false): Ou
   const whole = isRecord(content) ? JSON.stringify(content) : textOf(content);
   const fields = fieldsOf(whole.startsWith("{") ? parseJson(whole) : undefined);
   const stated = STATUS_KEYS.map((key) => fields[key]).find((value) => typeof value === "number");
-  const text =
-    stated === undefined
-      ? whole
-      : Object.values(fields)
-          .flatMap((value) => stringOf(value) || [])
-          .join("\n");
+  const text = stated === undefined ? whole : joinFields(fields);
   const exitCode = stated ?? findStatusLine(whole.trim());
   return { id: stringOf(id), text, isError: isMarked || Boolean(exitCode), exitCode };
+}
+
+/** A result's texts, and then as JSON the fields that nest more. */
+function joinFields(fields: Fields): string {
+  const texts = Object.values(fields).flatMap((value) => stringOf(value) || []);
+  const nested = Object.entries(fields).filter(([, value]) => typeof value === "object" && value !== null);
+  return [...texts, ...(nested.length > 0 ? [JSON.stringify(Object.fromEntries(nested))] : [])].join("\n");
 }
 
 function findStatusLine(text: string): number | undefined {
