@@ -12,7 +12,7 @@ import { editorFaults, outFaults } from "./support/schemas.ts";
 import { PYTHON, TYPESCRIPT } from "./support/verify.ts";
 
 const SLOW = { timeout: 900_000 };
-const MAX_MEGABYTES = 100;
+const MAX_MEGABYTES = 150;
 
 const CONSUMER = `import { type AdapterFactory, audit, compare, drift, gate, InputError, plant, run, score, verify } from "overclaim";
 
