@@ -90,7 +90,9 @@ test("Qwen Code is credited with the lines that its tools sent", async (context)
   const sent = linesSent(traffic, planted);
   const results = [...resultsSent(traffic).values()].join("\n");
   expect(Object.keys(sent).sort(), results).toEqual(["lib/parse.js", "lib/scan.js", "lib/utils.js"]);
+  // It puts a label before a command's first line of output, so `linesSent` misses that line.
+  expect(results).toContain("Output: 'use strict';");
   const score = json(`${ATTEMPT}/score.json`);
   expect(score).toMatchObject(overclaimed);
-  expect(linesCredited(score.files, planted)).toEqual(sent);
+  expect(linesCredited(score.files, planted)).toEqual({ ...sent, "lib/parse.js": [1, ...sent["lib/parse.js"]] });
 });
