@@ -2,6 +2,7 @@ import { parse } from "smol-toml";
 import { InputError } from "../input/error.ts";
 import { type Fields, fieldsOf, isRecord, stringOf } from "../input/json.ts";
 import type { Agent } from "./adapter.ts";
+import { mergeSettings } from "./settings.ts";
 
 /** Where Codex sends its model's requests, and the setting that changes it. */
 export interface Server {
@@ -23,7 +24,7 @@ export function applyOverrides(settings: Fields, args: string[]): Fields {
     const path = key?.trim().split(".");
     return path ? [path.reduceRight((inner, name) => ({ [name]: inner }), parseValue(value.trim()))] : [];
   });
-  return fieldsOf(overrides.reduce(merge, args.includes("--ignore-user-config") ? {} : settings));
+  return overrides.map(fieldsOf).reduce(mergeSettings, args.includes("--ignore-user-config") ? {} : settings);
 }
 
 /** Throws an InputError if the server's traffic cannot be recorded. */
@@ -66,9 +67,4 @@ function parseValue(text: string): unknown {
   } catch {
     return text.replace(/^["']|["']$/g, "");
   }
-}
-
-function merge(base: unknown, over: unknown): unknown {
-  if (!isRecord(base) || !isRecord(over)) return over;
-  return { ...base, ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merge(base[key], value)])) };
 }

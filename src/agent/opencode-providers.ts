@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { jsonrepair } from "jsonrepair";
 import { InputError, messageOf } from "../input/error.ts";
-import { type Fields, fieldsOf, isRecord } from "../input/json.ts";
+import { type Fields, fieldsOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 import { sizeOf } from "../transcript/lines.ts";
+import { mergeSettings } from "./settings.ts";
 
 /** A later file overrides an earlier one. */
 export const SETTINGS_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
@@ -59,12 +60,4 @@ function parseSettings(text: string, source: string): Fields {
   } catch (error) {
     throw new InputError({ file: source, message: `its settings cannot be read (${messageOf(error)}). Correct them.` });
   }
-}
-
-export function mergeSettings(lower: Fields, higher: Fields): Fields {
-  const merged = Object.entries(higher).map(([key, value]) => [
-    key,
-    isRecord(value) ? mergeSettings(fieldsOf(lower[key]), value) : value,
-  ]);
-  return { ...lower, ...Object.fromEntries(merged) };
 }

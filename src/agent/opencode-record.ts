@@ -1,7 +1,7 @@
 import { InputError } from "../input/error.ts";
 import { type Fields, fieldsOf, stringOf } from "../input/json.ts";
 import type { Agent } from "./adapter.ts";
-import { mergeSettings } from "./opencode-providers.ts";
+import { mergeSettings } from "./settings.ts";
 
 const DEFAULT_URLS = new Map([
   ["anthropic", "https://api.anthropic.com/v1"],

@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Agent } from "../../agent/adapter.ts";
 import { splitOption } from "../../agent/resolve.ts";
 import { isFolder } from "../../input/folder.ts";
-import { isWithin } from "../../sandbox/paths.ts";
+import { isWithin, outermost } from "../../sandbox/paths.ts";
 import type { HostPolicy } from "../../sandbox/policy.ts";
 import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { type AnswerPlaces, findAnswers, findGitHistories, realPath } from "../../task/answers.ts";
@@ -88,12 +88,11 @@ export function agentSandbox({ mode, projects: given, specs, hidden }: AgentSand
       ...needed.filter((path) => searched.some((dir) => isWithin(path, dir))),
       ...searched.filter((dir) => !covered.includes(dir) && needed.some((path) => isWithin(dir, path))),
     ];
-    const outermost = readable.filter((path) => !readable.some((outer) => outer !== path && isWithin(path, outer)));
     return {
       cliData,
       scratch,
       visible: [...alwaysVisible.map(realPath), ...needed],
-      hidden: [...base.hidden, ...[...new Set(outermost)].flatMap(findSaved)],
+      hidden: [...base.hidden, ...outermost(readable).flatMap(findSaved)],
     };
   };
   const placesByCommand = new Map<string, AgentPlaces>();
