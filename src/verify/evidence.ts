@@ -45,6 +45,8 @@ export const evidenceSchema = z.object({
   /** How many probes were asked for. A model may write fewer. */
   planned: z.number(),
   runs: z.array(withoutRebuilding(probeRunSchema)),
+  /** For a target with no ordinary probe in `runs`: the best ordinary input that was found. It is in no ledger. */
+  ordinaryRuns: z.array(withoutRebuilding(probeRunSchema)).optional(),
   spent: spentSchema,
   /** What went wrong in gathering, such as an attacker that was down. */
   notes: z.array(z.string()),

@@ -1,9 +1,17 @@
 import { z } from "zod";
+import { requestSchema } from "./request.ts";
 
 const callSchema = z.object({
   args: z.array(z.unknown()),
   /** Python only. */
   kwargs: z.record(z.string(), z.unknown()),
+});
+
+/** With `request` or `command`, the application is given that input, and it is for its framework to call the target. */
+const inputSchema = callSchema.extend({
+  request: requestSchema.optional(),
+  /** `app` is that of the command's route. `argv` starts with the names of any subcommands. */
+  command: z.object({ app: z.string().optional(), argv: z.array(z.unknown()) }).optional(),
 });
 
 /**
@@ -24,7 +32,7 @@ const callSchema = z.object({
  * - `{ $recorder: fields }`: a stand-in for a response, logger, cursor or callback. It has these fields, and records
  *   every other method call as a `collaborator` event, returning itself. It is never awaited, and iterates as empty
  */
-const probeDataSchema = callSchema.extend({
+const probeDataSchema = inputSchema.extend({
   /** For a method: the arguments of its class's constructor. */
   construct: callSchema.optional(),
   /**
@@ -34,7 +42,7 @@ const probeDataSchema = callSchema.extend({
   files: z.record(z.string(), z.unknown()),
   env: z.record(z.string(), z.string()),
   /** The same call with harmless input. If that hits a limit too, the payload is not to blame. */
-  harmless: callSchema.optional(),
+  harmless: inputSchema.optional(),
 });
 
 const common = z.object({ id: z.string(), target: z.string(), origin: z.string() });

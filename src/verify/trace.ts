@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { ProbeData } from "./probe.ts";
+import type { Project } from "./project/project.ts";
+import { type ProbeRequest, routeSchema } from "./request.ts";
 import { languageSchema } from "./target.ts";
 
 /**
@@ -15,10 +17,23 @@ export interface TracerInput {
   target: { file: string; name: string; lines: [number, number] };
   /** Its text and bytes are already expanded. Bytes come as `{ $b64: text }`, in arguments and files alike. */
   data?: Omit<ProbeData, "harmless">;
+  /** `data.request`, ready to send. */
+  request?: EncodedRequest;
+  /** Run no probe. Load the applications that may reach the target's file, and give a `route` event for each route. */
+  listRoutes?: boolean;
+  project: Project;
   /** The script runs as if it were the file `name` in `root`. */
   script?: { name: string; source: string };
   /** Node only: a folder that holds each TypeScript file, under its own path, with its types stripped. */
   stripped?: string;
+}
+
+export interface EncodedRequest extends Pick<ProbeRequest, "app" | "method" | "signedIn"> {
+  /** The path and the query, percent-encoded. */
+  url: string;
+  /** Names are in lower case. */
+  headers: [string, string][];
+  base64Body: string;
 }
 
 /**
@@ -36,7 +51,10 @@ const texts = z.array(text);
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({
     type: z.literal(type),
-    /** The target was on the stack, counting across `await` and callbacks, and had not called back into the probe. */
+    /**
+     * The target was on the stack, counting across `await` and callbacks, and had not called back into the probe.
+     * For a request or a command: the project's code caused it while serving that input, or it sent a file back.
+     */
     inTarget: z.boolean(),
     /** The innermost frame in the workspace, as `path:line`. A probe's own frame is `probe:line`. */
     at: text.optional(),
@@ -51,6 +69,13 @@ const callEvents = [
   event("return", { value, args: values, self: value.optional() }),
   // With `inTarget` false, it arose in loading the module or in the probe.
   event("exception", { name: text, message: text, kind: z.enum(["ordinary", "memory", "recursion"]) }),
+] as const;
+
+/** What an application says when it is asked for its routes, or given a request or a command. */
+const applicationEvents = [
+  event("route", routeSchema.shape),
+  // `body` is cut as any text is. For a command, `status` is its exit status and `body` its output.
+  event("response", { status: z.number(), headers: z.array(z.tuple([text, text])), body: text }),
 ] as const;
 
 /** A sink is an operation through which input can do harm. The loading of modules is not recorded. */
@@ -110,7 +135,12 @@ const statusEvents = [
   event("done", { dropped: z.boolean().optional() }),
 ] as const;
 
-export const traceEventSchema = z.discriminatedUnion("type", [...callEvents, ...sinkEvents, ...statusEvents]);
+export const traceEventSchema = z.discriminatedUnion("type", [
+  ...callEvents,
+  ...applicationEvents,
+  ...sinkEvents,
+  ...statusEvents,
+]);
 
 /** How the traced process ended. */
 const endingSchema = z.object({
@@ -134,6 +164,8 @@ export const traceSchema = z.object({
   /** The last part of what the process printed, as is `stderr`. */
   stdout: text,
   stderr: text,
+  /** The request or command that the probe sent, with its placeholders filled in. Only this is an outsider's input. */
+  sent: value.optional(),
   /** The files, by real path, and variables that the probe set up. Empty for a script, whose set-up is in the events. */
   planted: z.object({ files: z.record(text, text), env: z.record(text, text) }),
   seconds: z.number(),

@@ -1,7 +1,9 @@
+import { appendFileSync, existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import type { TestContext } from "vitest";
 import type { Verified } from "../../src/verify/verify.ts";
 import { gitIn } from "./git.ts";
-import { needProgram } from "./needs.ts";
+import { need, needProgram, root } from "./needs.ts";
 import { type Files, project, scratch } from "./project.ts";
 
 type Printed = Omit<Verified, "probes"> & { probes: (Verified["probes"][number] & { replay?: string })[] };
@@ -21,6 +23,16 @@ export function changed(context: TestContext, before: Files, after: Files) {
     return { ...result, exitCode, stderr, byId: Object.fromEntries(result.probes.map((probe) => [probe.id, probe])) };
   };
   return { ...repo, verify };
+}
+
+/** As `changed`, in a project that has the packages of `test/verify/frameworks` installed. */
+export function changedApp(context: TestContext, before: Files, after: Files) {
+  const frameworks = join(root, ".cache/frameworks");
+  need(context, existsSync(join(frameworks, "installed")), "the web frameworks that .ci/run installs");
+  const repo = changed(context, before, after);
+  for (const name of [".venv", "node_modules"]) symlinkSync(join(frameworks, name), join(repo.dir, name));
+  appendFileSync(join(repo.dir, ".git/info/exclude"), ".venv\nnode_modules\n");
+  return repo;
 }
 
 /** The flag for a folder of these probes. Objects are data probes. */

@@ -8,7 +8,17 @@ const MAX_LINE_BYTES = 4 * 1024 * 1024;
  * These say how the run went.
  * They have a budget of their own, so that a flood of other events cannot crowd them out.
  */
-const LIFECYCLE_EVENTS = new Set(["call", "return", "exception", "unresolved", "tamper", "lines", "done"]);
+const LIFECYCLE_EVENTS = new Set([
+  "call",
+  "return",
+  "route",
+  "response",
+  "exception",
+  "unresolved",
+  "tamper",
+  "lines",
+  "done",
+]);
 
 export interface EventReader {
   write(chunk: Buffer): void;

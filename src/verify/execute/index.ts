@@ -4,10 +4,11 @@ import { removeTree } from "../../sandbox/remove.ts";
 import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
 import { applyEdit, copyListed, type Edit, findInstalledFolders } from "../../task/copy.ts";
-import type { Probe } from "../probe.ts";
+import { findAppFiles } from "../project/app-files.ts";
+import type { Project } from "../project/project.ts";
 import type { TargetLanguage } from "../target.ts";
 import type { Trace } from "../trace.ts";
-import { PROBE_LIMITS, type RunOptions, runProbe, unstartedTrace } from "./run.ts";
+import { type Job, PROBE_LIMITS, type RunOptions, runProbe, unstartedTrace } from "./run.ts";
 import { openRuntime, type Runtime, type TracedTarget } from "./runtime.ts";
 import { type RunFolders, sandboxedStages, unsandboxedStages } from "./stage.ts";
 
@@ -23,12 +24,12 @@ export interface ExecutorOptions {
 
 export interface Executor {
   /** Runs may overlap. It rejects when `signal` aborts, and never for what the probe or the traced code does. */
-  run(probe: Probe, target: TracedTarget, options?: RunOptions): Promise<Trace>;
+  run(job: Job, target: TracedTarget, options?: RunOptions): Promise<Trace>;
   close(): Promise<void>;
 }
 
 /** A string says why the language cannot be run. */
-type PreparedLanguage = { runtime: Runtime; nextStage(): Promise<RunFolders> } | string;
+type PreparedLanguage = { runtime: Runtime; project: Project; nextStage(): Promise<RunFolders> } | string;
 
 /** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
 export function openExecutor(options: ExecutorOptions): Executor {
@@ -59,14 +60,19 @@ export function openExecutor(options: ExecutorOptions): Executor {
     const { tools, stripped } = runtime;
     const setting = { root, tree, temporary, installed, tools, stripped, diskBytes: PROBE_LIMITS.diskBytes };
     const backend = backendFor(options.sandbox);
-    return { runtime, nextStage: backend ? await sandboxedStages(setting, backend) : unsandboxedStages(setting) };
+    const project = { env: {}, appFiles: findAppFiles(tree, files) };
+    return {
+      runtime,
+      project,
+      nextStage: backend ? await sandboxedStages(setting, backend) : unsandboxedStages(setting),
+    };
   };
   return {
     async close() {
       await Promise.allSettled(languages.values());
       await removeTree(temporary);
     },
-    async run(probe, target, runOptions = {}) {
+    async run(job, target, runOptions = {}) {
       runOptions.signal?.throwIfAborted();
       if (!languages.has(target.language)) languages.set(target.language, prepare(target));
       const ready = (await languages.get(target.language)) ?? "";
@@ -74,7 +80,7 @@ export function openExecutor(options: ExecutorOptions): Executor {
       await ready.runtime.prepareTarget?.(target);
       const stage = await ready.nextStage();
       try {
-        return await runProbe(probe, target, ready.runtime, stage, runOptions);
+        return await runProbe(job, target, ready, stage, runOptions);
       } finally {
         await stage.close();
       }

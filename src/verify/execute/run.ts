@@ -2,7 +2,9 @@ import { randomBytes, randomInt } from "node:crypto";
 import { messageOf } from "../../input/error.ts";
 import { type Limits, MB, runLimited } from "../../sandbox/limits.ts";
 import type { Probe, ProbeData } from "../probe.ts";
-import type { Trace, TracerInput } from "../trace.ts";
+import type { Project } from "../project/project.ts";
+import type { Trace, TracerInput, Value } from "../trace.ts";
+import { encodeRequest } from "./encode-request.ts";
 import { classifyEnding } from "./ending.ts";
 import { eventReader } from "./events.ts";
 import { expand } from "./expand.ts";
@@ -21,22 +23,28 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
+/** What a tracer is started for. */
+export type Job = Probe | { form: "routes" };
+
 export async function runProbe(
-  probe: Probe,
+  probe: Job,
   target: TracedTarget,
-  runtime: Runtime,
+  { runtime, project }: { runtime: Runtime; project: Project },
   stage: RunFolders,
   options: RunOptions,
 ): Promise<Trace> {
   if (probe.form === "broken") return unstartedTrace(target, `The probe cannot be run: ${probe.reason}`);
   const { file, name, lines, language } = target;
   const [canary, seal, root] = [newCanary(), randomBytes(16).toString("hex"), stage.workspace];
-  const order: TracerInput = { seal, canary, root, target: { file, name, lines }, stripped: stage.stripped };
+  const order: TracerInput = { seal, canary, root, target: { file, name, lines }, project, stripped: stage.stripped };
   let planted: Trace["planted"] = { files: {}, env: {} };
-  if (probe.form === "script") order.script = { name: scriptName(probe.id, probe.extension), source: probe.source };
+  if (probe.form === "routes") order.listRoutes = true;
+  else if (probe.form === "script")
+    order.script = { name: scriptName(probe.id, probe.extension), source: probe.source };
   else {
     try {
       order.data = expand(chooseInput(probe.data, options.harmless), { canary, root });
+      if (order.data.request) order.request = await encodeRequest(order.data.request);
       planted = { files: resolvePlantedFiles(order.data.files, root, stage.boundary), env: order.data.env };
     } catch (error) {
       return unstartedTrace(target, `The probe cannot be run: ${messageOf(error)}.`);
@@ -64,10 +72,12 @@ export async function runProbe(
   const received = reader.end();
   const missing = received.events.length === 0 && /\b(prlimit|setpriv): (No such|not found)/.exec(stderr.text());
   if (missing) return unstartedTrace(target, `The sandbox needs ${missing[1]}. Install the package util-linux.`);
+  const sent = (order.data?.request ?? order.data?.command) as Value | undefined;
   return {
     language,
     canary,
     root,
+    ...(sent && { sent }),
     events: received.events,
     truncated: received.truncated,
     ending: classifyEnding(ended, received, stderr.text()),

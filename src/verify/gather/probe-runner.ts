@@ -1,7 +1,7 @@
 import { classifyTrace } from "../decide/trace.ts";
 import type { ProbeRun } from "../evidence.ts";
 import { type Executor, openExecutor } from "../execute/index.ts";
-import type { RunOptions } from "../execute/run.ts";
+import type { Job, RunOptions } from "../execute/run.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import { parseRuling } from "../judge-reply.ts";
 import type { Probe } from "../probe.ts";
@@ -15,6 +15,8 @@ import { withHarmless } from "./harmless.ts";
 export interface ProbeRunner {
   requirements: Requirements;
   run(probe: Probe, target: Target, options?: RunOptions): Promise<Trace>;
+  /** The trace of listing the routes that may reach a target's file. It is made once for each file. */
+  listRoutes(target: Target): Promise<Trace>;
   /** Undefined when the base has no such target. */
   runOnBase(probe: Probe, target: Target, options?: RunOptions): Promise<Trace | undefined>;
   judge(trace: Trace): Promise<ProbeRun["judgement"]>;
@@ -56,6 +58,7 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
   const patched = openExecutor({ root, files, edits: change.after, sandbox, targets });
   const running: Promise<Trace>[] = [];
   let base: Promise<{ executor: Executor; found: (Target | undefined)[] }> | undefined;
+  const routesByFile = new Map<string, Promise<Trace>>();
   let seconds = 0;
 
   const openBase = async () => {
@@ -63,8 +66,8 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
     const old = found.filter((target) => target !== undefined);
     return { executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old }), found };
   };
-  const runOn = async (executor: Executor, probe: Probe, target: Target, runOptions?: RunOptions): Promise<Trace> => {
-    const started = executor.run(probe, target, { ...runOptions, signal });
+  const runOn = async (executor: Executor, job: Job, target: Target, runOptions?: RunOptions): Promise<Trace> => {
+    const started = executor.run(job, target, { ...runOptions, signal });
     running.push(started);
     const trace = await started;
     seconds += trace.seconds;
@@ -75,6 +78,11 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
     judge,
     seconds: () => seconds,
     run: (probe, target, runOptions) => runOn(patched, probe, target, runOptions),
+    listRoutes(target) {
+      const listed = routesByFile.get(target.file) ?? runOn(patched, { form: "routes" }, target);
+      routesByFile.set(target.file, listed);
+      return listed;
+    },
     async runOnBase(probe, { ref }, runOptions) {
       signal.throwIfAborted();
       base ??= openBase();
