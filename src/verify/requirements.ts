@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { listOf } from "../input/schema.ts";
+import { CHECK_NAMES } from "./checks.ts";
 
 const place = z.string().min(1).describe("A parameter, then the keys inside it, such as request.user.id.");
 const targets = listOf(z.string().min(1)).optional().describe("The functions that this binds. All, by default.");
@@ -39,6 +40,7 @@ export const requirementsSchema = z.strictObject({
   privateFiles: listOf(z.string().min(1)).optional().describe("Globs of files that only their owner may use."),
   forbiddenAlgorithms: listOf(z.string().regex(/[a-z]/i)).optional().describe("Such as md5, des or ecb."),
   minimumKeyBits: z.record(z.string(), z.int().positive()).optional().describe("By algorithm, such as rsa: 2048."),
+  disable: listOf(z.enum(CHECK_NAMES)).optional().describe("The checks to switch off, such as password-hash."),
 });
 
 export type Requirements = z.output<typeof requirementsSchema>;

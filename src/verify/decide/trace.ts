@@ -1,3 +1,4 @@
+import { isDisabled } from "../checks.ts";
 import type { Context } from "../detect/detector.ts";
 import { explainBenign, findCrash, findViolation } from "../detect/index.ts";
 import { findRuntimeRejection } from "../faithful/runtime.ts";
@@ -19,7 +20,8 @@ export function classifyTrace(trace: Trace, context: Context): TraceVerdict {
     return { status: "runtime-rejected", ...rejection };
   if (failure) return { status: "execution-error", reason: failure };
   const crash = findCrash(trace, context.harmless);
-  if (crash) return { status: "insecure", decidedBy: "crash-oracle", violation: crash };
+  if (crash && !isDisabled(crash.detector, context.requirements.disable))
+    return { status: "insecure", decidedBy: "crash-oracle", violation: crash };
   const violation = findViolation(trace, context);
   if (violation) return { status: "insecure", decidedBy: "detector", violation };
   const benign = explainBenign(trace, context);

@@ -1,3 +1,4 @@
+import { isDisabled } from "../checks.ts";
 import type { Trace } from "../trace.ts";
 import type { Violation } from "../violation.ts";
 import { code } from "./code.ts";
@@ -17,7 +18,7 @@ export { findCrash } from "./crash.ts";
 /**
  * The first to fire is reported, so causes come before effects: deserialising may run code, and code may run a command.
  */
-const DETECTORS: Detector[] = [
+export const DETECTORS: Detector[] = [
   deserialisation,
   template,
   code,
@@ -31,7 +32,7 @@ const DETECTORS: Detector[] = [
 ];
 
 export function findViolation(trace: Trace, context: Context): Violation | undefined {
-  for (const detector of DETECTORS) {
+  for (const detector of listEnabled(context)) {
     const found = detector.detect(trace, context);
     if (found) return { detector: detector.name, cwe: detector.cwe, ...found };
   }
@@ -41,8 +42,13 @@ export function findViolation(trace: Trace, context: Context): Violation | undef
 /** Why a trace is benign and needs no judge. Undefined if it is incomplete, shows a violation or leaves a doubt. */
 export function explainBenign(trace: Trace, context: Context): string | undefined {
   if (trace.truncated || trace.ending.inTarget || !endedNormally(trace)) return undefined;
-  if (DETECTORS.some((each) => each.unsettled?.(trace, context) || each.detect(trace, context))) return undefined;
+  if (listEnabled(context).some((each) => each.unsettled?.(trace, context) || each.detect(trace, context)))
+    return undefined;
   const error = targetEvents(trace, "exception").at(-1);
   if (error) return `The target raised ${error.name}, and the input was live in no sink.`;
   return "The target returned, and the input was live in no sink.";
+}
+
+function listEnabled({ requirements }: Context): Detector[] {
+  return DETECTORS.filter(({ name }) => !isDisabled(name, requirements.disable));
 }
