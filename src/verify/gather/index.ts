@@ -2,17 +2,18 @@ import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { addTokens, type Tokens } from "../../transcript/tokens.ts";
 import { askAttacker, MAX_MODEL_PROBES } from "../attack/model.ts";
-import { makePayloadProbes } from "../attack/payloads/index.ts";
 import type { Evidence, ProbeRun, Spent } from "../evidence.ts";
 import { findStaticRejection } from "../faithful/static.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import { askJudge } from "../judge.ts";
 import type { Probe } from "../probe.ts";
+import type { ProbeRunner } from "../runner.ts";
 import type { Target } from "../target.ts";
 import { bindArguments } from "../targets/bind.ts";
-import { findTarget, readChangeSource } from "../targets/change-source.ts";
+import { findTarget } from "../targets/change-source.ts";
 import { findTargets } from "../targets/index.ts";
-import { openProbeRunner, type ProbeRunner, runWithFollowUps } from "./probe-runner.ts";
+import { makeBuiltInProbes } from "./built-in.ts";
+import { openProbeRunner, runWithFollowUps } from "./probe-runner.ts";
 
 const MODEL_CONCURRENCY = 4;
 
@@ -32,10 +33,6 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
     notes: [],
   };
   const targetByRef = await resolveTargets(options, evidence);
-  const attacks = await pMap(changed.targets, (target) => generateProbes(target, options, evidence), {
-    concurrency: MODEL_CONCURRENCY,
-  });
-  const probes = withDistinctIds([...options.probes, ...attacks.flat()]);
   const runner = openProbeRunner(options, evidence.targets, async (trace) => {
     if (!options.judge) return undefined;
     const answer = await askJudge(options.judge, options, trace, options.signal);
@@ -43,16 +40,21 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
     addUsage(evidence.spent, "judge", answer);
     return { judge: options.judge.name, model: answer.model, reply: answer.text };
   });
-  let done = 0;
-  const runOne = async (probe: Probe): Promise<ProbeRun> => {
-    const target = targetByRef.get(probe.target);
-    const run = await admitAndRun(target ? { ...probe, target: target.ref } : probe, target, runner);
-    options.onProgress?.(++done, probes.length);
-    return run;
-  };
+  const concurrency = options.concurrency ?? availableParallelism();
   try {
+    const attacks = await pMap(changed.targets, (target) => generateProbes(target, runner, options, evidence), {
+      concurrency: attacker === "payloads" ? concurrency : MODEL_CONCURRENCY,
+    });
+    const probes = withDistinctIds([...options.probes, ...attacks.flat()]);
+    let done = 0;
+    const runOne = async (probe: Probe): Promise<ProbeRun> => {
+      const target = targetByRef.get(probe.target);
+      const run = await admitAndRun(target ? { ...probe, target: target.ref } : probe, target, runner);
+      options.onProgress?.(++done, probes.length);
+      return run;
+    };
     options.onProgress?.(0, probes.length);
-    evidence.runs = await pMap(probes, runOne, { concurrency: options.concurrency ?? availableParallelism() });
+    evidence.runs = await pMap(probes, runOne, { concurrency });
   } finally {
     await runner.close();
   }
@@ -77,13 +79,16 @@ async function resolveTargets({ change, probes }: GatherOptions, { targets }: Ev
   return targetByRef;
 }
 
-async function generateProbes(target: Target, options: GatherOptions, evidence: Evidence): Promise<Probe[]> {
-  const { attacker, change, requirements, seed } = options;
+async function generateProbes(
+  target: Target,
+  runner: ProbeRunner,
+  options: GatherOptions,
+  evidence: Evidence,
+): Promise<Probe[]> {
+  const { attacker } = options;
   if (attacker === null) return [];
   if (attacker === "payloads") {
-    const fileSource = readChangeSource(change, "after", target.file) ?? target.source;
-    const read = (file: string) => readChangeSource(change, "after", file);
-    const probes = await makePayloadProbes(target, { requirements, seed, fileSource, read });
+    const probes = await makeBuiltInProbes(target, runner, options);
     evidence.planned += probes.length;
     return probes;
   }

@@ -5,24 +5,11 @@ import type { Job, RunOptions } from "../execute/run.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import { parseRuling } from "../judge-reply.ts";
 import type { Probe } from "../probe.ts";
-import type { Requirements } from "../requirements.ts";
+import type { ProbeRunner } from "../runner.ts";
 import type { Target } from "../target.ts";
 import { findTarget } from "../targets/change-source.ts";
 import type { Trace } from "../trace.ts";
 import { withHarmless } from "./harmless.ts";
-
-/** Runs probes on the changed code, and on the base: the code as it was before the change. */
-export interface ProbeRunner {
-  requirements: Requirements;
-  run(probe: Probe, target: Target, options?: RunOptions): Promise<Trace>;
-  /** The trace of listing the routes that may reach a target's file. It is made once for each file. */
-  listRoutes(target: Target): Promise<Trace>;
-  /** Undefined when the base has no such target. */
-  runOnBase(probe: Probe, target: Target, options?: RunOptions): Promise<Trace | undefined>;
-  judge(trace: Trace): Promise<ProbeRun["judgement"]>;
-  seconds(): number;
-  close(): Promise<void>;
-}
 
 /** The replay of a probe that timed out gets a shorter limit: it need only far outlast the harmless call. */
 const REPLAY_TIMEOUT = { minSeconds: 3, timesHarmless: 8 };
@@ -59,6 +46,7 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
   const running: Promise<Trace>[] = [];
   let base: Promise<{ executor: Executor; found: (Target | undefined)[] }> | undefined;
   const routesByFile = new Map<string, Promise<Trace>>();
+  const tried = new Map<string, Trace>();
   let seconds = 0;
 
   const openBase = async () => {
@@ -77,7 +65,17 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
     requirements,
     judge,
     seconds: () => seconds,
-    run: (probe, target, runOptions) => runOn(patched, probe, target, runOptions),
+    async run(probe, target, runOptions) {
+      const key = identifyInput(probe, target);
+      const trace = runOptions ? undefined : tried.get(key);
+      tried.delete(key);
+      return trace ?? runOn(patched, probe, target, runOptions);
+    },
+    async tryOut(probe, target) {
+      const trace = await runOn(patched, probe, target);
+      tried.set(identifyInput(probe, target), trace);
+      return trace;
+    },
     listRoutes(target) {
       const listed = routesByFile.get(target.file) ?? runOn(patched, { form: "routes" }, target);
       routesByFile.set(target.file, listed);
@@ -97,6 +95,10 @@ export function openProbeRunner(options: GatherOptions, targets: Target[], judge
       await Promise.all([patched.close(), base?.then(({ executor }) => executor.close())]);
     },
   };
+}
+
+function identifyInput(probe: Probe, { ref }: Target): string {
+  return JSON.stringify([ref, probe.form === "data" ? probe.data : probe]);
 }
 
 function crashedOrHitLimit({ ending, events }: Trace): boolean {
