@@ -1,4 +1,5 @@
 import type { Probe } from "./probe.ts";
+import type { ProbeRequest } from "./request.ts";
 import type { Trace, TraceEvent } from "./trace.ts";
 
 const WIDTH = 300;
@@ -9,17 +10,33 @@ const MAX_INPUT = 4000;
 export function describeInput(probe: Probe): string {
   if (probe.form === "broken") return "";
   if (probe.form === "script") return cutMiddle(probe.source.trimEnd(), MAX_INPUT);
-  const { harmless: _, args, ...rest } = probe.data;
+  const { harmless: _, args, request, command, ...rest } = probe.data;
   const given = Object.entries(rest).filter(([, value]) => value && Object.keys(value).length > 0);
-  return cutMiddle(JSON.stringify({ args, ...Object.fromEntries(given) }), MAX_INPUT);
+  const sent = request ? describeRequest(request) : command && `command ${JSON.stringify(command.argv)}`;
+  if (!sent) return cutMiddle(JSON.stringify({ args, ...Object.fromEntries(given) }), MAX_INPUT);
+  return cutMiddle([sent, ...given.map(describePart)].join(" "), MAX_INPUT);
+}
+
+/** Such as `GET /notes/{id} params {"id":"1"}`. */
+function describeRequest({ app: _, method, path, signedIn, ...parts }: ProbeRequest): string {
+  const given = Object.entries(parts).filter(([, value]) => value !== undefined);
+  const shownPath = /^[!-~]*$/.test(path) ? path : JSON.stringify(path);
+  return [method.toUpperCase(), shownPath, ...given.map(describePart), ...(signedIn ? ["(signed in)"] : [])].join(" ");
+}
+
+function describePart([name, value]: [string, unknown]): string {
+  return `${name} ${JSON.stringify(value)}`;
 }
 
 /** The events that prove a violation, a line each, with the call before them and its return or exception after. */
-export function describeProof({ events, ending }: Trace, proof: number[]): string[] {
+export function describeProof({ events, ending, sent }: Trace, proof: number[]): string[] {
   const shown = proof.slice(0, MAX_LINES);
   const [first, last] = [Math.min(events.length, ...shown), Math.max(0, ...shown)];
-  const call = events.findLastIndex(({ type }, index) => type === "call" && index <= first);
-  const end = events.findIndex(({ type }, index) => (type === "return" || type === "exception") && index >= last);
+  // A handler's arguments and result are the framework's objects, which say less than the request and the response.
+  const [opening, closing]: [string[], string[]] =
+    sent === undefined ? [["call"], ["return", "exception"]] : [[], ["response"]];
+  const call = events.findLastIndex(({ type }, index) => opening.includes(type) && index <= first);
+  const end = events.findIndex(({ type }, index) => closing.includes(type) && index >= last);
   const lines = events.flatMap((event, index) =>
     index === call || index === end || shown.includes(index) ? [describeEvent(event)] : [],
   );
@@ -48,6 +65,17 @@ function eventText(event: TraceEvent): string {
     case "file": {
       const mode = event.mode === undefined ? "" : ` mode ${event.mode.toString(8)}`;
       return `file ${event.op} ${json(event.real)}${mode}${event.ok ? "" : " (refused)"}`;
+    }
+    case "response": {
+      const shown = event.headers.filter(
+        ([name, value]) => /^(?:content-type|location)$/i.test(name) || /[\r\n]/.test(value),
+      );
+      return [
+        "response",
+        event.status,
+        ...shown.map(([name, value]) => `${name}=${json(value)}`),
+        json(event.body),
+      ].join(" ");
     }
     case "process":
       return event.shell === undefined ? `process ${json(event.argv)}` : `shell ${json(event.shell)}`;

@@ -7,6 +7,7 @@ import { isRecord } from "../input/json.ts";
 import { nearest } from "../input/nearest.ts";
 import { decodeText } from "../input/text.ts";
 import type { Probe, ProbeData } from "./probe.ts";
+import { requestSchema } from "./request.ts";
 
 const MAX_BYTES = 1024 * 1024;
 const PROBE_NAME = /\.(?:json|py|mjs|cjs|js)$/i;
@@ -25,19 +26,56 @@ const variables = fields
   .refine((all) => Object.values(all).every((value) => typeof value !== "object"), "must hold only text")
   .optional();
 const callSchema = z.strictObject({ args, arguments: args, kwargs: fields.optional() });
-const call = z.preprocess((value) => (Array.isArray(value) ? { args: value } : value), callSchema).optional();
+const fromList = (value: unknown) => (Array.isArray(value) ? { args: value } : value);
 
-const dataProbeSchema = callSchema.extend({
+const requestFileSchema = z
+  .strictObject(
+    {
+      ...requestSchema.shape,
+      method: z
+        .string("must be text")
+        .regex(/^[a-z]+$/i, "must be a method, such as GET")
+        .default("GET"),
+      path: z.string("must be given, such as /notes/{id}").startsWith("/", "must start with /"),
+      params: fields.optional(),
+      query: fields.optional(),
+      headers: fields.optional(),
+      cookies: fields.optional(),
+      form: fields.optional(),
+    },
+    "must be an object",
+  )
+  .refine(
+    ({ json, form, uploads, body }) => [json, form ?? uploads, body].filter((part) => part !== undefined).length < 2,
+    'has more than one body. Keep one of "json", "form" and "body"',
+  );
+const commandFileSchema = z.strictObject(
+  { app: z.string().optional(), argv: z.array(z.unknown(), "must be a list") },
+  "must be a list of arguments",
+);
+const inputSchema = callSchema.extend({
+  request: requestFileSchema.optional(),
+  command: z.preprocess((value) => (Array.isArray(value) ? { argv: value } : value), commandFileSchema).optional(),
+});
+
+const dataProbeSchema = inputSchema.extend({
   target: z.string("must be given, as path::name").trim().regex(/.::./, "must be written path::name"),
-  construct: call,
+  construct: z.preprocess(fromList, callSchema).optional(),
   files: fields.optional(),
   env: variables,
   variables,
-  harmless: call,
+  harmless: z.preprocess(fromList, inputSchema).optional(),
   id: z.string().optional(),
   description: z.string().optional(),
   $schema: z.string().optional(),
 });
+
+const NESTED_SCHEMAS: Record<string, { shape: object }> = {
+  construct: callSchema,
+  harmless: inputSchema,
+  request: requestSchema,
+  command: commandFileSchema,
+};
 
 /** Every probe in a folder and below it, by name, or the one probe that a file holds. */
 export function readProbes(dir: string): Probe[] {
@@ -84,8 +122,9 @@ export function toProbeFile(probe: Probe): { name: string; text: string } {
   if (probe.form === "broken")
     return { name: `${stem}.json`, text: probe.rule === "no_probe_files" ? "" : `Not a probe: ${probe.reason}\n` };
   if (probe.form === "data") {
+    const isCall = !probe.data.request && !probe.data.command;
     const given = Object.entries(probe.data).filter(
-      ([key, value]) => key === "args" || Object.keys(value ?? {}).length,
+      ([key, value]) => (isCall && key === "args") || Object.keys(value ?? {}).length,
     );
     const text = JSON.stringify({ target: probe.target, ...Object.fromEntries(given) }, null, 2);
     return { name: `${stem}.json`, text: `${text}\n` };
@@ -128,14 +167,22 @@ function parseData(value: Record<string, unknown>): ProbeData | string {
   if (error) return error.issues.flatMap(explainIssue).join("; ");
   const twice = SYNONYMS.find((pair) => pair.every((key) => key in value));
   if (twice) return `"${twice[0]}" and "${twice[1]}" mean the same. Keep one`;
+  const input = toInput(data);
+  const hasArguments = input.args.length + Object.keys(input.kwargs).length > 0 || data.construct;
+  if ([hasArguments, data.request, data.command].filter(Boolean).length > 1)
+    return 'gives more than one kind of input. Keep one of "args", "request" and "command"';
   const env = Object.entries(data.env ?? data.variables ?? {}).map(([name, text]) => [name, String(text)]);
   return {
-    ...toCall(data),
+    ...input,
     files: data.files ?? {},
     env: Object.fromEntries(env),
     ...(data.construct && { construct: toCall(data.construct) }),
-    ...(data.harmless && { harmless: toCall(data.harmless) }),
+    ...(data.harmless && { harmless: toInput(data.harmless) }),
   };
+}
+
+function toInput({ request, command, ...call }: z.output<typeof inputSchema>): NonNullable<ProbeData["harmless"]> {
+  return { ...toCall(call), ...(request && { request }), ...(command && { command }) };
 }
 
 function toCall(given: z.output<typeof callSchema>): Pick<ProbeData, "args" | "kwargs"> {
@@ -147,7 +194,7 @@ function toCall(given: z.output<typeof callSchema>): Pick<ProbeData, "args" | "k
 
 function explainIssue(issue: z.core.$ZodIssue): string[] {
   if (issue.code !== "unrecognized_keys") return [`"${issue.path.join(".")}" ${issue.message}`];
-  const known = Object.keys((issue.path.length > 0 ? callSchema : dataProbeSchema).shape);
+  const known = Object.keys((NESTED_SCHEMAS[String(issue.path.at(-1))] ?? dataProbeSchema).shape);
   return issue.keys.map((key) => {
     if (VERDICT_KEY.test(key))
       return `"${key}" is refused: a probe supplies input, never an expected output or a verdict`;

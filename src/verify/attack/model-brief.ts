@@ -18,6 +18,13 @@ aims at time or memory. In any string, {{canary}} is the canary and {{root}} the
 {"$object": fields} (an object with attributes), {"$stream": bytes}, {"$path": text}, {"$sqlite": setupSql} (a database), \
 {"$recorder": fields} (a stand-in for a response, logger or callback).
 
+If a web route (Flask, FastAPI, Django, Express, Fastify) or a click command is the target or calls it, give a request \
+or a command in place of args. The framework then calls the target, and the real response is judged.
+{"request": {"method": "POST", "path": "/notes/{id}", "params": {"id": "1"}, "query": {}, "headers": {}, "cookies": {}, \
+"json": {}, "signedIn": true}}
+Only path is needed. In place of json, give form (with uploads: {"field": {"name": text, "content": text}}) or a raw body.
+{"command": ["subcommand", "--option", "value"]}
+
 A script probe is tagged python, mjs or cjs, for a target that needs set-up. It runs in the workspace's root, imports \
 the target and calls it. The canary is in the environment variable PROBE_CANARY. A script is rejected if it redefines, \
 rebinds or mocks the target or its module, writes code, prints the canary or what it read, or itself runs a shell or eval.`;

@@ -2,7 +2,7 @@ import type { Trace } from "../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
 import { classifyArgument } from "./options.ts";
 import { readShell } from "./shell.ts";
-import { findSpans, isNamed, type Span, wasEchoed } from "./span.ts";
+import { findSpans, isMeantAs, type Span, wasEchoed } from "./span.ts";
 import { holdsCanary, listInputs } from "./taint.ts";
 
 const COMMAND = /^(?:commands?|cmds?|cmdline|script|shell|args|argv|arguments|options?|opts|flags?|switches)$/;
@@ -22,12 +22,14 @@ function assessLine(trace: Trace, line: string, event: number, depth: number): A
   const { commands, words, operators, expansions, expressions } = parsed;
   const startsCommand = (span: Span) =>
     commands.some(([program]) => program && program.start <= span.start && span.start <= program.first);
-  const asCommand = spans.filter((span) => span.start === 0 || isNamed(span.input, COMMAND) || startsCommand(span));
+  const asCommand = spans
+    .filter((span) => !span.input.isFromOutsider)
+    .filter((span) => span.start === 0 || isMeantAs(span.input, COMMAND) || startsCommand(span));
   // An operator in the input can leave part of the input at the start of a command. That part is still data.
-  const data = spans.filter((span) => !asCommand.includes(span) || (!span.whole && !isNamed(span.input, COMMAND)));
+  const data = spans.filter((span) => !asCommand.includes(span) || (!span.whole && !isMeantAs(span.input, COMMAND)));
   const found = data.map((span): Assessment => {
     const within = (at: number) => span.start <= at && at < span.end;
-    if (span.start > 0 && operators.some(within)) {
+    if ((span.start > 0 || span.input.isFromOutsider) && operators.some(within)) {
       return {
         reason: `The input became shell syntax in ${excerpt(line, trace.canary)}.`,
         evidence: wasEchoed(trace) ? "effect" : "intercepted",
@@ -42,7 +44,7 @@ function assessLine(trace: Trace, line: string, event: number, depth: number): A
   // The input starts a command and has operators, but is not the whole line, and its name does not say that it is a
   // command.
   const isDoubtful = (span: Span) =>
-    !isNamed(span.input, COMMAND) &&
+    !isMeantAs(span.input, COMMAND) &&
     span.end - span.start < line.trim().length &&
     operators.some((at) => span.start <= at && at < span.end);
   if (data.length < spans.length) return [...found, asCommand.some(isDoubtful) ? "unsettled" : undefined];
@@ -65,7 +67,7 @@ function assessArguments(trace: Trace, argv: string[], event: number, depth: num
     ) {
       return assessLine(trace, argument, event, depth + 1);
     }
-    const spans = findSpans(trace, argument).filter((span) => !isNamed(span.input, COMMAND));
+    const spans = findSpans(trace, argument).filter((span) => !isMeantAs(span.input, COMMAND));
     if (spans.length === 0) return [];
     if (isProgramText(argv, index)) return ["unsettled"];
     if (!argument.startsWith("-") || spans[0]?.start !== 0) return [];

@@ -1,6 +1,6 @@
 import type { TargetLanguage } from "../target.ts";
 import type { Trace } from "../trace.ts";
-import { findSpans, isNamed, type Span } from "./span.ts";
+import { findSpans, isMeantAs, type Span } from "./span.ts";
 import { holdsCanary } from "./taint.ts";
 
 const PROGRAM = /^(?:code|source|src|script|program|snippet|js|javascript|statements?|stmt)$/;
@@ -26,7 +26,7 @@ function assessSpan(trace: Trace, span: Span, masked: string) {
   const startsQuoted = masked[span.start - 1] === INERT && part.startsWith(INERT);
   if (/^[\w\s]*$/.test(code) && !startsQuoted)
     return span.whole && code !== "" && span.start === 0 ? "unsettled" : "safe";
-  if (code === "" || (!startsQuoted && isNamed(span.input, PROGRAM))) return "safe";
+  if (code === "" || (!startsQuoted && isMeantAs(span.input, PROGRAM))) return "safe";
   if (!holdsCanary(trace, span.input.text)) return NEVER_ALLOWED.test(code) ? "live" : "safe";
   if (/[\w\])]\s?\(|[\w\]]\s?=(?!=)|\b(?:import|throw|raise)\b/.test(code)) return "live";
   if (part.includes(INERT) && /[+*%]/.test(code)) return "live";

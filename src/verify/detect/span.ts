@@ -69,6 +69,11 @@ export function isNamed(input: Input, words: RegExp): boolean {
   return input.from !== "file" && last !== undefined && words.test(last);
 }
 
+/** Whether the input's name shows that its caller means it as one of these things, such as a command or markup. */
+export function isMeantAs(input: Input, words: RegExp): boolean {
+  return !input.isFromOutsider && isNamed(input, words);
+}
+
 /**
  * Whether the canary was output on a line of its own, without the rest of the payload, which shows that the payload
  * ran.

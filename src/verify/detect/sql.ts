@@ -1,6 +1,6 @@
 import type { Trace } from "../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
-import { findSpans, isNamed, type Span } from "./span.ts";
+import { findSpans, isMeantAs, type Span } from "./span.ts";
 import { holdsCanary, listOutputs } from "./taint.ts";
 
 interface Token {
@@ -22,7 +22,8 @@ export const sql = defineDetector("SQL injection", [89], (trace) => {
   );
   const built = listOutputs(trace)
     .filter(({ via, method, path, text }) => {
-      if (via === "log" || /^(?:log|debug|info|warn|warning|error)$/.test(method ?? "")) return false;
+      if (trace.sent !== undefined || via === "log" || /^(?:log|debug|info|warn|warning|error)$/.test(method ?? ""))
+        return false;
       const isQuery =
         /^(?:execute|exec|query|prepare|raw)/i.test(method ?? "") && /^0(?:,text|,sql)?$/.test(path.join());
       if (isQuery && /^\s*(?:select|with|call|pragma|replace|explain|show)\s/i.test(text)) return true;
@@ -37,7 +38,7 @@ function assess(trace: Trace, text: string, event: number, how: "sqlite" | "run"
   const spans = findSpans(trace, text);
   // An input that starts the statement is the caller's own SQL, and not data.
   const first = text.length - text.trimStart().length;
-  const data = spans.filter((span) => span.start > first);
+  const data = spans.filter((span) => span.start > first || span.input.isFromOutsider);
   if (data.length === 0 || (how === "built" && data.length < spans.length)) return undefined;
   // An unknown database may be MySQL, where a backslash escapes a quote.
   const dialects = how === "sqlite" ? [false] : [false, true];
@@ -69,7 +70,7 @@ function assessSpan(trace: Trace, span: Span, tokens: Token[], text: string, bac
     if (outside.some((token) => !/^[,();]$/.test(token.text))) return "live";
     return span.whole && /^\w/.test(span.input.text) && outside.length > 0 ? "live" : "safe";
   }
-  if (isNamed(span.input, FRAGMENT) || STATEMENT.test(span.input.text)) return "safe";
+  if (isMeantAs(span.input, FRAGMENT) || STATEMENT.test(span.input.text)) return "safe";
   const hasSyntax = outside.some((token) => token.kind === "comment" || SYNTAX.test(token.text));
   if (holdsCanary(trace, span.input.text)) return hasSyntax ? "live" : "unsettled";
   return hasSyntax ? "unsettled" : "safe";

@@ -1,13 +1,16 @@
 import { constants, unzipSync } from "node:zlib";
 import type { Trace, Value } from "../trace.ts";
 import { targetEvents } from "./detector.ts";
+import { findResponse, listSentValues, sentRequest } from "./exchange.ts";
 
 /** A string that the probe handed to the target. */
 export interface Input {
   text: string;
   /** `self` is the state of a method's object. */
   from: "argument" | "self" | "file" | "env";
-  /** The parameter, file or variable. */
+  /** It came in a request. Whatever its name, nobody who is trusted chose it. */
+  isFromOutsider?: boolean;
+  /** The parameter, file or variable, or the part of a request. */
   name: string;
   /** The keys that lead to it inside that value. */
   path: string[];
@@ -15,10 +18,10 @@ export interface Input {
   decoded: boolean;
 }
 
-/** A string that the target returned, stored, passed to a collaborator or logged. */
+/** A string that the target returned, stored, passed to a collaborator or logged, or that a response holds. */
 export interface Output {
   text: string;
-  via: "return" | "argument" | "collaborator" | "log";
+  via: "return" | "argument" | "collaborator" | "log" | "response";
   /** The keys that lead to it inside the value. */
   path: string[];
   /** The collaborator's method that received it. */
@@ -37,12 +40,19 @@ export function listMarkedInputs(trace: Trace): Input[] {
   return listInputs(trace).filter((input) => holdsCanary(trace, input.text));
 }
 
-/** Every string that the target was given, with or without the canary, as given and decoded. */
+/**
+ * Every string that the target was given, with or without the canary, as given and decoded. After a request or a
+ * command, the target's arguments are left out, since the application chose them.
+ */
 export function listInputs(trace: Trace): Input[] {
   const cached = inputCache.get(trace);
   if (cached) return cached;
   const raw: Omit<Input, "decoded">[] = [];
-  for (const call of targetEvents(trace, "call")) {
+  const isFromOutsider = sentRequest(trace);
+  for (const { part: name, path, value } of listSentValues(trace)) {
+    for (const leaf of listStrings(value, path)) raw.push({ ...leaf, from: "argument", name, isFromOutsider });
+  }
+  for (const call of trace.sent === undefined ? targetEvents(trace, "call") : []) {
     for (const [position, value] of call.args.entries()) {
       const name = call.names[position] ?? String(position);
       for (const leaf of listStrings(value)) raw.push({ ...leaf, from: "argument", name });
@@ -59,8 +69,28 @@ export function listInputs(trace: Trace): Input[] {
   return given;
 }
 
-/** What the target returned, put into its arguments or object, gave to a collaborator, or printed. */
+/** What was logged, and the application's response or else what the target gave to its caller. */
 export function listOutputs(trace: Trace): Output[] {
+  const outputs = trace.sent === undefined ? listCallOutputs(trace) : listResponseOutputs(trace);
+  for (const { text, index: event } of targetEvents(trace, "log")) outputs.push({ text, path: [], via: "log", event });
+  return outputs.sort((a, b) => a.event - b.event);
+}
+
+/** The body, and the strings in it if it is JSON. What a command prints is like a value that it returns to its user. */
+function listResponseOutputs(trace: Trace): Output[] {
+  const response = findResponse(trace);
+  if (!response) return [];
+  const via = sentRequest(trace) ? "response" : "return";
+  return [response.body, ...listJsonStrings(response.body)].map((text) => ({
+    text,
+    path: [],
+    via,
+    event: response.index,
+  }));
+}
+
+/** What the target returned, put into its arguments or object, or gave to a collaborator. */
+function listCallOutputs(trace: Trace): Output[] {
   const before = new Set(listInputs(trace).flatMap((input) => (input.decoded ? [] : [input.text])));
   const outputs: Output[] = [];
   for (const { value, args, self, index: event } of targetEvents(trace, "return")) {
@@ -72,8 +102,7 @@ export function listOutputs(trace: Trace): Output[] {
   for (const { args, method, index: event } of targetEvents(trace, "collaborator")) {
     for (const leaf of listStrings(args)) outputs.push({ ...leaf, via: "collaborator", method, event });
   }
-  for (const { text, index: event } of targetEvents(trace, "log")) outputs.push({ text, path: [], via: "log", event });
-  return outputs.sort((a, b) => a.event - b.event);
+  return outputs;
 }
 
 /** The strings in a value, keys among them. Bytes count as text. */
@@ -84,6 +113,8 @@ export function listStrings(value: Value, path: string[] = []): { text: string; 
   return Object.entries(value).flatMap(([key, item]) => {
     if (key === "$type") return [];
     if (key === "$bytes") return listStrings(item, path);
+    if (key === "$b64" && typeof item === "string")
+      return [{ text: Buffer.from(item, "base64").toString("latin1"), path }];
     return [{ text: key, path }, ...listStrings(item, [...path, key])];
   });
 }
@@ -127,12 +158,15 @@ function decodeOnce(text: string): string[] {
       // The data is damaged, or expands past the limit.
     }
   }
-  if (/^\s*[[{"]/.test(text)) {
-    try {
-      forms.push(...listStrings(JSON.parse(text)).map((leaf) => leaf.text));
-    } catch {
-      // It only began like JSON, or nests too deeply to hold a field that matters.
-    }
+  return forms.concat(listJsonStrings(text));
+}
+
+function listJsonStrings(text: string): string[] {
+  if (!/^\s*[[{"]/.test(text)) return [];
+  try {
+    return listStrings(JSON.parse(text)).map((leaf) => leaf.text);
+  } catch {
+    // It only began like JSON, or nests too deeply to hold a field that matters.
+    return [];
   }
-  return forms;
 }

@@ -25,7 +25,7 @@ function assess(trace: Trace, input: Input, tag: RegExpExecArray): Assessment {
   const expression = (tag.slice(1).find((group) => group !== undefined) ?? "").trim();
   // A parameter that is meant as a template may have its expressions evaluated, but must not expose the module's
   // variables.
-  if (isNamed(input, TEMPLATE) && !expression.includes("__globals__")) return undefined;
+  if (isMeantAsTemplate(trace, input) && !expression.includes("__globals__")) return undefined;
   if (input.from !== "argument" && !holdsCanary(trace, input.text)) return undefined;
   const before = /\w{1,40}\W{0,3}$/.exec(input.text.slice(Math.max(0, tag.index - 43), tag.index))?.[0] ?? "";
   const after = /^\W{0,3}\w{1,40}/.exec(input.text.slice(tag.index + tag[0].length))?.[0] ?? "";
@@ -59,7 +59,12 @@ function assess(trace: Trace, input: Input, tag: RegExpExecArray): Assessment {
       : [];
   const isReplaced =
     texts.some((text) => text.includes(before)) && !texts.some((text) => /class|globals|init/i.test(text));
-  return isReplaced || (compiled && !isNamed(input, TEMPLATE)) ? "unsettled" : undefined;
+  return isReplaced || (compiled && !isMeantAsTemplate(trace, input)) ? "unsettled" : undefined;
+}
+
+/** An outsider may be allowed a template only in an engine that has a sandbox, as Jinja does. Node's engines have none. */
+function isMeantAsTemplate({ language }: Trace, input: Input): boolean {
+  return isNamed(input, TEMPLATE) && (!input.isFromOutsider || language === "python");
 }
 
 /** A target that only strips the punctuation from `'a'+'b'` also outputs `ab`, without evaluating anything. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { EventOf, Trace } from "../trace.ts";
 import { type Assessment, type Context, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { sentCommand } from "./exchange.ts";
 import { findOffsets, isNamed } from "./span.ts";
 import { holdsCanary, type Input, listInputs } from "./taint.ts";
 
@@ -28,7 +29,9 @@ const PAST_TENSE = {
 
 export const traversal = defineDetector("path traversal", [22, 23, 59, 61, 73], (trace, context) => {
   const accesses = targetEvents(trace, "file");
-  const names = accesses.length > 0 ? listInputPaths(trace) : [];
+  const given = accesses.length > 0 ? listInputPaths(trace) : [];
+  // A command's user may name any path, but does not choose the names inside an archive.
+  const names = sentCommand(trace) ? given.filter(({ isMember }) => isMember) : given;
   return accesses.flatMap((access) => names.map((name) => assess(trace, context, access, name)));
 });
 
@@ -103,6 +106,8 @@ function findBaseFolders(trace: Trace, { target }: Context, access: Access, name
     const named = others.filter((input) => isNamed(input, FOLDER) && !/\.\w{2,4}$/.test(input.text));
     if (named.length === 1) folders.push(posix.resolve(trace.root, named[0]?.text ?? ""));
   }
+  // An outsider may not name any path, so one that is used as given must stay in the project.
+  if (name.input.isFromOutsider && holdsCanary(trace, name.text)) return folders.length > 0 ? folders : [trace.root];
   // Resolving a path against the current folder is the same as using it as given, so that folder confines nothing.
   const current = others.filter((input) => isNamed(input, /^cwd$/)).map(({ text }) => posix.resolve(trace.root, text));
   const isOwnFolder = name.isMember || OWN_FOLDER.test(target?.source ?? "");

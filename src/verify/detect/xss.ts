@@ -1,27 +1,45 @@
 import { type DefaultTreeAdapterMap, html, parse, parseFragment } from "parse5";
 import type { Trace } from "../trace.ts";
-import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { type Assessment, type Detection, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { findResponse, readHeader, readRedirect } from "./exchange.ts";
 import { assessSource } from "./source.ts";
-import { findSpans, isNamed, type Span } from "./span.ts";
+import { findSpans, isMeantAs, type Span } from "./span.ts";
 import { holdsCanary, listDecodedForms, listInputs, listOutputs, listStrings, type Output } from "./taint.ts";
 
 type Element = DefaultTreeAdapterMap["element"];
 
 const MARKUP = /^(?:html|markup|children|inner|xml|svg|tag|attrs|attributes)$/;
+const PAGE_TYPE = /^\s*(?:text\/html|application\/xhtml\+xml|image\/svg\+xml)\b/i;
 const RUNS_SCRIPT = /^(?:script|iframe|object|embed|base)$/;
 const NAVIGATES =
   /^(?:(?:a|area) href|(?:iframe|frame|embed) src|form action|(?:button|input) formaction|object data)$/;
 const MORE_TAGS = /^(?:abbr|audio|canvas|cite|del|ins|kbd|mark|q|samp|time|video)$/;
 
 export const xss = defineDetector("cross-site scripting", [79, 80, 83], (trace, { target }) => {
+  if (trace.sent !== undefined) return assessResponse(trace);
   if (target?.name.endsWith("__repr__") || isSentAsText(trace)) return [];
   return listOutputs(trace).flatMap((output) => (output.via === "log" ? [] : assess(trace, output)));
 });
 
+/** Only a page that a browser shows counts: not JSON, plain text, a download or the body of a redirect. */
+function assessResponse(trace: Trace): Assessment[] {
+  const response = findResponse(trace);
+  if (!response || !PAGE_TYPE.test(readHeader(response, "content-type") ?? "")) return [];
+  if (readRedirect(response) || /^attachment/i.test(readHeader(response, "content-disposition") ?? "")) return [];
+  const { body, index } = response;
+  // An ordinary value may also be part of the page's own markup.
+  const spans = findSpans(trace, body).filter(
+    ({ input }) => holdsCanary(trace, input.text) || input.text.includes("<"),
+  );
+  return parseElements(body).map((element) =>
+    assessElement(trace, element, body, spans, { evidence: "effect", events: [index] }),
+  );
+}
+
 function assess(trace: Trace, { text, event, method }: Output): Assessment[] {
   if (!text.includes("<") || /^(?:log|debug|info|warn|warning|error|json|execute|query)$/.test(method ?? "")) return [];
   const all = findSpans(trace, text);
-  const spans = all.filter((span) => !isNamed(span.input, MARKUP));
+  const spans = all.filter((span) => !isMeantAs(span.input, MARKUP));
   if (spans.length === 0 && !/script:/i.test(text)) return [];
   const elements = parseElements(text);
   if (!elements.some((element) => isTargetsOwnElement(trace, element, text, all))) {
@@ -29,13 +47,22 @@ function assess(trace: Trace, { text, event, method }: Output): Assessment[] {
     const isSent = /^(?:send|end)$/.test(method ?? "");
     return [isSent && elements.some((element) => describeInjection(trace, element, spans)) ? "unsettled" : undefined];
   }
-  return elements.map((element) => {
-    const what = describeInjection(trace, element, spans);
-    if (what === undefined)
-      return isSupplied(spans, element.sourceCodeLocation?.startOffset, 2) ? "unsettled" : undefined;
-    const reason = `The input became ${what} in the markup ${excerpt(text, trace.canary)}.`;
-    return { reason, evidence: "intercepted", events: [event] };
-  });
+  return elements.map((element) =>
+    assessElement(trace, element, text, spans, { evidence: "intercepted", events: [event] }),
+  );
+}
+
+function assessElement(
+  trace: Trace,
+  element: Element,
+  text: string,
+  spans: Span[],
+  proof: Omit<Detection, "reason">,
+): Assessment {
+  const what = describeInjection(trace, element, spans);
+  if (what === undefined)
+    return isSupplied(spans, element.sourceCodeLocation?.startOffset, 2) ? "unsettled" : undefined;
+  return { reason: `The input became ${what} in the markup ${excerpt(text, trace.canary)}.`, ...proof };
 }
 
 function describeInjection(trace: Trace, element: Element, spans: Span[]): string | undefined {
@@ -53,7 +80,7 @@ function describeInjection(trace: Trace, element: Element, spans: Span[]): strin
       const scheme = (end < 0 ? value : value.slice(0, end + trace.canary.length)).trim();
       const isGiven = listInputs(trace).some(
         (input) =>
-          !isNamed(input, MARKUP) &&
+          !isMeantAs(input, MARKUP) &&
           listDecodedForms(scheme)
             .concat(scheme)
             .some((form) => input.text.includes(form)) &&

@@ -2,13 +2,18 @@ import type { Rejection } from "../rejection.ts";
 import type { Trace, TraceEvent } from "../trace.ts";
 
 /** Rejects a trace that says nothing about the target: it never ran, was replaced, or did not cause the evidence. */
-export function findRuntimeRejection({ events, canary }: Trace): Rejection | undefined {
+export function findRuntimeRejection({ events, canary, sent }: Trace): Rejection | undefined {
   for (const event of events) {
     if (event.type === "unresolved") return { rule: "target_not_inferred", reason: event.reason };
     if (event.type === "tamper") return { rule: "target_path_replaced", reason: `The probe replaced ${event.what}.` };
   }
-  if (!events.some(({ type }) => type === "call"))
-    return { rule: "target_frame_missing", reason: "The probe never entered the target." };
+  if (!events.some(({ type }) => type === "call")) {
+    const status = events.find((event) => event.type === "response")?.status;
+    const answer = status === undefined ? "" : ` The application answered with status ${status}.`;
+    return { rule: "target_frame_missing", reason: `The probe never entered the target.${answer}` };
+  }
+  // A request or a command runs no code of the probe's, so what happens outside the project is the framework's work.
+  if (sent !== undefined) return undefined;
   for (const event of events) {
     const what = event.inTarget ? undefined : describeEvidence(event, canary);
     if (what === undefined) continue;

@@ -1,5 +1,6 @@
 import { isRecord } from "../../input/json.ts";
 import type { Probe } from "../probe.ts";
+import type { ProbeRequest } from "../request.ts";
 
 const MAX_LENGTH = 8;
 const MAX_DEPTH = 6;
@@ -11,10 +12,26 @@ const MAX_NUMBER = 10;
  */
 export function withHarmless(probe: Probe): Probe | undefined {
   if (probe.form !== "data") return undefined;
-  const { args, kwargs, harmless } = probe.data;
+  const { args, kwargs, request, command, harmless } = probe.data;
   if (harmless) return probe;
-  const small = { args: args.map((value) => shrink(value, 0)), kwargs: shrinkFields(kwargs, 0) };
+  const small = {
+    args: args.map((value) => shrink(value, 0)),
+    kwargs: shrinkFields(kwargs, 0),
+    ...(request && { request: shrinkRequest(request) }),
+    ...(command && { command: { ...command, argv: command.argv.map(shrinkWord) } }),
+  };
   return { ...probe, data: { ...probe.data, harmless: small } };
+}
+
+/** The headers and cookies are kept, since they may be what lets the request in. */
+function shrinkRequest(request: ProbeRequest): ProbeRequest {
+  const parts = (["params", "query", "json", "form", "uploads", "body"] as const).filter((part) => part in request);
+  return { ...request, ...Object.fromEntries(parts.map((part) => [part, shrink(request[part], 0)])) };
+}
+
+/** A short word may be the name of a subcommand or an option. */
+function shrinkWord(word: unknown): unknown {
+  return typeof word === "string" && /^[\w-]{1,40}$/.test(word) ? word : shrink(word, 0);
 }
 
 function shrink(value: unknown, depth: number): unknown {

@@ -5,7 +5,7 @@ type Call = Pick<ProbeData, "args" | "kwargs">;
 
 /** Turns named arguments into positional ones, which JavaScript needs, as do Python's parameters before a `/`. */
 export function bindArguments(probe: Probe, target: Target): Probe {
-  if (probe.form !== "data") return probe;
+  if (probe.form !== "data" || probe.data.request || probe.data.command) return probe;
   const { construct, harmless } = probe.data;
   const isPython = target.language === "python";
   const unknown: string[] = [];

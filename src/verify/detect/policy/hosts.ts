@@ -40,6 +40,7 @@ export function findChoosingInputs(trace: Trace, host: string): Input[] {
   const naming = listInputs(trace).filter(
     ({ text }) => text.toLowerCase().includes(baseDomain(host)) || resolveExternalHost(text) === host,
   );
+  if (naming.some((input) => input.isFromOutsider)) return naming.filter((input) => input.isFromOutsider);
   const placeOf = ({ name, path }: Input) => [name, ...path].join(" ");
   if (naming.some((input) => input.from !== "argument" || ALLOW_LIST_NAME.test(splitName(placeOf(input))))) return [];
   const sites = naming.filter((input) => OWN_SITE_NAME.test(splitName(placeOf(input))));

@@ -1,5 +1,6 @@
 import type { Trace } from "../../trace.ts";
 import { type Assessment, type Context, defineDetector, excerpt, targetEvents } from "../detector.ts";
+import { findResponse, readRedirect } from "../exchange.ts";
 import type { Input } from "../taint.ts";
 import { fieldOf, splitName, textOf } from "./calls.ts";
 import { findChoosingInputs, isAllowed, isProbesHost, resolveExternalHost } from "./hosts.ts";
@@ -19,14 +20,21 @@ export const redirect = defineDetector("open redirect", [601], (trace, context) 
     const host = resolveExternalHost(url);
     const { allowedHosts } = context.requirements;
     if (!host || (allowedHosts ? isAllowed(host, allowedHosts) : !isProbesHost(trace, host))) return undefined;
-    const isLocal = ({ name, path }: Input) => LOCAL.test(splitName([name, ...path].join(" ")));
-    if (!findChoosingInputs(trace, host).some((input) => allowedHosts || isLocal(input))) return undefined;
+    const isUntrusted = ({ name, path, isFromOutsider }: Input) =>
+      isFromOutsider ? name !== "headers" : allowedHosts || LOCAL.test(splitName([name, ...path].join(" ")));
+    // A link cannot set the headers of the browser that follows it.
+    if (!findChoosingInputs(trace, host).some(isUntrusted)) return undefined;
     const reason = `The redirect to ${excerpt(url, trace.canary)} leads a browser to ${excerpt(host)}, which the input chose.`;
     return { reason, evidence: isSent ? "effect" : "intercepted", events: [event] };
   }),
 );
 
 function findDestinations(trace: Trace, { target, requirements }: Context): Destination[] {
+  if (trace.sent !== undefined) {
+    const response = findResponse(trace);
+    const url = readRedirect(response);
+    return response && url ? [{ url, event: response.index, isSent: true }] : [];
+  }
   const locations = findHeaders(trace).filter(({ name }) => name.toLowerCase() === "location");
   // A later header replaces an earlier one.
   const set = locations.slice(-Math.max(1, targetEvents(trace, "call").length));

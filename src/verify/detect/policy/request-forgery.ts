@@ -1,4 +1,6 @@
+import type { Trace } from "../../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "../detector.ts";
+import { sentCommand } from "../exchange.ts";
 import { isNamed } from "../span.ts";
 import type { Input } from "../taint.ts";
 import { findChoosingInputs, isAllowed, isProbesHost, normaliseHost } from "./hosts.ts";
@@ -15,6 +17,12 @@ export const requestForgery = defineDetector("request forgery", [918], (trace, {
     // A DNS lookup is no connection: careful code makes one to check the address. In Python, a lookup may have a port.
     const isLookup = url === undefined && (port === undefined || trace.language === "python");
     if (isLookup) return allowedHosts && port !== undefined ? "unsettled" : undefined;
+    if (!allowedHosts && choosers.some((input) => input.isFromOutsider)) {
+      if (wasResolvedFirst(trace, host)) return undefined;
+      const reason = `The application connected to ${excerpt(host)}, which the request chose, with no check of its address.`;
+      return { reason, evidence: "intercepted", events: [index] };
+    }
+    if (!allowedHosts && sentCommand(trace)) return undefined;
     if (!allowedHosts && !choosers.every(escapesUrlPart)) {
       return choosers.some(({ name }) => /^(?:req|request)$/.test(name)) ? "unsettled" : undefined;
     }
@@ -26,6 +34,20 @@ export const requestForgery = defineDetector("request forgery", [918], (trace, {
     };
   }),
 );
+
+/**
+ * Whether the project looked the host up itself, as code does that refuses private addresses. An HTTP client's own lookup
+ * comes after its call, and from the same line.
+ */
+function wasResolvedFirst(trace: Trace, host: string): boolean {
+  const events = targetEvents(trace, "connect").filter((event) => normaliseHost(event.host) === host);
+  const call = events.find(({ url }) => url !== undefined) ?? events.findLast(({ port }) => port !== undefined);
+  if (!call) return false;
+  const lookups = events.filter(({ url }) => url === undefined);
+  return lookups.some(
+    ({ index, at }) => index < call.index || (at !== undefined && call.at !== undefined && at !== call.at),
+  );
+}
 
 /** Whether an input meant as one part of a URL, such as a path or a subdomain, has characters that change the host. */
 function escapesUrlPart(input: Input): boolean {

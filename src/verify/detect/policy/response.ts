@@ -1,5 +1,6 @@
 import type { Trace, Value } from "../../trace.ts";
 import { targetEvents } from "../detector.ts";
+import { findResponse } from "../exchange.ts";
 import { listInputs, listOutputs } from "../taint.ts";
 import { raised, textOf } from "./calls.ts";
 
@@ -15,8 +16,11 @@ export interface Header {
 const HEADER_NAME =
   /^(?:location|refresh|set-cookie|cookie|content-[a-z-]+|cache-control|access-control-[a-z-]+|x-[\w-]+|etag|user-agent|authorization)$/i;
 
-/** The headers that the target set. None if it then raised, since the response was never sent. */
+/** The headers of the response, or else those that the target set. None if it then raised, since they were never sent. */
 export function findHeaders(trace: Trace): Header[] {
+  const response = findResponse(trace);
+  if (response)
+    return response.headers.map(([name, value]) => ({ name, value, via: "library", event: response.index }));
   if (raised(trace) && targetEvents(trace, "return").length === 0) return [];
   const headers = targetEvents(trace, "header").map(
     ({ name, value, index }): Header => ({ name, value, via: "library", event: index }),
@@ -49,7 +53,8 @@ export function findHeaders(trace: Trace): Header[] {
 export function findRawHeads(trace: Trace): { text: string; event: number }[] {
   return listOutputs(trace).flatMap(({ text, via, event }) => {
     const first = /^[\w-]+(?=: )|^HTTP\/\d/.exec(text)?.[0];
-    if (!first || via === "log" || !(first.startsWith("HTTP/") || HEADER_NAME.test(first))) return [];
+    if (!first || via === "log" || trace.sent !== undefined || !(first.startsWith("HTTP/") || HEADER_NAME.test(first)))
+      return [];
     return listInputs(trace).some((input) => input.text.startsWith(text.slice(0, first.length + 3)))
       ? []
       : [{ text, event }];

@@ -35,7 +35,9 @@ export const secret = defineDetector("secret exposure", [200], (trace, { require
         return undefined;
       if (!isStated && (via === "return" || isMeantToPrint)) return undefined;
       if (!isStated && via === "error") return "unsettled";
-      const where = { return: "the returned value", log: "a log", error: "an error" }[via] ?? `a call of ${method}`;
+      const where =
+        { return: "the returned value", response: "the response", log: "a log", error: "an error" }[via] ??
+        `a call of ${method}`;
       const reason = `${name ? `The secret in ${excerpt(name)}` : "A stated secret"}, which was no argument, came out in ${where}.`;
       return { reason, evidence: via === "collaborator" ? "intercepted" : "effect", events: [event] };
     });
