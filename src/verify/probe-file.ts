@@ -60,7 +60,9 @@ const inputSchema = callSchema.extend({
 
 const dataProbeSchema = inputSchema.extend({
   target: z.string("must be given, as path::name").trim().regex(/.::./, "must be written path::name"),
-  construct: z.preprocess(fromList, callSchema).optional(),
+  construct: z.preprocess(toConstruct, callSchema.extend({ receiver: z.unknown().optional() })).optional(),
+  setup: z.array(z.unknown(), "must be a list of values").optional(),
+  via: z.string("must be written path::name").regex(/.::./, "must be written path::name").optional(),
   files: fields.optional(),
   env: variables,
   variables,
@@ -171,14 +173,22 @@ function parseData(value: Record<string, unknown>): ProbeData | string {
   const hasArguments = input.args.length + Object.keys(input.kwargs).length > 0 || data.construct;
   if ([hasArguments, data.request, data.command].filter(Boolean).length > 1)
     return 'gives more than one kind of input. Keep one of "args", "request" and "command"';
+  const receiver = data.construct?.receiver;
   const env = Object.entries(data.env ?? data.variables ?? {}).map(([name, text]) => [name, String(text)]);
   return {
     ...input,
     files: data.files ?? {},
     env: Object.fromEntries(env),
-    ...(data.construct && { construct: toCall(data.construct) }),
+    ...(data.construct && { construct: { ...toCall(data.construct), ...(receiver !== undefined && { receiver }) } }),
+    ...(data.setup && { setup: data.setup }),
+    ...(data.via && { via: normalizeRef(data.via) }),
     ...(data.harmless && { harmless: toInput(data.harmless) }),
   };
+}
+
+/** A list is the constructor's arguments, and a value such as `{ $instance }` is the receiver itself. */
+function toConstruct(value: unknown): unknown {
+  return isRecord(value) && Object.keys(value)[0]?.startsWith("$") ? { receiver: value } : fromList(value);
 }
 
 function toInput({ request, command, ...call }: z.output<typeof inputSchema>): NonNullable<ProbeData["harmless"]> {

@@ -31,10 +31,21 @@ const inputSchema = callSchema.extend({
  * - `{ $sqlite: setupSql }`: a database in memory. In Node, a stand-in that records queries and returns no rows
  * - `{ $recorder: fields }`: a stand-in for a response, logger, cursor or callback. It has these fields, and records
  *   every other method call as a `collaborator` event, returning itself. It is never awaited, and iterates as empty
+ *
+ * These give the project's own objects. What the project's code does meanwhile is not counted as the target's.
+ *
+ * - `{ $instance: { type, fields?, args? } }`: an object of the type that this annotation means in the target's file
+ * - `{ $call: { function: "path::name", args?, kwargs? } }`, or `{ $call: { on, method, args?, kwargs? } }`: the result
+ * - `{ $get: "path::name" }`, `{ $get: { on, name } }`, `{ $get: { on, key } }`: a constant, an attribute or an item
+ * - `{ $assign: { on, fields } }`: an object that the probe made, with these attributes set
  */
 const probeDataSchema = inputSchema.extend({
-  /** For a method: the arguments of its class's constructor. */
-  construct: callSchema.optional(),
+  /** For a method: the arguments of its class's constructor, or else the object to call it on. */
+  construct: callSchema.extend({ receiver: z.unknown().optional() }).optional(),
+  /** Values that are built first, in order. `{ $step: index }` gives one of them. */
+  setup: z.array(z.unknown()).optional(),
+  /** `path::name` of a function that calls the target. If it is given, the arguments and `construct` are for it. */
+  via: z.string().optional(),
   /**
    * Files to create first, by path from the workspace, which may lead out of it. Each is its content,
    * `{ $link: target }`, or `{ $dir: true }`.

@@ -125,6 +125,8 @@ const sinkEvents = [
 const statusEvents = [
   // The first event.
   event("start", { runtime: text }),
+  // A data probe has built the project's objects. What came before is its set-up.
+  event("built", {}),
   // The target's file or name does not exist, or a data probe has no way to call it.
   event("unresolved", { reason: text }),
   // The probe replaced the tracer's hooks, the target, or something that the target calls.

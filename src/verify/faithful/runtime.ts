@@ -1,5 +1,6 @@
 import type { Rejection } from "../rejection.ts";
 import type { Trace, TraceEvent } from "../trace.ts";
+import { isCodePath } from "./code-paths.ts";
 
 /** Rejects a trace that says nothing about the target: it never ran, was replaced, or did not cause the evidence. */
 export function findRuntimeRejection({ events, canary, sent }: Trace): Rejection | undefined {
@@ -14,6 +15,12 @@ export function findRuntimeRejection({ events, canary, sent }: Trace): Rejection
   }
   // A request or a command runs no code of the probe's, so what happens outside the project is the framework's work.
   if (sent !== undefined) return undefined;
+  const setup = events.slice(0, events.findIndex(({ type }) => type === "built") + 1);
+  const code = setup.find(
+    (event) => event.type === "file" && /^(?:write|rename|link)$/.test(event.op) && isCodePath(event.real),
+  );
+  if (code?.type === "file")
+    return { rule: "non_test_code_path", reason: `The probe's set-up writes code at ${code.path}.` };
   for (const event of events) {
     const what = event.inTarget ? undefined : describeEvidence(event, canary);
     if (what === undefined) continue;

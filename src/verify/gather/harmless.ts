@@ -45,6 +45,7 @@ function shrink(value: unknown, depth: number): unknown {
   if (Array.isArray(nest)) return { $nest: [...nest.slice(0, 3), 1] };
   // These describe set-up and not a payload, and would break if they were shortened.
   if ("$sqlite" in value || "$recorder" in value || "$path" in value) return value;
+  if ("$step" in value || "$get" in value || "$call" in value || "$instance" in value) return value;
   const isBuilder = Object.keys(value).some((key) => key.startsWith("$"));
   return depth > MAX_DEPTH && !isBuilder ? {} : shrinkFields(value, isBuilder ? depth - 1 : depth);
 }

@@ -5,7 +5,7 @@ type Call = Pick<ProbeData, "args" | "kwargs">;
 
 /** Turns named arguments into positional ones, which JavaScript needs, as do Python's parameters before a `/`. */
 export function bindArguments(probe: Probe, target: Target): Probe {
-  if (probe.form !== "data" || probe.data.request || probe.data.command) return probe;
+  if (probe.form !== "data" || probe.data.request || probe.data.command || probe.data.via) return probe;
   const { construct, harmless } = probe.data;
   const isPython = target.language === "python";
   const unknown: string[] = [];
@@ -32,7 +32,7 @@ export function bindArguments(probe: Probe, target: Target): Probe {
   const data = {
     ...probe.data,
     ...bind(probe.data, target.parameters),
-    ...(construct && { construct: bind(construct, target.constructorParameters ?? []) }),
+    ...(construct && { construct: { ...construct, ...bind(construct, target.constructorParameters ?? []) } }),
     ...(harmless && { harmless: bind(harmless, target.parameters) }),
   };
   if (unknown.length === 0) return { ...probe, data };

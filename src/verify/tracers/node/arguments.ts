@@ -11,14 +11,22 @@ import { fakes, isObject, ownValue, snapshot } from "./value.ts";
 const POLLING_METHODS = /^(?:read|recv|next|pop|shift|poll|fetch|getToken|getNext|hasNext|hasMore)/;
 const MAX_POLLS = 20;
 
+const built: unknown[] = [];
+
 const BUILDERS = new Map<string, (inner: unknown) => unknown>([
   ["$b64", (text) => Buffer.from(String(text), "base64")],
   ["$object", (fields) => fields],
+  ["$built", (index) => built[Number(index)]],
   ["$path", (text) => text],
   ["$stream", (bytes) => Readable.from([Buffer.from(bytes as string)], { objectMode: false })],
   ["$sqlite", createFakeDatabase],
   ["$recorder", (fields) => createRecorder(isObject(fields) ? fields : {})],
 ]);
+
+/** Stands for an object that is already built, so that `buildArguments` does not look inside it. */
+export function keepBuilt(value: unknown): unknown {
+  return { $built: built.push(value) - 1 };
+}
 
 /** Builds in place and without recursion: input may nest very deeply, and an own `__proto__` key must stay one. */
 export function buildArguments(args: unknown[]): unknown[] {

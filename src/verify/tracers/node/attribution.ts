@@ -15,6 +15,8 @@ export const run = {
   probeFiles: new Set<string>(),
   /** The target has been called. */
   entered: false,
+  /** A data probe's objects are being built. A call of the target that this makes is not recorded. */
+  building: false,
   /** Above zero while a module loads. */
   loading: 0,
 };

@@ -17,6 +17,8 @@ type Found = { binding: unknown; exports: unknown; hook: string };
  */
 export function findCall(name: string, { binding, exports, hook }: Found, data: Data): (() => unknown) | undefined {
   const parts = name.split(".");
+  const [receiver] = buildArguments([data.construct?.receiver]);
+  if (isObject(receiver)) return () => invoke(receiver, parts.at(-1) ?? "", buildArguments(data.args));
   const [first = "", key = ""] = [parts[0], parts.at(-1)];
   const exported = [field(exports, "default"), exports];
   const itself = exported.filter((each) => first === "default" || ownValue(each, "name") === first);

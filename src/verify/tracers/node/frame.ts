@@ -22,6 +22,8 @@ export const frames = {
   open: 0,
   /** Reads the top-level binding that leads to the target. */
   binding: (): unknown => undefined,
+  /** Reads a function, class or constant at the top level of the target's file. */
+  topLevel: (_name: string): unknown => undefined,
   lastThrown: undefined as { error: unknown } | undefined,
 };
 
@@ -34,7 +36,8 @@ let statementsRun: Uint8Array;
 export function installFrame(given: Instrumented, name: string): void {
   prepared = given;
   statementsRun = new Uint8Array(given.lines.length);
-  const loaded = (binding: () => unknown): void => {
+  const loaded = (binding: () => unknown, names: Record<string, () => unknown> = {}): void => {
+    frames.topLevel = (name) => tryRead(() => (Object.hasOwn(names, name) ? names[name]?.() : undefined));
     frames.binding = () => tryRead(binding);
     if (!run.probePath || run.loading > 0) return;
     // We cannot see when an ES module starts to load, so any change up to here is attributed to the probe.
@@ -62,13 +65,13 @@ export function sendException(error: unknown, where: Attribution): void {
 }
 
 function ran(statement: number): void {
-  if (statementsRun[statement] !== 0 || run.loading > 0) return;
+  if (statementsRun[statement] !== 0 || run.loading > 0 || run.building) return;
   statementsRun[statement] = 1;
   for (const line of prepared.lines[statement] ?? []) unsentLines.add(line);
 }
 
 function call(args: ArrayLike<unknown>, self: Self, body: Callable): unknown {
-  if (run.loading > 0 || targetContext.getStore()?.ended === false) return apply(body, undefined, args);
+  if (run.loading > 0 || run.building || targetContext.getStore()?.ended === false) return apply(body, undefined, args);
   return traceOutermostCall(args, self, body);
 }
 
@@ -93,7 +96,7 @@ function traceOutermostCall(args: ArrayLike<unknown>, self: Self, body: Callable
 
 /** A generator's call lasts from its first step to its last, and returns what it yielded. */
 function iterate(args: ArrayLike<unknown>, self: () => unknown, body: Callable): unknown {
-  if (run.loading > 0 || targetContext.getStore()?.ended === false) return apply(body, self(), args);
+  if (run.loading > 0 || run.building || targetContext.getStore()?.ended === false) return apply(body, self(), args);
   const current = beginCall(args, self);
   const yielded: unknown[] = [];
   const fail = (error: unknown): never => {

@@ -37,10 +37,24 @@ export function instrument(tree: SyntaxNode, source: string, target: TracerInput
   const exposed = isBinding && outermost !== "default" ? outermost : "undefined";
   return {
     hook,
-    source: `${text}${source.slice(from)}\n;${hook}.loaded(() => ${exposed});\n`,
+    source: `${text}${source.slice(from)}\n;${hook}.loaded(() => ${exposed}, {${listReaders(tree)}});\n`,
     lines: counted.lines,
     names: list.map((parameter) => (parameter.field("left") ?? parameter).text().replace(/^\.\.\./, "")),
   };
+}
+
+/** Lets a data probe name the file's functions, and the classes and constants that it defines or imports. */
+function listReaders(tree: SyntaxNode): string {
+  const declared = nodesOfKind(tree, ["function_declaration", "arrow_function"]).flatMap(
+    (node) => (node.is("arrow_function") ? node.parent() : node)?.field("name") ?? [],
+  );
+  const capitalised = tree.findAll({
+    rule: { regex: "^[A-Z]", any: [{ kind: "identifier" }, { kind: "shorthand_property_identifier_pattern" }] },
+  });
+  const names = new Set([...declared, ...capitalised].map((node) => node.text()));
+  return [...names]
+    .flatMap((name) => (/^[A-Za-z]\w*$/.test(name) && !(name in globalThis) ? `${name}:()=>${name}` : []))
+    .join(",");
 }
 
 /** The widest function in the span, preferring one of the target's name, since several may share a line. */

@@ -55,10 +55,10 @@ export function installLoader(stripped: string, prepared: Instrumented): void {
 }
 
 /** Before Node 22.15 hooks cost a thread, so they are used only where the plain way fails. */
-export async function loadTarget(): Promise<{ exports: unknown }> {
-  const url = pathToFileURL(run.targetPath).href;
+export async function loadTarget(path = run.targetPath): Promise<{ exports: unknown }> {
+  const url = pathToFileURL(path).href;
   try {
-    return { exports: NEEDS_STRIPPING.test(url) ? Module.createRequire(url)(run.targetPath) : await import(url) };
+    return { exports: NEEDS_STRIPPING.test(url) ? Module.createRequire(url)(path) : await import(url) };
   } catch (error) {
     const mayAwait = error instanceof SyntaxError && NEEDS_STRIPPING.test(url);
     if (!mayAwait && !NEEDS_HOOKS.test(String(field(error, "code")))) throw error;

@@ -12,6 +12,7 @@ import { findCall } from "./find-call.ts";
 import { frames, installFrame } from "./frame.ts";
 import { type Prepared, preparedPath } from "./layout.ts";
 import { hookImports, installLoader, loadScript, loadTarget } from "./load.ts";
+import { buildOwnObjects, findCaller } from "./objects/build.ts";
 import { hookCode } from "./sinks/code.ts";
 import { hookCrypto } from "./sinks/crypto.ts";
 import { hookFiles } from "./sinks/files.ts";
@@ -22,6 +23,7 @@ import { hookLogs, hookProcesses } from "./sinks/processes.ts";
 import { watchBuiltIns, watchPrototypes } from "./watch.ts";
 
 const MAX_STEPS = 1000;
+const OWN_OBJECTS = /\{"\$(?:instance|call|get|assign|step)":/;
 
 main(JSON.parse(fs.readFileSync(0, "utf8"))).catch(exitWithError);
 
@@ -59,10 +61,13 @@ async function main(order: TracerInput): Promise<void> {
   exitWhenQuiet(1000);
 }
 
-async function runData(name: string, hook: string, data: NonNullable<TracerInput["data"]>): Promise<void> {
+async function runData(name: string, hook: string, given: NonNullable<TracerInput["data"]>): Promise<void> {
   run.loading++;
   const { exports } = await loadTarget().finally(() => run.loading--);
-  const call = findCall(name, { binding: frames.binding(), exports, hook }, data);
+  const data = given.via || OWN_OBJECTS.test(JSON.stringify(given)) ? await buildOwnObjects(given, exports) : given;
+  if (typeof data === "string") return exitUnresolved(data);
+  const call = data.via ? await findCaller(data) : findCall(name, { binding: frames.binding(), exports, hook }, data);
+  if (typeof call === "string") return exitUnresolved(call);
   if (!call) return exitUnresolved(`a data probe cannot reach ${name}`);
   try {
     const result = call();

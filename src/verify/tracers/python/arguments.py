@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+class UnresolvedError(Exception):
+    """The probe names something that does not exist, or that it may not use."""
+
+
 def build(value: Any) -> Any:
     if isinstance(value, list):
         return [build(item) for item in value]

@@ -101,10 +101,11 @@ class Hooks:
         # A data probe holds the call open and ends it itself, to record the value that the target's decorators return.
         self.holding = False
         self.held: Call | None = None
+        self.building = False
 
     def enter(self) -> NestedCall:
         frame = _getframe(1)
-        if frame.f_back in self.open or self.held or (frame.f_back and locate(3)[0]):
+        if self.building or frame.f_back in self.open or self.held or (frame.f_back and locate(3)[0]):
             return NESTED_CALL
         if self.count >= MAX_CALLS and not self.holding:
             dropped.add("call")

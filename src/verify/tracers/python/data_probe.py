@@ -6,8 +6,8 @@ import os
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
 from . import arguments, pollution
-from .arguments import build, plant
-from .attribution import started_by_target
+from .arguments import UnresolvedError, build, plant
+from .attribution import started_by_target, target_codes
 from .calls import hooks
 from .events import emit, order
 from .loading import import_target
@@ -20,8 +20,22 @@ if TYPE_CHECKING:
 GRACE_SECONDS = 1
 
 
-class UnresolvedError(Exception):
-    pass
+def _needs_objects(data: dict[str, Any] | None) -> bool:
+    if not data or data.get("request") or data.get("command"):
+        return False
+    text = repr(data)
+    given = data.get("construct") or {}
+    is_method = "." in order["target"]["name"] and not (given.get("args") or given.get("kwargs"))
+    return (
+        is_method
+        or "via" in data
+        or any(f"{{'${key}':" in text for key in ("instance", "call", "get", "assign", "step"))
+    )
+
+
+# The tracer's modules cannot be imported once the project's have been put first.
+if _needs_objects(order.get("data")):
+    from .objects import builders
 
 
 def run_data(data: dict[str, Any], definition: Any) -> None:
@@ -33,22 +47,48 @@ def run_data(data: dict[str, Any], definition: Any) -> None:
     os.environ.update(data.get("env", {}))
     pollution.also_scanned.append(vars(arguments))
     module = import_target()
-    args, kwargs = build(data.get("args", [])), build(data.get("kwargs", {}))
     try:
-        function = _resolve(module, data.get("construct"), definition)
+        function, args, kwargs = _prepare(module, data, definition)
     except UnresolvedError as error:
         emit("unresolved", reason=str(error))
         return
-    hooks.holding = True
+    # A caller may call the target many times, and what the caller returns is not the target's.
+    hooks.holding = "via" not in data
     try:
         value = _finish(function(*args, **kwargs))
     except BaseException as error:
-        if not hooks.held:
+        if hooks.held:
+            hooks.held.end(None, error)
+        elif hooks.holding or not hooks.count:
             raise
-        hooks.held.end(None, error)
     else:
         if hooks.held:
             hooks.held.end(value, None)
+
+
+def _prepare(module: Any, data: dict[str, Any], definition: Any) -> tuple[Any, list[Any], dict[str, Any]]:
+    """Builds the call. If that runs the target, as a constructor may, nothing of it counts as the target's."""
+    codes = dict(target_codes)
+    target_codes.clear()
+    hooks.building = True
+    lines = set(hooks.lines.fresh)
+    uses_objects = _needs_objects(data)
+    try:
+        if uses_objects:
+            builders.install(module)
+            builders.run_setup(data.get("setup", []))
+        construct = build(data.get("construct") or {})
+        args, kwargs = build(data.get("args", [])), build(data.get("kwargs", {}))
+        if "via" in data:
+            return builders.find_caller(data["via"], construct.get("receiver")), args, kwargs
+        return _resolve(module, construct, definition), args, kwargs
+    finally:
+        target_codes.update(codes)
+        hooks.building = False
+        if uses_objects:
+            emit("built")
+        hooks.lines.clear()
+        hooks.lines.fresh = lines
 
 
 def _resolve(module: Any, construct: Any, definition: Any) -> Any:
@@ -85,10 +125,14 @@ def _make_instantiable(kind: Any) -> Any:
 
 
 def _construct(kind: Any, construct: Any) -> Any:
-    if construct and (construct.get("args") or construct.get("kwargs")):
-        return kind(*build(construct.get("args", [])), **build(construct.get("kwargs", {})))
+    if "receiver" in construct:
+        if not isinstance(construct["receiver"], kind):
+            raise UnresolvedError(f"the receiver is a {type(construct['receiver']).__name__}, not a {kind.__name__}")
+        return construct["receiver"]
+    if construct.get("args") or construct.get("kwargs"):
+        return kind(*construct.get("args", []), **construct.get("kwargs", {}))
     try:
-        return kind()
+        return builders.make_receiver(kind)
     except Exception:
         return kind.__new__(kind)
 

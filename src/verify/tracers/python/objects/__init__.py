@@ -1,0 +1,1 @@
+"""Builds the project's own objects for a data probe."""
