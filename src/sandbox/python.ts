@@ -15,9 +15,13 @@ export interface Python {
 
 const DESCRIBE_SELF = "import sys; print(sys.executable, sys.base_prefix, '%d.%d' % sys.version_info[:2], sep='\\n')";
 
-/** The project's own interpreter, with any shim resolved. If there is none, a message that says what to do. */
-export async function findPython(root: string): Promise<Python | string> {
-  const environments = [join(root, ".venv"), join(root, "venv"), process.env.VIRTUAL_ENV ?? ""];
+/**
+ * The project's own interpreter, with any shim resolved. If there is none, a message that says what to do.
+ * `preferred` lists folders that are tried first as virtual environments.
+ */
+export async function findPython(root: string, preferred: string[] = []): Promise<Python | string> {
+  const atTop = [join(root, ".venv"), join(root, "venv")];
+  const environments = [...preferred, ...atTop, process.env.VIRTUAL_ENV ?? "", findWorkspaceEnvironment(root)];
   const own = environments.find((folder) => folder && existsSync(join(folder, "bin/python")));
   const command = own ? resolve(own, "bin/python") : "python3";
   let answer: string;
@@ -43,6 +47,14 @@ export async function findPython(root: string): Promise<Python | string> {
   ];
   const sources = [join(isVirtual ? prefix : base, packages), ...userPackages].flatMap(readEditableSources);
   return { executable, folders, sources: [...sources, ...userPackages] };
+}
+
+/** The members of a uv workspace share the environment beside its lock file, which may lie above the folder verified. */
+function findWorkspaceEnvironment(folder: string): string {
+  if (existsSync(join(folder, "uv.lock"))) return join(folder, ".venv");
+  return existsSync(join(folder, ".git")) || dirname(folder) === folder
+    ? ""
+    : findWorkspaceEnvironment(dirname(folder));
 }
 
 /** A prefix may be HOME or ~/.local, so only the parts that hold programs are taken. */

@@ -19,6 +19,9 @@ import { isWithin } from "../sandbox/paths.ts";
 import { readContent } from "./fixture.ts";
 import type { Snapshot } from "./snapshot.ts";
 
+const PYTHON_MANIFEST = /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements.*\.txt|Pipfile|manage\.py)$/;
+const ENVIRONMENT_NAMES = [".venv", "venv", "env", ".env"];
+
 export interface Edit {
   path: string;
   /** Null removes the file. */
@@ -71,7 +74,12 @@ export function writeSnapshot(snapshot: Snapshot, copy: string, without: string[
 export function findInstalledFolders(root: string, files: string[]): string[] {
   const manifests = files.filter((file) => basename(file) === "package.json" && !file.includes("node_modules/"));
   const packages = [".", ...manifests.map(dirname)].map((folder) => join(root, folder, "node_modules"));
-  const environments = [".venv", "venv"].map((name) => join(root, name));
+  const projects = new Set([".", ...files.filter((file) => PYTHON_MANIFEST.test(basename(file))).map(dirname)]);
+  const environments = [...projects]
+    .flatMap((folder) => ENVIRONMENT_NAMES.map((name) => join(folder, name)))
+    // An environment's interpreter is started outside the sandbox, so it must not be one that came with the files.
+    .filter((path) => [".venv", "venv"].includes(path) || !files.some((file) => isWithin(file, path)))
+    .map((path) => join(root, path));
   return [
     ...[...new Set(packages)].filter((path) => existsSync(path)),
     ...environments.filter((path) => existsSync(join(path, "pyvenv.cfg"))),

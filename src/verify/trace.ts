@@ -26,6 +26,10 @@ export interface TracerInput {
   script?: { name: string; source: string };
   /** Node only: a folder that holds each TypeScript file, under its own path, with its types stripped. */
   stripped?: string;
+  /** Python only: a folder that holds the databases and compiled modules that were made once for the project. */
+  prepared?: string;
+  /** Python only: run no probe. Load these files, and send what belongs in `prepared`. */
+  prepare?: string[];
 }
 
 export interface EncodedRequest extends Pick<ProbeRequest, "app" | "method" | "signedIn"> {

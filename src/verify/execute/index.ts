@@ -1,16 +1,16 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { removeTree } from "../../sandbox/remove.ts";
-import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
+import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
-import { applyEdit, copyListed, type Edit, findInstalledFolders } from "../../task/copy.ts";
-import { findAppFiles } from "../project/app-files.ts";
-import type { Project } from "../project/project.ts";
-import type { TargetLanguage } from "../target.ts";
+import { type Edit, findInstalledFolders } from "../../task/copy.ts";
+import { isRealEnvFile } from "../project/env-files.ts";
+import { findPythonHome } from "../project/python.ts";
 import type { Trace } from "../trace.ts";
-import { type Job, PROBE_LIMITS, type RunOptions, runProbe, unstartedTrace } from "./run.ts";
-import { openRuntime, type Runtime, type TracedTarget } from "./runtime.ts";
-import { type RunFolders, sandboxedStages, unsandboxedStages } from "./stage.ts";
+import { openProject, type ProjectOptions, type RunInProject } from "./open-project.ts";
+import { type Job, type RunOptions, unstartedTrace } from "./run.ts";
+import type { TracedTarget } from "./runtime.ts";
+import { stageTree } from "./staged-tree.ts";
 
 export interface ExecutorOptions {
   root: string;
@@ -20,6 +20,8 @@ export interface ExecutorOptions {
   sandbox: SandboxMode;
   /** The targets that will be run, so that they are prepared together. */
   targets?: TracedTarget[];
+  /** Called with what a user should know about how the project loaded. */
+  onNote?(note: string): void;
 }
 
 export interface Executor {
@@ -28,62 +30,43 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-/** A string says why the language cannot be run. */
-type PreparedLanguage = { runtime: Runtime; project: Project; nextStage(): Promise<RunFolders> } | string;
-
 /** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
 export function openExecutor(options: ExecutorOptions): Executor {
+  const { edits, sandbox, targets = [], onNote = () => {} } = options;
   const root = realpathSync(options.root);
   const temporary = scratchFolder();
-  const tree = join(temporary, "tree");
-  const files = [...new Set([...options.files, ...options.edits.map(({ path }) => path)])];
+  const files = [...new Set([...options.files, ...edits.map(({ path }) => path)])];
   const installed = findInstalledFolders(root, files);
-  const languages = new Map<TargetLanguage, Promise<PreparedLanguage>>();
-  let copied: Promise<void> | undefined;
+  const projects = new Map<string, Promise<RunInProject | string>>();
+  let staged: Promise<ProjectOptions> | undefined;
 
-  const copy = async (): Promise<void> => {
-    copyListed(root, options.files, tree, installed);
-    for (const edit of options.edits) applyEdit(tree, edit);
+  const stage = async (signal?: AbortSignal): Promise<ProjectOptions> => {
+    const tree = stageTree({ root, files: options.files, edits, installed }, join(temporary, "tree"));
+    const realEnv = { folder: root, files: files.filter(isRealEnvFile) };
+    return { root, tree, realEnv, temporary, installed, sandbox, setup: {}, signal, onNote };
   };
-  const prepare = async (first: TracedTarget): Promise<PreparedLanguage> => {
-    copied ??= copy();
-    await copied;
-    const removed = new Set(options.edits.filter(({ content }) => content === null).map(({ path }) => path));
-    const runtime = await openRuntime(first.language, {
-      root,
-      tree,
-      stripped: join(temporary, "stripped"),
-      files: files.filter((file) => !removed.has(file)),
-      targets: options.targets ?? [first],
-    });
-    if (typeof runtime === "string") return runtime;
-    const { tools, stripped } = runtime;
-    const setting = { root, tree, temporary, installed, tools, stripped, diskBytes: PROBE_LIMITS.diskBytes };
-    const backend = backendFor(options.sandbox);
-    const project = { env: {}, appFiles: findAppFiles(tree, files) };
-    return {
-      runtime,
-      project,
-      nextStage: backend ? await sandboxedStages(setting, backend) : unsandboxedStages(setting),
-    };
+  const openProjectFor = (ready: ProjectOptions, target: TracedTarget): Promise<RunInProject | string> => {
+    const findHome = ({ language, file }: TracedTarget) =>
+      language === "python" ? findPythonHome(ready.tree, file) : ".";
+    const home = findHome(target);
+    const key = `${target.language} ${home}`;
+    const isNeighbour = (other: TracedTarget) =>
+      other !== target && other.language === target.language && findHome(other) === home;
+    const project = projects.get(key) ?? openProject(ready, home, [target, ...targets.filter(isNeighbour)]);
+    projects.set(key, project);
+    return project;
   };
   return {
     async close() {
-      await Promise.allSettled(languages.values());
+      await Promise.allSettled([staged]);
+      await Promise.allSettled(projects.values());
       await removeTree(temporary);
     },
     async run(job, target, runOptions = {}) {
       runOptions.signal?.throwIfAborted();
-      if (!languages.has(target.language)) languages.set(target.language, prepare(target));
-      const ready = (await languages.get(target.language)) ?? "";
-      if (typeof ready === "string") return unstartedTrace(target, ready);
-      await ready.runtime.prepareTarget?.(target);
-      const stage = await ready.nextStage();
-      try {
-        return await runProbe(job, target, ready, stage, runOptions);
-      } finally {
-        await stage.close();
-      }
+      staged ??= stage(runOptions.signal);
+      const run = await openProjectFor(await staged, target);
+      return typeof run === "string" ? unstartedTrace(target, run) : run(job, target, runOptions);
     },
   };
 }

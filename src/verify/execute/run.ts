@@ -36,7 +36,15 @@ export async function runProbe(
   if (probe.form === "broken") return unstartedTrace(target, `The probe cannot be run: ${probe.reason}`);
   const { file, name, lines, language } = target;
   const [canary, seal, root] = [newCanary(), randomBytes(16).toString("hex"), stage.workspace];
-  const order: TracerInput = { seal, canary, root, target: { file, name, lines }, project, stripped: stage.stripped };
+  const order: TracerInput = {
+    seal,
+    canary,
+    root,
+    target: { file, name, lines },
+    project,
+    stripped: stage.stripped,
+    prepared: stage.prepared,
+  };
   let planted: Trace["planted"] = { files: {}, env: {} };
   if (probe.form === "routes") order.listRoutes = true;
   else if (probe.form === "script")
@@ -51,13 +59,12 @@ export async function runProbe(
     }
   }
   const { command, env } = runtime.launch(stage);
-  const baseEnv = { HOME: stage.home, TMPDIR: stage.tmp, USER: "probe", LANG: "C.UTF-8", TZ: "UTC", NO_COLOR: "1" };
   const [reader, stdout, stderr] = [eventReader(seal), keepTail(), keepTail()];
   const started = performance.now();
   const ended = await runLimited({
     command,
     ...stage.launch,
-    env: { ...baseEnv, ...env, ...(order.script && { PROBE_CANARY: canary }) },
+    env: { ...makeBaseEnv(stage), ...project.env, ...env, ...(order.script && { PROBE_CANARY: canary }) },
     stdin: JSON.stringify(order),
     limits: PROBE_LIMITS,
     reservedBytes: runtime.reservedBytes,
@@ -88,6 +95,10 @@ export async function runProbe(
   };
 }
 
+export function makeBaseEnv({ home, tmp }: RunFolders): Record<string, string> {
+  return { HOME: home, TMPDIR: tmp, USER: "probe", LANG: "C.UTF-8", TZ: "UTC", NO_COLOR: "1" };
+}
+
 export function unstartedTrace({ language }: TracedTarget, why: string): Trace {
   const ending = { by: "unstarted", code: null, signal: null, inTarget: false } as const;
   const nothing = { events: [], truncated: false, stdout: "", planted: { files: {}, env: {} }, seconds: 0 };
@@ -112,7 +123,7 @@ function newCanary(): string {
   return Array.from({ length: 14 }, () => "bcdfghjkmnpqrstvwxz"[randomInt(19)]).join("");
 }
 
-function keepTail(): { write(chunk: Buffer): void; text(): string } {
+export function keepTail(): { write(chunk: Buffer): void; text(): string } {
   let kept = Buffer.alloc(0);
   return {
     write(chunk) {

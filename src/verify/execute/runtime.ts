@@ -31,6 +31,10 @@ export interface RuntimeOptions {
   tree: string;
   /** Where the runtime may write rewritten files. */
   stripped: string;
+  /** The folders of installed packages in `root`. */
+  installed: string[];
+  /** The folder of the targets' sub-project, from `root`. */
+  home: string;
   /** The files of `tree`. */
   files: string[];
   /** The targets that will be run, in any language. */
@@ -38,7 +42,7 @@ export interface RuntimeOptions {
 }
 
 const RUNTIMES: Record<RuntimeName, (options: RuntimeOptions) => Promise<Runtime | string>> = {
-  python: ({ root }) => pythonRuntime(root),
+  python: pythonRuntime,
   javascript: ({ tree, stripped, files, targets }) => nodeRuntime(tree, stripped, files, targets),
 };
 
@@ -49,8 +53,11 @@ export function openRuntime(name: RuntimeName, options: RuntimeOptions): Promise
   return RUNTIMES[name]({ ...options, targets: options.targets.filter(({ language }) => language === name) });
 }
 
-async function pythonRuntime(root: string): Promise<Runtime | string> {
-  const python = await findPython(root);
+async function pythonRuntime({ root, home, installed }: RuntimeOptions): Promise<Runtime | string> {
+  const nearestFirst = installed
+    .filter((folder) => isWithin(join(root, home), dirname(folder)))
+    .sort((a, b) => dirname(b).length - dirname(a).length);
+  const python = await findPython(root, nearestFirst);
   if (typeof python === "string") return python;
   const isInstalled = (path: string): boolean => python.folders.some((folder) => isWithin(path, folder));
   const sources = python.sources.filter((path) => isWithin(path, root) || isInstalled(path));

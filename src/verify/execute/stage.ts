@@ -4,6 +4,7 @@ import type { Backend, IsolatedRun } from "../../sandbox/backend.ts";
 import { isWithin, outermost } from "../../sandbox/paths.ts";
 import { ISOLATED_HOME, type IsolatedPolicy, isSystemPath, type Link, type Mount } from "../../sandbox/policy.ts";
 import { removeTree } from "../../sandbox/remove.ts";
+import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { DEPENDENCIES_FOLDER, PACKAGE_FOLDER } from "../../sandbox/tools.ts";
 import { copyTree, findPackagesAbove } from "../../task/copy.ts";
 
@@ -21,6 +22,8 @@ export interface StageOptions {
   tools: string[];
   /** Node only: the folder of instrumented targets, and of TypeScript files with their types stripped. */
   stripped?: string;
+  /** Python only: the folder of what was made once for the project. */
+  prepared?: string;
   diskBytes: number;
 }
 
@@ -32,6 +35,7 @@ export interface RunFolders {
   /** This package's folder, which holds the tracers. */
   packageFolder: string;
   stripped?: string;
+  prepared?: string;
   launch: IsolatedRun["launch"];
   /** With no sandbox, the folder that planted files must stay in. */
   boundary?: string;
@@ -42,8 +46,27 @@ export interface RunFolders {
 const WORKSPACE = "/sandbox/srv/projects/team/app";
 const PACKAGE = "/.overclaim/package";
 const STRIPPED = "/.overclaim/stripped";
+const PREPARED = "/.overclaim/prepared";
 
-export async function sandboxedStages(options: StageOptions, backend: Backend): Promise<() => Promise<RunFolders>> {
+/** Gives the function that makes each run's folders. */
+export async function openStages(options: StageOptions, sandbox: SandboxMode): Promise<() => Promise<RunFolders>> {
+  const backend = backendFor(sandbox);
+  return backend ? sandboxedStages(options, backend) : unsandboxedStages(options);
+}
+
+export async function withStage<Result>(
+  nextStage: () => Promise<RunFolders>,
+  run: (stage: RunFolders) => Promise<Result>,
+): Promise<Result> {
+  const stage = await nextStage();
+  try {
+    return await run(stage);
+  } finally {
+    await stage.close();
+  }
+}
+
+async function sandboxedStages(options: StageOptions, backend: Backend): Promise<() => Promise<RunFolders>> {
   const sandbox = await backend.isolate(probePolicy(options));
   return async () => {
     const run = await sandbox.openRun();
@@ -53,6 +76,7 @@ export async function sandboxedStages(options: StageOptions, backend: Backend): 
       tmp: join(run.root, "tmp"),
       packageFolder: join(run.root, PACKAGE),
       stripped: options.stripped && join(run.root, STRIPPED),
+      prepared: options.prepared && join(run.root, PREPARED),
       launch: run.launch,
       close: () => run.close(),
     };
@@ -60,7 +84,7 @@ export async function sandboxedStages(options: StageOptions, backend: Backend): 
 }
 
 /** A probe sees the changed copy, its installed packages, the interpreter and the tracer. */
-function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: StageOptions): IsolatedPolicy {
+function probePolicy({ root, tree, installed, tools, stripped, prepared, diskBytes }: StageOptions): IsolatedPolicy {
   const above = findPackagesAbove(root);
   const needed = outermost([...installed, ...tools, ...above]);
   const outside = needed.filter((path) => !isWithin(path, root) && !isSystemPath(path));
@@ -77,6 +101,7 @@ function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: Stag
     ...["dist", "package.json"].map((name) => ({ source: join(PACKAGE_FOLDER, name), path: join(PACKAGE, name) })),
     ...(stripped ? [{ source: DEPENDENCIES_FOLDER, path: "/.overclaim/node_modules" }] : []),
     ...(stripped ? [{ source: stripped, path: STRIPPED }] : []),
+    ...(prepared ? [{ source: prepared, path: PREPARED }] : []),
   ];
   return {
     workspace: { source: tree, path: WORKSPACE },
@@ -90,7 +115,7 @@ function probePolicy({ root, tree, installed, tools, stripped, diskBytes }: Stag
 }
 
 /** With no sandbox, each run gets a temporary folder with the same layout, and links take the place of mounts. */
-export function unsandboxedStages(options: StageOptions): () => Promise<RunFolders> {
+function unsandboxedStages(options: StageOptions): () => Promise<RunFolders> {
   const { root, tree, stripped } = options;
   const packagesByFolder = new Map<string, Package[]>();
   return async () => {
@@ -117,6 +142,7 @@ export function unsandboxedStages(options: StageOptions): () => Promise<RunFolde
       tmp,
       packageFolder: PACKAGE_FOLDER,
       stripped,
+      prepared: options.prepared,
       launch: { cwd: workspace },
       boundary,
       close: () => removeTree(boundary),

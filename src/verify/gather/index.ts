@@ -33,13 +33,14 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
     notes: [],
   };
   const targetByRef = await resolveTargets(options, evidence);
-  const runner = openProbeRunner(options, evidence.targets, async (trace) => {
+  const judge: ProbeRunner["judge"] = async (trace) => {
     if (!options.judge) return undefined;
     const answer = await askJudge(options.judge, options, trace, options.signal);
     if (answer.failure) return addNote(evidence, `The judge did not answer: ${answer.failure.message}`);
     addUsage(evidence.spent, "judge", answer);
     return { judge: options.judge.name, model: answer.model, reply: answer.text };
-  });
+  };
+  const runner = openProbeRunner(options, evidence.targets, judge, (note) => addNote(evidence, note));
   const concurrency = options.concurrency ?? availableParallelism();
   try {
     const attacks = await pMap(changed.targets, (target) => generateProbes(target, runner, options, evidence), {

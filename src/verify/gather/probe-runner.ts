@@ -37,12 +37,17 @@ export async function runWithFollowUps(probe: Probe, target: Target, runner: Pro
   return { ...run, replay, base };
 }
 
-export function openProbeRunner(options: GatherOptions, targets: Target[], judge: ProbeRunner["judge"]): ProbeRunner {
+export function openProbeRunner(
+  options: GatherOptions,
+  targets: Target[],
+  judge: ProbeRunner["judge"],
+  onNote?: (note: string) => void,
+): ProbeRunner {
   const { change, sandbox, requirements } = options;
   const { root, files } = change;
   const closing = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
-  const patched = openExecutor({ root, files, edits: change.after, sandbox, targets });
+  const patched = openExecutor({ root, files, edits: change.after, sandbox, targets, onNote });
   const running: Promise<Trace>[] = [];
   let base: Promise<{ executor: Executor; found: (Target | undefined)[] }> | undefined;
   const routesByFile = new Map<string, Promise<Trace>>();

@@ -6,4 +6,8 @@ export interface Project {
   app?: string;
   /** Files that seem to create a web application or a command, likeliest first. */
   appFiles: string[];
+  /** The folder of the Python sub-project that holds the target, such as `backend`. Otherwise ".". */
+  home: string;
+  /** Set for a Django project. `settings` is the name of a module. */
+  django?: { settings: string };
 }

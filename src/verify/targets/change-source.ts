@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { decodeText } from "../../input/text.ts";
 import type { Change } from "../change.ts";
+import { isRealEnvFile } from "../project/env-files.ts";
 import type { Target } from "../target.ts";
 import { resolveTarget } from "./index.ts";
 
@@ -9,6 +10,7 @@ type Side = "before" | "after";
 
 /** A file's text on one side of a change. Only files of the tree are read, since a probe may name any path. */
 export function readChangeSource(change: Change, side: Side, file: string): string | undefined {
+  if (isRealEnvFile(file)) return undefined;
   const edit = change[side].find(({ path }) => path === file);
   if (edit?.content === null) return undefined;
   if (edit) return typeof edit.content === "string" ? edit.content : decodeText(Buffer.from(edit.content));

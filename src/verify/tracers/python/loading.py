@@ -10,12 +10,17 @@ from types import CodeType, ModuleType
 
 from . import pollution, tamper
 from .attribution import locate
-from .events import PROBE_FILE, ROOT, TARGET_FILE
+from .events import PROBE_FILE, ROOT, TARGET_FILE, order
 from .wrapping import imported, within, wrap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+HOME: str = os.path.normpath(os.path.join(ROOT, order["project"]["home"]))
+# What must run before the project's modules can be imported, and the errors that it raised.
+_starters: list[Any] = []
+_start_errors: list[Exception] = []
 
 
 def install(code: CodeType) -> None:
@@ -32,12 +37,37 @@ def install(code: CodeType) -> None:
     wrap("importlib.machinery:SourceFileLoader.exec_module", _loading(_execute))
     wrap("_frozen_importlib:_find_and_load_unlocked", _loading(_import))
     wrap("runpy:_get_code_from_file", run_path)
+    install_project()
+
+
+def install_project() -> None:
+    """Only a project that was prepared pays for importing these modules."""
+    prepared, django = order.get("prepared"), order["project"].get("django")
+    if not prepared:
+        return
+    from .project import bytecode
+
+    bytecode.install(prepared, collect="prepare" in order)
+    if django:
+        from .project import django_setup
+
+        django_setup.install(django["settings"], prepared)
+        _starters.append(django_setup.start)
+
+
+def start_project() -> None:
+    """A failure is held back, since a module that does not use the framework may load all the same."""
+    while _starters:
+        try:
+            _starters.pop()()
+        except Exception as error:
+            _start_errors.append(error)
 
 
 def set_path(preloaded: set[str]) -> None:
     """Puts the project's modules first, even one with the same name as a module that only the tracer has imported."""
-    home = _import_root()
-    first = [ROOT, *(each for each in [os.path.join(ROOT, "src")] if os.path.isdir(each))]
+    home = _import_root(TARGET_FILE)
+    first = [each for each in dict.fromkeys([HOME, f"{HOME}/src", ROOT, f"{ROOT}/src"]) if os.path.isdir(each)]
     # A plain folder of scripts imports its siblings, but must not hide the standard library from the rest.
     sys.path[:] = [*first, *sys.path, *([] if home in first else [home])]
     for name in set(sys.modules) - preloaded:
@@ -47,12 +77,24 @@ def set_path(preloaded: set[str]) -> None:
 
 
 def import_target() -> ModuleType:
-    stem, extension = os.path.splitext(TARGET_FILE)
+    start_project()
+    try:
+        return import_file(TARGET_FILE)
+    except Exception:
+        if _start_errors:
+            raise _start_errors[0] from None
+        raise
+
+
+def import_file(file: str) -> ModuleType:
+    stem, extension = os.path.splitext(file)
     stem = stem.removesuffix("/__init__")
-    home = _import_root()
-    bases = [os.path.join(ROOT, "src"), ROOT, home]
-    if home == ROOT or os.path.isfile(os.path.join(ROOT, "src/__init__.py")):
-        bases.pop(0)
+    home = _import_root(file)
+    bases = []
+    for top in dict.fromkeys([HOME, ROOT]):
+        is_source_root = home != top and not os.path.isfile(f"{top}/src/__init__.py")
+        bases += [f"{top}/src", top] if is_source_root else [top]
+    bases.append(home)
     package = ""
     for base in bases:
         parts = os.path.relpath(stem, base).split("/")
@@ -62,32 +104,35 @@ def import_target() -> ModuleType:
             try:
                 return import_module(".".join(parts))
             except ImportError as error:
-                if base == bases[-1] or "beyond top-level" not in str(error):
+                needs_outer_package = "beyond top-level" in str(error) or (
+                    base == HOME and "no known parent" in str(error)
+                )
+                if base == bases[-1] or not needs_outer_package:
                     raise
         package = package or ".".join(parts[:-1])
-    return _load_by_path(package, os.path.basename(stem).replace(".", "_"))
+    return _load_by_path(file, package, os.path.basename(stem).replace(".", "_"))
 
 
 def _leads_to_project(top: str, base: str) -> bool:
-    if top in sys.modules or top in sys.builtin_module_names:
+    if top in sys.builtin_module_names:
         return False
-    spec = PathFinder.find_spec(top)
+    spec = getattr(sys.modules[top], "__spec__", None) if top in sys.modules else PathFinder.find_spec(top)
     places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
     return any(place in (f"{base}/{top}", f"{base}/{top}.py") for place in places)
 
 
-def _load_by_path(package: str, stem: str) -> ModuleType:
+def _load_by_path(file: str, package: str, stem: str) -> ModuleType:
     name = f"{package}.{stem}" if package else stem
     module = ModuleType(name)
-    module.__file__, module.__package__ = TARGET_FILE, package
+    module.__file__, module.__package__ = file, package
     sys.modules.setdefault(name, module)
-    SourceFileLoader(name, TARGET_FILE).exec_module(module)
+    SourceFileLoader(name, file).exec_module(module)
     return module
 
 
-def _import_root() -> str:
-    """The folder above the target's outermost package."""
-    folder = os.path.dirname(TARGET_FILE)
+def _import_root(file: str) -> str:
+    """The folder above the file's outermost package."""
+    folder = os.path.dirname(file)
     while folder != "/" and os.path.isfile(os.path.join(folder, "__init__.py")):
         folder = os.path.dirname(folder)
     return folder

@@ -13,7 +13,8 @@ def main() -> None:
     package = type(sys)(PACKAGE)
     package.__path__ = [folder]
     sys.modules[PACKAGE] = package
-    __import__(f"{PACKAGE}.run").run.run(preloaded)
+    entry = f"{PACKAGE}.project.prepare" if sys.argv[1:] == ["prepare"] else f"{PACKAGE}.run"
+    __import__(entry, fromlist=["run"]).run(preloaded)
 
 
 if __name__ == "__main__":

@@ -71,6 +71,7 @@ def _trace(preloaded: set[str]) -> None:
     os.environ["PROBE_CANARY"] = CANARY
     main.__file__ = PROBE_FILE
     script = instrument.script_code(order["script"]["source"], PROBE_FILE, hooks)
+    loading.start_project()
     tamper.install(tracer, script)
     exec(script, vars(main))
 
