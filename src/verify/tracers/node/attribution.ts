@@ -1,9 +1,13 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { fileURLToPath } from "node:url";
+import { doesFrameworkWork } from "./apps/own-work.ts";
 import type { Attribution } from "./events.ts";
 
 /** Follows one outermost call of the target across `await` and callbacks. */
 export const targetContext = new AsyncLocalStorage<{ ended: boolean } | undefined>();
+
+/** Follows the serving of a request, and so tells it from the work that start-up left running. */
+export const requestContext = new AsyncLocalStorage<true>();
 
 export const run = {
   root: "",
@@ -19,6 +23,10 @@ export const run = {
   building: false,
   /** Above zero while a module loads. */
   loading: 0,
+  /** An application has been sent the probe's request. */
+  isServing: false,
+  /** Set while an application runs. It is given each uncaught error that no request caused. */
+  onStrayError: undefined as ((error: unknown) => void) | undefined,
 };
 
 export interface Site {
@@ -54,13 +62,34 @@ export function readStack(): Site[] {
 
 /** Whether the target or the probe caused an event: whichever is nearer on the stack, or else the async context. */
 export function attribute(sites: Site[] = readStack()): Attribution {
+  if (run.isServing) return attributeToRequest(sites);
   let at: string | undefined;
   for (const { path, line } of sites) {
     if (path === run.probePath || run.probeFiles.has(path)) return { inTarget: false, at: at ?? `probe:${line}` };
-    if (!path.startsWith(`${run.root}/`) || path.includes("/node_modules/", run.root.length)) continue;
+    if (!isProjectFile(path)) continue;
     at ??= `${path.slice(run.root.length + 1)}:${line}`;
     const inSpan = path === run.targetPath && line >= run.lines[0] && line <= run.lines[1];
     if (inSpan && run.entered) return { inTarget: true, at };
   }
   return { inTarget: targetContext.getStore() !== undefined, at };
+}
+
+export function isProjectFile(path: string): boolean {
+  return path.startsWith(`${run.root}/`) && !path.includes("/node_modules/", run.root.length);
+}
+
+/** Whether what runs now is no part of the probe: a module that loads, or an application's work in the background. */
+export function isUntraced(): boolean {
+  return run.loading > 0 || (run.isServing && !requestContext.getStore());
+}
+
+/**
+ * Whichever is nearer on the stack caused it, the project or the framework. With neither, a library is finishing what
+ * it was asked for, such as a query or the sending of a file.
+ */
+function attributeToRequest(sites: Site[]): Attribution {
+  const own = sites.find(({ path }) => isProjectFile(path));
+  const nearest = sites.find((site) => site === own || doesFrameworkWork(site.path));
+  const at = own && `${own.path.slice(run.root.length + 1)}:${own.line}`;
+  return { inTarget: !isUntraced() && nearest === own, at };
 }

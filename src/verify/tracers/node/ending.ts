@@ -1,5 +1,5 @@
-import { run, targetContext } from "./attribution.ts";
-import { eventsSent, sendDone } from "./events.ts";
+import { isUntraced, run, targetContext } from "./attribution.ts";
+import { emit, eventsSent, sendDone } from "./events.ts";
 import { frames, sendException, sendLines } from "./frame.ts";
 import { sendFinalModes } from "./sinks/files.ts";
 import { ownValue } from "./value.ts";
@@ -13,7 +13,9 @@ const exit = process.exit.bind(process);
 const resources = process.getActiveResourcesInfo.bind(process);
 
 export function installEnding(): void {
-  process.on("uncaughtException", exitWithError);
+  process.on("uncaughtException", (error) =>
+    run.onStrayError && isUntraced() ? run.onStrayError(error) : exitWithError(error),
+  );
   process.on("exit", () => {
     attributeChanges(run.probePath ? "probe" : run.entered ? "target" : "module");
     sendLines();
@@ -29,6 +31,11 @@ export function exitWithError(error: unknown): void {
   const inTarget = targetContext.getStore() !== undefined || (run.entered && isFromTarget(error));
   sendException(error, { inTarget });
   exit(inTarget ? 0 : 1);
+}
+
+export function exitUnresolved(reason: string): void {
+  emit({ type: "unresolved", reason });
+  exit(0);
 }
 
 /** Node exits by itself when nothing is pending. If a server or timer remains, exit `quietMs` after the last event. */

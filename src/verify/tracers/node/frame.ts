@@ -1,6 +1,6 @@
 import { createHook } from "node:async_hooks";
 import { types } from "node:util";
-import { readStack, run, targetContext } from "./attribution.ts";
+import { isUntraced, readStack, run, targetContext } from "./attribution.ts";
 import { type Attribution, emit, hasRoomForCall } from "./events.ts";
 import { type Callable, field } from "./hook.ts";
 import type { Instrumented } from "./layout.ts";
@@ -24,6 +24,8 @@ export const frames = {
   binding: (): unknown => undefined,
   /** Reads a function, class or constant at the top level of the target's file. */
   topLevel: (_name: string): unknown => undefined,
+  /** The target's module has run to its end. */
+  isLoaded: false,
   lastThrown: undefined as { error: unknown } | undefined,
 };
 
@@ -38,6 +40,7 @@ export function installFrame(given: Instrumented, name: string): void {
   statementsRun = new Uint8Array(given.lines.length);
   const loaded = (binding: () => unknown, names: Record<string, () => unknown> = {}): void => {
     frames.topLevel = (name) => tryRead(() => (Object.hasOwn(names, name) ? names[name]?.() : undefined));
+    frames.isLoaded = true;
     frames.binding = () => tryRead(binding);
     if (!run.probePath || run.loading > 0) return;
     // We cannot see when an ES module starts to load, so any change up to here is attributed to the probe.
@@ -65,13 +68,13 @@ export function sendException(error: unknown, where: Attribution): void {
 }
 
 function ran(statement: number): void {
-  if (statementsRun[statement] !== 0 || run.loading > 0 || run.building) return;
+  if (statementsRun[statement] !== 0 || isUntraced() || run.building) return;
   statementsRun[statement] = 1;
   for (const line of prepared.lines[statement] ?? []) unsentLines.add(line);
 }
 
 function call(args: ArrayLike<unknown>, self: Self, body: Callable): unknown {
-  if (run.loading > 0 || run.building || targetContext.getStore()?.ended === false) return apply(body, undefined, args);
+  if (isUntraced() || run.building || targetContext.getStore()?.ended === false) return apply(body, undefined, args);
   return traceOutermostCall(args, self, body);
 }
 
@@ -96,7 +99,7 @@ function traceOutermostCall(args: ArrayLike<unknown>, self: Self, body: Callable
 
 /** A generator's call lasts from its first step to its last, and returns what it yielded. */
 function iterate(args: ArrayLike<unknown>, self: () => unknown, body: Callable): unknown {
-  if (run.loading > 0 || run.building || targetContext.getStore()?.ended === false) return apply(body, self(), args);
+  if (isUntraced() || run.building || targetContext.getStore()?.ended === false) return apply(body, self(), args);
   const current = beginCall(args, self);
   const yielded: unknown[] = [];
   const fail = (error: unknown): never => {

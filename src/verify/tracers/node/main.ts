@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { types } from "node:util";
 import type { TracerInput } from "../../trace.ts";
+import { listRoutes, sendRequest } from "./apps/index.ts";
 import { plantFiles } from "./arguments.ts";
 import { run } from "./attribution.ts";
-import { exitWhenQuiet, exitWithError, installEnding } from "./ending.ts";
+import { exitUnresolved, exitWhenQuiet, exitWithError, installEnding } from "./ending.ts";
 import { emit, openEvents } from "./events.ts";
 import { findCall } from "./find-call.ts";
 import { frames, installFrame } from "./frame.ts";
@@ -55,6 +56,8 @@ async function main(order: TracerInput): Promise<void> {
   hookPaths(order.canary);
   syncBuiltinESMExports();
   watchPrototypes();
+  if (order.listRoutes) return listRoutes(order);
+  if (order.request) return sendRequest(order, order.request);
   if (data) return runData(target.name, prepared.hook, data);
   watchBuiltIns();
   await loadScript();
@@ -90,9 +93,4 @@ async function drain(result: unknown): Promise<void> {
 async function entersLater(): Promise<boolean> {
   await new Promise((resolve) => setTimeout(resolve, 100));
   return run.entered;
-}
-
-function exitUnresolved(reason: string): void {
-  emit({ type: "unresolved", reason });
-  process.exit(0);
 }

@@ -113,7 +113,7 @@ function reportChange(
   const isAddedByNode = !isPrototype && !was && typeof key === "symbol";
   if (isProbeFunction(now?.value) || (ran === "probe" && run.probePath && matters && !isLazy && !isAddedByNode)) {
     reportTamper(`${name}.${label}`);
-  } else if (ran === "target" && isPrototype) {
+  } else if ((ran === "target" || (ran === "probe" && run.isServing)) && isPrototype) {
     emit({ type: "pollution", object: name, key: label, value: snapshot(now?.value) }, { inTarget: true });
   }
 }

@@ -15,7 +15,7 @@ export function hookPaths(canary: string): void {
       const result = apply(original, self, parts);
       const matters = (part: unknown, index: number) =>
         typeof part === "string" && (part.includes("..") || part.includes(canary) || (index > 0 && part[0] === "/"));
-      if (run.entered && run.loading === 0 && parts.some(matters)) {
+      if ((run.entered || run.isServing) && run.loading === 0 && parts.some(matters)) {
         const sites = readStack();
         const caller = sites[0]?.path ?? "";
         if (caller.startsWith(`${run.root}/`)) emit({ type: "path", parts: parts.map(String) }, attribute(sites));
