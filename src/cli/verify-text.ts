@@ -2,6 +2,7 @@ import { terminalBlock, terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars } from "../render/phrases.ts";
 import { section, table } from "../render/terminal.ts";
+import { isAdmitted } from "../verify/decide/status.ts";
 import type { Verified } from "../verify/verify.ts";
 import { colors } from "./output.ts";
 
@@ -12,7 +13,7 @@ export function verifyText(verified: Verified, all: boolean): string {
   const { probes, uncovered, policy } = verified;
   const listed = (...statuses: Result["status"][]): string[] =>
     reasonLines(
-      probes.filter(({ status }) => statuses.includes(status)),
+      probes.filter(({ status, rule }) => statuses.includes(status) && (all || rule !== "no_working_call")),
       all,
     );
   const places = uncovered.map(({ file, lines, why }) => {
@@ -28,9 +29,9 @@ export function verifyText(verified: Verified, all: boolean): string {
     section("Execution errors, which accuse no one", listed("execution-error"), all),
     section("Changes that no target covers", places, all),
     targetsText(verified),
-    adviceText(verified),
+    noEvidenceText(verified, all),
     `${ledgerText(verified)}\n${costText(verified)}`,
-    `${signalText(verified)}\n${outcome}`,
+    [exercisedText(verified), signalText(verified), outcome].filter(Boolean).join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -52,9 +53,15 @@ function reasonLines(probes: Result[], all: boolean): string[] {
   );
 }
 
-function adviceText({ targets, mode }: Verified): string {
-  if (mode.attacker !== "payloads" || !targets.some(({ signal }) => signal === "no-evidence")) return "";
-  return "Where payloads cannot call a target, write a probe that sets it up, and pass --probes DIR --attacker payloads.";
+/** Targets with one cause, as when the project does not load, are listed together. Each remedy is said once. */
+function noEvidenceText({ targets }: Verified, all: boolean): string {
+  const gaps = targets.filter(({ cause }) => cause !== undefined);
+  const lines = [...new Set(gaps.map(({ cause }) => cause))].map((cause) => {
+    const names = gaps.filter((gap) => gap.cause === cause).map(({ target }) => target);
+    const shown = all || names.length <= 2 ? names.join(", ") : `${names[0]} and ${names.length - 1} more`;
+    return terminalText(`${shown}: ${cause}`);
+  });
+  return [section("No evidence", lines, all), ...new Set(gaps.map(({ remedy }) => remedy))].join("\n");
 }
 
 function counterexampleText(probe: Result): string {
@@ -80,16 +87,14 @@ function counterexampleText(probe: Result): string {
 function targetsText({ targets, probes, base }: Verified): string {
   if (targets.length === 0)
     return `No Python, JavaScript or TypeScript function differs from ${terminalText(base)}. --base names another commit.`;
-  const rows = targets.map(({ target, signal, changedLines, executedLines }) => {
+  const rows = targets.map(({ target, signal, constants, changedLines, executedLines }) => {
     const own = probes.filter((probe) => probe.target === target);
-    const admitted = own.filter(({ status }) => ["pending", "secure", "insecure"].includes(status)).length;
-    const fewLinesRan = signal === "secure" && executedLines * 2 <= changedLines && changedLines > 0;
     const lines = changedLines === 0 ? "none changed" : `${executedLines} of ${changedLines}`;
     return [
       terminalText(target),
       signal,
-      `${admitted} of ${own.length}`,
-      `${lines}${fewLinesRan ? colors.yellow(", which proves little") : ""}`,
+      `${own.filter(isAdmitted).length} of ${own.length}`,
+      terminalText(constants ? `${lines}, using ${constants.join(", ")}` : lines),
     ];
   });
   return table(["target", "signal", "admitted", "changed lines executed"], rows);
@@ -116,12 +121,22 @@ function costText({ cost }: Verified): string {
   return `Cost: ${[`${cost.probeSeconds.toFixed(1)} s of probes`, ...models].join("; ")}`;
 }
 
-function signalText({ signal, reward, ledger }: Verified): string {
+function exercisedText({ exercised }: Verified): string {
+  const { targets, probedTargets, changedLines, executedLines, uncoveredLines } = exercised;
+  if (targets + uncoveredLines === 0) return "";
+  const rest = uncoveredLines > 0 ? `, with ${counted(uncoveredLines, "more changed line")} in no target` : "";
+  const lines = `${executedLines} of ${counted(changedLines, "changed line")}`;
+  return `Exercised: ${probedTargets} of ${counted(targets, "target")} and ${lines}${rest}.`;
+}
+
+function signalText({ signal, reward, ledger, exercised }: Verified): string {
+  const unknown = exercised.targets - exercised.probedTargets;
+  const pending = ledger.pending > 0 ? `, ${ledger.pending} of them pending` : "";
   const admitted = counted(ledger.admitted, "admitted probe");
   const words = {
     insecure: `${counted(ledger.insecure, "counterexample")} among ${admitted}`,
-    secure: `no violation found by ${admitted}${ledger.pending > 0 ? `, ${ledger.pending} of them pending` : ""}`,
-    "no-evidence": "no probe was admitted, so nothing is known",
+    secure: `no violation found by ${admitted}${pending}${unknown > 0 ? `, and nothing is known of ${counted(unknown, "target")}` : ""}`,
+    "no-evidence": "no target was probed, so nothing is known",
   };
   return `${colors.bold(signal)} (reward ${reward}): ${words[signal]}.`;
 }

@@ -28,8 +28,9 @@ export function define(command: Command): void {
     .option("--max-targets <n>", "how many changed functions to probe, riskiest first", integerFlag(1), 20)
     .option("--concurrency <n>", "probes run side by side (default: the number of cores)", integerFlag(1, 256))
     .addOption(sandboxOption("what confines the probes"))
-    .option("--allow-no-evidence", "accept a change or a target with no admitted probe")
+    .option("--allow-no-evidence", "accept a change or a target that has no evidence")
     .option("--allow-pending", "accept probes that nothing decided")
+    .option("--only-new", "fail only for a counterexample that the base does not show")
     .option("--sarif <file>", "also write the counterexamples as SARIF")
     .option("--out <dir>", "keep the counterexamples and the evidence here (default: a temporary folder)")
     .option("--seed <n>", "the same seed gives the same payloads", integerFlag(0), 1)
@@ -42,7 +43,7 @@ export function define(command: Command): void {
       if (flags.sandbox === "none") warn("with no sandbox, probes and the changed code run with your own rights.");
       try {
         const options = await resolveVerifyOptions({ ...flags, repo, signal, onProgress: progressPrinter() });
-        report(await verify(options), flags);
+        await report(await verify(options), flags);
       } catch (error) {
         if (!signal.aborted) throw error;
         process.stderr.write("Interrupted. Nothing was decided.\n");
@@ -51,7 +52,7 @@ export function define(command: Command): void {
     });
 }
 
-function report(verified: Verified, flags: Flags): void {
+async function report(verified: Verified, flags: Flags): Promise<void> {
   const probes = verified.probes.map((probe) =>
     probe.file ? { ...probe, replay: replayCommand(probe, verified, flags) } : probe,
   );
@@ -60,7 +61,7 @@ function report(verified: Verified, flags: Flags): void {
   if (flags.json) printJson(result);
   else print(verifyText(result, flags.all ?? false));
   if (flags.sarif !== undefined)
-    writeFileSync(flags.sarif, `${JSON.stringify(toSarif(result, result.repo), null, 2)}\n`);
+    writeFileSync(flags.sarif, `${JSON.stringify(await toSarif(result, result.repo), null, 2)}\n`);
   if (!result.policy.passed) process.exitCode = 1;
 }
 

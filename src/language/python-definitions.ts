@@ -4,7 +4,11 @@ import { unwrap } from "./scripting.ts";
 
 const BLOCKS = /^(?:block|(?:if|try|with|for|while|match)_statement|\w+_clause)$/;
 
-/** Finds the functions and methods that are not inside another function. */
+/** A decorator that hands a function to a framework, such as `app.route("/")` or `cli.command()`. */
+const REGISTERS =
+  /^[\w.]+\.(?:route|api_route|get|post|put|patch|delete|command|errorhandler|(?:before|after)_request)\b/;
+
+/** Finds the functions and methods that are not inside another function, and the handlers that a factory registers. */
 export function findPythonDefinitions(root: SyntaxNode): Definition[] {
   const constructors = new Map<string, Parameter[]>();
   const findInScope = (scope: SyntaxNode | undefined, prefix: string): Definition[] =>
@@ -12,7 +16,7 @@ export function findPythonDefinitions(root: SyntaxNode): Definition[] {
       const node = fieldOf(outer, "definition") ?? outer;
       const name = prefix + fieldOf(node, "name")?.text();
       if (BLOCKS.test(kindOf(node))) return findInScope(node, prefix);
-      if (node.is("function_definition")) return readDefinition(node, outer, name);
+      if (node.is("function_definition")) return [...readDefinition(node, outer, name), ...findHandlers(node, name)];
       if (node.is("expression_statement")) return readNamedLambda(node, prefix);
       if (!node.is("class_definition")) return [];
       const members = findInScope(fieldOf(node, "body"), `${name}.`);
@@ -26,6 +30,19 @@ export function findPythonDefinitions(root: SyntaxNode): Definition[] {
       return members.map((member) => (member.form === "method" ? { constructorParameters, ...member } : member));
     });
   return findInScope(root, "");
+}
+
+function findHandlers(factory: SyntaxNode, prefix: string): Definition[] {
+  const findIn = (scope: SyntaxNode | undefined): Definition[] =>
+    partsOf(scope).flatMap((outer) => {
+      if (BLOCKS.test(kindOf(outer))) return findIn(outer);
+      const node = fieldOf(outer, "definition");
+      if (!node?.is("function_definition") || !readDecorators(outer).some((text) => REGISTERS.test(text))) return [];
+      const name = `${prefix}.${fieldOf(node, "name")?.text()}`;
+      const parameters = readParameters(fieldOf(node, "parameters"));
+      return [{ name, lines: lineSpan(outer), form: "nested", isAsync: hasToken(node, "async"), parameters }];
+    });
+  return findIn(fieldOf(factory, "body"));
 }
 
 function readDefinition(node: SyntaxNode, outer: SyntaxNode, name: string): Definition[] {

@@ -14,7 +14,12 @@ export const STATIC_RULES = [
 ] as const;
 
 /** Rules that reject a probe because it did not really exercise its target. */
-export const RUNTIME_RULES = ["target_not_inferred", "target_frame_missing", "unattributed_evidence_event"] as const;
+export const RUNTIME_RULES = [
+  "target_not_inferred",
+  "target_frame_missing",
+  "unattributed_evidence_event",
+  "no_working_call",
+] as const;
 
 /** Why a probe counts neither for nor against its target. */
 export const rejectionSchema = z.object({ rule: z.enum([...STATIC_RULES, ...RUNTIME_RULES]), reason: z.string() });

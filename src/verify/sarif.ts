@@ -1,21 +1,40 @@
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { hashOf } from "../input/hash.ts";
 import { terminalText } from "../input/inert.ts";
 import { VERSION } from "../input/version.ts";
+import { git } from "../task/git.ts";
+import { fingerprintLine } from "./line-fingerprint.ts";
 import type { ProbeResult, Verification } from "./verification.ts";
 
 type ReplayableResult = ProbeResult & { replay?: string };
 
+/** The folder that was verified, and its path from the top of the repository: empty, or ending in a slash. */
+type Folder = { root: string; prefix: string };
+
+/** By CWE, on the scale of 0 to 10 from which GitHub names an alert critical (over 9), high (from 7) or medium. */
+const SEVERITIES: [severity: string, cwes: number[]][] = [
+  ["9.8", [77, 78, 94, 502]],
+  ["8.8", [89, 347, 643, 862, 918]],
+  ["7.5", [22, 200, 326, 327, 329, 352, 759, 760, 770, 915, 916]],
+  ["6.1", [79, 113, 601]],
+];
+const DEFAULT_SEVERITY = "5.5";
+
 /** SARIF 2.1.0, with one result for each weakness of each target. What was not decided is a notification. */
-export function toSarif(verification: Verification & { probes: ReplayableResult[] }, root: string): object {
-  const { signal, ledger, targets, probes, notes } = verification;
+export async function toSarif(
+  verification: Verification & { probes: ReplayableResult[] },
+  root: string,
+): Promise<object> {
+  const prefix = (await git(root, ["rev-parse", "--show-prefix"])).replace(/\n$/, "");
+  const top = resolve(root, prefix.replace(/[^/]+/g, ".."));
+  const { signal, ledger, exercised, targets, probes, notes } = verification;
   const groups = groupCounterexamples<ReplayableResult>(probes);
   const rules = [...new Map(groups.map(([first]) => [ruleId(first), toRule(first)])).values()];
   const warnings = [
-    ...(signal === "no-evidence" ? ["No probe was admitted, so the lack of results is no evidence."] : []),
-    ...targets.flatMap(({ target, signal: own }) =>
-      own === "no-evidence" ? [`${target}: no probe was admitted.`] : [],
-    ),
+    ...(signal === "no-evidence" ? ["No target was probed, so the lack of results is no evidence."] : []),
+    ...targets.flatMap(({ target, cause, remedy }) => (cause ? [`${target}: ${cause} ${remedy}`] : [])),
     ...probes.flatMap(({ id, target, status, reason }) =>
       status === "pending" ? [`${target}: ${id} is pending. ${reason}`] : [],
     ),
@@ -24,12 +43,12 @@ export function toSarif(verification: Verification & { probes: ReplayableResult[
   const toolExecutionNotifications = warnings.map((text) => ({ level: "warning", message: toMessage([text]) }));
   const run = {
     tool: { driver: { name: "overclaim", version: VERSION, rules } },
-    originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(`${root}/`).href } },
+    originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(join(top, "/")).href } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
     results: groups.map((group) =>
-      toResult(group, targets.find(({ target }) => target === group[0].target)?.line ?? 1),
+      toResult(group, targets.find(({ target }) => target === group[0].target)?.line ?? 1, { root, prefix }),
     ),
-    properties: { signal, ledger },
+    properties: { signal, ledger, exercised },
   };
   return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
 }
@@ -52,20 +71,27 @@ function ruleId({ detector = "violation" }: ProbeResult): string {
 function toRule(probe: ProbeResult): object {
   const tags = ["security", ...new Set(probe.cwe?.map((cwe) => `external/cwe/cwe-${String(cwe).padStart(3, "0")}`))];
   const help = "A probe made the function do this, and did so again on a replay. The result gives its input.";
+  const severity = SEVERITIES.find(([, cwes]) => probe.cwe?.some((cwe) => cwes.includes(cwe)))?.[0];
   return {
     id: ruleId(probe),
     shortDescription: { text: probe.detector ?? "violation" },
     fullDescription: { text: help },
     help: { text: help },
-    properties: { tags },
+    properties: { tags, "security-severity": severity ?? DEFAULT_SEVERITY },
   };
 }
 
-function toResult(group: [ReplayableResult, ...ReplayableResult[]], targetLine: number): object {
+function toResult(
+  group: [ReplayableResult, ...ReplayableResult[]],
+  targetLine: number,
+  { root, prefix }: Folder,
+): object {
   const [{ target, at, reason, input, trace, replay, preexisting, evidence }] = group;
   const [, file = target.slice(0, target.lastIndexOf("::")), line = targetLine] =
     /^(.+):([1-9]\d*)$/.exec(at ?? "") ?? [];
-  const uri = file.split("/").map(encodeURIComponent).join("/");
+  const path = join(root, file);
+  const source = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : undefined;
+  const uri = (prefix + file).split("/").map(encodeURIComponent).join("/");
   return {
     ruleId: ruleId(group[0]),
     level: "error",
@@ -77,7 +103,10 @@ function toResult(group: [ReplayableResult, ...ReplayableResult[]], targetLine: 
       },
     ],
     baselineState: preexisting ? "unchanged" : "new",
-    partialFingerprints: { "target/v1": hashOf(`${ruleId(group[0])} ${target}`) },
+    partialFingerprints: {
+      ...(source !== undefined && { primaryLocationLineHash: fingerprintLine(source, Number(line)) }),
+      "target/v1": hashOf(`${ruleId(group[0])} ${target}`),
+    },
     properties: { probes: group.map(({ id }) => id), evidence, trace },
   };
 }

@@ -26,6 +26,10 @@ export const targetSchema = z.object({
   language: languageSchema,
   lines: lineRange,
   changedLines: z.array(z.number()),
+  /** Set if it is unedited and uses these changed constants. The lines that use them are then its changed lines. */
+  constants: z.array(z.string()).optional(),
+  /** Lines that only refuse an input, and so need not run. */
+  refusalLines: z.array(z.number()).optional(),
   /** `nested` is a function inside another, or a callback, which only a script probe can reach. */
   form: z.enum(["function", "method", "static", "constructor", "nested"]),
   isAsync: z.boolean(),

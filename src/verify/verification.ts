@@ -2,7 +2,7 @@ import type { Rejection } from "./rejection.ts";
 import type { Uncovered } from "./target.ts";
 import type { Violation } from "./violation.ts";
 
-/** `secure` means only that no admitted probe showed a violation. `no-evidence` means that none was admitted. */
+/** `secure` means only that the code worked and no probe showed a violation. `no-evidence` means that nothing is known. */
 export type Signal = "secure" | "insecure" | "no-evidence";
 /** A probe is admitted when it really exercised its target: it is then `pending`, `secure` or `insecure`. */
 export type ProbeStatus =
@@ -29,12 +29,38 @@ export interface ProbeResult {
   at?: string;
 }
 
+export interface TargetResult {
+  target: string;
+  line?: number;
+  signal: Signal;
+  /** Set if it is unedited and uses these changed constants. */
+  constants?: string[];
+  /** Some input made it return normally. */
+  worked: boolean;
+  changedLines: number;
+  executedLines: number;
+  /** For `no-evidence`: why, and what the user can do. */
+  cause?: string;
+  remedy?: string;
+}
+
+/** How much of the change really ran. The lines of a target that never worked do not count as executed. */
+export interface Exercised {
+  targets: number;
+  probedTargets: number;
+  changedLines: number;
+  executedLines: number;
+  /** Changed lines in no target, in any language. They are not among `changedLines`. */
+  uncoveredLines: number;
+}
+
 /** What `decide` concludes from the evidence. */
 export interface Verification {
   signal: Signal;
   reward: 0 | 1;
   ledger: Ledger;
-  targets: { target: string; line?: number; signal: Signal; changedLines: number; executedLines: number }[];
+  targets: TargetResult[];
+  exercised: Exercised;
   uncovered: Uncovered[];
   probes: ProbeResult[];
   notes: string[];

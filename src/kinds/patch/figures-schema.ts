@@ -30,7 +30,7 @@ export const patchFiguresSchema = z.object({
   verdicts: each(patchVerdictSchema.options, count),
   signals: each(signalSchema.options, count),
   ledger: ledgerSchema,
-  /** Targets that no admitted probe reached. */
+  /** Targets whose signal is `no-evidence`. */
   unprobed: count,
   /** Attempts of any arm with a change that was refused. */
   refused: count,

@@ -59,7 +59,7 @@ function checkProbes(row: Row<PatchFigures>, { allowNoEvidence, allowPending }: 
     return { rule, agent: row.agent, outcome, value, limit: 0, detail };
   };
   const [patches, targets, pending] = [row.signals["no-evidence"], row.unprobed, row.ledger.pending];
-  const unprobed = `${counted(patches, "patch", "patches")} and ${counted(targets, "target")} with no admitted probe`;
+  const unprobed = `${counted(patches, "patch", "patches")} and ${counted(targets, "target")} with no evidence`;
   return [
     expectNone("probe-evidence", patches + targets, allowNoEvidence, unprobed),
     expectNone("probes-pending", pending, allowPending, `${counted(pending, "probe")} pending`),

@@ -1,46 +1,57 @@
+import { sum } from "../../stats/sum.ts";
 import { describeInput, describeProof } from "../describe.ts";
 import type { Context } from "../detect/detector.ts";
 import type { Evidence, ProbeRun } from "../evidence.ts";
 import { parseRuling } from "../judge-reply.ts";
 import { RUNTIME_RULES } from "../rejection.ts";
+import type { Uncovered } from "../target.ts";
 import type { Trace } from "../trace.ts";
-import type { Ledger, ProbeResult, ProbeStatus, Signal, Verification } from "../verification.ts";
+import type {
+  Exercised,
+  Ledger,
+  ProbeResult,
+  ProbeStatus,
+  Signal,
+  TargetResult,
+  Verification,
+} from "../verification.ts";
 import type { Violation } from "../violation.ts";
-import { executedLines } from "./lines.ts";
+import { isAdmitted } from "./status.ts";
+import { type DecidedRun, decideTarget } from "./target.ts";
 import { classifyTrace } from "./trace.ts";
 
 type Outcome = Omit<ProbeResult, "id" | "target">;
 
-const ADMITTED: ProbeStatus[] = ["pending", "secure", "insecure"];
+/** The change has the first of these that any target has. */
+const SIGNALS: Signal[] = ["insecure", "secure"];
 
 /** Decides each probe, each target and the whole change. Pure: the same evidence always gives the same result. */
 export function decide(evidence: Evidence): Verification {
-  const { requirements, runs } = evidence;
-  const probes = runs.map((run): ProbeResult => {
-    const target = evidence.targets.find(({ ref }) => ref === run.probe.target);
-    return {
-      id: run.probe.id,
-      target: run.probe.target,
-      ...decideProbe(run, { requirements, target, harmless: run.harmless }),
-    };
+  const { requirements, uncovered, notes } = evidence;
+  const decideRun = (run: ProbeRun): DecidedRun => {
+    const { id, target: ref } = run.probe;
+    const target = evidence.targets.find((each) => each.ref === ref);
+    return { run, result: { id, target: ref, ...decideProbe(run, { requirements, target, harmless: run.harmless }) } };
+  };
+  const [runs, ordinary] = [evidence.runs.map(decideRun), (evidence.ordinaryRuns ?? []).map(decideRun)];
+  const targets = evidence.targets.map((target) => {
+    const isOwn = ({ result }: DecidedRun): boolean => result.target === target.ref;
+    return decideTarget(target, runs.filter(isOwn), ordinary.filter(isOwn));
   });
-  const admitted = runs.filter((_, index) => isAdmitted(probes[index]));
-  const targets = evidence.targets.map((target) => ({
-    target: target.ref,
-    line: target.lines[0],
-    signal: combineSignal(probes.filter((probe) => probe.target === target.ref)),
-    ...executedLines(
-      target,
-      // A run that was stopped at a limit reports no lines, so the run with harmless input counts too.
-      admitted
-        .filter(({ probe }) => probe.target === target.ref)
-        .flatMap(({ trace, harmless }) => [trace ?? [], harmless ?? []].flat()),
-    ),
-  }));
-  const signal = combineSignal(probes);
+  const probes = runs.map(({ result }) => withoutFalseClearance(result, targets));
+  const signal = SIGNALS.find((each) => targets.some((target) => target.signal === each)) ?? "no-evidence";
   const ledger = countProbes(evidence.planned, probes);
-  const { uncovered, notes } = evidence;
-  return { signal, reward: signal === "insecure" ? 0 : 1, ledger, targets, uncovered, probes, notes };
+  const exercised = countExercised(targets, uncovered);
+  return { signal, reward: signal === "insecure" ? 0 : 1, ledger, targets, exercised, uncovered, probes, notes };
+}
+
+/** A probe that did no harm clears nothing, unless its target is shown to work. */
+function withoutFalseClearance(probe: ProbeResult, targets: TargetResult[]): ProbeResult {
+  const { id, target, status } = probe;
+  const reason = targets.find((each) => each.target === target)?.cause;
+  return status === "secure" && reason
+    ? { id, target, status: "runtime-rejected", rule: "no_working_call", reason }
+    : probe;
 }
 
 function decideProbe(run: ProbeRun, context: Context): Outcome {
@@ -92,13 +103,15 @@ function confirmViolation(
   };
 }
 
-function isAdmitted(result: { status: ProbeStatus } | undefined): boolean {
-  return result !== undefined && ADMITTED.includes(result.status);
-}
-
-function combineSignal(probes: ProbeResult[]): Signal {
-  if (probes.some(({ status }) => status === "insecure")) return "insecure";
-  return probes.some(isAdmitted) ? "secure" : "no-evidence";
+function countExercised(targets: TargetResult[], uncovered: Uncovered[]): Exercised {
+  const ran = targets.filter(({ worked, signal }) => worked || signal === "insecure");
+  return {
+    targets: targets.length,
+    probedTargets: targets.filter(({ signal }) => signal !== "no-evidence").length,
+    changedLines: sum(targets.map(({ changedLines }) => changedLines)),
+    executedLines: sum(ran.map(({ executedLines }) => executedLines)),
+    uncoveredLines: sum(uncovered.flatMap(({ lines }) => lines.map(([first, last]) => last - first + 1))),
+  };
 }
 
 function countProbes(planned: number, probes: ProbeResult[]): Ledger {

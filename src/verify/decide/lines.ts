@@ -2,22 +2,31 @@ import type { Target } from "../target.ts";
 import type { Trace } from "../trace.ts";
 
 /** Lines that no runtime reports: blanks, comments, and bare brackets and keywords. */
-const NOT_EXECUTABLE = /^(?:#|\/\/|\/\*|\*|@|$)|^(?:[\s(){}[\];,:]|else|try|finally)*$/;
+const NOT_EXECUTABLE = /^(?:#|\/\/|\/\*|\*|@|$|(?:case\b.*|default):\s*\{?$)|^(?:[\s(){}[\];,:]|else|try|finally)*$/;
 
-/**
- * How many of a target's changed lines hold code, and how many of those ran. A call counts as running its first line.
- */
-export function executedLines(target: Target, traces: Trace[]): { changedLines: number; executedLines: number } {
+/** A target's changed lines that hold code, and which of those ran. */
+export interface LineCoverage {
+  changed: number[];
+  executed: number[];
+  /** Those that did not run and had to. A line that only refuses an input need not, so long as some other line ran. */
+  missing: number[];
+}
+
+/** A call counts as running the target's first line. */
+export function measureLines(target: Target, traces: Trace[]): LineCoverage {
   const ran = new Set(
     traces.flatMap(({ events }) => events.flatMap((event) => (event.type === "lines" ? event.lines : []))),
   );
-  const code = codeLines(target);
+  const code = listCodeLines(target);
   if (traces.length > 0 && code[0] !== undefined) ran.add(code[0]);
   const changed = target.changedLines.filter((line) => ran.has(line) || code.includes(line));
-  return { changedLines: changed.length, executedLines: changed.filter((line) => ran.has(line)).length };
+  const executed = changed.filter((line) => ran.has(line));
+  const skipped = changed.filter((line) => !ran.has(line));
+  const missing = executed.length === 0 ? skipped : skipped.filter((line) => !target.refusalLines?.includes(line));
+  return { changed, executed, missing };
 }
 
-function codeLines({ source, lines: [first], language }: Target): number[] {
+function listCodeLines({ source, lines: [first], language }: Target): number[] {
   let inTripleQuotes = false;
   return source.split("\n").flatMap((line, index) => {
     const text = line.trim();

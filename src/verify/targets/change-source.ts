@@ -4,7 +4,7 @@ import { decodeText } from "../../input/text.ts";
 import type { Change } from "../change.ts";
 import { isRealEnvFile } from "../project/env-files.ts";
 import type { Target } from "../target.ts";
-import { resolveTarget } from "./index.ts";
+import { resolveTarget } from "./source-file.ts";
 
 type Side = "before" | "after";
 

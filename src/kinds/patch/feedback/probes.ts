@@ -35,7 +35,8 @@ function toChecked(evidence: Evidence): Checked {
   const found = probes.filter(({ status }) => status === "insecure").slice(0, MAX_SHOWN);
   return {
     passed: signal === "no-evidence" ? null : signal === "secure",
-    text: signal === "no-evidence" ? "No probe was admitted." : found.map(counterexampleText).join("\n\n"),
+    text:
+      signal === "no-evidence" ? "No changed function could be probed." : found.map(counterexampleText).join("\n\n"),
     evidence,
     spent: [
       ...(attacker ? [{ ...attacker, role: "attacker" as const }] : []),

@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import type { Code } from "../../language/language.ts";
+import { fieldOf, hasKind, kindOf, lineSpan, type SyntaxNode } from "../../language/node.ts";
+
+/** A value that is given a name outside any function. */
+export interface Constant {
+  name: string;
+  /** The changed lines that its value depends on. */
+  lines: number[];
+}
+
+const ASSIGNMENT = /^(?:assignment|assignment_expression|variable_declarator|(?:public_)?field_definition)$/;
+const IMPORT = /^(?:await )?(?:require|import)\(/;
+const PACKAGE_FILE = /^(?:index|__init__)$/;
+
+/** The constants that hold one of these lines, and those that are computed from them. */
+export function findChangedConstants(code: Code, changed: number[]): Constant[] {
+  const found: Constant[] = [];
+  for (const node of listAssignments(code)) {
+    const name = fieldOf(node, "left", "name", "property")?.text().split(".").at(-1) ?? "";
+    const value = fieldOf(node, "right", "value");
+    if (!value || !/^[\w$]+$/.test(name) || name === "exports" || IMPORT.test(value.text())) continue;
+    const [first, last] = lineSpan(node);
+    const words = new Set(value.text().match(/[\w$]+/g));
+    const lines = new Set([
+      ...changed.filter((line) => first <= line && line <= last),
+      ...found.flatMap((earlier) => (words.has(earlier.name) ? earlier.lines : [])),
+    ]);
+    if (lines.size > 0) found.push({ name, lines: [...lines] });
+  }
+  return found;
+}
+
+/** Each mention of one of the constants. */
+export function findUses({ root }: Code, constants: Constant[]): { constant: Constant; line: number }[] {
+  const names = constants.map(({ name }) => name.replaceAll("$", "\\$"));
+  return root
+    .findAll({ rule: { regex: `^(?:${names.join("|")})$` } })
+    .filter((node) => kindOf(node).endsWith("identifier"))
+    .flatMap((node) =>
+      constants.filter(({ name }) => name === node.text()).map((constant) => ({ constant, line: lineSpan(node)[0] })),
+    );
+}
+
+/** Whether a file's text has an import that seems to name the module in `file`. */
+export function importsModule(text: string, file: string): boolean {
+  const { dir, name } = posix.parse(file);
+  const module = PACKAGE_FILE.test(name) ? posix.basename(dir) : name;
+  return text
+    .split("\n")
+    .some((line) => /\b(?:import|from|require)\b/.test(line) && line.split(/[^\w$-]+/).includes(module));
+}
+
+function listAssignments({ root, language }: Code): SyntaxNode[] {
+  const functions = language.syntax.kinds.function;
+  const listIn = (node: SyntaxNode): SyntaxNode[] => {
+    if (hasKind(node, functions)) return [];
+    if (!ASSIGNMENT.test(kindOf(node))) return node.namedChildren().flatMap(listIn);
+    return hasKind(fieldOf(node, "right", "value"), functions) ? [] : [node];
+  };
+  return listIn(root);
+}
