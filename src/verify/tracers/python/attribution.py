@@ -1,4 +1,7 @@
-"""Decides who caused an event: the target, the probe, or neither."""
+"""Decides who caused an event: the target, the probe, or neither.
+
+While an application serves a request or a command, all of the project's code counts as the target.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +12,7 @@ from .events import PROBE_FILE, ROOT, TARGET_FILE, emit, in_workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from types import CodeType, FrameType
 
 # Whether the target started this task, thread or callback. Used when neither it nor the probe is on the stack.
@@ -19,10 +22,35 @@ target_codes: dict[int, CodeType] = {}
 # Called before each event that the target caused.
 before_target_event: list[Callable[[], None]] = []
 
+# While serving, the innermost frame that is the project's or is listed here (as `module` or `module:function`) decides.
+# False is a framework's own work, even where the project's middleware or a lazy attribute set it off.
+LIBRARY_FRAMES = {
+    **dict.fromkeys(("starlette.responses", "starlette.background", "werkzeug.utils:send_file"), True),
+    "django.views.static:serve": True,
+    **dict.fromkeys(("flask.app:wsgi_app", "flask.sessions", "werkzeug.formparser", "jinja2.loaders"), False),
+    **dict.fromkeys(("starlette.routing", "fastapi.routing", "starlette.formparsers"), False),
+    **dict.fromkeys(("starlette.middleware.base", "starlette.middleware.sessions"), False),
+    **dict.fromkeys(("django.core.handlers.exception", "django.http.multipartparser"), False),
+    **dict.fromkeys(("django.template.loaders.base", "django.middleware.csrf", "django.contrib.auth:get_user"), False),
+    **dict.fromkeys(("django.contrib.sessions.backends.base", "django.contrib.sessions.backends.db"), False),
+}
+
+
+class Application:
+    """`phase` is empty for a direct call, `starting` while the application loads, and `serving` once it has input."""
+
+    phase = ""
+
+
+application = Application()
+
 
 def record(kind: str, /, **fields: object) -> None:
     """Emits an event for a sink (a call that matters to security), unless a module is being loaded."""
     by_target, at, loading = locate()
+    # A framework runs the queries that the project built and left for later.
+    if kind == "sql" and application.phase == "serving" and not by_target:
+        by_target = _is_deferred_query()
     if loading:
         return
     if by_target:
@@ -44,10 +72,48 @@ def locate(skip: int = 1, imports: bool = True) -> tuple[bool, str | None, bool]
             return False, at, True
         if at is None and in_workspace(file):
             at = f"{file[len(ROOT) + 1 :]}:{frame.f_lineno}"
-        if file == TARGET_FILE and id(code) in target_codes:
+        if application.phase:
+            decided = bool(at) or _judge_library_frame(frame)
+            if decided is not None:
+                return decided and application.phase == "serving", at or _find_project_line(frame), _is_loading(frame)
+        elif file == TARGET_FILE and id(code) in target_codes:
             return True, at, False
         if code.co_name == "_run" and file.endswith("asyncio/events.py"):
             # The outer frames belong to whoever runs the event loop, not to whoever scheduled this callback.
             break
         frame = frame.f_back
-    return started_by_target.get(), at, False
+    return started_by_target.get() and application.phase != "starting", at, False
+
+
+def is_inside_target(frame: FrameType | None) -> bool:
+    return any(id(each.f_code) in target_codes for each in _walk(frame))
+
+
+def _judge_library_frame(frame: FrameType) -> bool | None:
+    module = str(frame.f_globals.get("__name__"))
+    return LIBRARY_FRAMES.get(module, LIBRARY_FRAMES.get(f"{module}:{frame.f_code.co_name}"))
+
+
+def _is_deferred_query() -> bool:
+    """Whether a view, a serializer or a template is running the query, and no session or sign-in."""
+    for frame in _walk(_getframe(2)):
+        if _judge_library_frame(frame) is False:
+            return False
+        if str(frame.f_globals.get("__name__")).startswith(("rest_framework.", "django.views.", "django.template.")):
+            return True
+    return False
+
+
+def _find_project_line(frame: FrameType) -> str | None:
+    own = next((each for each in _walk(frame) if in_workspace(each.f_code.co_filename)), None)
+    return f"{own.f_code.co_filename[len(ROOT) + 1 :]}:{own.f_lineno}" if own else None
+
+
+def _is_loading(frame: FrameType) -> bool:
+    return any(each.f_code.co_filename.startswith("<frozen importlib") for each in _walk(frame))
+
+
+def _walk(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        yield frame
+        frame = frame.f_back

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sys import _getframe
 
 from . import pollution, tamper
-from .attribution import locate, started_by_target
+from .attribution import application, is_inside_target, locate, started_by_target
 from .events import dropped, emit, order
 from .values import MAX_ITEMS, class_attribute, clip, snapshot
 from .wrapping import safely
@@ -64,7 +64,7 @@ class Call(NestedCall):
         emit("call", True, self.at, names=self.names, **self._state())
         hooks.open[self.frame] = self
         # A suspended generator shares its caller's context, and must not mark that as the target's.
-        self.token = None if self.generates else started_by_target.set(True)
+        self.token = None if self.generates or application.phase else started_by_target.set(True)
 
     def __exit__(self, *outcome: Any) -> None:
         hooks.open.pop(self.frame, None)
@@ -95,6 +95,8 @@ class Hooks:
         self.open: dict[FrameType, Call] = {}
         self.has_receiver = False
         self.count = 0
+        # Whether calls and lines count while an application starts.
+        self.records_start_up = False
         # Freed to make room for reporting a MemoryError. Its pages are never touched.
         self.reserve = bytes(8 << 20)
         self.reported: BaseException | None = None
@@ -105,7 +107,11 @@ class Hooks:
 
     def enter(self) -> NestedCall:
         frame = _getframe(1)
-        if self.building or frame.f_back in self.open or self.held or (frame.f_back and locate(3)[0]):
+        if application.phase == "starting" and not self.records_start_up:
+            return NESTED_CALL
+        if self.building or frame.f_back in self.open or self.held:
+            return NESTED_CALL
+        if is_inside_target(frame.f_back) if application.phase else frame.f_back and locate(3)[0]:
             return NESTED_CALL
         if self.count >= MAX_CALLS and not self.holding:
             dropped.add("call")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_EVENTS_PER_TYPE = 500
 MAX_BYTES = 3 << 20
-UNBOUNDED = ("start", "call", "return", "exception", "lines", "unresolved", "done")
+UNBOUNDED = ("start", "call", "return", "exception", "lines", "unresolved", "route", "response", "done")
 
 
 class _DecoderSettings:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 import sys
+from importlib import import_module
 from time import monotonic
 from types import ModuleType
 
@@ -58,6 +59,8 @@ def _trace(preloaded: set[str]) -> None:
     pollution.note_assignments(instrument.walk(tree))
     loading.install(instrument.instrumented(tree, definition, hooks))
     _install_sinks()
+    # Imported only when needed, and while the tracer's package can still be found.
+    serve = import_module(".apps.serve", __package__) if _needs_application() else None
     package = __name__.partition(".")[0]
     tracer = [sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == package]
     loading.set_path(preloaded)
@@ -65,6 +68,9 @@ def _trace(preloaded: set[str]) -> None:
     tracer.append(sys.modules["__main__"])
     main = sys.modules["__main__"] = ModuleType("__main__")
     sys.argv = [PROBE_FILE or target["file"]]
+    if serve:
+        serve.run_application(definition)
+        return
     if not PROBE_FILE:
         run_data(order["data"], definition)
         return
@@ -74,6 +80,10 @@ def _trace(preloaded: set[str]) -> None:
     loading.start_project()
     tamper.install(tracer, script)
     exec(script, vars(main))
+
+
+def _needs_application() -> bool:
+    return bool(order.get("listRoutes") or order.get("request") or order.get("data", {}).get("command"))
 
 
 def _install_sinks() -> None:
