@@ -1,4 +1,5 @@
 import type { Definition, Parameter } from "./definition.ts";
+import { findInlineHandlers } from "./javascript-handlers.ts";
 import { fieldOf, hasToken, kindOf, lineSpan, partsOf, type SyntaxNode } from "./node.ts";
 import { parameterNodes, unwrap } from "./scripting.ts";
 
@@ -15,15 +16,33 @@ interface Place {
 
 /**
  * Finds the functions and methods that are not inside another function, and the methods of an object that a factory
- * returns. An unnamed default export is called `default`, and the members of `module.exports` are named by their keys.
+ * returns, and inline handlers of requests.
+ * An unnamed default export is called `default`, and the members of `module.exports` are named by their keys.
  */
 export function findJavaScriptDefinitions(root: SyntaxNode): Definition[] {
-  const all = partsOf(root).flatMap((node) => findInStatement(node, ""));
+  const all = withInlineHandlers(
+    root,
+    partsOf(root).flatMap((node) => findInStatement(node, "")),
+  );
   const constructors = new Map(all.map(({ name, parameters }) => [name.replace(/\.constructor$/, ""), parameters]));
   return all.map((each) => {
     if (each.form !== "method") return each;
     return { ...each, constructorParameters: constructors.get(each.name.replace(/\.[^.]*$/, "")) ?? [] };
   });
+}
+
+/** A handler that already has a name keeps it, unless that name is only its line or the key `handler`. */
+function withInlineHandlers(root: SyntaxNode, found: Definition[]): Definition[] {
+  const handlers = findInlineHandlers(root).flatMap(({ name, node }) =>
+    findInValue(node, { name, lines: lineSpan(node), form: "nested" }),
+  );
+  const identify = ({ lines, parameters }: Definition): string => `${lines[1]} ${parameters.map(({ name }) => name)}`;
+  const inline = new Set(handlers.map(identify));
+  const kept = found.filter(
+    (each) => !/^callback@|^handler$/.test(each.name) || each.form !== "nested" || !inline.has(identify(each)),
+  );
+  const named = new Set(kept.map(identify));
+  return [...kept, ...handlers.filter((each) => !named.has(identify(each)))];
 }
 
 function findInStatement(node: SyntaxNode, prefix: string, lines = lineSpan(node)): Definition[] {

@@ -47,6 +47,7 @@ export async function resolveTarget(ref: string, source: string): Promise<Target
   const found =
     named(written) ??
     named(plain) ??
+    definitions.findLast(({ form, lines }) => form === "nested" && written === `callback@${lines[0]}`) ??
     named(`${plain}.__init__`) ??
     named(`${plain}.constructor`) ??
     (plain === "default" && exported ? named(exported) : undefined);
@@ -70,7 +71,8 @@ export function toTarget(parsed: SourceFile, definition: Definition, changed: nu
 /** The functions that a line belongs to. A line of a handler is not also a line of the factory that defines it. */
 export function findOwners({ definitions }: SourceFile, line: number): Definition[] {
   const holders = definitions.filter((each) => containsLine(each, line));
-  const isInside = (inner: Definition, outer: Definition): boolean => inner.lines[0] > outer.lines[0];
+  const isInside = (inner: Definition, outer: Definition): boolean =>
+    inner.lines[0] > outer.lines[0] || (inner.form === "nested" && inner.name.startsWith(`${outer.name}.`));
   return holders.filter((outer) => !holders.some((inner) => isInside(inner, outer)));
 }
 

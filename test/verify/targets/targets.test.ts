@@ -23,13 +23,30 @@ it.each([
   ["a.js", "A.prototype.f = function* (a) {}", "A.f method"],
   ["a.js", "export const f = wrap(async (a) => a)", "f function"],
   ["a.js", "(function () { function f(a) {} })()", "f function"],
-  ["a.js", "app.get('/', (req, res) => res.end())", "callback@1 nested"],
+  ["a.js", "app.get('/', (req, res) => res.end())", "GET / nested"],
+  ["a.js", "queue.on('job', (job) => job.run())", "callback@1 nested"],
+  ["a.js", "cache.get('/key', (err, value) => value)", "callback@1 nested"],
+  ["a.js", "router.route('/a').all(guard).post(wrap(async (q, s) => s.end()))", "POST /a nested"],
+  ["a.js", "app.route({ method: 'PUT', url: '/a/:id', async handler(request) {} })", "PUT /a/:id nested"],
+  ["a.js", "app.get('/a', { preHandler: async (request) => {} }, show)", "GET /a preHandler nested"],
+  ["a.js", "app.use((req, res, next) => list.map((each) => next(each)))", "USE / nested"],
+  ["a.js", "const allow = (role) => (req, res, next) => next()", "allow.handler nested"],
+  ["a.ts", "app.get<{ Params: P }>('/a.txt', async (request: R) => 1)", "GET /a.txt nested"],
   ["a.ts", "export function f(a: string): void;\nexport function f(a: unknown) {}", "f function"],
   ["a.ts", "abstract class A { @log()\n static f<T>(a: T) {} }", "A.f static"],
   ["a.ts", "namespace N { export const f = ((a) => a) as F }", "N.f function"],
 ])("finds the function in %s: %j", async (path, source, expected) => {
   const { targets } = await changed(path, null, source);
   expect(targets.map(({ name, form }) => `${name} ${form}`)).toEqual([expected]);
+});
+
+it("gives a handler inside a factory the same name when its lines shift", async () => {
+  const source = (start: string, answer: string) =>
+    `${start}function createApp() {\n  app.get("/a", (req, res) => {\n    res.send(${answer});\n  });\n}\n`;
+  const { targets } = await changed("a.js", source("", "1"), source("\n\n", "2"));
+  expect(targets.map(({ ref }) => ref)).toEqual(["a.js::GET /a"]);
+  expect((await resolveTarget("a.js::GET /a", source("", "1")))?.lines).toEqual([2, 4]);
+  expect((await resolveTarget("a.js::callback@2", source("", "1")))?.name).toBe("GET /a");
 });
 
 it("reads parameters as they are written", async () => {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { findInlineHandlers } from "../../../language/javascript-handlers.ts";
 import { nodesOfKind, type SyntaxNode } from "../../../language/node.ts";
 import type { TracerInput } from "../../trace.ts";
 import type { Instrumented } from "./layout.ts";
@@ -59,6 +60,8 @@ function listReaders(tree: SyntaxNode): string {
 
 /** The widest function in the span, preferring one of the target's name, since several may share a line. */
 function findFunction(tree: SyntaxNode, { name, lines }: TracerInput["target"]): SyntaxNode | undefined {
+  const handler = findInlineHandlers(tree).find((each) => each.name === name)?.node;
+  if (handler && findCodeEnd(handler).line < lines[1] && findCodeEnd(handler).line >= lines[0] - 1) return handler;
   const last = name.split(".").at(-1);
   const height = (node: SyntaxNode): number => node.range().end.line - node.range().start.line;
   const within = nodesOfKind(tree, FUNCTIONS)
