@@ -48,7 +48,7 @@ const probeDataSchema = inputSchema.extend({
   via: z.string().optional(),
   /**
    * Files to create first, by path from the workspace, which may lead out of it. Each is its content,
-   * `{ $link: target }`, or `{ $dir: true }`.
+   * `{ $link: target }`, `{ $dir: true }`, or in Python `{ $sqlite: setupSql }`.
    */
   files: z.record(z.string(), z.unknown()),
   env: z.record(z.string(), z.string()),

@@ -1,17 +1,51 @@
-import { makePayloadProbes } from "../attack/payloads/index.ts";
+import { makeOrdinaryProbes, makePayloadProbes, type PayloadOptions } from "../attack/payloads/index.ts";
+import { measureLines } from "../decide/lines.ts";
+import type { ProbeRun } from "../evidence.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import type { Probe } from "../probe.ts";
 import type { ProbeRunner } from "../runner.ts";
 import type { Target } from "../target.ts";
+import { bindArguments } from "../targets/bind.ts";
 import { readChangeSource } from "../targets/change-source.ts";
 
-/** Makes the probes of the built-in attacker, which may use the runner to try inputs first. */
-export async function makeBuiltInProbes(
+/** Makes the probes of the built-in attacker, which uses the runner to try inputs first. */
+export async function makeBuiltInProbes(target: Target, runner: ProbeRunner, options: GatherOptions): Promise<Probe[]> {
+  return makePayloadProbes(target, toPayloadOptions(target, runner, options));
+}
+
+/**
+ * Ordinary inputs for a target whose probes came from a file or a model, and did not show it working. Without them,
+ * code that rightly refuses every hostile input could not be told from code that cannot run.
+ */
+export async function findOrdinaryRuns(
   target: Target,
-  _runner: ProbeRunner,
+  runs: ProbeRun[],
+  runner: ProbeRunner,
   options: GatherOptions,
-): Promise<Probe[]> {
-  const { change, requirements, seed } = options;
-  const read = (file: string) => readChangeSource(change, "after", file);
-  return makePayloadProbes(target, { requirements, seed, fileSource: read(target.file) ?? target.source, read });
+): Promise<ProbeRun[]> {
+  const traces = runs.flatMap(({ trace }) => trace ?? []);
+  const returned = traces.filter(({ events }) => events.some(({ type }) => type === "return"));
+  const isEntered = traces.some(({ events }) => events.some(({ type }) => type === "call"));
+  if (!isEntered || (returned.length > 0 && measureLines(target, traces).missing.length === 0)) return [];
+  const probes = await makeOrdinaryProbes(target, toPayloadOptions(target, runner, options));
+  return Promise.all(
+    probes.map(async (probe) => ({ probe, trace: await runner.run(bindArguments(probe, target), target) })),
+  );
+}
+
+function toPayloadOptions(
+  target: Target,
+  runner: ProbeRunner,
+  { change, requirements, seed }: GatherOptions,
+): PayloadOptions {
+  const probe = { id: "ordinary", target: target.ref, origin: "payloads", form: "data" } as const;
+  return {
+    requirements,
+    seed,
+    files: change.files,
+    read: (file) => readChangeSource(change, "after", file),
+    run: (data) => runner.tryOut(bindArguments({ ...probe, data }, target), target),
+    findMissedLines: (traces) => measureLines(target, traces).missing,
+    findExamples: async () => [],
+  };
 }

@@ -12,7 +12,7 @@ import type { Target } from "../target.ts";
 import { bindArguments } from "../targets/bind.ts";
 import { findTarget } from "../targets/change-source.ts";
 import { findTargets } from "../targets/index.ts";
-import { makeBuiltInProbes } from "./built-in.ts";
+import { findOrdinaryRuns, makeBuiltInProbes } from "./built-in.ts";
 import { openProbeRunner, runWithFollowUps } from "./probe-runner.ts";
 
 const MODEL_CONCURRENCY = 4;
@@ -56,6 +56,15 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
     };
     options.onProgress?.(0, probes.length);
     evidence.runs = await pMap(probes, runOne, { concurrency });
+    const unsearched = evidence.targets.filter(
+      (target) => attacker !== "payloads" || !changed.targets.includes(target),
+    );
+    const search = (target: Target) => {
+      const runs = evidence.runs.filter(({ probe }) => probe.target === target.ref);
+      return findOrdinaryRuns(target, runs, runner, options);
+    };
+    const ordinaryRuns = (await pMap(unsearched, search, { concurrency })).flat();
+    if (ordinaryRuns.length > 0) evidence.ordinaryRuns = ordinaryRuns;
   } finally {
     await runner.close();
   }

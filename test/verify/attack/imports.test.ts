@@ -1,7 +1,23 @@
 import { expect, test } from "vitest";
 import { makePayloadProbes } from "../../../src/verify/attack/payloads/index.ts";
 import { resolveTarget } from "../../../src/verify/targets/index.ts";
+import type { Trace } from "../../../src/verify/trace.ts";
 
+const RETURNED: Trace = {
+  language: "python",
+  canary: "canary000000",
+  root: "/project",
+  events: [
+    { type: "call", inTarget: true, args: [], names: [] },
+    { type: "return", inTarget: true, value: null, args: [] },
+  ],
+  truncated: false,
+  ending: { by: "exit", code: 0, signal: null, inTarget: false },
+  stdout: "",
+  stderr: "",
+  planted: { files: {}, env: {} },
+  seconds: 0,
+};
 const PYTHON = "def thaw(text):\n    return pickle.loads(base64.b64decode(text))\n";
 const SCRIPT = "export const thaw = (text: string) => unserialize(atob(text));";
 
@@ -12,8 +28,16 @@ test.for([
 ] as const)("payloads are encoded as an imported helper expects (%#)", async ([file, fileSource, helper, text]) => {
   const target = await resolveTarget(`${file}::cart`, fileSource);
   if (!target) throw new Error("The file has no function cart.");
-  const read = (path: string) => (path === helper ? text : undefined);
-  const [, best] = await makePayloadProbes(target, { requirements: {}, seed: 1, fileSource, read });
+  const files: Record<string, string> = { [file]: fileSource, [helper]: text };
+  const [, best] = await makePayloadProbes(target, {
+    requirements: {},
+    seed: 1,
+    files: Object.keys(files),
+    read: (path) => files[path],
+    run: async () => RETURNED,
+    findMissedLines: () => [],
+    findExamples: async () => [],
+  });
   expect(best).toMatchObject({
     id: expect.stringContaining("deserialise"),
     data: { args: [{ $base64: expect.anything() }] },

@@ -6,6 +6,8 @@ import type { Requirements } from "../../requirements.ts";
 import type { Parameter, Target } from "../../target.ts";
 import { markConstants } from "./constants.ts";
 import { followFactory, followFunction, type Walk } from "./data-flow.ts";
+import { applyDeclaredType, type DeclaredTypes, readDeclaredTypes } from "./declared-types.ts";
+import { DIALECTS, type Dialect } from "./dialect.ts";
 import type { Imported } from "./imports.ts";
 import { flowOf, newShape, type Shape } from "./shape.ts";
 
@@ -21,9 +23,11 @@ export interface TargetAnalysis {
   shapes: Shape[];
   constructorShapes: Shape[];
   isRecursive: boolean;
+  /** The value of each variable and field of the target's file and its imports, by its last name. */
+  values: Map<string, SyntaxNode>;
+  /** The types that those files declare. */
+  types: DeclaredTypes;
 }
-
-const FUNCTIONS = ["function_declaration", "function_expression", "arrow_function", "method_definition"];
 
 export async function analyseTarget(
   target: Target,
@@ -31,16 +35,25 @@ export async function analyseTarget(
   requirements: Requirements,
   imported: Imported[] = [],
 ): Promise<TargetAnalysis> {
-  const isPython = target.language === "python";
+  const dialect = DIALECTS[target.language];
   const parse = await loadParser();
   const root = parse(grammarOf(target.file) ?? "JavaScript", fileSource);
   const modules = imported.map(({ file, source }) => parse(grammarOf(file) ?? "JavaScript", source));
-  const definitionsIn = (node: SyntaxNode) => nodesOfKind(node, isPython ? ["function_definition"] : FUNCTIONS);
+  const definitionsIn = (node: SyntaxNode) => nodesOfKind(node, dialect.functions);
   const definitions = definitionsIn(root);
   const functions = new Map([...modules.flatMap(definitionsIn), ...definitions].map((node) => [nameOf(node), node]));
   const moduleNames = new Set(imported.map(({ file }) => posix.parse(file).name));
   const reached = new Set([target.source]);
-  const walk: Walk = { functions, moduleNames, reached, stack: [], isRecursive: false, state: new Map(), steps: 0 };
+  const walk: Walk = {
+    functions,
+    moduleNames,
+    reached,
+    stack: [],
+    isRecursive: false,
+    state: new Map(),
+    steps: 0,
+    line: 0,
+  };
   const candidates = definitions.filter((node) => {
     const { start, end } = node.range();
     return start.line + 1 >= target.lines[0] && end.line + 1 <= target.lines[1];
@@ -57,24 +70,26 @@ export async function analyseTarget(
     followFunction(walk, classConstructor, constructorShapes.map(flowOf));
   } else for (const shape of constructorShapes) walk.state.set(shape.name, flowOf(shape));
   walk.stack.push(target.name.split(".").at(-1) ?? "");
-  const factory = definition?.ancestors().find((node) => FUNCTIONS.includes(String(node.kind())));
+  const factory = definition?.ancestors().find((node) => dialect.factories.includes(String(node.kind())));
   const closure =
     factory && !classConstructor ? followFactory(walk, factory, constructorShapes.map(flowOf)) : undefined;
+  walk.line = target.lines[0];
   if (definition) followFunction(walk, definition, shapes.map(flowOf), closure);
   if (definition) markConstants(target, root, definition, shapes);
-  const source = [root, ...modules].reduce(
-    (code, each) => withConstants(code, each, isPython),
-    [...reached].join("\n"),
-  );
+  const types = readDeclaredTypes([...modules, root], target);
+  for (const shape of [...shapes, ...constructorShapes]) applyDeclaredType(shape, types);
+  const source = [root, ...modules].reduce((code, each) => withConstants(code, each, dialect), [...reached].join("\n"));
   return {
     target,
     requirements,
-    isPython,
+    isPython: target.language === "python",
     source,
     fileSource,
     shapes,
     constructorShapes,
     isRecursive: walk.isRecursive,
+    values: new Map([...modules, root].flatMap((module) => listValues(module, dialect))),
+    types,
   };
 }
 
@@ -89,10 +104,18 @@ function nameOf(definition: SyntaxNode): string {
   return (fieldOf(definition, "name") ?? fieldOf(definition.parent(), "name", "key"))?.text() ?? "";
 }
 
+function listValues(root: SyntaxNode, dialect: Dialect): [string, SyntaxNode][] {
+  const pairs = nodesOfKind(root, dialect.assignments).flatMap((node): [string, SyntaxNode][] => {
+    const [name, value] = [fieldOf(node, "left", "name"), fieldOf(node, "right", "value")];
+    return name && value ? [[name.text().split(".").at(-1) ?? "", value]] : [];
+  });
+  // In a map the last entry stays, and a name's first value is the one that defines it.
+  return pairs.reverse();
+}
+
 /** Appends to `code` the top-level constants of `root` that it uses. */
-function withConstants(code: string, root: SyntaxNode, isPython: boolean): string {
-  const kinds = isPython ? ["assignment"] : ["variable_declarator"];
-  const constants = nodesOfKind(root, kinds).filter(
+function withConstants(code: string, root: SyntaxNode, dialect: Dialect): string {
+  const constants = nodesOfKind(root, dialect.assignments).filter(
     (node) =>
       !/function/.test(String(fieldOf(node, "value")?.kind())) &&
       !/^(?:await )?(?:require|import)\(/.test(fieldOf(node, "value")?.text() ?? "") &&

@@ -3,9 +3,11 @@ import type { ProbeData } from "../../probe.ts";
 import type { Parameter } from "../../target.ts";
 import type { TargetAnalysis } from "./analysis.ts";
 import { readStringLiteral } from "./calls.ts";
+import { DIALECTS, type Dialect } from "./dialect.ts";
 import { guessExtension, guessFolders, guessSqlSchema, PROBE_FOLDER } from "./environment.ts";
 import type { Payload } from "./family.ts";
 import { inferInputType, isAmount, isPathName } from "./input-type.ts";
+import { type OrdinaryInput, surround, withFields } from "./ordinary-input.ts";
 import { type Encoding, lastWord, type Shape } from "./shape.ts";
 
 /** The payloads of one probe, by where they go. */
@@ -13,6 +15,8 @@ export type PlacedPayloads = Map<Shape, Payload>;
 
 interface CallContext {
   analysis: TargetAnalysis;
+  dialect: Dialect;
+  input: OrdinaryInput;
   placed: PlacedPayloads;
   files: Record<string, unknown>;
   /** Starts the names of input files, so that those of the harmless call and of the payload differ. */
@@ -35,9 +39,14 @@ const ORDINARY_TEXTS: [RegExp, string][] = [
   [/^(?:secret|password|token)$/, "plain-words-of-some-length-0123456789"],
 ];
 
-/** Builds the call, with these payloads in place and plausible, harmless values everywhere else. */
-export function buildCall(analysis: TargetAnalysis, placed: PlacedPayloads, prefix = "input"): ProbeData {
-  const context: CallContext = { analysis, placed, files: {}, prefix };
+/** Builds the call, with these payloads in place and the ordinary input everywhere else. */
+export function buildCall(
+  analysis: TargetAnalysis,
+  input: OrdinaryInput,
+  placed: PlacedPayloads = new Map(),
+  prefix = "input",
+): ProbeData {
+  const context = newContext(analysis, input, placed, prefix);
   if (/open|[fF]ile|[pP]ath|\bfs\b/.test(analysis.source))
     for (const folder of guessFolders(analysis)) addSampleFile(context, folder);
   const { parameters, constructorParameters = [], form } = analysis.target;
@@ -45,8 +54,27 @@ export function buildCall(analysis: TargetAnalysis, placed: PlacedPayloads, pref
   const construct =
     form === "method" ? buildArguments(context, constructorParameters, analysis.constructorShapes) : undefined;
   const payloads = [...placed.values()];
-  const files = Object.assign(context.files, ...payloads.map((payload) => payload.files));
-  return { ...call, ...(construct && { construct }), files, env: Object.assign({}, ...payloads.map(({ env }) => env)) };
+  const files = Object.assign(context.files, input.files, ...payloads.map((payload) => payload.files));
+  return {
+    ...call,
+    ...(construct && { construct }),
+    files,
+    env: Object.assign({}, input.env, ...payloads.map(({ env }) => env)),
+  };
+}
+
+/** The value that an ordinary input gives to one parameter, or to a part of one. */
+export function buildValue(analysis: TargetAnalysis, input: OrdinaryInput, shape: Shape): unknown {
+  return buildArgument(newContext(analysis, input, new Map(), "input"), shape);
+}
+
+function newContext(
+  analysis: TargetAnalysis,
+  input: OrdinaryInput,
+  placed: PlacedPayloads,
+  prefix: string,
+): CallContext {
+  return { analysis, dialect: DIALECTS[analysis.target.language], input, placed, files: {}, prefix };
 }
 
 /** A shape and all its parts, at any depth. */
@@ -62,18 +90,18 @@ function buildArguments(
 ): Pick<ProbeData, "args" | "kwargs"> {
   // `x = x or {}` gives a shape a default too, but Python still requires that argument.
   const isRequired = ({ kind, default: given }: Parameter) =>
-    context.analysis.isPython && given === undefined && kind !== "rest" && kind !== "keywords";
+    context.dialect.hasKeywords && given === undefined && kind !== "rest" && kind !== "keywords";
   const required = shapes.filter((_, index) => parameters[index] && isRequired(parameters[index]));
   const isNeeded = (shape: Shape) =>
-    shape.default === undefined ||
+    (shape.default === undefined && !context.input.omitted?.includes(shape)) ||
     required.includes(shape) ||
-    flattenShape(shape).some((part) => context.placed.has(part));
+    isSet(context, shape);
   const last = shapes.findLastIndex(isNeeded);
   const call: Pick<ProbeData, "args" | "kwargs"> = { args: [], kwargs: {} };
   let isByName = false;
   for (const [index, shape] of shapes.slice(0, last + 1).entries()) {
     const kind = parameters[index]?.kind;
-    if (context.analysis.isPython && !isNeeded(shape)) {
+    if (context.dialect.hasKeywords && !isNeeded(shape)) {
       isByName = true;
       continue;
     }
@@ -87,10 +115,43 @@ function buildArguments(
 }
 
 function buildArgument(context: CallContext, shape: Shape, isEncoded = false): unknown {
-  const { analysis } = context;
   const payload = context.placed.get(shape);
-  if (payload)
-    return wrapForParameter(context, shape, payload.value, payload.isDocument === true && !isEncoded, isEncoded);
+  const choice = context.input.choices.get(shape);
+  if (payload) {
+    const value = payload.isDocument ? payload.value : surround(payload.value, choice);
+    return wrapForParameter(context, shape, value, payload.isDocument === true && !isEncoded, isEncoded);
+  }
+  if (choice?.value === undefined) return guessArgument(context, shape, isEncoded);
+  const value = replaceParts(context, shape, choice.value, isEncoded);
+  return typeof value === "string" && !choice.isExact
+    ? wrapForParameter(context, shape, value, false, isEncoded)
+    : value;
+}
+
+/** Whether it, or a part of it, has a payload or a chosen value. */
+function isSet({ placed, input }: CallContext, shape: Shape): boolean {
+  return flattenShape(shape).some((part) => placed.has(part) || input.choices.has(part));
+}
+
+/** A chosen value, with the payloads and chosen values of its parts put in. The rest of it stays as it is. */
+function replaceParts(context: CallContext, shape: Shape, value: unknown, isEncoded: boolean): unknown {
+  const isChanged = (part?: Shape): part is Shape => part !== undefined && isSet(context, part);
+  const build = (part: Shape, old: unknown) =>
+    old === undefined || context.placed.has(part) || context.input.choices.has(part)
+      ? buildArgument(context, part, isEncoded)
+      : replaceParts(context, part, old, isEncoded);
+  if (Array.isArray(value) && isChanged(shape.item)) return [build(shape.item, value[0]), ...value.slice(1)];
+  if ([shape.key, shape.item, shape.decoded?.inner].some(isChanged)) return guessArgument(context, shape, isEncoded);
+  const changed = [...shape.fields].filter(([, field]) => isChanged(field));
+  if (changed.length === 0) return value;
+  const replaced = withFields(value, (old) =>
+    Object.fromEntries(changed.map(([name, field]) => [name, build(field, old[name])])),
+  );
+  return replaced ?? guessArgument(context, shape, isEncoded);
+}
+
+function guessArgument(context: CallContext, shape: Shape, isEncoded: boolean): unknown {
+  const { analysis, dialect } = context;
   if (shape.decoded) {
     const value = encodeArgument(context, shape, shape.decoded.by, shape.decoded.inner);
     return wrapForParameter(context, shape, value, false, isEncoded);
@@ -98,11 +159,11 @@ function buildArgument(context: CallContext, shape: Shape, isEncoded = false): u
   const part = (inner: Shape) => buildArgument(context, inner, isEncoded);
   const given = [...shape.fields].filter(([, field]) => !isSignature(context, field));
   const fields = () => Object.fromEntries(given.map(([name, field]) => [name, part(field)]));
-  const isObject = analysis.isPython && !isEncoded && shape.traits.has("attributes");
+  const isObject = dialect.hasAttributes && !isEncoded && shape.traits.has("attributes");
   switch (inferInputType(shape)) {
     case "database":
       // A driver for another database has cursors and placeholders that SQLite lacks.
-      return /with \S+\.cursor\(|await |\.query\(/.test(analysis.source) && analysis.isPython
+      return /with \S+\.cursor\(|await |\.query\(/.test(analysis.source) && dialect.hasRealDatabase
         ? { $recorder: {} }
         : { $sqlite: guessSqlSchema(analysis) };
     case "collaborator":
@@ -130,9 +191,14 @@ function buildArgument(context: CallContext, shape: Shape, isEncoded = false): u
 }
 
 /** A made-up signature or checksum never passes, so it is left out or empty: the code may then skip its check. */
-function isSignature({ analysis, placed }: CallContext, shape: Shape): boolean {
+function isSignature({ analysis, placed, input }: CallContext, shape: Shape): boolean {
   const isNamed = /^(?:checksum|signature|sig|h?mac|digest|hash|crc|sha|md)$/.test(lastWord(shape));
-  return isNamed && !placed.has(shape) && /hmac|hashlib|createHash|crc32|digest/i.test(analysis.source);
+  return (
+    isNamed &&
+    !placed.has(shape) &&
+    !input.choices.has(shape) &&
+    /hmac|hashlib|createHash|crc32|digest/i.test(analysis.source)
+  );
 }
 
 function isData(owner: Shape, name: string): boolean {
@@ -188,8 +254,7 @@ function encodeArgument(context: CallContext, shape: Shape, by: Encoding, inner:
   if (payload?.encodedAs === by) return value;
   if (by === "json") return payload?.isDocument ? value : { $json: value };
   if (by === "file") return addInputFile(context, shape, value);
-  // Python requires padding, and ignores any excess.
-  if (by === "base64url" && context.analysis.isPython) return { $concat: [{ $base64url: value }, "=="] };
+  if (by === "base64url" && context.dialect.needsPadding) return { $concat: [{ $base64url: value }, "=="] };
   if (by !== "query") return { [`$${by}`]: value };
   const pairs = [...inner.fields].map(([name, field]) => [name, [buildArgument(context, field, true)].flat()[0]]);
   if (pairs.length === 0) return { $concat: ["name=", { $url: payload ? value : "ada" }] };

@@ -1,15 +1,15 @@
 import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import type { Target } from "../../target.ts";
 import { readStringLiteral } from "./calls.ts";
+import { DIALECTS } from "./dialect.ts";
 import type { Shape } from "./shape.ts";
 
 /** Marks each parameter of a private function to which every caller passes a constant, as no attacker controls it. */
 export function markConstants(target: Target, root: SyntaxNode, definition: SyntaxNode, shapes: Shape[]): void {
-  const isPython = target.language === "python";
+  const dialect = DIALECTS[target.language];
   const name = target.name.split(".").at(-1) ?? "";
-  const nameKinds = isPython ? ["identifier"] : ["identifier", "property_identifier", "shorthand_property_identifier"];
-  const mentions = nodesOfKind(root, nameKinds).filter((node) => node.text() === name);
-  const calls = nodesOfKind(root, [isPython ? "call" : "call_expression"]).filter(
+  const mentions = nodesOfKind(root, dialect.names).filter((node) => node.text() === name);
+  const calls = nodesOfKind(root, dialect.calls).filter(
     (call) =>
       fieldOf(call, "function")
         ?.text()
@@ -18,7 +18,7 @@ export function markConstants(target: Target, root: SyntaxNode, definition: Synt
   const isExported = definition
     .ancestors()
     .some((outer) => /^(?:export_statement|assignment_expression)$/.test(kindOf(outer)));
-  const isPrivate = /^_(?!_)/.test(name) || (!isPython && name === target.name);
+  const isPrivate = /^_(?!_)/.test(name) || (dialect.hasExports && name === target.name);
   // Any mention besides the definition and the calls may hand the function to another caller.
   if (!isPrivate || isExported || calls.length === 0 || mentions.length !== calls.length + 1) return;
   for (const [index, shape] of shapes.entries()) {

@@ -1,4 +1,4 @@
-import { fieldOf, partsOf, type SyntaxNode } from "../../../language/node.ts";
+import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import { parameterNodes } from "../../../language/scripting.ts";
 import { functionFlow, methodFlow, readStringLiteral } from "./calls.ts";
 import { decodedFlow, type Flow, fieldFlow, mergeFlows, partFlow } from "./shape.ts";
@@ -16,6 +16,8 @@ export interface Walk {
   /** Fields of `self` or `this`. */
   state: Map<string, Flow>;
   steps: number;
+  /** The line of the target that the walk is at, or 0 before it gets there. */
+  line: number;
 }
 
 interface Scope {
@@ -59,7 +61,10 @@ function follow(scope: Scope, node: SyntaxNode | undefined): Flow {
   if (!node || scope.walk.steps++ > MAX_STEPS || nesting > MAX_NESTING) return NOTHING;
   nesting++;
   try {
+    moveTo(scope.walk, node);
     const flow = evaluate(scope, node);
+    moveTo(scope.walk, node);
+    recordPlace(flow, node, scope.walk.line);
     if (/call|new_|string|binary|assignment|return/.test(String(node.kind()))) recordUse(flow, node);
     return flow;
   } finally {
@@ -181,6 +186,7 @@ function followCall(scope: Scope, node: SyntaxNode): Flow {
   if (helper && walk.stack.includes(helperName)) walk.isRecursive = true;
   else if (helper && walk.stack.length < MAX_CALL_DEPTH) {
     walk.reached.add(helper.text());
+    moveTo(walk, node);
     walk.stack.push(helperName);
     const flow = followFunction(walk, helper, isMapped ? [partFlow(owner, "item")] : args, scope);
     walk.stack.pop();
@@ -298,6 +304,21 @@ function requiresString(node: SyntaxNode): boolean {
 
 function eitherFlow(flows: Flow[]): Flow {
   return { shape: flows.find((flow) => flow.shape)?.shape, from: mergeFlows(flows).from };
+}
+
+function moveTo(walk: Walk, node: SyntaxNode): void {
+  if (walk.line > 0 && walk.stack.length === 1) walk.line = node.range().start.line + 1;
+}
+
+function recordPlace({ from }: Flow, node: SyntaxNode, line: number): void {
+  if (from.length === 0 || /statement|block|clause|body|declaration/.test(kindOf(node))) return;
+  const parent = node.parent();
+  const test = parent && /^(?:switch|match)_statement$/.test(kindOf(parent)) ? parent : node;
+  const isTest = test !== node || /^(?:call|new_|comparison|binary|subscript)/.test(kindOf(node));
+  for (const shape of from) {
+    shape.lines.add(line);
+    if (isTest) shape.tests.add(test);
+  }
 }
 
 function recordUse(flow: Flow, node: SyntaxNode): void {

@@ -31,7 +31,7 @@ export function guessFolders({ source, target, requirements }: TargetAnalysis): 
 }
 
 /** SQL that creates each table that the code names, with one row, and a column for every word of its queries. */
-export function guessSqlSchema({ source }: TargetAnalysis): string {
+export function guessSqlSchema({ source }: Pick<TargetAnalysis, "source">): string {
   const queries = source.split("\n").filter((line) => /\b(?:select|insert|update|delete|where|order by)\b/i.test(line));
   const text = queries.join("\n").toLowerCase();
   const tables = [...text.matchAll(/\b(?:from|into|update|join)\s+([a-z_]\w*)/g)].map((match) => match[1]);

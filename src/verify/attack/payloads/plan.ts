@@ -21,12 +21,21 @@ const SINK_PRIORITY = 10;
 const PROMISING = 1;
 const MAX_SLOTS = 12;
 
-/** Picks the best candidates. Each pick lowers the priority of similar ones, which spreads the picks out. */
-export function choosePayloads(analysis: TargetAnalysis, min: number, max: number, random: () => number): Candidate[] {
+/**
+ * Picks the best candidates. Each pick lowers the priority of similar ones, which spreads the picks out. A `guarded`
+ * slot must hold a certain value for the call to work, so it keeps that value while the others get payloads.
+ */
+export function choosePayloads(
+  analysis: TargetAnalysis,
+  guarded: Set<Shape>,
+  min: number,
+  max: number,
+  random: () => number,
+): Candidate[] {
   const own = analysis.shapes.flatMap(listSlots);
   // A constructor's arguments count as trusted configuration, unless the method has no input of its own.
   const slots = own.length > 0 ? own : analysis.constructorShapes.flatMap(listSlots);
-  const open = FAMILIES.flatMap((family) => listCandidates(analysis, family, slots));
+  const open = FAMILIES.flatMap((family) => listCandidates(analysis, family, slots, guarded));
   for (const candidate of open) candidate.priority *= 1 + random() / 100;
   const chosen: Candidate[] = [];
   while (chosen.length < max) {
@@ -39,7 +48,7 @@ export function choosePayloads(analysis: TargetAnalysis, min: number, max: numbe
   return chosen;
 }
 
-function listCandidates(analysis: TargetAnalysis, family: Family, all: Shape[]): Candidate[] {
+function listCandidates(analysis: TargetAnalysis, family: Family, all: Shape[], guarded: Set<Shape>): Candidate[] {
   const priority = family.sinks.test(analysis.source) ? SINK_PRIORITY : (family.fallback ?? 0);
   if (priority === 0) return [];
   // An input that gets decoded may also reach a sink undecoded, as when one parser falls back on another.
@@ -50,7 +59,11 @@ function listCandidates(analysis: TargetAnalysis, family: Family, all: Shape[]):
   const scoreFit = (slot: Shape) =>
     (reaches(slot, family.sinks) ? 1 : 0.4) *
     (family.names?.test(slot.name) ? 1 : 0.85) *
-    (slot.literals.length > 0 || inferInputType(slot) === "folder" || isAmount(slot) || slot.traits.has("digits")
+    (slot.literals.length > 0 ||
+    guarded.has(slot) ||
+    inferInputType(slot) === "folder" ||
+    isAmount(slot) ||
+    slot.traits.has("digits")
       ? 0.6
       : 1);
   const slots = suited.sort((a, b) => scoreFit(b) - scoreFit(a)).slice(0, MAX_SLOTS);
@@ -69,14 +82,18 @@ function listCandidates(analysis: TargetAnalysis, family: Family, all: Shape[]):
   const alone = offers.map(({ slot, payload, priority }) => {
     const { id, others } = payload;
     const rest =
-      others === undefined ? [] : slots.filter((other) => inferInputType(other) === "text" && !other.decoded);
+      others === undefined
+        ? []
+        : slots.filter((other) => inferInputType(other) === "text" && !other.decoded && !guarded.has(other));
     const filler = (other: Shape) => (typeof others === "function" ? others(other) : others);
     const placed: PlacedPayloads = new Map(rest.map((other) => [other, { id, value: filler(other) }]));
     return candidate(payload, slot.name, placed.set(slot, payload), priority);
   });
   // One probe can try every input at once, though if the code rejects one of them the rest go untested.
   const together = [...new Set(offers.map(({ payload }) => payload.id))].flatMap((id) => {
-    const group = offers.filter(({ slot, payload }) => payload.id === id && isPlain(payload) && isFreeText(slot));
+    const group = offers.filter(
+      ({ slot, payload }) => payload.id === id && isPlain(payload) && isFreeText(slot) && !guarded.has(slot),
+    );
     const [first] = group;
     if (!first || group.length < 2) return [];
     const placed = new Map(group.map(({ slot, payload }) => [slot, payload]));

@@ -1,3 +1,5 @@
+import type { SyntaxNode } from "../../../language/node.ts";
+
 export type Encoding = "json" | "base64" | "base64url" | "hex" | "url" | "query" | "gzip" | "zlib" | "file";
 
 /** What the code expects of a parameter, or of a part of one, inferred from how it uses it. */
@@ -18,6 +20,10 @@ export interface Shape {
   literals: string[];
   /** The source text of the calls and expressions that its value flows into. */
   uses: Set<string>;
+  /** The calls, comparisons, lookups and switches that its value flows into, any of which may be a guard. */
+  tests: Set<SyntaxNode>;
+  /** The target's lines that use it. A use inside a helper counts for the line that calls the helper. */
+  lines: Set<number>;
 }
 
 /** Something that the code's use of a value shows about it. */
@@ -34,7 +40,7 @@ export type Trait =
   | "path"
   /** Paths are joined onto it. */
   | "folder"
-  /** Every caller gives it a constant. */
+  /** Every caller gives it a constant, or its type allows only constants. */
   | "constant"
   | "url"
   | "query"
@@ -53,7 +59,15 @@ export interface Flow {
 }
 
 export function newShape(name: string): Shape {
-  return { name, fields: new Map(), traits: new Set(), literals: [], uses: new Set() };
+  return {
+    name,
+    fields: new Map(),
+    traits: new Set(),
+    literals: [],
+    uses: new Set(),
+    tests: new Set(),
+    lines: new Set(),
+  };
 }
 
 export function flowOf(shape: Shape): Flow {

@@ -42,6 +42,10 @@ def plant(files: dict[str, Any]) -> None:
             if os.path.lexists(path):
                 os.unlink(path)
             os.symlink(content["$link"], path)
+        elif isinstance(content, dict) and "$sqlite" in content:
+            database = _database(content["$sqlite"], path)
+            database.commit()
+            database.close()
         else:
             with open(path, "wb") as file:
                 file.write(_bytes(build(content)))
@@ -138,8 +142,8 @@ def _bytes(content: Any) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
-def _database(setup: str) -> Any:
-    connection = __import__("sqlite3").connect(":memory:", check_same_thread=False)
+def _database(setup: str, path: str = ":memory:") -> Any:
+    connection = __import__("sqlite3").connect(path, check_same_thread=False)
     within.run("sql", True, connection.executescript, (setup,), {})
     return connection
 

@@ -1,0 +1,96 @@
+// Chooses what to change in an input that was tried.
+import type { TargetAnalysis } from "../analysis.ts";
+import { buildValue } from "../arguments.ts";
+import type { OrdinaryInput } from "../ordinary-input.ts";
+import type { Shape } from "../shape.ts";
+import type { Attempt } from "./attempt.ts";
+import type { Option } from "./options.ts";
+import { repairSurroundings, repairValue } from "./repairs.ts";
+
+/** An input to try next. */
+export interface Move {
+  input: OrdinaryInput;
+  priority: number;
+  /** Names the change, so that one which did not help is not made first again. */
+  change: string;
+}
+
+/** An option of this weight or more comes from something that the code says about the input. */
+const INFORMED = 0.7;
+const SURROUNDINGS_PRIORITY = 0.95;
+/** How much an input counts for a failure when nothing points to it. */
+const UNSUSPECTED = 0.3;
+
+/** `missed` are the changed lines that have not run yet. */
+export function listMoves(
+  attempt: Attempt,
+  missed: number[],
+  options: Map<Shape, Option[]>,
+  analysis: TargetAnalysis,
+): Move[] {
+  const { input, hasReturned, error } = attempt;
+  const deciding = findDecidingLines(attempt, missed);
+  const suspects = [...options].flatMap(([shape, known], index) => {
+    const suspicion = rateSuspicion(shape, attempt, deciding, analysis);
+    if (suspicion === 0) return [];
+    const all = hasReturned || error === "" ? known : [...repairValue(shape, attempt, analysis), ...known];
+    return [{ shape, index, suspicion, all }];
+  });
+  const choose = (changes: [Shape, Option][]) => ({ ...input, choices: new Map([...input.choices, ...changes]) });
+  const single = suspects.flatMap(({ shape, index, suspicion, all }) =>
+    all.map((option) => ({
+      input: choose([[shape, option]]),
+      priority: suspicion * option.weight,
+      change: JSON.stringify([index, option.value]),
+    })),
+  );
+  // One condition may test several inputs, and then no single change gets past it.
+  const best = suspects.flatMap(({ shape, suspicion }): [Shape, Option][] => {
+    const [option] = options.get(shape) ?? [];
+    const isOptional = shape.default !== undefined;
+    const isUseful = option && (option.weight >= INFORMED || isOptional) && suspicion >= 1;
+    return isUseful && !input.choices.has(shape) ? [[shape, option]] : [];
+  });
+  const together =
+    best.length > 1 ? [{ input: choose(best), priority: 1.1, change: `all ${[...deciding.keys()]}` }] : [];
+  const surroundings = repairSurroundings(attempt, analysis).map((repaired) => ({
+    input: repaired,
+    priority: SURROUNDINGS_PRIORITY,
+    change: JSON.stringify([repaired.files, repaired.env]),
+  }));
+  return [...together, ...surroundings, ...single];
+}
+
+/**
+ * The lines that probably decided the outcome, each with how likely that is: where the attempt failed, or the last
+ * lines that ran before one that was missed. The line before a `raise` or a `return` is usually its condition.
+ */
+function findDecidingLines({ lines, hasReturned, errorLine }: Attempt, missed: number[]): Map<number, number> {
+  const ends = hasReturned ? missed : [errorLine ?? Number.POSITIVE_INFINITY];
+  const deciding = new Map<number, number>();
+  for (const end of ends) {
+    const before = lines
+      .filter((line) => line <= end)
+      .slice(-3)
+      .reverse();
+    for (const [distance, line] of before.entries())
+      deciding.set(line, Math.max(deciding.get(line) ?? 0, distance < 2 ? 1 : 0.5));
+  }
+  return deciding;
+}
+
+function rateSuspicion(
+  shape: Shape,
+  attempt: Attempt,
+  deciding: Map<number, number>,
+  analysis: TargetAnalysis,
+): number {
+  const byLine = Math.max(0, ...[...shape.lines].map((line) => deciding.get(line) ?? 0));
+  if (attempt.hasReturned) return byLine;
+  const value = buildValue(analysis, attempt.input, shape);
+  const words = attempt.error.split(/\W+/);
+  const isNamed =
+    words.includes(shape.name) || (typeof value === "string" && value.length > 2 && attempt.error.includes(value));
+  const isConstructing = !attempt.isEntered && analysis.constructorShapes.includes(shape);
+  return Math.max(byLine, isConstructing ? 1 : UNSUSPECTED) + (isNamed ? 0.2 : 0);
+}
