@@ -57,9 +57,9 @@ function findWorkspaceEnvironment(folder: string): string {
     : findWorkspaceEnvironment(dirname(folder));
 }
 
-/** A prefix may be HOME or ~/.local, so only the parts that hold programs are taken. */
+/** A prefix may be HOME or ~/.local, so only the parts that hold programs and their time zones are taken. */
 export function programFoldersIn(prefix: string): string[] {
-  return ["bin", "lib", "lib64", "libexec", "pyvenv.cfg"]
+  return ["bin", "lib", "lib64", "libexec", "pyvenv.cfg", "share/zoneinfo"]
     .map((part) => join(prefix, part))
     .filter((path) => existsSync(path));
 }

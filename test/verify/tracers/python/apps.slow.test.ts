@@ -73,6 +73,22 @@ def create_app():
     expect(response(themed)).toMatchObject({ body: "dark" });
   });
 
+  test("does the set-up of a script's main block, and starts no server", async (context) => {
+    const source = `from flask import Flask
+app = Flask(__name__)
+
+@app.get("/")
+def home():
+    return greeting
+
+if __name__ == "__main__":
+    greeting = "hello"
+    app.run()
+`;
+    const app = await openApp(context, { "app.py": source }, "app.py::home");
+    expect(response(await app.send({ method: "GET", path: "/" }))).toMatchObject({ status: 200, body: "hello" });
+  });
+
   test("says why an application did not load", async (context) => {
     const app = await openApp(context, { "app.py": "import absent\n\ndef f():\n    pass\n" }, "app.py::f");
     expect(eventsOf(await app.trace(), "unresolved")[0]?.reason).toContain("No module named 'absent'");

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from importlib import import_module
+from types import FunctionType
 from typing import Any
 
 from ..wrapping import safely
@@ -30,7 +31,7 @@ def list_routes(app: Any) -> Iterator[Route]:
     for path, parameters, view in _walk(app.url_patterns, "/", []):
         kind = getattr(view, "cls", None) or getattr(view, "view_class", None)
         for method, handlers in (_read_class_view(view, kind) if kind else _read_function_view(view)).items():
-            functions = find_functions(*handlers)
+            functions = _add_delegates(find_functions(*handlers))
             classes = find_input_classes(kind, functions)
             policies = [each for name in POLICIES for each in getattr(kind, name, ()) if isinstance(each, type)]
             checks = [each for owner in [*policies, *classes] for each in list_methods(owner, "", ())]
@@ -85,19 +86,25 @@ def _read_function_view(view: Any) -> dict[str, list[Any]]:
     """A function gets every method, so only those that its decorators allow or its code mentions are listed."""
     layer = view
     while hasattr(layer, "__code__"):
-        cells = dict(zip(layer.__code__.co_freevars, layer.__closure__ or ()))
-        if "request_method_list" in cells:
-            return {each: [view] for each in cells["request_method_list"].cell_contents if each in METHODS}
+        for cell in layer.__closure__ or ():
+            allowed = safely(getattr, cell, "cell_contents")
+            if type(allowed) in (list, tuple, set) and any(type(each) is str and each in METHODS for each in allowed):
+                return {each: [view] for each in METHODS if each in allowed}
         layer = getattr(layer, "__wrapped__", None)
-    functions = find_functions(view)
+    functions = _add_delegates(find_functions(view))
     constants = [each for function in functions for each in function.__code__.co_consts]
-    words = {
-        *list_names(functions),
-        *(word for each in constants for word in (each if type(each) is tuple else [each]) if type(word) is str),
-    }
-    if words & {"FILES", "body"}:
-        words.add("POST")
+    items = [item for each in constants for item in (each if type(each) in (tuple, frozenset) else [each])]
+    words = [*list_names(functions), *(each for each in items if type(each) is str)]
+    if "FILES" in words or "body" in words:
+        words.append("POST")
     return {each: [view] for each in METHODS if each == "GET" or each in words}
+
+
+def _add_delegates(functions: list[Any]) -> list[Any]:
+    """Adds the project's functions that these hand the request to."""
+    mentioned = [each.__globals__.get(name) for each in functions for name in each.__code__.co_names]
+    called = find_functions(*(each for each in mentioned if type(each) is FunctionType))
+    return [*functions, *(each for each in called if "request" in each.__code__.co_varnames[:1])]
 
 
 def _list_middleware(name: str) -> list[Any]:

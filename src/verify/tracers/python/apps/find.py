@@ -17,6 +17,7 @@ from ..loading import import_file
 from . import click, django, fastapi, flask
 from .framework import Framework
 from .handlers import list_project_modules
+from .start_up import run_main_block
 
 FRAMEWORKS: tuple[Framework, ...] = (flask, fastapi, django, click)
 FACTORY_NAME = re.compile(r"(create|make|build|get)_?(app|application|api)|app_factory")
@@ -74,9 +75,12 @@ class Finder:
 
 def load(reference: str) -> Application:
     source, _, expression = reference.partition(":")
-    value = _evaluate(_import(source), expression)
+    module = _import(source)
+    value = _evaluate(module, expression)
     if type(value) is FunctionType and not any(each.is_part(value) for each in FRAMEWORKS):
         value = value()
+    if flask.is_app(value) or fastapi.is_app(value):
+        run_main_block(module)
     for framework in FRAMEWORKS:
         if framework.is_app(value):
             return Application(reference, framework, value)

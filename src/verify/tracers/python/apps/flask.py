@@ -20,6 +20,7 @@ from .users import StandInUser, choose_user_value
 INPUT = "request"
 PARAMETER = re.compile(r"<(?:[^<>]*:)?(\w+)>")
 SESSION_KEY = re.compile(r"""session(?:\[|\.get\()["'](\w+)["']|["'](\w+)["'] (?:not )?in session\b""")
+CREATES_TABLES = re.compile(r"(init|create|setup)[-_]?(db|database|tables)")
 CONVERTERS = {
     "IntegerConverter": {"type": "integer"},
     "FloatConverter": {"type": "number"},
@@ -60,6 +61,8 @@ def list_routes(app: Any) -> Iterator[Route]:
 
 def send(app: Any, given: dict[str, Any]) -> Response:
     app.config.update(WTF_CSRF_ENABLED=False, PROPAGATE_EXCEPTIONS=False)
+    for name in filter(CREATES_TABLES.fullmatch, app.cli.commands):
+        app.test_cli_runner().invoke(args=[name])
     if given.get("signedIn"):
         _sign_in(app)
     path, _, query = given["url"].partition("?")

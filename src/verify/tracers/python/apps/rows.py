@@ -22,10 +22,11 @@ def find_examples(field: Field, path: str, mentioned: list[str]) -> list[Any]:
     key = KEY.fullmatch(name)
     if not key and field["in"] != "params":
         return []
-    owner, column = key.groups() if key else (None, name)
+    owner, column = (key[1], key[2]) if key else (None, name)
     words = [_simplify(each) for each in [owner or name, *reversed(re.split(r"\W+", path)), *mentioned]]
     rows = sorted(_read_rows(), key=lambda row: words.index(row[0]) if row[0] in words else len(words))
-    values = [row.get(name, row.get(column, row.get("pk") if table == words[0] else None)) for table, row in rows]
+    # A field that is named after a table holds that table's key.
+    values = [row.get(name, row.get("pk" if table == _simplify(name) else column)) for table, row in rows]
     plain = [each if type(each) is int else str(each) for each in values if each is not None and each != ""]
     if field["schema"].get("type") == "integer":
         plain = [each for each in plain if type(each) is int]

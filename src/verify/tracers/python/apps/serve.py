@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from ..arguments import plant
@@ -40,19 +41,23 @@ def run_application(definition: Any) -> None:
 def _list_routes() -> None:
     start_project()
     finder = Finder()
-    listed: list[tuple[Application, Route]] = []
-    served: set[Any] = set()
-    for find in (finder.find_apps, finder.find_parts):
-        found = [(each, finder.attempt(each.reference, _read_routes, each) or []) for each in find()]
-        # An outer router or group comes before those that it includes, which then add nothing.
-        for each, routes in sorted(found, key=lambda pair: -len(pair[1])):
-            fresh = [route for route in routes if route.handlers[-1].__code__ not in served]
-            served.update(handler.__code__ for route in fresh for handler in route.handlers)
-            listed.extend((each, route) for route in fresh)
+    listed = list(_find_routes(finder))
     for each, route in listed[:MAX_ROUTES]:
         _emit_route(each.reference, route)
     if not listed and finder.failures:
         emit("unresolved", reason=f"the application did not load: {'; '.join(finder.failures)}")
+
+
+def _find_routes(finder: Finder) -> Iterator[tuple[Application, Route]]:
+    served: set[Any] = set()
+    for find in (finder.find_apps, finder.find_parts):
+        found = [(each, finder.attempt(each.reference, _read_routes, each) or []) for each in find()]
+        # The application that the user named comes first. Then an outer router or group, before those that it includes.
+        found.sort(key=lambda pair: (not pair[0].reference.startswith(order["project"].get("app", ":")), -len(pair[1])))
+        for each, routes in found:
+            fresh = [route for route in routes if route.handlers[-1].__code__ not in served]
+            served.update(handler.__code__ for route in fresh for handler in route.handlers)
+            yield from ((each, route) for route in fresh)
 
 
 def _read_routes(found: Application) -> list[Route]:
@@ -62,7 +67,7 @@ def _read_routes(found: Application) -> list[Route]:
 
 def _emit_route(reference: str, route: Route) -> None:
     places = dict.fromkeys(locate_function(each) for each in route.handlers)
-    fields = list({(each["in"], each["name"]): each for each in route.fields}.values())
+    fields = list({(each["in"], each["name"]): dict(each) for each in route.fields}.values())
     for each in fields:
         if each["in"] in ("params", "query", "form", "json"):
             each["examples"] = [*each["examples"], *find_examples(each, route.path, list_names(route.handlers))]
@@ -105,8 +110,5 @@ def _choose_app(finder: Finder, given: dict[str, Any]) -> Application | None:
     if given.get("app"):
         chosen: Application | None = finder.attempt(given["app"], load, given["app"])
         return chosen
-    for find in (finder.find_apps, finder.find_parts):
-        for each in find():
-            if (each.framework.INPUT == "command") == ("argv" in given):
-                return each
-    return None
+    kind = "command" if "argv" in given else "request"
+    return next((each for each, _ in _find_routes(finder) if kind == each.framework.INPUT), None)
