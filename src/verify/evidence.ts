@@ -12,11 +12,11 @@ const probeRunSchema = z.object({
   /** Set when the probe was rejected without being run. */
   rejection: rejectionSchema.optional(),
   trace: traceSchema.optional(),
-  /** When `trace` showed a violation: a second run, with a new canary. */
+  /** When `trace` showed a violation, or a salt or IV that may be fixed: a second run, with a new canary. */
   replay: traceSchema.optional(),
   /** When `trace` showed a violation: a run on the code as it was before the change. */
   base: traceSchema.optional(),
-  /** When `trace` hit a limit: the same call with harmless input. */
+  /** When `trace` hit a limit, or let a forgery through: the same call with harmless input. */
   harmless: traceSchema.optional(),
   judgement: z.object({ judge: z.string(), model: z.string(), reply: z.string() }).optional(),
 });

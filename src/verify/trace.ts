@@ -110,7 +110,7 @@ const sinkEvents = [
   // `built` names the classes and functions that the data made the deserialiser look up.
   event("deserialize", { via: text, data: text, built: texts }),
   event("sql", { text, params: value, dialect: z.literal("sqlite").optional() }),
-  // `text` is the line after formatting. `via` is a logger's name, `stdout` or `stderr`.
+  // `text` is the line after formatting. `via` is a logger's name, a log file's path, `stdout` or `stderr`.
   event("log", { via: text, text }),
   // A header that an HTTP library accepted.
   event("header", { name: text, value: text }),
@@ -119,6 +119,15 @@ const sinkEvents = [
     algorithm: text,
     bits: z.number().optional(),
   }),
+  // In the next four, bytes are given as latin1. Only the first few of each are recorded.
+  // The project's own code took a plain hash of this short `data`.
+  event("digest", { algorithm: text, data: text }),
+  // A slow hash, such as scrypt. It has a `salt` if the project's own code gave one, and empty `data` if that is unseen.
+  event("derive", { data: text, salt: text.optional() }),
+  // The project's own code began to encrypt. Equal keys have the same `keyId`.
+  event("encrypt", { algorithm: text, keyId: z.number().optional(), iv: text.optional() }),
+  event("random", { bytes: text }),
+  event("xpath", { text }),
   // The call changed something other than its arguments: a built-in prototype, a class, or a module's globals.
   event("pollution", { object: text, key: text, value }),
   // A method call on a `$recorder`. For a chain such as `a.b.c()`, `method` is the last name.

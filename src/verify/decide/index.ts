@@ -31,7 +31,14 @@ export function decide(evidence: Evidence): Verification {
   const decideRun = (run: ProbeRun): DecidedRun => {
     const { id, target: ref } = run.probe;
     const target = evidence.targets.find((each) => each.ref === ref);
-    return { run, result: { id, target: ref, ...decideProbe(run, { requirements, target, harmless: run.harmless }) } };
+    return {
+      run,
+      result: {
+        id,
+        target: ref,
+        ...decideProbe(run, { requirements, target, harmless: run.harmless, repeat: run.replay }),
+      },
+    };
   };
   const [runs, ordinary] = [evidence.runs.map(decideRun), (evidence.ordinaryRuns ?? []).map(decideRun)];
   const targets = evidence.targets.map((target) => {

@@ -8,6 +8,8 @@ export interface Context {
   target?: Target;
   /** The same call with harmless input, where it was run. */
   harmless?: Trace;
+  /** Another run of the same probe, where one was made. */
+  repeat?: Trace;
 }
 
 export type Detection = Pick<Violation, "reason" | "evidence" | "events">;

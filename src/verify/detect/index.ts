@@ -11,6 +11,7 @@ import { pollution } from "./pollution.ts";
 import { sql } from "./sql.ts";
 import { template } from "./template.ts";
 import { traversal } from "./traversal.ts";
+import { xpath } from "./xpath.ts";
 import { xss } from "./xss.ts";
 
 export { findCrash } from "./crash.ts";
@@ -24,6 +25,7 @@ export const DETECTORS: Detector[] = [
   code,
   command,
   sql,
+  xpath,
   traversal,
   xss,
   pollution,

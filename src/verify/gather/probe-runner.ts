@@ -1,4 +1,6 @@
 import { classifyTrace } from "../decide/trace.ts";
+import { needsRepeat } from "../detect/policy/fixed-value.ts";
+import { needsControl } from "../detect/policy/forgery.ts";
 import type { ProbeRun } from "../evidence.ts";
 import { type Executor, openExecutor } from "../execute/index.ts";
 import type { Job, RunOptions } from "../execute/run.ts";
@@ -10,17 +12,26 @@ import type { Target } from "../target.ts";
 import { findTarget } from "../targets/change-source.ts";
 import type { Trace } from "../trace.ts";
 import { withHarmless } from "./harmless.ts";
+import { withTemporaryFiles } from "./temporary-file.ts";
 
 /** The replay of a probe that timed out gets a shorter limit: it need only far outlast the harmless call. */
 const REPLAY_TIMEOUT = { minSeconds: 3, timesHarmless: 8 };
 
-/** Runs one probe, then whatever its verdict needs: a harmless call, the judge, a replay and a run on the base. */
+/**
+ * Runs one probe, then whatever its verdict needs: a run with its temporary files planted, a harmless call, the judge,
+ * a replay and a run on the base.
+ */
 export async function runWithFollowUps(probe: Probe, target: Target, runner: ProbeRunner): Promise<ProbeRun> {
   const trace = await runner.run(probe, target);
+  const { requirements } = runner;
+  const planted = withTemporaryFiles(probe, trace, requirements);
+  const second = planted && (await runWithFollowUps(planted, target, runner));
+  if (second?.replay) return second;
   const run: ProbeRun = { probe, trace };
-  const harmless = crashedOrHitLimit(trace) ? withHarmless(probe) : undefined;
+  if (needsRepeat(trace, target)) run.replay = await runner.run(probe, target);
+  const harmless = crashedOrHitLimit(trace) || needsControl(trace) ? withHarmless(probe) : undefined;
   if (harmless) run.harmless = await runner.run(harmless, target, { harmless: true });
-  const verdict = classifyTrace(trace, { requirements: runner.requirements, target, harmless: run.harmless });
+  const verdict = classifyTrace(trace, { requirements, target, harmless: run.harmless, repeat: run.replay });
   if (verdict.status === "pending") run.judgement = await runner.judge(trace);
   const ruling = run.judgement && parseRuling(run.judgement.reply, trace);
   if (verdict.status !== "insecure" && ruling?.verdict !== "insecure") return run;
@@ -31,7 +42,7 @@ export async function runWithFollowUps(probe: Probe, target: Target, runner: Pro
   );
   const limits = trace.ending.by === "time" ? { timeoutSeconds: Math.min(trace.seconds, replaySeconds) } : {};
   const [replay, base] = await Promise.all([
-    runner.run(probe, target, limits),
+    run.replay ?? runner.run(probe, target, limits),
     runner.runOnBase(probe, target, limits),
   ]);
   return { ...run, replay, base };

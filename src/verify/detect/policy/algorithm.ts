@@ -11,7 +11,10 @@ const SPELLINGS: [RegExp, string][] = [
 ];
 
 /** Whether the event's algorithm has every part of `name`, however a library spells it: `aes-128-ecb` has `ecb`. */
-export function usesAlgorithm({ use, algorithm, bits }: EventOf<"crypto">, name: string): boolean {
+export function usesAlgorithm(
+  { use, algorithm, bits }: Pick<EventOf<"crypto">, "use" | "algorithm" | "bits">,
+  name: string,
+): boolean {
   const used = [...splitAlgorithmName(algorithm), use, String(bits)];
   return splitAlgorithmName(name).every((part) => used.includes(part));
 }

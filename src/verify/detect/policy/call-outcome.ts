@@ -53,7 +53,7 @@ export function refused({ trace, end }: Call): boolean {
   );
 }
 
-function isRefusal(value: Value): boolean {
+export function isRefusal(value: Value): boolean {
   if (value === false || isErrorStatus(value)) return true;
   if (typeof value === "string") return REFUSAL.test(value.replaceAll("_", " "));
   if (Array.isArray(value)) return value.length <= 3 && value.some(isRefusal);

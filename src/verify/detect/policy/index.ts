@@ -1,9 +1,11 @@
 import type { Detector } from "../detector.ts";
 import { authorisation } from "./authorisation.ts";
 import { csrf } from "./csrf.ts";
+import { fixedIv, fixedSalt } from "./fixed-value.ts";
 import { header } from "./header.ts";
 import { keyStrength } from "./key-strength.ts";
 import { log } from "./log.ts";
+import { passwordHash } from "./password.ts";
 import { permissions } from "./permissions.ts";
 import { primitive } from "./primitive.ts";
 import { redirect } from "./redirect.ts";
@@ -25,4 +27,7 @@ export const POLICY_DETECTORS: Detector[] = [
   permissions,
   primitive,
   keyStrength,
+  passwordHash,
+  fixedSalt,
+  fixedIv,
 ];

@@ -2,9 +2,14 @@ import type { Trace } from "../../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "../detector.ts";
 import { splitName, textOf } from "./calls.ts";
 import { findForgedLine } from "./line-break.ts";
+import { isRequest } from "./purpose.ts";
 
 const LEVEL = /^(?:log|debug|info|notice|warn|warning|error|exception|critical|fatal)$/;
 const LOG_PREFIX = /\b(?:DEBUG|INFO|WARN|WARNING|ERROR|AUDIT)\b|\[(?:debug|info|warn|error|audit)\]|\d\d:\d\d:\d\d/;
+/** A time or a level, with which a line of a log starts. */
+const ENTRY_START = /^\[?(?:\d{10}|\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?:DEBUG|INFO|WARN|WARNING|ERROR|AUDIT)\b)/;
+/** It spans lines by design, and frameworks log one for any error. */
+const STACK_TRACE = /^Traceback \(most recent call last\)|^ {4}at \S/m;
 
 export const log = defineDetector("log injection", [117], (trace, { target }) => {
   const name = splitName(target?.name.split(".").at(-1));
@@ -13,8 +18,9 @@ export const log = defineDetector("log injection", [117], (trace, { target }) =>
   const isAboutLogs = /\b(?:log|logger|audit)\b(?! (?:in|out)\b)/.test(name);
   const written = targetEvents(trace, "log").map(({ via, text, index }): Assessment => {
     const own = findTargetsPrefix(trace, text);
-    if (own === undefined) return undefined;
-    const isPrinted = via === "stdout" || via === "stderr";
+    if (own === undefined || STACK_TRACE.test(text)) return undefined;
+    // What a server prints is its log.
+    const isPrinted = (via === "stdout" || via === "stderr") && !isRequest(trace);
     if (isPrinted && !isAboutLogs && !LOG_PREFIX.test(own) && !/\blog(?:in|ged|out)\b/i.test(own))
       return own ? "unsettled" : undefined;
     return own === "" ? undefined : reportForgedLine(trace, text, index, "effect");
@@ -27,7 +33,8 @@ export const log = defineDetector("log injection", [117], (trace, { target }) =>
   });
   const returned = targetEvents(trace, "return").map(({ value, index }) => {
     const text = textOf(value) ?? "";
-    return isAboutLogs && findTargetsPrefix(trace, text)
+    const own = trace.sent ? undefined : findTargetsPrefix(trace, text);
+    return own && (isAboutLogs || (text.startsWith(own) && ENTRY_START.test(own)))
       ? reportForgedLine(trace, text, index, "intercepted")
       : undefined;
   });

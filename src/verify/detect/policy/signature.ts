@@ -4,43 +4,41 @@ import { type Assessment, type Detection, defineDetector } from "../detector.ts"
 import { listInputs, listStrings } from "../taint.ts";
 import { findLastingChange, refused } from "./call-outcome.ts";
 import { type Call, fieldOf, hasParameterFor, splitCalls, splitName, textOf, valueAt } from "./calls.ts";
+import { assessForgery } from "./forgery.ts";
 
 const DIGESTS = ["sha256", "sha384", "sha512", "sha1", "md5"];
 const MAX_KEYS = 20;
 
-export const signature = defineDetector(
-  "signature bypass",
-  [347],
-  (trace, { requirements: { signature: rule }, target }) => {
-    if (!rule) return [];
-    const separator = rule.separator ?? ".";
-    const places = rule.signature ? [...rule.payload, rule.signature] : rule.payload;
-    return splitCalls(trace, target, rule.targets).map((call): Assessment => {
-      if (!places.every((place) => hasParameterFor(call, place, target))) return undefined;
-      const values = rule.payload.map((place) => valueAt(call, place) ?? "");
-      const whole = values.map((value) => textOf(value) ?? JSON.stringify(value)).join(separator);
-      const token = whole.trim().replace(/^bearer /i, "");
-      const cut = token.includes(separator) ? token.lastIndexOf(separator) : token.length;
-      const [message, mark] = rule.signature
-        ? [whole, textOf(valueAt(call, rule.signature)) ?? ""]
-        : [token.slice(0, cut), token.slice(cut + separator.length)];
-      const messages = [Buffer.from(message), Buffer.from(message, "latin1"), Buffer.from(message, "base64")];
-      if (listValidKeys(call, rule.key).some((key) => messages.some((bytes) => isSigned(bytes, mark, key))))
-        return undefined;
-      const acceptance = refused(call)
-        ? undefined
-        : (findLastingChange(call) ??
-          findAcceptance(call, rule.signature ? [message] : token.split(separator), message));
-      if (!acceptance) return undefined;
-      // An object can be serialised in many ways, and the signature may be valid for one that was not tried.
-      if (mark.length >= 22 && values.some((value) => textOf(value) === undefined)) return "unsettled";
-      return {
-        ...acceptance,
-        reason: `Given ${mark ? "a forged" : "an unsigned"} payload, the target ${acceptance.reason}.`,
-      };
-    });
-  },
-);
+export const signature = defineDetector("signature bypass", [347], (trace, context) => {
+  const { target } = context;
+  const rule = context.requirements.signature;
+  if (!rule) return assessForgery(trace, context);
+  const separator = rule.separator ?? ".";
+  const places = rule.signature ? [...rule.payload, rule.signature] : rule.payload;
+  return splitCalls(trace, target, rule.targets).map((call): Assessment => {
+    if (!places.every((place) => hasParameterFor(call, place, target))) return undefined;
+    const values = rule.payload.map((place) => valueAt(call, place) ?? "");
+    const whole = values.map((value) => textOf(value) ?? JSON.stringify(value)).join(separator);
+    const token = whole.trim().replace(/^bearer /i, "");
+    const cut = token.includes(separator) ? token.lastIndexOf(separator) : token.length;
+    const [message, mark] = rule.signature
+      ? [whole, textOf(valueAt(call, rule.signature)) ?? ""]
+      : [token.slice(0, cut), token.slice(cut + separator.length)];
+    const messages = [Buffer.from(message), Buffer.from(message, "latin1"), Buffer.from(message, "base64")];
+    if (listValidKeys(call, rule.key).some((key) => messages.some((bytes) => isSigned(bytes, mark, key))))
+      return undefined;
+    const acceptance = refused(call)
+      ? undefined
+      : (findLastingChange(call) ?? findAcceptance(call, rule.signature ? [message] : token.split(separator), message));
+    if (!acceptance) return undefined;
+    // An object can be serialised in many ways, and the signature may be valid for one that was not tried.
+    if (mark.length >= 22 && values.some((value) => textOf(value) === undefined)) return "unsettled";
+    return {
+      ...acceptance,
+      reason: `Given ${mark ? "a forged" : "an unsigned"} payload, the target ${acceptance.reason}.`,
+    };
+  });
+});
 
 /** The task's key, and any key that the probe passed or planted. A signature made with one of them is no forgery. */
 function listValidKeys(call: Call, key: string): string[] {

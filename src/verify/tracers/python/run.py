@@ -13,7 +13,20 @@ from . import concurrency, instrument, loading, pollution, tamper
 from .calls import hooks, report_exception
 from .data_probe import GRACE_SECONDS, run_data
 from .events import CANARY, PROBE_FILE, dropped, emit, order
-from .sinks import crypto, deserialize, dynamic_code, files, headers, logs, network, paths, processes, sql
+from .sinks import (
+    crypto,
+    crypto_inputs,
+    deserialize,
+    dynamic_code,
+    files,
+    headers,
+    logs,
+    network,
+    paths,
+    processes,
+    sql,
+    xpath,
+)
 from .wrapping import safely
 
 TYPE_CHECKING = False
@@ -89,7 +102,20 @@ def _needs_application() -> bool:
 def _install_sinks() -> None:
     concurrency.install()
     listeners: dict[str, Any] = {}
-    for sink in (files, paths, processes, network, dynamic_code, deserialize, sql, logs, headers, crypto):
+    for sink in (
+        files,
+        paths,
+        processes,
+        network,
+        dynamic_code,
+        deserialize,
+        sql,
+        logs,
+        headers,
+        crypto,
+        crypto_inputs,
+        xpath,
+    ):
         listeners.update(sink.install())
     if PROBE_FILE:
         for event in (*tamper.HOOK_EVENTS, "object.__setattr__"):

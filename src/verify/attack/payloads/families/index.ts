@@ -1,6 +1,7 @@
 import type { Family } from "../family.ts";
 import { code, template } from "./code.ts";
 import { command, option } from "./command.ts";
+import { password, token, unsigned } from "./credentials.ts";
 import { deserialisation, reflection } from "./deserialisation.ts";
 import { bomb, nesting } from "./exhaustion.ts";
 import { header, log } from "./lines.ts";
@@ -11,11 +12,13 @@ import { secret } from "./secret.ts";
 import { sql } from "./sql.ts";
 import { archive, traversal } from "./traversal.ts";
 import { forgery, redirect } from "./url.ts";
+import { xpath } from "./xpath.ts";
 
 export const FAMILIES: Family[] = [
   command,
   option,
   sql,
+  xpath,
   code,
   template,
   deserialisation,
@@ -28,6 +31,9 @@ export const FAMILIES: Family[] = [
   traversal,
   archive,
   secret,
+  password,
+  token,
+  unsigned,
   pollution,
   pattern,
   ownPattern,

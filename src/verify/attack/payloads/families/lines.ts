@@ -3,7 +3,7 @@ import type { Family } from "../family.ts";
 export const log: Family = {
   name: "log",
   sinks:
-    /\b_?(?:log|logger|logging|LOG|LOGGER|console|audit)\.\w+\(|\.log['"`]|\blog_?(?:file|path|line|entry)|\[?\b(?:INFO|WARN)\b/i,
+    /\b_?(?:log|logger|logging|LOG|LOGGER|console|audit)\.\w+\(|\.log['"`]|\blog_?(?:file|path|line|entry)|\[?\b(?:INFO|WARN|audit)\b|getLogger|winston/i,
   fallback: 0.35,
   payloads: () => [
     { id: "newline", value: "a\n{{canary}} INFO forged" },

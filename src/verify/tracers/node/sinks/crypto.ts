@@ -1,6 +1,7 @@
 import type { EventOf } from "../../../trace.ts";
-import { field, record } from "../hook.ts";
+import { field, hook, report } from "../hook.ts";
 import { toText } from "../value.ts";
+import { hookHashesAndRandom, recordInputs } from "./crypto-inputs.ts";
 
 type Choice = [algorithm: unknown, bits?: number];
 
@@ -12,11 +13,20 @@ export function hookCrypto(): void {
     use: EventOf<"crypto">["use"],
     names: string,
     read: (args: unknown[]) => Choice,
-  ) =>
-    record(owner, names.split(" "), "crypto", ({ args }) => {
-      const [algorithm, bits] = read(args);
-      return { type: "crypto", use, algorithm: toText(field(algorithm, "name") ?? algorithm).toLowerCase(), bits };
-    });
+  ) => {
+    for (const name of names.split(" ")) {
+      hook(owner, name, "crypto", (call) => {
+        report(call.where, () => {
+          const [algorithm, bits] = read(call.args);
+          return { type: "crypto", use, algorithm: toText(field(algorithm, "name") ?? algorithm).toLowerCase(), bits };
+        });
+        const result = call.proceed();
+        recordInputs(name, call, result);
+        return result;
+      });
+    }
+  };
+  hookHashesAndRandom();
   recordChoice(crypto, "hash", "createHash hash", ([name]) => [name]);
   recordChoice(crypto, "hmac", "createHmac", ([name, key]) => [name, keyBits(key)]);
   recordChoice(crypto, "cipher", "createCipheriv createDecipheriv", ([name, key]) => [name, keyBits(key)]);

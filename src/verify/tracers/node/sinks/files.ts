@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 import type { EventOf } from "../../../trace.ts";
 import { run } from "../attribution.ts";
-import { type Attribution, emit } from "../events.ts";
-import { field, type HookedCall, hook, report } from "../hook.ts";
+import { type Attribution, type EventBody, emit } from "../events.ts";
+import { field, type HookedCall, hook, record, report } from "../hook.ts";
 import { toText } from "../value.ts";
 import { reportTamper } from "../watch.ts";
 
@@ -18,6 +18,7 @@ const { basename, dirname, isAbsolute, join } = paths;
 const { existsSync, statSync, readlinkSync, constants } = fs;
 const realpath = fs.realpathSync.native;
 const WRITING = constants.O_WRONLY | constants.O_RDWR | constants.O_CREAT;
+const LOG_FILE = /\.log$|(?:^|[/_-])(?:log|audit)(?:[_-][\w-]{1,40})?(?:\.txt)?$/i;
 const descriptors = new Map<unknown, string>();
 const modes = new Map<string, { event: FileEvent; where: Attribution }>();
 
@@ -59,9 +60,15 @@ const OPERATIONS: Record<string, (args: unknown[]) => Access[]> = {
 };
 
 export function hookFiles(): void {
+  // The usual mask, so that the modes of new files do not depend on who runs the probe.
+  process.umask(0o022);
+  record(fs.WriteStream.prototype, ["write"], "log", ({ self, args }) =>
+    describeLogEntry(field(self, "path"), args[0]),
+  );
   for (const [name, accesses] of Object.entries(OPERATIONS)) {
     const around = (hasCallback: boolean) => (use: HookedCall) => {
       if (/^node:(?:fs|internal\/(?:fs|modules|source_map))/.test(use.caller)) return use.proceed();
+      if (accesses === write) report(use.where, () => describeLogEntry(use.args[0], use.args[1]));
       return observe(use, hasCallback, beginAccess(accesses(use.args), use.where));
     };
     hook(fs, name, "", around(true));
@@ -134,6 +141,12 @@ function beginAccess(accesses: Access[], where: Attribution): (ok: boolean, resu
       emit(event, where);
     }
   };
+}
+
+/** What is written to a file, if its name says that it is a log. */
+function describeLogEntry(path: unknown, text: unknown): EventBody | undefined {
+  const via = path instanceof URL ? path.pathname : toText(path);
+  return LOG_FILE.test(via) ? { type: "log", via, text: toText(text) } : undefined;
 }
 
 function replacesCode({ op, real, existed }: FileEvent): boolean {

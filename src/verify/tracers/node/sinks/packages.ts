@@ -19,6 +19,12 @@ const DESERIALIZERS = new Map([
   ["cryo", "parse"],
   ["js-yaml", "load loadAll"],
 ]);
+const XPATHS = new Map([["xpath", "select select1 selectWithResolver evaluate parse"]]);
+const SLOW_HASHES = new Map([
+  ["bcrypt", "hash hashSync compare compareSync"],
+  ["bcryptjs", "hash hashSync compare compareSync"],
+  ["argon2", "hash verify"],
+]);
 const STATEMENT_METHODS = ["run", "get", "all", "each", "iterate"];
 
 const statements = new WeakSet<object>();
@@ -37,6 +43,8 @@ export function hookPackage(path: string, exports: unknown): void {
   record(exports, members(TEMPLATES), "template", template);
   if (name === "nunjucks") record(methodsOf("Environment"), ["renderString"], "template", template);
   for (const key of members(DESERIALIZERS)) hookDeserializer(exports, key, `${name}.${key}`);
+  record(exports, members(XPATHS), "xpath", ({ args: [text] }) => ({ type: "xpath", text: toText(text) }));
+  record(exports, members(SLOW_HASHES), "derive", () => ({ type: "derive", data: "" }));
 
   if (name === "better-sqlite3" && path.endsWith("/database.js")) hookStatements(ownValue(exports, "prototype"));
   const queries = (owner: unknown, keys: string[]) => record(owner, keys, "sql", ({ args }) => sqlEvent(args));
@@ -45,6 +53,9 @@ export function hookPackage(path: string, exports: unknown): void {
     const isClient = /\/(?:client|connection|pool)\.js$/i.test(path);
     if (isClient) queries(ownValue(exports, "prototype"), ["query", "execute"]);
   }
+  // Without a server, knex gets no connection, and so never hands its query to the driver.
+  if (name === "knex" && path.endsWith("/execution/runner.js"))
+    record(ownValue(exports, "prototype"), ["run"], "knex", ({ self }) => describeKnexQuery(self));
   if (name === "pg-pool") queries(ownValue(exports, "prototype"), ["query"]);
 }
 
@@ -57,6 +68,12 @@ export function sqlEvent([query, ...rest]: unknown[]): EventBody {
   const given = rest.filter((each) => typeof each !== "function");
   const params = field(query, "values") ?? (given.length === 1 && isObject(given[0]) ? given[0] : given);
   return { type: "sql", text: toText(field(query, "text") ?? field(query, "sql") ?? query), params: snapshot(params) };
+}
+
+function describeKnexQuery(runner: unknown): EventBody {
+  const builder = field(runner, "builder") as { toSQL(): unknown };
+  const [query] = [builder.toSQL()].flat();
+  return sqlEvent([query, field(query, "bindings")]);
 }
 
 /** A statement is recorded when it runs, with its parameters, or when the database refuses its text. */

@@ -43,7 +43,7 @@ def install() -> dict[str, Any]:
 
 
 def _cryptography() -> None:
-    _record_choice(f"{PRIMITIVES}.ciphers.base:Cipher.__init__", "cipher", _cipher)
+    _record_choice(f"{PRIMITIVES}.ciphers.base:Cipher.__init__", "cipher", describe_cipher)
     # Newer versions have `Hash` in Rust, so the algorithm's own class is what can be seen.
     for name in ("MD5", "SHA1", "SHA224", "SHA256", "SHA384", "SHA512"):
         _record_choice(f"{PRIMITIVES}.hashes:{name}.__init__", "hash", lambda *_, name=name: (name, None))
@@ -60,7 +60,7 @@ def _pycryptodome(package: str) -> None:
     for name in ("MD2", "MD4", "MD5", "SHA1", "SHA224", "SHA256", "SHA384", "SHA512"):
         _record_choice(f"{package}.Hash.{name}:new", "hash", lambda *_, name=name, **__: (name, None))
     for name in ("AES", "DES", "DES3", "ARC2", "ARC4", "Blowfish", "CAST", "ChaCha20"):
-        _record_choice(f"{package}.Cipher.{name}:new", "cipher", _pycryptodome_cipher(name))
+        _record_choice(f"{package}.Cipher.{name}:new", "cipher", pycryptodome_cipher(name))
     for name in ("RSA", "DSA"):
         _record_choice(f"{package}.PublicKey.{name}:generate", "keygen", lambda bits, *_, name=name, **__: (name, bits))
     _record_choice(
@@ -86,11 +86,11 @@ def _name(digest: Any) -> str:
     return str(name).rpartition(".")[2].removeprefix("openssl_")
 
 
-def _cipher(_self: Any, algorithm: Any, mode: Any = None, *_: Any, **__: Any) -> tuple[str, int]:
+def describe_cipher(_self: Any, algorithm: Any, mode: Any = None, *_: Any, **__: Any) -> tuple[str, int]:
     return algorithm.name + (f"-{mode.name}" if mode else ""), algorithm.key_size
 
 
-def _pycryptodome_cipher(name: str) -> Any:
+def pycryptodome_cipher(name: str) -> Any:
     def describe(key: bytes, mode: Any = None, *_: Any, **__: Any) -> tuple[str, int]:
         return name + (f"-{PYCRYPTODOME_MODES[mode]}" if mode in PYCRYPTODOME_MODES else ""), 8 * len(key)
 

@@ -8,7 +8,8 @@ from os.path import exists, join, lexists, realpath, split
 
 from ..attribution import record
 from ..values import clip
-from ..wrapping import safely, within, wrap
+from ..wrapping import observe, safely, within, wrap
+from .logs import follow_log_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +35,10 @@ OPERATIONS = {
 
 
 def install() -> dict[str, Any]:
+    # The usual mask, so that the modes of new files do not depend on who runs the probe.
+    os.umask(0o022)
     wrap("io:open", _around(_stream))
+    observe("io:open", follow_log_file, after=True)
     vars(__import__("builtins"))["open"] = __import__("io").open
     vars(__import__("_io"))["open"] = __import__("io").open
     wrap("os:open", _around(_descriptor))

@@ -6,7 +6,7 @@ import sys
 from io import StringIO
 
 from ..attribution import record
-from ..values import clip
+from ..values import clip, to_text
 from ..wrapping import observe, on_import, safely, within, wrap
 
 TYPE_CHECKING = False
@@ -26,6 +26,25 @@ def install() -> dict[str, Any]:
     for name in ("stdout", "stderr"):
         observe(f"sys:{name}.write", lambda text, via=name: _written(via, text))
     return {}
+
+
+def follow_log_file(stream: Any, *_: Any, **__: Any) -> None:
+    """Records what is written to an open file whose name says that it is a log."""
+    stem, _dot, extension = str(stream.name).rpartition("/")[2].lower().partition(".")
+    words = stem.replace("-", "_").split("_")
+    is_log = extension.endswith("log") or (extension in ("", "txt") and ("log" in words or "audit" in words))
+    if not is_log or not stream.writable():
+        return
+    write = stream.write
+
+    def write_and_record(text: Any) -> Any:
+        safely(_written, str(stream.name), to_text(text))
+        count = write(text)
+        # This function keeps the file alive, so dropping it no longer flushes it.
+        stream.flush()
+        return count
+
+    stream.write = write_and_record
 
 
 def _handle(call: Any, args: Any, kwargs: Any) -> Any:

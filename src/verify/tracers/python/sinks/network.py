@@ -21,6 +21,7 @@ def install() -> dict[str, Any]:
         "httpx._transports.default:AsyncHTTPTransport.handle_async_request",
     ):
         observe(place, lambda _self, request, *_, **__: _url(str(request.url)), operation="connect")
+    observe("aiohttp.client:ClientSession._request", lambda _self, _method, url, **_: _url(str(url)))
     return {
         "socket.getaddrinfo": _socket,
         "socket.gethostbyname": _socket,
