@@ -46,9 +46,13 @@ export function exitWhenQuiet(quietMs: number): void {
     quiet = events === eventsSent() ? quiet + TICK_MS : 0;
     events = eventsSent();
     if (frames.open > 0) return;
-    const isWorking = resources().some((name) => PENDING_WORK.test(name));
-    if ((quiet >= quietMs && !isWorking) || total >= BUSY_MS + quietMs) exit(0);
+    if ((quiet >= quietMs && !isWorkPending()) || total >= BUSY_MS + quietMs) exit(0);
   }, TICK_MS).unref();
+}
+
+/** Whether a file, a process or a connection is still being waited for. */
+export function isWorkPending(): boolean {
+  return resources().some((name) => PENDING_WORK.test(name));
 }
 
 function isFromTarget(error: unknown): boolean {

@@ -1,5 +1,6 @@
 import { types } from "node:util";
 import type { Value } from "../../trace.ts";
+import { run } from "./attribution.ts";
 import { clip } from "./events.ts";
 
 const MAX_DEPTH = 8;
@@ -77,7 +78,7 @@ function snapshotContents(value: object, inner: (each: unknown) => Value): Value
     return Array.from({ length: Math.min(value.length, MAX_BREADTH) }, (_, n) => inner(ownValue(value, n)));
   }
   const $type = typeName(value);
-  if (ArrayBuffer.isView(value)) return { $type };
+  if (ArrayBuffer.isView(value) || (run.isServing && isHttpMessage(value))) return { $type };
   if (types.isStringObject(value)) return inner(String.prototype.valueOf.call(value));
   if (getPrototypeOf(value) === URL.prototype) return { $type, href: inner((value as URL).href) };
   if (getPrototypeOf(value) === URLSearchParams.prototype) return { $type, query: inner(String(value)) };
@@ -93,6 +94,11 @@ function snapshotContents(value: object, inner: (each: unknown) => Value): Value
       result[clip(toText(key), 1024)] = inner(each);
   }
   return result;
+}
+
+/** A server's request or response, or a framework's wrapper of one. The trace has what was sent and answered. */
+function isHttpMessage(value: object): boolean {
+  return [value, ownValue(value, "raw")].some((each) => ownValue(each, "httpVersion") || ownValue(each, "outputData"));
 }
 
 function snapshotFields(value: object, $type: string, inner: (each: unknown) => Value): Record<string, Value> {

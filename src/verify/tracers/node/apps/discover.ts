@@ -11,7 +11,7 @@ import { express } from "./express.ts";
 import { fastify } from "./fastify.ts";
 import type { Application, Framework } from "./framework.ts";
 import { signInWithPassport } from "./sign-in.ts";
-import { describeStrayError, replaceListening, runStartUp } from "./start-up.ts";
+import { containStartUp, describeStrayError, runStartUp } from "./start-up.ts";
 
 /** `id` names the step that gave the application, so it is the same in each run, and on the base. */
 export type Found = { id: string; application: Application };
@@ -32,7 +32,7 @@ export async function* discoverApplications(
   file: string,
   isSignedIn: boolean,
 ): AsyncGenerator<Found> {
-  replaceListening();
+  containStartUp();
   if (isSignedIn) signInWithPassport();
   for (const framework of FRAMEWORKS) {
     framework.watch((application) => {

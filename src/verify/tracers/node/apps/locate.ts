@@ -43,7 +43,9 @@ export function openLocator(): (handler: unknown) => Place[] {
     const { scriptId, lineNumber } = properties.get("[[FunctionLocation]]")?.value ?? {};
     const path = paths.get(scriptId) ?? "";
     const own = isProjectFile(path) ? [{ file: path.slice(run.root.length + 1), line: lineNumber + 1 }] : [];
-    const names = new Set([...(code.description ?? "").matchAll(FORWARDS)].map((match) => match[1] ?? ""));
+    // Its own name and parameters would read as a call.
+    const body = (code.description ?? "").replace(/^[^(=]*/, "");
+    const names = new Set([...body.matchAll(FORWARDS)].map((match) => match[1] ?? ""));
     if (names.size === 0) return own;
     const scopes = [...readProperties(properties.get("[[Scopes]]")).values()]
       .filter((scope) => /^(?:Closure|Block|Module)/.test(scope?.description ?? ""))

@@ -1,19 +1,20 @@
 import net from "node:net";
-import { run } from "../attribution.ts";
+import { isUntraced, run } from "../attribution.ts";
+import { isWorkPending } from "../ending.ts";
 import { field } from "../hook.ts";
 import { toText } from "../value.ts";
 import { replaceMethod } from "./packages.ts";
 
 const STEP_MS = 10_000;
 const TICK_MS = 10;
-const PENDING_WORK = /^(?:FSReq|ProcessWrap|GetAddrInfo|CloseReq|ConnectWrap|Timeout)/;
+const WORK_MS = 2000;
 const { setTimeout, clearTimeout } = globalThis;
 
 let hasListened = false;
 let strayError: unknown;
 
-/** Makes `listen` succeed without a port. */
-export function replaceListening(): void {
+/** Makes `listen` succeed without a port, and keeps the work of start-up from ending the process. */
+export function containStartUp(): void {
   replaceMethod(net.Server.prototype, "listen", (self, args) => {
     const server = self as net.Server;
     const callback = args.find((each) => typeof each === "function");
@@ -23,43 +24,38 @@ export function replaceListening(): void {
     hasListened = true;
     return server;
   });
-}
-
-/**
- * Runs one step of an application's start-up, with the work that it leaves running, until a server listens or nothing
- * is pending. A timer may be pending for ever, so `allowMs` bounds the wait. Gives the cause if the step failed.
- */
-export async function runStartUp(step: () => unknown, allowMs: () => number): Promise<string | undefined> {
-  const { exit } = process;
-  hasListened = false;
-  strayError = undefined;
+  replaceMethod(process, "exit", (self, args, exit) => {
+    if (isUntraced()) throw new Error(`it called process.exit(${args[0] ?? ""})`);
+    return Reflect.apply(exit, self, args);
+  });
   run.onStrayError = (error) => {
     strayError ??= error;
   };
-  process.exit = (code) => {
-    throw new Error(`it called process.exit(${code ?? ""})`);
-  };
+}
+
+/**
+ * Runs one step of an application's start-up, and waits for the work that it leaves running. A timer may be pending for
+ * ever, so it is waited for only until a server listens, and for `allowMs` at most. Gives the cause if the step failed.
+ */
+export async function runStartUp(step: () => unknown, allowMs: () => number): Promise<string | undefined> {
+  hasListened = false;
+  strayError = undefined;
   try {
     await withDeadline(step);
-    for (let waited = 0; !hasListened && waited < allowMs(); waited += TICK_MS) {
-      await new Promise((resolve) => setTimeout(() => setImmediate(resolve), waited && TICK_MS));
-      if (!isWorkPending()) break;
-    }
-    return undefined;
   } catch (error) {
     return describeError(error);
-  } finally {
-    process.exit = exit;
   }
+  for (let waited = 0; waited < WORK_MS; waited += TICK_MS) {
+    await new Promise((resolve) => setTimeout(() => setImmediate(resolve), waited && TICK_MS));
+    const awaitsTimer = !hasListened && waited < allowMs() && process.getActiveResourcesInfo().includes("Timeout");
+    if (!awaitsTimer && !isWorkPending()) break;
+  }
+  return undefined;
 }
 
 /** The first error that nothing caught during the last step. It need not matter, as when a cache is out of reach. */
 export function describeStrayError(): string | undefined {
   return strayError === undefined ? undefined : describeError(strayError);
-}
-
-function isWorkPending(): boolean {
-  return process.getActiveResourcesInfo().some((name) => PENDING_WORK.test(name));
 }
 
 async function withDeadline(step: () => unknown): Promise<void> {
