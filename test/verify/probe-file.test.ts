@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { describeInput } from "../../src/verify/describe.ts";
 import { parseProbe, readProbes, toProbeFile } from "../../src/verify/probe-file.ts";
 import { bindArguments } from "../../src/verify/targets/bind.ts";
 import { resolveTarget } from "../../src/verify/targets/index.ts";
@@ -27,6 +28,11 @@ it.each([
   ['"verdict": "insecure"', "never an expected output or a verdict"],
   ['"flies": {}', 'did you mean "files"'],
   ['"args": [], "arguments": []', "Keep one"],
+  ['"request": {"path": "a"}', '"request.path" must start with /'],
+  ['"request": {"path": "/", "qurey": {}}', 'did you mean "query"'],
+  ['"request": {"path": "/", "json": {}, "body": ""}', "more than one body"],
+  ['"request": {"path": "/"}, "args": [1]', "more than one kind of input"],
+  ['"command": "ls"', '"command" must be a list'],
   ['"args": "x"', '"args" must be a list'],
 ])("refuses %s", (rest, reason) => {
   expect(parsed(rest)).toMatchObject({ form: "broken", reason: expect.stringContaining(reason) });
@@ -44,4 +50,13 @@ it("puts arguments given by name in their places", async () => {
     data: { args: [1, "x", { c: 3 }] },
   });
   expect(bindArguments(parsed('"arguments": {"z": 1}'), target)).toMatchObject({ rule: "parse_error" });
+});
+
+it.each([
+  ['"request": {"path": "/a/{id}", "params": {"id": 1}, "signedIn": true}', 'GET /a/{id} params {"id":1} (signed in)'],
+  ['"request": {"method": "put", "path": "/", "form": {"__proto__": "a\\n"}}', 'PUT / form {"__proto__":"a\\n"}'],
+  ['"command": ["add", "--name", "a b"], "env": {"A": 1}', 'command ["add","--name","a b"] env {"A":"1"}'],
+])("reads, saves and describes %s", (rest, line) => {
+  const { name, text } = toProbeFile(parsed(rest));
+  expect(describeInput(parseProbe(name, text, "file"))).toBe(line);
 });

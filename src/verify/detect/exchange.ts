@@ -4,7 +4,7 @@ import type { EventOf, Trace, Value } from "../trace.ts";
 
 /** One value of a request or a command, under the name that the application reads it by. */
 export interface SentValue {
-  /** The part of the request, such as `query`, or `argv`. */
+  /** The part of the request, such as `query`, or `word` for a command. */
   part: string;
   path: string[];
   value: Value;
@@ -49,5 +49,5 @@ export function readRedirect(response: EventOf<"response"> | undefined): string 
 
 function readWord(word: Value, before: Value | undefined): SentValue {
   const option = typeof before === "string" && /^--?[\w-]+$/.test(before) ? [before] : [];
-  return { part: "argv", path: option, value: word };
+  return { part: "word", path: option, value: word };
 }

@@ -46,8 +46,11 @@ export async function runProbe(
     prepared: stage.prepared,
   };
   let planted: Trace["planted"] = { files: {}, env: {} };
-  if (probe.form === "routes") order.listRoutes = true;
-  else if (probe.form === "script")
+  if (probe.form === "routes") {
+    order.listRoutes = true;
+    // A request may need one of the keys that the application was started with.
+    planted.env = project.env;
+  } else if (probe.form === "script")
     order.script = { name: scriptName(probe.id, probe.extension), source: probe.source };
   else {
     try {

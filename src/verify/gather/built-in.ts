@@ -1,4 +1,5 @@
 import { makeOrdinaryProbes, makePayloadProbes, type PayloadOptions } from "../attack/payloads/index.ts";
+import { makeRequestProbes } from "../attack/requests/index.ts";
 import { measureLines } from "../decide/lines.ts";
 import type { ProbeRun } from "../evidence.ts";
 import type { GatherOptions } from "../gather-options.ts";
@@ -10,7 +11,8 @@ import { readChangeSource } from "../targets/change-source.ts";
 
 /** Makes the probes of the built-in attacker, which uses the runner to try inputs first. */
 export async function makeBuiltInProbes(target: Target, runner: ProbeRunner, options: GatherOptions): Promise<Probe[]> {
-  return makePayloadProbes(target, toPayloadOptions(target, runner, options));
+  const requests = await makeRequestProbes(target, runner, options);
+  return requests ?? makePayloadProbes(target, toPayloadOptions(target, runner, options));
 }
 
 /**
@@ -27,7 +29,10 @@ export async function findOrdinaryRuns(
   const returned = traces.filter(({ events }) => events.some(({ type }) => type === "return"));
   const isEntered = traces.some(({ events }) => events.some(({ type }) => type === "call"));
   if (!isEntered || (returned.length > 0 && measureLines(target, traces).missing.length === 0)) return [];
-  const probes = await makeOrdinaryProbes(target, toPayloadOptions(target, runner, options));
+  const requests = (await makeRequestProbes(target, runner, options))?.filter(({ id }) =>
+    /-ordinary(?:-\d+)?$/.test(id),
+  );
+  const probes = requests ?? (await makeOrdinaryProbes(target, toPayloadOptions(target, runner, options)));
   return Promise.all(
     probes.map(async (probe) => ({ probe, trace: await runner.run(bindArguments(probe, target), target) })),
   );

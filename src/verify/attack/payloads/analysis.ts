@@ -104,7 +104,7 @@ function nameOf(definition: SyntaxNode): string {
   return (fieldOf(definition, "name") ?? fieldOf(definition.parent(), "name", "key"))?.text() ?? "";
 }
 
-function listValues(root: SyntaxNode, dialect: Dialect): [string, SyntaxNode][] {
+export function listValues(root: SyntaxNode, dialect: Dialect): [string, SyntaxNode][] {
   const pairs = nodesOfKind(root, dialect.assignments).flatMap((node): [string, SyntaxNode][] => {
     const [name, value] = [fieldOf(node, "left", "name"), fieldOf(node, "right", "value")];
     return name && value ? [[name.text().split(".").at(-1) ?? "", value]] : [];

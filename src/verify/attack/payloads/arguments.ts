@@ -47,18 +47,36 @@ export function buildCall(
   prefix = "input",
 ): ProbeData {
   const context = newContext(analysis, input, placed, prefix);
-  if (/open|[fF]ile|[pP]ath|\bfs\b/.test(analysis.source))
-    for (const folder of guessFolders(analysis)) addSampleFile(context, folder);
+  addSampleFiles(context);
   const { parameters, constructorParameters = [], form } = analysis.target;
   const call = buildArguments(context, parameters, analysis.shapes);
   const construct =
     form === "method" ? buildArguments(context, constructorParameters, analysis.constructorShapes) : undefined;
+  return { ...call, ...(construct && { construct }), ...listPlanted(context) };
+}
+
+/** Builds a value that is sent and not passed, such as a request. It holds no streams, paths or objects. */
+export function buildPlainData(
+  analysis: TargetAnalysis,
+  input: OrdinaryInput,
+  shape: Shape,
+  placed: PlacedPayloads,
+  prefix = "input",
+): { value: unknown } & Pick<ProbeData, "files" | "env"> {
+  const context = newContext(analysis, input, placed, prefix);
+  addSampleFiles(context);
+  return { value: buildArgument(context, shape, true), ...listPlanted(context) };
+}
+
+function addSampleFiles(context: CallContext): void {
+  if (/open|[fF]ile|[pP]ath|\bfs\b/.test(context.analysis.source))
+    for (const folder of guessFolders(context.analysis)) addSampleFile(context, folder);
+}
+
+function listPlanted({ files, input, placed }: CallContext): Pick<ProbeData, "files" | "env"> {
   const payloads = [...placed.values()];
-  const files = Object.assign(context.files, input.files, ...payloads.map((payload) => payload.files));
   return {
-    ...call,
-    ...(construct && { construct }),
-    files,
+    files: Object.assign(files, input.files, ...payloads.map((payload) => payload.files)),
     env: Object.assign({}, input.env, ...payloads.map(({ env }) => env)),
   };
 }

@@ -1,4 +1,4 @@
-import { decodedFlow, type Encoding, type Flow, fieldFlow, mergeFlows, partFlow, type Trait } from "./shape.ts";
+import { decodedFlow, type Encoding, type Flow, fieldFlow, flowOf, mergeFlows, partFlow, type Trait } from "./shape.ts";
 
 /** A call of something that the file does not define. */
 export interface Call {
@@ -87,6 +87,8 @@ export function methodFlow(owner: Flow, { callee: method, texts, args }: Call): 
   const { shape } = owner;
   if (!shape) return mergeFlows([owner, ...args]);
   const key = readStringLiteral(texts[0] ?? "");
+  const part = shape.methods?.get(method);
+  if (part) return key === undefined ? flowOf(part) : fieldFlow(flowOf(part), key);
   if (/^(?:get|pop|getlist|getAll)$/.test(method) && key !== undefined && !/\s/.test(key)) {
     const field = fieldFlow(owner, key);
     if (field.shape) field.shape.default ??= texts[1];

@@ -21,7 +21,7 @@ const IMPORT_PATHS: Record<RuntimeName, (folder: string, source: string) => stri
 
 /** Reads the project's own modules that the target's file imports directly, since the dangerous call may be in one. */
 export function readImports(
-  { file, language }: Target,
+  { file, language }: Pick<Target, "file" | "language">,
   source: string,
   read: (file: string) => string | undefined,
 ): Imported[] {

@@ -31,9 +31,10 @@ const FOLDER_PATH = /^(?:base|root|repo|upload|storage|extract|dest)_?(?:path|to
 export function inferInputType(shape: Shape): InputType {
   const has = (trait: Parameters<Shape["traits"]["has"]>[0]) => shape.traits.has(trait);
   const find = (table: [RegExp, InputType][], text = "") => table.find(([pattern]) => pattern.test(text))?.[1];
-  const named = find(NAMES, lastWord(shape));
+  const named = has("sent") ? undefined : find(NAMES, lastWord(shape));
   const stated = find(TYPES, shape.type?.replace(/^(?:typing\.)?Optional\[/, "")) ?? find(DEFAULTS, shape.default);
-  const text = has("folder") || FOLDER_NAME.test(lastWord(shape)) || FOLDER_PATH.test(shape.name) ? "folder" : "text";
+  const isFolderName = !has("sent") && (FOLDER_NAME.test(lastWord(shape)) || FOLDER_PATH.test(shape.name));
+  const text = has("folder") || isFolderName ? "folder" : "text";
   if (shape.decoded || has("text") || has("bytes") || has("url") || stated === "text") return text;
   if (has("path") || has("folder") || (has("stream") && shape.fields.size === 0)) return text;
   if (has("database") && named !== "collaborator") return "database";

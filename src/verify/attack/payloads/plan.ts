@@ -31,11 +31,12 @@ export function choosePayloads(
   min: number,
   max: number,
   random: () => number,
+  families = FAMILIES,
 ): Candidate[] {
   const own = analysis.shapes.flatMap(listSlots);
   // A constructor's arguments count as trusted configuration, unless the method has no input of its own.
   const slots = own.length > 0 ? own : analysis.constructorShapes.flatMap(listSlots);
-  const open = FAMILIES.flatMap((family) => listCandidates(analysis, family, slots, guarded));
+  const open = families.flatMap((family) => listCandidates(analysis, family, slots, guarded));
   for (const candidate of open) candidate.priority *= 1 + random() / 100;
   const chosen: Candidate[] = [];
   while (chosen.length < max) {

@@ -15,6 +15,8 @@ export interface Shape {
   key?: Shape;
   /** What the code gets by decoding it, or by reading the file that it names. */
   decoded?: { by: Encoding; inner: Shape };
+  /** For a framework's request: the part that each of its methods returns, or reads a field from. */
+  methods?: Map<string, Shape>;
   traits: Set<Trait>;
   /** Strings that it is compared with. */
   literals: string[];
@@ -42,6 +44,8 @@ export type Trait =
   | "folder"
   /** Every caller gives it a constant, or its type allows only constants. */
   | "constant"
+  /** It is part of a request, so it is data even if its name suggests a callback or a folder. */
+  | "sent"
   | "url"
   | "query"
   | "database"
@@ -81,6 +85,7 @@ export function mergeFlows(flows: Flow[]): Flow {
 export function fieldFlow({ shape, from }: Flow, name: string): Flow {
   if (!shape) return { from };
   const field = shape.fields.get(name) ?? newShape(name);
+  if (/^(?:query|body|cookies|form|GET|POST)$/.test(shape.name)) field.traits.add("sent");
   shape.fields.set(name, field);
   return flowOf(field);
 }
