@@ -43,7 +43,7 @@ export interface RuntimeOptions {
 
 const RUNTIMES: Record<RuntimeName, (options: RuntimeOptions) => Promise<Runtime | string>> = {
   python: pythonRuntime,
-  javascript: ({ tree, stripped, files, targets }) => nodeRuntime(tree, stripped, files, targets),
+  javascript: nodeRuntime,
 };
 
 const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
@@ -80,9 +80,9 @@ async function pythonRuntime({ root, home, installed }: RuntimeOptions): Promise
   };
 }
 
-async function nodeRuntime(tree: string, stripped: string, files: string[], targets: TracedTarget[]): Promise<Runtime> {
+async function nodeRuntime({ root, tree, stripped, files, targets }: RuntimeOptions): Promise<Runtime> {
   const prepare = async (some: string[], named: TracedTarget[]): Promise<void> => {
-    await prepareNode(tree, some, named, stripped);
+    await prepareNode(tree, some, named, stripped, root);
     // Under root, probes run as another user, who must be able to read these files whatever root's umask is.
     if (process.getuid?.() === 0) await promisify(execFile)("chmod", ["-R", "a+rX", stripped]);
   };

@@ -1,48 +1,73 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
-import { importCandidates, NEEDS_STRIPPING } from "./layout.ts";
-
-export interface Sources {
-  root: string;
-  stripped: string;
-  targetPath: string;
-  targetSource: string;
-}
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { isAbsolute } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { isPath, resolveFallback, resolveFirst } from "../../project/node/resolve.ts";
+import { describeAsset, isAsset, splitQuery } from "./assets.ts";
+import { type LoadedProject, readCompiled, replaceBundlerMeta } from "./compiled.ts";
 
 type Next = (specifier: string, context: unknown) => unknown;
 
-let sources: Sources;
+let project: LoadedProject;
 
 /** These hooks never await, so they serve both the loader thread and Node's newer hooks in the same thread. */
-export function initialize(given: Sources): void {
-  sources = given;
+export function initialize(given: LoadedProject): void {
+  project = given;
 }
 
 export function resolve(specifier: string, context: { parentURL?: string }, next: Next): unknown {
-  const alternatives = context.parentURL?.startsWith("file:") ? importCandidates(specifier) : [];
-  const exists = (name: string): boolean => existsSync(new URL(name, context.parentURL));
-  if (alternatives.length === 0 || (/\.\w+$/.test(specifier) && exists(specifier))) return next(specifier, context);
-  return next(alternatives.find(exists) ?? specifier, context);
+  if (!context.parentURL?.startsWith("file:")) return next(specifier, context);
+  const importer = fileURLToPath(context.parentURL);
+  const [written, query] = splitQuery(specifier);
+  const name = written.startsWith("file:") ? fileURLToPath(written) : written;
+  const found = (path: string) => ({ url: pathToFileURL(path).href + query, shortCircuit: true });
+  const recover = (error: unknown): unknown => {
+    const path = resolveFallback(project, name, importer) ?? resolveAsRequire(name, importer);
+    if (path ?? isAsset(specifier)) return found(path ?? `/${name}`);
+    throw error;
+  };
+  const aliased = resolveFirst(project, name, importer);
+  if (aliased) return found(aliased);
+  try {
+    const resolved = next(specifier, context);
+    return resolved instanceof Promise ? resolved.catch(recover) : resolved;
+  } catch (error) {
+    return recover(error);
+  }
+}
+
+/** Bundlers let an import name a package's file without its extension, as `require` does. */
+function resolveAsRequire(name: string, importer: string): string | undefined {
+  try {
+    const path = isPath(name) ? "" : createRequire(importer).resolve(name);
+    return isAbsolute(path) ? path : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export function load(url: string, context: { conditions?: Iterable<string> }, next: Next): unknown {
-  const path = url.startsWith("file:") ? fileURLToPath(url) : "";
-  const copy = join(sources.stripped, relative(sources.root, path));
-  const isImport = [...(context.conditions ?? [])].includes("import");
-  if (isImport && path.endsWith(".json")) {
-    const source = `export default JSON.parse(${JSON.stringify(readFileSync(path, "utf8").replace(/^\uFEFF/, ""))})`;
-    return { format: "module", source, shortCircuit: true };
-  }
-  if (!NEEDS_STRIPPING.test(path) || !path.startsWith(`${sources.root}/`) || !existsSync(copy))
-    return next(url, context);
-  const source = path === sources.targetPath ? sources.targetSource : readFileSync(copy, "utf8");
+  if (!url.startsWith("file:")) return next(url, context);
+  const path = fileURLToPath(url);
+  const asset = path + splitQuery(url)[1];
+  if (isAsset(asset)) return { format: "module", source: `export default ${describeAsset(asset)}`, shortCircuit: true };
+  if ([...(context.conditions ?? [])].includes("import") && path.endsWith(".json"))
+    return { format: "module", source: exportJson(readFileSync(path, "utf8")), shortCircuit: true };
+  const source = readCompiled(project, path, false);
+  if (source === undefined) return next(url, context);
   const isCommonJs = path.endsWith(".cts") || (/\bmodule\.exports\b/.test(source) && !/^\s?export\b/m.test(source));
   return {
     format: "module",
-    source: isCommonJs ? reexportCommonJs(source) : withCommonJsNames(source),
+    source: isCommonJs ? reexportCommonJs(source) : withCommonJsNames(replaceBundlerMeta(source)),
     shortCircuit: true,
   };
+}
+
+/** Bundlers also export an object's keys by name. */
+function exportJson(written: string): string {
+  const text = written.replace(/^\uFEFF/, "");
+  const names = Object.keys(JSON.parse(text) ?? {}).filter((name) => /^[A-Za-z_]\w*$/.test(name) && name !== "default");
+  return `const all = JSON.parse(${JSON.stringify(text)}); export default all; ${exportMembers(names)}`;
 }
 
 /** TypeScript that is compiled to CommonJS mixes `import` with `require` and `__dirname`. */
@@ -61,8 +86,11 @@ function withCommonJsNames(source: string): string {
 
 function reexportCommonJs(source: string): string {
   const words = source.matchAll(/\b(?:exports\.|function |class |const )([A-Za-z_]\w*)/g);
-  const names = [...new Set([...words].map((match) => match[1]))].filter((name) => name !== "default");
+  const names = [...new Set([...words].map((match) => match[1] ?? ""))].filter((name) => name !== "default");
   const required = 'process.getBuiltinModule("module").createRequire(import.meta.url)(import.meta.filename)';
-  const named = names.map((name, n) => `const $${n} = all.${name}; export { $${n} as ${name} };`);
-  return `const all = ${required}; export default all.__esModule ? all.default : all; ${named.join("")}`;
+  return `const all = ${required}; export default all.__esModule ? all.default : all; ${exportMembers(names)}`;
+}
+
+function exportMembers(names: string[]): string {
+  return names.map((name, n) => `const $${n} = all.${name}; export { $${n} as ${name} };`).join("");
 }

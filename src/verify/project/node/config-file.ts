@@ -1,0 +1,19 @@
+import { jsonrepair } from "jsonrepair";
+import { type Fields, fieldsOf, parseJson } from "../../../input/json.ts";
+import { readTreeFile } from "../tree.ts";
+
+/** Comments and trailing commas are allowed. A file that cannot be read sets nothing. */
+export function readJsonConfig(path: string): Fields {
+  const text = readTreeFile("/", path);
+  try {
+    return fieldsOf(parseJson(text) ?? JSON.parse(jsonrepair(text)));
+  } catch {
+    return {};
+  }
+}
+
+/** The strings in a value, however deeply they are nested. */
+export function listStrings(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(listStrings) : [];
+}
