@@ -46,12 +46,12 @@ function resolveAsRequire(name: string, importer: string): string | undefined {
   }
 }
 
-export function load(url: string, context: { conditions?: Iterable<string> }, next: Next): unknown {
+export function load(url: string, context: object, next: Next): unknown {
   if (!url.startsWith("file:")) return next(url, context);
   const path = fileURLToPath(url);
   const asset = path + splitQuery(url)[1];
   if (isAsset(asset)) return { format: "module", source: `export default ${describeAsset(asset)}`, shortCircuit: true };
-  if ([...(context.conditions ?? [])].includes("import") && path.endsWith(".json"))
+  if (path.endsWith(".json"))
     return { format: "module", source: exportJson(readFileSync(path, "utf8")), shortCircuit: true };
   const source = readCompiled(project, path, false);
   if (source === undefined) return next(url, context);

@@ -24,6 +24,11 @@ export function preparedPath(stripped: string, { file, name, lines }: TracerInpu
   return join(stripped, ".overclaim/targets", file, `${lines[0]}-${encodeURIComponent(name).slice(-200)}.json`);
 }
 
+/** It exists if a file that Node would load without complaint has to be compiled all the same. */
+export function needsHooksPath(stripped: string): string {
+  return join(stripped, ".overclaim/needs-hooks");
+}
+
 export function scopesPath(stripped: string): string {
   return join(stripped, ".overclaim/scopes.json");
 }

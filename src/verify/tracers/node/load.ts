@@ -10,7 +10,7 @@ import { type LoadedProject, readCompiled, replaceBundlerMeta } from "./compiled
 import * as esmHooks from "./esm-hooks.ts";
 import { defineConstants, installBrowser, usesBrowser } from "./globals.ts";
 import { type Callable, field } from "./hook.ts";
-import { commonJsPath, type Instrumented, NEEDS_STRIPPING, scopesPath } from "./layout.ts";
+import { commonJsPath, type Instrumented, NEEDS_STRIPPING, needsHooksPath, scopesPath } from "./layout.ts";
 import { explainLoadFailure, lacksBrowser } from "./load-failure.ts";
 import { hookPackage } from "./sinks/packages.ts";
 import { attributeChanges, watchModule } from "./watch.ts";
@@ -59,6 +59,7 @@ export function installLoader(stripped: string, prepared: Instrumented): void {
     };
   }
   resolveAsProject();
+  if (existsSync(needsHooksPath(stripped)) && prepared.commonJs === undefined) hookImports();
   loader.prototype.load = function (this: Loaded, path) {
     const isOutermost = run.loading === 0;
     if (isOutermost) attributeChanges(targetContext.getStore() ? "target" : "probe");
@@ -104,6 +105,11 @@ async function requireOrImport(path: string, query = ""): Promise<{ exports: unk
     hookImports();
     return { exports: await import(`${url}${query || "?"}hooked`) };
   }
+}
+
+/** The file of the project that an import in the target's file names. */
+export function findImportedFile(specifier: string): string | undefined {
+  return resolveFirst(project, specifier, run.targetPath) ?? resolveFallback(project, specifier, run.targetPath);
 }
 
 function isCompiled(path: string): boolean {

@@ -14,7 +14,7 @@ import { readScopes } from "../../project/node/scopes.ts";
 import type { TracerInput } from "../../trace.ts";
 import { compileModule, needsCompiling, toCommonJs } from "./compile/index.ts";
 import { instrument } from "./instrument.ts";
-import { commonJsPath, NEEDS_STRIPPING, type Prepared, preparedPath, scopesPath } from "./layout.ts";
+import { commonJsPath, NEEDS_STRIPPING, needsHooksPath, type Prepared, preparedPath, scopesPath } from "./layout.ts";
 
 /** In a project with more typed files than this, only those that a target or an application imports are compiled ahead. */
 const MAX_COMPILED_AHEAD = 100;
@@ -59,6 +59,7 @@ function prepareFile(parse: Parse, { root, scopes }: Sources, file: string, into
   if (!needsCompiling(parse, file, written)) return written;
   const source = compileOrThrowLater(() => compileModule(parse, scopes, file, written));
   save(join(into, file), source);
+  if (!NEEDS_STRIPPING.test(file) && source.includes("import.meta.env")) save(needsHooksPath(into), "");
   save(
     commonJsPath(into, file),
     compileOrThrowLater(() => toCommonJs(source, file)),

@@ -1,10 +1,9 @@
 import fs from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { run } from "../attribution.ts";
 import { frames } from "../frame.ts";
 import { field } from "../hook.ts";
-import { importCandidates } from "../layout.ts";
-import { loadTarget } from "../load.ts";
+import { findImportedFile, loadTarget } from "../load.ts";
 import { fakes } from "../value.ts";
 
 /** The probe names something that does not exist, or that it may not use. */
@@ -52,10 +51,9 @@ export async function findClass(written: string): Promise<unknown> {
   if (own) return own.value;
   if (VALUE_TYPES.has(name)) return Reflect.get(globalThis, name);
   // An import that is used only as a type is gone from the code that runs.
-  const imports = fs.readFileSync(run.targetPath, "utf8").matchAll(/^import ([^'"]{1,2000})['"](\.[^'"]*)/gm);
+  const imports = fs.readFileSync(run.targetPath, "utf8").matchAll(/^import ([^'"]{1,2000})['"]([^'"]*)/gm);
   const specifier = [...imports].find(([, names = ""]) => names.split(/\W+/).includes(name))?.[2];
-  const stem = specifier && resolve(dirname(run.targetPath), specifier);
-  const path = stem && [stem, ...importCandidates(stem)].find(isFile);
+  const path = specifier && findImportedFile(specifier);
   return path ? (await findOwn(`${path}::${name}`).catch(() => undefined))?.value : undefined;
 }
 
