@@ -1,7 +1,8 @@
 import type { RouteField } from "../../../request.ts";
+import type { Site } from "../attribution.ts";
 import { type Callable, field } from "../hook.ts";
 import { ownValue } from "../value.ts";
-import { chooseMethods, type DeclaredRoute } from "./framework.ts";
+import { chooseMethods, type DeclaredRoute, findProjectCaller } from "./framework.ts";
 import { afterCall, replaceMethod } from "./packages.ts";
 import { isUnder, joinRoutePaths, parseRoutePath, type RoutePath } from "./route-path.ts";
 
@@ -21,9 +22,10 @@ export const mounted = new WeakSet<object>();
 /** A layer keeps its path only as a pattern, and hides an application that it mounts. */
 const mountPaths = new WeakMap<Layer, unknown>();
 const innerApplications = new WeakMap<Layer, unknown>();
+const sites = new WeakMap<object, Site | undefined>();
 const uploads = new WeakMap<object, RouteField[]>();
 
-export function noteMounts(application: unknown, router: unknown): void {
+export function noteRegistrations(application: unknown, router: unknown): void {
   const watchUse = (owner: unknown, note: (added: Layer[], args: unknown[]) => void): void =>
     replaceMethod(owner, "use", (self, args, original) => {
       const count = findLayers(self).length;
@@ -32,6 +34,7 @@ export function noteMounts(application: unknown, router: unknown): void {
       note(findLayers(self).slice(count), args);
       return result;
     });
+  afterCall(router, "route", (_, __, route) => sites.set(route as object, findProjectCaller()));
   watchUse(router, (added, [first]) => {
     for (const layer of added) mountPaths.set(layer, typeof [first].flat(MAX_DEPTH)[0] === "function" ? "/" : first);
   });
@@ -72,6 +75,7 @@ export function listExpressRoutes(app: object): DeclaredRoute[] {
         method,
         path,
         handlers,
+        site: layer.route && sites.get(layer.route),
         fields: [...fields, ...handlers.flatMap((each) => uploads.get(each as object) ?? [])],
       };
     };

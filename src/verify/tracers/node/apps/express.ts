@@ -1,7 +1,7 @@
 import type { RequestListener } from "node:http";
 import { type Callable, field } from "../hook.ts";
 import { ownValue } from "../value.ts";
-import { findLayers, listExpressRoutes, mounted, noteMounts, noteUploads } from "./express-routes.ts";
+import { findLayers, listExpressRoutes, mounted, noteRegistrations, noteUploads } from "./express-routes.ts";
 import type { Application, Framework } from "./framework.ts";
 import { sendInMemory } from "./memory-http.ts";
 import { afterCall, callMethod, replaceMethod, watchPackages } from "./packages.ts";
@@ -25,7 +25,7 @@ export const express: Framework = {
         created(describeApplication(app));
       });
       for (const key of ["route", "use"]) afterCall(router, key, (self) => routers.set(self, exports));
-      noteMounts(application, router);
+      noteRegistrations(application, router);
     });
   },
   mountRouters() {

@@ -9,13 +9,14 @@ import {
   chooseMethods,
   type DeclaredRoute,
   type Framework,
+  findProjectCaller,
 } from "./framework.ts";
 import { callMethod } from "./packages.ts";
 import { parseRoutePath } from "./route-path.ts";
 import { signIn } from "./sign-in.ts";
 
 /** `scope` is the instance that the route's plugin was given, which has its own hooks and schemas. */
-type Registered = { scope: object; options: Record<string, unknown>; url: unknown };
+type Registered = { scope: object; options: Record<string, unknown>; url: unknown; site: DeclaredRoute["site"] };
 type Injected = { statusCode: number; headers: Record<string, unknown>; payload: string };
 
 const HOOKS = ["onRequest", "preParsing", "preValidation", "preHandler", "preSerialization", "onSend"];
@@ -56,7 +57,7 @@ function describeApplication(app: object): Application {
   const registered: Registered[] = [];
   callMethod(app, "addHook", "onRoute", function (this: object, options: Registered["options"]) {
     // Fastify changes the URL afterwards, to add the same route with a last slash.
-    registered.push({ scope: this, options, url: options.url });
+    registered.push({ scope: this, options, url: options.url, site: findProjectCaller() });
   });
   return {
     start: async () => void (await callMethod(app, "ready")),
@@ -73,7 +74,7 @@ function describeApplication(app: object): Application {
   };
 }
 
-function describeRoutes({ scope, options, url }: Registered): DeclaredRoute[] {
+function describeRoutes({ scope, options, url, site }: Registered): DeclaredRoute[] {
   const methods = [options.method].flat().map(String);
   // Fastify adds a HEAD route for each GET route.
   if (methods.join() === "HEAD") return [];
@@ -86,7 +87,7 @@ function describeRoutes({ scope, options, url }: Registered): DeclaredRoute[] {
   ];
   const shared = readHooks(scope);
   const handlers = [...HOOKS.flatMap((name) => [field(shared, name), options[name]].flat()), options.handler];
-  return chooseMethods(methods).map((method) => ({ method, path, handlers: handlers.filter(isObject), fields }));
+  return chooseMethods(methods).map((method) => ({ method, path, handlers: handlers.filter(isObject), fields, site }));
 }
 
 function readHooks(scope: object): unknown {

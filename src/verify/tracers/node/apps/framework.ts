@@ -1,5 +1,6 @@
 import type { RouteField } from "../../../request.ts";
 import type { EncodedRequest, EventOf } from "../../../trace.ts";
+import { isProjectFile, readStack, type Site } from "../attribution.ts";
 import type { Callable } from "../hook.ts";
 
 /** A route as its framework holds it. `handlers` are in the order of their calls, and may belong to packages. */
@@ -8,6 +9,8 @@ export interface DeclaredRoute {
   path: string;
   handlers: unknown[];
   fields: RouteField[];
+  /** Where the project added it. */
+  site?: Site;
 }
 
 export type Answer = Pick<EventOf<"response">, "status" | "headers" | "body">;
@@ -32,6 +35,10 @@ export interface Framework {
 
 /** The address that requests seem to come from. It is reserved for documentation, and nothing connects to it. */
 export const CLIENT_ADDRESS = "203.0.113.7";
+
+export function findProjectCaller(): Site | undefined {
+  return readStack().find(({ path }) => isProjectFile(path));
+}
 
 /** A route for every method is listed under these. */
 export function chooseMethods(methods: string[]): string[] {

@@ -4,7 +4,7 @@ import { exitUnresolved, exitWhenQuiet } from "../ending.ts";
 import { emit } from "../events.ts";
 import { attributeChanges } from "../watch.ts";
 import { discoverApplications, type Found, failures } from "./discover.ts";
-import { openLocator } from "./locate.ts";
+import { openLocator, toPlaces } from "./locate.ts";
 
 /** How long an application has to answer, and then to finish what it left running. */
 const ANSWER_MS = 6000;
@@ -19,8 +19,10 @@ export async function listRoutes({ project, target }: TracerInput): Promise<void
   if (all.length === 0) return exitWithoutApplication();
   const locate = openLocator();
   for (const { id, application } of all) {
-    for (const route of application.listRoutes()) {
-      const handlers = [...new Set(route.handlers.flatMap(locate))];
+    for (const { site, ...route } of application.listRoutes()) {
+      // A package may hide the function that it wraps, which is often written where the route is added.
+      const fallback = locate(route.handlers.at(-1)).length === 0 ? toPlaces(site) : [];
+      const handlers = [...new Set(route.handlers.flatMap(locate)), ...fallback];
       if (handlers.length > 0) emit({ type: "route", app: id, ...route, handlers });
     }
   }

@@ -1,15 +1,13 @@
 import type { Runtime, Session } from "node:inspector";
 import { fileURLToPath } from "node:url";
 import type { Route } from "../../../request.ts";
-import { isProjectFile, run } from "../attribution.ts";
+import { isProjectFile, run, type Site } from "../attribution.ts";
 
 type Place = Route["handlers"][number];
 type Properties = Runtime.GetPropertiesReturnType;
 
 const MAX_WRAPPERS = 4;
 const HOLDER = "__overclaim_handler";
-/** A call that hands the request on, such as `fn(req, res)`, `fn(...args)` or `fn.apply(this, arguments)`. */
-const FORWARDS = /(?<![\w$.])([\w$]+)(?:\.apply\(|(?:\.call\([^,()]{1,20},|\()\s*(?:\.\.\.|_?req(?:uest)?\s*,))/g;
 
 /** Asks V8 where functions are written. A wrapper gives its own place, then that of each function that it wraps. */
 export function openLocator(): (handler: unknown) => Place[] {
@@ -42,15 +40,13 @@ export function openLocator(): (handler: unknown) => Place[] {
     if (inner) return locate(inner, depth + 1);
     const { scriptId, lineNumber } = properties.get("[[FunctionLocation]]")?.value ?? {};
     const path = paths.get(scriptId) ?? "";
-    const own = isProjectFile(path) ? [{ file: path.slice(run.root.length + 1), line: lineNumber + 1 }] : [];
-    // Its own name and parameters would read as a call.
-    const body = (code.description ?? "").replace(/^[^(=]*/, "");
-    const names = new Set([...body.matchAll(FORWARDS)].map((match) => match[1] ?? ""));
-    if (names.size === 0) return own;
+    const own = toPlaces({ path, line: lineNumber + 1 });
+    const names = findForwardedNames(code.description ?? "");
+    if (names.length === 0) return own;
     const scopes = [...readProperties(properties.get("[[Scopes]]")).values()]
       .filter((scope) => /^(?:Closure|Block|Module)/.test(scope?.description ?? ""))
       .map(readProperties);
-    const wrapped = [...names].map((name) => scopes.find((scope) => scope.has(name))?.get(name));
+    const wrapped = names.map((name) => scopes.find((scope) => scope.has(name))?.get(name));
     return [...own, ...wrapped.flatMap((each) => locate(each, depth + 1))];
   };
   return (handler) => {
@@ -63,4 +59,19 @@ export function openLocator(): (handler: unknown) => Place[] {
     }
     return known.get(handler) ?? [];
   };
+}
+
+/** Empty for a site outside the project. */
+export function toPlaces(site: Site | undefined): Place[] {
+  return site && isProjectFile(site.path) ? [{ file: site.path.slice(run.root.length + 1), line: site.line }] : [];
+}
+
+/** The functions that it hands the request to, as in `fn(req, res)`, `fn(...args)` or `fn.apply(this, arguments)`. */
+function findForwardedNames(source: string): string[] {
+  // Its own name and parameters would read as a call.
+  const rest = source.replace(/^[^(=]*/, "");
+  const first = /^\(\s*(\w+)/.exec(rest)?.[1] ?? "req";
+  const forwarded = String.raw`\s*(?:\.\.\.|(?:${first}|req|request)\s*,)`;
+  const call = new RegExp(String.raw`(?<![\w$.])([\w$]+)(?:\.apply\(|(?:\.call\([^,()]{1,20},|\()${forwarded})`, "g");
+  return [...new Set([...rest.matchAll(call)].map((match) => match[1] ?? ""))];
 }
