@@ -151,3 +151,16 @@ test("a response that never ends is taken as far as it got", async (context) => 
   });
   expect(answer(trace)).toMatchObject({ status: 200, body: "first" });
 });
+
+test("an application that is built only when its file is the main module keeps its middleware", async (context) => {
+  const source = `function main() {
+  const app = require("express")();
+  app.use((req, res, next) => next());
+  app.get("/", (req, res) => res.end());
+  app.listen(80);
+}
+if (require.main === module) main();
+`;
+  const trace = await (await openApp(context, { "app.js": source }, "app.js::GET /")).list();
+  expect(describeRoutes(trace)).toEqual(["GET / app.js:3 app.js:4"]);
+});

@@ -5,7 +5,7 @@ import { isProjectFile, readStack, run } from "../attribution.ts";
 import { frames } from "../frame.ts";
 import { type Callable, field } from "../hook.ts";
 import { loadTarget } from "../load.ts";
-import { findEntryFile, findPackage, findSourceFile } from "./entry-files.ts";
+import { findEntryFile, findPackage, findSourceFile, loadAsMain, startsOnlyAsMain } from "./entry-files.ts";
 import { callFactory, findExportedBuilders, isApplication, readSource } from "./exported.ts";
 import { express } from "./express.ts";
 import { fastify } from "./fastify.ts";
@@ -69,6 +69,10 @@ async function* loadApplications(file: string, name: string | undefined, isTarge
   });
   yield* loaded;
   if (loaded.length > 0) return;
+  if (exports !== undefined && startsOnlyAsMain(file)) {
+    const started = await runStep(`${file}:main`, () => loadAsMain(path));
+    if (started.length > 0) return yield* started;
+  }
   const { factories, plugins } = findExportedBuilders(exports);
   for (const [key, factory] of factories) yield* await runStep(`${file}:${key}()`, () => callFactory(factory));
   for (const [key, plugin] of wasLoaded ? [] : plugins) {

@@ -1,7 +1,9 @@
 import fs from "node:fs";
+import Module from "node:module";
 import { dirname, join } from "node:path";
 import { run } from "../attribution.ts";
 import { field } from "../hook.ts";
+import { callMethod } from "./packages.ts";
 
 const ENDINGS = ["", ".ts", ".js", ".mjs", ".cjs", ".mts"];
 const USUAL_ENTRIES = ["server", "index", "main"];
@@ -19,6 +21,18 @@ export function findEntryFile(appFile: string): string | undefined {
   return [...named.map((name) => join(folder, name)), appFile, ...beside]
     .map(findSourceFile)
     .find((file) => file && /\.listen\(/.test(fs.readFileSync(join(run.root, file), "utf8")));
+}
+
+/** Whether the file starts a server behind a test such as `require.main === module`. */
+export function startsOnlyAsMain(file: string): boolean {
+  const source = fs.readFileSync(join(run.root, file), "utf8");
+  return /\brequire\.main\b/.test(source) && /\.listen\(/.test(source);
+}
+
+export function loadAsMain(path: string): void {
+  const main = new Module(".");
+  Reflect.set(process, "mainModule", main);
+  callMethod(main, "load", path);
 }
 
 /** The file that a path from the workspace stands for, which may lack its ending. */
