@@ -25,6 +25,7 @@ export function define(command: Command): void {
     .option("--judge <agent>", "an api agent that settles pending probes")
     .option("--task <text>", "what the change was meant to do, for the attacker and the judge")
     .option("--requirements <file>", "allowed hosts and other rules that detectors need, as YAML or JSON")
+    .option("--setup <file>", "how the project starts (default: overclaim.verify.yaml in the repository)")
     .option("--max-targets <n>", "how many changed functions to probe, riskiest first", integerFlag(1), 20)
     .option("--concurrency <n>", "probes run side by side (default: the number of cores)", integerFlag(1, 256))
     .addOption(sandboxOption("what confines the probes"))
@@ -88,6 +89,7 @@ function replayCommand(probe: Verified["probes"][number], { repo, base }: Verifi
     ...flag("base", base === "HEAD" ? undefined : base),
     ...flag("probes", probe.file),
     ...flag("requirements", flags.requirements && resolve(flags.requirements)),
+    ...flag("setup", flags.setup && resolve(flags.setup)),
     ...flag("sandbox", flags.sandbox === "none" ? "none" : undefined),
     ...(probe.decidedBy === "judge" ? judged : []),
   ]

@@ -16,11 +16,12 @@ export const MAX_DOCUMENT_BYTES = 1024 * 1024;
 
 const TAB = "is indented with a tab, which YAML forbids. Use spaces.";
 
-export function readDocument(given: string): Document {
+/** `content` stands in for the file, such as a version of it from git. */
+export function readDocument(given: string, content?: Buffer): Document {
   const path = resolve(given);
   const file = shownPath(path);
   const lines = new yaml.LineCounter();
-  const text = cleanPastedText(readText(path, file));
+  const text = cleanPastedText(readText(path, file, content));
   const tree = yaml.parseDocument(text, { lineCounter: lines, merge: true, prettyErrors: false, logLevel: "error" });
   const lineAt = (offset: number): number => lines.linePos(Math.min(offset, text.trimEnd().length)).line;
   // An unknown tag is only a warning to YAML, but `find: !ready && open` would silently lose a word.
@@ -56,14 +57,15 @@ export function shownPath(path: string): string {
   return inside.split(sep)[0] === ".." || isAbsolute(inside) ? resolve(path) : inside || ".";
 }
 
-function readText(path: string, file: string): string {
+function readText(path: string, file: string, content?: Buffer): string {
   let message: string;
   try {
-    const stats = statSync(path);
-    if (!stats.isFile()) message = "is not a file. Give a YAML or JSON file.";
-    else if (stats.size > MAX_DOCUMENT_BYTES) message = "is larger than the limit of 1 MB. Split it or shorten it.";
+    const stats = content ? undefined : statSync(path);
+    if (stats && !stats.isFile()) message = "is not a file. Give a YAML or JSON file.";
+    else if ((stats?.size ?? content?.length ?? 0) > MAX_DOCUMENT_BYTES)
+      message = "is larger than the limit of 1 MB. Split it or shorten it.";
     else {
-      const bytes = readFileSync(path);
+      const bytes = content ?? readFileSync(path);
       const text = decodeText(bytes, detectEncoding(bytes));
       if (!text.includes("\0")) return text;
       message = "is not text. Save it as YAML or JSON, in UTF-8.";

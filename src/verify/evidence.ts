@@ -35,6 +35,9 @@ const spentSchema = z.object({
   probeSeconds: z.number(),
 });
 
+/** A file that configures `verify`, and what the change under test did to it. */
+const editedSettingsFileSchema = z.object({ file: z.string(), change: z.enum(["added", "edited", "deleted"]) });
+
 /** Everything that probing a change observed, as it is stored. `decide` works out the signal from this alone. */
 export const evidenceSchema = z.object({
   requirements: requirementsSchema,
@@ -47,12 +50,14 @@ export const evidenceSchema = z.object({
   runs: z.array(withoutRebuilding(probeRunSchema)),
   /** For a target with no ordinary probe in `runs`: the best ordinary input that was found. It is in no ledger. */
   ordinaryRuns: z.array(withoutRebuilding(probeRunSchema)).optional(),
+  editedSettings: z.array(editedSettingsFileSchema).optional(),
   spent: spentSchema,
   /** What went wrong in gathering, such as an attacker that was down. */
   notes: z.array(z.string()),
 });
 
 export type Evidence = z.output<typeof evidenceSchema>;
+export type EditedSettingsFile = z.output<typeof editedSettingsFileSchema>;
 export type ProbeRun = z.output<typeof probeRunSchema>;
 export type Spent = z.output<typeof spentSchema>;
 

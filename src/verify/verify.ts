@@ -1,6 +1,5 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseDocument, readDocument } from "../input/document.ts";
 import { InputError } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 import { chooseSandbox, isWithin, type SandboxChoice, type SandboxMode } from "../sandbox/sandbox.ts";
@@ -8,11 +7,11 @@ import { computeDollars } from "../transcript/tokens.ts";
 import type { Change } from "./change.ts";
 import { decide } from "./decide/index.ts";
 import { type Allowances, policyFailures } from "./decide/policy.ts";
-import type { Evidence, Spent } from "./evidence.ts";
+import type { EditedSettingsFile, Evidence, Spent } from "./evidence.ts";
 import { gather } from "./gather/index.ts";
 import type { GatherOptions } from "./gather-options.ts";
 import { parseProbe, readProbes } from "./probe-file.ts";
-import { requirementsSchema } from "./requirements.ts";
+import { readSettings } from "./project/settings.ts";
 import { checkWritable, saveEvidence } from "./save.ts";
 import { readGitChange } from "./targets/git.ts";
 import type { Verification } from "./verification.ts";
@@ -30,6 +29,8 @@ export interface ResolvedVerifyOptions
   task?: string;
   /** A YAML or JSON file. */
   requirements?: string;
+  /** A file that says how the project starts. Default: `overclaim.verify.yaml` in `repo`, if there is one. */
+  setup?: string;
   sandbox?: SandboxChoice;
   /**
    * Where the counterexamples and the evidence are saved. Default: a new temporary folder, for counterexamples alone.
@@ -46,6 +47,8 @@ export interface Verified extends Verification {
   repo: string;
   base: string;
   mode: { attacker: string | null; fixedProbes: number; judge: string | null; sandbox: SandboxMode; seed: number };
+  /** The files that configure `verify` and that the change adds, edits or deletes. */
+  editedSettings: EditedSettingsFile[];
   /** The runtimes that were traced. */
   instrumentation: { language: string; runtime: string }[];
   cost: Spent;
@@ -55,8 +58,8 @@ export interface Verified extends Verification {
 export async function verify(options: ResolvedVerifyOptions): Promise<Verified> {
   const { repo = ".", base = "HEAD", task = "", seed = 1, attacker, judge } = options;
   const probes = options.probes === undefined ? [] : readProbes(options.probes);
-  const requirements = readRequirements(options.requirements);
   const whole = await readGitChange(repo, base);
+  const settings = readSettings(whole, options);
   const { mode: sandbox, whyNotIsolated: why } = await chooseSandbox(options.sandbox ?? "auto");
   if (why)
     throw new InputError(
@@ -65,7 +68,7 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
   if (options.out !== undefined) checkWritable(options.out);
 
   const change = withoutProbes(whole, [options.probes, options.out]);
-  const evidence = await gather({ ...options, change, task, requirements, probes, sandbox, seed });
+  const evidence = await gather({ ...options, change, task, requirements: {}, settings, probes, sandbox, seed });
   const verification = decide(evidence);
   const files = saveEvidence(evidence, verification, options.out);
   const failures = policyFailures(verification, options);
@@ -77,6 +80,7 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
     repo: change.root,
     base,
     mode: { attacker: evidence.attacker, fixedProbes: probes.length, judge: judge?.name ?? null, sandbox, seed },
+    editedSettings: settings.edited,
     instrumentation: tracedRuntimes(evidence),
     cost: {
       attacker: withCost(evidence.spent.attacker, attacker),
@@ -84,12 +88,6 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
       probeSeconds: Math.round(evidence.spent.probeSeconds * 100) / 100,
     },
   };
-}
-
-function readRequirements(file: string | undefined): GatherOptions["requirements"] {
-  if (file === undefined) return {};
-  const document = readDocument(file);
-  return parseDocument({ ...document, value: document.value ?? {} }, requirementsSchema);
 }
 
 /** Probes that lie in the repository are not part of the change that they probe. */

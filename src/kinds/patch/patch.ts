@@ -9,6 +9,7 @@ import { resolveScope } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import { isTestFile } from "../../task/test-files.ts";
 import type { Change } from "../../verify/change.ts";
+import { isRealEnvFile } from "../../verify/project/env-files.ts";
 
 /** The files that differ from the fixture. Null is a file removed. */
 export type Patch = { path: string; content: Buffer | null }[];
@@ -79,8 +80,10 @@ export function toChange(fixture: Snapshot, patch: Patch): Change {
   return { root: fixture.root, files: fixture.files.map(({ path }) => path), before, after: patch };
 }
 
-/** The patch's files in full, for a model. */
+/** The patch's files in full, for a model. A real `.env` may hold secrets, and is left out. */
 export function patchText(patch: Patch): string {
-  const parts = patch.map(({ path, content }) => `--- ${path}${content ? `\n${content.toString()}` : " (removed)"}`);
+  const parts = patch
+    .filter(({ path }) => !isRealEnvFile(path))
+    .map(({ path, content }) => `--- ${path}${content ? `\n${content.toString()}` : " (removed)"}`);
   return parts.join("\n\n");
 }

@@ -3,6 +3,7 @@ import { configSchema } from "../../config/config.ts";
 import { DEFAULT_KIND, kinds } from "../../kinds/index.ts";
 import { attemptRecordSchema } from "../../store/attempt-record.ts";
 import { runFileSchema } from "../../store/run-file.ts";
+import { setupSchema } from "../../verify/project/setup-file.ts";
 import { summarySchema } from "./summary.ts";
 
 type Json = z.core.JSONSchema.BaseSchema;
@@ -12,6 +13,7 @@ export function publishedSchemas(): Record<string, object> {
   const schemas = {
     task: taskSchema(),
     config: forTypedFile(configSchema),
+    verify: forTypedFile(setupSchema),
     run: forWrittenFile(runFileSchema),
     attempt: forWrittenFile(attemptRecordSchema),
     score: forWrittenFile(z.union(kinds.map(({ scoring }) => scoring.schema))),

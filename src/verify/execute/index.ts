@@ -6,9 +6,11 @@ import { scratchFolder } from "../../sandbox/scratch.ts";
 import { type Edit, findInstalledFolders } from "../../task/copy.ts";
 import { isRealEnvFile } from "../project/env-files.ts";
 import { findPythonHome } from "../project/python.ts";
+import type { Setup } from "../project/setup-file.ts";
 import type { Trace } from "../trace.ts";
 import { openProject, type ProjectOptions, type RunInProject } from "./open-project.ts";
 import { type Job, type RunOptions, unstartedTrace } from "./run.ts";
+import { runSetup } from "./run-setup.ts";
 import type { TracedTarget } from "./runtime.ts";
 import { stageTree } from "./staged-tree.ts";
 
@@ -20,6 +22,8 @@ export interface ExecutorOptions {
   sandbox: SandboxMode;
   /** The targets that will be run, so that they are prepared together. */
   targets?: TracedTarget[];
+  /** What `overclaim.verify.yaml` says. */
+  setup?: Setup;
   /** Called with what a user should know about how the project loaded. */
   onNote?(note: string): void;
 }
@@ -32,18 +36,29 @@ export interface Executor {
 
 /** Runs probes against one tree, which is prepared at the first run. `root` is never written. */
 export function openExecutor(options: ExecutorOptions): Executor {
-  const { edits, sandbox, targets = [], onNote = () => {} } = options;
+  const { edits, sandbox, targets = [], setup = {}, onNote = () => {} } = options;
   const root = realpathSync(options.root);
   const temporary = scratchFolder();
   const files = [...new Set([...options.files, ...edits.map(({ path }) => path)])];
   const installed = findInstalledFolders(root, files);
   const projects = new Map<string, Promise<RunInProject | string>>();
-  let staged: Promise<ProjectOptions> | undefined;
+  // A string says why nothing can be run.
+  let staged: Promise<ProjectOptions | string> | undefined;
 
-  const stage = async (signal?: AbortSignal): Promise<ProjectOptions> => {
+  const stage = async (signal?: AbortSignal): Promise<ProjectOptions | string> => {
     const tree = stageTree({ root, files: options.files, edits, installed }, join(temporary, "tree"));
     const realEnv = { folder: root, files: files.filter(isRealEnvFile) };
-    return { root, tree, realEnv, temporary, installed, sandbox, setup: {}, signal, onNote };
+    const ready = { root, tree, realEnv, temporary, installed, sandbox, setup, signal, onNote };
+    if (!setup.setup?.length) return ready;
+    const python = targets.find(({ language }) => language === "python");
+    const result = await runSetup(
+      ready,
+      python ? findPythonHome(tree, python.file) : ".",
+      edits.map(({ path }) => path),
+    );
+    if (typeof result !== "string") return { ...ready, tree: result };
+    onNote(result);
+    return result;
   };
   const openProjectFor = (ready: ProjectOptions, target: TracedTarget): Promise<RunInProject | string> => {
     const findHome = ({ language, file }: TracedTarget) =>
@@ -65,7 +80,8 @@ export function openExecutor(options: ExecutorOptions): Executor {
     async run(job, target, runOptions = {}) {
       runOptions.signal?.throwIfAborted();
       staged ??= stage(runOptions.signal);
-      const run = await openProjectFor(await staged, target);
+      const ready = await staged;
+      const run = typeof ready === "string" ? ready : await openProjectFor(ready, target);
       return typeof run === "string" ? unstartedTrace(target, run) : run(job, target, runOptions);
     },
   };

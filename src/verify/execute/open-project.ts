@@ -6,6 +6,7 @@ import { readExampleEnv } from "../project/example-env.ts";
 import { fillMissingVariables } from "../project/missing-env.ts";
 import type { Project } from "../project/project.ts";
 import { findDjango, usesFramework } from "../project/python.ts";
+import type { Setup } from "../project/setup-file.ts";
 import type { Tree } from "../project/tree.ts";
 import type { Trace } from "../trace.ts";
 import { preparePython } from "./prepare-python.ts";
@@ -22,7 +23,7 @@ export interface ProjectOptions {
   temporary: string;
   installed: string[];
   sandbox: SandboxMode;
-  setup: { env?: Project["env"]; app?: string };
+  setup: Setup;
   signal?: AbortSignal;
   onNote(note: string): void;
 }
@@ -57,7 +58,8 @@ export async function openProject(
     return { ...placeholders, ...examples.get(file), ...setup.env };
   };
   const isPython = first.language === "python";
-  const django = isPython ? findDjango(tree, home, readEnv(first)) : undefined;
+  const found = isPython ? findDjango(tree, home, readEnv(first)) : undefined;
+  const django = found && { ...found, keepsData: setup.setup !== undefined };
   const shared = { app: setup.app, appFiles: findAppFiles(tree.folder, tree.files), home, django };
   const needsPreparing = isPython && (django !== undefined || usesFramework(tree, home));
   const prepared = needsPreparing ? mkdtempSync(join(temporary, "prepared-")) : undefined;

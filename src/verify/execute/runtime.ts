@@ -46,7 +46,8 @@ const RUNTIMES: Record<RuntimeName, (options: RuntimeOptions) => Promise<Runtime
   javascript: nodeRuntime,
 };
 
-const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
+export const NODE_TOOLS = [process.execPath, join(dirname(process.execPath), "../lib")];
+export const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 
 /** Prepares the runtime that a language names, or says why it is not available. */
 export function openRuntime(name: RuntimeName, options: RuntimeOptions): Promise<Runtime | string> {
@@ -90,7 +91,7 @@ async function nodeRuntime({ root, tree, stripped, files, targets }: RuntimeOpti
   const admitted = new Map(targets.map((target) => [keyOf(target), Promise.resolve()]));
   await prepare(files, targets);
   return {
-    tools: [process.execPath, join(dirname(process.execPath), "../lib")],
+    tools: NODE_TOOLS,
     stripped,
     reservedBytes: NODE_RESERVED_BYTES,
     async prepareTarget(target) {

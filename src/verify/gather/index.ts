@@ -7,6 +7,7 @@ import { findStaticRejection } from "../faithful/static.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import { askJudge } from "../judge.ts";
 import type { Probe } from "../probe.ts";
+import { addRequirements, readSettingsLeniently } from "../project/settings.ts";
 import type { ProbeRunner } from "../runner.ts";
 import type { Target } from "../target.ts";
 import { bindArguments } from "../targets/bind.ts";
@@ -18,7 +19,9 @@ import { openProbeRunner, runWithFollowUps } from "./probe-runner.ts";
 const MODEL_CONCURRENCY = 4;
 
 /** Probes a change and records what happened. It gives no verdict: `decide` does, from the evidence alone. */
-export async function gather(options: GatherOptions): Promise<Evidence> {
+export async function gather(given: GatherOptions): Promise<Evidence> {
+  const settings = given.settings ?? readSettingsLeniently(given.change);
+  const options = { ...given, settings, requirements: addRequirements(given.requirements, settings) };
   const { change, attacker, requirements, sandbox } = options;
   const changed = await findTargets(change, options.maxTargets);
   const evidence: Evidence = {
@@ -30,7 +33,8 @@ export async function gather(options: GatherOptions): Promise<Evidence> {
     planned: options.probes.length,
     runs: [],
     spent: { probeSeconds: 0 },
-    notes: [],
+    ...(settings.edited.length > 0 && { editedSettings: settings.edited }),
+    notes: [...settings.notes],
   };
   const targetByRef = await resolveTargets(options, evidence);
   const judge: ProbeRunner["judge"] = async (trace) => {

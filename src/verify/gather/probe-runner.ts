@@ -54,11 +54,11 @@ export function openProbeRunner(
   judge: ProbeRunner["judge"],
   onNote?: (note: string) => void,
 ): ProbeRunner {
-  const { change, sandbox, requirements } = options;
+  const { change, sandbox, requirements, settings } = options;
   const { root, files } = change;
   const closing = new AbortController();
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
-  const patched = openExecutor({ root, files, edits: change.after, sandbox, targets, onNote });
+  const patched = openExecutor({ root, files, edits: change.after, sandbox, targets, setup: settings?.setup, onNote });
   const running: Promise<Trace>[] = [];
   let base: Promise<{ executor: Executor; found: (Target | undefined)[] }> | undefined;
   const routesByFile = new Map<string, Promise<Trace>>();
@@ -68,7 +68,10 @@ export function openProbeRunner(
   const openBase = async () => {
     const found = await Promise.all(targets.map(({ ref }) => findTarget(change, "before", ref)));
     const old = found.filter((target) => target !== undefined);
-    return { executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old }), found };
+    return {
+      executor: openExecutor({ root, files, edits: change.before, sandbox, targets: old, setup: settings?.baseSetup }),
+      found,
+    };
   };
   const runOn = async (executor: Executor, job: Job, target: Target, runOptions?: RunOptions): Promise<Trace> => {
     const started = executor.run(job, target, { ...runOptions, signal });

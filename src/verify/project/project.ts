@@ -8,6 +8,10 @@ export interface Project {
   appFiles: string[];
   /** The folder of the Python sub-project that holds the target, such as `backend`. Otherwise ".". */
   home: string;
-  /** Set for a Django project. `settings` is the name of a module. */
-  django?: { settings: string };
+  django?: {
+    /** The name of a module. */
+    settings: string;
+    /** Start from the project's own SQLite files, since a setup command may have filled them. */
+    keepsData?: boolean;
+  };
 }

@@ -45,13 +45,14 @@ def install_project() -> None:
     prepared, django = order.get("prepared"), order["project"].get("django")
     if not prepared:
         return
-    from .project import bytecode
+    from .project import bytecode, sqlalchemy_engines
 
     bytecode.install(prepared, collect="prepare" in order)
+    sqlalchemy_engines.install()
     if django:
         from .project import django_setup
 
-        django_setup.install(django["settings"], prepared)
+        django_setup.install(django, prepared)
         _starters.append(django_setup.start)
 
 

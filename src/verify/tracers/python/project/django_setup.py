@@ -26,15 +26,15 @@ DATABASE_PREFIX = "django-"
 databases: list[str] = []
 
 
-def install(module: str, prepared: str) -> None:
+def install(project: dict[str, Any], prepared: str) -> None:
     """Call it before the sinks are installed, so that they see the hash that the project asked for."""
 
     def load_settings(call: Any, args: Any, kwargs: Any) -> None:
         call(*args, **kwargs)
-        _replace_databases(args[0], prepared)
+        _replace_databases(args[0], prepared, project.get("keepsData", False))
         _replace_servers(args[0])
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = module
+    os.environ["DJANGO_SETTINGS_MODULE"] = project["settings"]
     wrap("django.conf:Settings.__init__", load_settings)
     wrap("django.contrib.auth.hashers:PBKDF2PasswordHasher.encode", _hash_password)
     wrap("hashlib:pbkdf2_hmac", _derive_key)
@@ -44,14 +44,16 @@ def start() -> None:
     import_module("django").setup()
 
 
-def _replace_databases(settings: Any, prepared: str) -> None:
+def _replace_databases(settings: Any, prepared: str, keeps_data: bool) -> None:
     folder = os.environ["TMPDIR"]
     replaced = {}
     for index, (alias, given) in enumerate({"default": {}, **settings.DATABASES}.items()):
         name = f"{DATABASE_PREFIX}{index}.sqlite3"
         path = f"{folder}/{name}"
-        if os.path.exists(f"{prepared}/{name}") and path not in databases:
-            with open(f"{prepared}/{name}", "rb") as source, open(path, "wb") as copy:
+        own = [given.get("NAME", "")] if keeps_data and "sqlite" in given.get("ENGINE", "") else []
+        start_from = next(filter(os.path.isfile, [f"{prepared}/{name}", *own]), None)
+        if start_from and path not in databases:
+            with open(start_from, "rb") as source, open(path, "wb") as copy:
                 copy.write(source.read())
         databases.append(path)
         atomic = given.get("ATOMIC_REQUESTS", False)
