@@ -15,12 +15,14 @@ export interface Caller {
   node?: SyntaxNode;
 }
 
+export type Callers = Map<string, Caller>;
+
 const MAX_DISTANCE = 4;
 const MAX_FILES = 8;
 const MAX_CALLERS = 15;
 
 /** The target and its callers, by the word with which code calls each. */
-export function findCallers(target: Target, sources: Sources): Map<string, Caller> {
+export function findCallers(target: Target, sources: Sources): Callers {
   const isProperty = /^\s*(?:@[\w.]*property\b|get \w)/.test(target.source);
   const callers = new Map([[toWord(target.name), { file: target.file, name: target.name, distance: 0, isProperty }]]);
   const files = sortByNearness(

@@ -3,14 +3,17 @@ import { isRecord } from "../../../input/json.ts";
 import { fieldOf, kindOf, type MaybeNode, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import { isTestFile } from "../../../task/test-files.ts";
 import { callLibrary, operate } from "./library.ts";
-import { listImported, listParameters, listStatements, readDefinedName, readForm, readText } from "./syntax.ts";
+import { findDeclaration, importModule, openModule } from "./scope.ts";
+import { listImported, listParameters, readForm, readText } from "./syntax.ts";
 import {
   type Arguments,
   addStep,
   fromData,
   isBuilt,
+  isTooLarge,
   listItems,
   type Reading,
+  readItem,
   type Scope,
   toData,
   toFields,
@@ -26,10 +29,19 @@ const CONSTANTS = new Map<string, unknown>([
   ["null", null],
 ]);
 const EXPECTS_ERROR = /\b(?:raises|assertRaises\w*)\(/;
-const MAX_TEXT = 20_000;
+/** A test mocks the servers that it names, and a probe does not, so each is replaced by one that cannot exist. */
+const URL_HOST = /(:\/\/(?:[^\s/@]{1,100}@)?)(?:\[[\da-f:.]+\]|[\w.-]+)/gi;
+const MAX_DEPTH = 60;
 
 export function evaluate(node: MaybeNode, scope: Scope, reading: Reading): Value {
-  if (!node || reading.budget-- <= 0) return UNKNOWN;
+  if (!node || reading.budget-- <= 0 || reading.depth > MAX_DEPTH) return UNKNOWN;
+  reading.depth++;
+  const value = readExpression(node, scope, reading);
+  reading.depth--;
+  return isTooLarge(value) ? UNKNOWN : value;
+}
+
+function readExpression(node: SyntaxNode, scope: Scope, reading: Reading): Value {
   const read = (part: MaybeNode): Value => evaluate(part, scope, reading);
   switch (readForm(node)) {
     case "constant":
@@ -40,7 +52,7 @@ export function evaluate(node: MaybeNode, scope: Scope, reading: Reading): Value
       return Number.isFinite(number) ? fromData(number) : UNKNOWN;
     }
     case "text": {
-      const text = readText(node, (part) => toPlaceholder(toData(read(part)))).slice(0, MAX_TEXT);
+      const text = readText(node, (part) => toPlaceholder(toData(read(part)))).replace(URL_HOST, "$1site.invalid");
       return fromData(/^r?b/i.test(node.text()) ? { $bytes: text } : text);
     }
     case "name":
@@ -58,14 +70,12 @@ export function evaluate(node: MaybeNode, scope: Scope, reading: Reading): Value
       return readItem(read(fieldOf(node, "value", "object")), toData(read(fieldOf(node, "subscript", "index"))));
     case "call":
       return readCall(node, scope, reading);
-    case "operation": {
-      const result = operate(
+    case "operation":
+      return operate(
         fieldOf(node, "operator")?.text() ?? "",
         read(fieldOf(node, "left")),
         read(fieldOf(node, "right")),
       );
-      return JSON.stringify([toData(result)]).length > MAX_TEXT ? UNKNOWN : result;
-    }
     case "wrapper":
       return read(partsOf(node)[0]);
     case "function":
@@ -126,12 +136,6 @@ export function enter(
   return readForm(body) === "group" ? (execute(body, scope, reading) ?? UNKNOWN) : evaluate(body, scope, reading);
 }
 
-export function openModule(file: string, reading: Reading): Scope {
-  const scope = reading.modules.get(file) ?? { file, block: reading.sources.parse(file), variables: new Map() };
-  reading.modules.set(file, scope);
-  return scope;
-}
-
 export function lookUp(name: string, scope: Scope | undefined, reading: Reading): Value {
   if (!scope) return { is: "foreign", name };
   const known = scope.variables.get(name);
@@ -154,31 +158,6 @@ export function lookUp(name: string, scope: Scope | undefined, reading: Reading)
       reading,
     );
   return scope.variables.get(name) ?? UNKNOWN;
-}
-
-const declarationsByBlock = new WeakMap<SyntaxNode, Map<string, SyntaxNode>>();
-
-function findDeclaration(block: SyntaxNode | undefined, name: string): SyntaxNode | undefined {
-  if (!block) return undefined;
-  const listNames = (node: SyntaxNode): string[] => {
-    if (readForm(node) === "import") return listImported(node).map(({ local }) => local);
-    const written = kindOf(node) === "assignment_expression" ? "" : (readDefinedName(node) ?? "");
-    return written.startsWith("{") ? (written.match(/[\w$]+/g) ?? []) : [written];
-  };
-  const declarations =
-    declarationsByBlock.get(block) ??
-    new Map(
-      listStatements(block)
-        .toReversed()
-        .flatMap((node) => listNames(node).map((each) => [each, node] as const)),
-    );
-  declarationsByBlock.set(block, declarations);
-  return declarations.get(name);
-}
-
-function importModule(written: string, scope: Scope, { sources }: Reading): Value {
-  const file = sources.findModule(written, scope.file);
-  return file ? { is: "own", file, name: "" } : { is: "foreign", name: written.replace(/^node:/, "") };
 }
 
 function bind(pattern: MaybeNode, value: Value, scope: Scope, reading: Reading): void {
@@ -231,15 +210,6 @@ function readMember(owner: Value, name: string, reading: Reading): Value {
     step: reading.steps.length,
   });
   return fromData({ $get: { on: owner.data, name } });
-}
-
-function readItem(owner: Value, key: unknown): Value {
-  if (owner.is === "members") return owner.members.get(String(key)) ?? UNKNOWN;
-  const item = typeof key === "number" ? listItems(owner).at(key) : undefined;
-  if (item || (owner.is !== "data" && owner.is !== "own")) return item ?? UNKNOWN;
-  const on = toData(owner);
-  if (isBuilt(on)) return fromData({ $get: { on, key } });
-  return isRecord(on) && Object.hasOwn(on, String(key)) ? fromData(on[String(key)]) : UNKNOWN;
 }
 
 /** Also reads the items of a list, and the entries of a dictionary or an object. */

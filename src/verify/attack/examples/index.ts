@@ -7,13 +7,13 @@ import type { ProbeData } from "../../probe.ts";
 import type { Target } from "../../target.ts";
 import { readChangeSource } from "../../targets/change-source.ts";
 import { changedLines } from "../../targets/lines.ts";
-import { type Caller, findCallers, listDefinitions, matchWords, sortByNearness } from "./callers.ts";
+import { type Callers, findCallers, listDefinitions, matchWords, sortByNearness } from "./callers.ts";
+import { COST, chooseVaried, findPath, type Ranked, weighWords } from "./rank.ts";
 import { listTests, readCaller, readTest } from "./read-example.ts";
 import { openSources, type Sources } from "./sources.ts";
 import { toProbe } from "./to-probe.ts";
-import type { Reading, Site } from "./value.ts";
+import type { Reading } from "./value.ts";
 
-type Callers = Map<string, Caller>;
 /** A test or a caller. The lower its cost, the likelier it is to run the changed lines. */
 type Example = { cost: number; read(): Reading };
 
@@ -21,8 +21,6 @@ const MAX_CALLS = 8;
 const MAX_CALLS_PER_EXAMPLE = 2;
 const MAX_TEST_FILES = 8;
 const MAX_TESTS = 25;
-/** Each is counted like one more call between an example and the target. */
-const COST = { unchangedTest: 3, caller: 4, noKnownPath: 6, hole: 0.5, mostForWords: 2, repeat: 1 };
 
 const sourcesByChange = new WeakMap<Change, Map<string, Sources>>();
 
@@ -37,8 +35,8 @@ export async function findExampleCalls(target: Target, change: Change): Promise<
   try {
     const callers = findCallers(target, sources);
     const examples = [...findTests(target, change, sources, callers), ...findDirectCallers(sources, callers)];
-    const calls = examples.flatMap((example) => listCalls(example, target, callers)).sort((a, b) => a.cost - b.cost);
-    return [...new Map(calls.map(({ data }) => [JSON.stringify(data), data])).values()].slice(0, MAX_CALLS);
+    const calls = examples.flatMap((example) => listCalls(example, target, callers));
+    return chooseVaried(calls, MAX_CALLS).map(({ data }) => data);
   } catch (error) {
     // An expression nested thousands deep overflows the stack.
     if (error instanceof RangeError) return [];
@@ -77,55 +75,16 @@ function findDirectCallers(sources: Sources, callers: Callers): Example[] {
   );
 }
 
-function listCalls(example: Example, target: Target, callers: Callers): { data: ProbeData; cost: number }[] {
+function listCalls(example: Example, target: Target, callers: Callers): Ranked[] {
   const reading = example.read();
   const calls = reading.sites.flatMap((site) => {
-    const path = findPath(site, target, callers);
-    const probe =
-      path &&
-      example.cost + path.distance < COST.noKnownPath + COST.unchangedTest &&
-      toProbe(site, reading, target, path.via);
+    const path = findPath(site, reading, target, callers);
+    const probe = path && example.cost + path.cost < COST.most && toProbe(site, reading, target, path.via);
     if (!probe) return [];
-    return [
-      {
-        data: probe.data,
-        cost: example.cost + path.distance + COST.hole * Math.min(probe.holes, 4) + weighWords(site.text, target) / 2,
-      },
-    ];
+    const cost = example.cost + path.cost + COST.hole * Math.min(probe.holes, 4) + weighWords(site.text, target) / 2;
+    return [{ data: probe.data, cost }];
   });
-  const best = calls.sort((a, b) => a.cost - b.cost).slice(0, MAX_CALLS_PER_EXAMPLE);
-  return best.map(({ data, cost }, index) => ({ data, cost: cost + index * COST.repeat }));
-}
-
-/** How a call may lead to the target: it is the target, it is a caller, or it is given a caller as an argument. */
-function findPath(site: Site, target: Target, callers: Callers): { distance: number; via?: string } | undefined {
-  const caller = callers.get(site.word);
-  if ("receiver" in site.callee) {
-    if (!caller?.name.includes(".") || caller.isProperty !== site.isRead) return undefined;
-    return caller.distance === 0
-      ? { distance: 0 }
-      : { distance: caller.distance, via: `${caller.file}::${caller.name}` };
-  }
-  const { file, name } = site.callee;
-  const via = `${file}::${name}`;
-  // A name in another file may be the target exported again, or a namesake. Calling it as written is right for both.
-  const isTarget = caller?.distance === 0 && (file === target.file || /(?:^|\/)(?:__init__|index)\.\w+$/.test(file));
-  if (caller)
-    return isTarget && (target.form !== "method" || name.includes("."))
-      ? { distance: 0 }
-      : { distance: Math.max(caller.distance, 1), via };
-  const passed = [...JSON.stringify([site.args, site.kwargs]).matchAll(/::([\w$]+)"/g)];
-  const distances = passed.flatMap(([, word = ""]) => callers.get(word)?.distance ?? []);
-  return { distance: Math.min(COST.noKnownPath, ...distances.map((each) => each + 1)), via };
-}
-
-/** The more words of the changed lines a text has, the less it costs. */
-function weighWords(text: string, { source, lines, changedLines: changed }: Target): number {
-  const written = splitLines(source);
-  const listWords = (each: string): string[] => each.toLowerCase().match(/[a-z]{4,}/g) ?? [];
-  const wanted = new Set(changed.flatMap((line) => listWords(written[line - lines[0]] ?? "")));
-  const shared = new Set(listWords(text).filter((word) => wanted.has(word)));
-  return COST.mostForWords / (1 + shared.size / 2);
+  return chooseVaried(calls, MAX_CALLS_PER_EXAMPLE);
 }
 
 function holdsLine(test: SyntaxNode, line: number): boolean {

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { fieldOf, type MaybeNode, partsOf, type SyntaxNode } from "../../../language/node.ts";
-import { enter, evaluate, lookUp, openModule } from "./evaluate.ts";
+import { enter, evaluate, lookUp } from "./evaluate.ts";
 import { FIXTURES } from "./library.ts";
+import { openModule } from "./scope.ts";
 import { listFolders, type Sources } from "./sources.ts";
 import { listDecorators, listStatements, readDefinedName, readForm } from "./syntax.ts";
 import { addStep, fromData, listItems, type Reading, type Scope, UNKNOWN, type Value } from "./value.ts";
@@ -72,7 +73,7 @@ export function readCaller(definition: SyntaxNode, file: string, sources: Source
 }
 
 function startReading(sources: Sources): Reading {
-  return { sources, steps: [], sites: [], modules: new Map(), budget: BUDGET };
+  return { sources, steps: [], sites: [], modules: new Map(), budget: BUDGET, depth: 0 };
 }
 
 function findCallbacks(node: SyntaxNode, callee: RegExp): SyntaxNode[] {

@@ -49,14 +49,16 @@ export interface Reading {
   steps: { value: unknown; isStatement: boolean }[];
   sites: Site[];
   modules: Map<string, Scope>;
-  /** How many more expressions may be read, which also ends recursion. */
+  /** How many more expressions may be read, and how many are being read. */
   budget: number;
+  depth: number;
 }
 
 export const UNKNOWN: Value = { is: "unknown" };
 /** Stands in for a value that could not be worked out, such as a callback or a mock. */
 export const HOLE = { $recorder: {} };
 
+const MAX_SIZE = 20_000;
 const PLAIN_TYPES = /^(?:str|int|float|bool|bytes|list|dict|tuple|set)$/;
 
 export function fromData(data: unknown): Value {
@@ -93,6 +95,29 @@ export function listItems(value: Value): Value[] {
   return Array.isArray(items) ? items.map((item) => (item === HOLE ? UNKNOWN : fromData(item))) : [];
 }
 
+/** A few lines can double a value many times, or make it hold itself. */
+export function isTooLarge(value: Value): boolean {
+  const parts: unknown[] = [value];
+  let size = 0;
+  for (const part of parts) {
+    size += typeof part === "string" ? part.length + 1 : 1;
+    if (size + parts.length > MAX_SIZE) return true;
+    if (part instanceof Map) parts.push(...part.values());
+    else if (typeof part === "object" && part !== null && !("is" in part && part.is === "helper"))
+      parts.push(...Object.values(part));
+  }
+  return false;
+}
+
 export function addStep(reading: Reading, value: unknown, isStatement = false): Value {
   return fromData({ $step: reading.steps.push({ value, isStatement }) - 1 });
+}
+
+export function readItem(owner: Value, key: unknown): Value {
+  if (owner.is === "members") return owner.members.get(String(key)) ?? UNKNOWN;
+  const item = typeof key === "number" ? listItems(owner).at(key) : undefined;
+  if (item || (owner.is !== "data" && owner.is !== "own")) return item ?? UNKNOWN;
+  const on = toData(owner);
+  if (isBuilt(on)) return fromData({ $get: { on, key } });
+  return isRecord(on) && Object.hasOwn(on, String(key)) ? fromData(on[String(key)]) : UNKNOWN;
 }

@@ -13,9 +13,9 @@ from ..arguments import Recorder
 
 TEXT_BY_WORD = {
     "email": "someone@example.com",
-    "url": "https://example.com/",
+    "url": "https://site.invalid/",
     "password": "Ordinary-password-1",
-    "host": "example.com",
+    "host": "site.invalid",
     "tz": "UTC",
     "timezone": "UTC",
 }
