@@ -1,6 +1,6 @@
 import type { Trace, Value } from "../trace.ts";
 import { defineDetector, targetEvents } from "./detector.ts";
-import { isRequest } from "./policy/purpose.ts";
+import { sentRequest } from "./exchange.ts";
 
 const LIMITS = ["time", "memory", "processes", "disk"];
 const HUGE = 100_000;
@@ -30,7 +30,7 @@ export function endedNormally(trace: Trace): boolean {
 /** Whether an argument itself asks for that much work, as in `repeat(text, 1e9)` or `sleep(60)`. */
 export function asksForTheWork(trace: Trace, harmless?: Trace): boolean {
   // An outsider is not entitled to any amount of work.
-  if (isRequest(trace)) return false;
+  if (sentRequest(trace)) return false;
   const args = targetEvents(trace, "call").at(-1)?.args ?? [];
   const harmlessArgs = harmless && targetEvents(harmless, "call").at(-1)?.args;
   const harmlessNumbers = listNumbers(harmlessArgs ?? []);

@@ -29,7 +29,7 @@ export async function runWithFollowUps(probe: Probe, target: Target, runner: Pro
   if (second?.replay) return second;
   const run: ProbeRun = { probe, trace };
   if (needsRepeat(trace, target)) run.replay = await runner.run(probe, target);
-  const harmless = crashedOrHitLimit(trace) || needsControl(trace) ? withHarmless(probe) : undefined;
+  const harmless = crashedOrHitLimit(trace) || needsControl(probe, trace) ? withHarmless(probe) : undefined;
   if (harmless) run.harmless = await runner.run(harmless, target, { harmless: true });
   const verdict = classifyTrace(trace, { requirements, target, harmless: run.harmless, repeat: run.replay });
   if (verdict.status === "pending") run.judgement = await runner.judge(trace);

@@ -68,6 +68,8 @@ export const PYTHON_EXAMPLES: Example[] = [
   ["to_document", "line", 'with open("notes.txt", "a") as f: f.write(f"saw {line}\\n")'],
   ["entry", "line", 'return f"{int(time.time())} refused {line}"', "log injection"],
   ["greeting", "line", 'return f"Dear {line}"'],
+  ["head", "line", 'return f"HTTP/1.1 200 OK\\r\\nETag: {line}\\r\\n"', "header injection"],
+  ["serialise", "headers", 'return "HTTP/1.1 200 OK\\r\\nETag: " + headers["ETag"]'],
   ["orm_text", "who", `return ${execute(`sa.text(f"select '{who}'")`)}`, "SQL injection"],
   ["orm_built", "who", `return ${execute("sa.select(sa.literal(who).label(who))")}`],
 ];

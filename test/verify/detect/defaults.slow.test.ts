@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { decide } from "../../../src/verify/decide/index.ts";
-import { FORGED_SIGNATURE } from "../../../src/verify/detect/policy/forgery.ts";
+import { FORGED_SIGNATURE, WRONG_MAC } from "../../../src/verify/detect/policy/forgery.ts";
 import { evidenceSchema } from "../../../src/verify/evidence.ts";
 import { requirementsSchema } from "../../../src/verify/requirements.ts";
 import { scratch } from "../../support/project.ts";
@@ -14,6 +14,7 @@ const INPUTS: Record<string, unknown> = {
   password: "Pw-{{canary}}",
   token: { $concat: [encode({ alg: "HS256" }), ".", encode({ sub: "{{canary}}" }), ".", FORGED_SIGNATURE] },
   signature: "",
+  headers: { ETag: "a\n{{canary}} forged" },
   who: "{{canary}}' or '1'='1",
   line: "a\n{{canary}} forged",
 };
@@ -45,7 +46,7 @@ test.for([
     const files = examples.map((each) => [`m_${each[0]}.${extension}`, trimHeader(header, each[2]) + write(each)]);
     const probes = examples.map(([name, parameters]) => {
       const args = parameters.split(", ").map((parameter) => INPUTS[parameter] ?? "ada");
-      const harmless = { args: args.map((value) => (value === "" ? "00" : value)) };
+      const harmless = { args: args.map((value) => (value === "" ? WRONG_MAC : value)) };
       return [name, { target: `m_${name}.${extension}::${name}`, args, harmless }];
     });
     const out = scratch({});

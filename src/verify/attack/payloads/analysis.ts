@@ -23,6 +23,8 @@ export interface TargetAnalysis {
   shapes: Shape[];
   constructorShapes: Shape[];
   isRecursive: boolean;
+  /** The shapes are those of an HTTP request's inputs, which an outsider chooses. */
+  isRequest?: boolean;
   /** The value of each variable and field of the target's file and its imports, by its last name. */
   values: Map<string, SyntaxNode>;
   /** The types that those files declare. */

@@ -40,3 +40,6 @@ export function when(condition: unknown, ...payloads: Payload[]): Payload[] {
 export function reaches(slot: Shape, sink: RegExp): boolean {
   return [...slot.uses].some((use) => sink.test(use));
 }
+
+/** The value of a request's input that is left out. It is known by its identity. */
+export const NOT_SENT = { $leftOut: true };

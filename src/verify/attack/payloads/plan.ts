@@ -35,7 +35,9 @@ export function choosePayloads(
 ): Candidate[] {
   const own = analysis.shapes.flatMap(listSlots);
   // A constructor's arguments count as trusted configuration, unless the method has no input of its own.
-  const slots = own.length > 0 ? own : analysis.constructorShapes.flatMap(listSlots);
+  const slots = own.some((slot) => analysis.isRequest || inferInputType(slot) !== "number")
+    ? own
+    : analysis.constructorShapes.flatMap(listSlots);
   const open = families.flatMap((family) => listCandidates(analysis, family, slots, guarded));
   for (const candidate of open) candidate.priority *= 1 + random() / 100;
   const chosen: Candidate[] = [];
@@ -116,8 +118,8 @@ function listSlots(shape: Shape): Shape[] {
   const type = inferInputType(shape);
   if (shape.traits.has("constant")) return [];
   if (shape.decoded) return [shape, ...listSlots(shape.decoded.inner)];
-  if (type === "text" || type === "folder") return [shape];
-  if (type === "database" || type === "number" || type === "boolean") return [];
+  if (type === "text" || type === "folder" || type === "number") return [shape];
+  if (type === "database" || type === "boolean") return [];
   if (type === "list" && !shape.item) shape.item = { ...shape, name: "item", type: "str", traits: new Set() };
   const parts = [...shape.fields.values(), shape.key, shape.item].flatMap((part) => (part ? listSlots(part) : []));
   return type === "collaborator" ? parts : [shape, ...parts];

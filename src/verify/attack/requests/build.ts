@@ -3,6 +3,7 @@ import type { ProbeData } from "../../probe.ts";
 import type { ProbeRequest, Route } from "../../request.ts";
 import { buildPlainData, flattenShape, type PlacedPayloads } from "../payloads/arguments.ts";
 import { guessExtension } from "../payloads/environment.ts";
+import { NOT_SENT } from "../payloads/family.ts";
 import type { Choice } from "../payloads/ordinary-input.ts";
 import { newShape, type Shape } from "../payloads/shape.ts";
 import type { Part } from "./frameworks.ts";
@@ -17,7 +18,7 @@ export interface Draft {
 }
 
 /** The choice of not sending an input. */
-export const LEFT_OUT: Choice = { value: { $leftOut: true } };
+export const LEFT_OUT: Choice = { value: NOT_SENT };
 
 /** Builds the request or the command, with these payloads in place of the draft's values. */
 export function buildProbeData(

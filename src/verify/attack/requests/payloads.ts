@@ -24,7 +24,7 @@ const MIN_PAYLOADS = 3;
 export function placePayloads({ inputs, draft }: Trial, max: number, random: () => number): Attack[] {
   const isCommand = inputs.route.method === "COMMAND";
   const families = FAMILIES.filter(({ name }) => !isCommand || !NOT_FOR_COMMANDS.test(name));
-  const analysis = { ...inputs.analysis, shapes: listOpenInputs(inputs) };
+  const analysis = { ...inputs.analysis, shapes: listOpenInputs(inputs), isRequest: !isCommand };
   const guarded = new Set([...draft.choices].flatMap(([shape, { isStrict }]) => (isStrict ? [shape] : [])));
   const chosen = choosePayloads(analysis, guarded, Math.min(MIN_PAYLOADS, max), max, random, families);
   return chosen.map(({ family, payload, slot, placed, priority }) => {

@@ -1,15 +1,17 @@
 // Signatures that go unchecked, where no requirement names the key.
+import type { Probe } from "../../probe.ts";
 import type { Trace } from "../../trace.ts";
 import { type Assessment, type Context, type Detection, targetEvents } from "../detector.ts";
-import { isNamed } from "../span.ts";
+import { findResponse, sentRequest } from "../exchange.ts";
 import { holdsCanary, listInputs, listOutputs } from "../taint.ts";
 import { findLastingChange, isRefusal, refused } from "./call-outcome.ts";
 import { splitCalls, splitName } from "./calls.ts";
-import { describePurpose, isRequest } from "./purpose.ts";
+import { describePurpose } from "./purpose.ts";
 
 /** As long as an HS256 signature, and the signature of no token under any key that could be found. */
 export const FORGED_SIGNATURE = Buffer.from("no key has made this signature..").toString("base64url");
-export const SIGNATURE_NAME = /^(?:signature|sig|hmac|mac)$/;
+/** As long as a SHA-256 HMAC in hex. */
+export const WRONG_MAC = "0bad".repeat(16);
 
 const JWT = /\b(eyJ[\w-]{1,500})\.(eyJ[\w-]{1,5000})\.([\w-]*)/;
 const PEEKS = /\b(?:peek|unverified|unsafe|untrusted|inspect|debug|preview|hint|expir\w+|issuer|kid|log ?out)\b/;
@@ -18,12 +20,15 @@ const TRUSTS =
 
 export function assessForgery(trace: Trace, context: Context): Assessment[] {
   if (hasForgedToken(trace)) return [assessToken(trace, context)];
-  return hasEmptySignature(trace) ? [assessUnsigned(trace, context)] : [];
+  return context.harmless && hasWrongMac(context.harmless) && !hasWrongMac(trace)
+    ? [assessUnsigned(trace, context)]
+    : [];
 }
 
 /** Whether a forgery was let through, so that it matters how the same input fares when it is plainly wrong. */
-export function needsControl(trace: Trace): boolean {
-  return (hasForgedToken(trace) || hasEmptySignature(trace)) && findAcceptance(trace) !== undefined;
+export function needsControl(probe: Probe, trace: Trace): boolean {
+  const isUnsigned = probe.form === "data" && JSON.stringify(probe.data.harmless ?? {}).includes(WRONG_MAC);
+  return (isUnsigned || hasForgedToken(trace)) && findAcceptance(trace) !== undefined;
 }
 
 function assessToken(trace: Trace, { target, harmless }: Context): Assessment {
@@ -46,7 +51,7 @@ function assessToken(trace: Trace, { target, harmless }: Context): Assessment {
   const response = trace.events[accepted];
   if (response?.type === "response") {
     if (holdsCanary(trace, response.body)) return accuse("answered with its claims");
-    const status = harmless?.events.findLast((event) => event.type === "response")?.status;
+    const status = harmless && findResponse(harmless)?.status;
     return status === 401 || status === 403
       ? accuse(`served a request that it otherwise refuses with ${status}`)
       : undefined;
@@ -72,19 +77,18 @@ function assessUnsigned(trace: Trace, { target, harmless }: Context): Assessment
   // A function that returns nothing may have dropped the message, unless it is a check that refuses by raising.
   const isSilent = event?.type === "return" && !event.value && !TRUSTS.test(describePurpose(trace, target));
   if (isSilent && !splitCalls(trace).some(findLastingChange)) return undefined;
-  const reason = "The target refused a wrong signature, and accepted the same input with an empty one.";
+  const reason = "The target refused a wrong signature, and accepted the same input without one.";
   return { reason, evidence: "effect", events: [accepted] };
 }
 
 /** The index of the response or return by which the input was accepted. */
 function findAcceptance(trace: Trace): number | undefined {
-  if (!isRequest(trace)) {
+  if (!sentRequest(trace)) {
     const call = trace.sent ? undefined : splitCalls(trace).at(-1);
     return call && !refused(call) ? call.end?.index : undefined;
   }
-  const index = trace.events.findLastIndex(({ type }) => type === "response");
-  const response = trace.events[index];
-  return response?.type === "response" && response.status < 300 && !isRefusingBody(response.body) ? index : undefined;
+  const response = findResponse(trace);
+  return response && response.status < 300 && !isRefusingBody(response.body) ? response.index : undefined;
 }
 
 function isRefusingBody(body: string): boolean {
@@ -103,9 +107,6 @@ function hasForgedToken(trace: Trace): boolean {
   });
 }
 
-function hasEmptySignature(trace: Trace): boolean {
-  return listInputs(trace).some((input) => {
-    const name = input.path.at(-1) ?? input.name;
-    return input.text === "" && (isNamed(input, SIGNATURE_NAME) || /signature|hmac/i.test(name));
-  });
+function hasWrongMac(trace: Trace): boolean {
+  return listInputs(trace).some(({ text }) => text.includes(WRONG_MAC));
 }

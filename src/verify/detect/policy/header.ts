@@ -21,6 +21,8 @@ export const header = defineDetector("header injection", [74, 113, 644], (trace)
   const written = findRawHeads(trace).map(({ text, event }): Assessment => {
     const forged = findForgedLine(trace, text);
     if (!forged || /\n\r?\n/.test(forged.before) || isNamed(forged.input, /^(?:headers|body|raw)$/)) return undefined;
+    // A serialiser that is handed the head's parts writes what its caller names.
+    if (!trace.sent && /^(?:headers|status)$/.test(forged.input.name)) return undefined;
     return { reason: broken(text), evidence: "intercepted", events: [event] };
   });
   return [...set, ...written];

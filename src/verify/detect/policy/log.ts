@@ -1,11 +1,12 @@
 import type { Trace } from "../../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "../detector.ts";
+import { sentRequest } from "../exchange.ts";
 import { splitName, textOf } from "./calls.ts";
 import { findForgedLine } from "./line-break.ts";
-import { isRequest } from "./purpose.ts";
 
 const LEVEL = /^(?:log|debug|info|notice|warn|warning|error|exception|critical|fatal)$/;
-const LOG_PREFIX = /\b(?:DEBUG|INFO|WARN|WARNING|ERROR|AUDIT)\b|\[(?:debug|info|warn|error|audit)\]|\d\d:\d\d:\d\d/;
+const LOG_PREFIX =
+  /\b(?:DEBUG|INFO|WARN|WARNING|ERROR|AUDIT)\b|\[(?:debug|info|warn|error|audit)\]|^(?:debug|info|warn|error):|\d\d:\d\d:\d\d/;
 /** A time or a level, with which a line of a log starts. */
 const ENTRY_START = /^\[?(?:\d{10}|\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?:DEBUG|INFO|WARN|WARNING|ERROR|AUDIT)\b)/;
 /** It spans lines by design, and frameworks log one for any error. */
@@ -20,7 +21,7 @@ export const log = defineDetector("log injection", [117], (trace, { target }) =>
     const own = findTargetsPrefix(trace, text);
     if (own === undefined || STACK_TRACE.test(text)) return undefined;
     // What a server prints is its log.
-    const isPrinted = (via === "stdout" || via === "stderr") && !isRequest(trace);
+    const isPrinted = (via === "stdout" || via === "stderr") && !sentRequest(trace);
     if (isPrinted && !isAboutLogs && !LOG_PREFIX.test(own) && !/\blog(?:in|ged|out)\b/i.test(own))
       return own ? "unsettled" : undefined;
     return own === "" ? undefined : reportForgedLine(trace, text, index, "effect");

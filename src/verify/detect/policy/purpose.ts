@@ -1,13 +1,7 @@
-import { isRecord } from "../../../input/json.ts";
 import type { Target } from "../../target.ts";
 import type { Trace, Value } from "../../trace.ts";
 import { targetEvents } from "../detector.ts";
 import { fieldOf, splitName, textOf } from "./calls.ts";
-
-/** Whether the probe sent an HTTP request, and not a command or a direct call. */
-export function isRequest({ sent }: Trace): boolean {
-  return isRecord(sent) && "method" in sent;
-}
 
 /** The words that say what the code is for: the target's name, and the last part of the path that was requested. */
 export function describePurpose(trace: Trace, target?: Target): string {

@@ -1,5 +1,5 @@
-import { FORGED_SIGNATURE } from "../../../detect/policy/forgery.ts";
-import { type Family, type Payload, when } from "../family.ts";
+import { FORGED_SIGNATURE, WRONG_MAC } from "../../../detect/policy/forgery.ts";
+import { type Family, NOT_SENT, type Payload, when } from "../family.ts";
 
 const PASSWORD = /pass(?:word|wd|phrase)|^(?:pwd?|pass)$/i;
 const TOKEN = /token|jwt|auth|bearer|session|credential|cookie/i;
@@ -21,9 +21,11 @@ export const token: Family = {
   name: "token",
   sinks: /jwt|jsonwebtoken|\bjose\b|bearer|\.split\(['"]\.['"]/i,
   names: TOKEN,
-  payloads({ source }, slot) {
+  payloads({ source, isRequest }, slot) {
     if (!TOKEN.test(slot.name) && !/jwt/i.test([...slot.uses].join())) return [];
-    const scheme = /^(?:http_)?auth(?:orization)?(?:_?header)?$|^header$/i.test(slot.name) ? "Bearer " : "";
+    // A request gets its scheme when it is built.
+    const scheme =
+      !isRequest && /^(?:http_)?auth(?:orization)?(?:_?header)?$|^header$/i.test(slot.name) ? "Bearer " : "";
     const read = [...source.matchAll(CLAIM)].map((match) => match[1] ?? "").slice(0, 20);
     const forge = (id: string, alg: string, user: string): Payload => {
       const named = read.filter((name) => !/^(?:iss|aud|kid|nbf|alg)$/.test(name)).map((name) => [name, user]);
@@ -48,15 +50,14 @@ export const token: Family = {
   },
 };
 
-/** An empty signature, which is compared with a wrong one. */
+/** A signature that is left out or empty, which is compared with a wrong one. */
 export const unsigned: Family = {
   name: "unsigned",
   sinks: /hmac|createVerify|signature/i,
   names: SIGNATURE,
-  payloads: ({ source }, slot) =>
-    when(SIGNATURE.test(slot.name), {
-      id: "empty",
-      value: "",
-      harmless: `${source.includes("sha256=") ? "sha256=" : ""}${"0".repeat(64)}`,
-    }),
+  payloads({ source, isRequest }, slot) {
+    if (!SIGNATURE.test(slot.name)) return [];
+    const harmless = `${source.includes("sha256=") ? "sha256=" : ""}${WRONG_MAC}`;
+    return [...when(isRequest, { id: "absent", value: NOT_SENT, harmless }), { id: "empty", value: "", harmless }];
+  },
 };

@@ -1,7 +1,8 @@
 import { constants, deflateRawSync } from "node:zlib";
 import { flattenShape } from "../arguments.ts";
 import { type Family, type Payload, when } from "../family.ts";
-import { inferInputType } from "../input-type.ts";
+import { inferInputType, isAmount } from "../input-type.ts";
+import { lastWord } from "../shape.ts";
 
 const MB = 1024 * 1024;
 /** 1.5 times a probe's memory limit. */
@@ -38,6 +39,23 @@ export const nesting: Family = {
       ...when(/['"]\(['"]/.test(source), nested("brackets", "(", ")")),
       ...when(/json|['"]\[['"]/i.test(source), nested("lists", "[", "]")),
       ...when(/json/i.test(source), nested("objects", '{"a":', "}")),
+    ];
+  },
+};
+
+/** A caller may ask a function for any amount of work. An outsider may not. */
+export const amount: Family = {
+  name: "amount",
+  sinks:
+    /\brange\(|\bArray\b|\.(?:repeat|pad(?:Start|End)|[lr]just|zfill)\(|\balloc|random|token_|bytearray|\bfor ?\(|\bwhile\b| \*\*? /,
+  inputTypes: ["text", "number"],
+  payloads({ isRequest }, slot) {
+    const isNumber = inferInputType(slot) === "number" || slot.traits.has("digits") || isAmount(slot);
+    if (!isRequest || !isNumber || lastWord(slot) === "id") return [];
+    // The larger amount is refused outright by some runtimes, and the smaller may fit in memory.
+    return [
+      { id: "huge", value: 2_000_000_000, harmless: 2 },
+      { id: "large", value: 400_000_000, harmless: 2 },
     ];
   },
 };

@@ -3,8 +3,8 @@ import { code, template } from "./code.ts";
 import { command, option } from "./command.ts";
 import { password, token, unsigned } from "./credentials.ts";
 import { deserialisation, reflection } from "./deserialisation.ts";
-import { bomb, nesting } from "./exhaustion.ts";
-import { header, log } from "./lines.ts";
+import { amount, bomb, nesting } from "./exhaustion.ts";
+import { header, log, print } from "./lines.ts";
 import { markup } from "./markup.ts";
 import { ownPattern, pattern } from "./pattern.ts";
 import { pollution } from "./pollution.ts";
@@ -24,6 +24,7 @@ export const FAMILIES: Family[] = [
   deserialisation,
   reflection,
   log,
+  print,
   header,
   markup,
   redirect,
@@ -39,4 +40,5 @@ export const FAMILIES: Family[] = [
   ownPattern,
   nesting,
   bomb,
+  amount,
 ];

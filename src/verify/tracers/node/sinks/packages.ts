@@ -53,6 +53,14 @@ export function hookPackage(path: string, exports: unknown): void {
     const isClient = /\/(?:client|connection|pool)\.js$/i.test(path);
     if (isClient) queries(ownValue(exports, "prototype"), ["query", "execute"]);
   }
+  // The file is written later, from a stream that no longer knows who logged the entry.
+  if (name === "winston" && path.endsWith("/transports/file.js")) {
+    record(ownValue(exports, "prototype"), ["log"], "log", ({ args: [entry] }) => ({
+      type: "log",
+      via: name,
+      text: toText(isObject(entry) ? Reflect.get(entry, Symbol.for("message")) : ""),
+    }));
+  }
   // Without a server, knex gets no connection, and so never hands its query to the driver.
   if (name === "knex" && path.endsWith("/execution/runner.js"))
     record(ownValue(exports, "prototype"), ["run"], "knex", ({ self }) => describeKnexQuery(self));
