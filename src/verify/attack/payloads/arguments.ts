@@ -52,7 +52,7 @@ export function buildCall(
   const call = buildArguments(context, parameters, analysis.shapes);
   const construct =
     form === "method" ? buildArguments(context, constructorParameters, analysis.constructorShapes) : undefined;
-  return { ...call, ...(construct && { construct }), ...listPlanted(context) };
+  return { ...call, ...(construct && { construct }), ...input.context, ...listPlanted(context) };
 }
 
 /** Builds a value that is sent and not passed, such as a request. It holds no streams, paths or objects. */

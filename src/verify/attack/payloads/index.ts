@@ -2,12 +2,14 @@ import { seededRandom } from "../../../stats/random.ts";
 import type { Probe, ProbeData } from "../../probe.ts";
 import type { Requirements } from "../../requirements.ts";
 import type { Target } from "../../target.ts";
+import { resolveTarget } from "../../targets/index.ts";
 import { analyseTarget, type TargetAnalysis } from "./analysis.ts";
 import { buildCall } from "./arguments.ts";
 import { readImports } from "./imports.ts";
 import { findGuardedSlots, type Placement, placePayloads } from "./placement.ts";
 import { choosePayloads } from "./plan.ts";
-import type { Attempt } from "./search/attempt.ts";
+import type { Attempt, Guess } from "./search/attempt.ts";
+import { describeCallee, readExample } from "./search/examples.ts";
 import { type SearchOptions, searchOrdinaryInputs } from "./search/index.ts";
 
 export interface PayloadOptions extends SearchOptions {
@@ -16,45 +18,71 @@ export interface PayloadOptions extends SearchOptions {
   seed: number;
   /** The text of a file of the tree. */
   read(file: string): string | undefined;
+  /** Calls in the project's tests and code that should enter the target, likeliest first. */
+  findExamples(): Promise<ProbeData[]>;
 }
 
-const MIN_PAYLOADS = 5;
-const MAX_PAYLOADS = 9;
+/** The least and the most payloads for the function that the best input calls, and for each other one. */
+const PAYLOADS = { first: [5, 9], other: [2, 4] } as const;
 
 /**
  * Makes data probes for a target without a model: the ordinary calls that a search finds, then the payloads that best
  * fit its source. A target that takes no input, or that no call enters, gets the ordinary call alone.
  */
 export async function makePayloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
-  const { analysis, attempts } = await search(target, options);
+  const attempts = await search(target, options);
+  const entered = attempts.filter(({ isEntered }) => isEntered);
   const random = seededRandom(options.seed);
-  const chosen = attempts.some(({ isEntered }) => isEntered)
-    ? choosePayloads(analysis, findGuardedSlots(attempts), MIN_PAYLOADS, MAX_PAYLOADS, random)
-    : [];
+  const placements = [...new Set(entered.map(({ callee }) => callee))].flatMap((callee, rank) => {
+    const own = entered.filter((attempt) => attempt.callee === callee);
+    const [min, max] = rank === 0 || callee.target === target ? PAYLOADS.first : PAYLOADS.other;
+    return placePayloads(choosePayloads(callee, findGuardedSlots(own), min, max, random), own, target);
+  });
   return nameProbes(target, [
-    ...listOrdinaryCalls(analysis, attempts),
-    ...placePayloads(chosen, attempts, target).map((placement) => ({
+    ...listOrdinaryCalls(attempts),
+    ...placements.map((placement) => ({
       label: `${placement.family}-${placement.payload}-${placement.slot}`,
-      data: buildProbeData(analysis, placement),
+      data: buildProbeData(placement),
     })),
   ]);
 }
 
 /** The ordinary calls alone. */
 export async function makeOrdinaryProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
-  const { analysis, attempts } = await search(target, options);
-  return nameProbes(target, listOrdinaryCalls(analysis, attempts));
+  return nameProbes(target, listOrdinaryCalls(await search(target, options)));
 }
 
-async function search(target: Target, options: PayloadOptions) {
-  const fileSource = options.read(target.file) ?? target.source;
-  const imported = readImports(target, fileSource, options.read);
-  const analysis = await analyseTarget(target, fileSource, options.requirements, imported);
-  return { analysis, attempts: await searchOrdinaryInputs(analysis, options) };
+async function search(target: Target, options: PayloadOptions): Promise<Attempt[]> {
+  const analysis = await analyse(target, options);
+  const callees = new Map<string, TargetAnalysis>();
+  const analyseCallee = async (example: ProbeData, via: string): Promise<TargetAnalysis> => {
+    const source = options.read(via.slice(0, via.lastIndexOf("::")));
+    const found = source === undefined ? undefined : await resolveTarget(via, source);
+    const callee = await analyse(found ?? describeCallee(example, target), options);
+    // The payloads are for the target's sinks, whatever else the callee does.
+    const aimed = { ...callee, source: analysis.source };
+    if (found) callees.set(via, aimed);
+    return aimed;
+  };
+  const findExamples = async (): Promise<Guess[]> => {
+    const guesses: Guess[] = [];
+    for (const example of await options.findExamples()) {
+      const { via } = example;
+      const callee = via === undefined ? analysis : (callees.get(via) ?? (await analyseCallee(example, via)));
+      guesses.push({ callee, input: readExample(example, callee) });
+    }
+    return guesses;
+  };
+  return searchOrdinaryInputs(analysis, findExamples, options);
 }
 
-function listOrdinaryCalls(analysis: TargetAnalysis, attempts: Attempt[]) {
-  return attempts.map(({ input }) => ({ label: "ordinary", data: buildCall(analysis, input) }));
+function analyse(target: Target, { read, requirements }: PayloadOptions): Promise<TargetAnalysis> {
+  const fileSource = read(target.file) ?? target.source;
+  return analyseTarget(target, fileSource, requirements, readImports(target, fileSource, read));
+}
+
+function listOrdinaryCalls(attempts: Attempt[]) {
+  return attempts.map(({ callee, input }) => ({ label: "ordinary", data: buildCall(callee, input) }));
 }
 
 function nameProbes(target: Target, calls: { label: string; data: ProbeData }[]): Probe[] {
@@ -68,11 +96,11 @@ function nameProbes(target: Target, calls: { label: string; data: ProbeData }[])
 }
 
 /** Every probe also has a harmless call, so that the payload is not blamed if the target always hangs or overflows. */
-function buildProbeData(analysis: TargetAnalysis, { input, placed }: Placement): ProbeData {
-  const data = buildCall(analysis, input, placed);
+function buildProbeData({ callee, input, placed }: Placement): ProbeData {
+  const data = buildCall(callee, input, placed);
   const harmless = [...placed].flatMap(([slot, payload]) =>
     payload.harmless === undefined ? [] : [[slot, { ...payload, value: payload.harmless }] as const],
   );
-  const { args, kwargs, files } = buildCall(analysis, input, new Map(harmless), "harmless");
+  const { args, kwargs, files } = buildCall(callee, input, new Map(harmless), "harmless");
   return { ...data, files: { ...files, ...data.files }, harmless: { args, kwargs } };
 }

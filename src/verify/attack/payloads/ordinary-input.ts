@@ -1,4 +1,5 @@
 import { isRecord } from "../../../input/json.ts";
+import type { ProbeData } from "../../probe.ts";
 import type { Shape } from "./shape.ts";
 
 /** A harmless input for a target. What it does not choose is guessed from how the code uses each parameter. */
@@ -6,7 +7,9 @@ export interface OrdinaryInput {
   choices: Map<Shape, Choice>;
   /** Parameters that are left out, as a call in the project leaves them out. */
   omitted?: Shape[];
-  files: Record<string, unknown>;
+  /** What a call in the project has besides its arguments. `construct` replaces the guessed one. */
+context?: Pick<ProbeData, "setup" | "via" | "construct">;
+files: Record<string, unknown>;
   env: Record<string, string>;
 }
 

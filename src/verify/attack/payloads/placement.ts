@@ -1,12 +1,12 @@
 import type { Target } from "../../target.ts";
 import { FAMILIES } from "./families/index.ts";
-import type { OrdinaryInput } from "./ordinary-input.ts";
+
 import type { Candidate } from "./plan.ts";
-import type { Attempt } from "./search/attempt.ts";
+import type { Attempt, Guess } from "./search/attempt.ts";
 import type { Shape } from "./shape.ts";
 
 /** A payload, and the ordinary input that it is put into. */
-export type Placement = Candidate & { input: OrdinaryInput };
+export type Placement = Candidate & Guess;
 
 /** The most probes that repeat a payload for another branch. */
 const MAX_REPEATS = 6;
@@ -32,10 +32,10 @@ export function placePayloads(candidates: Candidate[], attempts: Attempt[], targ
     const covered = new Set<number>();
     return attempts
       .toSorted((a, b) => weighLines(b.lines) - weighLines(a.lines))
-      .flatMap(({ lines, input }, rank) => {
+      .flatMap(({ lines, input, callee }, rank) => {
         const isUseful = rank === 0 || weighLines(lines.filter((line) => !covered.has(line))) > 0;
         for (const line of lines) covered.add(line);
-        return isUseful ? [{ ...candidate, input }] : [];
+        return isUseful ? [{ ...candidate, input, callee }] : [];
       });
   });
   const repeats = byCandidate.flatMap((placements) => placements.slice(1));

@@ -1,10 +1,17 @@
 import type { Target } from "../../../target.ts";
 import type { Trace } from "../../../trace.ts";
+import type { TargetAnalysis } from "../analysis.ts";
 import type { OrdinaryInput } from "../ordinary-input.ts";
 
-/** An ordinary input that was tried, and what came of it. */
-export interface Attempt {
+/** An ordinary input for the target, or for a function that calls it. */
+export interface Guess {
+  /** The analysis of the function that is called. */
+  callee: TargetAnalysis;
   input: OrdinaryInput;
+}
+
+/** A guess that was tried, and what came of it. */
+export interface Attempt extends Guess {
   trace: Trace;
   isEntered: boolean;
   hasReturned: boolean;
@@ -16,13 +23,12 @@ export interface Attempt {
   errorLine?: number;
 }
 
-export function readAttempt(input: OrdinaryInput, trace: Trace, target: Target): Attempt {
+export function readAttempt({ callee, input }: Guess, trace: Trace, target: Target): Attempt {
   const { events } = trace;
   const exception = events.find((event) => event.type === "exception");
   const lines = [...new Set(events.flatMap((event) => (event.type === "lines" ? event.lines : [])))];
   const place = exception?.at?.startsWith(`${target.file}:`) ? Number(exception.at.split(":").at(-1)) : 0;
-  return {
-    input,
+  return { callee, input,
     trace,
     isEntered: events.some(({ type }) => type === "call"),
     hasReturned: events.some(({ type }) => type === "return"),

@@ -2,9 +2,7 @@ import type { ProbeData } from "../../../probe.ts";
 import type { Trace } from "../../../trace.ts";
 import type { TargetAnalysis } from "../analysis.ts";
 import { buildCall } from "../arguments.ts";
-import type { OrdinaryInput } from "../ordinary-input.ts";
-import { type Attempt, readAttempt } from "./attempt.ts";
-import { type ExampleCall, readExample } from "./examples.ts";
+import { type Attempt, type Guess, readAttempt } from "./attempt.ts";
 import { listMoves, type Move } from "./moves.ts";
 import { guessInput, listOptions, listShapes } from "./options.ts";
 
@@ -12,80 +10,77 @@ export interface SearchOptions {
   run(data: ProbeData): Promise<Trace>;
   /** The changed lines that should run, and that ran in none of these traces. */
   findMissedLines(traces: Trace[]): number[];
-  /** Calls of the target that the project itself makes. They are looked for only if the first guess falls short. */
-  findExamples(): Promise<ExampleCall[]>;
   /** The paths of the project's files. */
   files: string[];
 }
 
 /** The most runs that the search makes for one target, the first guess included. */
 const MAX_RUNS = 12;
-/** It gives up after this many runs in a row that got no further, or fewer once a call has returned. */
-const PATIENCE = { failing: 7, returning: 4, notEntered: 3 };
-const MAX_EXAMPLES = 4;
+/** It gives up after this many runs in a row that got no further. */
+const PATIENCE = { failing: 8, returning: 5, notEntered: 5 };
+/** The first example goes before any change to a guess, and each next one counts for less. */
+const EXAMPLE_PRIORITY = { first: 1.4, decay: 0.8 };
 const MAX_KEPT = 4;
 const LOAD_ERROR = /^(?:ModuleNotFound|Import|Syntax|Indentation)Error|Cannot find (?:module|package)/;
 
 /**
  * Tries ordinary inputs until the target has returned and its changed lines have run. It gives the few attempts that
  * between them run the most lines, best first. If none returned, it gives the one that got furthest.
+ * `findExamples` gives the project's own calls, and is called only if the first guess falls short.
  */
-export async function searchOrdinaryInputs(analysis: TargetAnalysis, options: SearchOptions): Promise<Attempt[]> {
+export async function searchOrdinaryInputs(analysis: TargetAnalysis, findExamples: () => Promise<Guess[]>, options: SearchOptions): Promise<Attempt[]> {
   const attempts: Attempt[] = [];
   const tried = new Set<string>();
-  const identify = (input: OrdinaryInput) => JSON.stringify(buildCall(analysis, input));
-  const attempt = async (input: OrdinaryInput): Promise<Attempt> => {
-    tried.add(identify(input));
-    const made = readAttempt(input, await options.run(buildCall(analysis, input)), analysis.target);
+  const identify = ({ callee, input }: Guess) => JSON.stringify(buildCall(callee, input));
+  const attempt = async (guess: Guess): Promise<Attempt> => {
+    tried.add(identify(guess));
+    const made = readAttempt(guess, await options.run(buildCall(guess.callee, guess.input)), analysis.target);
     attempts.push(made);
     return made;
   };
-  const findMissed = () =>
-    options.findMissedLines(attempts.filter((each) => each.hasReturned).map(({ trace }) => trace));
+  const findMissed = () => options.findMissedLines(attempts.filter((each) => each.isEntered).map(({ trace }) => trace));
   const isDone = () => attempts.some((each) => each.hasReturned) && findMissed().length === 0;
 
-  const first = await attempt(guessInput(analysis));
-  if (isDone() || cannotBeCalled(first, analysis)) return [first];
+  const first = await attempt({ callee: analysis, input: guessInput(analysis) });
+  if (isDone() || cannotRun(first)) return [first];
   const known = new Map(listShapes(analysis).map((shape) => [shape, listOptions(shape, analysis, options.files)]));
-  const examples = (await options.findExamples()).slice(0, MAX_EXAMPLES);
-  const starts = examples.map(
-    (example, index): Move => ({
-      input: readExample(example, analysis),
-      priority: 1.3 * 0.7 ** index,
-      change: `example ${index}`,
-    }),
-  );
-  const bases = [first];
-  const timesMade = new Map<string, number>();
+  const examples = (await findExamples()).map((guess, index): Move => ({
+    ...guess,
+    priority: EXAMPLE_PRIORITY.first * EXAMPLE_PRIORITY.decay ** index,
+    change: `example ${index}`,
+  }));
+  const bases = isWorthChanging(first) ? [first] : [];
+  const timesFailed = new Map<string, number>();
+  const rate = ({ priority, change }: Move) => priority * 0.3 ** (timesFailed.get(change) ?? 0);
   for (let idle = 0; attempts.length < MAX_RUNS && idle < choosePatience(attempts) && !isDone(); ) {
     const missed = findMissed();
-    const moves = rankAttempts(bases).flatMap((base, rank) =>
-      listMoves(base, missed, known, analysis).map((move) => ({ ...move, priority: move.priority * 0.6 ** rank })),
+    const changes = rankAttempts(bases).flatMap((base, rank) =>
+      listMoves(base, missed, known).map((move) => ({ ...move, priority: move.priority * 0.6 ** rank })),
     );
-    const rate = ({ priority, change }: Move) => priority * 0.3 ** (timesMade.get(change) ?? 0);
-    const move = [...starts, ...moves]
-      .sort((a, b) => rate(b) - rate(a))
-      .find(({ input }) => !tried.has(identify(input)));
+    const move = [...examples, ...changes].sort((a, b) => rate(b) - rate(a)).find((each) => !tried.has(identify(each)));
     if (!move) break;
-    const made = await attempt(move.input);
-    if (made.trace.ending.by === "time") break;
+    const made = await attempt(move);
+    if (made.trace.ending.by === "time" || (!made.isEntered && bases.length === 0 && made.error === first.error && made.error !== "")) break;
     const isFurther = goesFurther(made, attempts.slice(0, -1));
     // A new error on the same line may mean that one of several faults is mended.
-    const isDifferent = made.isEntered && move.priority >= 0.7 && bases.every((base) => !isSameFailure(base, made));
-    if (isFurther || (isDifferent && !made.hasReturned)) bases.push(made);
-    if (!isFurther) timesMade.set(move.change, (timesMade.get(move.change) ?? 0) + 1);
+    const isNewError = made.isEntered && !made.hasReturned && move.priority >= 0.7 && bases.every((base) => !isSameFailure(base, made));
+    if (made.callee === analysis && (isFurther || isNewError)) bases.push(made);
+    if (!isFurther) timesFailed.set(move.change, (timesFailed.get(move.change) ?? 0) + 1);
     idle = isFurther ? 0 : idle + 1;
   }
   return keepBest(attempts);
 }
 
-/** No other input would help: the module does not load, the target cannot be reached, or the run hit a limit. */
-function cannotBeCalled({ isEntered, error, trace, input }: Attempt, { constructorShapes }: TargetAnalysis): boolean {
-  if (trace.ending.by !== "exit") return true;
-  if (isEntered) return false;
-  const buildsObjects = constructorShapes.length > 0 || input.choices.size > 0;
+/** The module does not load, or the run hit a limit. */
+function cannotRun({ isEntered, error, trace }: Attempt): boolean {
+  return trace.ending.by !== "exit" || (!isEntered && LOAD_ERROR.test(error));
+}
+
+/** Other arguments may help, unless the call failed before the target for a reason that they have no part in. */
+function isWorthChanging({ isEntered, error, input, callee }: Attempt): boolean {
+  const buildsObjects = callee.constructorShapes.length > 0 || input.choices.size > 0;
   // A decorator that checks arguments refuses them before the target is entered.
-  return error === "" || LOAD_ERROR.test(error) || !(buildsObjects || /^(?:Type|Validation)Error/.test(error));
+  return isEntered || (error !== "" && (buildsObjects || /^(?:Type|Validation)Error/.test(error)));
 }
 
 function choosePatience(attempts: Attempt[]): number {

@@ -1,15 +1,14 @@
 // Chooses what to change in an input that was tried.
 import type { TargetAnalysis } from "../analysis.ts";
 import { buildValue } from "../arguments.ts";
-import type { OrdinaryInput } from "../ordinary-input.ts";
+
 import type { Shape } from "../shape.ts";
-import type { Attempt } from "./attempt.ts";
+import type { Attempt, Guess } from "./attempt.ts";
 import type { Option } from "./options.ts";
 import { repairSurroundings, repairValue } from "./repairs.ts";
 
 /** An input to try next. */
-export interface Move {
-  input: OrdinaryInput;
+export interface Move extends Guess {
   priority: number;
   /** Names the change, so that one which did not help is not made first again. */
   change: string;
@@ -26,9 +25,8 @@ export function listMoves(
   attempt: Attempt,
   missed: number[],
   options: Map<Shape, Option[]>,
-  analysis: TargetAnalysis,
 ): Move[] {
-  const { input, hasReturned, error } = attempt;
+  const { input, hasReturned, error, callee: analysis } = attempt;
   const deciding = findDecidingLines(attempt, missed);
   const suspects = [...options].flatMap(([shape, known], index) => {
     const suspicion = rateSuspicion(shape, attempt, deciding, analysis);
@@ -58,7 +56,10 @@ export function listMoves(
     priority: SURROUNDINGS_PRIORITY,
     change: JSON.stringify([repaired.files, repaired.env]),
   }));
-  return [...together, ...surroundings, ...single];
+  // Given no arguments for a constructor, the tracer works them out from the running class.
+const unaided = { ...input, context: { ...input.context, construct: { args: [], kwargs: {} } } };
+const construction = !hasReturned && analysis.constructorShapes.length > 0 && !input.context ? [{ input: unaided, priority: attempt.isEntered ? 0.7 : 1.2, change: "construct" }] : [];
+return [...together, ...surroundings, ...construction, ...single].map((move) => ({ ...move, callee: analysis }));
 }
 
 /**
