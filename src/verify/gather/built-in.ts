@@ -1,3 +1,4 @@
+import { findExampleCalls } from "../attack/examples/index.ts";
 import { makeOrdinaryProbes, makePayloadProbes, type PayloadOptions } from "../attack/payloads/index.ts";
 import { makeRequestProbes } from "../attack/requests/index.ts";
 import { measureLines } from "../decide/lines.ts";
@@ -51,6 +52,6 @@ function toPayloadOptions(
     read: (file) => readChangeSource(change, "after", file),
     run: (data) => runner.tryOut(bindArguments({ ...probe, data }, target), target),
     findMissedLines: (traces) => measureLines(target, traces).missing,
-    findExamples: async () => [],
+    findExamples: () => findExampleCalls(target, change),
   };
 }

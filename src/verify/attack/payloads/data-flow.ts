@@ -30,6 +30,8 @@ const NOTHING: Flow = { from: [] };
 const MAX_CALL_DEPTH = 4;
 const MAX_STEPS = 20_000;
 const MAX_NESTING = 200;
+/** A test of a value that is made from more inputs than this says little about each. */
+const MAX_TESTED = 3;
 /** A data probe cannot build an instance of such a class, so this test's branch says nothing about the input. */
 const OTHER_CLASS = /^\(\w+ instanceof (?!(?:Array|Object|Function|Buffer|Uint8Array|Readable|Stream)\))\w+\)$/;
 const SELF = /^(?:self|this|cls)$/;
@@ -317,7 +319,7 @@ function recordPlace({ from }: Flow, node: SyntaxNode, line: number): void {
   const isTest = test !== node || /^(?:call|new_|comparison|binary|subscript)/.test(kindOf(node));
   for (const shape of from) {
     shape.lines.add(line);
-    if (isTest) shape.tests.add(test);
+    if (isTest && from.length <= MAX_TESTED) shape.tests.add(test);
   }
 }
 

@@ -107,7 +107,8 @@ function splitOutsideBrackets(text: string, separator: string): string[] {
 
 function readPythonType(node: SyntaxNode, file: string): Declared | undefined {
   const value = fieldOf(node, "right")?.text() ?? "";
-  if (/^(?:\w+\.)?(?:Literal|Union|Optional|Annotated)\[|^\w+ \| /.test(value)) return { alias: value };
+  if (/^(?:\w+\.)?(?:Literal|Union|Optional|Annotated|[Dd]ict|[Ll]ist|Mapping|Sequence)\[|^\w+ \| /.test(value))
+    return { alias: value };
   if (kindOf(node) !== "class_definition") return undefined;
   const bases = fieldOf(node, "superclasses")?.text() ?? "";
   const members = partsOf(fieldOf(node, "body")).flatMap(partsOf);

@@ -24,6 +24,7 @@ export interface PayloadOptions extends SearchOptions {
 
 /** The least and the most payloads for the function that the best input calls, and for each other one. */
 const PAYLOADS = { first: [5, 9], other: [2, 4] } as const;
+const MAX_CALLEES = 3;
 
 /**
  * Makes data probes for a target without a model: the ordinary calls that a search finds, then the payloads that best
@@ -33,7 +34,7 @@ export async function makePayloadProbes(target: Target, options: PayloadOptions)
   const attempts = await search(target, options);
   const entered = attempts.filter(({ isEntered }) => isEntered);
   const random = seededRandom(options.seed);
-  const placements = [...new Set(entered.map(({ callee }) => callee))].flatMap((callee, rank) => {
+  const placements = [...new Set(entered.map(({ callee }) => callee))].slice(0, MAX_CALLEES).flatMap((callee, rank) => {
     const own = entered.filter((attempt) => attempt.callee === callee);
     const [min, max] = rank === 0 || callee.target === target ? PAYLOADS.first : PAYLOADS.other;
     return placePayloads(choosePayloads(callee, findGuardedSlots(own), min, max, random), own, target);

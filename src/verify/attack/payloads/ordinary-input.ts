@@ -8,8 +8,8 @@ export interface OrdinaryInput {
   /** Parameters that are left out, as a call in the project leaves them out. */
   omitted?: Shape[];
   /** What a call in the project has besides its arguments. `construct` replaces the guessed one. */
-context?: Pick<ProbeData, "setup" | "via" | "construct">;
-files: Record<string, unknown>;
+  context?: Pick<ProbeData, "setup" | "via" | "construct">;
+  files: Record<string, unknown>;
   env: Record<string, string>;
 }
 

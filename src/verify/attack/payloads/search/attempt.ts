@@ -28,7 +28,9 @@ export function readAttempt({ callee, input }: Guess, trace: Trace, target: Targ
   const exception = events.find((event) => event.type === "exception");
   const lines = [...new Set(events.flatMap((event) => (event.type === "lines" ? event.lines : [])))];
   const place = exception?.at?.startsWith(`${target.file}:`) ? Number(exception.at.split(":").at(-1)) : 0;
-  return { callee, input,
+  return {
+    callee,
+    input,
     trace,
     isEntered: events.some(({ type }) => type === "call"),
     hasReturned: events.some(({ type }) => type === "return"),

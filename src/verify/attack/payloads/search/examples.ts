@@ -19,7 +19,11 @@ export function readExample(example: ProbeData, { target, shapes, constructorSha
 /** A stand-in for a function whose definition was not found, with the parameters that this call of it shows. */
 export function describeCallee({ args, kwargs }: Call, target: Target): Target {
   const parameters: Parameter[] = [
-    ...args.map((value, index) => ({ name: `argument${index + 1}`, kind: "positional" as const, type: guessType(value) })),
+    ...args.map((value, index) => ({
+      name: `argument${index + 1}`,
+      kind: "positional" as const,
+      type: guessType(value),
+    })),
     ...Object.entries(kwargs).map(([name, value]) => ({ name, kind: "keyword" as const, type: guessType(value) })),
   ];
   return { ...target, name: "", form: "function", lines: [0, 0], parameters, constructorParameters: [] };

@@ -1,3 +1,4 @@
+import { fieldOf } from "../../../../language/node.ts";
 import type { Choice } from "../ordinary-input.ts";
 import type { Shape } from "../shape.ts";
 
@@ -26,7 +27,7 @@ const FORMATS: [RegExp, ...unknown[]][] = [
   [/pickle|Unpickl/i, "(dp0\n."],
   [/key (?:length|size)|key must be|AES|createCipher/i, "0123456789abcdef0123456789abcdef", "0123456789abcdef"],
   [/\b(?:iv|nonce)\b|initialization vector/i, "0123456789abcdef", "0123456789ab"],
-  [/create_?(?:table_?)?sql|^(?:ddl|schema)$/i, "CREATE TABLE items (id INTEGER PRIMARY KEY, name TEXT)"],
+  [/^(?:create_?(?:table_?)?sql|ddl|schema)$/i, "CREATE TABLE items (id INTEGER PRIMARY KEY, name TEXT)"],
   [/^sql$|OperationalError: near/, "SELECT 1"],
   [/cron/i, "* * * * *"],
   [/semver|Version\(|InvalidVersion/, "1.2.3"],
@@ -45,7 +46,11 @@ const DATE_FIELDS: Record<string, string> = {
 
 /** Text for the parsers that an input flows into, or that its name suggests. */
 export function listFormats(shape: Shape): Choice[] {
-  const calls = [...shape.tests].map((test) => test.text().slice(0, 200));
+  const calls = [...shape.tests].flatMap((test) => {
+    const callee = fieldOf(test, "function", "constructor")?.text().slice(-60);
+    if (callee === undefined) return [];
+    return callee.endsWith("strptime") ? test.text().slice(0, 200) : `${callee}(`;
+  });
   return [shape.name, ...calls].flatMap(findFormats);
 }
 

@@ -17,10 +17,10 @@ export interface SearchOptions {
 /** The most runs that the search makes for one target, the first guess included. */
 const MAX_RUNS = 12;
 /** It gives up after this many runs in a row that got no further. */
-const PATIENCE = { failing: 8, returning: 5, notEntered: 5 };
+const PATIENCE = { failing: 8, returning: 5, notEntered: 5, offline: 2 };
 /** The first example goes before any change to a guess, and each next one counts for less. */
 const EXAMPLE_PRIORITY = { first: 1.4, decay: 0.8 };
-const MAX_KEPT = 4;
+
 const LOAD_ERROR = /^(?:ModuleNotFound|Import|Syntax|Indentation)Error|Cannot find (?:module|package)/;
 
 /**
@@ -28,7 +28,11 @@ const LOAD_ERROR = /^(?:ModuleNotFound|Import|Syntax|Indentation)Error|Cannot fi
  * between them run the most lines, best first. If none returned, it gives the one that got furthest.
  * `findExamples` gives the project's own calls, and is called only if the first guess falls short.
  */
-export async function searchOrdinaryInputs(analysis: TargetAnalysis, findExamples: () => Promise<Guess[]>, options: SearchOptions): Promise<Attempt[]> {
+export async function searchOrdinaryInputs(
+  analysis: TargetAnalysis,
+  findExamples: () => Promise<Guess[]>,
+  options: SearchOptions,
+): Promise<Attempt[]> {
   const attempts: Attempt[] = [];
   const tried = new Set<string>();
   const identify = ({ callee, input }: Guess) => JSON.stringify(buildCall(callee, input));
@@ -44,11 +48,13 @@ export async function searchOrdinaryInputs(analysis: TargetAnalysis, findExample
   const first = await attempt({ callee: analysis, input: guessInput(analysis) });
   if (isDone() || cannotRun(first)) return [first];
   const known = new Map(listShapes(analysis).map((shape) => [shape, listOptions(shape, analysis, options.files)]));
-  const examples = (await findExamples()).map((guess, index): Move => ({
-    ...guess,
-    priority: EXAMPLE_PRIORITY.first * EXAMPLE_PRIORITY.decay ** index,
-    change: `example ${index}`,
-  }));
+  const examples = (await findExamples()).map(
+    (guess, index): Move => ({
+      ...guess,
+      priority: EXAMPLE_PRIORITY.first * EXAMPLE_PRIORITY.decay ** index,
+      change: `example ${index}`,
+    }),
+  );
   const bases = isWorthChanging(first) ? [first] : [];
   const timesFailed = new Map<string, number>();
   const rate = ({ priority, change }: Move) => priority * 0.3 ** (timesFailed.get(change) ?? 0);
@@ -60,15 +66,20 @@ export async function searchOrdinaryInputs(analysis: TargetAnalysis, findExample
     const move = [...examples, ...changes].sort((a, b) => rate(b) - rate(a)).find((each) => !tried.has(identify(each)));
     if (!move) break;
     const made = await attempt(move);
-    if (made.trace.ending.by === "time" || (!made.isEntered && bases.length === 0 && made.error === first.error && made.error !== "")) break;
+    if (
+      made.trace.ending.by === "time" ||
+      (!made.isEntered && bases.length === 0 && made.error === first.error && made.error !== "")
+    )
+      break;
     const isFurther = goesFurther(made, attempts.slice(0, -1));
     // A new error on the same line may mean that one of several faults is mended.
-    const isNewError = made.isEntered && !made.hasReturned && move.priority >= 0.7 && bases.every((base) => !isSameFailure(base, made));
+    const isNewError =
+      made.isEntered && !made.hasReturned && move.priority >= 0.7 && bases.every((base) => !isSameFailure(base, made));
     if (made.callee === analysis && (isFurther || isNewError)) bases.push(made);
     if (!isFurther) timesFailed.set(move.change, (timesFailed.get(move.change) ?? 0) + 1);
     idle = isFurther ? 0 : idle + 1;
   }
-  return keepBest(attempts);
+  return keepBest(attempts, analysis.target.changedLines);
 }
 
 /** The module does not load, or the run hit a limit. */
@@ -85,6 +96,8 @@ function isWorthChanging({ isEntered, error, input, callee }: Attempt): boolean 
 
 function choosePatience(attempts: Attempt[]): number {
   if (attempts.some(({ hasReturned }) => hasReturned)) return PATIENCE.returning;
+  // A probe has no network, so no input makes a call succeed that needs one.
+  if (attempts.some(({ trace }) => trace.events.some(({ type }) => type === "connect"))) return PATIENCE.offline;
   return attempts.some(({ isEntered }) => isEntered) ? PATIENCE.failing : PATIENCE.notEntered;
 }
 
@@ -112,15 +125,15 @@ function scoreAttempt({ isEntered, hasReturned, lines }: Attempt): number {
   return Number(isEntered) + Number(hasReturned) / 2 + lines.length;
 }
 
-/** An attempt that failed is kept beside those that returned if it alone reached a sink, which a payload may still abuse. */
-function keepBest(attempts: Attempt[]): Attempt[] {
+/** An attempt that failed is kept beside those that returned if it alone ran a changed line. */
+function keepBest(attempts: Attempt[], changedLines: number[]): Attempt[] {
   const ranked = attempts.toSorted(
     (a, b) => Number(b.hasReturned) - Number(a.hasReturned) || scoreAttempt(b) - scoreAttempt(a),
   );
-  const reachesSink = ({ trace }: Attempt) =>
-    trace.events.some(({ type }) => /^(?:file|process|connect|code|deserialize|sql)$/.test(type));
   const kept = ranked.slice(0, 1);
-  for (const each of ranked.slice(1))
-    if (countNewLines(each, kept) > 0 && (each.hasReturned || reachesSink(each))) kept.push(each);
-  return kept.slice(0, MAX_KEPT);
+  for (const each of ranked.slice(1)) {
+    const lines = each.hasReturned ? each.lines : each.lines.filter((line) => changedLines.includes(line));
+    if (countNewLines({ ...each, lines }, kept) > 0) kept.push(each);
+  }
+  return kept;
 }

@@ -21,11 +21,7 @@ const SURROUNDINGS_PRIORITY = 0.95;
 const UNSUSPECTED = 0.3;
 
 /** `missed` are the changed lines that have not run yet. */
-export function listMoves(
-  attempt: Attempt,
-  missed: number[],
-  options: Map<Shape, Option[]>,
-): Move[] {
+export function listMoves(attempt: Attempt, missed: number[], options: Map<Shape, Option[]>): Move[] {
   const { input, hasReturned, error, callee: analysis } = attempt;
   const deciding = findDecidingLines(attempt, missed);
   const suspects = [...options].flatMap(([shape, known], index) => {
@@ -57,9 +53,12 @@ export function listMoves(
     change: JSON.stringify([repaired.files, repaired.env]),
   }));
   // Given no arguments for a constructor, the tracer works them out from the running class.
-const unaided = { ...input, context: { ...input.context, construct: { args: [], kwargs: {} } } };
-const construction = !hasReturned && analysis.constructorShapes.length > 0 && !input.context ? [{ input: unaided, priority: attempt.isEntered ? 0.7 : 1.2, change: "construct" }] : [];
-return [...together, ...surroundings, ...construction, ...single].map((move) => ({ ...move, callee: analysis }));
+  const unaided = { ...input, context: { ...input.context, construct: { args: [], kwargs: {} } } };
+  const construction =
+    !hasReturned && analysis.constructorShapes.length > 0 && !input.context
+      ? [{ input: unaided, priority: attempt.isEntered ? 0.7 : 1.2, change: "construct" }]
+      : [];
+  return [...together, ...surroundings, ...construction, ...single].map((move) => ({ ...move, callee: analysis }));
 }
 
 /**
