@@ -42,7 +42,7 @@ export async function findOrdinaryRuns(
 function toPayloadOptions(
   target: Target,
   runner: ProbeRunner,
-  { change, requirements, seed }: GatherOptions,
+  { change, requirements, sandbox, seed }: GatherOptions,
 ): PayloadOptions {
   const probe = { id: "ordinary", target: target.ref, origin: "payloads", form: "data" } as const;
   return {
@@ -52,6 +52,7 @@ function toPayloadOptions(
     read: (file) => readChangeSource(change, "after", file),
     run: (data) => runner.tryOut(bindArguments({ ...probe, data }, target), target),
     findMissedLines: (traces) => measureLines(target, traces).missing,
-    findExamples: () => findExampleCalls(target, change),
+    // An example runs without the mocks of its test, which only a sandbox makes safe.
+    findExamples: async () => (sandbox === "none" ? [] : findExampleCalls(target, change)),
   };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { findRuntimeRejection } from "../../../src/verify/faithful/runtime.ts";
-import { traceOf } from "../../support/probe.ts";
+import { type ProbeSketch, traceOf } from "../../support/probe.ts";
+import { changedApp } from "../../support/verify.ts";
 import { called, eventsOf, returned } from "./python/traced.ts";
 
 const on = (receiver: unknown) => ({ construct: { args: [], kwargs: {}, receiver } });
@@ -47,7 +48,7 @@ def f(car: "Car"):
     };
     const args = [{ $instance: { type: "Optional[Car]", fields: { plate: "AB 1" } } }];
     const trace = await traceOf(context, files, { target: "app.py::f", args });
-    expect(returned(trace)).toEqual(["someone@example.com", "red", 1, "AB 1"]);
+    expect(returned(trace)).toEqual(["ada@example.com", "red", 1, "AB 1"]);
   });
 
   test("a method with no construct gets a receiver whose constructor ran", async (context) => {
@@ -126,4 +127,56 @@ export const all = [total];
       expect(findRuntimeRejection(trace)?.rule).toBe("target_not_inferred");
     },
   );
+});
+
+test("pydantic models, SQLAlchemy sessions, and Django's models and requests are built", async (context) => {
+  const files = {
+    "manage.py": 'import os\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")\n',
+    "settings.py": `SECRET_KEY = "k"
+INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "shop"]
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "shop.db"}}
+`,
+    "shop/__init__.py": "",
+    "shop/models.py": `from django.contrib.auth.models import User
+from django.db import models
+from django.http import HttpRequest
+class Order(models.Model):
+    buyer = models.ForeignKey(User, models.CASCADE)
+    placed = models.DateTimeField()
+    state = models.CharField(max_length=9, choices=[("open", "Open")])
+    def describe(self):
+        return [Order.objects.get(pk=self.pk).state, User.objects.count()]
+def find(request: HttpRequest, order: Order):
+    return [request.method, request.POST["q"], order.buyer == request.user]
+`,
+    "notes.py": `from pydantic import BaseModel
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
+class Base(DeclarativeBase): pass
+class Note(Base):
+    __tablename__ = "notes"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str]
+class Author(BaseModel):
+    age: int
+class Draft(BaseModel):
+    text: str
+    author: Author
+def store(session: Session, draft: Draft):
+    session.add(Note(text=draft.text))
+    return [session.query(Note).all()[-1].text, draft.author.age]
+`,
+  };
+  const repo = changedApp(context, files, {});
+  const make = (type: string, fields = {}) => ({ $instance: { type, fields } });
+  const run = async (sketch: ProbeSketch) => returned(await traceOf(context, files, sketch, { root: repo.dir }));
+  expect(await run({ target: "shop/models.py::Order.describe" })).toEqual(["open", 1]);
+  const found = await run({
+    target: "shop/models.py::find",
+    args: [make("HttpRequest", { POST: { q: "a" } }), make("Order")],
+  });
+  expect(found).toEqual(["POST", "a", true]);
+  expect(await run({ target: "notes.py::store", args: [make("Session"), make("Draft", { text: "b" })] })).toEqual([
+    "b",
+    1,
+  ]);
 });

@@ -53,7 +53,7 @@ class Box:
     ["many", { args: ["a"] }, ["a", "y", "z"]],
     ["stream", { args: ["a"] }, ["a"]],
     ["Box.method", { args: ["a"], construct }, "La"],
-    ["Box.method", { args: ["a"] }, "samplea"],
+    ["Box.method", { args: ["a"] }, "adaa"],
     ["Box.__hidden", { args: ["a"] }, "a"],
     ["Box.static", { args: ["a"] }, "a"],
     ["Box.named", { args: ["a"] }, "Boxa"],

@@ -13,8 +13,9 @@ from typing import Any
 
 from ..arguments import BUILDERS, UnresolvedError, build
 from . import django_objects
-from .instance import assign, construct, make
+from .instance import construct, make
 from .names import import_file, is_own, read_annotation
+from .plain import assign
 
 PLAIN_TYPES = ("str", "int", "float", "bool", "bytes", "list", "dict", "tuple", "set")
 # The methods of these classes may be called too, since set-up is mostly putting rows in a database.

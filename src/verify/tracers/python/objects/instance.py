@@ -8,9 +8,10 @@ import sys
 import typing
 from typing import Any
 
-from ..arguments import Recorder, UnresolvedError
+from ..arguments import Recorder
 from . import django_objects, plain
 from .names import is_own, read_annotation
+from .plain import assign
 
 MAX_DEPTH = 5
 VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -76,18 +77,6 @@ def construct(kind: Any, args: list[Any], fields: dict[str, Any], depth: int = 0
         if not first or first.default is not None or first.name in kwargs:
             raise
         return assign(kind(**kwargs, **{first.name: _fill(owner, first.annotation, first.name, depth)}), rest)
-
-
-def assign(thing: Any, fields: dict[str, Any]) -> Any:
-    for key, value in fields.items():
-        if (
-            key.startswith("__")
-            or inspect.isroutine(inspect.getattr_static(type(thing), key, None))
-            and (callable(getattr(type(thing), key, None)))
-        ):
-            raise UnresolvedError(f"a field may not replace {type(thing).__name__}.{key}")
-        setattr(thing, key, value)
-    return thing
 
 
 def _fill(owner: type, annotation: Any, name: str, depth: int) -> Any:

@@ -7,12 +7,15 @@ import os
 import sys
 from collections.abc import Callable
 from importlib import import_module as load
+from types import FunctionType, MethodType
 from typing import Any
 
-from ..arguments import Recorder
+from ..arguments import Recorder, UnresolvedError
+from ..project.seed_values import TEXT
+from ..project.sqlalchemy_tables import create_tables, seed_tables
 
 TEXT_BY_WORD = {
-    "email": "someone@example.com",
+    "email": f"{TEXT}@example.com",
     "url": "https://site.invalid/",
     "password": "Ordinary-password-1",
     "host": "site.invalid",
@@ -28,7 +31,7 @@ def make_text(name: str) -> str:
     if FOLDER_WORDS.intersection(words):
         os.makedirs("sample-folder", exist_ok=True)
         return os.path.abspath("sample-folder")
-    return next((TEXT_BY_WORD[word] for word in reversed(words) if word in TEXT_BY_WORD), "sample")
+    return next((TEXT_BY_WORD[word] for word in reversed(words) if word in TEXT_BY_WORD), TEXT)
 
 
 def guess(name: str) -> Any:
@@ -43,6 +46,14 @@ def guess(name: str) -> Any:
     return 1 if words & NUMBER_WORDS else make_text(name)
 
 
+def assign(thing: Any, fields: dict[str, Any]) -> Any:
+    for key, value in fields.items():
+        if key.startswith("__") or isinstance(getattr(type(thing), key, None), (FunctionType, MethodType)):
+            raise UnresolvedError(f"a field may not replace {type(thing).__name__}.{key}")
+        setattr(thing, key, value)
+    return thing
+
+
 def find_maker(kind: type) -> Callable[[str], Any] | None:
     package = kind.__module__.partition(".")[0]
     if package in ("sqlalchemy", "sqlmodel") and kind.__name__ == "Session":
@@ -55,12 +66,13 @@ def _connect(_: str) -> Any:
 
 
 def _create_engine() -> Any:
-    """A database in memory, with the tables of every model that has been imported."""
+    """A database in memory, with a table and a row for every model that has been imported."""
     alchemy = load("sqlalchemy")
     engine = alchemy.create_engine("sqlite://", poolclass=alchemy.pool.StaticPool)
     for registry in sys.modules["sqlalchemy.orm.mapper"]._all_registries() if "sqlalchemy.orm" in sys.modules else ():
         for metadata in {registry.metadata, *(mapper.local_table.metadata for mapper in registry.mappers)}:
-            metadata.create_all(engine)
+            create_tables(engine, metadata.sorted_tables)
+            seed_tables(engine, metadata.sorted_tables)
     return engine
 
 
