@@ -23,17 +23,36 @@ target_codes: dict[int, CodeType] = {}
 before_target_event: list[Callable[[], None]] = []
 
 # While serving, the innermost frame that is the project's or is listed here (as `module` or `module:function`) decides.
-# False is a framework's own work, even where the project's middleware or a lazy attribute set it off.
-LIBRARY_FRAMES = {
-    **dict.fromkeys(("starlette.responses", "starlette.background", "werkzeug.utils:send_file"), True),
-    "django.views.static:serve": True,
-    **dict.fromkeys(("flask.app:wsgi_app", "flask.sessions", "werkzeug.formparser", "jinja2.loaders"), False),
-    **dict.fromkeys(("starlette.routing", "fastapi.routing", "starlette.formparsers"), False),
-    **dict.fromkeys(("starlette.middleware.base", "starlette.middleware.sessions"), False),
-    **dict.fromkeys(("django.core.handlers.exception", "django.http.multipartparser"), False),
-    **dict.fromkeys(("django.template.loaders.base", "django.middleware.csrf", "django.contrib.auth:get_user"), False),
-    **dict.fromkeys(("django.contrib.sessions.backends.base", "django.contrib.sessions.backends.db"), False),
-}
+# These send the file or run the task that the project chose.
+FOR_PROJECT = ("starlette.responses", "starlette.background", "werkzeug.utils:send_file", "django.views.static:serve")
+# These do a framework's own work, even where the project's middleware or a lazy attribute set it off.
+FRAMEWORK_WORK = (
+    # Dispatching, with its logs and error pages.
+    "flask.app:wsgi_app",
+    "starlette.routing",
+    "starlette.middleware.base",
+    "fastapi.routing",
+    "django.core.handlers.exception",
+    # Sessions.
+    "flask.sessions",
+    "starlette.middleware.sessions",
+    "django.contrib.sessions.backends.base",
+    "django.contrib.sessions.backends.db",
+    "django.contrib.auth:get_user",
+    "django.middleware.csrf",
+    # Storing uploads.
+    "werkzeug.formparser",
+    "starlette.formparsers",
+    "django.http.multipartparser",
+    # Loading templates.
+    "jinja2.loaders",
+    "django.template.loaders.base",
+    # Hashing for caches.
+    "starlette.responses:set_stat_headers",
+    "django.utils.cache",
+    "django.core.cache.utils",
+)
+LIBRARY_FRAMES = {**dict.fromkeys(FOR_PROJECT, True), **dict.fromkeys(FRAMEWORK_WORK, False)}
 
 
 class Application:
@@ -91,7 +110,7 @@ def is_inside_target(frame: FrameType | None) -> bool:
 
 def _judge_library_frame(frame: FrameType) -> bool | None:
     module = str(frame.f_globals.get("__name__"))
-    return LIBRARY_FRAMES.get(module, LIBRARY_FRAMES.get(f"{module}:{frame.f_code.co_name}"))
+    return LIBRARY_FRAMES.get(f"{module}:{frame.f_code.co_name}", LIBRARY_FRAMES.get(module))
 
 
 def _is_deferred_query() -> bool:

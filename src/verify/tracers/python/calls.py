@@ -95,7 +95,7 @@ class Hooks:
         self.open: dict[FrameType, Call] = {}
         self.has_receiver = False
         self.count = 0
-        # Whether calls and lines count while an application starts.
+        # Whether the first call, and lines, count while an application starts.
         self.records_start_up = False
         # Freed to make room for reporting a MemoryError. Its pages are never touched.
         self.reserve = bytes(8 << 20)
@@ -107,7 +107,7 @@ class Hooks:
 
     def enter(self) -> NestedCall:
         frame = _getframe(1)
-        if application.phase == "starting" and not self.records_start_up:
+        if application.phase == "starting" and (self.count or not self.records_start_up):
             return NESTED_CALL
         if self.building or frame.f_back in self.open or self.held:
             return NESTED_CALL

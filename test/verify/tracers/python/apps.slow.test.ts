@@ -4,7 +4,7 @@ import { openApp } from "./served.ts";
 import { eventsOf } from "./traced.ts";
 
 const response = (trace: Trace) => eventsOf(trace, "response")[0] ?? trace;
-const blamed = (trace: Trace, type: "process" | "log" | "file" | "sql" | "code") =>
+const blamed = (trace: Trace, type: "process" | "log" | "file" | "sql" | "code" | "crypto") =>
   eventsOf(trace, type).filter((event) => event.inTarget);
 
 describe("Flask", () => {
@@ -158,6 +158,7 @@ app.include_router(router, prefix="/v1")
     expect(response(trace)).toMatchObject({ status: 200, body: "figures" });
     expect(blamed(trace, "process")).toMatchObject([{ argv: ["echo", "ada"] }, { argv: ["echo", "bo"] }]);
     expect(blamed(trace, "file")).toContainEqual(expect.objectContaining({ path: "report.txt" }));
+    expect(blamed(trace, "crypto")).toEqual([]);
   });
 
   test("mounts a router that no application includes", async (context) => {
@@ -264,6 +265,7 @@ def cli(context, site):
 @click.option("-f", "--force", is_flag=True)
 @click.pass_obj
 def deploy(site, stage, force):
+    click.confirm("Sure?", abort=True)
     click.echo(f"{site} {stage} {force}")
 `;
   const app = await openApp(context, { "tool.py": source }, "tool.py::deploy");
@@ -278,5 +280,5 @@ def deploy(site, stage, force):
     },
   });
   const trace = await app.trace({ command: { argv: ["deploy", "--site", "a", "--force", "live"] } });
-  expect(response(trace)).toMatchObject({ status: 0, body: "a live True\n" });
+  expect(response(trace)).toMatchObject({ status: 0, body: expect.stringMatching(/\na live True\n$/) });
 });

@@ -15,6 +15,7 @@ from .phases import start_serving
 
 INPUT = "command"
 MAX_DEPTH = 6
+CONFIRMATIONS = "y\n" * 5
 TYPES: dict[str, dict[str, Any]] = {
     "IntParamType": {"type": "integer"},
     "FloatParamType": {"type": "number"},
@@ -49,7 +50,7 @@ def send(app: Any, given: dict[str, Any]) -> Response:
     argv = _move_group_options(app, words)
     runner = import_module("click.testing").CliRunner()
     start_serving()
-    result = runner.invoke(app, argv)
+    result = runner.invoke(app, argv, input=CONFIRMATIONS)
     if result.exception and not isinstance(result.exception, SystemExit):
         print_exception(*result.exc_info)
     return Response(result.exit_code, [], result.output.encode("utf-8", "replace"))
