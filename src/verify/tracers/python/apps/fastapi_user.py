@@ -12,12 +12,14 @@ from ..wrapping import safely
 from .fastapi_fields import is_security_scheme, list_dependants
 from .framework import is_instance
 from .handlers import find_functions
+from .rows import read_seeded
 from .users import NAME, StandInUser, choose_user_value
 
 USER_DEPENDENCY = re.compile(
     r"(^|_)(current|authenticated|logged_in|required?|verify|check|validate)_\w*"
     r"(user|account|member|admin|login|auth|token|api_key)|^authenticate"
 )
+RIGHTS = re.compile(r"admin|superuser|staff")
 SESSION_DEPENDENCY = re.compile(r"(^|_)(db|session|database)$")
 
 
@@ -50,18 +52,28 @@ def _read_type(function: Any, name: str) -> Any:
 def _make_override(kind: Any, dependant: Any) -> Any:
     """It takes the original's database session, so that the row belongs to the session that the handler uses."""
 
-    def give_user(**sessions: Any) -> Any:
-        rows = [safely(_read_row, each, kind) for each in sessions.values()]
-        return next((row for row in rows if row is not None), None) or safely(_build, kind) or StandInUser()
+    def give_user(request: Any, **sessions: Any) -> Any:
+        rows = [read_seeded(_read_row, each, kind) for each in sessions.values()]
+        row = next((row for row in rows if row is not None), None)
+        if row is None:
+            return safely(_build, kind) or StandInUser()
+        if safely(_needs_rights, request.scope.get("route")):
+            vars(row).update({name: True for name in vars(row) if RIGHTS.search(name) and getattr(row, name) is False})
+        return row
 
-    depends = import_module("fastapi").Depends
-    parameters = [
-        Parameter(each.name, Parameter.KEYWORD_ONLY, default=depends(each.call))
+    fastapi = import_module("fastapi")
+    parameters = [Parameter("request", Parameter.KEYWORD_ONLY, annotation=fastapi.Request)]
+    parameters += [
+        Parameter(each.name, Parameter.KEYWORD_ONLY, default=fastapi.Depends(each.call))
         for each in dependant.dependencies
         if each.name and SESSION_DEPENDENCY.search(each.name)
     ]
     vars(give_user)["__signature__"] = Signature(parameters)
     return give_user
+
+
+def _needs_rights(route: Any) -> bool:
+    return any(RIGHTS.search(getattr(each.call, "__name__", "")) for each in list_dependants(route.dependant))
 
 
 def _read_row(session: Any, kind: Any) -> Any:

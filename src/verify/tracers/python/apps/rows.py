@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from ..wrapping import safely
+from ..wrapping import safely, within
 from .framework import Field, is_instance
 from .handlers import list_project_modules
 
@@ -35,6 +35,11 @@ def find_examples(field: Field, path: str, mentioned: list[str]) -> list[Any]:
     return list(dict.fromkeys(plain))[:MAX_EXAMPLES]
 
 
+def read_seeded(read: Any, *args: Any) -> Any:
+    """SQLAlchemy's tables get their rows when first needed, which is now. None if `read` fails."""
+    return safely(within.run, "read rows", True, read, args, {})
+
+
 def _simplify(word: str) -> str:
     return word.lower().replace("_", "").removesuffix("s")
 
@@ -42,7 +47,7 @@ def _simplify(word: str) -> str:
 @cache
 def _read_rows() -> list[tuple[str, dict[str, Any]]]:
     """The first row of each table, under the table's simplified name."""
-    rows = [*(safely(_read_django_rows) or []), *(safely(_read_sqlalchemy_rows) or [])]
+    rows = [*(safely(_read_django_rows) or []), *(read_seeded(_read_sqlalchemy_rows) or [])]
     return [(_simplify(table), row) for table, row in rows]
 
 
