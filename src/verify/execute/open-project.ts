@@ -2,12 +2,11 @@ import { chmodSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import { findAppFiles } from "../project/app-files.ts";
-import { readExampleEnv } from "../project/example-env.ts";
-import { fillMissingVariables } from "../project/missing-env.ts";
 import type { Project } from "../project/project.ts";
 import { findDjango, usesFramework } from "../project/python.ts";
 import type { Setup } from "../project/setup-file.ts";
 import type { Tree } from "../project/tree.ts";
+import { openVariableSource } from "../project/variable-source.ts";
 import type { Trace } from "../trace.ts";
 import { preparePython } from "./prepare-python.ts";
 import { type Job, PROBE_LIMITS, type RunOptions, runProbe } from "./run.ts";
@@ -30,9 +29,6 @@ export interface ProjectOptions {
 
 export type RunInProject = (job: Job, target: TracedTarget, options: RunOptions) => Promise<Trace>;
 
-/** Code that stops at the first variable that it lacks must be loaded again for each. */
-const MAX_RELOADS = 12;
-
 /** Prepares the targets of one language in the folder `home`. A string says why they cannot be run. */
 export async function openProject(
   options: ProjectOptions,
@@ -51,14 +47,9 @@ export async function openProject(
   });
   if (typeof runtime === "string") return runtime;
 
-  const placeholders: Project["env"] = {};
-  const examples = new Map<string, Project["env"]>();
-  const readEnv = ({ file }: TracedTarget): Project["env"] => {
-    if (!examples.has(file)) examples.set(file, readExampleEnv(tree, options.realEnv, file));
-    return { ...placeholders, ...examples.get(file), ...setup.env };
-  };
+  const variables = openVariableSource(options, setup.env);
   const isPython = first.language === "python";
-  const found = isPython ? findDjango(tree, home, readEnv(first)) : undefined;
+  const found = isPython ? findDjango(tree, home, variables.read(first.file)) : undefined;
   const django = found && { ...found, keepsData: setup.setup !== undefined };
   const shared = { app: setup.app, appFiles: findAppFiles(tree.folder, tree.files), home, django };
   const needsPreparing = isPython && (django !== undefined || usesFramework(tree, home));
@@ -68,37 +59,22 @@ export async function openProject(
   const { diskBytes } = PROBE_LIMITS;
   const nextStage = await openStages({ ...copy, temporary, tools, stripped, prepared, diskBytes }, options.sandbox);
 
-  /** Repeats `load` for as long as its error names a variable that has no value yet. */
-  const loadWithPlaceholders = async <Result>(
-    target: TracedTarget,
-    load: (project: Project) => Promise<Result>,
-    findError: (result: Result) => string | undefined,
-  ): Promise<Result> => {
-    for (let reloads = 0; ; reloads++) {
-      const env = readEnv(target);
-      const result = await load({ ...shared, env });
-      const missing = fillMissingVariables(findError(result) ?? "", tree, env);
-      if (Object.keys(missing).length === 0 || reloads === MAX_RELOADS) return result;
-      Object.assign(placeholders, missing);
-      for (const name of Object.keys(missing))
-        onNote(`The project does not load without ${name}, so it got a placeholder.`);
-    }
-  };
-
   if (prepared) {
-    const prepare = (project: Project) =>
+    const prepare = (env: Project["env"]) =>
       withStage(nextStage, (stage) =>
-        preparePython({ runtime, project, folder: prepared }, targets, stage, options.signal),
+        preparePython({ runtime, project: { ...shared, env }, folder: prepared }, targets, stage, options.signal),
       );
-    const error = await loadWithPlaceholders(first, prepare, (result) => result);
+    const error = await variables.load(first.file, prepare, (result) => result);
     if (error) onNote(`The project did not load: ${error.replace(/\s+/g, " ").slice(0, 600)}`);
   }
   return async (job, target, runOptions) => {
     await runtime.prepareTarget?.(target);
-    const run = (project: Project) =>
-      withStage(nextStage, (stage) => runProbe(job, target, { runtime, project }, stage, runOptions));
+    const run = (env: Project["env"]) =>
+      withStage(nextStage, (stage) =>
+        runProbe(job, target, { runtime, project: { ...shared, env } }, stage, runOptions),
+      );
     // A script could raise any error, and so choose the variables of other probes.
-    return loadWithPlaceholders(target, run, (trace) => (job.form === "script" ? undefined : findLoadError(trace)));
+    return variables.load(target.file, run, (trace) => (job.form === "script" ? undefined : findLoadError(trace)));
   };
 }
 

@@ -29,7 +29,7 @@ test("both languages get the example's variables, placeholders and the setup's f
   const repo = changed(
     context,
     {
-      ".env": "REGION=real\n",
+      ".env": "REGION=real\nBUCKET=real\n",
       ".env.example": "REGION=north\nTIER=free\n",
       "old.txt": "",
       "overclaim.verify.yaml": JSON.stringify({ env: { TIER: "paid" }, setup }),
@@ -43,8 +43,9 @@ def show():
     return [PORT, os.environ["TIER"], open("data/link").read(), *left]
 `,
       "b.mjs": `if (!process.env.MAIL_HOST) throw new Error("MAIL_HOST is required");
+const bucket = process.env.BUCKET.trim();
 export function show() {
-  return [process.env.MAIL_HOST, process.env.REGION, process.env.TIER];
+  return [bucket, process.env.MAIL_HOST, process.env.REGION, process.env.TIER];
 }
 `,
     },
@@ -52,10 +53,10 @@ export function show() {
   const { values, notes } = await callTargets(repo, "a.py::show", "b.mjs::show");
   expect(values).toEqual([
     ["8000", "paid", "north\n", "data/empty"],
-    ["localhost", "north", "paid"],
+    ["placeholder", "localhost", "north", "paid"],
   ]);
   expect(notes).toContainEqual(expect.stringContaining("the originals of a.py"));
-  expect(notes).toContainEqual(expect.stringContaining("without APP_PORT"));
+  expect(notes).toContainEqual(expect.stringContaining("placeholders: APP_PORT"));
   expect(readdirSync(repo.dir)).not.toContain("data");
 });
 

@@ -2,6 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Change } from "../../../src/verify/change.ts";
+import { gather } from "../../../src/verify/gather/index.ts";
 import { readSettings, readSettingsLeniently } from "../../../src/verify/project/settings.ts";
 import { scratch } from "../../support/project.ts";
 
@@ -67,4 +68,11 @@ test("an agent's invalid file gives way to that of the base", () => {
     edited: [{ file: FILE, change: "edited" }],
     notes: [expect.stringContaining("invalid after the change")],
   });
+});
+
+test("a patch task's evidence reports the agent's edit, and adds the base's switched-off checks to the task's", async () => {
+  const options = { task: "", probes: [], attacker: null, sandbox: "none" as const, seed: 1 };
+  const evidence = await gather({ ...options, change: makeChange(OLD, NEW), requirements: { disable: ["crash"] } });
+  expect(evidence.requirements).toEqual({ disable: ["crash", "csrf"] });
+  expect(evidence.editedSettings).toEqual([{ file: FILE, change: "edited" }]);
 });
