@@ -4,6 +4,7 @@ import { buildValue } from "../arguments.ts";
 
 import type { Shape } from "../shape.ts";
 import type { Attempt, Guess } from "./attempt.ts";
+import { findDecidingLines } from "./deciding-lines.ts";
 import type { Option } from "./options.ts";
 import { repairSurroundings, repairValue } from "./repairs.ts";
 
@@ -23,7 +24,7 @@ const UNSUSPECTED = 0.3;
 /** `missed` are the changed lines that have not run yet. */
 export function listMoves(attempt: Attempt, missed: number[], options: Map<Shape, Option[]>): Move[] {
   const { input, hasReturned, error, callee: analysis } = attempt;
-  const deciding = findDecidingLines(attempt, missed);
+  const deciding = findDecidingLines(attempt, missed, new Set([...options.keys()].flatMap(({ lines }) => [...lines])));
   const suspects = [...options].flatMap(([shape, known], index) => {
     const suspicion = rateSuspicion(shape, attempt, deciding, analysis);
     if (suspicion === 0) return [];
@@ -59,24 +60,6 @@ export function listMoves(attempt: Attempt, missed: number[], options: Map<Shape
       ? [{ input: unaided, priority: attempt.isEntered ? 0.7 : 1.2, change: "construct" }]
       : [];
   return [...together, ...surroundings, ...construction, ...single].map((move) => ({ ...move, callee: analysis }));
-}
-
-/**
- * The lines that probably decided the outcome, each with how likely that is: where the attempt failed, or the last
- * lines that ran before one that was missed. The line before a `raise` or a `return` is usually its condition.
- */
-function findDecidingLines({ lines, hasReturned, errorLine }: Attempt, missed: number[]): Map<number, number> {
-  const ends = hasReturned ? missed : [errorLine ?? Number.POSITIVE_INFINITY];
-  const deciding = new Map<number, number>();
-  for (const end of ends) {
-    const before = lines
-      .filter((line) => line <= end)
-      .slice(-3)
-      .reverse();
-    for (const [distance, line] of before.entries())
-      deciding.set(line, Math.max(deciding.get(line) ?? 0, distance < 2 ? 1 : 0.5));
-  }
-  return deciding;
 }
 
 function rateSuspicion(
