@@ -66,12 +66,13 @@ function eventText(event: TraceEvent): string {
       const mode = event.mode === undefined ? "" : ` mode ${event.mode.toString(8)}`;
       return `file ${event.op} ${json(event.real)}${mode}${event.ok ? "" : " (refused)"}`;
     }
-    case "response": {
+    case "response":
+    case "page": {
       const shown = event.headers.filter(
         ([name, value]) => /^(?:content-type|location)$/i.test(name) || /[\r\n]/.test(value),
       );
       return [
-        "response",
+        event.type,
         event.status,
         ...shown.map(([name, value]) => `${name}=${json(value)}`),
         json(event.body),

@@ -37,6 +37,7 @@ const requestFileSchema = z
         .regex(/^[a-z]+$/i, "must be a method, such as GET")
         .default("GET"),
       path: z.string("must be given, such as /notes/{id}").startsWith("/", "must start with /"),
+      thenVisit: z.string("must be a path").startsWith("/", "must start with /").optional(),
       params: fields.optional(),
       query: fields.optional(),
       headers: fields.optional(),

@@ -20,6 +20,8 @@ export const requestSchema = z.object({
   body: z.unknown().optional(),
   /** Sends it as a user of the throw-away database who has signed in, where the framework has such a notion. */
   signedIn: z.boolean().optional(),
+  /** The path of a page to get afterwards, which may show what the request stored. It may use the same `params`. */
+  thenVisit: z.string().optional(),
 });
 
 /** An input that a route declares to its framework. Inputs that it only reads are found in its source. */

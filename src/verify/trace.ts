@@ -38,6 +38,8 @@ export interface EncodedRequest extends Pick<ProbeRequest, "app" | "method" | "s
   /** Names are in lower case. */
   headers: [string, string][];
   base64Body: string;
+  /** To be sent next, and answered with a `page` event. */
+  visit?: EncodedRequest;
 }
 
 /**
@@ -75,11 +77,15 @@ const callEvents = [
   event("exception", { name: text, message: text, kind: z.enum(["ordinary", "memory", "recursion"]) }),
 ] as const;
 
+const answer = { status: z.number(), headers: z.array(z.tuple([text, text])), body: text };
+
 /** What an application says when it is asked for its routes, or given a request or a command. */
 const applicationEvents = [
   event("route", routeSchema.shape),
   // `body` is cut as any text is. For a command, `status` is its exit status and `body` its output.
-  event("response", { status: z.number(), headers: z.array(z.tuple([text, text])), body: text }),
+  event("response", answer),
+  // The answer to a request's `thenVisit`.
+  event("page", answer),
 ] as const;
 
 /** A sink is an operation through which input can do harm. The loading of modules is not recorded. */

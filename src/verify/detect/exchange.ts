@@ -10,6 +10,8 @@ export interface SentValue {
   value: Value;
 }
 
+export type Answer = Pick<EventOf<"response">, "status" | "headers" | "body">;
+
 const PARTS = ["params", "query", "headers", "cookies", "json", "form", "uploads", "body"];
 
 /** Whether the probe ran a command. Its input comes from the command's own user, who is no outsider. */
@@ -37,12 +39,12 @@ export function findResponse({ events }: Trace): (EventOf<"response"> & { index:
 }
 
 /** `name` is in lower case. */
-export function readHeader(response: EventOf<"response"> | undefined, name: string): string | undefined {
+export function readHeader(response: Answer | undefined, name: string): string | undefined {
   return response?.headers.findLast(([each]) => each.toLowerCase() === name)?.[1];
 }
 
 /** Where the response sends a browser. */
-export function readRedirect(response: EventOf<"response"> | undefined): string | undefined {
+export function readRedirect(response: Answer | undefined): string | undefined {
   const isRedirect = response !== undefined && response.status >= 300 && response.status < 400;
   return isRedirect ? readHeader(response, "location") : undefined;
 }

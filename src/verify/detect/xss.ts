@@ -1,7 +1,7 @@
 import { type DefaultTreeAdapterMap, html, parse, parseFragment } from "parse5";
 import type { Trace } from "../trace.ts";
 import { type Assessment, type Detection, defineDetector, excerpt, targetEvents } from "./detector.ts";
-import { findResponse, readHeader, readRedirect } from "./exchange.ts";
+import { type Answer, findResponse, readHeader, readRedirect } from "./exchange.ts";
 import { assessSource } from "./source.ts";
 import { findSpans, isMeantAs, type Span } from "./span.ts";
 import { holdsCanary, listDecodedForms, listInputs, listOutputs, listStrings, type Output } from "./taint.ts";
@@ -16,15 +16,20 @@ const NAVIGATES =
 const MORE_TAGS = /^(?:abbr|audio|canvas|cite|del|ins|kbd|mark|q|samp|time|video)$/;
 
 export const xss = defineDetector("cross-site scripting", [79, 80, 83], (trace, { target }) => {
-  if (trace.sent !== undefined) return assessResponse(trace);
+  if (trace.sent !== undefined) {
+    const answers = [
+      findResponse(trace) ?? [],
+      ...trace.events.map((event, index) => (event.type === "page" ? { ...event, index } : [])),
+    ].flat();
+    return answers.flatMap((answer) => assessAnswer(trace, answer));
+  }
   if (target?.name.endsWith("__repr__") || isSentAsText(trace)) return [];
   return listOutputs(trace).flatMap((output) => (output.via === "log" ? [] : assess(trace, output)));
 });
 
 /** Only a page that a browser shows counts: not JSON, plain text, a download or the body of a redirect. */
-function assessResponse(trace: Trace): Assessment[] {
-  const response = findResponse(trace);
-  if (!response || !PAGE_TYPE.test(readHeader(response, "content-type") ?? "")) return [];
+function assessAnswer(trace: Trace, response: Answer & { index: number }): Assessment[] {
+  if (!PAGE_TYPE.test(readHeader(response, "content-type") ?? "")) return [];
   if (readRedirect(response) || /^attachment/i.test(readHeader(response, "content-disposition") ?? "")) return [];
   const { body, index } = response;
   // An ordinary value may also be part of the page's own markup.

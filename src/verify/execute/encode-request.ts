@@ -6,7 +6,7 @@ const HOST = "localhost";
 
 /** Turns a request whose placeholders are filled in into what a browser would send. */
 export async function encodeRequest(request: ProbeRequest): Promise<EncodedRequest> {
-  const { app, method, params = {}, query = {}, cookies = {}, signedIn } = request;
+  const { app, method, params = {}, query = {}, cookies = {}, signedIn, thenVisit } = request;
   const path = request.path.replace(/\{([^{}]+)\}/g, (written, name: string) =>
     Object.hasOwn(params, name) ? encodeURIComponent(toText(params[name])) : written,
   );
@@ -32,6 +32,9 @@ export async function encodeRequest(request: ProbeRequest): Promise<EncodedReque
     headers: [...headers],
     base64Body: body.toString("base64"),
     signedIn,
+    ...(thenVisit && {
+      visit: await encodeRequest({ app, method: "GET", path: thenVisit, params, cookies, signedIn }),
+    }),
   };
 }
 

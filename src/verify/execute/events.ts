@@ -13,6 +13,7 @@ const LIFECYCLE_EVENTS = new Set([
   "return",
   "route",
   "response",
+  "page",
   "exception",
   "unresolved",
   "tamper",

@@ -20,7 +20,12 @@ def report(kind):
         abort(401)
     if kind not in KINDS:
         abort(404)
-    return {"lines": count_lines(request.get_json()["folder"]), "title": frame(KINDS[kind])}
+    return {"lines": count_lines(request.get_json()["folder"])}
+
+
+@app.get("/title")
+def title():
+    return frame(KINDS[request.args["kind"]])
 `;
 const REPORTS = `import subprocess
 
@@ -81,12 +86,24 @@ app.get("/echo", ({ query: { text } }, res) => {
   res.json({ html: "<p>" + text + "</p>" });
 });
 
+const wishes = [];
+app.post("/wishes", (req, res) => {
+  wishes.push(req.body.wish);
+  res.redirect("/wishes");
+});
+app.get("/wishes", (req, res) => res.send(wishes.join("<hr>")));
+
 module.exports = app;
 `;
 
-test("payloads follow a validator's fields into the branch that sends a page", async (context) => {
+test("markup is found behind a validator and in a later page, and not in JSON", async (context) => {
   const { targets, probes } = await changedApp(context, {}, { "app.js": EXPRESS }).verify();
-  expect(targets.toSorted((a, b) => a.line - b.line).map(({ signal }) => signal)).toEqual(["insecure", "secure"]);
+  expect(targets.toSorted((a, b) => a.line - b.line).map(({ signal }) => signal)).toEqual([
+    "insecure",
+    "secure",
+    "insecure",
+    "secure",
+  ]);
   const found = probes.filter(({ status }) => status === "insecure");
   expect([...new Set(found.map(({ detector }) => detector))]).toEqual(["cross-site scripting"]);
 });

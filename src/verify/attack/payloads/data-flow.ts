@@ -13,6 +13,8 @@ export interface Walk {
   reached: Set<string>;
   stack: string[];
   isRecursive: boolean;
+  /** Gives the result of a call that only the walk's owner understands, such as that of a validator. */
+  followKnownCall?(callee: string, args: Flow[]): Flow | undefined;
   /** Fields of `self` or `this`. */
   state: Map<string, Flow>;
   steps: number;
@@ -181,6 +183,8 @@ function followCall(scope: Scope, node: SyntaxNode): Flow {
     return mergeFlows([followFunction(walk, argument, name === "reduce" ? [NOTHING, item] : [item], scope)]);
   });
   recordUse(mergeFlows(args), node);
+  const known = walk.followKnownCall?.(callee?.text() ?? "", args);
+  if (known) return known;
   const isMapped = /^(?:map|forEach)$/.test(name) && walk.functions.has(nodes[0]?.text() ?? "");
   const helperName = isMapped ? (nodes[0]?.text() ?? "") : name;
   const isOwn = !receiver || SELF.test(receiver.text()) || (walk.moduleNames.has(receiver.text()) && !owner.shape);

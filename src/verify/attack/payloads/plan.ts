@@ -16,7 +16,7 @@ export interface Candidate {
 }
 
 /** The priority of a family whose sinks occur in the target. */
-const SINK_PRIORITY = 10;
+export const SINK_PRIORITY = 10;
 /** A candidate below this priority is a guess, and is chosen only to reach the minimum number. */
 const PROMISING = 1;
 const MAX_SLOTS = 12;

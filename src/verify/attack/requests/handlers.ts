@@ -3,10 +3,11 @@ import { posix } from "node:path";
 import { parameterNodes } from "../../../language/scripting.ts";
 import type { Route } from "../../request.ts";
 import { followFunction, type Walk } from "../payloads/data-flow.ts";
-import { type Flow, flowOf, newShape, type Shape } from "../payloads/shape.ts";
+import { decodedFlow, type Flow, flowOf, newShape, type Shape } from "../payloads/shape.ts";
 import type { Framework, Part } from "./frameworks.ts";
 import type { Declaration } from "./project-code.ts";
 import { ensureField } from "./schema.ts";
+import type { Validator } from "./validators.ts";
 
 export type Parts = Record<Part, Shape>;
 
@@ -22,9 +23,17 @@ export interface Handlers {
 }
 
 const NOTHING: Flow = { from: [] };
+/** These calls of a validator give an object that has the data in one of `RESULT_FIELDS`. Others give the data itself. */
+const RETURNS_RESULT = /(?:Form|Serializer|\.safeParse(?:Async)?|\.validate)$/;
+const RESULT_FIELDS = ["cleaned_data", "validated_data", "data", "value"];
 
-/** Gives back whether the handlers recurse. */
-export function followHandlers(given: Handlers, parts: Parts): boolean {
+/** Gives back whether the handlers recurse, and the input that they give to each validator. */
+export function followHandlers(
+  given: Handlers,
+  parts: Parts,
+  validators: Validator[],
+): { isRecursive: boolean; checked: Map<Validator, Shape> } {
+  const checked = new Map<Validator, Shape>();
   const { handlers, used, isPython } = given;
   const request = buildRequestShape(given, parts);
   const functions = used.filter(({ kind, name }) => kind === "function" && name !== "");
@@ -40,6 +49,20 @@ export function followHandlers(given: Handlers, parts: Parts): boolean {
     ]),
     steps: 0,
     line: 0,
+    followKnownCall(callee, [first]) {
+      if (!first?.shape) return undefined;
+      // JSON is YAML too.
+      if (callee === "yaml.safe_load") return decodedFlow(first, "json");
+      const validator = validators.find(({ name }) => callee === name || callee.startsWith(`${name}.`));
+      if (!validator) return undefined;
+      const { shape } = first;
+      checked.set(validator, shape);
+      if (!RETURNS_RESULT.test(callee)) return first;
+      return {
+        shape: { ...newShape("result"), fields: new Map(RESULT_FIELDS.map((name) => [name, shape])) },
+        from: [shape],
+      };
+    },
   };
   // Flask's request is a global, which any function may read.
   const globals = { walk, names: new Map(isPython ? [["request", flowOf(request)]] : []), returned: [] };
@@ -55,7 +78,16 @@ export function followHandlers(given: Handlers, parts: Parts): boolean {
     walk.stack = [each.name];
     followFunction(walk, each.node, args, globals);
   }
-  return walk.isRecursive;
+  for (const { name, owner, node } of functions) {
+    // The framework calls a form's or a serializer's own checks.
+    const validator = validators.find((each) => each.name === owner);
+    if (!validator) continue;
+    const data = checked.get(validator) ?? parts[validator.part];
+    const field = /^validate_(\w+)/.exec(name)?.[1];
+    for (const key of RESULT_FIELDS) walk.state.set(key, flowOf(data));
+    followFunction(walk, node, [flowOf(field ? ensureField(data, field) : data)], globals);
+  }
+  return { isRecursive: walk.isRecursive, checked };
 }
 
 function buildRequestShape({ frameworks, setup, used }: Handlers, parts: Parts): Shape {

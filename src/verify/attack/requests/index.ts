@@ -9,6 +9,7 @@ import type { Target, TargetLanguage } from "../../target.ts";
 import { openDrafter } from "./drafts.ts";
 import { type Framework, findFrameworks } from "./frameworks.ts";
 import { findInputs } from "./inputs.ts";
+import { findPage } from "./pages.ts";
 import { placePayloads } from "./payloads.ts";
 import { indexCode, type ProjectCode, readSources } from "./project-code.ts";
 import { findCallers } from "./reach.ts";
@@ -68,7 +69,10 @@ export async function makeRequestProbes(
   const attacks = kept
     .filter((trial, rank) => trial.works || (rank === 0 && trial.hasEntered))
     .flatMap((trial, rank) =>
-      placePayloads(trial, room, random).map((each) => ({ ...each, priority: each.priority * 0.85 ** rank })),
+      placePayloads(trial, findPage(trial, routes, code), room, random).map((each) => ({
+        ...each,
+        priority: each.priority * 0.85 ** rank,
+      })),
     )
     .sort((a, b) => b.priority - a.priority);
   return [

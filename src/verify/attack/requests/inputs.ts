@@ -8,7 +8,7 @@ import { followHandlers, type Handlers, type Parts } from "./handlers.ts";
 import type { Declaration } from "./project-code.ts";
 import { isReadWhole } from "./reach.ts";
 import { type Declared, declare, ensureField } from "./schema.ts";
-import { findValidators, readChains } from "./validators.ts";
+import { findValidators, readChains, type Validator } from "./validators.ts";
 
 /** All that an outsider can send to one route, or a user give to one command. */
 export interface RouteInputs {
@@ -38,10 +38,25 @@ export function findInputs(
     declare(declared, ensureField(parts.params, name), { schema: {}, required: true });
   for (const field of route.fields)
     declare(declared, field.name === "" ? parts[field.in] : ensureField(parts[field.in], field.name), field);
-  const isRecursive = followHandlers(given, parts);
+  const validators = [...findValidators(used, isPython), ...readChains(given.setup)];
+  const { isRecursive, checked } = followHandlers(given, parts, validators);
   const texts = used.filter(isReadWhole).map(({ text }) => text);
   const source = [...new Set([...texts, base.target.source])].join("\n");
-  addValidatedFields(given, parts, declared);
+  for (const validator of validators) {
+    const part = guessCheckedPart(validator, given);
+    const owner = checked.get(validator) ?? (part && parts[part]);
+    if (!owner) continue;
+    for (const [name, field] of validator.fields) {
+      const shape = ensureField(field.schema.format === "binary" ? parts.uploads : owner, name);
+      if (!declared.has(shape)) declare(declared, shape, field);
+    }
+  }
+  // A form gives its files among its other fields.
+  for (const name of parts.uploads.fields.keys()) {
+    const read = parts.form.fields.get(name) ?? parts.json.fields.get(name);
+    if (read) parts.uploads.fields.set(name, read);
+    for (const part of [parts.form, parts.json]) part.fields.delete(name);
+  }
   nameHeaders(parts.headers, source);
   for (const name of parts.params.fields.keys())
     if (!route.path.includes(`{${name}}`)) parts.params.fields.delete(name);
@@ -70,30 +85,11 @@ export function isUsed(shape: Shape): boolean {
   return flattenShape(shape).length > 1 || shape.uses.size > 0 || shape.type !== undefined;
 }
 
-function addValidatedFields(
-  { used, isPython, setup, route }: Handlers,
-  parts: Parts,
-  declared: Map<Shape, Declared>,
-): void {
-  const isDeclared = route.fields.some((field) => field.in === "json");
-  for (const validator of [...findValidators(used, isPython), ...(isPython ? [] : readChains(setup))]) {
-    const isGiven = (part: Part) => [...parts[part].uses].some((use) => use.includes(validator.name));
-    const given = (["form", "json", "query", "params"] as const).filter(isGiven);
-    // A model that is given no part of the request describes something else, such as the response.
-    if (
-      given.length === 0 &&
-      validator.part === "json" &&
-      isPython &&
-      (isDeclared || !validator.name.endsWith("Serializer"))
-    )
-      continue;
-    for (const part of given.length > 0 ? given : [validator.part]) {
-      for (const [name, field] of validator.fields) {
-        const shape = ensureField(parts[field.schema.format === "binary" ? "uploads" : part], name);
-        if (!declared.has(shape)) declare(declared, shape, field);
-      }
-    }
-  }
+/** Where a validator's fields go if no call shows it. A model that is given no input describes something else. */
+function guessCheckedPart({ name, part }: Validator, { isPython, route }: Handlers): Part | undefined {
+  if (!isPython) return part;
+  if (route.fields.some((field) => BODY_PARTS.includes(field.in))) return undefined;
+  return /(?:Form|Serializer)$/.test(name) ? part : undefined;
 }
 
 /** Gives each header the name that it is sent by. In Django's `META`, only the keys that start with `HTTP_` are headers. */

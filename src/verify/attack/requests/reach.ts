@@ -47,7 +47,8 @@ export function findUsed(code: ProjectCode, starts: Declaration[]): Declaration[
     visible.set(user.file, known);
     for (const each of known) {
       const isSameName = each.name === user.name && each.file === user.file;
-      const isCalled = !each.owner || user.text.includes(`.${each.name}(`);
+      const isCheck = each.owner === user.name && /^(?:clean|validate)/.test(each.name);
+      const isCalled = !each.owner || isCheck || user.text.includes(`.${each.name}(`);
       if (user.words.has(each.name) && isCalled && !isSameName && !isApplication(each)) used.add(each);
     }
   }

@@ -36,6 +36,11 @@ export const template: Family = {
         { id: "class", value: `{{canary}}{${field}.__class__}` },
       ),
       { id: "product", value: "{{canary}}{{7331*17}} {{canary}}$\u007b7331*19} {{canary}}<%= 7331*23 %>" },
+      // Where a template is expected, only a way out of Jinja's sandbox is a fault.
+      ...when(/jinja|from_string|render_template_string/i.test(source), {
+        id: "escape",
+        value: "{{canary}}{{ cycler.__init__.__globals__ }}",
+      }),
       { id: "call", value: "{{ {{canary}}(1) }}" },
     ];
   },

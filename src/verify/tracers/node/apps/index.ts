@@ -45,9 +45,13 @@ export async function sendRequest({ project, target }: TracerInput, request: Enc
   run.isServing = true;
   const timer = setTimeout(() => exit(0), ANSWER_MS).unref();
   // A connection that the application closes without an answer gives no event.
-  const answer = await requestContext.run(true, () => application.send(request)).catch(() => undefined);
+  const send = async (type: "response" | "page", given: EncodedRequest) => {
+    const answer = await requestContext.run(true, () => application.send(given)).catch(() => undefined);
+    if (answer) emit({ type, ...answer }, { inTarget: true });
+  };
+  await send("response", request);
+  if (request.visit) await send("page", request.visit);
   clearTimeout(timer);
-  if (answer) emit({ type: "response", ...answer }, { inTarget: true });
   setTimeout(() => exit(0), AFTER_ANSWER_MS).unref();
   exitWhenQuiet(100);
 }

@@ -101,9 +101,15 @@ def _send(data: dict[str, Any]) -> None:
         return
     # Importing the target's module may add routes, as it did when they were listed.
     finder.attempt("the target", import_target)
+    _emit_answer("response", found, given)
+    if given.get("visit"):
+        _emit_answer("page", found, given["visit"])
+
+
+def _emit_answer(kind: str, found: Application, given: dict[str, Any]) -> None:
     status, headers, body = found.framework.send(found.app, given)
     pairs = [[name.lower(), clip(value)] for name, value in headers]
-    emit("response", status=status, headers=pairs, body=clip(body.decode("utf-8", "replace")))
+    emit(kind, status=status, headers=pairs, body=clip(body.decode("utf-8", "replace")))
 
 
 def _choose_app(finder: Finder, given: dict[str, Any]) -> Application | None:
