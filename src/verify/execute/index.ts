@@ -5,6 +5,7 @@ import type { SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
 import { type Edit, findInstalledFolders } from "../../task/copy.ts";
 import { isRealEnvFile } from "../project/env-files.ts";
+import { findMigrationScript } from "../project/node/migrations.ts";
 import { findPythonHome } from "../project/python.ts";
 import type { Setup } from "../project/setup-file.ts";
 import type { Trace } from "../trace.ts";
@@ -49,7 +50,7 @@ export function openExecutor(options: ExecutorOptions): Executor {
     const tree = stageTree({ root, files: options.files, edits, installed }, join(temporary, "tree"));
     const realEnv = { folder: root, files: files.filter(isRealEnvFile) };
     const ready = { root, tree, realEnv, temporary, installed, sandbox, setup, signal, onNote };
-    if (!setup.setup?.length) return ready;
+    if (!setup.setup?.length) return setup.setup ? ready : migrate(ready);
     const python = targets.find(({ language }) => language === "python");
     const result = await runSetup(
       ready,
@@ -59,6 +60,16 @@ export function openExecutor(options: ExecutorOptions): Executor {
     if (typeof result !== "string") return { ...ready, tree: result };
     onNote(result);
     return result;
+  };
+  // Unlike a stated setup, this is a guess, so probes still run if it fails.
+  const migrate = async (ready: ProjectOptions): Promise<ProjectOptions> => {
+    const script = targets.some(({ language }) => language === "javascript") && findMigrationScript(ready.tree);
+    if (!script) return ready;
+    const changed = edits.map(({ path }) => path);
+    const result = await runSetup({ ...ready, setup: { ...setup, setup: [script] } }, ".", changed);
+    if (typeof result !== "string") return { ...ready, tree: result };
+    onNote(`The migration script of package.json was tried as a setup command. ${result}`);
+    return ready;
   };
   const openProjectFor = (ready: ProjectOptions, target: TracedTarget): Promise<RunInProject | string> => {
     const findHome = ({ language, file }: TracedTarget) =>

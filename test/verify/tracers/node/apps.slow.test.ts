@@ -8,9 +8,15 @@ import { eventsOf } from "./events.ts";
 
 async function openApp(context: TestContext, files: Record<string, string>, ref: string) {
   const { dir } = changedApp(context, files, {});
-  const executor = await openExecutor({ root: dir, files: Object.keys(files), edits: [], sandbox: "bwrap" });
-  context.onTestFinished(() => executor.close());
   const target = await targetIn(files, ref);
+  const executor = openExecutor({
+    root: dir,
+    files: Object.keys(files),
+    edits: [],
+    sandbox: "bwrap",
+    targets: [target],
+  });
+  context.onTestFinished(() => executor.close());
   return {
     list: () => executor.run({ form: "routes" }, target),
     send: (request: ProbeRequest) => executor.run(probeOf({ target: ref, request }), target),
@@ -163,4 +169,18 @@ if (require.main === module) main();
 `;
   const trace = await (await openApp(context, { "app.js": source }, "app.js::GET /")).list();
   expect(describeRoutes(trace)).toEqual(["GET / app.js:3 app.js:4"]);
+});
+
+test.for([
+  ["gives the application its tables", "node migrate.js", 200],
+  ["that fails does not stop the request", "exit 1", 500],
+] as const)("a migration script %s", async ([, migrate, status], context) => {
+  const open = 'const db = require("better-sqlite3")("notes.db");\n';
+  const files = {
+    "package.json": JSON.stringify({ scripts: { migrate }, dependencies: { "better-sqlite3": "*" } }),
+    "migrate.js": `${open}db.exec("create table notes (text)");\n`,
+    "app.js": `${open}require("express")().get("/", (req, res) => res.json(db.prepare("select * from notes").all()));\n`,
+  };
+  const trace = await (await openApp(context, files, "app.js::GET /")).send({ method: "GET", path: "/" });
+  expect(answer(trace)).toMatchObject({ status });
 });
