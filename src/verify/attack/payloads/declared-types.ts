@@ -42,8 +42,7 @@ export function readDeclaredTypes(modules: SyntaxNode[], { language, file }: Tar
 /** Gives the fields of a shape their declared types, and marks what can hold only one of a few literals as constant. */
 export function applyDeclaredType(shape: Shape, types: DeclaredTypes): void {
   const choices = listAlternatives(shape.type ?? "", types);
-  const isClosed = (choice: string) => parseLiteral(choice) !== undefined || "members" in (types.get(choice) ?? {});
-  if (choices.length > 0 && choices.every(isClosed)) shape.traits.add("constant");
+  if (isClosedType(shape.type ?? "", types)) shape.traits.add("constant");
   for (const declared of choices.map((choice) => types.get(choice))) {
     for (const { name, type } of declared && "fields" in declared ? declared.fields : []) {
       const field = shape.fields.get(name);
@@ -52,6 +51,13 @@ export function applyDeclaredType(shape: Shape, types: DeclaredTypes): void {
       applyDeclaredType(field, types);
     }
   }
+}
+
+/** Whether an annotation allows only literals and the members of enums. */
+export function isClosedType(written: string, types: DeclaredTypes): boolean {
+  const choices = listAlternatives(written, types);
+  const isFixed = (choice: string) => parseLiteral(choice) !== undefined || "members" in (types.get(choice) ?? {});
+  return choices.length > 0 && choices.every(isFixed);
 }
 
 /** One value for each alternative of an annotation. */
@@ -80,13 +86,13 @@ export function sampleType(written: string, types: DeclaredTypes, depth = 0): un
 /** The members of a union, with aliases replaced by what they stand for, and without the types that mean nothing. */
 function listAlternatives(written: string, types: DeclaredTypes, depth = 0): string[] {
   if (depth > MAX_DEPTH) return [];
-  return splitOutsideBrackets(written, "|").flatMap((type) => {
+  // Python may put a whole annotation in quotes. Inside `Literal` or an alias, quotes mean text.
+  const unquoted = depth === 0 ? written.replace(/^"([^"]*)"$|^'([^']*)'$/, "$1$2") : written;
+  return splitOutsideBrackets(unquoted, "|").flatMap((type) => {
     const [, wrapper, inner = ""] =
       /^(?:\w+\.)?(Optional|Union|Literal|Annotated|Readonly)[[<](.*)[\]>]$/s.exec(type) ?? [];
-    const declared = types.get(type) ?? (depth === 0 ? types.get(type.replace(/^"(\w+)"$/, "$1")) : undefined);
+    const declared = types.get(type);
     if (declared && "alias" in declared) return listAlternatives(declared.alias, types, depth + 1);
-    // In Python, a class that is defined later is named in quotes.
-    if (declared) return [type.replaceAll('"', "")];
     if (!wrapper) return NOTHING.test(type) ? [] : [type];
     const parts = splitOutsideBrackets(inner, ",").slice(0, wrapper === "Annotated" ? 1 : undefined);
     return parts.flatMap((part) => listAlternatives(part, types, wrapper === "Literal" ? depth + 1 : depth));

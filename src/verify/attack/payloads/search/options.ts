@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { isRecord } from "../../../../input/json.ts";
 import type { TargetAnalysis } from "../analysis.ts";
 import { flattenShape } from "../arguments.ts";
-import { sampleType } from "../declared-types.ts";
+import { isClosedType, sampleType } from "../declared-types.ts";
 import { guessFolders } from "../environment.ts";
 import { inferInputType } from "../input-type.ts";
 import type { Choice, OrdinaryInput } from "../ordinary-input.ts";
@@ -32,7 +32,7 @@ export function guessInput(analysis: TargetAnalysis): OrdinaryInput {
     const [value] = sampleType(shape.type ?? "", analysis.types);
     const instance = isRecord(value) && isRecord(value.$instance) ? value.$instance : undefined;
     const isOwn = analysis.types.has(String(instance?.type));
-    const isLiteral = shape.traits.has("constant") && value !== "ada";
+    const isLiteral = isClosedType(shape.type ?? "", analysis.types);
     if (value !== undefined && (isLiteral || isOwn)) choices.set(shape, { value });
   }
   return { choices, files: {}, env: {} };
