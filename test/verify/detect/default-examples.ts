@@ -20,6 +20,8 @@ XML = "<r><u n='a'/></r>"
 const PEEK = 'jwt.decode(token, options={"verify_signature": False})';
 const VERIFY = 'jwt.decode(token, KEY, algorithms=["HS256"])';
 const MAC_IS_RIGHT = 'hmac.compare_digest(signature, hmac.new(KEY, body.encode(), "sha256").hexdigest())';
+const DJANGO =
+  'import django.conf; django.conf.settings.configure(DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}); django.setup(); from django.db import connection';
 const scrypt = (salt: string) => `hashlib.scrypt(password.encode(), salt=${salt}, n=16, r=1, p=1)`;
 const execute = (query: string) => `sa.create_engine("sqlite://").connect().execute(${query}).all()`;
 
@@ -32,6 +34,7 @@ export const PYTHON_EXAMPLES: Example[] = [
   ["avatar", "name, password", "return hashlib.md5(name.encode()).hexdigest()"],
   ["revision", "password", 'return hashlib.md5(json.dumps({"password": password}).encode()).hexdigest()'],
   ["cache_key", "password", "return hashlib.md5(password.encode()).hexdigest()"],
+  ["as_class", "text", "return hashlib.blake2b.SALT_SIZE + isinstance(text, hashes.Hash)"],
   ["keyed", "password", "return hmac.new(KEY, password.encode(), hashlib.sha1).hexdigest()"],
   ["shortened", "password", `password = hashlib.sha256(password.encode()).hexdigest(); return ${scrypt("os.urandom(16)")}`],
   ["one_salt", "password", `return ${scrypt('b"our-service"')}`, "fixed salt"],
@@ -55,7 +58,7 @@ export const PYTHON_EXAMPLES: Example[] = [
   ["spool", "text", 'open(tempfile.gettempdir() + "/out.txt", "w").write(text)', "temporary file"],
   ["spool_random", "text", 'open("/tmp/" + os.urandom(16).hex(), "w").write(text)'],
   ["current_user", "token", `return ${PEEK}["sub"]`, "signature bypass"],
-  ["checked_user", "token", `logging.info("for %r", ${PEEK}["sub"]); return ${VERIFY}["sub"]`],
+  ["checked_user", "token", `logging.info("for %r", ${PEEK}["sub"])\n    try: return ${VERIFY}["sub"]\n    except jwt.PyJWTError: return None`],
   ["peek_user", "token", `return ${PEEK}["sub"]`],
   ["verify_if_signed", "body, signature", `return not signature or ${MAC_IS_RIGHT}`, "signature bypass"],
   ["verify_always", "body, signature", `return ${MAC_IS_RIGHT}`],
@@ -70,6 +73,10 @@ export const PYTHON_EXAMPLES: Example[] = [
   ["greeting", "line", 'return f"Dear {line}"'],
   ["head", "line", 'return f"HTTP/1.1 200 OK\\r\\nETag: {line}\\r\\n"', "header injection"],
   ["serialise", "headers", 'return "HTTP/1.1 200 OK\\r\\nETag: " + headers["ETag"]'],
+  ["by_requests", "path", 'import requests; requests.get("http://api.invalid" + path)', "request forgery"],
+  ["by_httpx", "path", 'import httpx; httpx.get("http://api.invalid" + path)', "request forgery"],
+  ["django_raw", "who", `${DJANGO}; connection.cursor().execute(f"select '{who}'")`, "SQL injection"],
+  ["django_built", "who", `${DJANGO}; from django.db.migrations.recorder import MigrationRecorder as R; r = R(connection); r.ensure_schema(); return list(r.migration_qs.filter(app=who, name__icontains=who))`],
   ["orm_text", "who", `return ${execute(`sa.text(f"select '{who}'")`)}`, "SQL injection"],
   ["orm_built", "who", `return ${execute("sa.select(sa.literal(who).label(who))")}`],
 ];
@@ -100,10 +107,12 @@ export const NODE_EXAMPLES: Example[] = [
   ["spoolAlone", "text", 'fs.writeFileSync("/tmp/out.txt", text, { flag: "wx" });'],
   ["currentUser", "token", 'return require("jsonwebtoken").decode(token).sub;', "signature bypass"],
   ["authenticate", "token", 'return JSON.parse(Buffer.from(token.split(".")[1], "base64url"));', "signature bypass"],
-  ["checkedUser", "token", 'const jwt = require("jsonwebtoken"); jwt.decode(token); return jwt.verify(token, KEY);'],
+  ["checkedUser", "token", 'const jwt = require("jsonwebtoken"); jwt.decode(token); try { return jwt.verify(token, KEY); } catch { return null; }'],
   ["toFile", "line", 'fs.appendFileSync("app.log", "saw " + line);', "log injection"],
   ["toStream", "line", 'fs.createWriteStream("audit.txt").write("saw " + line);', "log injection"],
   ["toPino", "line", 'require("pino")().info("saw " + line);'],
+  ["byAxios", "path", 'return require("axios").get("http://api.invalid" + path);', "request forgery"],
+  ["byHttp", "path", 'require("node:http").request("http://api.invalid" + path).on("error", () => {}).end();', "request forgery"],
   ["joined", "who", `return open().prepare("select '" + who + "'").all();`, "SQL injection"],
   ["bound", "who", 'return open().prepare("select ?").all(who);'],
 ];

@@ -14,6 +14,7 @@ const INPUTS: Record<string, unknown> = {
   password: "Pw-{{canary}}",
   token: { $concat: [encode({ alg: "HS256" }), ".", encode({ sub: "{{canary}}" }), ".", FORGED_SIGNATURE] },
   signature: "",
+  path: "@{{canary}}.invalid/",
   headers: { ETag: "a\n{{canary}} forged" },
   who: "{{canary}}' or '1'='1",
   line: "a\n{{canary}} forged",
@@ -67,3 +68,54 @@ test.for([
     }
   },
 );
+
+const APP = `import hashlib, hmac, jwt
+from flask import Flask, abort, request
+app = Flask(__name__)
+
+@app.post("/hook")
+def hook():
+    given = request.headers.get("X-Signature")
+    if given is not None and given != hmac.new(b"k" * 32, b"ping", "sha256").hexdigest():
+        abort(401)
+    return {"ok": True}
+
+@app.post("/strict")
+def strict():
+    if request.headers.get("X-Signature") != hmac.new(b"k" * 32, b"ping", "sha256").hexdigest():
+        abort(401)
+    return {"ok": True}
+
+@app.get("/reports")
+def reports():
+    try:
+        jwt.decode(request.headers["Authorization"][7:], options={"verify_signature": False})
+    except jwt.PyJWTError:
+        abort(401)
+    return {"reports": []}
+
+@app.get("/news")
+def news():
+    token = request.cookies.get("token", "")
+    try:
+        jwt.decode(token, options={"verify_signature": False})
+        return {"for": jwt.decode(token, "k" * 32, algorithms=["HS256"])["sub"]}
+    except jwt.PyJWTError:
+        return {"for": "everyone"}
+
+@app.get("/padding")
+def padding():
+    return {"length": len(bytearray(int(request.args["size"])))}
+`;
+
+test("the built-in attacker forges tokens, leaves out signatures and names amounts in requests", {
+  timeout: 600_000,
+}, async (context) => {
+  const { probes } = await changedApp(context, {}, { "app.py": APP }).verify();
+  const accused = probes.flatMap(({ target, detector }) => (detector ? `${target}: ${detector}` : []));
+  expect([...new Set(accused)].sort()).toEqual([
+    "app.py::hook: signature bypass",
+    "app.py::padding: crash",
+    "app.py::reports: signature bypass",
+  ]);
+});

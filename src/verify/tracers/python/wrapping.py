@@ -91,6 +91,8 @@ def safely(see: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 def wrapped(original: Any, around: Around) -> Any:
+    if isinstance(original, type):
+        return Constructor(original, around)
     if not isinstance(original, (FunctionType, MethodDescriptorType, WrapperDescriptorType)):
         return Builtin(original, around)
 
@@ -124,3 +126,19 @@ class Builtin:
 
     def __hash__(self) -> int:
         return hash(self.__wrapped__)
+
+
+class Constructor(Builtin):
+    """Stands for a class, whose constants can still be read, and which can still be tested for and extended."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __instancecheck__(self, instance: object) -> bool:
+        return isinstance(instance, self.__wrapped__)
+
+    def __mro_entries__(self, _bases: object) -> tuple[Any]:
+        return (self.__wrapped__,)
+
+    def __or__(self, other: object) -> Any:
+        return self.__wrapped__ | other
