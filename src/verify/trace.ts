@@ -130,7 +130,7 @@ const sinkEvents = [
   event("digest", { algorithm: text, data: text }),
   // A slow hash, such as scrypt. It has a `salt` if the project's own code gave one, and empty `data` if that is unseen.
   event("derive", { data: text, salt: text.optional() }),
-  // The project's own code began to encrypt. Equal keys have the same `keyId`.
+  // The project's own code began to encrypt. Equal keys have the same `keyId`. One set up before the call may have -1.
   event("encrypt", { algorithm: text, keyId: z.number().optional(), iv: text.optional() }),
   event("random", { bytes: text }),
   event("xpath", { text }),

@@ -47,7 +47,7 @@ export const PYTHON_EXAMPLES: Example[] = [
   ["read_old", "text", "return AES.new(KEY, AES.MODE_ECB).decrypt(bytes(16))"],
   ["dome_gcm", "text", "return AES.new(KEY, AES.MODE_GCM).encrypt_and_digest(text.encode())"],
   ["zero_iv", "text", "return AES.new(KEY, AES.MODE_CBC, bytes(16)).encrypt(bytes(16))", "fixed IV"],
-  ["one_nonce", "text", 'return BOX.encrypt(b"always-this!", text.encode(), None)', "fixed IV"],
+  ["one_nonce", "text", 'os.urandom(16); return BOX.encrypt(b"always-this!", text.encode(), None)', "fixed IV"],
   ["new_nonce", "text", "return BOX.encrypt(os.urandom(12), text.encode(), None)"],
   ["new_key", "text", "return AESGCM(AESGCM.generate_key(256)).encrypt(bytes(12), text.encode(), None)"],
   ["open_cbc", "text", "return Cipher(algorithms.AES(KEY), modes.CBC(bytes(16))).decryptor().update(bytes(16))"],

@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 
 MAX_HASHED_BYTES = 1024
 MAX_EVENTS = 40
+OLDER_KEY = -1
 TRACER = __file__.rpartition("/sinks/")[0]
 _counts: dict[str, int] = {}
+# The keys of the AEAD objects that the target made, by `id`. The objects themselves do not show them.
+_new_keys: dict[int, bytes] = {}
 
 
 def install() -> dict[str, Any]:
@@ -35,6 +38,7 @@ def install() -> dict[str, Any]:
     for name in ("AESGCM", "AESCCM", "AESOCB3", "ChaCha20Poly1305"):
         observe(f"{PRIMITIVES}.ciphers.aead:{name}.encrypt", _aead(name.lower()), after=True)
         observe(f"{PRIMITIVES}.ciphers.aead:{name}.generate_key", _random, after=True)
+        observe(f"{PRIMITIVES}.ciphers.aead:{name}", _note_key, after=True)
     observe(f"{PRIMITIVES}.kdf.hkdf:HKDF.derive", _random, after=True)
     observe("os:urandom", _random, after=True)
     for package in ("Crypto", "Cryptodome"):
@@ -82,7 +86,7 @@ def _derive_later(position: int) -> Any:
 
 def _encrypt(algorithm: str, key: Any, iv: Any) -> None:
     if _is_called_by_project():
-        key_id = int.from_bytes(key, "big") % (2**31 - 1) if key else None
+        key_id = int.from_bytes(key, "big") % (2**31 - 1) if key else OLDER_KEY
         _record("encrypt", algorithm=algorithm.lower(), keyId=key_id, iv=to_text(iv) if iv else None)
 
 
@@ -93,7 +97,12 @@ def _encryptor(_result: Any, cipher: Any) -> None:
 
 
 def _aead(name: str) -> Any:
-    return lambda _result, _self, nonce, *_, **__: _encrypt(name, None, nonce)
+    return lambda _result, cipher, nonce, *_, **__: _encrypt(name, _new_keys.get(id(cipher)), nonce)
+
+
+def _note_key(cipher: Any, key: bytes, *_: Any, **__: Any) -> None:
+    if locate()[0]:
+        _new_keys[id(cipher)] = key
 
 
 def _follow_cipher(name: str) -> Any:
