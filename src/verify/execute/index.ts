@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { removeTree } from "../../sandbox/remove.ts";
-import type { SandboxMode } from "../../sandbox/sandbox.ts";
+import { backendFor, type SandboxMode } from "../../sandbox/sandbox.ts";
 import { scratchFolder } from "../../sandbox/scratch.ts";
 import { type Edit, findInstalledFolders } from "../../task/copy.ts";
 import { isRealEnvFile } from "../project/env-files.ts";
@@ -61,10 +61,10 @@ export function openExecutor(options: ExecutorOptions): Executor {
     onNote(result);
     return result;
   };
-  // Unlike a stated setup, this is a guess, so probes still run if it fails.
+  // Unlike a stated setup, this is a guess, so it runs only in a sandbox, and probes still run if it fails.
   const migrate = async (ready: ProjectOptions): Promise<ProjectOptions> => {
     const script = targets.some(({ language }) => language === "javascript") && findMigrationScript(ready.tree);
-    if (!script) return ready;
+    if (!script || !backendFor(sandbox)) return ready;
     const changed = edits.map(({ path }) => path);
     const result = await runSetup({ ...ready, setup: { ...setup, setup: [script] } }, ".", changed);
     if (typeof result !== "string") return { ...ready, tree: result };

@@ -18,10 +18,12 @@ export function explainLoadFailure(project: LoadedProject, error: unknown): unkn
 }
 
 function explain({ root, scopes }: LoadedProject, error: Error): string | undefined {
-  const [first = "", , requirer] = String(error.message).split("\n");
-  const missing = /^Cannot find (?:module|package) '([^']+)'(?: imported from (.+))?/.exec(first);
+  const [first = ""] = String(error.message).split("\n");
+  const missing = /^Cannot find (?:module|package) '([^'\n]+)'(?:(?: imported from |\nRequire stack:\n- )(.+))?/m.exec(
+    error.message,
+  );
   if (missing) {
-    const [, name = "", importer = requirer?.replace(/^- /, "")] = missing;
+    const [, name = "", importer] = missing;
     const cause = `Cannot find ${name}${importer ? `, which ${relative(root, importer)} imports` : ""}.`;
     if (isPath(name)) return `${cause} If it is generated or ignored by git, make it with "setup" in ${CONFIG}.`;
     if (/^(?:[~#$]|@\/|\w+:)/.test(name)) return `${cause} Add the alias to "paths" in tsconfig.json or jsconfig.json.`;

@@ -198,6 +198,20 @@ test.for([
   expect(await readFailure(context, line, files)).toContain(remedy);
 });
 
+test.for([
+  ["is run for an SQLite database", "DB_CLIENT=sqlite3", "echo > tables", "bwrap", true],
+  ["is not run for another database", "DB_CLIENT=pg", "echo > tables", "bwrap", false],
+  ["is not run without a sandbox", "DB_CLIENT=sqlite3", "echo > tables", "none", false],
+  ["may fail without stopping the probes", "DB_CLIENT=sqlite3", "exit 1", "bwrap", false],
+] as const)("the migration script %s", async ([, variable, script, sandbox, hasTables], context) => {
+  const files = {
+    "a.js": 'exports.f = () => require("fs").existsSync("tables");',
+    ".env.example": variable,
+    "package.json": json({ scripts: { "migrate:make": "exit 1", "db:migrate": script } }),
+  };
+  expect(returned(await traceOf(context, files, { target: "a.js::f" }, { sandbox }))).toBe(hasTables);
+});
+
 async function readFailure(context: TestContext, line: string, files: Files): Promise<string | undefined> {
   const trace = await traceOf(context, { ...files, "a.ts": `${line}\nexport function f() {}` }, { target: "a.ts::f" });
   return eventsOf(trace, "exception")[0]?.message;
