@@ -62,7 +62,7 @@ function prepareFile(parse: Parse, { root, scopes }: Sources, file: string, into
   if (!NEEDS_STRIPPING.test(file) && source.includes("import.meta.env")) save(needsHooksPath(into), "");
   save(
     commonJsPath(into, file),
-    compileOrThrowLater(() => toCommonJs(source, file)),
+    compileOrThrowLater(() => toCommonJs(parse, source, file)),
   );
   return source;
 }
@@ -74,7 +74,7 @@ function prepareTarget(parse: Parse, { root, scopes }: Sources, target: TracerIn
     const source = isCompiled ? compileModule(parse, scopes, target.file, written) : written;
     const found = instrument(parse("JavaScript", source), source, target);
     if (!found) return { unresolved: `${target.file} has no function ${target.name} at line ${target.lines[0]}` };
-    return isCompiled ? { ...found, commonJs: toCommonJs(found.source, target.file) } : found;
+    return isCompiled ? { ...found, commonJs: toCommonJs(parse, found.source, target.file) } : found;
   } catch (error) {
     return { unresolved: `${target.file} cannot be read: ${messageOf(error)}` };
   }

@@ -73,6 +73,10 @@ const LAYOUTS: Record<string, Files> = {
     "b.ts": `export interface Shape {}\nexport const enum K { One = 1 }\nexport class Maths {}
       export namespace Maths {\n export const by = 2;\n export function times(n: number) { return n * by }\n}`,
   },
+  "several variables in one export": {
+    "a.ts": 'import { one, two } from "./b";\nexport const f = (n) => n * one * two;',
+    "b.ts": "export const one = 1,\n  two = one + one;",
+  },
   "a cycle through export *": {
     "a.ts":
       'import { g } from "./all";\nexport const two = 2;\nexport function one() { return 1 }\nexport const f = (n) => g(n);',

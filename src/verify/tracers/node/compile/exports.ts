@@ -1,3 +1,6 @@
+import { partsOf, type SyntaxNode } from "../../../../language/node.ts";
+import { applyEdits, replaceNode } from "./edit.ts";
+
 const PROLOGUE = 'Object.defineProperty(exports, "__esModule", {value: true});';
 const TYPE_EXPORT = /^export (?:declare )?(?:interface|type) (?:([\w$]+)|\{([^{}]*)\})/gm;
 
@@ -11,6 +14,17 @@ export function exportTypeNames(written: string, compiled: string): string {
   return absent.length === 0
     ? ""
     : `\n;const $ocType = undefined; export { ${absent.map((name) => `$ocType as ${name}`)} };`;
+}
+
+/** Gives each exported variable a statement of its own. */
+export function splitExports(root: SyntaxNode, source: string): string {
+  const edits = partsOf(root).flatMap((statement) => {
+    const [keyword, ...rest] = statement.field("declaration")?.children() ?? [];
+    return rest
+      .filter((part) => part.kind() === ",")
+      .map((comma) => replaceNode(comma, `; export ${keyword?.text()} `));
+  });
+  return applyEdits(source, edits);
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Parse } from "../../../../language/syntax.ts";
 import { findSetting, type Scope } from "../../../project/node/settings.ts";
 import { NEEDS_STRIPPING } from "../layout.ts";
 import { lowerDecorators } from "./decorators.ts";
-import { declareExportsFirst, exportTypeNames } from "./exports.ts";
+import { declareExportsFirst, exportTypeNames, splitExports } from "./exports.ts";
 import { lowerNamespaces } from "./namespaces.ts";
 
 /** Whether Node cannot run the file as it is written. */
@@ -39,7 +39,14 @@ export function compileModule(parse: Parse, scopes: Scope[], file: string, writt
 }
 
 /** Turns the result of `compileModule` into CommonJS. */
-export function toCommonJs(source: string, file: string): string {
+export function toCommonJs(parse: Parse, source: string, file: string): string {
+  const code = convertImports(source, file);
+  // Sucrase exports only the first name of `export const a = 1, b = 2`, and leaves the others undeclared.
+  const hasList = /; exports\.[\w$]+ = [\w$]+\s?,/.test(code);
+  return declareExportsFirst(hasList ? convertImports(splitExports(parse("JavaScript", source), source), file) : code);
+}
+
+function convertImports(source: string, file: string): string {
   const { code } = transform(source, {
     // With "typescript", a default import of a CommonJS module and `export =` work as they do in TypeScript.
     transforms: ["typescript", "imports"],
@@ -48,5 +55,5 @@ export function toCommonJs(source: string, file: string): string {
     preserveDynamicImport: true,
     filePath: file,
   });
-  return declareExportsFirst(code);
+  return code;
 }

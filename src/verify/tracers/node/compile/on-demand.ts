@@ -11,5 +11,5 @@ const parse: Parse = (grammar, text) =>
 /** Runs in the sandbox, for a file that no prepared file imports by name. */
 export function compileOnDemand(scopes: Scope[], file: string, written: string, asCommonJs: boolean): string {
   const source = compileModule(parse, scopes, file, written.replace(/^\uFEFF/, ""));
-  return asCommonJs ? toCommonJs(source, file) : source;
+  return asCommonJs ? toCommonJs(parse, source, file) : source;
 }
