@@ -203,15 +203,17 @@ test.for([
 });
 
 test.for([
-  ["is run for an SQLite database", "DB_CLIENT=sqlite3", "echo > tables", "bwrap", true],
-  ["is not run for another database", "DB_CLIENT=pg", "echo > tables", "bwrap", false],
-  ["is not run without a sandbox", "DB_CLIENT=sqlite3", "echo > tables", "none", false],
-  ["may fail without stopping the probes", "DB_CLIENT=sqlite3", "exit 1", "bwrap", false],
-] as const)("the migration script %s", async ([, variable, script, sandbox, hasTables], context) => {
+  ["is run for an SQLite database", "sqlite3", "echo > tables", "bwrap", true],
+  ["is not run for another database", "pg", "echo > tables", "bwrap", false],
+  ["is not run without a sandbox", "sqlite3", "echo > tables", "none", false],
+  ["may fail without stopping the probes", "sqlite3", "exit 1", "bwrap", false],
+] as const)("the migration script %s", async ([, driver, script, sandbox, hasTables], context) => {
   const files = {
     "a.js": 'exports.f = () => require("fs").existsSync("tables");',
-    ".env.example": variable,
-    "package.json": json({ scripts: { "migrate:make": "exit 1", "db:migrate": script } }),
+    "package.json": json({
+      dependencies: { [driver]: "1" },
+      scripts: { "migrate:make": "exit 1", "db:migrate": script },
+    }),
   };
   expect(returned(await traceOf(context, files, { target: "a.js::f" }, { sandbox }))).toBe(hasTables);
 });
