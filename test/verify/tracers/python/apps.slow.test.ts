@@ -183,10 +183,11 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
 ]
 `,
-    "shop/models.py": "from django.db import models\n\nclass Item(models.Model):\n    slug = models.SlugField()\n",
+    "shop/models.py":
+      "from django.db import models\n\nclass Item(models.Model):\n    slug = models.SlugField()\n    api_key = models.TextField()\n",
     "shop/urls.py": `from django.urls import path, re_path
 from . import views
-urlpatterns = [re_path(r"^items/(?P<slug>[a-z]+)/$", views.rename), path("api/", views.Items.as_view())]
+urlpatterns = [re_path(r"^items/(?P<slug>[a-z]+)/$", views.rename), path("api/", views.Items.as_view()), path("own/", views.own)]
 `,
     "shop/views.py": `from django import forms
 from django.contrib.auth.decorators import login_required
@@ -221,6 +222,9 @@ class Items(generics.ListCreateAPIView):
 
 def spare(request, word):
     return HttpResponse(word)
+
+def own(request):
+    return HttpResponse(Item.objects.get(api_key=request.headers["X-Api-Key"]).slug)
 `,
   };
   const app = await openApp(context, files, "shop/views.py::rename");
@@ -247,6 +251,7 @@ def spare(request, word):
   expect([...blamed(missing, "log"), ...blamed(missing, "code")]).toEqual([]);
   const listed = await app.send({ method: "GET", path: "/api/", signedIn: true });
   expect(blamed(listed, "sql")).toMatchObject([{ text: expect.stringContaining("2 > 1") }]);
+  expect(response(await app.send({ method: "GET", path: "/own/", signedIn: true }))).toMatchObject({ body: "ada" });
   const spare = await app.send({ app: "shop/views.py:spare", method: "GET", path: "/mounted/hi/" });
   expect(response(spare)).toMatchObject({ status: 200, body: "hi" });
 });

@@ -16,10 +16,10 @@ from urllib.parse import unquote
 from ..events import TARGET_FILE
 from ..wrapping import safely
 from .django_routes import list_routes as list_routes
+from .django_user import add_api_key, sign_in
 from .framework import SERVER_ERROR, Response, is_instance
 from .handlers import find_functions, list_names, list_project_modules
 from .phases import start_serving
-from .users import NAME
 
 INPUT = "request"
 ANSWERS = re.compile(r"\w*Response\w*|render|redirect")
@@ -71,15 +71,16 @@ def send(app: Any, given: dict[str, Any]) -> Response:
     # This loads the views, which is start-up work.
     safely(getattr, app, "url_patterns")
     client = import_module("django.test").Client()
-    if given.get("signedIn"):
-        safely(_sign_in, client)
-    client.handler.load_middleware()
+    path, _, query = given["url"].partition("?")
     headers = dict(given["headers"])
+    if given.get("signedIn"):
+        safely(sign_in, client)
+        safely(lambda: add_api_key(app.resolve(unquote(path)).func, headers))
+    client.handler.load_middleware()
     cookies = [f"{name}={each.coded_value}" for name, each in client.cookies.items()]
     headers["cookie"] = "; ".join(filter(None, [headers.get("cookie"), *cookies]))
     content_type = headers.pop("content-type", "")
     headers.pop("content-length", None)
-    path, _, query = given["url"].partition("?")
     environ = {f"HTTP_{name.upper().replace('-', '_')}": value for name, value in headers.items()}
     environ.update(PATH_INFO=unquote(path, "latin1"), QUERY_STRING=query)
     body = b64decode(given["base64Body"])
@@ -91,19 +92,6 @@ def send(app: Any, given: dict[str, Any]) -> Response:
     except Exception:
         print_exc()
         return SERVER_ERROR
-
-
-def _sign_in(client: Any) -> None:
-    """As the first user, who owns the seeded rows, and with every right."""
-    model = import_module("django.contrib.auth").get_user_model()
-    user = model._base_manager.order_by("pk").first() or model._base_manager.create(**{model.USERNAME_FIELD: NAME})
-    rights = [each.name for each in model._meta.fields if each.name in ("is_active", "is_staff", "is_superuser")]
-    model._base_manager.filter(pk=user.pk).update(**dict.fromkeys(rights, True))
-    user.refresh_from_db()
-    if "rest_framework" in sys.modules:
-        client.handler = import_module("rest_framework.test").ForceAuthClientHandler(enforce_csrf_checks=False)
-        client.handler._force_user = user
-    client.force_login(user)
 
 
 def _is_view_class(value: Any) -> bool:
