@@ -154,7 +154,7 @@ app.include_router(router, prefix="/v1")
       },
     });
     const json = { owner: { username: "bo" } };
-    const trace = await app.send({ method: "POST", path: "/v1/orders", json, signedIn: true });
+    const trace = await app.send({ method: "POST", path: "/v1/orders", json, signedIn: true, thenVisit: "/none" });
     expect(response(trace)).toMatchObject({ status: 200, body: "figures" });
     expect(blamed(trace, "process")).toMatchObject([{ argv: ["echo", "ada"] }, { argv: ["echo", "bo"] }]);
     expect(blamed(trace, "file")).toContainEqual(expect.objectContaining({ path: "report.txt" }));

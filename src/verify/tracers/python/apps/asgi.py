@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from base64 import b64decode
+from functools import cache
 from importlib import import_module
 from traceback import print_exc
 from typing import Any
@@ -18,12 +19,8 @@ STREAM_SECONDS = 3
 
 
 def call_app(app: Any, given: dict[str, Any]) -> Response:
-    # Not `asyncio.run`, which would wait for every task that the application keeps running.
     asyncio = import_module("asyncio")
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
-    state: dict[str, Any] = {}
-    lifespan = loop.run_until_complete(_start_up(asyncio, app, state))
+    loop, state, lifespan = _start_once(asyncio, app)
     running = {lifespan, *asyncio.all_tasks(loop)}
     start_serving()
     response: Response = loop.run_until_complete(_request(asyncio, app, given, state))
@@ -31,6 +28,15 @@ def call_app(app: Any, given: dict[str, Any]) -> Response:
     if started:
         loop.run_until_complete(asyncio.wait(started, timeout=GRACE_SECONDS))
     return response
+
+
+@cache
+def _start_once(asyncio: Any, app: Any) -> tuple[Any, dict[str, Any], Any]:
+    # Not `asyncio.run`, which would wait for every task that the application keeps running.
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    state: dict[str, Any] = {}
+    return loop, state, loop.run_until_complete(_start_up(asyncio, app, state))
 
 
 async def _start_up(asyncio: Any, app: Any, state: dict[str, Any]) -> Any:

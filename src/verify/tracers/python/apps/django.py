@@ -59,6 +59,7 @@ def mount(part: Any) -> Any:
     module = ModuleType("mounted_urls")
     # The site's own patterns stay, so that the view can still build links to them.
     vars(module)["urlpatterns"] = [*patterns, *(safely(lambda: urls.get_resolver().url_patterns) or [])]
+    vars(module)["mounted_patterns"] = patterns
     return urls.get_resolver(module)
 
 

@@ -28,7 +28,8 @@ POLICIES = ("authentication_classes", "permission_classes", "throttle_classes", 
 def list_routes(app: Any) -> Iterator[Route]:
     names = import_module("django.conf").settings.MIDDLEWARE
     middleware = [each for name in names for each in safely(_list_middleware, name) or []]
-    for path, parameters, view in _walk(app.url_patterns, "/", []):
+    patterns = getattr(app.urlconf_name, "mounted_patterns", None) or app.url_patterns
+    for path, parameters, view in _walk(patterns, "/", []):
         kind = getattr(view, "cls", None) or getattr(view, "view_class", None)
         for method, handlers in (_read_class_view(view, kind) if kind else _read_function_view(view)).items():
             functions = _add_delegates(find_functions(*handlers))

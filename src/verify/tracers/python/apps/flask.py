@@ -6,6 +6,7 @@ import linecache
 import re
 from base64 import b64decode
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from traceback import print_exc
 from typing import Any
@@ -60,9 +61,7 @@ def list_routes(app: Any) -> Iterator[Route]:
 
 
 def send(app: Any, given: dict[str, Any]) -> Response:
-    app.config.update(WTF_CSRF_ENABLED=False, PROPAGATE_EXCEPTIONS=False)
-    for name in filter(CREATES_TABLES.fullmatch, app.cli.commands):
-        app.test_cli_runner().invoke(args=[name])
+    _start_once(app)
     if given.get("signedIn"):
         _sign_in(app)
     path, _, query = given["url"].partition("?")
@@ -82,6 +81,13 @@ def send(app: Any, given: dict[str, Any]) -> Response:
     except Exception:
         print_exc()
         return SERVER_ERROR
+
+
+@cache
+def _start_once(app: Any) -> None:
+    app.config.update(WTF_CSRF_ENABLED=False, PROPAGATE_EXCEPTIONS=False)
+    for name in filter(CREATES_TABLES.fullmatch, app.cli.commands):
+        app.test_cli_runner().invoke(args=[name])
 
 
 def _describe_parameter(name: str, converter: Any) -> Field:

@@ -11,7 +11,7 @@ from ..wrapping import wrap
 
 
 def start_serving() -> None:
-    if not hooks.records_start_up:
+    if application.phase == "starting" and not hooks.records_start_up:
         hooks.lines.clear()
         hooks.lines.fresh.clear()
     application.phase = "serving"
