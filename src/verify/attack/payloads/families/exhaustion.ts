@@ -5,8 +5,8 @@ import { inferInputType, isAmount } from "../input-type.ts";
 import { lastWord } from "../shape.ts";
 
 const MB = 1024 * 1024;
-/** 1.5 times a probe's memory limit. */
-const BOMB_MB = 768;
+/** Well over a probe's memory limit. Packed and in base64, it still fits the usual limit of 1 MB on a request's body. */
+const BOMB_MB = 700;
 const DEPTH = 50_000;
 
 export const nesting: Family = {
