@@ -48,6 +48,9 @@ export async function runWithFollowUps(probe: Probe, target: Target, runner: Pro
   return { ...run, replay, base };
 }
 
+/** Every request depends on the list of routes, and a large application is slow to give it. */
+const LISTING_LIMITS = { timeoutSeconds: 90 };
+
 export function openProbeRunner(
   options: GatherOptions,
   targets: Target[],
@@ -96,7 +99,7 @@ export function openProbeRunner(
       return trace;
     },
     listRoutes(target) {
-      const listed = routesByFile.get(target.file) ?? runOn(patched, { form: "routes" }, target);
+      const listed = routesByFile.get(target.file) ?? runOn(patched, { form: "routes" }, target, LISTING_LIMITS);
       routesByFile.set(target.file, listed);
       return listed;
     },

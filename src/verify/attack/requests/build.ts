@@ -2,12 +2,12 @@ import { isRecord } from "../../../input/json.ts";
 import type { ProbeData } from "../../probe.ts";
 import type { ProbeRequest, Route } from "../../request.ts";
 import { buildPlainData, flattenShape, type PlacedPayloads } from "../payloads/arguments.ts";
-import { guessExtension } from "../payloads/environment.ts";
 import { NOT_SENT } from "../payloads/family.ts";
 import type { Choice } from "../payloads/ordinary-input.ts";
 import { newShape, type Shape } from "../payloads/shape.ts";
 import type { Part } from "./frameworks.ts";
 import { BODY_PARTS, isUsed, type RouteInputs } from "./inputs.ts";
+import { makeSampleFiles } from "./values.ts";
 
 /** The choices that make one ordinary request. */
 export interface Draft {
@@ -32,7 +32,7 @@ export function buildProbeData(
   const takesFile = route.fields.some(({ schema }) => schema.format === "path");
   const input = {
     choices: draft.choices,
-    files: takesFile ? { [`ada${guessExtension(analysis)}`]: "{}\n" } : {},
+    files: takesFile ? makeSampleFiles(inputs) : {},
     env: {},
   };
   const used = Object.entries(parts).filter(([part, shape]) =>

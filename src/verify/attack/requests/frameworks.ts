@@ -53,7 +53,8 @@ export const FRAMEWORKS: Framework[] = [
   {
     language: "python",
     imports: pythonImport("django|rest_framework"),
-    handler: /^\s*@api_view\b|^\s*(?:async )?def (?:get|post|put|patch|delete)\(self, request\b/m,
+    handler:
+      /^\s*@(?:api_view|login_required|csrf_exempt|require_(?:GET|POST|http_methods))\b|^\s*(?:async )?def (?:get|post|put|patch|delete)\(self, request\b/m,
     attributes: {
       GET: "query",
       query_params: "query",

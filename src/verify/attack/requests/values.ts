@@ -1,5 +1,5 @@
 // Lists the ordinary values to try for each input of a route.
-import { guessExtension } from "../payloads/environment.ts";
+import { guessExtension, guessSqlSchema } from "../payloads/environment.ts";
 import { inferInputType } from "../payloads/input-type.ts";
 import type { Choice } from "../payloads/ordinary-input.ts";
 import { listOptions } from "../payloads/search/options.ts";
@@ -60,8 +60,12 @@ export function listChoices(inputs: RouteInputs, shape: Shape, around: Surroundi
     : /^(?:id|pk)$/.test(lastWord(shape))
       ? plain(["1"])
       : [];
-  const files = schema.format === "path" ? plain([`ada${guessExtension(inputs.analysis)}`, "."]) : [];
+  const files = schema.format === "path" ? plain([...Object.keys(makeSampleFiles(inputs)), "."]) : [];
+  // Only a command's first path is taken to be its database.
+  if (inputs.route.fields.find((field) => field.schema.format === "path")?.name !== shape.name)
+    files.push(...files.splice(0, files.length - 2));
   const known = dropRepeats([
+    ...(named.length > 0 ? [] : files),
     ...early.slice(0, MAX_KNOWN),
     ...files,
     ...usual,
@@ -70,6 +74,15 @@ export function listChoices(inputs: RouteInputs, shape: Shape, around: Surroundi
   ]);
   const guesses = isText ? plain(GUESSES.map((text) => fitLength(text, schema))) : [];
   return { choices: dropRepeats([...known, ...guesses]), known: known.length };
+}
+
+/** The files for a command's arguments to name. */
+export function makeSampleFiles({ analysis }: RouteInputs): Record<string, unknown> {
+  const usesDatabase = /sqlite/i.test(analysis.source);
+  return {
+    ...(usesDatabase && { "ada.db": { $sqlite: guessSqlSchema(analysis) } }),
+    [`ada${guessExtension(analysis)}`]: "{}\n",
+  };
 }
 
 function dropRepeats(choices: Choice[]): Choice[] {
