@@ -131,7 +131,7 @@ function markAsSent(root: Shape, part: Part, declared: Map<Shape, Declared>, sou
     if (shape.decoded?.by === "file" && part !== "argv") shape.decoded = undefined;
     if (isText(shape)) dropParts(shape);
     if (shape !== root && shape.uses.size === 0) guessUses(shape, source);
-    if (/^(?:int|float|bool)$/.test(shape.type ?? "") && declared.has(shape)) shape.traits.add("constant");
+    if (/^(?:float|bool)$/.test(shape.type ?? "") && declared.has(shape)) shape.traits.add("constant");
   }
 }
 
