@@ -18,6 +18,7 @@ import { hookCode } from "./sinks/code.ts";
 import { hookCrypto } from "./sinks/crypto.ts";
 import { hookFiles } from "./sinks/files.ts";
 import { hookNetwork } from "./sinks/network.ts";
+import { answerNetwork } from "./sinks/network-replies.ts";
 import { hookSqlite } from "./sinks/packages.ts";
 import { hookPaths } from "./sinks/paths.ts";
 import { hookLogs, hookProcesses } from "./sinks/processes.ts";
@@ -52,6 +53,7 @@ async function main(order: TracerInput): Promise<void> {
   installLoader(stripped, prepared);
   if (script) hookImports();
   installFrame(prepared, target.name);
+  if (data) answerNetwork(order.canary);
   for (const install of [hookFiles, hookProcesses, hookLogs, hookNetwork, hookCode, hookCrypto, hookSqlite]) install();
   hookPaths(order.canary);
   syncBuiltinESMExports();

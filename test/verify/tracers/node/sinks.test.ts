@@ -98,3 +98,25 @@ test("packages are hooked as they load, also for a statement prepared then", asy
   expect(eventsOf(trace, "sql")).toMatchObject([{ text: "select ?", params: ["hi"], inTarget: true }]);
   expect(eventsOf(trace, "code")).toMatchObject([{ via: "handlebars", source: "hi", inTarget: true }]);
 });
+
+test("HTTP and lookups get stand-in answers, except while loading, and other connections fail", async (context) => {
+  const source = `import { lookup } from "node:dns/promises";
+import { once } from "node:events";
+import https from "node:https";
+import net from "node:net";
+const get = () => fetch("https://a.invalid/p").then((reply) => reply.json(), () => "failed");
+const loaded = await get();
+export async function f(host) {
+  const [reply] = await once(https.request("https://b.invalid/", { method: "POST" }).end("text"), "response");
+  const found = [];
+  for (const name of ["a.invalid", host, "127.0.0.1"]) found.push((await lookup(name)).address);
+  const mail = await once(net.connect(25, "a.invalid"), "connect").catch(() => "failed");
+  return [loaded, await get(), reply.statusCode, ...found, mail];
+}`;
+  const trace = await traceOf(context, { "a.mjs": source }, { target: "a.mjs::f", args: ["{{canary}}.invalid"] });
+  const addresses = ["93.184.216.34", "10.255.255.1", "127.0.0.1"];
+  expect(returned(trace)).toEqual(["failed", { id: 1, name: "sample" }, 200, ...addresses, "failed"]);
+  const hosts = ["b.invalid", "a.invalid", `${trace.canary}.invalid`, "127.0.0.1", "a.invalid", "a.invalid"];
+  expect(eventsOf(trace, "connect").map(({ host }) => host)).toEqual(hosts);
+  expect(eventsOf(trace, "header").map(({ name }) => name)).not.toContain("content-type");
+});

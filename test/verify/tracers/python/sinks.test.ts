@@ -154,3 +154,25 @@ test("a library's class that inherits its constructor still works when it is wat
   expect(returned(trace)).toEqual({ $type: "MD5" });
   expect(eventsOf(trace, "crypto")).toMatchObject([{ use: "hash", algorithm: "md5" }]);
 });
+
+test("HTTP and lookups get stand-in answers, except while loading, and other connections fail", async (context) => {
+  const source = `import http.client, socket, urllib.request
+def attempt(action):
+    try: return action()
+    except OSError: return "failed"
+fetch = lambda: urllib.request.urlopen("https://a.invalid/p").read().decode()
+loaded = attempt(fetch)
+def f(host):
+    connection = http.client.HTTPConnection("b.invalid")
+    connection.request("POST", "/", "text")
+    found = [socket.getaddrinfo(name, 443, socket.AF_INET)[0][4][0] for name in ("a.invalid", host, "0x7f.1")]
+    mail = attempt(lambda: socket.create_connection(("a.invalid", 25)))
+    return [loaded, fetch(), connection.getresponse().status, *found, mail]
+`;
+  const probe = { target: "app.py::f", args: ["{{canary}}.invalid"] };
+  const trace = await traceOf(context, { "app.py": source }, probe);
+  const addresses = ["93.184.216.34", "10.255.255.1", "127.0.0.1"];
+  expect(returned(trace)).toEqual(["failed", '{"id":1,"name":"sample"}', 200, ...addresses, "failed"]);
+  const hosts = ["b.invalid", "a.invalid", `${trace.canary}.invalid`, "0x7f.1", "a.invalid", "a.invalid"];
+  expect(eventsOf(trace, "connect").map(({ host }) => host)).toEqual(hosts);
+});

@@ -45,7 +45,7 @@ async function readAnswer(response: IncomingMessage): Promise<Answer> {
   return { status: response.statusCode ?? 0, headers, body: Buffer.concat(chunks).toString() };
 }
 
-function createSocketPair(): [Duplex, Duplex] {
+export function createSocketPair(): [Duplex, Duplex] {
   const create = (readOther: () => Duplex): Duplex => {
     const pass = (chunk: Buffer | null, done: () => void): void => {
       setImmediate(() => {

@@ -14,12 +14,8 @@ export function hookNetwork(): void {
   record(globalThis, ["fetch"], "connect", ({ args: [input] }) =>
     describeUrl(new URL(toText(field(input, "url") ?? input))),
   );
-  record(net.Socket.prototype, ["connect"], "connect", ({ args }) => {
-    const [first, second] = Array.isArray(args[0]) ? args[0] : args;
-    const port = Number(isObject(first) ? field(first, "port") : first);
-    const host = isObject(first) ? field(first, "host") : second;
-    return port ? { type: "connect", host: typeof host === "string" ? host : "localhost", port } : undefined;
-  });
+  record(net.Socket.prototype, ["connect"], "connect", describeConnection);
+  for (const { Agent } of [http, https]) record(Agent.prototype, ["createConnection"], "connect", describeConnection);
   for (const owner of [dns, dns.promises, dns.Resolver.prototype, dns.promises.Resolver.prototype]) {
     const lookups = Object.getOwnPropertyNames(owner).filter((name) => /^(?:lookup$|resolve)/.test(name));
     record(owner, lookups, "connect", ({ args, caller }) =>
@@ -83,6 +79,13 @@ function withoutPrototype(descriptor: PropertyDescriptor): PropertyDescriptor {
 
 function sendHeader(name: unknown, value: unknown, where: Attribution): void {
   for (const each of [value].flat()) emit({ type: "header", name: toText(name), value: toText(each) }, where);
+}
+
+function describeConnection({ args }: HookedCall): EventBody | undefined {
+  const [first, second] = Array.isArray(args[0]) ? args[0] : args;
+  const port = Number(isObject(first) ? field(first, "port") : first);
+  const host = isObject(first) ? field(first, "host") : second;
+  return port ? { type: "connect", host: typeof host === "string" ? host : "localhost", port } : undefined;
 }
 
 function describeRequest(protocol: string, [first, second]: unknown[]): EventBody {

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from ..attribution import record
+from ..events import order
 from ..values import clip, to_text
 from ..wrapping import observe, within
+from . import network_replies
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +14,9 @@ if TYPE_CHECKING:
 
 
 def install() -> dict[str, Any]:
+    # First, so that the wrappers below still see each call.
+    if "data" in order:
+        network_replies.install()
     observe("urllib.request:AbstractHTTPHandler.do_open", _urllib, operation="connect")
     observe("http.client:HTTPConnection.request", _http_client, operation="connect")
     observe("socket:create_connection", _connection, operation="connect")
