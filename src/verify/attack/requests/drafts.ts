@@ -118,7 +118,11 @@ export function openDrafter(inputs: RouteInputs, around: Surroundings, setup: st
       const leaves = listLeaves();
       const known = leaves.flatMap((shape) => {
         const { choices, known } = findValues(shape);
-        return choices.slice(0, known).map((value, rank) => ({ rank, draft: change(draft, [[shape, value]]) }));
+        return choices.slice(0, known).map((choice, at) => ({
+          // A value that a guard names is the likeliest to open a branch.
+          rank: choice.isStrict ? at : at + known,
+          draft: change(draft, [[shape, choice]]),
+        }));
       });
       const [bare, ...singles] = [
         leaveOut(draft, listOptional()),

@@ -49,6 +49,8 @@ export async function makeRequestProbes(
   const search = openSearch(target, runner);
   const around = { files: change.files, env: listing.planted.env };
   for (const way of ways) {
+    // A handler that works on its own route needs no other.
+    if (way.distance > 0 && ways[0]?.distance === 0 && search.trials.some(({ works }) => works)) break;
     if (new Set(search.trials.filter(({ works }) => works).map(({ inputs }) => inputs)).size >= MAX_ORDINARY) break;
     const handlers = readHandlers(code, way, frameworks, callers, target);
     const inputs = findInputs(handlers, { target, requirements, fileSource: code.sources.get(target.file) ?? "" });

@@ -28,6 +28,7 @@ export interface ProjectCode {
   listDeclarations(file: string): Declaration[];
 }
 
+const PLAIN_STRING = /"[^"\n]{0,200}"|'[^'\n]{0,200}'/g;
 const MAX_SOURCE = 500_000;
 const KINDS: Record<TargetLanguage, Record<string, Declaration["kind"]>> = {
   python: { function_definition: "function", class_definition: "class", assignment: "value" },
@@ -96,5 +97,11 @@ function readDeclaration(file: string, node: SyntaxNode, language: TargetLanguag
   const name = /[\w$]+$/.exec(written?.text().slice(-100) ?? "")?.[0] ?? "";
   const text = outer.text();
   const owner = isMember ? fieldOf(scope, "name")?.text() : undefined;
-  return [{ file, name, kind, node, lines: lineSpan(outer), text, words: new Set(listWords(text)), owner }];
+  // A word in a function's strings, such as a template's name, names no code. In a constant it may name a setting.
+  const words = new Set(
+    listWords(
+      kind === "function" ? text.replace(PLAIN_STRING, (quoted) => (quoted.includes("{") ? quoted : "")) : text,
+    ),
+  );
+  return [{ file, name, kind, node, lines: lineSpan(outer), text, words, owner }];
 }
