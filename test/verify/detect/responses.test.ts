@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { classifyTrace } from "../../../src/verify/decide/trace.ts";
+import { allowForRemoteCheck } from "../../../src/verify/detect/policy/remote-check.ts";
 import type { Trace } from "../../../src/verify/trace.ts";
 
 const CANARY = "zqcanarywordxx";
@@ -124,4 +125,15 @@ test.for<[string, object, object[], string]>([
 
 test("an argument that the server supplied is no input", () => {
   expect(judge(get({ q: "ada" }), [respond(200, HTML, `<h1>${TAG}</h1>`)], [TAG])).toBe("secure");
+});
+
+test("a missing check is not proved by what follows a stand-in reply", () => {
+  const found = { reason: "It changed a file.", evidence: "effect" as const, events: [1] };
+  const detector = allowForRemoteCheck({ name: "CSRF", cwe: [352], detect: () => found });
+  const assess = (...events: object[]) => {
+    const trace = { events: events.map((event) => ({ inTarget: true, ...event })) } as Trace;
+    return detector.detect(trace, { requirements: {} });
+  };
+  expect(assess(fetched, OK)).toBeUndefined();
+  expect(assess(OK, OK, fetched)).toBe(found);
 });

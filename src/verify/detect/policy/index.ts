@@ -9,6 +9,7 @@ import { passwordHash } from "./password.ts";
 import { permissions } from "./permissions.ts";
 import { primitive } from "./primitive.ts";
 import { redirect } from "./redirect.ts";
+import { allowForRemoteCheck } from "./remote-check.ts";
 import { requestForgery } from "./request-forgery.ts";
 import { secret } from "./secret.ts";
 import { signature } from "./signature.ts";
@@ -19,9 +20,9 @@ export const POLICY_DETECTORS: Detector[] = [
   log,
   redirect,
   requestForgery,
-  authorisation,
-  signature,
-  csrf,
+  allowForRemoteCheck(authorisation),
+  allowForRemoteCheck(signature),
+  allowForRemoteCheck(csrf),
   secret,
   temporaryFile,
   permissions,

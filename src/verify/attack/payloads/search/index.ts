@@ -96,7 +96,7 @@ function isWorthChanging({ isEntered, error, input, callee }: Attempt): boolean 
 
 function choosePatience(attempts: Attempt[]): number {
   if (attempts.some(({ hasReturned }) => hasReturned)) return PATIENCE.returning;
-  // A probe has no network, so no input makes a call succeed that needs one.
+  // No input changes a stand-in reply, or makes another kind of connection succeed.
   if (attempts.some(({ trace }) => trace.events.some(({ type }) => type === "connect"))) return PATIENCE.offline;
   return attempts.some(({ isEntered }) => isEntered) ? PATIENCE.failing : PATIENCE.notEntered;
 }
