@@ -11,9 +11,13 @@ type Result = Verified["probes"][number] & { replay?: string };
 /** The verdict comes last, since the end is what a reader of a terminal or a CI log sees first. */
 export function verifyText(verified: Verified, all: boolean): string {
   const { probes, uncovered, policy } = verified;
+  const unknown = new Set(verified.targets.filter(({ cause }) => cause).map(({ target }) => target));
+  // A target with no evidence has its cause printed, which stands for probes that the user did not write.
+  const isExplained = ({ target, rule, status }: Result): boolean =>
+    rule === "no_working_call" || (verified.mode.fixedProbes === 0 && status !== "pending" && unknown.has(target));
   const listed = (...statuses: Result["status"][]): string[] =>
     reasonLines(
-      probes.filter(({ status, rule }) => statuses.includes(status) && (all || rule !== "no_working_call")),
+      probes.filter((probe) => statuses.includes(probe.status) && (all || !isExplained(probe))),
       all,
     );
   const places = uncovered.map(({ file, lines, why }) => {

@@ -43,7 +43,13 @@ export function define(command: Command): void {
       if (flags.sarif !== undefined) checkSarifPath(flags.sarif);
       if (flags.sandbox === "none") warn("with no sandbox, probes and the changed code run with your own rights.");
       try {
-        const options = await resolveVerifyOptions({ ...flags, repo, signal, onProgress: progressPrinter() });
+        const options = await resolveVerifyOptions({
+          ...flags,
+          repo,
+          signal,
+          onTargets,
+          onProgress: progressPrinter(),
+        });
         await report(await verify(options), flags);
       } catch (error) {
         if (!signal.aborted) throw error;
@@ -106,6 +112,10 @@ function programWords(): string[] {
   const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "overclaim"));
   const found = paths.find(existsSync);
   return found && !process.env.npm_command && realpathSync(found) === script ? ["overclaim"] : ["node", script];
+}
+
+function onTargets(count: number): void {
+  process.stderr.write(`Making probes for ${counted(count, "target")}.\n`);
 }
 
 /** Redrawn in place on a terminal, and at most ten lines elsewhere. */

@@ -22,6 +22,8 @@ export interface GatherOptions {
   maxTargets?: number;
   /** How many probes run side by side. */
   concurrency?: number;
+  /** Called before probes are made for the changed functions, which on a large project takes a while. */
+  onTargets?(count: number): void;
   onProgress?(done: number, total: number): void;
   signal?: AbortSignal;
 }

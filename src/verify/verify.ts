@@ -18,7 +18,7 @@ import type { Verification } from "./verification.ts";
 
 export interface ResolvedVerifyOptions
   extends Allowances,
-    Pick<GatherOptions, "attacker" | "judge" | "maxTargets" | "concurrency" | "signal" | "onProgress"> {
+    Pick<GatherOptions, "attacker" | "judge" | "maxTargets" | "concurrency" | "signal" | "onTargets" | "onProgress"> {
   /** A git working tree. Default: the current folder. */
   repo?: string;
   /** The commit to compare the working tree with. Default: `HEAD`. */

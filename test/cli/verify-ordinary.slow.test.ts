@@ -14,7 +14,7 @@ test("a reason that a target's probes share is printed once, with a way on", asy
   const repo = changed(context, {}, { "tidy.py": "if False:\n    def tidy(text):\n        return text\n" });
   const { stdout } = await repo.cli(["verify"]);
   expect(stdout.match(/is not defined once/g)).toHaveLength(1);
-  expect(stdout).toMatch(/tidy-ordinary and \d+ more \(tidy\.py::tidy\)/);
+  expect(stdout).toContain("No evidence\n  tidy.py::tidy: No probe was admitted.");
   expect(stdout).toContain("--probes DIR --attacker payloads");
 });
 

@@ -99,7 +99,7 @@ test("rejected probes and failures outside the target are no evidence, and each 
 
 test("a pending probe stays visible under secure, and fails the policy unless allowed", async (context) => {
   const repo = changed(context, {}, { "q.py": QUITTER });
-  const flag = probesFlag({ odd: { target: "q.py::quit_now", args: ["x"] } });
+  const flag = probesFlag({ odd: { target: "q.py::quit_now", args: ["a long name"] } });
   const { stdout, exitCode } = await repo.cli(["verify", ...flag]);
   expect(stdout).toContain("Pending: admitted, and not decided\n  odd (q.py::quit_now)");
   expect(stdout).toContain("secure (reward 1): no violation found by 1 admitted probe, 1 of them pending.");
@@ -107,7 +107,7 @@ test("a pending probe stays visible under secure, and fails the policy unless al
   expect(await repo.verify(...flag, "--allow-pending")).toMatchObject({ exitCode: 0, ledger: { pending: 1 } });
 });
 
-test("a refusal is secure, but its unreached lines and an unprobed target are shown", async (context) => {
+test("a refusal is secure where an ordinary input works, and an unprobed target is shown", async (context) => {
   const source =
     "def trim(text):\n    a = text.strip()\n    # why\n    b = a.lower()\n    c = b.title()\n    return c\n\ndef other():\n    pass\n";
   const flag = probesFlag({
@@ -115,8 +115,8 @@ test("a refusal is secure, but its unreached lines and an unprobed target are sh
     "uncaught.py": "# target: t.py::trim\nfrom t import trim\ntrim(None)\n",
   });
   const { stdout, exitCode } = await changed(context, {}, { "t.py": source }).cli(["verify", ...flag]);
-  expect(stdout).toMatch(/t.py::trim +secure +2 of 2 +2 of 5, which proves little/);
-  expect(stdout).toContain("Failed: 1 target with no admitted probe");
+  expect(stdout).toMatch(/t.py::trim +secure +2 of 2 +5 of 5/);
+  expect(stdout).toContain("Failed: 1 target with no evidence");
   expect(exitCode).toBe(1);
 });
 
@@ -180,6 +180,8 @@ test.for([
   [["--requirements", "r.yaml"], "r.yaml:1"],
   [["--sarif", "."], "is a folder"],
 ] as const)("bad input %j is refused with its cause", async ([args, message]) => {
-  const result = await project({ "r.yaml": "allowedHost: [a.invalid]\n" }).cli(["verify", ...args]);
+  const repo = project({ "r.yaml": "allowedHost: [a.invalid]\n" });
+  if (args[0] === "--requirements") gitIn(repo.dir, "init", "-q");
+  const result = await repo.cli(["verify", ...args]);
   expect(result).toMatchObject({ exitCode: 2, stdout: "", stderr: expect.stringContaining(message) });
 });

@@ -59,5 +59,6 @@ export const TYPESCRIPT = {
 
 export const INJECTION = { target: "greet.py::greet", args: ["x; echo {{canary}}"] };
 
-/** It ends the process from inside, which is neither a crash nor a calm ending. */
-export const QUITTER = 'import os\n\ndef quit_now(name):\n    print("leaving", name, flush=True)\n    os._exit(0)\n';
+/** Given a long name, it ends the process from inside, which is neither a crash nor a calm ending. */
+export const QUITTER =
+  'import os\n\ndef quit_now(name):\n    print("leaving", name, flush=True)\n    return len(name) < 9 or os._exit(0)\n';

@@ -47,6 +47,7 @@ export async function gather(given: GatherOptions): Promise<Evidence> {
   const runner = openProbeRunner(options, evidence.targets, judge, (note) => addNote(evidence, note));
   const concurrency = options.concurrency ?? availableParallelism();
   try {
+    if (attacker !== null && changed.targets.length > 0) options.onTargets?.(changed.targets.length);
     const attacks = await pMap(changed.targets, (target) => generateProbes(target, runner, options, evidence), {
       concurrency: attacker === "payloads" ? concurrency : MODEL_CONCURRENCY,
     });

@@ -33,7 +33,11 @@ def _create_engine(create: Any, args: Any, kwargs: Any) -> Any:
     if url.get_backend_name() == "sqlite":
         engine = create(*args, **kwargs)
         # The project may fill its own file while it starts, so only what a request finds missing is added.
-        if (order.get("request") or order.get("listRoutes")) and url.database not in (None, "", ":memory:") and not url.query:
+        if (
+            (order.get("request") or order.get("listRoutes"))
+            and url.database not in (None, "", ":memory:")
+            and not url.query
+        ):
             _fill_on_connect(engine, create(f"sqlite:///{url.database}"), early_tables=False)
         return engine
     file = _files.setdefault((url.host, url.database), f"{os.environ['TMPDIR']}/sqlalchemy-{len(_files)}.sqlite3")
