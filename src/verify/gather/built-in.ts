@@ -1,6 +1,7 @@
 import { findExampleCalls } from "../attack/examples/index.ts";
 import { makeOrdinaryProbes, makePayloadProbes, type PayloadOptions } from "../attack/payloads/index.ts";
 import { makeRequestProbes } from "../attack/requests/index.ts";
+import { openSources } from "../attack/sources.ts";
 import { measureLines } from "../decide/lines.ts";
 import type { ProbeRun } from "../evidence.ts";
 import type { GatherOptions } from "../gather-options.ts";
@@ -8,12 +9,11 @@ import type { Probe } from "../probe.ts";
 import type { ProbeRunner } from "../runner.ts";
 import type { Target } from "../target.ts";
 import { bindArguments } from "../targets/bind.ts";
-import { readChangeSource } from "../targets/change-source.ts";
 
 /** Makes the probes of the built-in attacker, which uses the runner to try inputs first. */
 export async function makeBuiltInProbes(target: Target, runner: ProbeRunner, options: GatherOptions): Promise<Probe[]> {
   const requests = await makeRequestProbes(target, runner, options);
-  return requests ?? makePayloadProbes(target, toPayloadOptions(target, runner, options));
+  return requests ?? makePayloadProbes(target, await toPayloadOptions(target, runner, options));
 }
 
 /**
@@ -33,23 +33,23 @@ export async function findOrdinaryRuns(
   const requests = (await makeRequestProbes(target, runner, options))?.filter(({ id }) =>
     /-ordinary(?:-\d+)?$/.test(id),
   );
-  const probes = requests ?? (await makeOrdinaryProbes(target, toPayloadOptions(target, runner, options)));
+  const probes = requests ?? (await makeOrdinaryProbes(target, await toPayloadOptions(target, runner, options)));
   return Promise.all(
     probes.map(async (probe) => ({ probe, trace: await runner.run(bindArguments(probe, target), target) })),
   );
 }
 
-function toPayloadOptions(
+async function toPayloadOptions(
   target: Target,
   runner: ProbeRunner,
   { change, requirements, sandbox, seed }: GatherOptions,
-): PayloadOptions {
+): Promise<PayloadOptions> {
   const probe = { id: "ordinary", target: target.ref, origin: "payloads", form: "data" } as const;
   return {
     requirements,
     seed,
     files: change.files,
-    read: (file) => readChangeSource(change, "after", file),
+    sources: await openSources(change, target.language),
     run: (data) => runner.tryOut(bindArguments({ ...probe, data }, target), target),
     findMissedLines: (traces) => measureLines(target, traces).missing,
     // An example runs without the mocks of its test, which only a sandbox makes safe.

@@ -1,7 +1,7 @@
 import { fieldOf, type SyntaxNode } from "../../../language/node.ts";
 import { isTestFile } from "../../../task/test-files.ts";
 import type { Target } from "../../target.ts";
-import type { Sources } from "./sources.ts";
+import type { Sources } from "../sources.ts";
 import { listDecorators, listStatements, readDefinedName, readForm } from "./syntax.ts";
 
 /** The target, or a definition that seems to lead to it. Only names are compared, so running it is the real test. */

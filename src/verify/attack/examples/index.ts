@@ -1,16 +1,15 @@
 import { splitLines } from "../../../input/text.ts";
 import { lineSpan, type SyntaxNode } from "../../../language/node.ts";
-import { loadParser } from "../../../language/syntax.ts";
 import { isTestFile } from "../../../task/test-files.ts";
 import type { Change } from "../../change.ts";
 import type { ProbeData } from "../../probe.ts";
 import type { Target } from "../../target.ts";
 import { readChangeSource } from "../../targets/change-source.ts";
 import { changedLines } from "../../targets/lines.ts";
+import { openSources, type Sources } from "../sources.ts";
 import { type Callers, findCallers, listDefinitions, matchWords, sortByNearness } from "./callers.ts";
 import { COST, chooseVaried, findPath, type Ranked, weighWords } from "./rank.ts";
 import { listTests, readCaller, readTest } from "./read-example.ts";
-import { openSources, type Sources } from "./sources.ts";
 import { toProbe } from "./to-probe.ts";
 import type { Reading } from "./value.ts";
 
@@ -22,16 +21,12 @@ const MAX_CALLS_PER_EXAMPLE = 2;
 const MAX_TEST_FILES = 8;
 const MAX_TESTS = 25;
 
-const sourcesByChange = new WeakMap<Change, Map<string, Sources>>();
-
 /**
  * Finds calls in the project's tests and code that should enter the target, likeliest first. Nothing is run, so some
  * will not. A value that cannot be worked out is a `$recorder`.
  */
 export async function findExampleCalls(target: Target, change: Change): Promise<ProbeData[]> {
-  const opened = sourcesByChange.get(change) ?? new Map<string, Sources>();
-  const sources = opened.get(target.language) ?? openSources(change, target.language, await loadParser());
-  sourcesByChange.set(change, opened.set(target.language, sources));
+  const sources = await openSources(change, target.language);
   try {
     const callers = findCallers(target, sources);
     const examples = [...findTests(target, change, sources, callers), ...findDirectCallers(sources, callers)];

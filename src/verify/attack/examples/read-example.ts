@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { fieldOf, type MaybeNode, partsOf, type SyntaxNode } from "../../../language/node.ts";
+import { listFoldersAbove } from "../../project/tree.ts";
+import type { Sources } from "../sources.ts";
 import { enter, evaluate, lookUp } from "./evaluate.ts";
 import { FIXTURES } from "./library.ts";
 import { openModule } from "./scope.ts";
-import { listFolders, type Sources } from "./sources.ts";
 import { listDecorators, listStatements, readDefinedName, readForm } from "./syntax.ts";
 import { addStep, fromData, listItems, type Reading, type Scope, UNKNOWN, type Value } from "./value.ts";
 
@@ -95,7 +96,7 @@ function readFirstRows(test: SyntaxNode, scope: Scope, reading: Reading): [strin
 }
 
 function findFixture(name: string, file: string, reading: Reading): Extract<Value, { is: "helper" }> | undefined {
-  const shared = listFolders(file).map((folder) => posix.join(folder, "conftest.py"));
+  const shared = listFoldersAbove(file).map((folder) => posix.join(folder, "conftest.py"));
   for (const each of [file, ...shared.filter((path) => reading.sources.files.includes(path))]) {
     const found = lookUp(name, openModule(each, reading), reading);
     if (found.is === "helper" && listDecorators(found.node).some((node) => node.text().includes("fixture")))

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../input/json.ts";
 import type { SyntaxNode } from "../../../language/node.ts";
-import type { Sources } from "./sources.ts";
+import type { Sources } from "../sources.ts";
 
 /** What an expression stands for, as far as reading the code can tell. */
 export type Value =

@@ -3,6 +3,7 @@ import type { Probe, ProbeData } from "../../probe.ts";
 import type { Requirements } from "../../requirements.ts";
 import type { Target } from "../../target.ts";
 import { resolveTarget } from "../../targets/index.ts";
+import type { Sources } from "../sources.ts";
 import { analyseTarget, type TargetAnalysis } from "./analysis.ts";
 import { buildCall } from "./arguments.ts";
 import { readImports } from "./imports.ts";
@@ -16,8 +17,7 @@ export interface PayloadOptions extends SearchOptions {
   requirements: Requirements;
   /** Breaks ties between equally promising probes. */
   seed: number;
-  /** The text of a file of the tree. */
-  read(file: string): string | undefined;
+  sources: Sources;
   /** Calls in the project's tests and code that should enter the target, likeliest first. */
   findExamples(): Promise<ProbeData[]>;
 }
@@ -57,8 +57,8 @@ async function search(target: Target, options: PayloadOptions): Promise<Attempt[
   const analysis = await analyse(target, options);
   const callees = new Map<string, TargetAnalysis>();
   const analyseCallee = async (example: ProbeData, via: string): Promise<TargetAnalysis> => {
-    const source = options.read(via.slice(0, via.lastIndexOf("::")));
-    const found = source === undefined ? undefined : await resolveTarget(via, source);
+    const source = options.sources.read(via.slice(0, via.lastIndexOf("::")));
+    const found = source ? await resolveTarget(via, source) : undefined;
     const callee = await analyse(found ?? describeCallee(example, target), options);
     // The payloads are for the target's sinks, whatever else the callee does.
     const aimed = { ...callee, source: analysis.source };
@@ -77,9 +77,9 @@ async function search(target: Target, options: PayloadOptions): Promise<Attempt[
   return searchOrdinaryInputs(analysis, findExamples, options);
 }
 
-function analyse(target: Target, { read, requirements }: PayloadOptions): Promise<TargetAnalysis> {
-  const fileSource = read(target.file) ?? target.source;
-  return analyseTarget(target, fileSource, requirements, readImports(target, fileSource, read));
+function analyse(target: Target, { sources, requirements }: PayloadOptions): Promise<TargetAnalysis> {
+  const fileSource = sources.read(target.file) || target.source;
+  return analyseTarget(target, fileSource, requirements, readImports(target.file, sources));
 }
 
 function listOrdinaryCalls(attempts: Attempt[]) {

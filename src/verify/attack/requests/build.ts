@@ -21,7 +21,7 @@ export interface Draft {
 export const LEFT_OUT: Choice = { value: NOT_SENT };
 
 /** Builds the request or the command, with these payloads in place of the draft's values. */
-export function buildProbeData(
+export function buildRequestData(
   inputs: RouteInputs,
   draft: Draft,
   payloads: PlacedPayloads = new Map(),

@@ -1,4 +1,3 @@
-import { loadParser } from "../../../language/syntax.ts";
 import { seededRandom } from "../../../stats/random.ts";
 import type { Change } from "../../change.ts";
 import { measureLines } from "../../decide/lines.ts";
@@ -6,12 +5,13 @@ import type { GatherOptions } from "../../gather-options.ts";
 import type { Probe, ProbeData } from "../../probe.ts";
 import type { ProbeRunner } from "../../runner.ts";
 import type { Target, TargetLanguage } from "../../target.ts";
+import { openSources } from "../sources.ts";
 import { openDrafter } from "./drafts.ts";
 import { type Framework, findFrameworks } from "./frameworks.ts";
 import { findInputs } from "./inputs.ts";
 import { findPage } from "./pages.ts";
-import { placePayloads } from "./payloads.ts";
-import { indexCode, type ProjectCode, readSources } from "./project-code.ts";
+import { placeRequestPayloads } from "./payloads.ts";
+import { indexCode, type ProjectCode } from "./project-code.ts";
 import { findCallers } from "./reach.ts";
 import { chooseRoutes, isCalledByFramework, readHandlers } from "./routes.ts";
 import { needsNetwork, rate, type Search, searchRoute, type Trial } from "./search.ts";
@@ -71,7 +71,7 @@ export async function makeRequestProbes(
   const attacks = kept
     .filter((trial, rank) => trial.works || (rank === 0 && trial.hasEntered))
     .flatMap((trial, rank) =>
-      placePayloads(trial, findPage(trial, routes, code), room, random).map((each) => ({
+      placeRequestPayloads(trial, findPage(trial, routes, code), room, random).map((each) => ({
         ...each,
         priority: each.priority * 0.85 ** rank,
       })),
@@ -87,9 +87,9 @@ export async function makeRequestProbes(
 
 function openApplication(change: Change, language: TargetLanguage): Promise<Application | undefined> {
   const read = async () => {
-    const sources = readSources(change, language);
-    const frameworks = findFrameworks(sources, language);
-    return frameworks.length > 0 ? { frameworks, code: indexCode(sources, language, await loadParser()) } : undefined;
+    const code = indexCode(await openSources(change, language));
+    const frameworks = findFrameworks(code.sources, language);
+    return frameworks.length > 0 ? { frameworks, code } : undefined;
   };
   const byLanguage = applications.get(change) ?? new Map();
   if (!byLanguage.has(language)) applications.set(change, byLanguage.set(language, read()));

@@ -7,7 +7,7 @@ import { FAMILIES } from "../payloads/families/index.ts";
 import { isPathName } from "../payloads/input-type.ts";
 import { choosePayloads, SINK_PRIORITY } from "../payloads/plan.ts";
 import { lastWord, type Shape } from "../payloads/shape.ts";
-import { buildProbeData } from "./build.ts";
+import { buildRequestData } from "./build.ts";
 import { isUsed, type RouteInputs } from "./inputs.ts";
 import type { Trial } from "./search.ts";
 
@@ -35,7 +35,7 @@ const MAX_PAGE_LINES = 5;
  * Puts payloads in a request that reached the target, one input at a time or all at once. After markup, `page` is
  * visited, in case it shows what the request stored.
  */
-export function placePayloads(
+export function placeRequestPayloads(
   { inputs, draft, trace }: Trial,
   page: string | undefined,
   max: number,
@@ -51,12 +51,12 @@ export function placePayloads(
   const guarded = new Set([...draft.choices].flatMap(([shape, { isStrict }]) => (isStrict ? [shape] : [])));
   const chosen = choosePayloads(analysis, guarded, Math.min(MIN_PAYLOADS, max), max, random, families);
   return chosen.map(({ family, payload, slot, placed, priority }) => {
-    const data = buildProbeData(inputs, draft, isCommand ? moveDocumentsToFiles(placed) : placed);
+    const data = buildRequestData(inputs, draft, isCommand ? moveDocumentsToFiles(placed) : placed);
     if (data.request && page && family === "markup") data.request.thenVisit = page;
     const small = [...placed].flatMap(([shape, each]) =>
       each.harmless === undefined ? [] : [[shape, { ...each, value: each.harmless }] as const],
     );
-    const { files, env: _, ...harmless } = buildProbeData(inputs, draft, new Map(isCommand ? [] : small), "harmless");
+    const { files, env: _, ...harmless } = buildRequestData(inputs, draft, new Map(isCommand ? [] : small), "harmless");
     return {
       label: `${family}-${payload}-${slot}`,
       priority,

@@ -1,10 +1,8 @@
-import { grammarOf, languageOf } from "../../../language/index.ts";
 import { fieldOf, kindOf, lineSpan, nodesOfKind, type SyntaxNode } from "../../../language/node.ts";
-import type { Parse } from "../../../language/syntax.ts";
 import { isTestFile } from "../../../task/test-files.ts";
-import type { Change } from "../../change.ts";
 import type { TargetLanguage } from "../../target.ts";
-import { readChangeSource } from "../../targets/change-source.ts";
+import { readImports } from "../payloads/imports.ts";
+import type { Sources } from "../sources.ts";
 
 /** A function, a class, or a value that is declared outside any function. */
 export interface Declaration {
@@ -24,12 +22,13 @@ export interface Declaration {
 /** The project's source in one language. A file is parsed only when it is asked for. */
 export interface ProjectCode {
   language: TargetLanguage;
+  /** The text of each file, without the tests. */
   sources: Map<string, string>;
+  listImports(file: string): string[];
   listDeclarations(file: string): Declaration[];
 }
 
 const PLAIN_STRING = /"[^"\n]{0,200}"|'[^'\n]{0,200}'/g;
-const MAX_SOURCE = 500_000;
 const KINDS: Record<TargetLanguage, Record<string, Declaration["kind"]>> = {
   python: { function_definition: "function", class_definition: "class", assignment: "value" },
   javascript: {
@@ -42,27 +41,20 @@ const KINDS: Record<TargetLanguage, Record<string, Declaration["kind"]>> = {
   },
 };
 
-/** The text of each file in this language, without the tests. */
-export function readSources(change: Change, language: TargetLanguage): Map<string, string> {
-  const files = new Set([...change.files, ...change.after.map(({ path }) => path)]);
-  return new Map(
-    [...files].flatMap((file) => {
-      if (languageOf(file)?.verification?.runtime !== language || isTestFile(file)) return [];
-      const source = readChangeSource(change, "after", file);
-      return source === undefined || source.length > MAX_SOURCE ? [] : [[file, source]];
-    }),
-  );
-}
-
-export function indexCode(sources: Map<string, string>, language: TargetLanguage, parse: Parse): ProjectCode {
+export function indexCode(tree: Sources): ProjectCode {
+  const { language } = tree;
+  const sources = new Map(tree.files.filter((file) => !isTestFile(file)).map((file) => [file, tree.read(file)]));
   const byFile = new Map<string, Declaration[]>();
   const findDeclarations = (file: string): Declaration[] => {
-    const root = parse(grammarOf(file) ?? "JavaScript", sources.get(file) ?? "");
-    return nodesOfKind(root, Object.keys(KINDS[language])).flatMap((node) => readDeclaration(file, node, language));
+    if (!sources.has(file)) return [];
+    return nodesOfKind(tree.parse(file), Object.keys(KINDS[language])).flatMap((node) =>
+      readDeclaration(file, node, language),
+    );
   };
   return {
     language,
     sources,
+    listImports: (file) => readImports(file, tree).map((each) => each.file),
     listDeclarations(file) {
       const found = byFile.get(file) ?? findDeclarations(file);
       byFile.set(file, found);

@@ -1,7 +1,6 @@
 // Follows names through the project's code. A name may mean another function, so a trace must confirm what is found.
 import { posix } from "node:path";
 import type { Target } from "../../target.ts";
-import { readImports } from "../payloads/imports.ts";
 import type { Declaration, ProjectCode } from "./project-code.ts";
 
 const MAX_STEPS = 5;
@@ -83,13 +82,9 @@ function isApplication({ kind, name }: Declaration): boolean {
   return kind === "value" && /^(?:app|api|router|bp|blueprint|server|fastify|urlpatterns)$/.test(name);
 }
 
-function listVisibleFiles({ sources, language }: ProjectCode, file: string): string[] {
-  const list = (from: string) =>
-    readImports({ file: from, language }, sources.get(from) ?? "", (path) => sources.get(path)).map(
-      (each) => each.file,
-    );
-  const direct = list(file);
+function listVisibleFiles({ listImports }: ProjectCode, file: string): string[] {
+  const direct = listImports(file);
   // A package's first file often only passes on what its other files define.
-  const passedOn = direct.filter((path) => /(?:^|\/)(?:__init__|index)\.\w+$/.test(path)).flatMap(list);
+  const passedOn = direct.filter((path) => /(?:^|\/)(?:__init__|index)\.\w+$/.test(path)).flatMap(listImports);
   return [...new Set([file, ...direct, ...passedOn])];
 }

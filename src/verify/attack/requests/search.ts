@@ -2,7 +2,7 @@ import { isWorkingTrace } from "../../decide/working.ts";
 import { findResponse } from "../../detect/exchange.ts";
 import type { ProbeData } from "../../probe.ts";
 import type { Trace } from "../../trace.ts";
-import { buildProbeData, type Draft } from "./build.ts";
+import { buildRequestData, type Draft } from "./build.ts";
 import type { Drafter } from "./drafts.ts";
 import type { RouteInputs } from "./inputs.ts";
 
@@ -35,11 +35,11 @@ const PATIENCE = { working: 4, entered: 7, outside: 4 };
 /** Sends ordinary requests to one route, each a change of the best so far, until they have run the changed lines. */
 export async function searchRoute(search: Search, inputs: RouteInputs, drafter: Drafter): Promise<void> {
   const sent = new Set<string>();
-  const isNew = (draft: Draft) => !sent.has(JSON.stringify(buildProbeData(inputs, draft)));
+  const isNew = (draft: Draft) => !sent.has(JSON.stringify(buildRequestData(inputs, draft)));
   let best: Trial | undefined;
   let draft: Draft | undefined = drafter.first;
   for (let idle = 0; draft && sent.size < MAX_FOR_ROUTE && search.trials.length < MAX_TRIALS; ) {
-    const data = buildProbeData(inputs, draft);
+    const data = buildRequestData(inputs, draft);
     sent.add(JSON.stringify(data));
     const trial = readTrial({ inputs, draft, data, trace: await search.send(data) });
     search.trials.push(trial);

@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
-import { isProjectFile, type Sources } from "../../project/node/resolve.ts";
+import { isProjectFile, type ModuleTree } from "../../project/node/resolve.ts";
 import type { Scope } from "../../project/node/settings.ts";
 import { commonJsPath, type Instrumented, NEEDS_STRIPPING } from "./layout.ts";
 
 /** What both loaders, that of `require` and that of `import`, know of the project. */
-export interface LoadedProject extends Sources {
+export interface LoadedProject extends ModuleTree {
   stripped: string;
   targetPath: string;
   target: Pick<Instrumented, "source" | "commonJs">;

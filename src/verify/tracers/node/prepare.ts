@@ -6,9 +6,9 @@ import { findAppFiles } from "../../project/app-files.ts";
 import {
   isDeclarationFile,
   isProjectFile,
+  type ModuleTree,
   resolveFallback,
   resolveFirst,
-  type Sources,
 } from "../../project/node/resolve.ts";
 import { readScopes } from "../../project/node/scopes.ts";
 import type { TracerInput } from "../../trace.ts";
@@ -34,7 +34,7 @@ export async function prepareNode(
   const parse = await loadParser();
   if (!existsSync(scopesPath(into)))
     save(scopesPath(into), JSON.stringify(readScopes(parse, root, files, installedIn)));
-  const sources: Sources = { root, scopes: JSON.parse(readFileSync(scopesPath(into), "utf8")) };
+  const sources: ModuleTree = { root, scopes: JSON.parse(readFileSync(scopesPath(into), "utf8")) };
   const typed = files.filter((file) => NEEDS_STRIPPING.test(file));
   const starts = [...findAppFiles(root, [...files]), ...(typed.length > MAX_COMPILED_AHEAD ? [] : typed)];
   const reached = new Set([...targets.map(({ file }) => file), ...starts]);
@@ -52,7 +52,7 @@ export async function prepareNode(
 }
 
 /** Compiles a file if it needs it, and returns the code whose imports are still to be followed. */
-function prepareFile(parse: Parse, { root, scopes }: Sources, file: string, into: string): string {
+function prepareFile(parse: Parse, { root, scopes }: ModuleTree, file: string, into: string): string {
   if (!/\.[cm]?[jt]sx?$/.test(file) || isDeclarationFile(file) || existsSync(join(into, file))) return "";
   if (!lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile()) return "";
   const written = readSource(join(root, file));
@@ -67,7 +67,7 @@ function prepareFile(parse: Parse, { root, scopes }: Sources, file: string, into
   return source;
 }
 
-function prepareTarget(parse: Parse, { root, scopes }: Sources, target: TracerInput["target"]): Prepared {
+function prepareTarget(parse: Parse, { root, scopes }: ModuleTree, target: TracerInput["target"]): Prepared {
   try {
     const written = readSource(join(root, target.file));
     const isCompiled = needsCompiling(parse, target.file, written);
