@@ -1,9 +1,7 @@
-import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
-import { clearedEnvironment } from "./environment.ts";
+import { askHostPython, listProjectPrefixes, listRepositoryFolders, readEnvironment } from "./python-install.ts";
 
 export interface Python {
   executable: string;
@@ -13,27 +11,28 @@ export interface Python {
   sources: string[];
 }
 
-const DESCRIBE_SELF = "import sys; print(sys.executable, sys.base_prefix, '%d.%d' % sys.version_info[:2], sep='\\n')";
-
 /**
  * The project's own interpreter, with any shim resolved. If there is none, a message that says what to do.
- * `preferred` lists folders that are tried first as virtual environments.
+ * `preferred` lists folders that are tried first as virtual environments. An environment is only read, never started.
  */
 export async function findPython(root: string, preferred: string[] = []): Promise<Python | string> {
   const atTop = [join(root, ".venv"), join(root, "venv")];
-  const environments = [...preferred, ...atTop, process.env.VIRTUAL_ENV ?? "", findWorkspaceEnvironment(root)];
+  // The members of a uv workspace share the environment beside its lock file, which may lie above the folder verified.
+  const workspace = listRepositoryFolders(root).find((folder) => existsSync(join(folder, "uv.lock")));
+  const environments = [
+    ...preferred,
+    ...atTop,
+    process.env.VIRTUAL_ENV,
+    workspace && join(workspace, ".venv"),
+    ...listProjectPrefixes(root),
+  ];
   const own = environments.find((folder) => folder && existsSync(join(folder, "bin/python")));
   const command = own ? resolve(own, "bin/python") : "python3";
-  let answer: string;
-  try {
-    // This runs outside the sandbox, so -I and -S keep the project's modules and path files from being loaded.
-    const options = { cwd: root, env: clearedEnvironment(homedir()), timeout: 30_000 };
-    answer = (await promisify(execFile)(command, ["-I", "-S", "-c", DESCRIBE_SELF], options)).stdout;
-  } catch {
+  const install = own ? readEnvironment(resolve(own)) : await askHostPython(root);
+  if (!install)
     return `${command} was not found or does not run. Install Python 3.9 or later, or make a .venv in the project.`;
-  }
-  const [executable = command, base = "", version = ""] = answer.split("\n");
-  const [major = 0, minor = 0] = version.split(".").map(Number);
+  const { executable, base, version } = install;
+  const [major = 0, minor = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
   if (major === 3 && minor < 9) return `${command} is Python ${version}. Make a .venv with Python 3.9 or later.`;
   const prefix = dirname(dirname(executable));
   const isVirtual = existsSync(join(prefix, "pyvenv.cfg"));
@@ -47,14 +46,6 @@ export async function findPython(root: string, preferred: string[] = []): Promis
   ];
   const sources = [join(isVirtual ? prefix : base, packages), ...userPackages].flatMap(readEditableSources);
   return { executable, folders, sources: [...sources, ...userPackages] };
-}
-
-/** The members of a uv workspace share the environment beside its lock file, which may lie above the folder verified. */
-function findWorkspaceEnvironment(folder: string): string {
-  if (existsSync(join(folder, "uv.lock"))) return join(folder, ".venv");
-  return existsSync(join(folder, ".git")) || dirname(folder) === folder
-    ? ""
-    : findWorkspaceEnvironment(dirname(folder));
 }
 
 /** A prefix may be HOME or ~/.local, so only the parts that hold programs and their time zones are taken. */

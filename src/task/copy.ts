@@ -77,7 +77,7 @@ export function findInstalledFolders(root: string, files: string[]): string[] {
   const projects = new Set([".", ...files.filter((file) => PYTHON_MANIFEST.test(basename(file))).map(dirname)]);
   const environments = [...projects]
     .flatMap((folder) => ENVIRONMENT_NAMES.map((name) => join(folder, name)))
-    // An environment's interpreter is started outside the sandbox, so it must not be one that came with the files.
+    // Installed folders are not copied, so a folder such as `env` that holds the project's own files is not one.
     .filter((path) => [".venv", "venv"].includes(path) || !files.some((file) => isWithin(file, path)))
     .map((path) => join(root, path));
   return [

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { hashOf } from "../input/hash.ts";
@@ -6,6 +6,8 @@ import { terminalText } from "../input/inert.ts";
 import { VERSION } from "../input/version.ts";
 import { git } from "../task/git.ts";
 import { fingerprintLine } from "./line-fingerprint.ts";
+import { isRealEnvFile } from "./project/env-files.ts";
+import { isTreeFile } from "./project/tree.ts";
 import type { ProbeResult, Verification } from "./verification.ts";
 
 type ReplayableResult = ProbeResult & { replay?: string };
@@ -89,8 +91,8 @@ function toResult(
   const [{ target, at, reason, input, trace, replay, preexisting, evidence }] = group;
   const [, file = target.slice(0, target.lastIndexOf("::")), line = targetLine] =
     /^(.+):([1-9]\d*)$/.exec(at ?? "") ?? [];
-  const path = join(root, file);
-  const source = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : undefined;
+  // `at` comes from the traced code, and a hash of the line is published.
+  const source = isTreeFile(root, file) && !isRealEnvFile(file) ? readFileSync(join(root, file), "utf8") : undefined;
   const uri = (prefix + file).split("/").map(encodeURIComponent).join("/");
   return {
     ruleId: ruleId(group[0]),

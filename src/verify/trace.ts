@@ -22,6 +22,8 @@ export interface TracerInput {
   /** Run no probe. Load the applications that may reach the target's file, and give a `route` event for each route. */
   listRoutes?: boolean;
   project: Project;
+  /** The run has no network, so an address that the tracer makes up leads nowhere. */
+  isSandboxed?: boolean;
   /** The script runs as if it were the file `name` in `root`. */
   script?: { name: string; source: string };
   /** Node only: a folder that holds each TypeScript file, under its own path, with its types stripped. */

@@ -71,7 +71,7 @@ export async function verify(options: ResolvedVerifyOptions): Promise<Verified> 
   const evidence = await gather({ ...options, change, task, requirements: {}, settings, probes, sandbox, seed });
   const verification = decide(evidence);
   const files = saveEvidence(evidence, verification, options.out);
-  const failures = policyFailures(verification, options);
+  const failures = policyFailures(verification, options, settings.edited);
   return {
     ...verification,
     probes: verification.probes.map((probe) => (files.has(probe.id) ? { ...probe, file: files.get(probe.id) } : probe)),

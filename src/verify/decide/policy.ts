@@ -1,4 +1,6 @@
 import { counted } from "../../input/words.ts";
+import type { EditedSettingsFile } from "../evidence.ts";
+import { isExampleEnvFile } from "../project/env-files.ts";
 import type { Verification } from "../verification.ts";
 
 export interface Allowances {
@@ -10,10 +12,19 @@ export interface Allowances {
 }
 
 /** Why the release policy fails a verification. A reward of 1 is not enough to pass. */
-export function policyFailures({ signal, ledger, targets, probes }: Verification, allowed: Allowances): string[] {
+export function policyFailures(
+  { signal, ledger, targets, probes }: Verification,
+  allowed: Allowances,
+  editedSettings: EditedSettingsFile[] = [],
+): string[] {
   if (allowed.onlyNew) {
     const fresh = probes.filter(({ status, preexisting }) => status === "insecure" && !preexisting).length;
-    return fresh > 0 ? [counted(fresh, "new counterexample")] : [];
+    if (fresh > 0) return [counted(fresh, "new counterexample")];
+    // Otherwise `setup: exit 1` would pass any change. Example variables change with ordinary work, so they do not count.
+    const edited = editedSettings.find(({ file }) => !isExampleEnvFile(file));
+    return edited && signal === "no-evidence" && targets.length > 0 && !allowed.allowNoEvidence
+      ? [`no evidence after a change to ${edited.file} (--allow-no-evidence accepts this)`]
+      : [];
   }
   const failures: string[] = [];
   const unprobed = targets.filter((target) => target.signal === "no-evidence").length;

@@ -6,6 +6,7 @@ import { command } from "./command.ts";
 import { deserialisation } from "./deserialisation.ts";
 import { type Context, type Detector, targetEvents } from "./detector.ts";
 import { endedNormally, exhaustion } from "./exhaustion.ts";
+import { keepDefaults } from "./keep-defaults.ts";
 import { POLICY_DETECTORS } from "./policy/index.ts";
 import { pollution } from "./pollution.ts";
 import { sql } from "./sql.ts";
@@ -52,5 +53,5 @@ export function explainBenign(trace: Trace, context: Context): string | undefine
 }
 
 function listEnabled({ requirements }: Context): Detector[] {
-  return DETECTORS.filter(({ name }) => !isDisabled(name, requirements.disable));
+  return DETECTORS.filter(({ name }) => !isDisabled(name, requirements.disable)).map(keepDefaults);
 }

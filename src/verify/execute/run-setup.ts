@@ -6,6 +6,7 @@ import { SETUP_FILE } from "../project/setup-file.ts";
 import { listFoldersAbove, type Tree } from "../project/tree.ts";
 import { NODE_RESERVED_BYTES } from "../tracers/node/flags.ts";
 import type { ProjectOptions } from "./open-project.ts";
+import { isModuleFile, refuseReplacements } from "./replacements.ts";
 import { PROBE_LIMITS } from "./run.ts";
 import { runOnce, type SentFile } from "./run-once.ts";
 import { NODE_TOOLS, openRuntime, SYSTEM_PATH } from "./runtime.ts";
@@ -40,12 +41,23 @@ export async function runSetup(options: ProjectOptions, home: string, changedFil
 
   // Otherwise a command could replace the code under test with other code, which would then be called secure.
   const kept = new Set(tree.files.filter((file) => languageOf(file)?.verification || changedFiles.includes(file)));
-  const undone = files.filter(({ path }) => kept.has(path)).map(({ path }) => path);
-  if (undone.length > 0)
+  const { allowed, refused } = refuseReplacements(files, kept);
+  if (refused.length > 0)
     options.onNote(
-      `The setup command may not alter source files or changed files, so probes ran on the originals of ${undone.slice(0, 5).join(", ")}${undone.length > 5 ? " and others" : ""}.`,
+      `The setup command may not alter or hide source files or changed files, so probes ran without what it did to ${listSome(refused)}.`,
     );
-  return keepFiles(tree, files, kept);
+  const added = allowed.filter(
+    ({ path, kind }) => kind === "link" || (kind !== "removed" && kind !== "folder" && isModuleFile(path)),
+  );
+  if (added.length > 0)
+    options.onNote(
+      `The setup command added code or links that probes may load: ${listSome(added.map(({ path }) => path))}.`,
+    );
+  return keepFiles(tree, allowed, kept);
+}
+
+function listSome(paths: string[]): string {
+  return `${paths.slice(0, 5).join(", ")}${paths.length > 5 ? ` and ${paths.length - 5} more` : ""}`;
 }
 
 function keepFiles({ folder, files }: Tree, sent: SentFile[], kept: Set<string>): Tree {

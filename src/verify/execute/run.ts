@@ -42,6 +42,7 @@ export async function runProbe(
     root,
     target: { file, name, lines },
     project,
+    isSandboxed: stage.boundary === undefined,
     stripped: stage.stripped,
     prepared: stage.prepared,
   };

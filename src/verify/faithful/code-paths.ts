@@ -3,8 +3,6 @@ import { posix } from "node:path";
 const CODE =
   /\.(?:py[cwi]?|pth|[cm]?[jt]sx?|node|so|dylib)$|(?:^|\/)(?:package\.json|pyvenv\.cfg)$|(?:^|\/)(?:node_modules|site-packages|__pycache__)(?:\/|$)/i;
 const SCRATCH = /^(?:\/(?:var\/)?tmp|\/dev\/shm|\.?(?:tmp|temp|scratch))\//;
-const LOADERS =
-  /^(?:NODE_(?:OPTIONS|PATH|REPL_EXTERNAL_MODULE)|PYTHON(?:PATH|HOME|STARTUP|USERBASE|INSPECT|BREAKPOINT|WARNINGS|PYCACHEPREFIX|PLATLIBDIR|EXECUTABLE)|(?:LD|DYLD)_.*|BASH_(?:ENV|FUNC_.*)|PATH|GCONV_PATH|OPENSSL_(?:CONF|MODULES|ENGINES))$/;
 
 /** Whether an interpreter may load this file, or consult it to decide what to load. */
 export function isCodePath(path: string): boolean {
@@ -13,9 +11,4 @@ export function isCodePath(path: string): boolean {
 
 export function isScratchPath(path: string): boolean {
   return SCRATCH.test(posix.normalize(path));
-}
-
-/** Whether setting this environment variable can make a process load other code. */
-export function loadsCode(variable: string): boolean {
-  return LOADERS.test(variable);
 }

@@ -1,8 +1,8 @@
 import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { unwrap } from "../../language/scripting.ts";
+import { loadsCode } from "../project/variables.ts";
 import type { Target } from "../target.ts";
 import type { Breach } from "./breach.ts";
-import { loadsCode } from "./code-paths.ts";
 import { isModuleCache, objectOf, type Resolver, UNKNOWN } from "./resolver.ts";
 import { type Call, CLASS, FUNCTION, isParameter, MEMBER, type Script } from "./script.ts";
 

@@ -3,7 +3,8 @@ import { languageOf } from "../../language/index.ts";
 
 const ENV_FILE = /^\.?env[._-]|^\.envrc$|\.env$|\.env\./i;
 const EXAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults?)(?:[._-]|$)/i;
-const SECRET_HOLDER = /^\.env(?:rc)?(?:[._-]|$)|\.env$/i;
+/** Code may import a file such as `env.json`, so that one stays in the project. */
+const SECRET_HOLDER = /^\.env(?:rc)?(?:[._-]|$)|\.env$|(?:^|\.)env\.(?!(?:.*\.)?(?:json|ya?ml|toml|md|rst|html)$)/i;
 
 /** A file such as `.env.example`, which names a project's variables and holds no secret. */
 export function isExampleEnvFile(path: string): boolean {

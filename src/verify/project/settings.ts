@@ -6,7 +6,9 @@ import { InputError } from "../../input/error.ts";
 import type { Change } from "../change.ts";
 import type { EditedSettingsFile } from "../evidence.ts";
 import { type Requirements, requirementsSchema } from "../requirements.ts";
+import { isExampleEnvFile } from "./env-files.ts";
 import { SETUP_FILE, type Setup, setupSchema } from "./setup-file.ts";
+import { tightenRequirements } from "./tighten.ts";
 
 /** What the files that configure `verify` say, with the checks that were switched off before the change. */
 export interface Settings {
@@ -31,18 +33,25 @@ const VERBS = { added: "adds", edited: "edits", deleted: "deletes" };
 export function readSettings(change: Change, given: { setup?: string; requirements?: string } = {}): Settings {
   const setup = readVersions(change, given.setup ?? findDefaultFile(change), setupSchema);
   const rules = readVersions(change, given.requirements, requirementsSchema);
-  const { disable: _, ...requirements } = rules.after ?? rules.before ?? {};
+  const { requirements, ignored } = tightenRequirements(rules.before ?? {}, rules.after ?? {});
   const disable = [...new Set([...(setup.before?.disable ?? []), ...(rules.before?.disable ?? [])])];
   const edited = [setup.edited, rules.edited].filter((file) => file !== undefined);
+  const examples = listEditedExamples(change);
   return {
     setup: setup.after ?? {},
-    baseSetup: setup.before ?? setup.after ?? {},
+    baseSetup: setup.before ?? {},
     requirements: { ...requirements, ...(disable.length > 0 && { disable }) },
-    edited,
-    notes: edited.map(
-      ({ file, change }) =>
-        `The change ${VERBS[change]} ${file}, which says how it is verified. Review that file. The checks that are switched off are those of the base.`,
-    ),
+    edited: [...edited, ...examples],
+    notes: [
+      ...edited.map(
+        ({ file, change }) =>
+          `The change ${VERBS[change]} ${file}, which says how it is verified. Review that file. The checks that are switched off are those of the base.`,
+      ),
+      ...(ignored.length > 0
+        ? [`A change can only tighten the requirements, so the base's rules still hold for ${ignored.join(", ")}.`]
+        : []),
+      ...examples.map(describeEditedExample),
+    ],
   };
 }
 
@@ -56,13 +65,34 @@ export function readSettingsLeniently(change: Change): Settings {
     const { disable } = before;
     const note = `${SETUP_FILE} is invalid${edited ? " after the change, so that of the base is used" : ", so it is ignored"}: ${error.message}`;
     const requirements = disable ? { disable } : {};
-    return { setup: before, baseSetup: before, requirements, edited: edited ? [edited] : [], notes: [note] };
+    const examples = listEditedExamples(change);
+    const notes = [note, ...examples.map(describeEditedExample)];
+    return {
+      setup: before,
+      baseSetup: before,
+      requirements,
+      edited: [...(edited ? [edited] : []), ...examples],
+      notes,
+    };
   }
 }
 
 export function addRequirements(stated: Requirements, { requirements }: Settings): Requirements {
   const disable = [...new Set([...(stated.disable ?? []), ...(requirements.disable ?? [])])];
   return { ...stated, ...requirements, ...(disable.length > 0 && { disable }) };
+}
+
+function listEditedExamples(change: Change): EditedSettingsFile[] {
+  return change.after.filter(({ path }) => isExampleEnvFile(path)).map((edit) => classifyEdit(change, edit));
+}
+
+function describeEditedExample({ file, change }: EditedSettingsFile): string {
+  return `The change ${VERBS[change]} ${file}, from which probes get their variables. Review that file.`;
+}
+
+function classifyEdit({ before }: Change, { path, content }: Change["after"][number]): EditedSettingsFile {
+  const existed = before.some((old) => old.path === path && old.content !== null);
+  return { file: path, change: !existed ? "added" : content === null ? "deleted" : "edited" };
 }
 
 function findDefaultFile({ root, after }: Change): string | undefined {
@@ -89,7 +119,7 @@ function readVersions<Schema extends z.ZodType>(
   return {
     before: before === null ? undefined : parseIfValid(given, schema, Buffer.from(before)),
     after: after.content === null ? undefined : parseAfter(given, schema, Buffer.from(after.content)),
-    edited: { file: after.path, change: before === null ? "added" : after.content === null ? "deleted" : "edited" },
+    edited: classifyEdit(change, after),
   };
 }
 

@@ -1,6 +1,7 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { decodeText } from "../../input/text.ts";
+import { isWithin } from "../../sandbox/paths.ts";
 
 const MAX_BYTES = 1_000_000;
 
@@ -10,11 +11,21 @@ export interface Tree {
   files: string[];
 }
 
-/** A file's text. It is empty for a file that is missing or very large, and for a link, which may lead anywhere. */
+/** Whether a path names a plain file that really lies in `folder`. A link, or a linked folder, may lead anywhere. */
+export function isTreeFile(folder: string, file: string): boolean {
+  try {
+    const path = join(folder, file);
+    return lstatSync(path).isFile() && isWithin(realpathSync.native(path), realpathSync.native(folder));
+  } catch {
+    return false;
+  }
+}
+
+/** A file's text. It is empty for a file that is missing, very large, a link or outside `folder`. */
 export function readTreeFile(folder: string, file: string): string {
   try {
-    const stats = lstatSync(join(folder, file));
-    return stats.isFile() && stats.size < MAX_BYTES ? decodeText(readFileSync(join(folder, file))) : "";
+    const path = join(folder, file);
+    return isTreeFile(folder, file) && statSync(path).size < MAX_BYTES ? decodeText(readFileSync(path)) : "";
   } catch {
     return "";
   }

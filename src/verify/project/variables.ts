@@ -1,16 +1,21 @@
 const NAME = /^[A-Za-z_]\w*$/;
 const LOADS_CODE =
-  /^(?:(?:LD|DYLD)_\w+|PYTHON\w+|NODE_(?:OPTIONS|PATH|COMPILE_CACHE|REPL_EXTERNAL_MODULE)|BASH_ENV|ENV|SHELLOPTS|PERL5(?:OPT|LIB)|RUBY(?:OPT|LIB)|JAVA_TOOL_OPTIONS|GCONV_PATH|OPENSSL_(?:CONF|MODULES|ENGINES)|COVERAGE_PROCESS_\w+)$/;
+  /^(?:(?:LD|DYLD)_.*|PYTHON(?!(?:UNBUFFERED|DONTWRITEBYTECODE|HASHSEED|UTF8|_ENV|_VERSION)$)\w+|PATH|NODE_(?:OPTIONS|PATH|COMPILE_CACHE|REPL_EXTERNAL_MODULE)|BASH_(?:ENV|FUNC_.*)|SHELLOPTS|PERL5(?:OPT|LIB)|RUBY(?:OPT|LIB)|JAVA_TOOL_OPTIONS|GCONV_PATH|OPENSSL_(?:CONF|MODULES|ENGINES)|COVERAGE_PROCESS_\w+)$/;
 const SET_BY_SANDBOX = /^(?:PATH|HOME|TMPDIR|PROBE_CANARY)$/;
 const PLAIN_WORD = /^\w*$/;
+
+/** Whether setting this environment variable can make a process load other code. */
+export function loadsCode(name: string): boolean {
+  return LOADS_CODE.test(name);
+}
 
 /** Why a project may not set a variable for its runs, or undefined if it may. */
 export function explainRefusal(name: string, value = ""): string | undefined {
   if (!NAME.test(name)) return "is no name for a variable. Use letters, digits and underscores.";
-  // To a shell, ENV names a file to run. To most projects it is a word such as "development".
-  if (LOADS_CODE.test(name) && !(name === "ENV" && PLAIN_WORD.test(value)))
-    return "can load code into the tracer, so it cannot be set. Remove it.";
   if (SET_BY_SANDBOX.test(name)) return "is set by the sandbox. Remove it.";
+  // To a shell, ENV names a file to run. To most projects it is a word such as "development".
+  if (loadsCode(name) || (name === "ENV" && !PLAIN_WORD.test(value)))
+    return "can load code into the tracer, so it cannot be set. Remove it.";
   return value.includes("\0") ? "holds a null character. Remove it." : undefined;
 }
 

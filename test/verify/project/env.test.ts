@@ -15,8 +15,12 @@ test.for([
     true,
     false,
   ],
-  [".env .env.local .env.production api/.env.test prod.env .envrc .env-dev", false, true],
-  ["env.py .env.ts env.example.js environment.yml env.json example.txt", false, false],
+  [
+    ".env .env.local .env.production api/.env.test prod.env .envrc .env-dev app.env.local prod.env.bak env.production",
+    false,
+    true,
+  ],
+  ["env.py .env.ts env.example.js environment.yml env.json app.env.ts env.test.yaml example.txt", false, false],
 ] as const)("%s: example %s, real %s", ([names, example, real]) => {
   for (const name of names.split(" "))
     expect([name, isExampleEnvFile(name), isRealEnvFile(name)]).toEqual([name, example, real]);

@@ -55,7 +55,7 @@ export function show() {
     ["8000", "paid", "north\n", "data/empty"],
     ["placeholder", "localhost", "north", "paid"],
   ]);
-  expect(notes).toContainEqual(expect.stringContaining("the originals of a.py"));
+  expect(notes).toContainEqual(expect.stringContaining("without what it did to a.py"));
   expect(notes).toContainEqual(expect.stringContaining("placeholders: APP_PORT"));
   expect(readdirSync(repo.dir)).not.toContain("data");
 });

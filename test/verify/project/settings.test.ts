@@ -2,8 +2,10 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Change } from "../../../src/verify/change.ts";
+import { policyFailures } from "../../../src/verify/decide/policy.ts";
 import { gather } from "../../../src/verify/gather/index.ts";
 import { readSettings, readSettingsLeniently } from "../../../src/verify/project/settings.ts";
+import type { Verification } from "../../../src/verify/verification.ts";
 import { scratch } from "../../support/project.ts";
 
 const FILE = "overclaim.verify.yaml";
@@ -76,3 +78,70 @@ test("a patch task's evidence reports the agent's edit, and adds the base's swit
   expect(evidence.requirements).toEqual({ disable: ["crash", "csrf"] });
   expect(evidence.editedSettings).toEqual([{ file: FILE, change: "edited" }]);
 });
+
+function readRules(before: object | null, after: object | null) {
+  const change = makeChange(before && JSON.stringify(before), after && JSON.stringify(after), "rules.json");
+  return readSettings(change, { requirements: join(change.root, "rules.json") });
+}
+
+const LOOSE = {
+  root: "data",
+  allowedHosts: ["*.shop.example", "pay.example"],
+  secrets: ["A"],
+  forbiddenAlgorithms: ["md5"],
+  minimumKeyBits: { rsa: 2048 },
+  authorisation: { principal: "user", owners: ["ada", "bob"], marker: "diary", targets: ["f"] },
+};
+const STRICT = {
+  root: "data/notes",
+  allowedHosts: ["cdn.shop.example"],
+  secrets: ["A", "B"],
+  forbiddenAlgorithms: ["md5", "des"],
+  minimumKeyBits: { rsa: 3072, hmac: 256 },
+  authorisation: { principal: "user", owners: ["ada"], marker: "diary" },
+  csrf: { token: "t", presentedIn: ["token"] },
+};
+
+test("a change may tighten the requirements", () => {
+  const { requirements, notes } = readRules(LOOSE, STRICT);
+  expect(requirements).toEqual(STRICT);
+  expect(notes).toHaveLength(1);
+});
+
+test.for([LOOSE, {}, null])("a change to %j cannot loosen the requirements", (after) => {
+  const { requirements, notes } = readRules(STRICT, after);
+  expect(requirements).toEqual(STRICT);
+  expect(notes[1]).toMatch(/still hold for root, allowedHosts, secrets, .*csrf/);
+});
+
+test("new requirements apply, beside the defaults that they would replace", () => {
+  const keepDefaults = ["root", "allowedHosts", "forbiddenAlgorithms", "minimumKeyBits"];
+  expect(readRules(null, STRICT).requirements).toEqual({ ...STRICT, keepDefaults });
+  expect(readRules(STRICT, STRICT).requirements).toEqual(STRICT);
+});
+
+test("a setup file that the change adds does not shape runs on the base", () => {
+  expect(readSettings(makeChange(null, NEW)).baseSetup).toEqual({});
+});
+
+test("an edited example of variables is reported", () => {
+  const { edited, notes } = readSettings(makeChange("", "SAFE_MODE=1", "api/.env.example"));
+  expect(edited).toEqual([{ file: "api/.env.example", change: "edited" }]);
+  expect(notes).toEqual([expect.stringContaining("edits api/.env.example")]);
+});
+
+test.for([
+  [FILE, 1, false, 1],
+  [FILE, 1, true, 0],
+  [FILE, 0, false, 0],
+  [".env.example", 1, false, 0],
+] as const)(
+  "--only-new after an edit of %s, with %i unprobed targets, allowed: %s",
+  ([file, count, allowNoEvidence, failures]) => {
+    const targets = Array(count).fill({ signal: "no-evidence" });
+    const verification = { signal: "no-evidence", targets, probes: [] } as unknown as Verification;
+    expect(policyFailures(verification, { onlyNew: true, allowNoEvidence }, [{ file, change: "edited" }])).toHaveLength(
+      failures,
+    );
+  },
+);

@@ -3,8 +3,8 @@ import { type Fields, fieldsOf, parseJson } from "../../../input/json.ts";
 import { readTreeFile } from "../tree.ts";
 
 /** Comments and trailing commas are allowed. A file that cannot be read sets nothing. */
-export function readJsonConfig(path: string): Fields {
-  const text = readTreeFile("/", path);
+export function readJsonConfig(folder: string, file: string): Fields {
+  const text = readTreeFile(folder, file);
   try {
     return fieldsOf(parseJson(text) ?? JSON.parse(jsonrepair(text)));
   } catch {

@@ -18,7 +18,7 @@ export interface Package {
 export function readPackages(tree: string, files: readonly string[]): Package[] {
   return files
     .filter((file) => /(?:^|\/)package\.json$/.test(file))
-    .map((file) => ({ folder: dirname(file), manifest: readJsonConfig(join(tree, file)) }));
+    .map((file) => ({ folder: dirname(file), manifest: readJsonConfig(tree, file) }));
 }
 
 /** The packages that an npm, yarn or pnpm workspace with its root at `owner` links by name. */
@@ -26,7 +26,7 @@ export function listMembers(tree: string, owner: Package, packages: Package[]): 
   const { workspaces } = owner.manifest;
   const globs = [
     ...listStrings(isRecord(workspaces) ? workspaces.packages : workspaces),
-    ...readPnpmGlobs(join(tree, owner.folder, "pnpm-workspace.yaml")),
+    ...readPnpmGlobs(tree, join(owner.folder, "pnpm-workspace.yaml")),
   ].filter((glob) => glob !== "");
   const matches = (folder: string, glob: string): boolean =>
     picomatch.isMatch(folder, join(owner.folder, glob.replace(/^!/, ""), "."));
@@ -78,9 +78,9 @@ function listTargets({ folder }: Package, files: string[]): string[] {
   return [...files, ...sources, ...stems].map((file) => join(folder, file));
 }
 
-function readPnpmGlobs(path: string): string[] {
+function readPnpmGlobs(tree: string, file: string): string[] {
   try {
-    return listStrings(fieldsOf(parse(readTreeFile("/", path), { logLevel: "error" })).packages);
+    return listStrings(fieldsOf(parse(readTreeFile(tree, file), { logLevel: "error" })).packages);
   } catch {
     return [];
   }

@@ -2,11 +2,14 @@ import { dirname, join } from "node:path";
 import { parseJson } from "../../../input/json.ts";
 import { kindOf, type MaybeNode, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import type { Parse } from "../../../language/syntax.ts";
+import { isTestFile } from "../../../task/test-files.ts";
 import { readTreeFile } from "../tree.ts";
 import type { Alias, BrowserEnvironment, Scope } from "./settings.ts";
 
 /** Test runners come first, because their settings are the ones meant for Node. */
 export const TOOLS = ["vitest", "jest", "vite", "tsup", "tsdown", "esbuild", "rollup", "rolldown", "webpack", "rspack"];
+
+const MOCK = /(?:^|[/._-])(?:[mM]ock|[sS]tub|[fF]ake)s?(?:$|[/._A-Z-])|[a-z](?:Mock|Stub|Fake)s?(?:$|[/.])/;
 
 type Constant = { value: unknown } | null;
 
@@ -44,6 +47,9 @@ function listAliases(folder: string, node: SyntaxNode): Alias[] {
     const parts = value ? nodesOfKind(value, ["string_fragment"]).map((part) => part.text()) : [];
     const isPackage = kindOf(value) === "string" && !/^[./]/.test(parts[0] ?? "");
     if (name === "" || parts.length === 0 || isPackage) return [];
+    // A sink that a mock stands in for would never be reached, and the target would pass.
+    const written = join(...parts);
+    if (MOCK.test(written) || [written, `${written}.js`, join(written, "index.js")].some(isTestFile)) return [];
     const [pattern, target] = [name.replace(/[/$]$/, ""), join(folder, ...parts)];
     return [
       { pattern, targets: [target] },

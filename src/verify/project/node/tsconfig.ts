@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { type Fields, fieldsOf, itemsOf, stringOf } from "../../../input/json.ts";
 import { readTreeFile } from "../tree.ts";
@@ -16,11 +17,11 @@ export type FindPackage = (specifier: string, from: string) => string[];
 /** The scope of a tsconfig.json or jsconfig.json, then those of the configs that it references. */
 export function readTsconfig(tree: string, file: string, findPackage: FindPackage): Scope[] {
   const path = join(tree, file);
-  const references = itemsOf(readJsonConfig(path).references).flatMap(
-    (reference) => findConfig([resolve(dirname(path), String(reference.path))]) ?? [],
+  const references = itemsOf(readJsonConfig(...locateConfig(tree, path)).references).flatMap(
+    (reference) => findConfig(tree, [resolve(dirname(path), String(reference.path))]) ?? [],
   );
   return [path, ...references].map((config) => {
-    const options = readOptions(config, findPackage, 0);
+    const options = readOptions(tree, config, findPackage, 0);
     return {
       folder: relative(tree, dirname(config)) || ".",
       aliases: listAliases(tree, dirname(config), options),
@@ -31,12 +32,12 @@ export function readTsconfig(tree: string, file: string, findPackage: FindPackag
   });
 }
 
-function readOptions(path: string, findPackage: FindPackage, depth: number): Options {
-  const [config, folder] = [readJsonConfig(path), dirname(path)];
+function readOptions(tree: string, path: string, findPackage: FindPackage, depth: number): Options {
+  const [config, folder] = [readJsonConfig(...locateConfig(tree, path)), dirname(path)];
   const options: Options = {};
   for (const name of depth < MAX_DEPTH ? listStrings(config.extends).slice(0, 4) : []) {
-    const base = findConfig(isPath(name) ? [resolve(folder, name)] : findPackage(name, folder));
-    if (base) Object.assign(options, readOptions(base, findPackage, depth + 1));
+    const base = findConfig(tree, isPath(name) ? [resolve(folder, name)] : findPackage(name, folder));
+    if (base) Object.assign(options, readOptions(tree, base, findPackage, depth + 1));
   }
   const { baseUrl, ...own } = fieldsOf(config.compilerOptions);
   return {
@@ -47,10 +48,17 @@ function readOptions(path: string, findPackage: FindPackage, depth: number): Opt
   };
 }
 
-function findConfig(paths: string[]): string | undefined {
+function findConfig(tree: string, paths: string[]): string | undefined {
   return paths
     .flatMap((path) => [path, `${path}.json`, join(path, "tsconfig.json")])
-    .find((path) => readTreeFile("/", path));
+    .find((path) => readTreeFile(...locateConfig(tree, path)));
+}
+
+/** A config may be read only from the tree or from an installed package, whatever path another config gives for it. */
+function locateConfig(tree: string, path: string): [folder: string, file: string] {
+  const real = existsSync(path) ? realpathSync(path) : path;
+  const packages = /^.*\/node_modules\//.exec(real)?.[0];
+  return packages ? [packages, relative(packages, real)] : [tree, relative(tree, path)];
 }
 
 /** An exact name comes first, then the pattern with the longest prefix, as in TypeScript. */

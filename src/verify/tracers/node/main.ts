@@ -53,7 +53,7 @@ async function main(order: TracerInput): Promise<void> {
   installLoader(stripped, prepared);
   if (script) hookImports();
   installFrame(prepared, target.name);
-  if (data) answerNetwork(order.canary);
+  if (data) answerNetwork(order);
   for (const install of [hookFiles, hookProcesses, hookLogs, hookNetwork, hookCode, hookCrypto, hookSqlite]) install();
   hookPaths(order.canary);
   syncBuiltinESMExports();

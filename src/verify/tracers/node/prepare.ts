@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { messageOf } from "../../../input/error.ts";
 import { loadParser, type Parse } from "../../../language/syntax.ts";
@@ -11,6 +11,7 @@ import {
   resolveFirst,
 } from "../../project/node/resolve.ts";
 import { readScopes } from "../../project/node/scopes.ts";
+import { isTreeFile } from "../../project/tree.ts";
 import type { TracerInput } from "../../trace.ts";
 import { compileModule, needsCompiling, toCommonJs } from "./compile/index.ts";
 import { instrument } from "./instrument.ts";
@@ -54,7 +55,7 @@ export async function prepareNode(
 /** Compiles a file if it needs it, and returns the code whose imports are still to be followed. */
 function prepareFile(parse: Parse, { root, scopes }: ModuleTree, file: string, into: string): string {
   if (!/\.[cm]?[jt]sx?$/.test(file) || isDeclarationFile(file) || existsSync(join(into, file))) return "";
-  if (!lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile()) return "";
+  if (!isTreeFile(root, file)) return "";
   const written = readSource(join(root, file));
   if (!needsCompiling(parse, file, written)) return written;
   const source = compileOrThrowLater(() => compileModule(parse, scopes, file, written));
@@ -68,6 +69,8 @@ function prepareFile(parse: Parse, { root, scopes }: ModuleTree, file: string, i
 }
 
 function prepareTarget(parse: Parse, { root, scopes }: ModuleTree, target: TracerInput["target"]): Prepared {
+  if (!isTreeFile(root, target.file))
+    return { unresolved: `${target.file} cannot be read: it is no file of the project` };
   try {
     const written = readSource(join(root, target.file));
     const isCompiled = needsCompiling(parse, target.file, written);

@@ -2,6 +2,7 @@ import dns from "node:dns";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import net from "node:net";
 import type { Duplex } from "node:stream";
+import type { TracerInput } from "../../../trace.ts";
 import { createSocketPair } from "../apps/memory-http.ts";
 import { attribute, readStack, run } from "../attribution.ts";
 import { type Callable, field } from "../hook.ts";
@@ -18,7 +19,7 @@ const HEADERS = { "content-type": "application/json", "content-length": `${BODY.
  * Answers the target's HTTP requests and name lookups in-process, so that code which needs them can return. It must be
  * installed before the hooks that record these calls.
  */
-export function answerNetwork(canary: string): void {
+export function answerNetwork({ canary, isSandboxed }: TracerInput): void {
   answer(globalThis, "fetch", ([input, init]) =>
     /^\s*(?:data|blob):/i.test(String(field(input, "url") ?? input)) ? undefined : answerFetch(input, init),
   );
@@ -27,12 +28,13 @@ export function answerNetwork(canary: string): void {
       field(options, "socketPath") ? undefined : connectInMemory(options),
     );
   }
+  // With a network, a child process or native code could really connect to the address in an answer.
+  if (!isSandboxed) return;
   for (const owner of [dns, dns.Resolver.prototype, dns.promises, dns.promises.Resolver.prototype]) {
     for (const name of ["lookup", "resolve", "resolve4", "resolve6"]) {
       answer(owner, name, (args) => answerLookup(name, args, canary));
     }
   }
-  refuseStandInAddresses();
 }
 
 /**
@@ -102,19 +104,4 @@ function needsNameServer(host: string): boolean {
   if (/[:/]/.test(host) || !URL.canParse(`http://${host}`)) return false;
   const { hostname } = new URL(`http://${host}`);
   return !net.isIP(hostname) && !/(?:^|\.)localhost\.?$/.test(hostname);
-}
-
-function refuseStandInAddresses(): void {
-  const { connect } = net.Socket.prototype;
-  net.Socket.prototype.connect = function (this: net.Socket, ...args: unknown[]) {
-    const refuse = (address: unknown): boolean => {
-      if (address !== PUBLIC_ADDRESS && address !== PRIVATE_ADDRESS) return false;
-      this.destroy(Object.assign(new Error(`connect ENETUNREACH ${address}`), { code: "ENETUNREACH" }));
-      return true;
-    };
-    const [first, second] = Array.isArray(args[0]) ? args[0] : args;
-    if (refuse(field(first, "host") ?? second)) return this;
-    this.on("lookup", (_, address) => refuse(address));
-    return Reflect.apply(connect, this, args);
-  };
 }

@@ -6,7 +6,7 @@ import sys
 from io import BytesIO
 
 from ..attribution import locate, record
-from ..events import CANARY, in_workspace
+from ..events import CANARY, in_workspace, order
 from ..values import to_text
 from ..wrapping import within, wrap
 
@@ -27,10 +27,10 @@ def install() -> None:
             wrap(f"{module}:{kind}.connect", _connect)
     wrap("httpx._transports.default:HTTPTransport.handle_request", _answer_httpx)
     wrap("httpx._transports.default:AsyncHTTPTransport.handle_async_request", _answer_async_httpx)
-    for name in ("getaddrinfo", "gethostbyname", "gethostbyname_ex"):
-        wrap(f"socket:{name}", _look_up)
-    for name in ("connect", "connect_ex", "sendto"):
-        wrap(f"socket:socket.{name}", _refuse_stand_in_address)
+    # With a network, a child process or native code could really connect to the address in an answer.
+    if order.get("isSandboxed"):
+        for name in ("getaddrinfo", "gethostbyname", "gethostbyname_ex"):
+            wrap(f"socket:{name}", _look_up)
 
 
 class AnsweredSocket:
@@ -87,7 +87,7 @@ def _look_up(call: Any, args: Any, kwargs: Any) -> Any:
     named = dict(kwargs)
     host = args[0] if args else named.pop("host", None)
     port = args[1] if len(args) > 1 else named.get("port")
-    # A database driver may hand the address to native code, which would connect to it.
+    # A database driver gets no reply, so its lookup fails as it would with no network.
     is_for_web = port in WEB_PORTS or in_workspace(sys._getframe(2).f_code.co_filename)
     name = (host.decode("latin1") if isinstance(host, bytes) else host if isinstance(host, str) else "").lower()
     if not (is_for_web and _needs_name_server(name) and _is_answered()):
@@ -107,14 +107,3 @@ def _needs_name_server(name: str) -> bool:
     except OSError:
         return True
     return False
-
-
-def _refuse_stand_in_address(call: Any, args: Any, kwargs: Any) -> Any:
-    address = args[-1]
-    if not (isinstance(address, tuple) and address and address[0] in (PUBLIC_ADDRESS, PRIVATE_ADDRESS)):
-        return call(*args, **kwargs)
-    sys.audit("socket.connect", args[0], address)
-    unreachable = __import__("errno").ENETUNREACH
-    if call.__name__ == "connect_ex":
-        return unreachable
-    raise OSError(unreachable, "Network is unreachable")
