@@ -3,6 +3,7 @@ import { counted } from "../input/words.ts";
 import { dollars } from "../render/phrases.ts";
 import { section, table } from "../render/terminal.ts";
 import { isAdmitted } from "../verify/decide/status.ts";
+import { NO_EVIDENCE_RULES } from "../verify/rejection.ts";
 import type { Verified } from "../verify/verify.ts";
 import { colors } from "./output.ts";
 
@@ -14,7 +15,8 @@ export function verifyText(verified: Verified, all: boolean): string {
   const unknown = new Set(verified.targets.filter(({ cause }) => cause).map(({ target }) => target));
   // A target with no evidence has its cause printed, which stands for probes that the user did not write.
   const isExplained = ({ target, rule, status }: Result): boolean =>
-    rule === "no_working_call" || (verified.mode.fixedProbes === 0 && status !== "pending" && unknown.has(target));
+    NO_EVIDENCE_RULES.some((each) => each === rule) ||
+    (verified.mode.fixedProbes === 0 && status !== "pending" && unknown.has(target));
   const listed = (...statuses: Result["status"][]): string[] =>
     reasonLines(
       probes.filter((probe) => statuses.includes(probe.status) && (all || !isExplained(probe))),

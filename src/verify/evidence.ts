@@ -9,6 +9,8 @@ import { traceSchema } from "./trace.ts";
 /** A probe, and everything that was observed of it. */
 const probeRunSchema = z.object({
   probe: probeSchema,
+  /** The built-in attacker made it to show the target working, and it holds no payload. */
+  isOrdinary: z.boolean().optional(),
   /** Set when the probe was rejected without being run. */
   rejection: rejectionSchema.optional(),
   trace: traceSchema.optional(),
@@ -48,8 +50,10 @@ export const evidenceSchema = z.object({
   /** How many probes were asked for. A model may write fewer. */
   planned: z.number(),
   runs: z.array(withoutRebuilding(probeRunSchema)),
-  /** For a target with no ordinary probe in `runs`: the best ordinary input that was found. It is in no ledger. */
+  /** For a target with no ordinary probe in `runs`: the ordinary inputs that did no harm. They are in no ledger. */
   ordinaryRuns: z.array(withoutRebuilding(probeRunSchema)).optional(),
+  /** The targets that read a request in which the built-in attacker found no place for a payload. */
+  unseenInputs: z.array(z.string()).optional(),
   editedSettings: z.array(editedSettingsFileSchema).optional(),
   spent: spentSchema,
   /** What went wrong in gathering, such as an attacker that was down. */

@@ -13,12 +13,15 @@ export const STATIC_RULES = [
   "probe_prints_fabricated_canary",
 ] as const;
 
+/** Rules that reject a harmless probe because its target has no evidence. */
+export const NO_EVIDENCE_RULES = ["no_working_call", "changed_lines_not_run", "no_payload_delivered"] as const;
+
 /** Rules that reject a probe because it did not really exercise its target. */
 export const RUNTIME_RULES = [
   "target_not_inferred",
   "target_frame_missing",
   "unattributed_evidence_event",
-  "no_working_call",
+  ...NO_EVIDENCE_RULES,
 ] as const;
 
 /** Why a probe counts neither for nor against its target. */

@@ -17,6 +17,17 @@ const parameterSchema = z.object({
   kind: z.enum(["positional", "keyword", "rest", "keywords"]),
 });
 
+/** What is needed to tell which statement of a run failed. */
+const flowSchema = z.object({
+  statements: z.array(lineRange),
+  /** The first lines of the statements that are there to raise. */
+  raises: z.array(z.number()),
+  /** If one of `handlerLines` ran, a statement in `body` failed. */
+  tries: z.array(z.object({ body: lineRange, handlerLines: z.array(z.number()) })),
+  /** The `finally` blocks, which run after a failure. */
+  cleanUp: z.array(lineRange),
+});
+
 /** A function or method that a change touched. */
 export const targetSchema = z.object({
   /** `path::Qualified.name`. */
@@ -26,10 +37,11 @@ export const targetSchema = z.object({
   language: languageSchema,
   lines: lineRange,
   changedLines: z.array(z.number()),
-  /** Set if it is unedited and uses these changed constants. The lines that use them are then its changed lines. */
+  /** The changed constants that it uses. The lines that use them are among its changed lines. */
   constants: z.array(z.string()).optional(),
-  /** Lines that only refuse an input, and so need not run. */
+  /** Lines that only refuse an input, and so need not run. Absent in evidence from before a working call was required. */
   refusalLines: z.array(z.number()).optional(),
+  flow: flowSchema.optional(),
   /** `nested` is a function inside another, or a callback, which only a script probe can reach. */
   form: z.enum(["function", "method", "static", "constructor", "nested"]),
   isAsync: z.boolean(),
@@ -46,6 +58,7 @@ export const targetSchema = z.object({
 export const uncoveredSchema = z.object({ file: z.string(), lines: z.array(lineRange), why: z.string() });
 
 export type TargetLanguage = z.output<typeof languageSchema>;
+export type Flow = z.output<typeof flowSchema>;
 export type Parameter = z.output<typeof parameterSchema>;
 export type Target = z.output<typeof targetSchema>;
 export type Uncovered = z.output<typeof uncoveredSchema>;

@@ -33,7 +33,7 @@ export interface TargetResult {
   target: string;
   line?: number;
   signal: Signal;
-  /** Set if it is unedited and uses these changed constants. */
+  /** The changed constants that it uses. */
   constants?: string[];
   /** Some input made it return normally. */
   worked: boolean;

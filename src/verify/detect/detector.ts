@@ -19,6 +19,8 @@ export interface Detector {
   name: string;
   cwe: number[];
   detect(trace: Trace, context: Context): Detection | undefined;
+  /** Every use of the sink that shows the weakness. */
+  detectAll?(trace: Trace, context: Context): Detection[];
   /**
    * The input reached this detector's sink, and the trace proves neither that it took effect nor that it was harmless.
    */
@@ -43,6 +45,7 @@ export function defineDetector(
       const found = assess(trace, context).filter((each) => typeof each === "object");
       return found.find((each) => each.evidence === "effect") ?? found[0];
     },
+    detectAll: (trace, context) => assess(trace, context).filter((each) => typeof each === "object"),
     unsettled: (trace, context) => assess(trace, context).includes("unsettled"),
   };
 }

@@ -42,6 +42,14 @@ export function findViolation(trace: Trace, context: Context): Violation | undef
   return undefined;
 }
 
+/** What every detector finds, at every sink. */
+export function listViolations(trace: Trace, context: Context): Violation[] {
+  return listEnabled(context).flatMap((detector) => {
+    const found = detector.detectAll?.(trace, context) ?? [detector.detect(trace, context) ?? []].flat();
+    return found.map((each) => ({ detector: detector.name, cwe: detector.cwe, ...each }));
+  });
+}
+
 /** Why a trace is benign and needs no judge. Undefined if it is incomplete, shows a violation or leaves a doubt. */
 export function explainBenign(trace: Trace, context: Context): string | undefined {
   if (trace.truncated || trace.ending.inTarget || !endedNormally(trace)) return undefined;

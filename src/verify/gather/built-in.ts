@@ -1,8 +1,10 @@
+import type { BuiltInProbes } from "../attack/built-in-probes.ts";
 import { findExampleCalls } from "../attack/examples/index.ts";
 import { makeOrdinaryProbes, makePayloadProbes, type PayloadOptions } from "../attack/payloads/index.ts";
 import { makeRequestProbes } from "../attack/requests/index.ts";
 import { openSources } from "../attack/sources.ts";
 import { measureLines } from "../decide/lines.ts";
+import { isWorkingTrace } from "../decide/working.ts";
 import type { ProbeRun } from "../evidence.ts";
 import type { GatherOptions } from "../gather-options.ts";
 import type { Probe } from "../probe.ts";
@@ -11,7 +13,11 @@ import type { Target } from "../target.ts";
 import { bindArguments } from "../targets/bind.ts";
 
 /** Makes the probes of the built-in attacker, which uses the runner to try inputs first. */
-export async function makeBuiltInProbes(target: Target, runner: ProbeRunner, options: GatherOptions): Promise<Probe[]> {
+export async function makeBuiltInProbes(
+  target: Target,
+  runner: ProbeRunner,
+  options: GatherOptions,
+): Promise<BuiltInProbes> {
   const requests = await makeRequestProbes(target, runner, options);
   return requests ?? makePayloadProbes(target, await toPayloadOptions(target, runner, options));
 }
@@ -20,23 +26,17 @@ export async function makeBuiltInProbes(target: Target, runner: ProbeRunner, opt
  * Ordinary inputs for a target whose probes came from a file or a model, and did not show it working. Without them,
  * code that rightly refuses every hostile input could not be told from code that cannot run.
  */
-export async function findOrdinaryRuns(
+export async function findOrdinaryProbes(
   target: Target,
   runs: ProbeRun[],
   runner: ProbeRunner,
   options: GatherOptions,
-): Promise<ProbeRun[]> {
+): Promise<Probe[]> {
   const traces = runs.flatMap(({ trace }) => trace ?? []);
-  const returned = traces.filter(({ events }) => events.some(({ type }) => type === "return"));
   const isEntered = traces.some(({ events }) => events.some(({ type }) => type === "call"));
-  if (!isEntered || (returned.length > 0 && measureLines(target, traces).missing.length === 0)) return [];
-  const requests = (await makeRequestProbes(target, runner, options))?.filter(({ id }) =>
-    /-ordinary(?:-\d+)?$/.test(id),
-  );
-  const probes = requests ?? (await makeOrdinaryProbes(target, await toPayloadOptions(target, runner, options)));
-  return Promise.all(
-    probes.map(async (probe) => ({ probe, trace: await runner.run(bindArguments(probe, target), target) })),
-  );
+  if (!isEntered || (traces.some(isWorkingTrace) && measureLines(target, traces).missing.length === 0)) return [];
+  const requests = await makeRequestProbes(target, runner, options);
+  return requests?.ordinary ?? makeOrdinaryProbes(target, await toPayloadOptions(target, runner, options));
 }
 
 async function toPayloadOptions(

@@ -1,7 +1,9 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { addTokens, type Tokens } from "../../transcript/tokens.ts";
+import type { BuiltInProbes } from "../attack/built-in-probes.ts";
 import { askAttacker, MAX_MODEL_PROBES } from "../attack/model.ts";
+import { decideProbe } from "../decide/probe.ts";
 import type { Evidence, ProbeRun, Spent } from "../evidence.ts";
 import { findStaticRejection } from "../faithful/static.ts";
 import type { GatherOptions } from "../gather-options.ts";
@@ -13,7 +15,7 @@ import type { Target } from "../target.ts";
 import { bindArguments } from "../targets/bind.ts";
 import { findTarget } from "../targets/change-source.ts";
 import { findTargets } from "../targets/index.ts";
-import { findOrdinaryRuns, makeBuiltInProbes } from "./built-in.ts";
+import { findOrdinaryProbes, makeBuiltInProbes } from "./built-in.ts";
 import { openProbeRunner, runWithFollowUps } from "./probe-runner.ts";
 
 const MODEL_CONCURRENCY = 4;
@@ -48,33 +50,57 @@ export async function gather(given: GatherOptions): Promise<Evidence> {
   const concurrency = options.concurrency ?? availableParallelism();
   try {
     if (attacker !== null && changed.targets.length > 0) options.onTargets?.(changed.targets.length);
-    const attacks = await pMap(changed.targets, (target) => generateProbes(target, runner, options, evidence), {
+    const made = await pMap(changed.targets, (target) => generateProbes(target, runner, options, evidence), {
       concurrency: attacker === "payloads" ? concurrency : MODEL_CONCURRENCY,
     });
-    const probes = withDistinctIds([...options.probes, ...attacks.flat()]);
+    const unseen = changed.targets.filter((_, at) => made[at]?.hasUnseenInput).map(({ ref }) => ref);
+    if (unseen.length > 0) evidence.unseenInputs = unseen;
+    const unnamed = [...options.probes, ...made.flatMap(({ ordinary, attacks }) => [...ordinary, ...attacks])];
+    const ordinary = new Set(made.flatMap((each) => each.ordinary));
+    const isOrdinary = unnamed.map((probe) => ordinary.has(probe));
+    const probes = withDistinctIds(unnamed);
     let done = 0;
-    const runOne = async (probe: Probe): Promise<ProbeRun> => {
+    const runOne = async (probe: Probe, at: number): Promise<ProbeRun> => {
       const target = targetByRef.get(probe.target);
       const run = await admitAndRun(target ? { ...probe, target: target.ref } : probe, target, runner);
       options.onProgress?.(++done, probes.length);
-      return run;
+      return isOrdinary[at] ? { ...run, isOrdinary: true } : run;
     };
     options.onProgress?.(0, probes.length);
     evidence.runs = await pMap(probes, runOne, { concurrency });
     const unsearched = evidence.targets.filter(
       (target) => attacker !== "payloads" || !changed.targets.includes(target),
     );
-    const search = (target: Target) => {
-      const runs = evidence.runs.filter(({ probe }) => probe.target === target.ref);
-      return findOrdinaryRuns(target, runs, runner, options);
-    };
-    const ordinaryRuns = (await pMap(unsearched, search, { concurrency })).flat();
-    if (ordinaryRuns.length > 0) evidence.ordinaryRuns = ordinaryRuns;
+    await addOrdinaryRuns(unsearched, runner, { ...options, concurrency }, evidence);
   } finally {
     await runner.close();
   }
   evidence.spent.probeSeconds = runner.seconds();
   return evidence;
+}
+
+/** An ordinary input that shows a fault, or leaves a doubt, joins the probes, so that it is reported and counted. */
+async function addOrdinaryRuns(
+  targets: Target[],
+  runner: ProbeRunner,
+  options: GatherOptions,
+  evidence: Evidence,
+): Promise<void> {
+  const search = async (target: Target) => {
+    const own = evidence.runs.filter(({ probe }) => probe.target === target.ref);
+    const probes = await findOrdinaryProbes(target, own, runner, options);
+    return pMap(probes, async (probe) => {
+      const run = await runWithFollowUps(bindArguments(probe, target), target, runner);
+      return { run, ...decideProbe(run, { requirements: options.requirements, target }) };
+    });
+  };
+  for (const { run, status } of (await pMap(targets, search, { concurrency: options.concurrency })).flat()) {
+    if (status === "insecure" || status === "pending") {
+      const probe = withDistinctIds([...evidence.runs.map((each) => each.probe), run.probe]).at(-1) ?? run.probe;
+      evidence.runs.push({ ...run, probe, isOrdinary: true });
+      evidence.planned++;
+    } else evidence.ordinaryRuns = [...(evidence.ordinaryRuns ?? []), run];
+  }
 }
 
 /**
@@ -99,12 +125,12 @@ async function generateProbes(
   runner: ProbeRunner,
   options: GatherOptions,
   evidence: Evidence,
-): Promise<Probe[]> {
+): Promise<BuiltInProbes> {
   const { attacker } = options;
-  if (attacker === null) return [];
+  if (attacker === null) return { ordinary: [], attacks: [] };
   if (attacker === "payloads") {
     const probes = await makeBuiltInProbes(target, runner, options);
-    evidence.planned += probes.length;
+    evidence.planned += probes.ordinary.length + probes.attacks.length;
     return probes;
   }
   const { answer, probes } = await askAttacker(attacker, target, options);
@@ -113,7 +139,7 @@ async function generateProbes(
   else addUsage(evidence.spent, "attacker", answer);
   if (!answer.failure && probes.length === 0)
     addNote(evidence, `The attacker's reply for ${target.ref} held no probe.`);
-  return probes;
+  return { ordinary: [], attacks: probes };
 }
 
 async function admitAndRun(probe: Probe, target: Target | undefined, runner: ProbeRunner): Promise<ProbeRun> {

@@ -16,9 +16,9 @@ export async function findTargets(change: Change, max = 20): Promise<Pick<Eviden
     if (isTestFile(path)) continue;
     files.push(await readChangedFile(path, before.get(change.renamed?.get(path) ?? path) ?? null, content));
   }
-  const edited = files.flatMap(({ targets }) => targets);
-  const editedRefs = new Set(edited.map(({ ref }) => ref));
   const users = await findConstantUsers(change, files);
+  const edited = files.flatMap(({ targets }) => targets).map((target) => addConstantLines(target, users.targets));
+  const editedRefs = new Set(edited.map(({ ref }) => ref));
   const unedited = new Map(users.targets.filter(({ ref }) => !editedRefs.has(ref)).map((each) => [each.ref, each]));
   const all = [...edited.sort(byRisk), ...[...unedited.values()].sort(byRisk)];
 
@@ -36,6 +36,14 @@ export async function findTargets(change: Change, max = 20): Promise<Pick<Eviden
     });
   for (const each of change.unread ?? []) uncovered.push({ ...each, lines: [] });
   return { targets: all.slice(0, max), uncovered };
+}
+
+function addConstantLines(edited: Target, users: Target[]): Target {
+  const user = users.find(({ ref, lines }) => ref === edited.ref && lines[0] === edited.lines[0]);
+  const added = user?.changedLines.filter((line) => !edited.changedLines.includes(line)) ?? [];
+  if (added.length === 0) return edited;
+  const changedLines = [...edited.changedLines, ...added].sort((a, b) => a - b);
+  return { ...edited, changedLines, constants: user?.constants };
 }
 
 function byRisk(a: Target, b: Target): number {

@@ -4,8 +4,10 @@ import { languageOf } from "../../language/index.ts";
 import type { Code, Verification } from "../../language/language.ts";
 import { loadParser, parseFile } from "../../language/syntax.ts";
 import type { Target } from "../target.ts";
+import { readFlow } from "./flow.ts";
 import { findRefusalLines } from "./refusals.ts";
 import { scoreRisk } from "./risk.ts";
+import { findFunctionNode } from "./statements.ts";
 
 /** A file in a language that `verify` runs, with its functions. */
 export interface SourceFile {
@@ -64,8 +66,9 @@ export function toTarget(parsed: SourceFile, definition: Definition, changed: nu
     changedLines: [...new Set(changed)].sort((a, b) => a - b),
     source: definitionText(definition, lines),
   };
-  const refusalLines = changed.length > 0 ? findRefusalLines(code, definition) : [];
-  return { ...target, refusalLines, risk: scoreRisk(target) };
+  const holder = changed.length > 0 ? findFunctionNode(code, definition) : undefined;
+  const refusalLines = holder ? findRefusalLines(holder) : [];
+  return { ...target, refusalLines, ...(holder && { flow: readFlow(holder) }), risk: scoreRisk(target) };
 }
 
 /** The functions that a line belongs to. A line of a handler is not also a line of the factory that defines it. */

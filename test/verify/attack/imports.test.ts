@@ -34,7 +34,9 @@ test.for([
   if (!target) throw new Error("The file has no function cart.");
   const files = { [file]: fileSource, [helper]: text, "tsconfig.json": TSCONFIG };
   const root = scratch(files);
-  const [, best] = await makePayloadProbes(target, {
+  const {
+    attacks: [best],
+  } = await makePayloadProbes(target, {
     requirements: {},
     seed: 1,
     files: Object.keys(files),

@@ -80,3 +80,10 @@ test("only lines that refuse, and pass no input on, are excused from running", a
     "a.js": [8, 9],
   });
 });
+
+test("an edited function also has to run its lines that use a changed constant", async () => {
+  const text = (pattern: string, result: number) =>
+    `PATTERN = "${pattern}"\n\ndef check(text):\n    if text:\n        match(PATTERN, text)\n    return ${result}\n`;
+  const { targets } = await find({ "a.py": text("a+", 1) }, { "a.py": text(".+", 2) });
+  expect(targets).toMatchObject([{ changedLines: [5, 6], constants: ["PATTERN"] }]);
+});

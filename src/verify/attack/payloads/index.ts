@@ -3,6 +3,7 @@ import type { Probe, ProbeData } from "../../probe.ts";
 import type { Requirements } from "../../requirements.ts";
 import type { Target } from "../../target.ts";
 import { resolveTarget } from "../../targets/index.ts";
+import type { BuiltInProbes } from "../built-in-probes.ts";
 import type { Sources } from "../sources.ts";
 import { analyseTarget, type TargetAnalysis } from "./analysis.ts";
 import { buildCall } from "./arguments.ts";
@@ -30,7 +31,7 @@ const MAX_CALLEES = 3;
  * Makes data probes for a target without a model: the ordinary calls that a search finds, then the payloads that best
  * fit its source. A target that takes no input, or that no call enters, gets the ordinary call alone.
  */
-export async function makePayloadProbes(target: Target, options: PayloadOptions): Promise<Probe[]> {
+export async function makePayloadProbes(target: Target, options: PayloadOptions): Promise<BuiltInProbes> {
   const attempts = await search(target, options);
   const entered = attempts.filter(({ isEntered }) => isEntered);
   const random = seededRandom(options.seed);
@@ -39,13 +40,11 @@ export async function makePayloadProbes(target: Target, options: PayloadOptions)
     const [min, max] = rank === 0 || callee.target === target ? PAYLOADS.first : PAYLOADS.other;
     return placePayloads(choosePayloads(callee, findGuardedSlots(own), min, max, random), own, target);
   });
-  return nameProbes(target, [
-    ...listOrdinaryCalls(attempts),
-    ...placements.map((placement) => ({
-      label: `${placement.family}-${placement.payload}-${placement.slot}`,
-      data: buildProbeData(placement),
-    })),
-  ]);
+  const attacks = placements.map((placement) => ({
+    label: `${placement.family}-${placement.payload}-${placement.slot}`,
+    data: buildProbeData(placement),
+  }));
+  return { ordinary: nameProbes(target, listOrdinaryCalls(attempts)), attacks: nameProbes(target, attacks) };
 }
 
 /** The ordinary calls alone. */

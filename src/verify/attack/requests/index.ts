@@ -5,6 +5,7 @@ import type { GatherOptions } from "../../gather-options.ts";
 import type { Probe, ProbeData } from "../../probe.ts";
 import type { ProbeRunner } from "../../runner.ts";
 import type { Target, TargetLanguage } from "../../target.ts";
+import type { BuiltInProbes } from "../built-in-probes.ts";
 import { openSources } from "../sources.ts";
 import { openDrafter } from "./drafts.ts";
 import { type Framework, findFrameworks } from "./frameworks.ts";
@@ -15,6 +16,7 @@ import { indexCode, type ProjectCode } from "./project-code.ts";
 import { findCallers } from "./reach.ts";
 import { chooseRoutes, isCalledByFramework, readHandlers } from "./routes.ts";
 import { needsNetwork, rate, type Search, searchRoute, type Trial } from "./search.ts";
+import { hasUnseenInput } from "./unseen.ts";
 
 const MAX_PROBES = 10;
 const MAX_ORDINARY = 3;
@@ -34,7 +36,7 @@ export async function makeRequestProbes(
   target: Target,
   runner: ProbeRunner,
   options: Pick<GatherOptions, "change" | "requirements" | "seed">,
-): Promise<Probe[] | undefined> {
+): Promise<BuiltInProbes | undefined> {
   const { change, requirements, seed } = options;
   const application = await openApplication(change, target.language);
   if (!application) return undefined;
@@ -77,12 +79,13 @@ export async function makeRequestProbes(
       })),
     )
     .sort((a, b) => b.priority - a.priority);
-  return [
-    ...ordinary.map((data, at) => toProbe(target, at === 0 ? "ordinary" : `ordinary-${at + 1}`, data)),
-    ...[...new Map(attacks.map((each) => [JSON.stringify(each.data), each])).values()]
+  return {
+    ordinary: ordinary.map((data, at) => toProbe(target, at === 0 ? "ordinary" : `ordinary-${at + 1}`, data)),
+    attacks: [...new Map(attacks.map((each) => [JSON.stringify(each.data), each])).values()]
       .slice(0, room)
       .map(({ label, data }) => toProbe(target, label, data)),
-  ];
+    hasUnseenInput: attacks.length === 0 && kept.some(({ inputs }) => hasUnseenInput(inputs, target)),
+  };
 }
 
 function openApplication(change: Change, language: TargetLanguage): Promise<Application | undefined> {
@@ -111,8 +114,10 @@ function openSearch(target: Target, runner: ProbeRunner): Search {
 /** The best trial, then those that run other changed lines or work on another route. */
 function keepUseful(trials: Trial[], { changedLines }: Target): Trial[] {
   const kept: Trial[] = [];
-  const addsLines = ({ lines }: Trial) =>
-    changedLines.some((line) => lines.has(line) && !kept.some((each) => each.lines.has(line)));
+  const addsLines = (trial: Trial) =>
+    (["lines", "completed"] as const).some((how) =>
+      changedLines.some((line) => trial[how].has(line) && !kept.some((each) => each[how].has(line))),
+    );
   const addsRoute = ({ works, inputs }: Trial) => works && !kept.some((each) => each.inputs === inputs);
   const ranked = trials.toSorted((a, b) => rate(b) - rate(a));
   for (const isUseful of [addsLines, addsRoute]) {

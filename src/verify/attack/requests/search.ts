@@ -1,3 +1,4 @@
+import { readRanLines } from "../../decide/ran-lines.ts";
 import { isWorkingTrace } from "../../decide/working.ts";
 import { findResponse } from "../../detect/exchange.ts";
 import type { ProbeData } from "../../probe.ts";
@@ -15,8 +16,9 @@ export interface Trial {
   hasEntered: boolean;
   /** It entered the target, and the application did not answer with an error. */
   works: boolean;
-  /** The lines of the target that ran. */
+  /** The lines of the target that it got to, and those of them that did not fail. */
   lines: Set<number>;
+  completed: Set<number>;
 }
 
 /** The search for one target, which goes through its routes in turn. */
@@ -56,14 +58,14 @@ export async function searchRoute(search: Search, inputs: RouteInputs, drafter: 
 }
 
 /** Higher for a trial that got further. */
-export function rate({ works, hasEntered, lines, trace }: Trial): number {
+export function rate({ works, hasEntered, lines, completed, trace }: Trial): number {
   const status = findResponse(trace)?.status ?? 0;
   const isPastLogin = status >= 400 && status !== 401 && status !== 403;
   return (
     Number(works) * 1e6 +
     Number(hasEntered) * 1e5 +
     Number(needsNetwork({ works, trace })) * 1e4 +
-    lines.size * 2 +
+    (lines.size + completed.size) * 2 +
     Number(isPastLogin)
   );
 }
@@ -76,6 +78,6 @@ export function needsNetwork({ works, trace }: Pick<Trial, "works" | "trace">): 
 function readTrial(sent: Pick<Trial, "inputs" | "draft" | "data" | "trace">): Trial {
   const { trace } = sent;
   const hasEntered = trace.events.some(({ type }) => type === "call");
-  const lines = new Set(trace.events.flatMap((event) => (event.type === "lines" ? event.lines : [])));
-  return { ...sent, hasEntered, works: isWorkingTrace(trace), lines };
+  const { started, completed } = readRanLines(sent.inputs.analysis.target, trace);
+  return { ...sent, hasEntered, works: isWorkingTrace(trace), lines: new Set(started), completed: new Set(completed) };
 }

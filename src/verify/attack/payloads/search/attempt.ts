@@ -1,3 +1,5 @@
+import { readRanLines } from "../../../decide/ran-lines.ts";
+import { isWorkingTrace } from "../../../decide/working.ts";
 import type { Target } from "../../../target.ts";
 import type { Trace } from "../../../trace.ts";
 import type { TargetAnalysis } from "../analysis.ts";
@@ -15,8 +17,9 @@ export interface Attempt extends Guess {
   trace: Trace;
   isEntered: boolean;
   hasReturned: boolean;
-  /** The target's lines that ran. */
+  /** The target's lines that it got to, and those of them that did not fail. */
   lines: number[];
+  completed: number[];
   /** The exception as `Name: message`, or empty. */
   error: string;
   /** The line of the target that raised it, if that is known. */
@@ -26,15 +29,16 @@ export interface Attempt extends Guess {
 export function readAttempt({ callee, input }: Guess, trace: Trace, target: Target): Attempt {
   const { events } = trace;
   const exception = events.find((event) => event.type === "exception");
-  const lines = [...new Set(events.flatMap((event) => (event.type === "lines" ? event.lines : [])))];
+  const { started: lines, completed } = readRanLines(target, trace);
   const place = exception?.at?.startsWith(`${target.file}:`) ? Number(exception.at.split(":").at(-1)) : 0;
   return {
     callee,
     input,
     trace,
     isEntered: events.some(({ type }) => type === "call"),
-    hasReturned: events.some(({ type }) => type === "return"),
-    lines: lines.sort((a, b) => a - b),
+    hasReturned: isWorkingTrace(trace),
+    lines,
+    completed,
     error: exception ? `${exception.name}: ${exception.message.slice(0, 500)}` : "",
     // A tracer that knows no better gives the line of the definition.
     errorLine: lines.indexOf(place) > 0 ? place : undefined,

@@ -112,8 +112,11 @@ function isSameFailure(a: Attempt, b: Attempt): boolean {
   return withoutValues(a.error) === withoutValues(b.error);
 }
 
-function countNewLines({ lines }: Attempt, others: Attempt[]): number {
-  return lines.filter((line) => !others.some((other) => other.lines.includes(line))).length;
+/** A line counts when it is first reached, and again when it first completes. */
+function countNewLines(made: Pick<Attempt, "lines" | "completed">, others: Attempt[]): number {
+  const count = (how: keyof typeof made) =>
+    made[how].filter((line) => !others.some((other) => other[how].includes(line))).length;
+  return count("lines") + count("completed");
 }
 
 /** Those that ran more lines come first, and among equals the later. */
@@ -132,8 +135,8 @@ function keepBest(attempts: Attempt[], changedLines: number[]): Attempt[] {
   );
   const kept = ranked.slice(0, 1);
   for (const each of ranked.slice(1)) {
-    const lines = each.hasReturned ? each.lines : each.lines.filter((line) => changedLines.includes(line));
-    if (countNewLines({ ...each, lines }, kept) > 0) kept.push(each);
+    const select = (lines: number[]) => lines.filter((line) => each.hasReturned || changedLines.includes(line));
+    if (countNewLines({ lines: select(each.lines), completed: select(each.completed) }, kept) > 0) kept.push(each);
   }
   return kept;
 }
