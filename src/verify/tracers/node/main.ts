@@ -14,6 +14,7 @@ import { frames, installFrame } from "./frame.ts";
 import { type Prepared, preparedPath } from "./layout.ts";
 import { hookImports, installLoader, loadScript, loadTarget } from "./load.ts";
 import { buildOwnObjects, findCaller } from "./objects/build.ts";
+import { callWithHooks } from "./objects/react.ts";
 import { hookCode } from "./sinks/code.ts";
 import { hookCrypto } from "./sinks/crypto.ts";
 import { hookFiles } from "./sinks/files.ts";
@@ -75,7 +76,7 @@ async function runData(name: string, hook: string, given: NonNullable<TracerInpu
   if (typeof call === "string") return exitUnresolved(call);
   if (!call) return exitUnresolved(`a data probe cannot reach ${name}`);
   try {
-    const result = call();
+    const result = callWithHooks(data.via?.split("::").at(-1) ?? name, call);
     await drain(types.isPromise(result) ? await result : result);
   } catch (error) {
     if (!run.entered) throw error;

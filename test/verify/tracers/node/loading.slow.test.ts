@@ -222,3 +222,18 @@ async function readFailure(context: TestContext, line: string, files: Files): Pr
   const trace = await traceOf(context, { ...files, "a.ts": `${line}\nexport function f() {}` }, { target: "a.ts::f" });
   return eventsOf(trace, "exception")[0]?.message;
 }
+
+test("a React component is called during a render, where its hooks work", async (context) => {
+  const files = {
+    "a.js": 'import { useState } from "react";\nexport const Counter = (start) => useState(start)[0] * 2;',
+    "node_modules/react/index.js":
+      "exports.createElement = (type) => ({ type });\nexports.useState = (first) => exports.hooks.useState(first);",
+    "node_modules/react-dom/server.js": `const react = require("react");
+exports.renderToStaticMarkup = ({ type }) => {
+  react.hooks = { useState: (first) => [first] };
+  type();
+  react.hooks = null;
+};`,
+  };
+  expect(returned(await traceOf(context, files, { target: "a.js::Counter", args: [21] }))).toBe(42);
+});
