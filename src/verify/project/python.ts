@@ -7,7 +7,7 @@ const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"
 /** Where a project names its Django settings, the most trusted first. */
 const NAMES_SETTINGS = ["manage.py", "wsgi.py", "asgi.py", "pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
 const SETTINGS_MODULE = /DJANGO_SETTINGS_MODULE["'\]]{0,2}\s{0,80}[,=]\s{0,80}(["']?)([\w.]+)/g;
-const USES_FRAMEWORK = /^(?:from|import) (?:flask|fastapi|starlette|sqlalchemy|sqlmodel|pydantic)/m;
+const USES_FRAMEWORK = /^(?:from|import) (?:click|flask|fastapi|starlette|sqlalchemy|sqlmodel|pydantic)/m;
 const MAX_FILES_READ = 500;
 
 /** The folder of the Python project that a file belongs to: the top, or a sub-project such as `backend`. */

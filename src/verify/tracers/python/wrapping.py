@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from _thread import _local
-from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
+from types import FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def wrap(place: str, around: Around) -> None:
     def install(owner: Any) -> None:
         for step in owners:
             owner = getattr(owner, step, None)
-        original = getattr(owner, last, None)
+        original = _read_quietly(owner, last)
         if owner is None or original is None:
             return
         try:
@@ -64,6 +64,17 @@ def wrap(place: str, around: Around) -> None:
             return
 
     on_import(name, install)
+
+
+def _read_quietly(owner: Any, name: str) -> Any:
+    """A library may replace its module with an object that warns when a deprecated name is read."""
+    if type(owner) is ModuleType or not isinstance(owner, ModuleType):
+        return getattr(owner, name, None)
+    from warnings import catch_warnings, simplefilter
+
+    with catch_warnings():
+        simplefilter("ignore")
+        return getattr(owner, name, None)
 
 
 def observe(place: str, see: Callable[..., None], *, after: bool = False, operation: str = "") -> None:

@@ -13,7 +13,18 @@ if TYPE_CHECKING:
     from typing import Any
 
 # These libraries generate and run code in ordinary use, which is not recorded.
-GENERATORS = {"dataclasses", "collections", "typing", "annotationlib", "inspect", "attr", "jinja2", "mako", "pydantic"}
+GENERATORS = {
+    "dataclasses",
+    "collections",
+    "typing",
+    "annotationlib",
+    "inspect",
+    "attr",
+    "jinja2",
+    "mako",
+    "pydantic",
+    "sqlalchemy",
+}
 # The text last compiled under each file name. Only running it makes an event.
 _compiled: dict[str, str] = {}
 _latest = [""]
