@@ -113,3 +113,26 @@ test("a handler-shaped function with no application is called with a request's f
   const { probes } = await changedApp(context, {}, { "leave.js": source }).verify();
   expect(probes.map(({ detector }) => detector)).toContain("open redirect");
 });
+
+const MOVE = `import click
+
+
+@click.command()
+@click.option("--to", nargs=2, required=True)
+def move(to):
+    click.echo(len(to))
+`;
+const BASIC = `const app = require("express")();
+app.get("/me", (req, res) => {
+  const header = req.headers.authorization;
+  if (!header.startsWith("Basic ")) return res.sendStatus(401);
+  const pair = Buffer.from(header.slice(6), "base64").toString();
+  res.sendStatus(pair.includes(":") ? 204 : 401);
+});
+module.exports = app;
+`;
+
+test("an option gets as many words as it takes, and basic authentication a name and a password", async (context) => {
+  const { targets } = await changedApp(context, {}, { "cli.py": MOVE, "app.js": BASIC }).verify();
+  expect(targets.map(({ worked }) => worked)).toEqual([true, true]);
+});

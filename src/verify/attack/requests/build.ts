@@ -84,16 +84,23 @@ function addBody(
 }
 
 function addScheme(token: unknown, source: string): unknown {
+  if (isRecord(token) && "$base64" in token && /\bBasic\b/.test(source)) return { $concat: ["Basic ", token] };
   const scheme = /bearer|jwt/i.test(source) ? "Bearer " : /TokenAuthentication|['"]Token /.test(source) ? "Token " : "";
   return typeof token === "string" ? scheme + token : { $concat: [scheme, token] };
 }
 
 function listArguments({ path, fields }: Route, values: unknown): unknown[] {
-  const given = fields.flatMap(({ name }) =>
-    isRecord(values) && name in values ? [{ name, value: values[name] }] : [],
+  const given = fields.flatMap(({ name, schema }) =>
+    isRecord(values) && name in values ? [{ name, schema, value: values[name] }] : [],
   );
   const toWord = (value: unknown) => (typeof value === "object" ? value : String(value));
-  const words = given.flatMap(({ name, value }) => {
+  const words = given.flatMap(({ name, schema, value }) => {
+    // It takes a fixed number of words.
+    if (Number(schema.minItems) > 1 && schema.minItems === schema.maxItems) {
+      const items = [value].flat();
+      const filled = Array.from({ length: Number(schema.minItems) }, (_, at) => toWord(items[at] ?? items[0]));
+      return name.startsWith("-") ? [name, ...filled] : filled;
+    }
     if (!name.startsWith("-")) return [value].flat().map(toWord);
     if (typeof value === "boolean") return value ? [name] : [];
     return [value].flat().flatMap((each) => [name, toWord(each)]);

@@ -20,6 +20,8 @@ import { hasUnseenInput } from "./unseen.ts";
 
 const MAX_PROBES = 10;
 const MAX_ORDINARY = 3;
+/** After so many requests that missed the target, no further route is tried for one that can be called directly. */
+const MAX_NOT_ENTERED = 7;
 /** A project is read once, however many targets it has. */
 const applications = new WeakMap<Change, Map<TargetLanguage, Promise<Application | undefined>>>();
 
@@ -54,9 +56,11 @@ export async function makeRequestProbes(
     // A handler that works on its own route needs no other.
     if (way.distance > 0 && ways[0]?.distance === 0 && search.trials.some(({ works }) => works)) break;
     if (new Set(search.trials.filter(({ works }) => works).map(({ inputs }) => inputs)).size >= MAX_ORDINARY) break;
+    if (way.distance > 0 && search.trials.filter(({ hasEntered }) => !hasEntered).length >= MAX_NOT_ENTERED) break;
     const handlers = readHandlers(code, way, frameworks, callers, target);
     const inputs = findInputs(handlers, { target, requirements, fileSource: code.sources.get(target.file) ?? "" });
-    await searchRoute(search, inputs, openDrafter(inputs, around, handlers.setup));
+    const isLikely = way.distance === 0 || (way === ways[0] && way.distance <= 2);
+    await searchRoute(search, inputs, openDrafter(inputs, around, handlers.setup), isLikely);
   }
   const kept = keepUseful(search.trials, target);
   const isListed = ways.some(({ handlers }) =>

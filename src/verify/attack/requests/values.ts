@@ -91,6 +91,8 @@ function dropRepeats(choices: Choice[]): Choice[] {
 
 /** Keys, allowed hosts and the other settings that the code compares the input with. */
 function readSettings(inputs: RouteInputs, shape: Shape, env: Surroundings["env"], guards: Choice[]): string[] {
+  const decoded = inputs.parts.headers.fields.get("authorization")?.decoded;
+  if (decoded?.by === "base64" && decoded.inner === shape) return ["ada:secret"];
   const words = new Set([...shape.tests].flatMap((test) => listWords(test.text().slice(0, 400))));
   const constants = inputs.used.filter(
     (each) => each.kind === "value" && words.has(each.name) && each.text.length < 400,
