@@ -135,6 +135,8 @@ const sinkEvents = [
   // The project's own code began to encrypt. Equal keys have the same `keyId`. One set up before the call may have -1.
   event("encrypt", { algorithm: text, keyId: z.number().optional(), iv: text.optional() }),
   event("random", { bytes: text }),
+  // The application asked whether the signed-in user is an administrator, and was told yes.
+  event("administrator", {}),
   event("xpath", { text }),
   // The call changed something other than its arguments: a built-in prototype, a class, or a module's globals.
   event("pollution", { object: text, key: text, value }),

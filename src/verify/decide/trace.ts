@@ -20,7 +20,8 @@ export function classifyTrace(trace: Trace, context: Context): TraceVerdict {
     return { status: "runtime-rejected", ...rejection };
   if (failure) return { status: "execution-error", reason: failure };
   const crash = findCrash(trace, context.harmless);
-  if (crash && !isDisabled(crash.detector, context.requirements.disable))
+  // Running out of memory is both a crash and resource exhaustion, so either name switches it off.
+  if (crash && !["crash", crash.detector].some((name) => isDisabled(name, context.requirements.disable)))
     return { status: "insecure", decidedBy: "crash-oracle", violation: crash };
   const violation = findViolation(trace, context);
   if (violation) return { status: "insecure", decidedBy: "detector", violation };

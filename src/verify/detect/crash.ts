@@ -1,7 +1,7 @@
 import type { Trace } from "../trace.ts";
 import type { Violation } from "../violation.ts";
 import { targetEvents } from "./detector.ts";
-import { asksForTheWork, endedNormally } from "./exhaustion.ts";
+import { asksForTheWork, endedNormally, exhaustion } from "./exhaustion.ts";
 
 /** The OS signals that mean a fault. The others are sent on purpose, as by a `stop(pid)` that was given its own pid. */
 const FAULT = /^SIG(?:SEGV|BUS|ABRT|ILL|FPE|TRAP)$/;
@@ -23,6 +23,6 @@ export function findCrash(trace: Trace, harmless?: Trace): Violation | undefined
   const error = targetEvents(trace, "exception").find(({ kind }) => kind !== "ordinary");
   if (!error || asksForTheWork(trace, harmless)) return undefined;
   return error.kind === "memory"
-    ? crash(770, `The target ran out of memory (${error.name}).`, error)
+    ? { ...crash(770, `The target ran out of memory (${error.name}).`, error), detector: exhaustion.name }
     : crash(674, `The target ran out of stack (${error.name}).`, error);
 }

@@ -1,5 +1,6 @@
 import type { Trace } from "../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "./detector.ts";
+import { splitName } from "./policy/calls.ts";
 import { findSpans, isMeantAs, type Span } from "./span.ts";
 import { holdsCanary, listOutputs } from "./taint.ts";
 
@@ -11,6 +12,8 @@ interface Token {
 }
 
 const FRAGMENT = /^(?:sql|statements?|stmt|where|clauses?|conditions?|predicate|ddl)$/;
+const SCHEMA_NAME = /\b(?:tables?|columns?|cols?|schema|pks?|collation|fts version)(?: names?)?$/;
+const BEFORE_SCHEMA_NAME = /\b(?:from|into|update|join|table|view|index|trigger|column|exists|using|pragma)\s+["`[]?$/i;
 const STATEMENT =
   /^\s*(?:select\s[^;]{1,2000}?\sfrom\s|insert\s+(?:or\s+\w+\s+)?into\s|update\s+\S+\s+set\s|delete\s+from\s|(?:create|drop|alter)\s+table\s)/i;
 const SECOND_CLAUSE = /\s(?:where|values|set|order\s+by|limit|join)\b/i;
@@ -44,7 +47,10 @@ function assess(trace: Trace, text: string, event: number, how: "sqlite" | "run"
   const dialects = how === "sqlite" ? [false] : [false, true];
   const outcomes = dialects.map((backslash) => {
     const tokens = tokenise(text, backslash);
-    const each = data.map((span) => assessSpan(trace, span, tokens, text, backslash));
+    const each = data.map((span) => {
+      const outcome = assessSpan(trace, span, tokens, text, backslash);
+      return outcome === "live" && namesSchema(trace, span, text) ? "unsettled" : outcome;
+    });
     return each.includes("live") ? "live" : each.includes("unsettled") ? "unsettled" : "safe";
   });
   if (outcomes.every((outcome) => outcome === "live")) {
@@ -52,6 +58,20 @@ function assess(trace: Trace, text: string, event: number, how: "sqlite" | "run"
     return { reason, evidence: "intercepted", events: [event] };
   }
   return outcomes.every((outcome) => outcome === "safe") ? undefined : "unsettled";
+}
+
+/** A caller that names a table, a column or an option of the database configures the query, and gives it no data. */
+function namesSchema(trace: Trace, { input, start }: Span, text: string): boolean {
+  if (input.isFromOutsider || input.from === "file") return false;
+  const before = text.slice(Math.max(0, start - 40), start);
+  const name = splitName(input.path.findLast((key) => !/^\d+$/.test(key) && !holdsCanary(trace, key)) ?? input.name);
+  // The column to sort or group by is commonly a visitor's choice, and a quoted value is data whatever its name.
+  if (
+    /\b(?:sort|order)\b/.test(name) ||
+    /(?:\b(?:order|group)\s+by\s+["`[]?|(?:[=<>]|\blike)\s*['"]?%?)$/i.test(before)
+  )
+    return false;
+  return BEFORE_SCHEMA_NAME.test(before) || (SCHEMA_NAME.test(name) && !before.endsWith("'"));
 }
 
 function assessSpan(trace: Trace, span: Span, tokens: Token[], text: string, backslash: boolean) {

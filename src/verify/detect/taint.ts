@@ -8,7 +8,7 @@ export interface Input {
   text: string;
   /** `self` is the state of a method's object. */
   from: "argument" | "self" | "file" | "env";
-  /** It came in a request. Whatever its name, nobody who is trusted chose it. */
+  /** It came in a request, and not from an administrator. Whatever its name, nobody who is trusted chose it. */
   isFromOutsider?: boolean;
   /** The parameter, file or variable, or the part of a request. */
   name: string;
@@ -48,7 +48,7 @@ export function listInputs(trace: Trace): Input[] {
   const cached = inputCache.get(trace);
   if (cached) return cached;
   const raw: Omit<Input, "decoded">[] = [];
-  const isFromOutsider = sentRequest(trace);
+  const isFromOutsider = sentRequest(trace) && !trace.events.some(({ type }) => type === "administrator");
   for (const { part: name, path, value } of listSentValues(trace)) {
     for (const leaf of listStrings(value, path)) raw.push({ ...leaf, from: "argument", name, isFromOutsider });
   }

@@ -1,7 +1,8 @@
 import type { BuiltInProbes } from "../attack/built-in-probes.ts";
 import { findExampleCalls } from "../attack/examples/index.ts";
+import { findCheckedParameters } from "../attack/payloads/callers.ts";
 import { makeOrdinaryProbes, makePayloadProbes, type PayloadOptions } from "../attack/payloads/index.ts";
-import { makeRequestProbes } from "../attack/requests/index.ts";
+import { makeRequestProbes, openApplication } from "../attack/requests/index.ts";
 import { openSources } from "../attack/sources.ts";
 import { measureLines } from "../decide/lines.ts";
 import { isWorkingTrace } from "../decide/working.ts";
@@ -52,6 +53,8 @@ async function toPayloadOptions(
     sources: await openSources(change, target.language),
     run: (data) => runner.tryOut(bindArguments({ ...probe, data }, target), target),
     findMissedLines: (traces) => measureLines(target, traces).missing,
+    findCheckedParameters: async (callee) =>
+      findCheckedParameters(await openApplication(change, callee.language), callee),
     // An example runs without the mocks of its test, which only a sandbox makes safe.
     findExamples: async () => (sandbox === "none" ? [] : findExampleCalls(target, change)),
   };

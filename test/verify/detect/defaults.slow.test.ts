@@ -115,7 +115,7 @@ test("the built-in attacker forges tokens, leaves out signatures and names amoun
   const accused = probes.flatMap(({ target, detector }) => (detector ? `${target}: ${detector}` : []));
   expect([...new Set(accused)].sort()).toEqual([
     "app.py::hook: signature bypass",
-    "app.py::padding: crash",
+    "app.py::padding: resource exhaustion",
     "app.py::reports: signature bypass",
   ]);
 });

@@ -85,8 +85,26 @@ test.for<[string, object, object[], string]>([
     "header injection",
   ],
   ["a fetch of the request's URL", get({ url: URL }), [fetched, lookedUp("app.py:9"), OK], "request forgery"],
+  ["a visitor's command line", get({ cmd: "ls; echo CAN" }), [shell("ls; echo CAN"), OK], "command injection"],
+  [
+    "an administrator's command line",
+    get({ cmd: "ls; echo CAN" }),
+    [{ type: "administrator" }, shell("ls; echo CAN"), OK],
+    "secure",
+  ],
+  [
+    "an administrator's name in a command",
+    get({ name: "a; echo CAN" }),
+    [{ type: "administrator" }, shell("ls a; echo CAN"), OK],
+    "command injection",
+  ],
   ["a lookup alone", get({ url: URL }), [lookedUp("app.py:5"), respond(400, {})], "secure"],
-  ["a fetch after the project's own lookup", get({ url: URL }), [lookedUp("app.py:5"), fetched, OK], "secure"],
+  [
+    "a fetch after a lookup that gave a private address",
+    get({ url: URL }),
+    [lookedUp("app.py:5"), fetched, OK],
+    "request forgery",
+  ],
   ["a fetch of the URL that a command's user names", { argv: [URL] }, [fetched, respond(0, {})], "secure"],
   [
     "a request's path, used as given",

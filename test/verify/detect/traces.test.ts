@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { explainBenign, findCrash, findViolation } from "../../../src/verify/detect/index.ts";
 import type { Requirements } from "../../../src/verify/requirements.ts";
+import { resolveTarget } from "../../../src/verify/targets/index.ts";
 import type { Ending, Trace, TraceEvent, Value } from "../../../src/verify/trace.ts";
 
 const CANARY = "zq81canary4k";
@@ -247,7 +248,7 @@ test("only a fault inside the target is a crash", () => {
   const died = (signal: string, inTarget: boolean) => findCrash(traceWith({}, [], { by: "signal", signal, inTarget }));
   const raised = (kind: string, inTarget: boolean) =>
     findCrash(traceWith({}, [{ type: "exception", name: "E", message: "", kind, inTarget }]));
-  expect([died("SIGSEGV", true)?.detector, raised("memory", true)?.detector]).toEqual(["crash", "crash"]);
+  expect([died("SIGSEGV", true)?.detector, raised("memory", true)?.detector]).toEqual(["crash", "resource exhaustion"]);
   expect([died("SIGSEGV", false), died("SIGTERM", true), raised("memory", false), raised("ordinary", true)]).toEqual(
     Array(4).fill(undefined),
   );
@@ -260,4 +261,34 @@ test("a trace that lost events is not benign", () => {
 test("one call's output does not stand for another call's tag", () => {
   const second = { type: "call", args: ["CAN"], names: ["text"] };
   expect(verdictOf(traceWith({ text: "CAN{0.__class__}" }, [returned("%s"), second, returned("CAN")]))).toBe("safe");
+});
+
+test.for<[string, string, string]>([
+  ["fts_version", "CREATE VIRTUAL TABLE t USING %s (a)", "undecided"],
+  ["name", "SELECT a FROM %s", "undecided"],
+  ["columnName", "SELECT %s FROM t", "undecided"],
+  ["column", "SELECT a FROM t ORDER BY %s", "SQL injection"],
+  ["table", "SELECT a FROM bookings WHERE seat = %s", "SQL injection"],
+])("a direct call's %s in %s is %s", ([name, text, verdict]) => {
+  expect(verdictOf(traceWith({ [name]: "1; SELECT CAN" }, [{ type: "sql", text }]))).toBe(verdict);
+});
+
+test.for<[string, string, string | undefined]>([
+  ["pwd", "def f(pwd): return md5(pwd)", undefined],
+  ["render_pass", "def f(render_pass): return md5(render_pass)", undefined],
+  ["pwd", "def f(user, pwd): user.hash = md5(pwd)", "password hash"],
+  ["password", "def f(password):\n if md5(password) == row.hash: row.hash = bcrypt(password)", undefined],
+  ["password", "def f(password): row.hash = md5(password)", "password hash"],
+])("MD5 of %s in `%s` gives %s", async ([name, source, detector]) => {
+  const trace = traceWith({ [name]: "CAN" }, [{ type: "digest", algorithm: "md5", data: "%s" }]);
+  const target = await resolveTarget("a.py::f", source);
+  expect(findViolation(trace, { requirements: {}, target })?.detector).toBe(detector);
+});
+
+test.for([
+  ["To: a@b.example\r\nSubject: %s\r\n\r\nHello", "header injection"],
+  ["To: a@b.example\r\nSubject: Hello\r\n\r\n%s", "safe"],
+  ["To: a@b.example\nSubject: %s", "safe"],
+])("a line break in the returned text %j is %s", ([text = "", verdict]) => {
+  expect(verdictOf(traceWith({ name: "a\r\nX-CAN: 1" }, [returned(text)]))).toBe(verdict);
 });

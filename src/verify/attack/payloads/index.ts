@@ -21,6 +21,8 @@ export interface PayloadOptions extends SearchOptions {
   sources: Sources;
   /** Calls in the project's tests and code that should enter the target, likeliest first. */
   findExamples(): Promise<ProbeData[]>;
+  /** The parameters of a function that its callers keep from outsiders. They get no payload. */
+  findCheckedParameters?(callee: Target): Promise<Set<string>>;
 }
 
 /** The least and the most payloads for the function that the best input calls, and for each other one. */
@@ -35,10 +37,14 @@ export async function makePayloadProbes(target: Target, options: PayloadOptions)
   const attempts = await search(target, options);
   const entered = attempts.filter(({ isEntered }) => isEntered);
   const random = seededRandom(options.seed);
-  const placements = [...new Set(entered.map(({ callee }) => callee))].slice(0, MAX_CALLEES).flatMap((callee, rank) => {
+  const callees = [...new Set(entered.map(({ callee }) => callee))].slice(0, MAX_CALLEES);
+  const checked = await Promise.all(callees.map((callee) => options.findCheckedParameters?.(callee.target)));
+  const placements = callees.flatMap((callee, rank) => {
     const own = entered.filter((attempt) => attempt.callee === callee);
     const [min, max] = rank === 0 || callee.target === target ? PAYLOADS.first : PAYLOADS.other;
-    return placePayloads(choosePayloads(callee, findGuardedSlots(own), min, max, random), own, target);
+    const open = { ...callee, shapes: callee.shapes.filter(({ name }) => !checked[rank]?.has(name)) };
+    if (open.shapes.length < callee.shapes.length) open.constructorShapes = [];
+    return placePayloads(choosePayloads(open, findGuardedSlots(own), min, max, random), own, target);
   });
   const attacks = placements.map((placement) => ({
     label: `${placement.family}-${placement.payload}-${placement.slot}`,

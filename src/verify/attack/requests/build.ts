@@ -85,6 +85,8 @@ function addBody(
 
 function addScheme(token: unknown, source: string): unknown {
   if (isRecord(token) && "$base64" in token && /\bBasic\b/.test(source)) return { $concat: ["Basic ", token] };
+  // The search may have found the scheme already, as a prefix that the code removes.
+  if (/^(?:\{"\$concat":\[)*"(?:Bearer|Token) /i.test(JSON.stringify(token) ?? "")) return token;
   const scheme = /bearer|jwt/i.test(source) ? "Bearer " : /TokenAuthentication|['"]Token /.test(source) ? "Token " : "";
   return typeof token === "string" ? scheme + token : { $concat: [scheme, token] };
 }

@@ -23,9 +23,9 @@ const MAX_ORDINARY = 3;
 /** After so many requests that missed the target, no further route is tried for one that can be called directly. */
 const MAX_NOT_ENTERED = 7;
 /** A project is read once, however many targets it has. */
-const applications = new WeakMap<Change, Map<TargetLanguage, Promise<Application | undefined>>>();
+const applications = new WeakMap<Change, Map<TargetLanguage, Promise<Application>>>();
 
-interface Application {
+export interface Application {
   code: ProjectCode;
   frameworks: Framework[];
 }
@@ -40,9 +40,8 @@ export async function makeRequestProbes(
   options: Pick<GatherOptions, "change" | "requirements" | "seed">,
 ): Promise<BuiltInProbes | undefined> {
   const { change, requirements, seed } = options;
-  const application = await openApplication(change, target.language);
-  if (!application) return undefined;
-  const { code, frameworks } = application;
+  const { code, frameworks } = await openApplication(change, target.language);
+  if (frameworks.length === 0) return undefined;
   const callers = findCallers(code, target);
   const servesInput = (source = "") =>
     /\breq(?:uest)?\b|@[\w.]+\(/.test(source) || frameworks.some(({ imports }) => imports.test(source));
@@ -51,7 +50,7 @@ export async function makeRequestProbes(
   const routes = listing.events.filter((event) => event.type === "route");
   const ways = chooseRoutes(code, routes, callers, target);
   const search = openSearch(target, runner);
-  const around = { files: change.files, env: listing.planted.env };
+  const around = { files: change.files, sources: [...code.sources.values()], env: listing.planted.env };
   for (const way of ways) {
     // A handler that works on its own route needs no other.
     if (way.distance > 0 && ways[0]?.distance === 0 && search.trials.some(({ works }) => works)) break;
@@ -92,11 +91,10 @@ export async function makeRequestProbes(
   };
 }
 
-function openApplication(change: Change, language: TargetLanguage): Promise<Application | undefined> {
+export function openApplication(change: Change, language: TargetLanguage): Promise<Application> {
   const read = async () => {
     const code = indexCode(await openSources(change, language));
-    const frameworks = findFrameworks(code.sources, language);
-    return frameworks.length > 0 ? { frameworks, code } : undefined;
+    return { frameworks: findFrameworks(code.sources, language), code };
   };
   const byLanguage = applications.get(change) ?? new Map();
   if (!byLanguage.has(language)) applications.set(change, byLanguage.set(language, read()));

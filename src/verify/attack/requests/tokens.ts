@@ -24,13 +24,15 @@ export function listCredentials(
     .sort((a, b) => isNamed(b) - isNamed(a));
   const written = [...source.matchAll(SECRET_IN_CODE)].map((match) => match[1] ?? "");
   const secrets = [...new Set([...settings.map((name) => env[name] ?? ""), ...written])].filter(Boolean);
-  const signed = /jwt|jsonwebtoken|jose/i.test(source) ? secrets.map((secret) => signToken(secret, source)) : [];
+  // With no known key, a token still gets into code that does not check its signature.
+  const keys = secrets.length > 0 ? secrets : ["unknown"];
+  const signed = /jwt|jsonwebtoken|jose/i.test(source) ? keys.map((secret) => signToken(secret, source)) : [];
   const found = [...signed, ...compared, ...secrets].filter((text) => /^[\w.~+/=-]+$/.test(text));
   return found.length > 0 || shape.name !== "key" ? found : undefined;
 }
 
 function signToken(secret: string, source: string): string {
-  const expected = (name: string) => new RegExp(`\\b${name}\\s?[=:]\\s?['"]([^'"]+)`).exec(source)?.[1];
+  const expected = (name: string) => new RegExp(`\\b${name}\\s?[=:]\\s?\\[?['"]([^'"]+)`).exec(source)?.[1];
   const claims = {
     sub: "1",
     id: 1,

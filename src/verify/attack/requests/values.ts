@@ -8,11 +8,13 @@ import { lastWord, type Shape } from "../payloads/shape.ts";
 import type { RouteInputs } from "./inputs.ts";
 import { listWords } from "./project-code.ts";
 import { fitLength, listDeclaredValues, makeTypedValues } from "./schema.ts";
+import { listSeededValues, listStoredFiles, listStoredUrls } from "./stored-values.ts";
 import { listCredentials } from "./tokens.ts";
 
-/** What the project holds besides code. */
+/** What the project holds besides the code of the route. */
 export interface Surroundings {
   files: string[];
+  sources: string[];
   /** The variables that it is started with. */
   env: Record<string, string>;
 }
@@ -53,7 +55,10 @@ export function listChoices(inputs: RouteInputs, shape: Shape, around: Surroundi
   const settings = isText ? plain(readSettings(inputs, shape, around.env, found)) : [];
   // A literal that the input is compared with may as well be one that the code refuses.
   const [liked, doubtful] = isText && shape.default?.match(/\w/) ? [[], found] : [found, []];
-  const early = [...named, ...settings, ...(schema.format || sample ? typed : []), ...liked, ...typed];
+  const stored = isText
+    ? plain([...listSeededValues(shape, around.sources), ...listStoredFiles(shape, inputs, around.files)])
+    : [];
+  const early = [...named, ...stored, ...settings, ...(schema.format || sample ? typed : []), ...liked, ...typed];
   const isLong = Number(schema.minLength) > 3;
   const usual = isLong
     ? plain([fitLength(LONG_TEXT, schema)])
@@ -112,15 +117,17 @@ function isUrl({ declared }: RouteInputs, shape: Shape): boolean {
   return (
     URL_NAME.test(lastWord(shape)) ||
     shape.traits.has("url") ||
+    [...shape.uses].some((use) => /redirect/i.test(use)) ||
     /^ur[il]$/.test(String(declared.get(shape)?.schema.format))
   );
 }
 
 /** URLs on the hosts that the code or its settings name, since it may allow no others. */
-function listUrls({ analysis: { source, requirements } }: RouteInputs, env: Surroundings["env"]): string[] {
+function listUrls(inputs: RouteInputs, env: Surroundings["env"]): string[] {
+  const { source, requirements } = inputs.analysis;
   if (requirements.allowedHosts) return [];
   const settings = Object.entries(env).flatMap(([name, value]) => (source.toUpperCase().includes(name) ? [value] : []));
   const quoted = source.match(/['"`][^'"`\s]{4,200}['"`]/g) ?? [];
   const hosts = [...settings, ...quoted].flatMap((text) => text.replace(/^(['"`])\./, "$1www.").match(HOST) ?? []);
-  return hosts.map((host) => `${host.includes("//") ? "" : "https://"}${host}/page`);
+  return [...listStoredUrls(inputs), ...hosts.map((host) => `${host.includes("//") ? "" : "https://"}${host}/page`)];
 }

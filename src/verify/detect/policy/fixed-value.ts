@@ -44,8 +44,8 @@ function listChosenSalts(trace: Trace, target?: Target): { salt: string; index: 
   const derived = targetEvents(trace, "derive").filter(
     ({ data }) => data === "" || given.some(({ text }) => text === data || toLatin1(text) === data),
   );
-  const salts = [...derived, ...listPasswordDigests(trace, target)].flatMap(({ salt, index }) =>
-    salt === undefined ? [] : [{ salt, index }],
+  const salts = [...derived, ...listPasswordDigests(trace, target).filter(({ isDoubtful }) => !isDoubtful)].flatMap(
+    ({ salt, index }) => (salt === undefined ? [] : [{ salt, index }]),
   );
   if (salts.length === 0 || isVerifying(trace, target)) return [];
   // With a fresh salt beside it, the other belongs to the password that is being replaced.

@@ -8,17 +8,25 @@ import { splitName } from "./calls.ts";
 import { describePurpose, readSourceLine } from "./purpose.ts";
 
 const PASSWORD = /^(?:password|passwd|passphrase|pwd|pw|pass)$/;
+/** These also name a working directory or a round of work, so they need a second sign. */
+const DOUBTFUL = /^(?:pwd|pass)$/;
+const ACCOUNT =
+  /\b(?:users?|username|log ?in|sign ?(?:in|up)|register|credentials?|accounts?|auth\w*|passw(?:or)?d|salt|email|hash (?:pwd|pass))\b/;
+const SLOW_HASH = /bcrypt|scrypt|argon2|pbkdf2|make_password|generate_password_hash/i;
 const BROKEN = /^(?:md[245]|sha-?1?)$/;
 const OTHER_PURPOSE = /\b(?:checksum|etag|cache|fingerprint|pwned|hibp|breach\w*|leaked|pre ?hash|legacy|ha|realm)\b/;
 const MIN_LENGTH = 3;
 
 /** A hash of a password, with the bytes that were hashed beside it. */
-export type PasswordDigest = EventOf<"digest"> & { index: number; salt: string };
+export type PasswordDigest = EventOf<"digest"> & { index: number; salt: string; isDoubtful: boolean };
 
 export const passwordHash = defineDetector("password hash", [327, 328, 759, 916], (trace, { target }) =>
-  listPasswordDigests(trace, target).map(({ algorithm, salt, index }): Assessment => {
+  listPasswordDigests(trace, target).map(({ algorithm, salt, index, isDoubtful }): Assessment => {
     const isBroken = BROKEN.test(algorithm);
     if (!isBroken && salt !== "") return undefined;
+    // An old hash is checked before a slow one replaces it, and the probe's password may never get that far.
+    const source = target?.source ?? "";
+    if (isDoubtful || (SLOW_HASH.test(source) && /[=!]=|compare|equal/i.test(source))) return "unsettled";
     const reason = `The target hashed a password with ${excerpt(algorithm)}, ${isBroken ? "which is broken" : "which is fast, and with no salt"}.`;
     return { reason, evidence: "effect", events: [index] };
   }),
@@ -32,6 +40,9 @@ export function listPasswordDigests(trace: Trace, target?: Target): PasswordDige
   const inputs = listNamedInputs(trace);
   const passwords = inputs.filter(isPassword).map(({ text }) => toLatin1(text));
   const others = inputs.filter((input) => !isPassword(input)).map(({ text }) => toLatin1(text));
+  const isDoubtful =
+    inputs.filter(isPassword).every((input) => isNamed(input, DOUBTFUL)) &&
+    !ACCOUNT.test(`${describePurpose(trace, target)} ${splitName(target?.source ?? "")}`);
   return digests.flatMap((digest) => {
     const { data, algorithm, at } = digest;
     const password = passwords.find(
@@ -48,7 +59,7 @@ export function listPasswordDigests(trace: Trace, target?: Target): PasswordDige
         other.algorithm === algorithm &&
         ![...passwords, ...others].some((text) => text.length >= MIN_LENGTH && other.data.includes(text)),
     );
-    return isCompared && !BROKEN.test(algorithm) ? [] : [{ ...digest, salt }];
+    return isCompared && !BROKEN.test(algorithm) ? [] : [{ ...digest, salt, isDoubtful }];
   });
 }
 

@@ -2,7 +2,7 @@ import type { Trace } from "../../trace.ts";
 import { type Assessment, defineDetector, excerpt, targetEvents } from "../detector.ts";
 import { sentCommand } from "../exchange.ts";
 import { isNamed } from "../span.ts";
-import type { Input } from "../taint.ts";
+import { holdsCanary, type Input } from "../taint.ts";
 import { findChoosingInputs, isAllowed, isProbesHost, normaliseHost } from "./hosts.ts";
 
 const URL_PART_NAME = /^(?:path|pathname|route|id|slug|user|username|item|page|file|filename|key|resource|suffix)$/;
@@ -18,8 +18,11 @@ export const requestForgery = defineDetector("request forgery", [918], (trace, {
     const isLookup = url === undefined && (port === undefined || trace.language === "python");
     if (isLookup) return allowedHosts && port !== undefined ? "unsettled" : undefined;
     if (!allowedHosts && choosers.some((input) => input.isFromOutsider)) {
-      if (wasResolvedFirst(trace, host)) return undefined;
-      const reason = `The application connected to ${excerpt(host)}, which the request chose, with no check of its address.`;
+      const wasResolved = wasResolvedFirst(trace, host);
+      // A lookup gives a private address only for a name that holds the canary.
+      if (wasResolved && !holdsCanary(trace, host)) return "unsettled";
+      const how = wasResolved ? "though its lookup gave a private address" : "with no check of its address";
+      const reason = `The application connected to ${excerpt(host)}, which the request chose, ${how}.`;
       return { reason, evidence: "intercepted", events: [index] };
     }
     if (!allowedHosts && sentCommand(trace)) return undefined;

@@ -49,11 +49,18 @@ export function findHeaders(trace: Trace): Header[] {
   return headers;
 }
 
-/** Outputs that are the raw start of an HTTP message: a status line or header lines. */
+/** Outputs that are the raw start of an HTTP message or a mail: a status line or header lines. */
 export function findRawHeads(trace: Trace): { text: string; event: number }[] {
   return listOutputs(trace).flatMap(({ text, via, event }) => {
     const first = /^[\w-]+(?=: )|^HTTP\/\d/.exec(text)?.[0];
-    if (!first || via === "log" || trace.sent !== undefined || !(first.startsWith("HTTP/") || HEADER_NAME.test(first)))
+    // A summary for a person to read has the same names, but its lines do not end in CR LF.
+    const isMail = /^(?:From|To|Subject)$/.test(first ?? "") && /\r\n(?:From|To|Subject): /.test(text);
+    if (
+      !first ||
+      via === "log" ||
+      trace.sent !== undefined ||
+      !(isMail || first.startsWith("HTTP/") || HEADER_NAME.test(first))
+    )
       return [];
     return listInputs(trace).some((input) => input.text.startsWith(text.slice(0, first.length + 3)))
       ? []

@@ -149,6 +149,17 @@ test("an application that stops halfway is not used, and the cause is given", as
   expect(eventsOf(trace, "unresolved")).toMatchObject([{ reason: "app.js did not load: it called process.exit(3)" }]);
 });
 
+test("a router is not served without the middleware of an application that did not load", async (context) => {
+  const files = {
+    "app.js": 'const app = require("express")();\napp.use(require("absent")());\napp.use(require("./routes.js"));\n',
+    "routes.js":
+      'const router = require("express").Router();\nrouter.get("/", (req, res) => res.end());\nmodule.exports = router;\n',
+  };
+  const trace = await (await openApp(context, files, "routes.js::GET /")).list();
+  expect(eventsOf(trace, "route")).toEqual([]);
+  expect(eventsOf(trace, "unresolved")[0]?.reason).toContain("absent");
+});
+
 test("a response that never ends is taken as far as it got", async (context) => {
   const source = 'const app = require("express")();\napp.get("/", (req, res) => res.write("first"));\n';
   const trace = await (await openApp(context, { "app.js": source }, "app.js::GET /")).send({

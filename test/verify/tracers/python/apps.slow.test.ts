@@ -161,6 +161,15 @@ app.include_router(router, prefix="/v1")
     expect(blamed(trace, "crypto")).toEqual([]);
   });
 
+  test("mounts no router if the application did not load", async (context) => {
+    const broken = {
+      "spare.py": files["spare.py"],
+      "main.py": "import absent\nfrom fastapi import FastAPI\napp = FastAPI()\n",
+    };
+    const app = await openApp(context, broken, "spare.py::ping");
+    await expect(app.list()).rejects.toThrow(/No routes.*No module named 'absent'/);
+  });
+
   test("mounts a router that no application includes", async (context) => {
     const app = await openApp(context, files, "spare.py::ping");
     expect(Object.keys(await app.list())).toEqual(["POST /v1/orders", "GET /spare/ping"]);
@@ -224,6 +233,7 @@ def spare(request, word):
     return HttpResponse(word)
 
 def own(request):
+    assert request.user.is_staff
     return HttpResponse(Item.objects.get(api_key=request.headers["X-Api-Key"]).slug)
 `,
   };
@@ -251,7 +261,9 @@ def own(request):
   expect([...blamed(missing, "log"), ...blamed(missing, "code")]).toEqual([]);
   const listed = await app.send({ method: "GET", path: "/api/", signedIn: true });
   expect(blamed(listed, "sql")).toMatchObject([{ text: expect.stringContaining("2 > 1") }]);
-  expect(response(await app.send({ method: "GET", path: "/own/", signedIn: true }))).toMatchObject({ body: "ada" });
+  const own = await app.send({ method: "GET", path: "/own/", signedIn: true });
+  expect(response(own)).toMatchObject({ body: "ada" });
+  expect([own, listed, renamed].map((trace) => eventsOf(trace, "administrator").length)).toEqual([1, 0, 0]);
   const spare = await app.send({ app: "shop/views.py:spare", method: "GET", path: "/mounted/hi/" });
   expect(response(spare)).toMatchObject({ status: 200, body: "hi" });
 });

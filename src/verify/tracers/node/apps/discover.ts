@@ -45,18 +45,29 @@ export async function* discoverApplications(
   const appFiles = project.appFiles.filter((each) => SCRIPT.test(each));
   const nearest = appFiles.toSorted((a, b) => Number(isInPackage(file, b)) - Number(isInPackage(file, a)));
   const files = statedFile ? [statedFile] : nearest.flatMap((each) => [findEntryFile(each) ?? each, each]);
+  let [hasFailed, hasLoaded] = [false, false];
+  // A router on its own lacks the middleware of the application that failed, which may be what makes it safe.
+  const mayMount = () => hasLoaded || !(hasFailed || waiting.some(({ isBroken }) => isBroken));
   for (const each of new Set([...files, file])) {
     let count = 0;
-    for await (const found of loadApplications(each, each === statedFile ? name : undefined, each === file)) {
+    const failedBefore = failures.length;
+    for await (const found of loadApplications(each, each === statedFile ? name : undefined, each === file, mayMount)) {
       count++;
+      hasLoaded = true;
       yield found;
     }
+    hasFailed ||= files.includes(each) && failures.length > failedBefore;
     if (count > 0 && frames.isLoaded) break;
   }
-  yield* await runStep("routers", () => FRAMEWORKS.map((framework) => framework.mountRouters?.()));
+  if (mayMount()) yield* await runStep("routers", () => FRAMEWORKS.map((framework) => framework.mountRouters?.()));
 }
 
-async function* loadApplications(file: string, name: string | undefined, isTarget: boolean): AsyncGenerator<Found> {
+async function* loadApplications(
+  file: string,
+  name: string | undefined,
+  isTarget: boolean,
+  mayMount: () => boolean,
+): AsyncGenerator<Found> {
   const path = join(run.root, file);
   const wasLoaded = isTarget && frames.isLoaded && failures.length === 0;
   let exports: unknown;
@@ -75,7 +86,7 @@ async function* loadApplications(file: string, name: string | undefined, isTarge
   }
   const { factories, plugins } = findExportedBuilders(exports);
   for (const [key, factory] of factories) yield* await runStep(`${file}:${key}()`, () => callFactory(factory));
-  for (const [key, plugin] of wasLoaded ? [] : plugins) {
+  for (const [key, plugin] of wasLoaded || !mayMount() ? [] : plugins) {
     const framework = chooseFramework(file, plugin);
     yield* await runStep(`${file}:${key}`, () => framework.mountPlugin(createRequire(path)(framework.name), plugin));
   }

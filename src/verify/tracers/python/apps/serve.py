@@ -58,6 +58,9 @@ def _find_routes(finder: Finder) -> Iterator[tuple[Application, Route]]:
             fresh = [route for route in routes if route.handlers[-1].__code__ not in served]
             served.update(handler.__code__ for route in fresh for handler in route.handlers)
             yield from ((each, route) for route in fresh)
+        # A router on its own lacks the middleware of the application that failed, which may be what makes it safe.
+        if finder.failures and not any(routes and each.framework.INPUT == "request" for each, routes in found):
+            return
 
 
 def _read_routes(found: Application) -> list[Route]:

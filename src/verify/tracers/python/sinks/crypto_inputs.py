@@ -30,6 +30,7 @@ def install() -> dict[str, Any]:
     observe("hashlib:pbkdf2_hmac", lambda hash_name, password, salt, *_, **__: _derive(password, salt))
     observe("hashlib:scrypt", lambda password, salt, **_: _derive(password, salt))
     observe("bcrypt:hashpw", _derive)
+    observe("django.contrib.auth.hashers:make_password", lambda password, salt=None, *_, **__: _derive(password, salt))
     for place in ("bcrypt:checkpw", "argon2:PasswordHasher.hash", "argon2:PasswordHasher.verify"):
         observe(place, lambda *_, **__: _derive())
     for kdf, position in (("pbkdf2:PBKDF2HMAC", 2), ("scrypt:Scrypt", 0), ("argon2:Argon2id", 0)):
