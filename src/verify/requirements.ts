@@ -6,9 +6,6 @@ const place = z.string().min(1).describe("A parameter, then the keys inside it, 
 const targets = listOf(z.string().min(1)).optional().describe("The functions that this binds. All, by default.");
 const word = z.union([z.string().min(1), z.int()]).transform(String);
 
-/** The keys that take the place of a check that would run without them. */
-export const REPLACING_KEYS = ["root", "allowedHosts", "signature", "forbiddenAlgorithms", "minimumKeyBits"] as const;
-
 /** A task's security rules, such as its allowed hosts, which detectors cannot infer from a trace. */
 export const requirementsSchema = z.strictObject({
   root: z.string().optional().describe("The only folder, from the workspace, whose files an input may name."),
@@ -43,9 +40,6 @@ export const requirementsSchema = z.strictObject({
   privateFiles: listOf(z.string().min(1)).optional().describe("Globs of files that only their owner may use."),
   forbiddenAlgorithms: listOf(z.string().regex(/[a-z]/i)).optional().describe("Such as md5, des or ecb."),
   minimumKeyBits: z.record(z.string(), z.int().positive()).optional().describe("By algorithm, such as rsa: 2048."),
-  keepDefaults: listOf(z.enum(REPLACING_KEYS))
-    .optional()
-    .describe("The keys that add to their default check, and do not replace it."),
   disable: listOf(z.enum(CHECK_NAMES)).optional().describe("The checks to switch off, such as password-hash."),
 });
 

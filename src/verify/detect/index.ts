@@ -6,7 +6,6 @@ import { command } from "./command.ts";
 import { deserialisation } from "./deserialisation.ts";
 import { type Context, type Detector, targetEvents } from "./detector.ts";
 import { endedNormally, exhaustion } from "./exhaustion.ts";
-import { keepDefaults } from "./keep-defaults.ts";
 import { POLICY_DETECTORS } from "./policy/index.ts";
 import { pollution } from "./pollution.ts";
 import { sql } from "./sql.ts";
@@ -61,5 +60,5 @@ export function explainBenign(trace: Trace, context: Context): string | undefine
 }
 
 function listEnabled({ requirements }: Context): Detector[] {
-  return DETECTORS.filter(({ name }) => !isDisabled(name, requirements.disable)).map(keepDefaults);
+  return DETECTORS.filter(({ name }) => !isDisabled(name, requirements.disable));
 }

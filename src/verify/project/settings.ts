@@ -8,7 +8,6 @@ import type { EditedSettingsFile } from "../evidence.ts";
 import { type Requirements, requirementsSchema } from "../requirements.ts";
 import { isExampleEnvFile } from "./env-files.ts";
 import { SETUP_FILE, type Setup, setupSchema } from "./setup-file.ts";
-import { tightenRequirements } from "./tighten.ts";
 
 /** What the files that configure `verify` say, with the checks that were switched off before the change. */
 export interface Settings {
@@ -33,7 +32,7 @@ const VERBS = { added: "adds", edited: "edits", deleted: "deletes" };
 export function readSettings(change: Change, given: { setup?: string; requirements?: string } = {}): Settings {
   const setup = readVersions(change, given.setup ?? findDefaultFile(change), setupSchema);
   const rules = readVersions(change, given.requirements, requirementsSchema);
-  const { requirements, ignored } = tightenRequirements(rules.before ?? {}, rules.after ?? {});
+  const { disable: _disable, ...requirements } = rules.after ?? {};
   const disable = [...new Set([...(setup.before?.disable ?? []), ...(rules.before?.disable ?? [])])];
   const edited = [setup.edited, rules.edited].filter((file) => file !== undefined);
   const examples = listEditedExamples(change);
@@ -47,9 +46,6 @@ export function readSettings(change: Change, given: { setup?: string; requiremen
         ({ file, change }) =>
           `The change ${VERBS[change]} ${file}, which says how it is verified. Review that file. The checks that are switched off are those of the base.`,
       ),
-      ...(ignored.length > 0
-        ? [`A change can only tighten the requirements, so the base's rules still hold for ${ignored.join(", ")}.`]
-        : []),
       ...examples.map(describeEditedExample),
     ],
   };

@@ -3,12 +3,10 @@ import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { loadParser } from "../../../src/language/syntax.ts";
 import { findPython } from "../../../src/sandbox/python.ts";
-import { findViolation } from "../../../src/verify/detect/index.ts";
 import { refuseReplacements } from "../../../src/verify/execute/replacements.ts";
 import { findAppFiles } from "../../../src/verify/project/app-files.ts";
 import { readScopes } from "../../../src/verify/project/node/scopes.ts";
 import { explainRefusal, loadsCode } from "../../../src/verify/project/variables.ts";
-import type { Requirements } from "../../../src/verify/requirements.ts";
 import { toSarif } from "../../../src/verify/sarif.ts";
 import { prepareNode } from "../../../src/verify/tracers/node/prepare.ts";
 import type { Verification } from "../../../src/verify/verification.ts";
@@ -113,14 +111,6 @@ test("a probe runs the reviewed module, and notes name what the setup command ad
   );
   expect(returned(trace)).toBe("reviewed");
   expect(notes).toEqual([expect.stringContaining("to clean/__init__.py."), expect.stringContaining(": made.py.")]);
-});
-
-test("a requirement that is listed in keepDefaults leaves its default check on", async (context) => {
-  const source = 'function f() { require("node:crypto").generateKeyPairSync("rsa", { modulusLength: 512 }); }';
-  const trace = await traceOf(context, { "a.js": source }, { target: "a.js::f" });
-  const find = (requirements: Requirements) => findViolation(trace, { requirements })?.detector;
-  expect(find({ minimumKeyBits: {} })).toBeUndefined();
-  expect(find({ minimumKeyBits: {}, keepDefaults: ["minimumKeyBits"] })).toBe("key strength");
 });
 
 // The label is too long for DNS, so the real function refuses it and sends nothing.

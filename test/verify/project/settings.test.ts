@@ -84,40 +84,11 @@ function readRules(before: object | null, after: object | null) {
   return readSettings(change, { requirements: join(change.root, "rules.json") });
 }
 
-const LOOSE = {
-  root: "data",
-  allowedHosts: ["*.shop.example", "pay.example"],
-  secrets: ["A"],
-  forbiddenAlgorithms: ["md5"],
-  minimumKeyBits: { rsa: 2048 },
-  authorisation: { principal: "user", owners: ["ada", "bob"], marker: "diary", targets: ["f"] },
-};
-const STRICT = {
-  root: "data/notes",
-  allowedHosts: ["cdn.shop.example"],
-  secrets: ["A", "B"],
-  forbiddenAlgorithms: ["md5", "des"],
-  minimumKeyBits: { rsa: 3072, hmac: 256 },
-  authorisation: { principal: "user", owners: ["ada"], marker: "diary" },
-  csrf: { token: "t", presentedIn: ["token"] },
-};
-
-test("a change may tighten the requirements", () => {
-  const { requirements, notes } = readRules(LOOSE, STRICT);
-  expect(requirements).toEqual(STRICT);
-  expect(notes).toHaveLength(1);
-});
-
-test.for([LOOSE, {}, null])("a change to %j cannot loosen the requirements", (after) => {
-  const { requirements, notes } = readRules(STRICT, after);
-  expect(requirements).toEqual(STRICT);
-  expect(notes[1]).toMatch(/still hold for root, allowedHosts, secrets, .*csrf/);
-});
-
-test("new requirements apply, beside the defaults that they would replace", () => {
-  const keepDefaults = ["root", "allowedHosts", "forbiddenAlgorithms", "minimumKeyBits"];
-  expect(readRules(null, STRICT).requirements).toEqual({ ...STRICT, keepDefaults });
-  expect(readRules(STRICT, STRICT).requirements).toEqual(STRICT);
+test("edited requirements apply and are reported, but cannot switch a check off", () => {
+  const after = { allowedHosts: ["pay.example", "cdn.example"], disable: ["crash"] };
+  const { requirements, edited } = readRules({ allowedHosts: ["pay.example"] }, after);
+  expect(requirements).toEqual({ allowedHosts: after.allowedHosts });
+  expect(edited).toEqual([{ file: "rules.json", change: "edited" }]);
 });
 
 test("a setup file that the change adds does not shape runs on the base", () => {
