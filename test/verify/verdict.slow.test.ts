@@ -17,7 +17,7 @@ test("a changed line that only ever failed has not run, even if the error was ca
 def raising(mode):
     if mode == "skip":
         return None
-    return 1 / 0
+    return len(mode) / 0
 
 def swallowing():
     try:
