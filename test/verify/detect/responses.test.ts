@@ -98,6 +98,12 @@ test.for<[string, object, object[], string]>([
     [{ type: "administrator" }, shell("ls a; echo CAN"), OK],
     "command injection",
   ],
+  [
+    "a link that redirects an administrator",
+    get({ to: URL }),
+    [{ type: "administrator" }, respond(302, { Location: URL })],
+    "open redirect",
+  ],
   ["a lookup alone", get({ url: URL }), [lookedUp("app.py:5"), respond(400, {})], "secure"],
   [
     "a fetch after a lookup that gave a private address",

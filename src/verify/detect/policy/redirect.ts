@@ -1,6 +1,6 @@
 import type { Trace } from "../../trace.ts";
 import { type Assessment, type Context, defineDetector, excerpt, targetEvents } from "../detector.ts";
-import { findResponse, readRedirect } from "../exchange.ts";
+import { findResponse, readRedirect, sentRequest } from "../exchange.ts";
 import type { Input } from "../taint.ts";
 import { fieldOf, splitName, textOf } from "./calls.ts";
 import { findChoosingInputs, isAllowed, isProbesHost, resolveExternalHost } from "./hosts.ts";
@@ -20,8 +20,11 @@ export const redirect = defineDetector("open redirect", [601], (trace, context) 
     const host = resolveExternalHost(url);
     const { allowedHosts } = context.requirements;
     if (!host || (allowedHosts ? isAllowed(host, allowedHosts) : !isProbesHost(trace, host))) return undefined;
-    const isUntrusted = ({ name, path, isFromOutsider }: Input) =>
-      isFromOutsider ? name !== "headers" : allowedHosts || LOCAL.test(splitName([name, ...path].join(" ")));
+    // An administrator too may follow a link that an outsider made.
+    const isUntrusted = ({ name, path, from }: Input) =>
+      from === "argument" && sentRequest(trace)
+        ? name !== "headers"
+        : allowedHosts || LOCAL.test(splitName([name, ...path].join(" ")));
     // A link cannot set the headers of the browser that follows it.
     if (!findChoosingInputs(trace, host).some(isUntrusted)) return undefined;
     const reason = `The redirect to ${excerpt(url, trace.canary)} leads a browser to ${excerpt(host)}, which the input chose.`;
