@@ -11,7 +11,7 @@ export interface ProbeRunner {
   run(probe: Probe, target: Target, options?: RunOptions): Promise<Trace>;
   /** Runs a probe in the search for a working input. `run` gives this trace back, once, for a probe with the same data. */
   tryOut(probe: Probe, target: Target): Promise<Trace>;
-  /** The trace of listing the routes that may reach a target's file. It is made once for each file. */
+  /** The trace of listing the routes that may reach a target's file. It is made at most once for each file. */
   listRoutes(target: Target): Promise<Trace>;
   /** Undefined when the base has no such target. */
   runOnBase(probe: Probe, target: Target, options?: RunOptions): Promise<Trace | undefined>;

@@ -12,6 +12,7 @@ import type { Target } from "../target.ts";
 import { findTarget } from "../targets/change-source.ts";
 import type { Trace } from "../trace.ts";
 import { withHarmless } from "./harmless.ts";
+import { shareListings } from "./route-listing.ts";
 import { withTemporaryFiles } from "./temporary-file.ts";
 
 /** The replay of a probe that timed out gets a shorter limit: it need only far outlast the harmless call. */
@@ -64,7 +65,6 @@ export function openProbeRunner(
   const patched = openExecutor({ root, files, edits: change.after, sandbox, targets, setup: settings?.setup, onNote });
   const running: Promise<Trace>[] = [];
   let base: Promise<{ executor: Executor; found: (Target | undefined)[] }> | undefined;
-  const routesByFile = new Map<string, Promise<Trace>>();
   const tried = new Map<string, Trace>();
   let seconds = 0;
 
@@ -98,11 +98,7 @@ export function openProbeRunner(
       tried.set(identifyInput(probe, target), trace);
       return trace;
     },
-    listRoutes(target) {
-      const listed = routesByFile.get(target.file) ?? runOn(patched, { form: "routes" }, target, LISTING_LIMITS);
-      routesByFile.set(target.file, listed);
-      return listed;
-    },
+    listRoutes: shareListings(change, targets, (target) => runOn(patched, { form: "routes" }, target, LISTING_LIMITS)),
     async runOnBase(probe, { ref }, runOptions) {
       signal.throwIfAborted();
       base ??= openBase();

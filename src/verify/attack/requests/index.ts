@@ -59,7 +59,8 @@ export async function makeRequestProbes(
     const handlers = readHandlers(code, way, frameworks, callers, target);
     const inputs = findInputs(handlers, { target, requirements, fileSource: code.sources.get(target.file) ?? "" });
     const isLikely = way.distance === 0 || (way === ways[0] && way.distance <= 2);
-    await searchRoute(search, inputs, openDrafter(inputs, around, handlers.setup), isLikely);
+    const isOneOfMany = ways.length > MAX_ORDINARY && way !== ways.at(-1);
+    await searchRoute(search, inputs, openDrafter(inputs, around, handlers.setup), { isLikely, isOneOfMany });
   }
   const kept = keepUseful(search.trials, target);
   const isListed = ways.some(({ handlers }) =>

@@ -32,14 +32,14 @@ export interface Search {
 const MAX_TRIALS = 16;
 const MAX_FOR_ROUTE = 10;
 /** The search of a route gives up after so many trials in a row that got no further. */
-const PATIENCE = { working: 4, entered: 7, outside: 4, unlikely: 2 };
+const PATIENCE = { working: 4, entered: 7, outside: 4, unlikely: 2, oneOfMany: 2 };
 
 /** Sends ordinary requests to one route, each a change of the best so far, until they have run the changed lines. */
 export async function searchRoute(
   search: Search,
   inputs: RouteInputs,
   drafter: Drafter,
-  isLikely: boolean,
+  { isLikely, isOneOfMany }: { isLikely: boolean; isOneOfMany: boolean },
 ): Promise<void> {
   const outside = isLikely ? "outside" : "unlikely";
   const sent = new Set<string>();
@@ -56,7 +56,9 @@ export async function searchRoute(
     const response = findResponse(trial.trace);
     if ((!response && !best.hasEntered) || response?.status === 405 || needsNetwork(trial)) return;
     if (best.works && search.isComplete()) return;
-    if (idle >= PATIENCE[best.works ? "working" : best.hasEntered ? "entered" : outside]) return;
+    // The changed lines have run, so the failure is probably this route's own, and the next may do better.
+    const entered = isOneOfMany && search.isComplete() ? "oneOfMany" : "entered";
+    if (idle >= PATIENCE[best.works ? "working" : best.hasEntered ? entered : outside]) return;
     const mended: Draft[] =
       best.works || rate(trial) < rate(best) ? [] : drafter.mend(draft, response, trial.hasEntered);
     draft = [...mended, ...drafter.vary(best.draft, !best.works || (best.lines.size > 0 && sent.size > 2))].find(isNew);
