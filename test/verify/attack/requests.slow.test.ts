@@ -136,3 +136,22 @@ test("an option gets as many words as it takes, and basic authentication a name 
   const { targets } = await changedApp(context, {}, { "cli.py": MOVE, "app.js": BASIC }).verify();
   expect(targets.map(({ worked }) => worked)).toEqual([true, true]);
 });
+
+const PING = `import json
+
+from flask import Flask, abort, request
+
+app = Flask(__name__)
+
+
+@app.post("/ping")
+def ping():
+    if not isinstance(json.loads(request.data), dict):
+        abort(400)
+    return {"ok": True}
+`;
+
+test("a route that parses its body gets a JSON object, though it names no field", async (context) => {
+  const { targets } = await changedApp(context, {}, { "app.py": PING }).verify();
+  expect(targets).toMatchObject([{ worked: true }]);
+});

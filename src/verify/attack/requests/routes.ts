@@ -38,10 +38,20 @@ export function chooseRoutes(
       return { route, handlers, distance: isHook ? 0 : Math.min(...distances) };
     });
   const rank = ({ route }: Way) => ((METHOD_ORDER.indexOf(route.method) + 5) % 5) + route.path.split("{").length / 10;
-  return ways
+  const sorted = ways
     .filter(({ distance }) => Number.isFinite(distance))
-    .sort((a, b) => a.distance - b.distance || rank(a) - rank(b))
-    .slice(0, MAX_ROUTES);
+    .sort((a, b) => a.distance - b.distance || rank(a) - rank(b));
+  // One view is often served under several prefixes, such as the versions of an API.
+  const keys = sorted.map(({ route }) =>
+    JSON.stringify([
+      route.method,
+      route.handlers,
+      route.fields,
+      route.path.split("/").at(-1),
+      route.path.match(/\{\w+\}/g),
+    ]),
+  );
+  return sorted.filter((_, at) => keys.indexOf(keys[at] ?? "") === at).slice(0, MAX_ROUTES);
 }
 
 /** Whether the source alone shows that a framework supplies the target's arguments. */

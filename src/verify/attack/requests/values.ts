@@ -46,10 +46,13 @@ export function listChoices(inputs: RouteInputs, shape: Shape, around: Surroundi
   const plain = (values: unknown[]): Choice[] => values.map((value) => ({ value }));
   const named = plain(listDeclaredValues(declared));
   if (schema.enum) return { choices: named.slice(0, MAX_KNOWN), known: MAX_KNOWN };
+  // A JSON body whose fields are not known is most often an object. Express gives text under the same name.
+  const objects = shape === inputs.parts.json && inputs.analysis.isPython && !schema.type ? plain([{}]) : [];
   const isText = inferInputType(shape) === "text";
   const sample = typeof schema.pattern === "string" ? samplePattern(schema.pattern) : undefined;
   const typed = sample ? [sample] : plain(makeTypedValues(schema));
-  const found = listOptions(shape, inputs.analysis, around.files).filter(
+  const options = schema.format === "uuid" ? [] : listOptions(shape, inputs.analysis, around.files);
+  const found = options.filter(
     ({ value, weight }) => weight >= MIN_WEIGHT && value !== undefined && value !== "" && value !== "ada",
   );
   const settings = isText ? plain(readSettings(inputs, shape, around.env, found)) : [];
@@ -58,7 +61,15 @@ export function listChoices(inputs: RouteInputs, shape: Shape, around: Surroundi
   const stored = isText
     ? plain([...listSeededValues(shape, around.sources), ...listStoredFiles(shape, inputs, around.files)])
     : [];
-  const early = [...named, ...stored, ...settings, ...(schema.format || sample ? typed : []), ...liked, ...typed];
+  const early = [
+    ...named,
+    ...objects,
+    ...stored,
+    ...settings,
+    ...(schema.format || sample ? typed : []),
+    ...liked,
+    ...typed,
+  ];
   const isLong = Number(schema.minLength) > 3;
   const usual = isLong
     ? plain([fitLength(LONG_TEXT, schema)])
