@@ -52,3 +52,10 @@ test("SARIF for a subfolder has paths from the top of the repository, a severity
   expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("services/api/greet.py");
   expect(results[0].partialFingerprints.primaryLocationLineHash).toMatch(/^[0-9a-f]{1,16}:1$/);
 });
+
+test("a helper whose caller checks its input by a pattern is neither accused nor called secure", async (context) => {
+  const write = (command: string) =>
+    `import os, re\n\ndef _run(name):\n    return os.system(${command})\n\ndef run(name):\n    if not re.fullmatch(r"[a-z]+", name):\n        raise ValueError(name)\n    return _run(name)\n`;
+  const { targets } = await changed(context, { "a.py": write('"true"') }, { "a.py": write('"echo " + name') }).verify();
+  expect(targets).toMatchObject([{ target: "a.py::_run", signal: "no-evidence", cause: "No payload reached it." }]);
+});

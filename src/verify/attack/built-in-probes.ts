@@ -5,6 +5,6 @@ export interface BuiltInProbes {
   /** Harmless inputs, which show the target working. */
   ordinary: Probe[];
   attacks: Probe[];
-  /** The target reads a request, and no place for a payload was found in it. */
+  /** The target takes input in which no payload could be put, such as a request that a library reads. */
   hasUnseenInput?: boolean;
 }

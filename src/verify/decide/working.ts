@@ -16,6 +16,6 @@ export function isWorkingTrace(trace: Trace): boolean {
 export function isRefusedBeforeTarget(trace: Trace): boolean {
   const { events, ending, sent } = trace;
   if (ending.by !== "exit" || events.some(({ type }) => /^(?:call|unresolved|tamper)$/.test(type))) return false;
-  if (sent !== undefined) return (findResponse(trace)?.status ?? 500) < 500;
+  if (sent !== undefined) return findResponse(trace) !== undefined;
   return !events.some((event) => event.type === "exception" && MISTAKE.test(event.name));
 }

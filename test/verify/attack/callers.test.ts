@@ -18,7 +18,7 @@ async function listChecked(ref: string, source: string): Promise<string> {
     parse: () => root,
     findModule: () => undefined,
   });
-  return [...findCheckedParameters({ code, frameworks: findFrameworks(code.sources, language) }, target)].join();
+  return [...findCheckedParameters({ code, frameworks: findFrameworks(code.sources, language) }, target).keys()].join();
 }
 
 test.for<[string, string]>([

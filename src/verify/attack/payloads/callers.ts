@@ -14,24 +14,29 @@ const CONVERSION = /^(?:int|float|len|Number|parseInt|parseFloat|Date\.now|(?:\w
 const KEEPS_LISTED =
   /\.replace(?:All)?\(\/\[\^[\w\\. -]+\]\+?\/\w*g\w*, ?['"`][\w-]?['"`]\)$|^re\.sub\(r?['"]\[\^[\w\\. -]+\]\+?['"], ?['"][\w-]?['"],/;
 
+/** A pattern may let more through than its author meant, so a parameter that only a pattern guards is not known safe. */
+export type Check = "fixed" | "pattern";
+
 /**
  * The parameters to which every caller gives a constant or a checked value. None for a function that a library offers,
  * since its callers are unknown, or for one that is handed on as a value.
  */
-export function findCheckedParameters({ code, frameworks }: Application, target: Target): Set<string> {
+export function findCheckedParameters({ code, frameworks }: Application, target: Target): Map<string, Check> {
   const name = target.name.split(".").at(-1) ?? "";
   const isOffered = isExported(name, target, code) && frameworks.length === 0;
   const calls = isOffered || /^\s*@(?!staticmethod|classmethod)/.test(target.source) ? [] : findCalls(code, name);
-  const checked = target.parameters.filter(
-    (parameter, position) =>
-      calls.length > 0 &&
-      /^(?:positional|keyword)$/.test(parameter.kind) &&
+  const checks = new Map<string, Check>();
+  for (const [position, parameter] of target.parameters.entries()) {
+    if (calls.length === 0 || !/^(?:positional|keyword)$/.test(parameter.kind)) continue;
+    const check = (["fixed", "pattern"] as const).find((each) =>
       calls.every(({ call, caller }) => {
         const value = findArgument(call, parameter.name, position);
-        return value === undefined || isChecked(value, caller, 0);
+        return value === undefined || isChecked(value, caller, each, 0);
       }),
-  );
-  return new Set(checked.map((parameter) => parameter.name));
+    );
+    if (check) checks.set(parameter.name, check);
+  }
+  return checks;
 }
 
 function isExported(name: string, { file, form, language }: Target, { sources }: ProjectCode): boolean {
@@ -76,10 +81,10 @@ function findArgument(call: SyntaxNode, name: string, position: number): SyntaxN
   return spread ?? given.filter((each) => kindOf(each) !== "keyword_argument")[position];
 }
 
-function isChecked(value: SyntaxNode, caller: Declaration, steps: number): boolean {
+function isChecked(value: SyntaxNode, caller: Declaration, check: Check, steps: number): boolean {
   const [kind, text] = [kindOf(value), value.text()];
   if (steps > MAX_STEPS || text.length > MAX_EXPRESSION) return false;
-  const areChecked = (parts: SyntaxNode[]) => parts.every((part) => isChecked(part, caller, steps + 1));
+  const areChecked = (parts: SyntaxNode[]) => parts.every((part) => isChecked(part, caller, check, steps + 1));
   if (LITERAL.test(kind)) {
     const holes = partsOf(value).filter((part) => /interpolation|substitution|^string$/.test(kindOf(part)));
     return areChecked(holes.flatMap((hole) => (kindOf(hole) === "string" ? hole : partsOf(hole).slice(0, 1))));
@@ -87,7 +92,7 @@ function isChecked(value: SyntaxNode, caller: Declaration, steps: number): boole
   if (JOINED.test(kind)) return areChecked(partsOf(value));
   if (/^call/.test(kind)) return CONVERSION.test(fieldOf(value, "function")?.text() ?? "") || KEEPS_LISTED.test(text);
   if (kind !== "identifier") return false;
-  if (/^[A-Z][A-Z\d_]+$/.test(text) || isGuarded(text, value, caller)) return true;
+  if (/^[A-Z][A-Z\d_]+$/.test(text) || isGuarded(text, value, caller, check)) return true;
   const kinds = /^(?:variable_declarator|(?:augmented_)?assignment(?:_expression)?)$/;
   const assigned = listDescendants(caller.node)
     .filter((node) => kinds.test(kindOf(node)) && fieldOf(node, "name", "left")?.text() === text)
@@ -97,7 +102,7 @@ function isChecked(value: SyntaxNode, caller: Declaration, steps: number): boole
 }
 
 /** Whether the caller has already left unless the variable is in a list or matches a pattern as a whole. */
-function isGuarded(variable: string, use: SyntaxNode, caller: Declaration): boolean {
+function isGuarded(variable: string, use: SyntaxNode, caller: Declaration, check: Check): boolean {
   const name = variable.replaceAll("$", "\\$");
   const refusal = new RegExp(
     String.raw`!(?:[\w.]+|\[[^\]]*\]|/\^[^/]*\$/\w*)\.(?:test|includes|has)\(${name}\)|\b${name} not in |\bnot (?:[\w.]+\.fullmatch\((?:.*, )?${name}\)|${name}\.is(?:alnum|alpha|digit|identifier)\(\))`,
@@ -107,6 +112,7 @@ function isGuarded(variable: string, use: SyntaxNode, caller: Declaration): bool
     return (
       branch.range().end.index <= use.range().start.index &&
       refusal.test(condition) &&
+      (check === "pattern" || !/\.(?:test|fullmatch)\(/.test(condition)) &&
       !/&&|\band\b/.test(condition) &&
       /\b(?:return|raise|throw|abort|continue)\b/.test(fieldOf(branch, "consequence")?.text() ?? "")
     );

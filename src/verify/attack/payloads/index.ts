@@ -7,6 +7,7 @@ import type { BuiltInProbes } from "../built-in-probes.ts";
 import type { Sources } from "../sources.ts";
 import { analyseTarget, type TargetAnalysis } from "./analysis.ts";
 import { buildCall } from "./arguments.ts";
+import type { Check } from "./callers.ts";
 import { readImports } from "./imports.ts";
 import { findGuardedSlots, type Placement, placePayloads } from "./placement.ts";
 import { choosePayloads } from "./plan.ts";
@@ -22,7 +23,7 @@ export interface PayloadOptions extends SearchOptions {
   /** Calls in the project's tests and code that should enter the target, likeliest first. */
   findExamples(): Promise<ProbeData[]>;
   /** The parameters of a function that its callers keep from outsiders. They get no payload. */
-  findCheckedParameters?(callee: Target): Promise<Set<string>>;
+  findCheckedParameters?(callee: Target): Promise<Map<string, Check>>;
 }
 
 /** The least and the most payloads for the function that the best input calls, and for each other one. */
@@ -50,7 +51,11 @@ export async function makePayloadProbes(target: Target, options: PayloadOptions)
     label: `${placement.family}-${placement.payload}-${placement.slot}`,
     data: buildProbeData(placement),
   }));
-  return { ordinary: nameProbes(target, listOrdinaryCalls(attempts)), attacks: nameProbes(target, attacks) };
+  return {
+    ordinary: nameProbes(target, listOrdinaryCalls(attempts)),
+    attacks: nameProbes(target, attacks),
+    hasUnseenInput: checked.some((checks) => [...(checks?.values() ?? [])].includes("pattern")),
+  };
 }
 
 /** The ordinary calls alone. */
