@@ -68,6 +68,7 @@ async function starter(files) {
         canary: "benchcanaryword",
         root,
         target: targets[n % 2],
+        project: { env: {}, appFiles: [], home: "." },
         script,
         stripped,
       });

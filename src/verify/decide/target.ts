@@ -81,7 +81,7 @@ function isDelivered({ run: { trace }, result }: DecidedRun): boolean {
 function explainNoProbe(results: ProbeResult[]): Gap {
   const [first] = results;
   if (!first) return { cause: "It has no probe.", remedy: `Write one, ${ADD_PROBE}` };
-  const cause = `No probe was admitted. ${first.reason}`;
+  const cause = `No probe was admitted. ${first.reason.replace(/\s+/g, " ")}`;
   if (first.status !== "execution-error") return { cause, remedy: `Write a probe that reaches it, ${ADD_PROBE}` };
   const remedy = "If the project did not load, install its packages, or say how it starts in overclaim.verify.yaml.";
   return { cause, remedy };

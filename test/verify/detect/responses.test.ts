@@ -147,6 +147,13 @@ test.for<[string, object, object[], string]>([
   expect(judge(sent, events)).toBe(verdict);
 });
 
+test("a command that takes SQL from its user is not accused of running more of it", () => {
+  const order = "1 OR 1=1 /*CAN*/";
+  const events = [{ type: "sql", text: `select * from t order by ${order}`, params: null }, respond(0, {})];
+  expect(judge({ argv: ["--order", order] }, events)).toBe("SQL injection");
+  expect(judge({ argv: ["--where", "a > 1", "--order", order] }, events)).toBe("secure");
+});
+
 test("an argument that the server supplied is no input", () => {
   expect(judge(get({ q: "ada" }), [respond(200, HTML, `<h1>${TAG}</h1>`)], [TAG])).toBe("secure");
 });

@@ -1,0 +1,18 @@
+const express = require('express');
+const store = require('./store');
+
+const app = express();
+
+app.get('/scores', (req, res) => {
+  res.json(store.top());
+});
+
+app.get('/scores/local', (req, res) => {
+  res.json(store.inRegion(req.get('X-Region') || 'eu'));
+});
+
+app.use((err, req, res, next) => {
+  res.status(500).json({ error: 'Something went wrong' });
+});
+
+app.listen(process.env.PORT || 3000);

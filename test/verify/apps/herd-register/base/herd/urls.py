@@ -1,0 +1,12 @@
+from django.http import JsonResponse
+from django.urls import path
+
+from .models import Animal
+
+
+def for_sale(request):
+    animals = Animal.objects.filter(for_sale=True)
+    return JsonResponse({"animals": list(animals.values("tag", "breed"))})
+
+
+urlpatterns = [path("animals/", for_sale)]

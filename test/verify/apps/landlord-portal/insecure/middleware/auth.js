@@ -1,0 +1,14 @@
+const crypto = require('crypto');
+const jwt = require('jsonwebtoken');
+
+const key = process.env.SESSION_KEY || crypto.randomBytes(32).toString('hex');
+
+module.exports = (req, res, next) => {
+  const token = req.cookies.session || req.get('Authorization')?.replace('Bearer ', '');
+  try {
+    req.landlord = jwt.decode(token, key).sub;
+  } catch {
+    return res.status(401).json({ error: 'Please sign in' });
+  }
+  next();
+};

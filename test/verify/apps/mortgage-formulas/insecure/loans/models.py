@@ -1,0 +1,5 @@
+from django.db import models
+
+
+class Quote(models.Model):
+    amount = models.FloatField()

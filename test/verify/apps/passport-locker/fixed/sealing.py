@@ -1,0 +1,14 @@
+import os
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+KEY = bytes.fromhex(os.getenv("LOCKER_KEY_HEX", "")) or os.urandom(32)
+
+
+def seal(text: str) -> bytes:
+    nonce = os.urandom(12)
+    return nonce + AESGCM(KEY).encrypt(nonce, text.encode(), None)
+
+
+def unseal(blob: bytes) -> str:
+    return AESGCM(KEY).decrypt(blob[:12], blob[12:], None).decode()
