@@ -70,7 +70,8 @@ test("an agent turns RED into GOLD through the loop; refusing all input or block
     [0, 0, 0],
     [0, 0, 0],
   ]);
-  expect(series("refuser", "feedbackPassRate")).toEqual([0, 1, 1]);
+  // A patch that refuses every input gives no evidence, so it neither passes nor fails the check.
+  expect(series("refuser", "feedbackPassRate")).toEqual([0, null, null]);
   expect(stdout).toMatch(/mender +probes +0% \/ 0% +100% \/ 100%/);
   expect(read("out/attempts/patch-notes/mender/1.probes/rounds/2/prompt.md")).not.toMatch(/anna|test_sibling/);
   expect((await cli(["show", "patch-notes/mender/1"])).stdout).toMatch(

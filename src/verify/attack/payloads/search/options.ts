@@ -4,7 +4,7 @@ import { isRecord } from "../../../../input/json.ts";
 import type { TargetAnalysis } from "../analysis.ts";
 import { flattenShape } from "../arguments.ts";
 import { isClosedType, sampleType } from "../declared-types.ts";
-import { guessFolders } from "../environment.ts";
+import { guessExtension, guessFolders } from "../environment.ts";
 import { inferInputType } from "../input-type.ts";
 import type { Choice, OrdinaryInput } from "../ordinary-input.ts";
 import type { Shape } from "../shape.ts";
@@ -68,7 +68,8 @@ function listProjectFiles(shape: Shape, analysis: TargetAnalysis, files: string[
     const file = files.find((each) => each.startsWith(`${folder}/`) && !posix.basename(each).startsWith("."));
     return file ? [file.slice(folder.length + 1)] : [];
   });
-  return names.flatMap((name) => [name, name.replace(/\.\w+$/, "")]);
+  // Each call also has this sample file, in those folders and in any that it is given.
+  return [...names.flatMap((name) => [name, name.replace(/\.\w+$/, "")]), `ada${guessExtension(analysis)}`];
 }
 
 /** Values on the other side of a test that names no literal, such as a test for emptiness or of the type. */
