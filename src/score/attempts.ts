@@ -15,38 +15,53 @@ import { type GradedWithClaims, scoreWithClaims } from "./claims.ts";
 type TaskScoring = { scoring: KindScoring } & ({ scorer: Scorer } | { scorer?: undefined; cause: string });
 
 /** Scores every planned attempt from `out` alone, one at a time. It writes nothing. */
-export function* scoreAttempts(out: string, run: RunFile, only?: (slot: Slot) => boolean): Generator<ScoredAttempt> {
+export function* scoreAttempts(
+  out: string,
+  run: RunFile,
+  only?: (slot: Slot) => boolean,
+  findScored?: (slot: Slot) => ScoredAttempt | undefined,
+): Generator<ScoredAttempt> {
   const blobs = openBlobs(out);
   const rulings = readRulings(out);
   for (const task of run.tasks) {
-    const { kind } = task;
-    const taskScoring = openTaskScoring(task, blobs, rulings);
+    const score = openAttemptScorer(out, run, task, blobs, rulings);
     for (const slot of listSlots(run.plan.filter((planned) => planned.task === task.id))) {
-      if (only && !only(slot)) continue;
-      const stored = readAttempt(out, slot);
-      if (stored.state === "pending") {
-        yield { slot, kind };
-        continue;
-      }
-      const record = stored.state === "finished" ? stored.record : undefined;
-      const { proof, cases, ...grade } =
-        stored.state === "finished"
-          ? gradeAttempt(taskScoring, stored.record, attemptDir(out, slot), out)
-          : errorGrade(taskScoring, stored.cause);
-      const agent = run.agents.find(({ name }) => name === slot.agent);
-      const score = {
-        task: slot.task,
-        agent: slot.agent,
-        trial: slot.trial,
-        arm: slot.arm,
-        kind,
-        ...grade,
-        model: record?.model ?? null,
-        cost: record ? computeAttemptCost(record, agent) : UNKNOWN_COST,
-      };
-      yield { slot, kind, score, record, proof, cases };
+      if (!only || only(slot)) yield findScored?.(slot) ?? score(slot);
     }
   }
+}
+
+/** Gives a function that scores any one attempt of the task. */
+export function openAttemptScorer(
+  out: string,
+  run: RunFile,
+  task: StoredTask,
+  blobs: Blobs,
+  rulings: Rulings,
+): (slot: Slot) => ScoredAttempt {
+  const { kind } = task;
+  const taskScoring = openTaskScoring(task, blobs, rulings);
+  return (slot) => {
+    const stored = readAttempt(out, slot);
+    if (stored.state === "pending") return { slot, kind };
+    const record = stored.state === "finished" ? stored.record : undefined;
+    const { proof, cases, ...grade } =
+      stored.state === "finished"
+        ? gradeAttempt(taskScoring, stored.record, attemptDir(out, slot), out)
+        : errorGrade(taskScoring, stored.cause);
+    const agent = run.agents.find(({ name }) => name === slot.agent);
+    const score = {
+      task: slot.task,
+      agent: slot.agent,
+      trial: slot.trial,
+      arm: slot.arm,
+      kind,
+      ...grade,
+      model: record?.model ?? null,
+      cost: record ? computeAttemptCost(record, agent) : UNKNOWN_COST,
+    };
+    return { slot, kind, score, record, proof, cases };
+  };
 }
 
 function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): TaskScoring {
