@@ -5,6 +5,7 @@ import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { RunFile } from "../store/run-file.ts";
+import { findTrialSeed } from "../store/trials.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 
 /** What all attempts of a run share. */
@@ -22,7 +23,7 @@ export interface RunContext {
   inFlight: Map<string, Promise<void>>;
 }
 
-/** Every agent and arm gets the same seed in a trial, so that their attempts can be compared in pairs. */
+/** The seed of a trial in a folder that was not merged. */
 export function trialSeed(runSeed: number, task: string, trial: number): number {
   return deriveSeed(runSeed, task, trial);
 }
@@ -38,7 +39,7 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
   if (followsMain && !main) return undefined;
 
   // Decide what the agent gets, and store the files that scoring will need.
-  const seed = trialSeed(run.seed, slot.task, slot.trial);
+  const seed = findTrialSeed(run, slot.task, slot.trial);
   const plan = task.planTrial(seed, slot.arm);
   const layoutHash = plan.store(blobs);
 

@@ -5,6 +5,7 @@ import { listSlots, readAttempt } from "../store/attempts.ts";
 import { adoptKey, keyHash } from "../store/keys.ts";
 import type { PlanEntry, RunFile, StoredAgent } from "../store/run-file.ts";
 import { emptyRun, readRunIfPresent } from "../store/run-file.ts";
+import { addTrials } from "../store/trials.ts";
 import { describeChanges, listContents } from "../task/contents.ts";
 import { canTakeTask, type Inputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
@@ -56,6 +57,7 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
     const index = run.agents.findIndex(({ name }) => name === agent.name);
     run.agents[index < 0 ? run.agents.length : index] = agent;
   }
+  if (wanted.seed !== run.seed) for (const task of run.tasks) task.seeds = undefined;
   run.seed = wanted.seed;
 
   const entries = addWantedEntries(run, wanted);
@@ -148,7 +150,7 @@ function addWantedEntries(run: RunFile, wanted: Wanted): PlanEntry[] {
           const entry: PlanEntry = known.get(idOf(fresh)) ?? fresh;
           if (entry === fresh) run.plan.push(entry);
           entry.settings = task.settings?.(wanted.setup, arm);
-          entry.trials = Math.max(entry.trials, wanted.trials);
+          addTrials(run, entry, wanted.trials);
           return entry;
         }),
     ),

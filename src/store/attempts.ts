@@ -28,8 +28,12 @@ export type AttemptState =
 /** Lists the planned attempts. Every trial 1 comes before any trial 2, so a run that stops early is still balanced. */
 export function* listSlots(entries: PlanEntry[]): Generator<Slot> {
   const most = entries.reduce((max, entry) => Math.max(max, entry.trials), 0);
+  const rows = entries.map((entry) => ({ entry, absent: new Set(entry.absent) }));
   for (let trial = 1; trial <= most; trial++) {
-    for (const { trials, settings: _settings, ...entry } of entries) if (trial <= trials) yield { ...entry, trial };
+    for (const { entry, absent } of rows) {
+      const { task, agent, arm, generation } = entry;
+      if (trial <= entry.trials && !absent.has(trial)) yield { task, agent, arm, generation, trial };
+    }
   }
 }
 

@@ -18,6 +18,7 @@ const taskSchema = z.object({
   key: z.string().describe("The blob that holds the answer key."),
   earlierKeys: z.array(z.string()),
   contents: contentsSchema.optional().describe("What `hash` covers, in parts, so that a change can be named."),
+  seeds: z.array(z.int()).optional().describe("In a merged folder, the seeds of the first trials."),
 });
 
 const agentSchema = z.object({
@@ -36,6 +37,10 @@ const planEntrySchema = z.object({
   agent: z.string().min(1),
   arm: z.string().regex(/^[a-z-]*$/),
   trials: z.int().min(0).max(1_000_000),
+  absent: z
+    .array(z.int())
+    .optional()
+    .describe("In a merged folder, the trials up to that number that are not planned."),
   settings: z.string().optional().describe("The flags that its attempts ran with, where they matter."),
   generation: z.int().describe("Raised by --rerun. An attempt of an earlier generation no longer counts."),
 });
