@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { createRequire } from "node:module";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { windows1252fromString } from "@exodus/bytes/single-byte.js";
@@ -29,6 +30,7 @@ export function encodeText(text: string, encoding: Encoding): Uint8Array {
 
 /** For files that people type or that get a defect planted. It is too slow for logs or for a whole workspace. */
 export function detectEncoding(bytes: Uint8Array): Encoding {
+  if (isAscii(bytes) && !bytes.includes(0)) return "utf-8";
   // Loaded on first use, because it takes about 100 ms to start.
   const { chardet }: typeof import("jschardet") = createRequire(import.meta.url)("jschardet");
   const options = { includeEncodings: Object.keys(SAVED), maxBytes: bytes.length + 1, compatNames: false };

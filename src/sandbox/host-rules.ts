@@ -22,8 +22,9 @@ export function listHostRules(policy: HostPolicy): HostRule[] {
     const readable = rule === "visible" || rule === "writable";
     const parentIsReadable = rules.findLast((outer) => isWithin(path, outer.path))?.readable ?? true;
     const changesNothing = readable === parentIsReadable && rule !== "writable" && rule !== "scratch";
-    const stats = path === sep ? undefined : tryOrUndefined(() => statSync(path));
-    if (stats && !changesNothing) rules.push({ path, rule, readable, isFolder: stats.isDirectory() });
+    if (changesNothing || path === sep) continue;
+    const stats = tryOrUndefined(() => statSync(path, { throwIfNoEntry: false }));
+    if (stats) rules.push({ path, rule, readable, isFolder: stats.isDirectory() });
   }
   return rules;
 }

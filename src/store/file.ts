@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { codeOf } from "../input/error.ts";
 import { decodeText } from "../input/text.ts";
 
@@ -27,7 +27,8 @@ export function updateFile(path: string, content: string): void {
 
 export function readIfPresent(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    // Throwing for an absent file costs many times what this check does.
+    return statSync(path, { throwIfNoEntry: false }) && readFileSync(path);
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw error;

@@ -1,11 +1,12 @@
 import { isAscii } from "node:buffer";
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { decodeText, transcodeToUtf8 } from "../input/text.ts";
 import { decompress, isZstd } from "./zstd.ts";
 
-const CHUNK_BYTES = 256 << 10;
+/** A small log gets a small buffer, because each large one brings the next garbage collection nearer. */
+const [MIN_CHUNK_BYTES, CHUNK_BYTES] = [2 << 10, 256 << 10];
 /** Chunks are decoded in small pieces, because one character outside ASCII slows all work on the string that holds it. */
 const PIECE_BYTES = 4 << 10;
 const HEAD_BYTES = 64 << 10;
@@ -90,7 +91,7 @@ function* readPieces(path: string): Generator<string> {
 function* readChunks(path: string): Generator<Buffer> {
   const file = open(path);
   try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, Math.max(fstatSync(file).size, MIN_CHUNK_BYTES)));
     for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) yield buffer.subarray(0, size);
   } finally {
     closeSync(file);

@@ -54,6 +54,7 @@ export function findCliData(env: NodeJS.ProcessEnv): string[] {
  */
 export function removeLinksToHiddenData(home: string, isShown: (path: string) => boolean): void {
   for (const path of IN_HOME.map((name) => join(home, name))) {
+    if (!isLink(path) && !existsSync(path)) continue;
     const inside = isLink(path) ? [] : (tryOrUndefined(() => readdirSync(path)) ?? []);
     const links = [path, ...inside.map((name) => join(path, name))].filter(isLink);
     // A link further up may lead to the user's own files, which must be left alone.
@@ -77,5 +78,5 @@ export function listLinks(path: string): string[] {
 }
 
 function isLink(path: string): boolean {
-  return tryOrUndefined(() => lstatSync(path).isSymbolicLink()) ?? false;
+  return tryOrUndefined(() => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) ?? false;
 }

@@ -1,7 +1,6 @@
 import { canonicalJson } from "../../../input/hash.ts";
 import { decide } from "../../../verify/decide/index.ts";
 import type { Evidence } from "../../../verify/evidence.ts";
-import { gather } from "../../../verify/gather/index.ts";
 import type { Probe } from "../../../verify/probe.ts";
 import type { ProbeResult } from "../../../verify/verification.ts";
 import { toChange } from "../patch.ts";
@@ -12,6 +11,8 @@ const MAX_SHOWN = 5;
 export const probes: Feedback = {
   lacks: () => undefined,
   async check(task, patch, { setup, seed, signal, earlier }) {
+    // Loaded on first use, because it is a fifth of all modules and only a patch task needs it.
+    const { gather } = await import("../../../verify/gather/index.ts");
     const [first] = earlier;
     const reused = setup.reuseProbes ? first?.runs.map(({ probe }) => probe) : undefined;
     const evidence = await gather({

@@ -1,8 +1,6 @@
 import type { Nodes, RootContent, Table } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
-import { gfmTable } from "micromark-extension-gfm-table";
 import { labelField } from "./fields.ts";
+import { parseMarkdownBlocks } from "./markdown.ts";
 
 /** A part of a review, with the parts that lie under it. */
 export interface Passage {
@@ -23,18 +21,6 @@ const PIECE_LENGTH = 50_000;
 const MAX_LENGTH = 500_000;
 const MAX_PASSAGE = 4000;
 const BOLD_LEVEL = 7;
-/**
- * Passages keep their Markdown, so inline syntax is not parsed. Reviews indent prose and wrap it in `<details>`, so
- * neither hides it.
- */
-const UNPARSED = [
-  ...["attention", "autolink", "codeText", "htmlText", "labelStartImage", "labelStartLink", "labelEnd", "definition"],
-  ...["codeIndented", "htmlFlow"],
-];
-const OPTIONS = {
-  extensions: [gfmTable(), { disable: { null: UNPARSED } }],
-  mdastExtensions: [gfmTableFromMarkdown()],
-};
 const BOLD_LINE = /^(?:\d{1,3}[.)] )?(?:\*\*[^*]+\*\*|__[^_]+__)(?: ?[([][^)\]]*[)\]])?$|^`[^`]+`$/;
 /** A line that begins a remark, although Markdown would join it to the line above. */
 const OWN_LINE =
@@ -121,7 +107,7 @@ function parseBlocks(source: string): Block[] {
     }
   }
 
-  return convertAll(fromMarkdown(source, OPTIONS).children);
+  return convertAll(parseMarkdownBlocks(source));
 }
 
 /** Writers use single line breaks between a title, its fields and the next remark. Markdown sees one paragraph. */
