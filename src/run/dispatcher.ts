@@ -15,6 +15,8 @@ export interface RoundRequest {
 export interface Dispatcher {
   /** Runs an agent once, with its output in `dir`. It throws if `signal` aborts or the harness fails. */
   runRound(request: RoundRequest, dir: string, signal: AbortSignal, slot: Slot): Promise<Round>;
+  /** A hint that the next attempt will start from this snapshot. It starts no agent, and that attempt may never run. */
+  prepare?(snapshot: Snapshot): void;
   /** Called after the attempt's last round, to free what was held for it. `isStored` is false if it stays pending. */
   release?(slot: Slot, isStored: boolean): void;
   close(): Promise<void>;

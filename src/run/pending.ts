@@ -1,9 +1,11 @@
+import type { EarlyScores } from "../score/early.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost } from "../store/cost.ts";
 import { type RunFile, writeRun } from "../store/run-file.ts";
 import { type RunContext, runAttempt, trialSeed } from "./attempt.ts";
+import { openBackground } from "./background.ts";
 import { openBudget } from "./budget.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { Inputs } from "./inputs.ts";
@@ -13,7 +15,13 @@ import type { Planned } from "./plan.ts";
 import { openSchedule } from "./schedule.ts";
 
 /** Stores the plan, and runs those of its attempts that have no result yet. */
-export async function runPending(out: string, planned: Planned, inputs: Inputs, options: RunOptions): Promise<void> {
+export async function runPending(
+  out: string,
+  planned: Planned,
+  inputs: Inputs,
+  options: RunOptions,
+  scores: EarlyScores,
+): Promise<void> {
   const { run } = planned;
   const { tasks, agents, setup, queue } = inputs;
   const blobs = openBlobs(out);
@@ -40,7 +48,13 @@ export async function runPending(out: string, planned: Planned, inputs: Inputs, 
     inFlight: new Map(),
   };
   try {
-    await runSideBySide(todo, context, options.concurrency ?? queue?.concurrency ?? DEFAULTS.concurrency, options);
+    await runSideBySide(
+      todo,
+      context,
+      options.concurrency ?? queue?.concurrency ?? DEFAULTS.concurrency,
+      options,
+      scores,
+    );
   } finally {
     await context.dispatcher.close();
   }
@@ -76,19 +90,25 @@ async function runSideBySide(
   context: RunContext,
   concurrency: number,
   { observer, maxCost }: RunOptions,
+  scores: EarlyScores,
 ): Promise<void> {
   const { out, run, signal, dispatcher, inFlight } = context;
   const warn = (message: string): void => observer?.warn?.(message);
   const budget = openBudget(maxCost, out, run, todo, warn);
   const schedule = openSchedule(todo, warn);
+  const background = openBackground(context, schedule, scores);
   const failures: unknown[] = [];
 
   while (schedule.hasWaiting() && !signal.aborted && failures.length === 0 && budget.mayStart()) {
     const slot = inFlight.size < concurrency ? schedule.take() : undefined;
     if (slot) inFlight.set(attemptName(slot), runAndAccount(slot));
-    else await schedule.nextChange(signal);
+    else {
+      background.prepareNext();
+      await schedule.nextChange(signal);
+    }
   }
   await Promise.all(inFlight.values());
+  background.stop();
   if (failures.length > 0) throw failures[0];
 
   async function runAndAccount(slot: Slot): Promise<void> {
@@ -111,5 +131,6 @@ async function runSideBySide(
     }
     inFlight.delete(attemptName(slot));
     schedule.finish(slot, record);
+    if (record) background.score(slot, record);
   }
 }

@@ -1,3 +1,4 @@
+import { openEarlyScores } from "../score/early.ts";
 import { scoreOut } from "../score/folder.ts";
 import { lockOutputFolder } from "../store/lock.ts";
 import { prepareOut } from "../store/run-file.ts";
@@ -18,9 +19,10 @@ export async function run(options: RunOptions = {}): Promise<Summary> {
     for (const id of planned.corrected) {
       options.observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
     }
-    await runPending(out, planned, inputs, options);
+    const scores = openEarlyScores(out);
+    await runPending(out, planned, inputs, options, scores);
     options.observer?.scoring?.();
-    return scoreOut(out);
+    return scoreOut(out, scores.finish());
   } finally {
     unlock();
   }

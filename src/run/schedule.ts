@@ -11,6 +11,8 @@ export interface Schedule {
   hasWaiting(): boolean;
   /** Marks the next attempt as started. There is none while every agent with work left is paused. */
   take(): Slot | undefined;
+  /** The attempt that `take` would give now. */
+  peek(): Slot | undefined;
   /** `record` is missing if the attempt stays pending. */
   finish(slot: Slot, record: AttemptRecord | undefined): void;
   /** Resolves when an attempt finishes, a pause ends or `signal` aborts. */
@@ -34,19 +36,22 @@ interface AgentQueue {
 export function openSchedule(slots: Slot[], warn: (message: string) => void): Schedule {
   const queues = queueByAgent(slots);
   const withWork = (): AgentQueue[] => [...queues.values()].filter(({ waiting }) => waiting.length > 0);
+  const findNextQueue = (now: number): AgentQueue | undefined =>
+    withWork()
+      .filter((queue) => queue.pausedUntil <= now && (queue.rateLimits === 0 || queue.running.size === 0))
+      .sort((a, b) => (a.waiting.at(-1) ?? 0) - (b.waiting.at(-1) ?? 0))[0];
   let checkedAt = 0;
   let wake = (): void => {};
   return {
     hasWaiting: () => withWork().length > 0,
     take() {
       checkedAt = Date.now();
-      const [next] = withWork()
-        .filter((queue) => queue.pausedUntil <= checkedAt && (queue.rateLimits === 0 || queue.running.size === 0))
-        .sort((a, b) => (a.waiting.at(-1) ?? 0) - (b.waiting.at(-1) ?? 0));
+      const next = findNextQueue(checkedAt);
       const slot = slots[next?.waiting.pop() ?? -1];
       if (slot) next?.running.set(slot, checkedAt);
       return slot;
     },
+    peek: () => slots[findNextQueue(Date.now())?.waiting.at(-1) ?? -1],
     finish(slot, record) {
       const queue = queues.get(slot.agent);
       const started = queue?.running.get(slot) ?? 0;

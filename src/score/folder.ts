@@ -13,18 +13,19 @@ import { renderMarkdown } from "../summary/markdown.ts";
 import { addProvenance } from "../summary/provenance.ts";
 import type { Summary } from "../summary/types.ts";
 import { scoreAttempts } from "./attempts.ts";
+import type { ScoredEarly } from "./early.ts";
 
 /** Scores `out` from that folder alone, and writes its scores and summaries. The same folder gives the same bytes. */
-export function scoreOut(out: string): Summary {
+export function scoreOut(out: string, early?: ScoredEarly): Summary {
   const run = readRun(out);
   const reportFile = openStreamedFile(join(out, "report.html"));
   try {
     const report = startReport(run, openBlobs(out), reportFile);
     const entries: Entry[] = [];
     const cases: JunitCase[] = [];
-    for (const scored of scoreAttempts(out, run)) {
-      if (scored.score) writeScore(out, scored.slot, scored.score);
-      else removeScore(out, scored.slot);
+    for (const scored of scoreAttempts(out, run, undefined, early?.find)) {
+      if (!scored.score) removeScore(out, scored.slot);
+      else if (!early?.isStored(scored)) writeScore(out, scored.slot, scored.score);
       entries.push(toEntry(scored));
       cases.push(junitCase(scored));
       report.add(scored);

@@ -36,6 +36,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
   let sandbox: AgentSandbox | undefined;
   return {
     tempDir: workspaces.root,
+    prepare: workspaces.prepare,
     close: workspaces.close,
     async runRound({ snapshot, ...request }, dir, signal) {
       const ready = agents.find(({ agent }) => agent.name === request.agent);
