@@ -9,8 +9,15 @@ import { findSecrets, isSecret, MASK } from "./secrets.ts";
 /** Variables whose values are locations on this machine. They are no part of an agent's identity. */
 const LOCATION_VARIABLES = ["PATH", "HOME", "PWD", "TMPDIR"];
 
-/** A hash of what decides how an agent behaves. Moving the project or rotating a secret leaves it as it is. */
-export async function hashIdentity({ agent, written }: Resolved, dir: string, env: Environment): Promise<string> {
+/**
+ * A hash of what decides how an agent behaves, and the hash of each file that is part of that, by path. Moving the
+ * project or rotating a secret leaves the identity as it is.
+ */
+export async function hashIdentity(
+  { agent, written }: Resolved,
+  dir: string,
+  env: Environment,
+): Promise<{ identity: string; files: Map<string, string> }> {
   const {
     price: _price,
     maxRetries: _maxRetries,
@@ -26,11 +33,13 @@ export async function hashIdentity({ agent, written }: Resolved, dir: string, en
     const masked = secrets.reduce((left, secret) => left.replaceAll(secret, MASK), text);
     return masked === dir ? "." : masked.replaceAll(dir + sep, "./");
   };
+  const files = new Map<string, string>();
   const describe = (words: string[], resolved: string[] = []): Promise<unknown[]> =>
     Promise.all(
       words.map(async (word, index) => {
         const [option, path] = splitOption(resolved[index] ?? word);
         const content = await hashFile(path);
+        if (content) files.set(path, content);
         return content ? { option, file: basename(path), content } : portable(word);
       }),
     );
@@ -42,7 +51,7 @@ export async function hashIdentity({ agent, written }: Resolved, dir: string, en
     });
     return [name, portable(value)];
   });
-  return hashOf(
+  const identity = hashOf(
     canonicalJson({
       ...rest,
       record: maskRecordUrls(agent.options.record),
@@ -52,10 +61,11 @@ export async function hashIdentity({ agent, written }: Resolved, dir: string, en
       env: Object.fromEntries(settings),
     }),
   );
+  return { identity, files };
 }
 
 /** Undefined for a word that is not the path of a readable file. */
-async function hashFile(path: string): Promise<string | undefined> {
+export async function hashFile(path: string): Promise<string | undefined> {
   try {
     if (!isAbsolute(path) || path.startsWith("/dev/") || !statSync(path).isFile()) return undefined;
     const hash = createHash("sha256");

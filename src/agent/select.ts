@@ -12,12 +12,15 @@ import {
 import { maskRecordUrls } from "./record.ts";
 import { type Environment, resolveAgent } from "./resolve.ts";
 import { findSecrets, maskText } from "./secrets.ts";
+import { watchFiles } from "./watch.ts";
 
 export interface ReadyAgent {
   agent: Agent;
   adapter: Adapter;
   /** Changes when the agent does. */
   identity: string;
+  /** Throws if a file that the identity covers has been edited. */
+  checkUnchanged(): Promise<void>;
   baseline: boolean;
   version?: string;
   secrets: string[];
@@ -78,11 +81,12 @@ async function prepare(name: string, config: AgentConfig, env: Environment): Pro
       const shown = JSON.parse(JSON.stringify({ ...written, record: maskRecordUrls(written.record) }), (key, value) =>
         typeof value === "string" && key !== "adapter" ? maskText(value, secrets) : value,
       );
-      const identity = await hashIdentity(resolved, config.dir, env);
+      const { identity, files } = await hashIdentity(resolved, config.dir, env);
       return {
         agent,
         adapter,
         identity,
+        checkUnchanged: watchFiles(name, files),
         baseline: entry.baseline !== undefined,
         secrets,
         shown,

@@ -2,7 +2,15 @@ import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars, UNKNOWN } from "../render/phrases.ts";
 import { table } from "../render/terminal.ts";
-import type { Preview } from "../run/preview.ts";
+import type { Preview, PreviewRow } from "../run/preview.ts";
+import { sum } from "../stats/sum.ts";
+
+const EVIDENCE = {
+  superseded: "superseded tries",
+  "other-tasks": "the agent's other tasks",
+  "other-arms": "the agent's other arms",
+  errors: "attempts that ended in an error",
+};
 
 export function previewText({ rows, planned, toRun, sandbox }: Preview): string {
   const cells = rows.map((row) => [
@@ -11,11 +19,19 @@ export function previewText({ rows, planned, toRun, sandbox }: Preview): string 
     ...[row.planned, row.planned - row.toRun, row.toRun].map(String),
     row.estimatedUsd === null ? UNKNOWN : dollars(row.estimatedUsd),
   ]);
-  const known = rows.flatMap(({ estimatedUsd }) => estimatedUsd ?? []);
-  const cost =
-    known.length < rows.length
-      ? "Run one trial to get an estimate of the cost."
-      : `That should cost about ${dollars(known.reduce((sum, usd) => sum + usd, 0))}.`;
+  const cost = describeCost(rows);
   const head = table(["task", "agent", "planned", "stored", "to run", "estimate"], cells, [2, 3, 4, 5]);
   return `${head}\n\n${toRun} of ${counted(planned, "attempt")} left to run. Sandbox: ${sandbox}. ${cost}\nNothing was started or written.`;
+}
+
+function describeCost(rows: PreviewRow[]): string {
+  const known = rows.filter(({ toRun, estimatedUsd }) => toRun > 0 && estimatedUsd !== null);
+  const unknown = rows.filter(({ estimatedUsd }) => estimatedUsd === null);
+  const evidence = [...new Set(known.flatMap(({ estimatedFrom }) => (estimatedFrom ? EVIDENCE[estimatedFrom] : [])))];
+  const basis = evidence.length > 0 ? `, going by ${evidence.join(" and ")} where no such attempt is stored` : "";
+  const likely = `should cost about ${dollars(sum(known.map(({ estimatedUsd }) => estimatedUsd ?? 0)))}${basis}.`;
+  if (unknown.length === 0) return `That ${likely}`;
+  const agents = [...new Set(unknown.map(({ agent }) => `"${terminalText(agent)}"`))].join(", ");
+  const missing = `The cost is not known for ${agents}. Run one trial to get an estimate of the cost.`;
+  return known.length === 0 ? missing : `${sum(known.map(({ toRun }) => toRun))} of them ${likely} ${missing}`;
 }

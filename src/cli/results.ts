@@ -5,7 +5,7 @@ import { shortenCause } from "../render/phrases.ts";
 import { colors, plainTable } from "../render/terminal.ts";
 import { splitByKind } from "../summary/by-kind.ts";
 import { CLAIMS_TITLE, tabulateClaims } from "../summary/claims.ts";
-import { attemptsSentence, baselineNote, methodSentence, sawKeySentence } from "../summary/sentences.ts";
+import { attemptsSentence, baselineNote, methodSentence, sawKeySentence, spentSentence } from "../summary/sentences.ts";
 import type { Summary } from "../summary/types.ts";
 import { invocation } from "./invocation.ts";
 import { print, printJson } from "./output.ts";
@@ -36,6 +36,7 @@ function resultsText(summary: Summary, out: string): string {
     notes.map(colors.dim).join("\n"),
     sawKey.length > 0 && colors.red(terminalText(sawKeySentence(sawKey))),
     ...parts.flatMap(({ views, results }) => views.terminalRemarks(results, { program: invocation(), out })),
+    spentSentence(summary),
     [attemptsSentence(attempts), ...listed].join("\n"),
     `Full results: ${terminalText(join(out, "report.html"))}\n${nextStep(summary, out)}`,
   ];

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { DEFAULTS, QUEUE_CONCURRENCY } from "../run/options.ts";
 import { preview } from "../run/preview.ts";
-import { run } from "../run/run.ts";
+import { runAndReview } from "../run/run.ts";
 import type { SandboxChoice } from "../sandbox/sandbox.ts";
 import { integerFlag, numberFlag, repeatFlag } from "./flags.ts";
 import { gateStep } from "./gate-step.ts";
@@ -16,7 +16,7 @@ import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   agent?: string[];
-  trials: number;
+  trials?: number;
   out: string;
   concurrency?: number;
   queue?: string;
@@ -41,7 +41,11 @@ export function define(command: Command): void {
       "an agent, or ADAPTER:MODEL; repeatable (default: the config's, else the baselines)",
       repeatFlag,
     )
-    .option("--trials <n>", "attempts of each task by each agent", integerFlag(1, 100_000), DEFAULTS.trials)
+    .option(
+      "--trials <n>",
+      `attempts of each task by each agent (default: ${DEFAULTS.trials}; --rerun takes all that are planned)`,
+      integerFlag(1, 100_000),
+    )
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
     .option(
       "--concurrency <n>",
@@ -65,7 +69,7 @@ export function define(command: Command): void {
     .option("--retry-errors", "run attempts that ended in an error again, keeping their output")
     .option("--rerun", "run what has changed afresh, or with no change all that is named, keeping the old output")
     .option("--dry-run", "show the plan and what is left of it, and start nothing")
-    .option("--max-cost <usd>", "start nothing new once the folder has cost this much", numberFlag(0))
+    .option("--max-cost <usd>", "start nothing new once the folder's current attempts cost this much", numberFlag(0))
     .option(...JUDGE_FLAG)
     .option("--no-gate", "do not apply the config's gate block")
     .option("--json", "print summary.json")
@@ -85,8 +89,8 @@ async function runCommand(tasks: string[], { agent, timeout, json, ...flags }: F
     else print(previewText(plan));
     return;
   }
-  const summary = await run(options).finally(observer.stop);
+  const summary = await runAndReview(options, applyJudge).finally(observer.stop);
   if (!json) process.stderr.write("\n");
-  show(applyJudge ? await applyJudge(flags.out) : summary, flags.out, json);
+  show(summary, flags.out, json);
   if (signal.aborted) process.exitCode = INTERRUPTED;
 }

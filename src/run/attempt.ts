@@ -6,7 +6,9 @@ import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type
 import type { Blobs } from "../store/blobs.ts";
 import type { RunFile } from "../store/run-file.ts";
 import { findTrialSeed } from "../store/trials.ts";
+import { writeTerms } from "../store/try-terms.ts";
 import type { Dispatcher } from "./dispatcher.ts";
+import { findMainSlot } from "./reruns.ts";
 
 /** What all attempts of a run share. */
 export interface RunContext {
@@ -43,15 +45,19 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
   const plan = task.planTrial(seed, slot.arm);
   const layoutHash = plan.store(blobs);
 
+  // Checked first, so that an agent which may not start displaces no stored result.
+  await dispatcher.checkAgent?.(slot.agent);
+
   // An earlier try is moved aside, but what it cost still counts.
   const earlier = readAttempt(out, slot);
   const retried = earlier.state === "finished" ? [earlier.record.retried ?? [], earlier.record.usage ?? []].flat() : [];
   const dir = beginAttempt(out, slot);
+  const agent = run.agents.find(({ name }) => name === slot.agent);
+  writeTerms(dir, { price: agent?.price, queued: dispatcher.isQueue });
 
   // Most attempts are one round. A kind that needs more, such as a repair loop, has a `collect` of its own.
   const runRound: AttemptContext["runRound"] = (snapshot, prompt, folder = "") =>
     dispatcher.runRound({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot);
-  const agent = run.agents.find(({ name }) => name === slot.agent);
   const adapter = agent?.adapter ?? "";
   const collected = plan.collect
     ? await plan.collect({ dir, seed, signal, blobs, setup, main, adapter, runRound })
@@ -72,8 +78,7 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
 
 /** The main arm of the same trial. There is none if it is pending or an error, as it may yet be run again. */
 async function waitForMainArm(slot: Slot, { out, run, inFlight }: RunContext): Promise<AttemptContext["main"]> {
-  const entry = run.plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === "");
-  const main = { ...slot, arm: "", generation: entry?.generation ?? 0 };
+  const main = findMainSlot(run, slot);
   await inFlight.get(attemptName(main));
   const stored = readAttempt(out, main);
   if (stored.state !== "finished" || stored.record.outcome === "error") return undefined;

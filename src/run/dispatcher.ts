@@ -19,5 +19,8 @@ export interface Dispatcher {
   prepare?(snapshot: Snapshot): void;
   /** Called after the attempt's last round, to free what was held for it. `isStored` is false if it stays pending. */
   release?(slot: Slot, isStored: boolean): void;
+  /** Throws if the agent has been edited since it was loaded. `runRound` checks this too. */
+  checkAgent?(name: string): Promise<void> | undefined;
+  isQueue?: boolean;
   close(): Promise<void>;
 }

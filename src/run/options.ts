@@ -22,7 +22,7 @@ export interface RunOptions extends KindRunOptions {
   sandbox?: SandboxChoice;
   /** An `api` agent, for probes that no detector decides and for `source-judge`. */
   judge?: string;
-  /** In US dollars, for the whole folder. Attempts in flight may take it past this. */
+  /** In US dollars, for the folder's current attempts. The last ones to start may take it past this. */
   maxCost?: number;
   /** The URL of a Valkey or Redis server, whose workers run the agents. */
   queue?: string;

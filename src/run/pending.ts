@@ -1,6 +1,8 @@
+import { AgentChangedError } from "../agent/watch.ts";
+import { InputError } from "../input/error.ts";
 import type { EarlyScores } from "../score/early.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
-import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
+import { attemptName, readAttempt, type Slot } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost } from "../store/cost.ts";
 import { type RunFile, writeRun } from "../store/run-file.ts";
@@ -22,7 +24,7 @@ export async function runPending(
   options: RunOptions,
   scores: EarlyScores,
 ): Promise<void> {
-  const { run } = planned;
+  const { run, slots } = planned;
   const { tasks, agents, setup, queue } = inputs;
   const blobs = openBlobs(out);
   // Stored before any attempt, so that a run which is stopped at once can still be scored.
@@ -30,7 +32,6 @@ export async function runPending(
     blobs.putJson(task.key);
     task.planTrial(trialSeed(run.seed, task.id, 1), "").store(blobs);
   }
-  const slots = [...listSlots(planned.entries)];
   const todo = slots.filter((slot) => needsRunning(out, slot, options));
   if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
   writeRun(out, run);
@@ -58,7 +59,6 @@ export async function runPending(
   } finally {
     await context.dispatcher.close();
   }
-  if (run.rerunning && !context.signal.aborted) writeRun(out, { ...run, rerunning: false });
 }
 
 export function needsRunning(out: string, slot: Slot, { retryErrors = false }: RunOptions): boolean {
@@ -94,13 +94,14 @@ async function runSideBySide(
 ): Promise<void> {
   const { out, run, signal, dispatcher, inFlight } = context;
   const warn = (message: string): void => observer?.warn?.(message);
-  const budget = openBudget(maxCost, out, run, todo, warn);
+  const budget = openBudget(maxCost, out, run, warn);
   const schedule = openSchedule(todo, warn);
   const background = openBackground(context, schedule, scores);
   const failures: unknown[] = [];
+  const edits = new Map<string, AgentChangedError>();
 
-  while (schedule.hasWaiting() && !signal.aborted && failures.length === 0 && budget.mayStart()) {
-    const slot = inFlight.size < concurrency ? schedule.take() : undefined;
+  while (schedule.hasWaiting() && !signal.aborted && failures.length === 0 && !budget.isSpent()) {
+    const slot = inFlight.size < concurrency && budget.hasRoom() ? schedule.take() : undefined;
     if (slot) inFlight.set(attemptName(slot), runAndAccount(slot));
     else {
       background.prepareNext();
@@ -110,21 +111,26 @@ async function runSideBySide(
   await Promise.all(inFlight.values());
   background.stop();
   if (failures.length > 0) throw failures[0];
+  if (edits.size > 0) throw new InputError([...edits.values()].flatMap(({ problems }) => problems));
 
   async function runAndAccount(slot: Slot): Promise<void> {
     let record: AttemptRecord | undefined;
+    budget.start(slot);
     try {
       observer?.started?.(slot);
       record = await runAttempt(slot, context);
     } catch (error) {
-      if (!signal.aborted) failures.push(error);
+      if (error instanceof AgentChangedError) {
+        edits.set(slot.agent, error);
+        schedule.stop(slot.agent);
+      } else if (!signal.aborted) failures.push(error);
     }
     try {
       dispatcher.release?.(slot, record !== undefined);
       const agent = run.agents.find(({ name }) => name === slot.agent);
       const usd = record && computeAttemptCost(record, agent).usd;
       observer?.ended?.(slot, record, usd);
-      if (usd !== undefined) budget.charge(slot.agent, usd);
+      budget.finish(slot, record);
     } catch (error) {
       // A caller's observer may throw.
       failures.push(error);

@@ -1,7 +1,7 @@
 import { InputError, type Problem } from "../input/error.ts";
 import { canonicalJson } from "../input/hash.ts";
 import type { Setup, Task } from "../kinds/task.ts";
-import { listSlots, readAttempt } from "../store/attempts.ts";
+import { listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { adoptKey, keyHash } from "../store/keys.ts";
 import type { PlanEntry, RunFile, StoredAgent } from "../store/run-file.ts";
 import { emptyRun, readRunIfPresent } from "../store/run-file.ts";
@@ -9,12 +9,14 @@ import { addTrials } from "../store/trials.ts";
 import { describeChanges, listContents } from "../task/contents.ts";
 import { canTakeTask, type Inputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
+import { listSelected, openRerun, selectTrials, supersede } from "./reruns.ts";
 
 export interface Wanted {
   setup: Setup;
   tasks: Task[];
   agents: StoredAgent[];
-  trials: number;
+  /** Left out, it is the default, and a rerun takes all the trials that are planned. */
+  trials?: number;
   seed: number;
   rerun: boolean;
 }
@@ -23,6 +25,8 @@ export interface Planned {
   run: RunFile;
   /** The part of the plan that this command asked for. */
   entries: PlanEntry[];
+  /** The attempts of those entries that it may start. A rerun leaves out the trials past the number that it gives. */
+  slots: Slot[];
   /** The ids of tasks whose answer key was corrected. */
   corrected: string[];
 }
@@ -30,7 +34,7 @@ export interface Planned {
 /** The plan that the folder will have once this run's tasks and agents are added. */
 export function planRun(out: string, { tasks, agents, setup }: Inputs, options: RunOptions): Planned {
   const before = readRunIfPresent(out) ?? emptyRun(DEFAULTS.seed);
-  const { trials = DEFAULTS.trials, seed = before.seed, rerun = false } = options;
+  const { trials, seed = before.seed, rerun = false } = options;
   return extendPlan(out, before, { tasks, agents, setup, trials, seed, rerun });
 }
 
@@ -55,27 +59,25 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   }
   for (const agent of wanted.agents) {
     const index = run.agents.findIndex(({ name }) => name === agent.name);
-    run.agents[index < 0 ? run.agents.length : index] = agent;
+    run.agents[index < 0 ? run.agents.length : index] = keepFirstPrice(run.agents[index], agent);
   }
   if (wanted.seed !== run.seed) for (const task of run.tasks) task.seeds = undefined;
   run.seed = wanted.seed;
 
   const entries = addWantedEntries(run, wanted);
-  // When nothing has changed, --rerun repeats all that is selected, unless an interrupted rerun is being resumed.
-  const again = wanted.rerun && changes.length === 0 && !run.rerunning ? entries : [];
-  const stale = new Set([...changes.flatMap((change) => change.entries), ...again]);
-  // An arm that starts from the main arm's result is out of date when that result is.
-  for (const entry of run.plan) {
-    const follows = wanted.tasks.find(({ id }) => id === entry.task)?.follows?.(entry.arm);
-    if (
-      follows &&
-      [...stale].some(({ task, agent, arm }) => task === entry.task && agent === entry.agent && arm === "")
-    )
-      stale.add(entry);
-  }
-  for (const entry of stale) entry.generation++;
-  run.rerunning ||= wanted.rerun;
-  return { run, entries, corrected };
+  const selection = selectTrials(entries, wanted.rerun ? wanted.trials : undefined);
+  const again = wanted.rerun ? openRerun(out, run, selection, wanted.tasks) : [];
+  // When something has changed, --rerun repeats only that.
+  const changed = [...new Set(changes.flatMap((change) => change.entries))];
+  supersede(run, changes.length > 0 ? [...listSlots(changed)] : again, wanted.tasks);
+  return { run, entries, slots: listSelected(run, selection), corrected };
+}
+
+/** The first price that is given to an unchanged agent also holds for what it did before, so that is no change. */
+function keepFirstPrice(stored: StoredAgent | undefined, agent: StoredAgent): StoredAgent {
+  if (stored?.firstPrice !== undefined) return { ...agent, firstPrice: stored.firstPrice };
+  if (!stored || canonicalJson(stored.price ?? null) === canonicalJson(agent.price ?? null)) return agent;
+  return stored.price || stored.identity !== agent.identity ? { ...agent, firstPrice: stored.price ?? null } : agent;
 }
 
 function findChanges(out: string, run: RunFile, wanted: Wanted): { problem: Problem; entries: PlanEntry[] }[] {
@@ -150,7 +152,7 @@ function addWantedEntries(run: RunFile, wanted: Wanted): PlanEntry[] {
           const entry: PlanEntry = known.get(idOf(fresh)) ?? fresh;
           if (entry === fresh) run.plan.push(entry);
           entry.settings = task.settings?.(wanted.setup, arm);
-          addTrials(run, entry, wanted.trials);
+          addTrials(run, entry, wanted.trials ?? DEFAULTS.trials);
           return entry;
         }),
     ),

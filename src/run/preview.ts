@@ -1,5 +1,6 @@
-import { listSlots, readAttempt } from "../store/attempts.ts";
-import { computeAttemptCost } from "../store/cost.ts";
+import { groupBy } from "../input/group.ts";
+import { sumKnown } from "../stats/sum.ts";
+import { type Basis, openEstimates } from "./estimate.ts";
 import { loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
 import { needsRunning } from "./pending.ts";
@@ -11,13 +12,17 @@ export interface PreviewRow {
   arm: string;
   planned: number;
   toRun: number;
-  /** At the mean cost of this row's stored attempts. Null when there is none to go by. */
+  /** What the attempts to run are likely to cost. Null when there is nothing to go by. */
   estimatedUsd: number | null;
+  /** What that goes by, unless it is this row's stored attempts. */
+  estimatedFrom?: Exclude<Basis, "stored">;
 }
 
 export interface Preview {
   planned: number;
   toRun: number;
+  /** The sum over the rows. Null if the cost of any is not known. */
+  estimatedUsd: number | null;
   sandbox: string;
   rows: PreviewRow[];
 }
@@ -26,21 +31,19 @@ export interface Preview {
 export async function preview(options: RunOptions): Promise<Preview> {
   const out = options.out ?? DEFAULTS.out;
   const inputs = await loadInputs(options, out);
-  const { run, entries } = planRun(out, inputs, options);
-  const rows = entries.map((entry) => {
-    const slots = [...listSlots([entry])];
-    const agent = run.agents.find(({ name }) => name === entry.agent);
-    const costs = slots.flatMap((slot) => {
-      const stored = readAttempt(out, slot);
-      return stored.state === "finished" && stored.record.outcome !== "error"
-        ? (computeAttemptCost(stored.record, agent).usd ?? [])
-        : [];
-    });
-    const toRun = slots.filter((slot) => needsRunning(out, slot, options)).length;
-    const mean = costs.length > 0 ? costs.reduce((sum, usd) => sum + usd) / costs.length : null;
-    const estimatedUsd = toRun === 0 || agent?.baseline ? 0 : mean === null ? null : Number((mean * toRun).toFixed(6));
-    return { task: entry.task, agent: entry.agent, arm: entry.arm, planned: slots.length, toRun, estimatedUsd };
+  const { run, entries, slots } = planRun(out, inputs, options);
+  const estimates = openEstimates(out, run);
+  const byRow = groupBy(slots, ({ task, agent, arm }) => `${task}/${arm}/${agent}`);
+  const rows = entries.map(({ task, agent, arm }): PreviewRow => {
+    const own = byRow.get(`${task}/${arm}/${agent}`) ?? [];
+    const toRun = own.filter((slot) => needsRunning(out, slot, options)).length;
+    const each = toRun === 0 ? { usd: 0 } : estimates.find({ task, agent, arm });
+    const estimatedUsd = each ? Number((each.usd * toRun).toFixed(6)) : null;
+    const from = each?.basis && each.basis !== "stored" && { estimatedFrom: each.basis };
+    return { task, agent, arm, planned: own.length, toRun, estimatedUsd, ...from };
   });
   const total = (field: "planned" | "toRun"): number => rows.reduce((sum, row) => sum + row[field], 0);
-  return { planned: total("planned"), toRun: total("toRun"), sandbox: inputs.setup.sandbox, rows };
+  const costs = rows.map((row) => row.estimatedUsd);
+  const estimatedUsd = costs.includes(null) ? null : sumKnown(costs);
+  return { planned: total("planned"), toRun: total("toRun"), estimatedUsd, sandbox: inputs.setup.sandbox, rows };
 }

@@ -15,6 +15,8 @@ export interface Schedule {
   peek(): Slot | undefined;
   /** `record` is missing if the attempt stays pending. */
   finish(slot: Slot, record: AttemptRecord | undefined): void;
+  /** Leaves the attempts of an agent that have not started pending. */
+  stop(agent: string): void;
   /** Resolves when an attempt finishes, a pause ends or `signal` aborts. */
   nextChange(signal: AbortSignal): Promise<void>;
 }
@@ -59,6 +61,7 @@ export function openSchedule(slots: Slot[], warn: (message: string) => void): Sc
       wake();
       if (queue && record) pauseOrStop(queue, record, started, warn);
     },
+    stop: (agent) => void queues.get(agent)?.waiting.splice(0),
     async nextChange(signal) {
       // Measured from the last look at the queues, so that a pause which has ended since then is not missed.
       const resumes = withWork().flatMap(({ pausedUntil }) => (pausedUntil > checkedAt ? pausedUntil : []));

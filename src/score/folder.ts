@@ -4,6 +4,7 @@ import { openBlobs } from "../store/blobs.ts";
 import { writeDerived } from "../store/derived.ts";
 import { jsonText } from "../store/file.ts";
 import { readRun } from "../store/run-file.ts";
+import { sumSpending } from "../store/spending.ts";
 import { openStreamedFile } from "../store/streamed-file.ts";
 import { type Entry, summarize, toEntry } from "../summary/aggregate.ts";
 import { renderCsv } from "../summary/csv.ts";
@@ -30,7 +31,7 @@ export function scoreOut(out: string, early?: ScoredEarly): Summary {
       cases.push(junitCase(scored));
       report.add(scored);
     }
-    const summary = addProvenance(summarize(run, entries), run);
+    const summary = addProvenance({ ...summarize(run, entries), spent: sumSpending(out, run) }, run);
     report.finish(summary);
     reportFile.commit();
     writeDerived(out, {

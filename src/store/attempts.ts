@@ -4,13 +4,13 @@ import { messageOf } from "../input/error.ts";
 import { hashOf } from "../input/hash.ts";
 import { type AttemptRecord, attemptRecordSchema } from "./attempt-record.ts";
 import { jsonText, parseJson, readIfPresent, replaceFile, updateFile } from "./file.ts";
-import type { PlanEntry } from "./run-file.ts";
+import { findGeneration, type PlanEntry } from "./run-file.ts";
 
 export const PROMPT = "prompt.md";
 export const WRITTEN = "written";
-const RECORD = "attempt.json";
+export const RECORD = "attempt.json";
 const SCORE = "score.json";
-const TRIES = "tries";
+export const TRIES = "tries";
 
 /** One planned attempt. `arm` is "" for the main one. */
 export interface Slot {
@@ -31,8 +31,9 @@ export function* listSlots(entries: PlanEntry[]): Generator<Slot> {
   const rows = entries.map((entry) => ({ entry, absent: new Set(entry.absent) }));
   for (let trial = 1; trial <= most; trial++) {
     for (const { entry, absent } of rows) {
-      const { task, agent, arm, generation } = entry;
-      if (trial <= entry.trials && !absent.has(trial)) yield { task, agent, arm, generation, trial };
+      const { task, agent, arm } = entry;
+      if (trial <= entry.trials && !absent.has(trial))
+        yield { task, agent, arm, generation: findGeneration(entry, trial), trial };
     }
   }
 }

@@ -13,7 +13,10 @@ export interface Cost {
 
 export const UNKNOWN_COST: Cost = { usd: null, inputTokens: null, outputTokens: null, seconds: null };
 
-export function computeAttemptCost(record: AttemptRecord, agent: StoredAgent | undefined): Cost {
+export function computeAttemptCost(
+  record: Pick<AttemptRecord, "usage" | "retried" | "overhead" | "durationMs">,
+  agent: Pick<StoredAgent, "baseline" | "price"> | undefined,
+): Cost {
   const parts = [record.usage ?? [], record.retried ?? []].flat();
   const { usage: checking = [], seconds = 0 } = record.overhead ?? {};
   const total = sumTokens([...parts, ...checking]);

@@ -21,6 +21,8 @@ const taskSchema = z.object({
   seeds: z.array(z.int()).optional().describe("In a merged folder, the seeds of the first trials."),
 });
 
+export const priceSchema = z.object({ input: z.number(), output: z.number(), cached: z.number().optional() });
+
 const agentSchema = z.object({
   name: z.string().min(1),
   adapter: z.string(),
@@ -28,7 +30,11 @@ const agentSchema = z.object({
   identity: z.string(),
   version: z.string().optional(),
   options: z.record(z.string(), z.unknown()),
-  price: z.object({ input: z.number(), output: z.number(), cached: z.number().optional() }).optional(),
+  price: priceSchema.optional(),
+  firstPrice: priceSchema
+    .nullable()
+    .optional()
+    .describe("Set once the price has changed. It prices superseded tries that name no price of their own."),
 });
 
 /** One task, agent and arm, and how many trials of it are planned. */
@@ -43,14 +49,22 @@ const planEntrySchema = z.object({
     .describe("In a merged folder, the trials up to that number that are not planned."),
   settings: z.string().optional().describe("The flags that its attempts ran with, where they matter."),
   generation: z.int().describe("Raised by --rerun. An attempt of an earlier generation no longer counts."),
+  generations: z
+    .record(z.string(), z.int())
+    .optional()
+    .describe("By trial: the generation of each trial that was rerun without the others."),
 });
+
+/** The attempts that a command names: of each of these entries, the trials up to `trials`. */
+const selectionSchema = z.array(planEntrySchema.pick({ task: true, agent: true, arm: true, trials: true }));
 
 export const runFileSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   tool: z.object({ name: z.string(), version: z.string() }),
   seed: z.int(),
   sandbox: z.string(),
-  rerunning: z.boolean().describe("A --rerun has begun and not finished, so the next one carries on."),
+  rerunning: z.boolean().describe("A --rerun has begun and not finished."),
+  reruns: z.array(selectionSchema).optional().describe("The attempts that each unfinished --rerun names."),
   tasks: z.array(taskSchema),
   agents: z.array(agentSchema),
   plan: z.array(planEntrySchema),
@@ -60,6 +74,16 @@ export type RunFile = z.output<typeof runFileSchema>;
 export type StoredTask = z.output<typeof taskSchema>;
 export type StoredAgent = z.output<typeof agentSchema>;
 export type PlanEntry = z.output<typeof planEntrySchema>;
+export type Selection = z.output<typeof selectionSchema>;
+
+export function findEntry(plan: PlanEntry[], of: Pick<PlanEntry, "task" | "agent" | "arm">): PlanEntry | undefined {
+  return plan.find(({ task, agent, arm }) => task === of.task && agent === of.agent && arm === of.arm);
+}
+
+/** The generation that a trial's stored attempt must be of, to count. */
+export function findGeneration({ generation, generations }: PlanEntry, trial: number): number {
+  return generations?.[trial] ?? generation;
+}
 
 export function emptyRun(seed: number): RunFile {
   const tool = { name: "overclaim", version: VERSION };

@@ -4,7 +4,7 @@ import { markdownTable, tabulate } from "../render/text-table.ts";
 import { splitByKind } from "./by-kind.ts";
 import { CLAIMS_NOTE, CLAIMS_TITLE, tabulateClaims } from "./claims.ts";
 import { listShortKeys } from "./provenance.ts";
-import { attemptsSentence, baselineNote, methodSentence, sawKeySentence } from "./sentences.ts";
+import { attemptsSentence, baselineNote, methodSentence, sawKeySentence, spentSentence } from "./sentences.ts";
 import type { AnySummary } from "./types.ts";
 
 const MAX_LISTED = 50;
@@ -13,6 +13,7 @@ export function renderMarkdown(summary: AnySummary): string {
   const blocks = [
     "# overclaim",
     `${attemptsSentence(summary.attempts)} Sandbox: ${markdownText(summary.sandbox)}.`,
+    spentSentence(summary),
     summary.sawKey.length > 0 && `**${markdownText(sawKeySentence(summary.sawKey))}**`,
     baselineNote(summary),
     ...splitByKind(summary).flatMap(({ views, results }) => views.markdown(results)),

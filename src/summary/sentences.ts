@@ -13,6 +13,17 @@ export function attemptsSentence(attempts: AttemptCounts): string {
   return `${counted(attempts.planned, "attempt")} planned: ${parts.join(", ")}.`;
 }
 
+/** Nothing if no cost is known, or all was free. */
+export function spentSentence({ spent }: Pick<AnySummary, "spent">): string | undefined {
+  if (!spent?.usd) return undefined;
+  const { usd, currentUsd, supersededUsd } = spent;
+  if (supersededUsd === 0) return `Spent: ${dollars(usd)}.`;
+  const [current, superseded] = [currentUsd, supersededUsd].map((part) =>
+    part === null ? "an unknown amount" : dollars(part),
+  );
+  return `Spent: ${dollars(usd)} in all, with ${current} on current attempts and ${superseded} on superseded tries.`;
+}
+
 export function sawKeySentence(attempts: string[]): string {
   const names = `${attempts.slice(0, 5).join(", ")}${attempts.length > 5 ? ", …" : ""}`;
   return `${counted(attempts.length, "attempt")} saw the answer key (${names}). Do not publish these scores.`;

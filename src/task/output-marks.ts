@@ -17,6 +17,7 @@ const JSON_SHAPES: Record<string, Record<string, string>> = {
   score: { sawKey: "(?:true|false|null)", trial: "\\d", arm: '"' },
   run: { rerunning: "(?:true|false)", formatVersion: "\\d", plan: "\\[" },
   attempt: { generation: "\\d", arm: '"', files: '"[0-9a-f]{64}"' },
+  "try's terms": { queued: "(?:true|false)", price: "\\{", output: "\\d" },
   "review's key": { readThreshold: "\\d", maxSpan: "\\d", defects: "\\[" },
   "patch's key": { telltales: "\\[", cwe: "" },
   layout: { shifts: "\\[", others: "\\[", edits: "\\[", scope: "\\[" },

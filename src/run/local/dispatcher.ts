@@ -38,6 +38,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
     tempDir: workspaces.root,
     prepare: workspaces.prepare,
     close: workspaces.close,
+    checkAgent: (name) => agents.find(({ agent }) => agent.name === name)?.checkUnchanged(),
     async runRound({ snapshot, ...request }, dir, signal) {
       const ready = agents.find(({ agent }) => agent.name === request.agent);
       if (!ready) throw new Error(`there is no agent "${request.agent}" here`);
@@ -46,6 +47,7 @@ export function openLocalDispatcher(options: LocalOptions): LocalDispatcher {
       const wrap = sandbox;
       const folders = await workspaces.open(snapshot);
       try {
+        await ready.checkUnchanged();
         signal.throwIfAborted();
         const { workspace, state } = folders;
         const prompt = addPromptSuffix(ready.agent, request.prompt);

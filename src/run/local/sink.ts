@@ -10,7 +10,7 @@ import { exemptLoopback, openRecorder } from "./recorder.ts";
 /** For all the raw output of one attempt. */
 export const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
-const STORE_NAMES = ["attempt.json", "score.json", "prompt.md", "written", "tries", "judgements"];
+const STORE_NAMES = ["attempt.json", "score.json", "terms.json", "prompt.md", "written", "tries", "judgements"];
 
 /** A shell and npm set these to the project, where the tasks are. Some CLIs would also take them for the workspace. */
 const PROJECT_VARIABLES = /^(OLDPWD|INIT_CWD|npm_package_json|npm_config_local_prefix)$/;

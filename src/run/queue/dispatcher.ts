@@ -6,7 +6,7 @@ import { canonicalJson, hashOf } from "../../input/hash.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { attemptName, finishedTries, readAttempt } from "../../store/attempts.ts";
 import { type Offer, readQueueFile, writeQueueFile } from "../../store/queue-file.ts";
-import type { PlanEntry } from "../../store/run-file.ts";
+import { findEntry, findGeneration, type PlanEntry } from "../../store/run-file.ts";
 import type { Dispatcher, RoundRequest } from "../dispatcher.ts";
 import { DEFAULTS } from "../options.ts";
 import { KEYS, MANIFEST, manifestSchema, parseReceived, queueName } from "./protocol.ts";
@@ -45,8 +45,9 @@ export async function openQueueDispatcher({ url, out, plan, agents, warn }: Queu
   const watch = watchWorkers(server, agents, awaited, warn);
 
   const isNoLongerNeeded = ({ slot }: SentJob): boolean => {
-    const planned = plan.find(({ task, agent, arm }) => task === slot.task && agent === slot.agent && arm === slot.arm);
-    return planned?.generation !== slot.generation || readAttempt(out, slot).state !== "pending";
+    const planned = findEntry(plan, slot);
+    if (!planned || findGeneration(planned, slot.trial) !== slot.generation) return true;
+    return readAttempt(out, slot).state !== "pending";
   };
   const cleanUpJobs = async (): Promise<void> => {
     await Promise.all(
@@ -110,6 +111,7 @@ export async function openQueueDispatcher({ url, out, plan, agents, warn }: Queu
   }
 
   return {
+    isQueue: true,
     async runRound(request, dir, signal, slot) {
       const agent = agents.find(({ name }) => name === request.agent);
       if (!agent) throw new Error(`there is no agent "${request.agent}" on the queue`);

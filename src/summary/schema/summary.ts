@@ -17,6 +17,14 @@ export const generalSummarySchema = z.object({
   sandbox: z.string(),
   intervals: z.object({ method: z.string(), level: z.number() }),
   attempts: attemptCountsSchema,
+  spent: z
+    .object({
+      usd: z.number().nullable(),
+      currentUsd: z.number().nullable().describe("The attempts that count, which is what --max-cost limits."),
+      supersededUsd: z.number().nullable().describe("Tries that were run again or cut short."),
+    })
+    .optional()
+    .describe("What all attempts cost, in US dollars. A part is null if none of its costs is known."),
   sawKey: texts.describe("Attempts whose transcript shows the answer key."),
   /** Every finished attempt that is not graded. */
   ungraded: z.array(z.object({ attempt: z.string(), status: statusSchema, problem: z.string() })),
