@@ -1,7 +1,8 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { AttemptContext, Setup, Task } from "../kinds/task.ts";
 import { deriveSeed } from "../stats/random.ts";
-import type { AttemptRecord } from "../store/attempt-record.ts";
+import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
 import type { RunFile } from "../store/run-file.ts";
@@ -64,11 +65,13 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
     : await runRound(plan.snapshot, plan.prompt);
 
   const record: AttemptRecord = {
+    id: randomUUID(),
     ...slot,
     seed,
     defects: plan.defects,
     files: layoutHash,
     ...collected,
+    ...(main && { follows: identifyAttempt(main.record) }),
     ...(retried.length > 0 && { retried }),
     ...(agent?.options.report === "prose" && { report: "prose" }),
   };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { canonicalJson, hashOf } from "../input/hash.ts";
 
 const usageSchema = z.object({
   inputTokens: z.number(),
@@ -32,6 +33,7 @@ export const roundSchema = z.object({
 });
 
 export const attemptRecordSchema = roundSchema.extend({
+  id: z.string().optional().describe("Random, or for an import derived from the session. A copy keeps it."),
   task: z.string(),
   agent: z.string(),
   trial: z.int(),
@@ -48,7 +50,22 @@ export const attemptRecordSchema = roundSchema.extend({
   report: z.literal("prose").optional().describe("The agent answers in prose, whatever the task says."),
   source: z.object({ name: z.string(), id: z.string() }).optional().describe("The file that it was imported from."),
   detail: z.unknown().optional().describe("What the task's kind collected."),
+  follows: z.string().optional().describe("The id of the main arm's attempt, if this one went on from it."),
+  hashes: z.record(innerPathSchema, z.string()).optional().describe("The SHA-256 of each file of raw output."),
 });
 
 export type Round = z.output<typeof roundSchema>;
 export type AttemptRecord = z.output<typeof attemptRecordSchema>;
+
+/** The same for every copy of an attempt, whatever its trial's number, and different for attempts started separately. */
+export function identifyAttempt(record: AttemptRecord): string {
+  if (record.id !== undefined) return record.id;
+  // A record with no id is told apart by its start and its workspace's random name. A repair arm has those in `detail`.
+  const { task, agent, arm, seed, startedAt, durationMs, workspace, source, detail } = record;
+  const facts = source
+    ? { task, source: source.id }
+    : { task, agent, arm, seed, startedAt, durationMs, workspace, detail };
+  // The folder of a round holds the trial's number.
+  const text = JSON.stringify(facts, (key, value: unknown) => (key === "folder" ? undefined : value));
+  return hashOf(canonicalJson(JSON.parse(text))).slice(0, 32);
+}

@@ -5,6 +5,7 @@ import { hashOf } from "../input/hash.ts";
 import { type AttemptRecord, attemptRecordSchema } from "./attempt-record.ts";
 import { jsonText, parseJson, readIfPresent, replaceFile, updateFile } from "./file.ts";
 import { findGeneration, type PlanEntry } from "./run-file.ts";
+import { hashRawOutput } from "./seal.ts";
 
 export const PROMPT = "prompt.md";
 export const WRITTEN = "written";
@@ -87,9 +88,10 @@ export function finishedTries(out: string, slot: Slot): number {
   return existsSync(tries) ? readdirSync(tries).filter((name) => existsSync(join(tries, name, RECORD))).length : 0;
 }
 
-/** Marks the attempt finished. */
+/** Marks the attempt finished, and seals its raw output. A record that has hashes keeps them. */
 export function finishAttempt(out: string, record: AttemptRecord): void {
-  replaceFile(join(attemptDir(out, record), RECORD), jsonText(record));
+  const dir = attemptDir(out, record);
+  replaceFile(join(dir, RECORD), jsonText({ ...record, hashes: record.hashes ?? hashRawOutput(dir) }));
 }
 
 export function writeScore(out: string, slot: Slot, score: object): void {
