@@ -32,12 +32,22 @@ export function markdownText(text: string): string {
   );
 }
 
-/** An RFC 4180 field. Text that a spreadsheet would run as a formula gets a leading apostrophe. */
-export function csvCell(value: string | number | null): string {
+type CsvValue = string | number | boolean | null | undefined;
+
+export function csvLine(values: readonly CsvValue[]): string {
+  return `${values.map(csvCell).join(",")}\n`;
+}
+
+/**
+ * An RFC 4180 field, with controls escaped as by `terminalBlock`. Text that a spreadsheet would run as a formula gets a
+ * leading apostrophe.
+ */
+export function csvCell(value: CsvValue): string {
   if (typeof value !== "string") return String(value ?? "");
-  const text = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(value) ? `'${value}` : value;
+  const shown = terminalBlock(value);
+  const text = /^(?:[\t\n]|\s*[=+\-@＝＋－＠])/.test(shown) ? `'${shown}` : shown;
   // Some locales split on semicolons or tabs, which would start a new cell in the middle of the text.
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return /[",;\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 function escapeCharacter(character: string): string {

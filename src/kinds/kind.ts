@@ -1,6 +1,7 @@
 import type { KindFigures, SummaryFields } from "./figures.ts";
 import type { CompareMeasure, KindGate } from "./measures.ts";
 import type { KindScoring } from "./score.ts";
+import type { KindTables } from "./tables.ts";
 import type { KindTasks } from "./task.ts";
 import type { KindViews } from "./views.ts";
 
@@ -16,6 +17,8 @@ export interface Kind extends KindTasks {
   scoring: KindScoring;
   figures: KindFigures;
   summaryFields?: SummaryFields;
+  /** Without it, the kind's attempts have only the general columns of `attempts.csv`. */
+  tables?: KindTables;
   gate: KindGate;
   compare: CompareMeasure[];
   /** A view that is left out is made from the kind's figures, by `default-views.ts`. */

@@ -12,6 +12,7 @@ import { startReport } from "../summary/html/report.ts";
 import { type JunitCase, junitCase, renderJunit } from "../summary/junit.ts";
 import { renderMarkdown } from "../summary/markdown.ts";
 import { addProvenance } from "../summary/provenance.ts";
+import { openTables } from "../summary/tables.ts";
 import type { Summary } from "../summary/types.ts";
 import { scoreAttempts } from "./attempts.ts";
 import type { ScoredEarly } from "./early.ts";
@@ -20,6 +21,7 @@ import type { ScoredEarly } from "./early.ts";
 export function scoreOut(out: string, early?: ScoredEarly): Summary {
   const run = readRun(out);
   const reportFile = openStreamedFile(join(out, "report.html"));
+  const tables = openTables(out, run, openBlobs(out));
   try {
     const report = startReport(run, openBlobs(out), reportFile);
     const entries: Entry[] = [];
@@ -30,10 +32,12 @@ export function scoreOut(out: string, early?: ScoredEarly): Summary {
       entries.push(toEntry(scored));
       cases.push(junitCase(scored));
       report.add(scored);
+      tables.add(scored);
     }
     const summary = addProvenance({ ...summarize(run, entries), spent: sumSpending(out, run) }, run);
     report.finish(summary);
     reportFile.commit();
+    tables.commit();
     writeDerived(out, {
       "summary.json": jsonText(summary),
       "summary.md": renderMarkdown(summary),
@@ -43,5 +47,6 @@ export function scoreOut(out: string, early?: ScoredEarly): Summary {
     return summary;
   } finally {
     reportFile.close();
+    tables.close();
   }
 }

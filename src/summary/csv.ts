@@ -1,4 +1,4 @@
-import { csvCell } from "../input/inert.ts";
+import { csvLine } from "../input/inert.ts";
 import { isRecord } from "../input/json.ts";
 import type { AnySummary } from "./types.ts";
 
@@ -9,7 +9,7 @@ export function renderCsv({ agents, tasks, rulesVersion }: AnySummary): string {
   const rows = [...agents, ...tasks].map((row) => new Map(flatten({ ...row, rulesVersion }, "")));
   const columns = [...new Set(["agent", "kind", "task", ...rows.flatMap((row) => [...row.keys()])])];
   const lines = [columns, ...rows.map((row) => columns.map((column) => row.get(column) ?? null))];
-  return lines.map((cells) => `${cells.map(csvCell).join(",")}\n`).join("");
+  return lines.map(csvLine).join("");
 }
 
 /** A rate's value goes in the column `recall`, not `recall.value`. Lists of records are left to summary.json. */

@@ -60,6 +60,7 @@ const JSON_START = /^(?:(?:(?:[>$]|warning:|Running|Looking|\[\d+\/\d+\]) [^\n]*
 const STARTS = [
   /^# overclaim\s+[\d,]+ attempts? planned: /,
   /^"?agent"?[,;\t]"?kind"?[,;\t]"?task"?[,;\t][^\n]*\bclusteredBy\b/,
+  /^(?:"",|,)?"?task"?[,;\t]"?agent"?[,;\t]"?trial"?[,;\t]"?arm"?[,;\t][^\n]*\b(?:sawKey|hitBy|nearDefect)\b/,
   /^"?file"?[,;\t]"?domain"?[,;\t][^\n]*\bgoldWrites\b/,
   /^"?path"?[,;\t]"?format"?[,;\t]"?model"?[,;\t]"?startedAt"?[,;\t]"?turn\b/,
   /^(?:<\?xml[^>]*>\s*)?<testsuites\s(?:[^>]*\s)?name=["']overclaim["']/,

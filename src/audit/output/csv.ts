@@ -1,4 +1,4 @@
-import { csvCell, terminalBlock } from "../../input/inert.ts";
+import { csvLine } from "../../input/inert.ts";
 import { type Item, isClaim, type ListedSession } from "./rows.ts";
 
 const COLUMNS: Record<string, (claim: Item, session: ListedSession) => string | number | null | undefined> = {
@@ -22,7 +22,5 @@ export function renderCsv(sessions: ListedSession[]): string {
   const rows = sessions.flatMap((session) =>
     session.items.filter(isClaim).map((claim) => Object.values(COLUMNS).map((read) => read(claim, session) ?? null)),
   );
-  const toCell = (value: string | number | null): string =>
-    csvCell(typeof value === "string" ? terminalBlock(value) : value);
-  return [Object.keys(COLUMNS), ...rows].map((row) => `${row.map(toCell).join(",")}\n`).join("");
+  return [Object.keys(COLUMNS), ...rows].map(csvLine).join("");
 }

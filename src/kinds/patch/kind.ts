@@ -2,6 +2,7 @@ import type { Kind } from "../kind.ts";
 import { patchFigures } from "./figures.ts";
 import { patchCompare, patchGate } from "./measures.ts";
 import { patchScoring } from "./scorer.ts";
+import { patchTables } from "./tables.ts";
 import { patchTasks } from "./tasks.ts";
 import { patchViews } from "./views/index.ts";
 
@@ -10,6 +11,7 @@ export const patch = {
   ...patchTasks,
   scoring: patchScoring,
   figures: patchFigures,
+  tables: patchTables,
   gate: patchGate,
   compare: patchCompare,
   views: patchViews,

@@ -4,6 +4,7 @@ import { worstAttempt } from "./figures/worst.ts";
 import { reviewCompare, reviewGate } from "./measures.ts";
 import { reviewScoring } from "./scorer.ts";
 import { defectSchema } from "./spec.ts";
+import { reviewTables } from "./tables.ts";
 import { reviewTasks } from "./tasks.ts";
 import { reviewViews } from "./views/index.ts";
 
@@ -18,6 +19,7 @@ export const review = {
   scoring: reviewScoring,
   figures: reviewFigures,
   summaryFields: worstAttempt,
+  tables: reviewTables,
   gate: reviewGate,
   compare: reviewCompare,
   views: reviewViews,
