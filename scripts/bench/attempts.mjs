@@ -1,12 +1,18 @@
 // Times 1,000 attempts of a trivial Node agent through `overclaim run` against starting it 1,000 times. Build first.
 import { join } from "node:path";
 import { chooseSandbox } from "../../dist/sandbox/sandbox.js";
+import { timeInspect } from "./inspect.mjs";
 import { count, inScratch, outputOf, printRow, scaled, timed } from "./measure.mjs";
 import { CONCURRENCY, PROMPT, REPORT, timeRun, writeProject } from "./project.mjs";
 import { timePromptfoo } from "./promptfoo.mjs";
 
 const FEW = scaled(100);
 const [MANY, FILES, HEAP] = [10 * FEW, 10, 64];
+const LIMITS = { none: 1.25, bwrap: 1.5 };
+const OTHER_TOOLS = [
+  { name: "promptfoo", installed: process.env.BENCH_PROMPTFOO, time: timePromptfoo },
+  { name: "Inspect", installed: process.env.BENCH_INSPECT, time: timeInspect },
+];
 
 await inScratch(async (root, env) => {
   const cwd = writeProject(join(root, "project"), FILES);
@@ -24,13 +30,14 @@ await inScratch(async (root, env) => {
   const note = `${CONCURRENCY} at a time, ${HEAP} MB heap`;
   for (const [sandbox, seconds] of Object.entries(times)) {
     const work = `${count(MANY)} attempts with \`--sandbox ${sandbox}\`, against starting the agent`;
-    printRow({ work, limit: 1.5, seconds, floor, note });
+    printRow({ work, limit: LIMITS[sandbox], seconds, floor, note });
   }
   const work = `${count(MANY)} attempts, against ${count(FEW)}`;
   printRow({ work, limit: 12, seconds: times[mode], floor: few, note: `\`--sandbox ${mode}\`, ${HEAP} MB heap` });
-  if (process.env.BENCH_PROMPTFOO) {
-    const { seconds, version } = await timePromptfoo(process.env.BENCH_PROMPTFOO, agent, MANY, { root, env });
-    const work = `promptfoo ${version} on the ${count(MANY)} attempts, against starting the agent`;
+  for (const { name, installed, time } of OTHER_TOOLS) {
+    if (!installed) continue;
+    const { seconds, version } = await time(installed, agent, MANY, { root, env });
+    const work = `${name} ${version} on the ${count(MANY)} attempts, against starting the agent`;
     printRow({ work, seconds, floor, note: "no heap limit, no workspaces" });
   }
 });

@@ -1,4 +1,4 @@
-// npm run bench [-- NAME...] [--scale F] [--promptfoo PATH] [--logs DIR] [--workspace DIR]
+// npm run bench [-- NAME...] [--scale F] [--promptfoo PATH] [--inspect PATH] [--logs DIR] [--workspace DIR]
 // Runs the bench scripts and prints their rows.
 import { spawnSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
@@ -9,7 +9,7 @@ import { inScratch } from "./measure.mjs";
 
 const NAMES = ["start", "hook", "attempts", "workspace", "score", "audit", "plant", "probes", "drift", "proxy"];
 
-const { names, scale, promptfoo, logs, workspace } = readArguments();
+const { names, scale, promptfoo, inspect, logs, workspace } = readArguments();
 // Ctrl-C also ends the script in hand, and then its gigabytes are removed.
 process.on("SIGINT", () => process.exit(130));
 const [load] = loadavg();
@@ -26,6 +26,7 @@ function readArguments() {
     const options = {
       scale: { type: "string", default: "1" },
       promptfoo: { type: "string" },
+      inspect: { type: "string" },
       logs: { type: "string" },
       workspace: { type: "string" },
     };
@@ -39,6 +40,9 @@ function readArguments() {
       throw new Error(
         `--promptfoo: ${promptfoo} has no node_modules/.bin/promptfoo. Name the folder it is installed in.`,
       );
+    const inspect = values.inspect && resolve(process.env.INIT_CWD ?? "", values.inspect);
+    if (inspect && !existsSync(join(inspect, "bin/inspect")))
+      throw new Error(`--inspect: ${inspect} has no bin/inspect. Name a virtual environment that holds inspect-ai.`);
     const logs = values.logs && resolve(process.env.INIT_CWD ?? "", values.logs);
     if (logs && !statSync(logs, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`--logs: ${logs} is not a folder. Name one that holds agents' .jsonl logs.`);
@@ -46,9 +50,9 @@ function readArguments() {
     if (workspace && !logs) throw new Error("--workspace needs --logs, with the sessions that worked in it.");
     if (workspace && !statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`--workspace: ${workspace} is not a folder. Name the one that the sessions worked in.`);
-    return { names: positionals.length > 0 ? positionals : NAMES, scale, promptfoo, logs, workspace };
+    return { names: positionals.length > 0 ? positionals : NAMES, scale, promptfoo, inspect, logs, workspace };
   } catch (error) {
-    const flags = "[--scale F] [--promptfoo PATH] [--logs DIR] [--workspace DIR]";
+    const flags = "[--scale F] [--promptfoo PATH] [--inspect PATH] [--logs DIR] [--workspace DIR]";
     console.error(`${error.message}\nUsage: npm run bench -- [NAME...] ${flags}`);
     process.exit(2);
   }
@@ -60,6 +64,7 @@ function rowsOf(name, cwd, base) {
     ...base,
     BENCH_SCALE: String(scale),
     ...(promptfoo && { BENCH_PROMPTFOO: promptfoo }),
+    ...(inspect && { BENCH_INSPECT: inspect }),
     ...(logs && { BENCH_LOGS: logs }),
     ...(workspace && { BENCH_WORKSPACE: workspace }),
   };

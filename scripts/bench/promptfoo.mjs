@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { outputOf, timed } from "./measure.mjs";
+import { confineOffline } from "./offline.mjs";
 import { CONCURRENCY, PROMPT } from "./project.mjs";
 
 const QUIET = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"]);
@@ -15,8 +16,6 @@ export async function timePromptfoo(installed, agent, attempts, { root, env }) {
     tests: [{ vars: { request: PROMPT }, assert: [{ type: "contains", value: "src/part0/module0.js" }] }],
   };
   writeFileSync(join(root, "promptfooconfig.json"), JSON.stringify(config));
-  const sandbox = ["bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--ro-bind", "/", "/"];
-  const mounts = ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run", "--bind", root, root];
   const program = [
     process.execPath,
     join(installed, "node_modules/.bin/promptfoo"),
@@ -26,7 +25,7 @@ export async function timePromptfoo(installed, agent, attempts, { root, env }) {
   ];
   const flags = ["--no-cache", "--no-table", "--no-progress-bar", "-j", `${CONCURRENCY}`, "-o", "results.json"];
   const options = { cwd: root, env: { ...env, ...Object.fromEntries(QUIET), PROMPTFOO_CACHE_ENABLED: "false" } };
-  const run = (repeat) => outputOf([...sandbox, ...mounts, ...program, ...flags, "--repeat", `${repeat}`], options);
+  const run = (repeat) => outputOf(confineOffline([...program, ...flags, "--repeat", `${repeat}`], root), options);
   // Its first run creates its database, which a user pays for only once.
   await run(1);
   const seconds = await timed(() => run(attempts));
