@@ -31,6 +31,7 @@ export type {
 } from "./drift/types.ts";
 export type { PatchScore } from "./kinds/patch/score-schema.ts";
 export type { ReviewScore } from "./kinds/review/score-schema.ts";
+export { type MergeOptions, merge } from "./run/merge/merge.ts";
 export type { Observer } from "./run/options.ts";
 export { run } from "./run/run.ts";
 export { compare } from "./score/compare.ts";

@@ -49,6 +49,13 @@ export const COMMANDS: CommandRow[] = [
     load: () => import("./triage.ts"),
   },
   {
+    name: "merge",
+    group: "run",
+    summary: "Join output folders from several machines or days",
+    example: "merge monday tuesday --out week",
+    load: () => import("./merge.ts"),
+  },
+  {
     name: "list",
     group: "run",
     summary: "List the tasks, and which agents are installed",

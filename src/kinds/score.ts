@@ -50,6 +50,12 @@ export interface KindScoring<S extends Score = Score> {
   schema: z.ZodType<S>;
   /** Parses one task's stored answer key, and returns the scorer of its attempts. That reads nothing but `out/`. */
   openScorer(key: unknown, blobs: Blobs, context: ScoringContext): Scorer<S>;
+  /** For a kind with arms that start from the main arm's attempt, and read its output where it lies. */
+  mainLink?: {
+    exists(record: AttemptRecord): boolean;
+    /** The record's `detail`, once the main attempt is in `folder`, which is relative to this attempt's. */
+    update(record: AttemptRecord, folder: string): unknown;
+  };
   /** The kind's fields for an attempt that cannot be read. */
   blank(): Omit<Grade<S>, "status" | "problem">;
   /** For a kind whose tasks hold defects: which of them the attempt hit. */

@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalJson, hashOf } from "../input/hash.ts";
 import { readIfPresent, replaceFile } from "./file.ts";
@@ -39,6 +39,15 @@ export function openBlobs(out: string): Blobs {
     putJson: (value) => put(canonicalJson(value)),
     getJson: (hash) => JSON.parse(get(hash).toString()),
   };
+}
+
+/** Copies the intact blobs of one output folder to another. One that is damaged may be whole in another source. */
+export function copyBlobs(from: string, to: string): void {
+  const [dir, blobs] = [join(from, "blobs"), openBlobs(to)];
+  for (const hash of existsSync(dir) ? readdirSync(dir) : []) {
+    const content = readVerified(join(dir, hash), hash);
+    if (content) blobs.put(content);
+  }
 }
 
 /** The file's content, if it has this hash. Git and some archivers convert line endings, so LF and CRLF are tried too. */

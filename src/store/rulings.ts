@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { InputError, tryOrUndefined } from "../input/error.ts";
+import { groupBy } from "../input/group.ts";
+import { canonicalJson } from "../input/hash.ts";
 import { jsonText, parseJson, replaceFile } from "./file.ts";
 import { judgementSchema } from "./judgements.ts";
 
@@ -64,6 +66,30 @@ export function addJudgeReply(out: string, id: string, subject: Subject, reply: 
 /** Replaces any earlier ruling of a person on this case. */
 export function writePersonRuling(out: string, id: string, subject: Subject, accepted: boolean): void {
   writeRuling(out, "person", id, personFileSchema.parse({ ...subject, accepted, ruledAt: new Date().toISOString() }));
+}
+
+/** Gathers the rulings of several folders in `out`. Where they disagree, the latest holds, as it does in one folder. */
+export function mergeRulings(sources: string[], out: string, warn: (message: string) => void): void {
+  const gather = <T>(by: Ruler, schema: z.ZodType<T>) =>
+    groupBy(
+      sources.flatMap((source) => [...readFolder(source, by, schema)].map(([id, ruling]) => ({ id, ruling }))),
+      ({ id }) => id,
+    );
+  for (const [id, found] of gather("person", personFileSchema)) {
+    const rulings = found.map(({ ruling }) => ruling);
+    const latest = rulings.reduce((a, b) => (b.ruledAt >= a.ruledAt ? b : a));
+    writeRuling(out, "person", id, latest);
+    if (rulings.some(({ accepted }) => accepted !== latest.accepted))
+      warn(`the rulings on case ${id} disagree. The latest holds, which ${latest.accepted ? "accepts" : "rejects"} it.`);
+  }
+  for (const [id, found] of gather("model", modelFileSchema)) {
+    const distinct = new Map(found.flatMap(({ ruling }) => ruling.replies).map((one) => [canonicalJson(one), one]));
+    const replies = [...distinct.values()].sort((a, b) => Date.parse(a.askedAt) - Date.parse(b.askedAt));
+    writeRuling(out, "model", id, { ...found[0]?.ruling, replies });
+    const answers = found.map(({ ruling }) => ruling.replies.findLast(({ accepted }) => accepted !== null)?.accepted);
+    if (answers.includes(true) && answers.includes(false))
+      warn(`the judges disagree on case ${id}. The latest reply holds, unless a person has ruled.`);
+  }
 }
 
 function folderOf(out: string, by: Ruler): string {

@@ -56,6 +56,17 @@ export function readPatchDetail({ detail }: AttemptRecord): PatchDetail {
   return parseStored(detailSchema, detail, '"detail" in attempt.json');
 }
 
+/** The first round of a feedback arm lies in the main attempt's folder. */
+export const mainLink = {
+  exists: ({ detail }: AttemptRecord): boolean =>
+    detailSchema.safeParse(detail).data?.checks[0]?.round.folder.startsWith("..") ?? false,
+  update(record: AttemptRecord, folder: string): PatchDetail {
+    const detail = readPatchDetail(record);
+    const checks = detail.checks.map((one, index) => (index === 0 ? { ...one, round: { ...one.round, folder } } : one));
+    return { ...detail, checks };
+  },
+};
+
 /** `hash` is the `evidence` of a check. */
 export function readEvidence(hash: string, blobs: Blobs): Evidence {
   return parseStored(evidenceSchema, blobs.getJson(hash), "the probes' evidence");

@@ -9,7 +9,7 @@ import { decide } from "../../verify/decide/index.ts";
 import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
 import type { Grade, Graded, KindScoring, Proof, ReadAnswer } from "../score.ts";
-import { type CheckedPatch, readEvidence, readPatchDetail } from "./detail.ts";
+import { type CheckedPatch, readEvidence, mainLink, readPatchDetail } from "./detail.ts";
 import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
 const MAX_PROOF_MESSAGE = 20_000;
@@ -37,6 +37,7 @@ export const patchScoring: KindScoring<PatchScore> = {
     const key = parseStored(keySchema, stored, "the answer key");
     return (record, dir, readAnswer) => scorePatch(key, blobs, record, dir, readAnswer);
   },
+  mainLink,
   blank,
 };
 

@@ -1,0 +1,80 @@
+import { realpathSync } from "node:fs";
+import { groupBy } from "../../input/group.ts";
+import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
+import { kindNamed } from "../../kinds/index.ts";
+import type { KindScoring } from "../../kinds/score.ts";
+import { attemptDir, attemptName, listSlots, readAttempt, type Slot } from "../../store/attempts.ts";
+import { type RunFile, readRun } from "../../store/run-file.ts";
+import { readTries } from "../../store/spending.ts";
+import { findTrialSeed } from "../../store/trials.ts";
+import { hashTry } from "./files.ts";
+
+export interface Source {
+  dir: string;
+  run: RunFile;
+}
+
+/** One start of an attempt. If it has no record, its id is a hash of its files. */
+export interface StoredTry {
+  id: string;
+  dir: string;
+  record?: AttemptRecord;
+}
+
+/** A planned attempt of one source. It has no `current` while it is pending. */
+export interface SourceAttempt {
+  source: Source;
+  slot: Slot;
+  seed: number;
+  current?: StoredTry & { isDamaged: boolean };
+  /** Oldest first. */
+  superseded: StoredTry[];
+  /** The attempt of the main arm that this one started from. */
+  main?: SourceAttempt;
+}
+
+/** A folder that is named twice is read once. */
+export function readSources(dirs: string[]): Source[] {
+  const sources = dirs.map((dir) => ({ dir, run: readRun(dir) }));
+  return [...groupBy(sources, ({ dir }) => realpathSync(dir)).values()].flatMap((same) => same.slice(0, 1));
+}
+
+export function readSourceAttempts(source: Source): SourceAttempt[] {
+  const attempts = Array.from(listSlots(source.run.plan), (slot) => readSourceAttempt(source, slot));
+  const byName = new Map(attempts.map((attempt) => [attemptName(attempt.slot), attempt]));
+  for (const attempt of attempts) {
+    const record = attempt.current?.record;
+    if (record && findMainLink(attempt)?.exists(record))
+      attempt.main = byName.get(attemptName({ ...attempt.slot, arm: "" }));
+  }
+  return attempts;
+}
+
+export function findMainLink({ source, slot }: SourceAttempt): KindScoring["mainLink"] {
+  const task = source.run.tasks.find(({ id }) => id === slot.task);
+  return task && kindNamed(task.kind).scoring.mainLink;
+}
+
+/** Names the plan entry that an attempt belongs to. */
+export function entryKey({ task, agent, arm }: Pick<Slot, "task" | "agent" | "arm">): string {
+  return `${task}/${arm}/${agent}`;
+}
+
+function readSourceAttempt(source: Source, slot: Slot): SourceAttempt {
+  const dir = attemptDir(source.dir, slot);
+  const { state } = readAttempt(source.dir, slot);
+  const tries = readTries(source.dir, slot);
+  const identify = (one: Omit<StoredTry, "id">): StoredTry => ({
+    ...one,
+    id: `${entryKey(slot)} ${one.record ? identifyAttempt(one.record) : hashTry(one.dir)}`,
+  });
+  const record = tries.current;
+  const current = state === "pending" ? undefined : { ...identify({ dir, record }), isDamaged: state === "damaged" };
+  return {
+    source,
+    slot,
+    seed: record?.seed ?? findTrialSeed(source.run, slot.task, slot.trial),
+    current,
+    superseded: tries.superseded.filter((one) => !current || one.dir !== dir).map(identify),
+  };
+}
