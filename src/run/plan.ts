@@ -126,7 +126,7 @@ function findByName<T>(items: T[], nameOf: (item: T) => string, name: string, ou
   throw new InputError({ file: out, message });
 }
 
-function describeDifference(a: StoredAgent, b: StoredAgent): string {
+export function describeDifference(a: StoredAgent, b: StoredAgent): string {
   const keys = [...new Set([...Object.keys(a.options), ...Object.keys(b.options)])];
   const differing = keys.filter(
     (key) => canonicalJson(a.options[key] ?? null) !== canonicalJson(b.options[key] ?? null),

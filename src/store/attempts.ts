@@ -10,7 +10,7 @@ import { hashRawOutput } from "./seal.ts";
 export const PROMPT = "prompt.md";
 export const WRITTEN = "written";
 export const RECORD = "attempt.json";
-const SCORE = "score.json";
+export const SCORE = "score.json";
 export const TRIES = "tries";
 
 /** One planned attempt. `arm` is "" for the main one. */

@@ -65,7 +65,7 @@ export function sumSpending(out: string, run: RunFile): Spent {
   return { usd: total([...current, ...superseded]), currentUsd: total(current), supersededUsd: total(superseded) };
 }
 
-function findFirstPrice(agent: StoredAgent | undefined): StoredAgent["price"] {
+export function findFirstPrice(agent: StoredAgent | undefined): StoredAgent["price"] {
   return agent?.firstPrice === undefined ? agent?.price : (agent.firstPrice ?? undefined);
 }
 
