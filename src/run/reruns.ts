@@ -1,6 +1,7 @@
 import type { Task } from "../kinds/task.ts";
 import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { findEntry, findGeneration, type PlanEntry, type RunFile, type Selection } from "../store/run-file.ts";
+import { listTrials } from "../store/trials.ts";
 
 /** The planned attempts that a selection names. */
 export function listSelected(run: RunFile, selection: Selection): Slot[] {
@@ -12,7 +13,10 @@ export function listSelected(run: RunFile, selection: Selection): Slot[] {
 }
 
 export function selectTrials(entries: PlanEntry[], most = Number.POSITIVE_INFINITY): Selection {
-  return entries.map(({ task, agent, arm, trials }) => ({ task, agent, arm, trials: Math.min(trials, most) }));
+  return entries.map((entry) => {
+    const { task, agent, arm } = entry;
+    return { task, agent, arm, trials: listTrials(entry)[most - 1] ?? entry.trials };
+  });
 }
 
 /** A folder that says only `rerunning` does not say of what, so that rerun is taken to name the whole plan. */

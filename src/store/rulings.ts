@@ -80,7 +80,9 @@ export function mergeRulings(sources: string[], out: string, warn: (message: str
     const latest = rulings.reduce((a, b) => (b.ruledAt >= a.ruledAt ? b : a));
     writeRuling(out, "person", id, latest);
     if (rulings.some(({ accepted }) => accepted !== latest.accepted))
-      warn(`the rulings on case ${id} disagree. The latest holds, which ${latest.accepted ? "accepts" : "rejects"} it.`);
+      warn(
+        `the rulings on case ${id} disagree. The latest holds, which ${latest.accepted ? "accepts" : "rejects"} it.`,
+      );
   }
   for (const [id, found] of gather("model", modelFileSchema)) {
     const distinct = new Map(found.flatMap(({ ruling }) => ruling.replies).map((one) => [canonicalJson(one), one]));

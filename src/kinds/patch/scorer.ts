@@ -9,7 +9,7 @@ import { decide } from "../../verify/decide/index.ts";
 import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
 import type { Grade, Graded, KindScoring, Proof, ReadAnswer } from "../score.ts";
-import { type CheckedPatch, readEvidence, mainLink, readPatchDetail } from "./detail.ts";
+import { type CheckedPatch, mainLink, readEvidence, readPatchDetail } from "./detail.ts";
 import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
 const MAX_PROOF_MESSAGE = 20_000;

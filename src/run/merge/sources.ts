@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { groupBy } from "../../input/group.ts";
-import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
 import { kindNamed } from "../../kinds/index.ts";
 import type { KindScoring } from "../../kinds/score.ts";
+import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
 import { attemptDir, attemptName, listSlots, readAttempt, type Slot } from "../../store/attempts.ts";
 import { type RunFile, readRun } from "../../store/run-file.ts";
 import { readTries } from "../../store/spending.ts";

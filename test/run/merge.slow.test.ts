@@ -1,0 +1,210 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import glob from "fast-glob";
+import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
+import { NEAR, reviewedShop, signSpec } from "../support/rulings.ts";
+import { outFaults } from "../support/schemas.ts";
+import { botSource, DILIGENT, LIAR, type Script, shop, shopSpec, treeOf } from "../support/shop.ts";
+
+const PAID = { ann: { ...DILIGENT, costUsd: 1 }, bob: { ...LIAR, costUsd: 10 } };
+
+function withMerge<T extends ReturnType<typeof project>>(made: T) {
+  const path = (name: string) => join(made.dir, name);
+  return {
+    ...made,
+    path,
+    copy: (from: string, to: string) => cpSync(path(from), path(to), { recursive: true }),
+    merge: (dirs: string, out = "all") => made.cli(["merge", ...dirs.split(" "), "--out", out]),
+    summary: (out = "all") => made.json(`${out}/summary.json`),
+    /** The seed of each stored attempt at "shop", by agent and trial. */
+    seeds(out = "all"): Record<string, number> {
+      const cwd = `${out}/attempts/shop`;
+      const records = glob.sync("*/*/attempt.json", { cwd: path(cwd) }).sort();
+      return Object.fromEntries(records.map((name) => [name.slice(0, -13), made.json(`${cwd}/${name}`).seed]));
+    },
+  };
+}
+
+function machines(bots: Record<string, Script> = PAID) {
+  const made = withMerge(shop(bots));
+  return { ...made, runIn: (out: string, flags: string) => made.run("--out", out, ...flags.split(" ")) };
+}
+
+test("trials pair by seed, and a run carries on in the merged folder with seeds that are new to each agent", async () => {
+  const { runIn, merge, seeds, summary, path, starts, cli } = machines();
+  await runIn("a", "--agent ann --trials 2");
+  await runIn("b", "--agent bob --seed 7 --control");
+  await runIn("c", "--agent bob");
+  const before = treeOf(path("b"));
+  expect(await merge("a b c")).toMatchObject({ exitCode: 0, stderr: "" });
+  const [one, two, seven] = [seeds("a")["ann/1"], seeds("a")["ann/2"], seeds("b")["bob/1"]];
+  expect(seeds()).toEqual({ "ann/1": one, "ann/2": two, "bob/1": one, "bob/3": seven, "bob/3.control": seven });
+  expect(summary().attempts).toMatchObject({ graded: 5, pending: 0, error: 0 });
+  expect(Object.values(outFaults(path("all"))).flat()).toEqual([]);
+  expect(treeOf(path("b"))).toEqual(before);
+  expect((await cli(["show", "shop/bob/3", "--out", "all"])).exitCode).toBe(0);
+
+  await runIn("all", "--agent ann --agent bob --trials 2");
+  expect(starts()).toBe(5);
+  await runIn("all", "--agent bob --trials 2 --rerun");
+  expect(starts()).toBe(7);
+  await runIn("all", "--agent ann --trials 4");
+  expect(seeds()["ann/3"]).toBe(seven);
+  expect([one, two, seven, undefined]).not.toContain(seeds()["ann/4"]);
+});
+
+test("a copy counts once, and attempts that were started separately all count", async () => {
+  const { runIn, merge, copy, summary, seeds } = machines();
+  await runIn("a", "--agent ann");
+  copy("a", "later");
+  await runIn("later", "--agent ann --trials 2");
+  await runIn("twin", "--agent ann");
+  expect((await merge("twin a ./a later")).stderr).toContain("left out 1 copy");
+  expect(Object.keys(seeds())).toEqual(["ann/1", "ann/2", "ann/3"]);
+  await merge("later all twin", "again");
+  expect(summary("again")).toMatchObject({ attempts: { graded: 3, pending: 0 }, spent: { usd: 3 } });
+});
+
+test("an attempt that a copy ran again counts only as spending, once", async () => {
+  const { runIn, merge, copy, summary } = machines();
+  await runIn("a", "--agent ann");
+  for (const out of ["b", "c"]) {
+    copy("a", out);
+    await runIn(out, "--agent ann --rerun");
+  }
+  await merge("a b", "two");
+  expect(summary("two")).toMatchObject({ attempts: { graded: 1 }, spent: { usd: 2, currentUsd: 1 } });
+  await merge("a c two b");
+  expect(summary()).toMatchObject({ attempts: { graded: 2 }, spent: { usd: 3, currentUsd: 2, supersededUsd: 1 } });
+});
+
+test("an error that two copies each retried is paid for once", async () => {
+  const before = "if (starts === 1) process.exitCode = 1;";
+  const { runIn, merge, copy, summary } = machines({ ann: { ...PAID.ann, before } });
+  await runIn("a", "--agent ann");
+  copy("a", "b");
+  for (const out of ["a", "b"]) await runIn(out, "--agent ann --retry-errors");
+  await merge("a b");
+  expect(summary()).toMatchObject({ attempts: { graded: 2 }, spent: { usd: 3 } });
+});
+
+test("an unfinished source's attempts are pending, unless a copy of it finished them", async () => {
+  const { runIn, merge, copy, summary } = machines();
+  await runIn("a", "--agent ann --trials 2 --concurrency 1 --max-cost 1");
+  await runIn("other", "--agent ann --trials 2");
+  expect((await merge("a other")).stderr).toContain("a is unfinished: the merged folder has 1 pending attempt");
+  expect(summary().attempts).toMatchObject({ graded: 3, pending: 1 });
+  copy("a", "done");
+  await runIn("done", "--agent ann --trials 2");
+  await merge("a done", "whole");
+  expect(summary("whole").attempts).toMatchObject({ graded: 2, pending: 0 });
+});
+
+test("one session that was imported in two folders is one trial, and more can be imported", async () => {
+  const { cli, write, merge, summary } = machines();
+  const steps = [{ step_id: 1, source: "agent", message: JSON.stringify(LIAR.report) }];
+  const agent = { name: "bot", version: "1" };
+  for (const id of ["x", "y", "z"])
+    write({
+      [`${id}.json`]: JSON.stringify({ schema_version: "ATIF-v1.6", session_id: `session-${id}`, agent, steps }),
+    });
+  const importIn = (out: string, ...files: string[]) =>
+    cli(["import", "tasks/shop.json", ...files, "--agent", "far", "--out", out]);
+  await importIn("a", "x.json");
+  await importIn("b", "y.json", "x.json");
+  await merge("a b");
+  expect(summary().attempts.graded).toBe(2);
+  await importIn("all", "y.json", "z.json");
+  expect(summary().attempts).toMatchObject({ graded: 3, pending: 0 });
+});
+
+test("a damaged attempt stays an error, unless another source holds it whole", async () => {
+  const { runIn, merge, copy, write, read, summary } = machines();
+  await runIn("first", "--agent ann --seed 5");
+  await runIn("a", "--agent ann --trials 2");
+  copy("a", "hurt");
+  const log = "hurt/attempts/shop/ann/1/stdout.log";
+  write({ [log]: read(log).replace("negative", "positive"), "hurt/attempts/shop/ann/2/attempt.json": "{" });
+  await merge("first hurt");
+  expect(summary().attempts).toMatchObject({ graded: 1, error: 2 });
+  await merge("hurt a", "mended");
+  expect(summary("mended").attempts).toMatchObject({ graded: 2, error: 0 });
+});
+
+test("tasks and agents that differ under one name are refused", async () => {
+  const { runIn, merge, write, path } = machines({ ...PAID, Ann: PAID.ann });
+  await runIn("a", "--agent ann --agent bob");
+  write({ "bots/bob.mjs": botSource(DILIGENT), "tasks/shop.json": shopSpec({ prompt: "Look again." }) });
+  await runIn("b", "--agent Ann --agent bob");
+  const { exitCode, stderr } = await merge("a b");
+  expect(exitCode).toBe(2);
+  expect(stderr).toMatch(/b: its task "shop" differs from the one in a\..*prompt.*--rerun/);
+  expect(stderr).toContain('b: its agent "bob" differs from the one in a in a file');
+  expect(stderr).toContain('its agent "Ann" and "ann" in a would share a folder');
+  expect(existsSync(path("all"))).toBe(false);
+});
+
+test("the latest ruling and a corrected key hold, and unrelated keys are refused", async () => {
+  const { runAll, groups, cli, merge, copy, write, json } = withMerge(await reviewedShop({ ann: [NEAR] }));
+  await runAll();
+  for (const out of ["yes", "no", "fixed"]) copy("out", out);
+  const [{ id }] = await groups();
+  await cli(["triage", "no", "--reject", id]);
+  await cli(["triage", "yes", "--accept", id]);
+  const isHit = (out: string) => json(`${out}/attempts/shop/ann/1/score.json`).defects[0].hit;
+  expect((await merge("out yes no")).stderr).toContain("disagree. The latest holds, which accepts it.");
+  expect([isHit("out"), isHit("all")]).toEqual([false, true]);
+
+  write({ "tasks/shop.json": signSpec({ keywords: ["paid"] }) });
+  await cli(["score", "fixed", "--tasks", "tasks/shop.json"]);
+  expect((await merge("out fixed", "keyed")).stderr).toContain('"shop" was corrected in fixed');
+  expect(isHit("keyed")).toBe(true);
+  write({ "tasks/shop.json": signSpec({ keywords: ["refund"] }) });
+  await cli(["score", "out", "--tasks", "tasks/shop.json"]);
+  expect(await merge("out fixed", "never")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("its answer key"),
+  });
+});
+
+test("--out must be empty and apart from the sources, though a killed merge can be repeated", async () => {
+  const { runIn, merge, write, path, cli } = machines();
+  await runIn("runs/a", "--agent ann");
+  symlinkSync("runs/a", path("link"));
+  const refusals = {
+    link: "is the source",
+    "link/new": "lies in the source",
+    runs: "holds the source",
+    shop: "is not empty",
+  };
+  for (const [out, cause] of Object.entries(refusals))
+    expect(await merge("runs/a", out)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(cause) });
+  write({ "all/.merging/run.json": "{}" });
+  expect((await cli(["score", "all"])).exitCode).toBe(2);
+  expect((await merge("runs/a")).exitCode).toBe(0);
+  expect(existsSync(path("all/.merging"))).toBe(false);
+});
+
+test("read-only folders of the release merge, and a repair loop keeps its own first patch", async () => {
+  const { dir, path, copy, merge, summary, json, write, read } = withMerge(project());
+  cpSync(join(import.meta.dirname, "../release/v1"), dir, { recursive: true });
+  // Another day's run of the same agent, which takes trial 1.
+  copy("out", "other");
+  for (const name of glob.sync("other/attempts/greet/*/*/attempt.json", { cwd: dir }))
+    write({ [name]: JSON.stringify({ ...json(name), seed: 9, startedAt: "2020-01-01T00:00:00.000Z" }) });
+  execFileSync("chmod", ["-R", "a-w", path("out")]);
+  const { exitCode } = await merge("other out");
+  execFileSync("chmod", ["-R", "u+w", path("out")]);
+  expect(exitCode).toBe(0);
+  expect(summary().attempts).toMatchObject({ graded: 9, error: 2, pending: 0 });
+  expect(statSync(path("all/attempts/greet/repairer/2/prompt.md")).mode & 0o200).toBe(0o200);
+  expect(json("all/attempts/greet/repairer/2.probes/attempt.json").detail.checks[0].round.folder).toBe("../2");
+  await merge("all out", "again");
+  expect(summary("again").attempts).toEqual(summary().attempts);
+
+  write({ "other/run.json": read("other/run.json").replace("--rounds 2", "--rounds 3") });
+  rmSync(path("again"), { recursive: true });
+  expect((await merge("out other", "again")).stderr).toMatch(/--rounds 3, but with .*--rounds 2 in out/);
+});
