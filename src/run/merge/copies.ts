@@ -1,4 +1,6 @@
 import { groupBy } from "../../input/group.ts";
+import { canonicalJson } from "../../input/hash.ts";
+import { hashRawOutput } from "../../store/seal.ts";
 import { entryKey, type Source, type SourceAttempt } from "./sources.ts";
 
 /** One attempt of the merged folder. */
@@ -25,21 +27,25 @@ export function joinCopies(attempts: SourceAttempt[]): MergedAttempt[] {
   };
   const findById = (attempt: SourceAttempt) => listIds(attempt).flatMap((id) => byId.get(id) ?? [])[0];
 
-  for (const attempt of attempts.filter(counts)) {
+  for (const attempt of attempts.filter((one) => counts(one) && one.current?.record)) {
     const one = join(attempt, byId.get(attempt.current?.id ?? ""));
     if (one.kept.current?.isDamaged && !attempt.current?.isDamaged) one.kept = attempt;
   }
-  // A pending attempt is no longer missing if another copy of its folder has finished it, or also plans it.
+  // An attempt that is pending, or whose record is unreadable, has no id. Another copy of its folder may stand in for it.
   const areCopies = relateSources(attempts);
   const alike = groupBy(merged, ({ kept }) => seedKey(kept));
-  for (const attempt of attempts.filter(({ current }) => !current)) {
+  const unreadable = attempts.filter(({ current }) => current && !current.record);
+  for (const attempt of [...unreadable, ...attempts.filter(({ current }) => !current)]) {
+    const { current, source } = attempt;
     const candidates = alike.get(seedKey(attempt)) ?? [];
     const standsIn = ({ kept, copies }: MergedAttempt): boolean =>
-      areCopies(kept.source, attempt.source) && copies.every(({ source }) => source !== attempt.source);
-    const one = join(attempt, findById(attempt) ?? candidates.find(standsIn));
+      areCopies(kept.source, source) &&
+      copies.every((copy) => copy.source !== source) &&
+      (!current || canonicalJson(hashRawOutput(current.dir)) === canonicalJson(kept.current?.record?.hashes ?? null));
+    const one = join(attempt, (current ? byId.get(current.id) : findById(attempt)) ?? candidates.find(standsIn));
     if (one.kept === attempt) alike.set(seedKey(attempt), [...candidates, one]);
   }
-  for (const attempt of attempts) if (attempt.current && !counts(attempt)) join(attempt, findById(attempt));
+  for (const attempt of attempts) if (attempt.current?.record && !counts(attempt)) join(attempt, findById(attempt));
   return merged;
 }
 

@@ -64,17 +64,16 @@ function readSourceAttempt(source: Source, slot: Slot): SourceAttempt {
   const dir = attemptDir(source.dir, slot);
   const { state } = readAttempt(source.dir, slot);
   const tries = readTries(source.dir, slot);
-  const identify = (one: Omit<StoredTry, "id">): StoredTry => ({
-    ...one,
-    id: `${entryKey(slot)} ${one.record ? identifyAttempt(one.record) : hashTry(one.dir)}`,
-  });
   const record = tries.current;
-  const current = state === "pending" ? undefined : { ...identify({ dir, record }), isDamaged: state === "damaged" };
-  return {
-    source,
-    slot,
-    seed: record?.seed ?? findTrialSeed(source.run, slot.task, slot.trial),
-    current,
-    superseded: tries.superseded.filter((one) => !current || one.dir !== dir).map(identify),
-  };
+  // A record that names another attempt says nothing of this one.
+  const own = record && attemptName(record) === attemptName(slot) ? record : undefined;
+  const seed = own?.seed ?? findTrialSeed(source.run, slot.task, slot.trial);
+  const identify = (path: string, known: AttemptRecord | undefined): string =>
+    `${entryKey(slot)} ${known ? identifyAttempt(known) : `${seed} ${hashTry(path)}`}`;
+  const current =
+    state === "pending" ? undefined : { id: identify(dir, own), dir, record, isDamaged: state === "damaged" || !own };
+  const superseded = tries.superseded
+    .filter((one) => !current || one.dir !== dir)
+    .map((one) => ({ ...one, id: identify(one.dir, one.record) }));
+  return { source, slot, seed, current, superseded };
 }
