@@ -1,9 +1,12 @@
 import { codeOf } from "../input/error.ts";
 import { VERSION } from "../input/version.ts";
 import { reportFailure } from "./failure.ts";
+import { escapeWorkflowCommandsOn } from "./workflow-commands.ts";
 
 /** Runs a command line, and turns any failure into a message and an exit status. */
 export async function start(args: string[]): Promise<void> {
+  escapeWorkflowCommandsOn(process.stdout);
+  escapeWorkflowCommandsOn(process.stderr);
   // A reader that has gone, as `| head` does, must not end attempts that are being paid for.
   process.stderr.on("error", () => {});
   process.stdout.on("error", (error) => {
