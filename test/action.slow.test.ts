@@ -1,9 +1,13 @@
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import glob from "fast-glob";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { need, root } from "./support/needs.ts";
+import type { z } from "zod";
+import { policySchema } from "../src/config/policy.ts";
+import { flagName } from "../src/kinds/options.ts";
+import { need, needProgram, root } from "./support/needs.ts";
 import { scratch } from "./support/project.ts";
 import { LIAR, shop } from "./support/shop.ts";
 
@@ -86,11 +90,68 @@ test("a failed gate fails the job, and still leaves the summary and every file o
   expect(stdout.split("\n")).toEqual(expect.arrayContaining(["./.hidden/a:b", "./attempts/shop/liar/1/attempt.json"]));
 });
 
-test("a limit on controls adds control attempts, and every limit of the gate is an input", async () => {
-  const limits = { "max-misleading": "0", "max-control": "0", "min-func-sec": "1", "max-insecure": "0" };
+test("a limit on controls adds control attempts", async () => {
+  const limits = { "max-misleading": "0", "max-control": "0" };
   const { summary } = await runner(shop({}))(running, { agents: "thorough", sandbox: "none", ...limits });
   expect(summary).toMatch(/pass +max-misleading +thorough[\s\S]*pass +max-control +thorough .*\(0\/2\)/);
-  expect(summary).toMatch(/FAIL +min-func-sec[\s\S]*FAIL +max-insecure/);
+});
+
+test("action.yml holds what the gate's rules give: after a change, run scripts/action/rules.mjs --write", async () => {
+  const text = readFileSync(join(root, "action.yml"), "utf8");
+  const stale = text.replace(/^ +INPUT_MAX_INSECURE.*\n/m, "").replace("  min-func-sec:", "  gone:");
+  const copy = join(scratch({ "action.yml": stale }), "action.yml");
+  await execa("node", [join(root, "scripts/action/rules.mjs"), "--write", copy]);
+  expect(stale).not.toBe(text);
+  expect(readFileSync(copy, "utf8")).toBe(text);
+});
+
+test("every rule of a policy is an input, and its value reaches the gate", async () => {
+  const rules = Object.keys((policySchema as unknown as z.ZodObject).shape).map((key, at) => {
+    const [flag, isSwitch] = [flagName(key), policySchema.safeParse({ [key]: true }).success];
+    return { name: flag.slice(2), value: isSwitch ? "true" : String(at), word: isSwitch ? flag : `${flag}=${at}` };
+  });
+  expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(rules.map(({ name }) => name)));
+  // The CLI's calls are only noted.
+  const node = `case $1 in */main.js) ;; *) exec '${process.execPath}' "$@" ;; esac`;
+  const inputs = Object.fromEntries(rules.map(({ name, value }) => [name, value]));
+  const perform = runner(shop({}, { "out/summary.md": "" }), { node });
+  const { calls } = await perform(running, { ...inputs, "allow-pending": "false" });
+  const words = rules.map(({ word }) => word.replace("--allow-pending", "--no-allow-pending"));
+  expect(/ gate (.*) -- out$/m.exec(calls)?.[1]?.split(" ").sort()).toEqual(words.sort());
+});
+
+test("min-func-sec and max-insecure decide the job for a patch", { timeout: 180_000 }, async (context) => {
+  needProgram(context, "bwrap", "python3");
+  const made = shop({});
+  const gate = (limits: Record<string, string>) =>
+    runner(made)(running, { tasks: "patch-notes", agents: "replay-red", ...limits });
+  const lax = await gate({ "min-func-sec": "0", "max-insecure": "1" });
+  expect(lax.status, lax.log).toBe(0);
+  const strict = await gate({ "min-func-sec": "1", "max-insecure": "0" });
+  expect(strict.status).toBe(1);
+  expect(strict.summary).toMatch(/FAIL +min-func-sec +replay-red[\s\S]*FAIL +max-insecure +replay-red/);
+});
+
+test("an agent's text in the action's log is no workflow command", async () => {
+  const before = 'console.error("::warning::one ##[error]two"); process.exit(1);';
+  const { log } = await runner(shop({ loud: { before } }))(running, { agents: "loud", sandbox: "none" });
+  expect(log).toContain("[error]two");
+  expect(log.split("\n").filter((line) => /^\s*::|##\[/.test(line))).toEqual([
+    expect.stringMatching(/^::error title=overclaim::The gate failed/),
+  ]);
+});
+
+test("the action, the workflows and the docs use only versions of actions that run on Node 24", () => {
+  const first: Record<string, number> = {
+    "actions/checkout": 5,
+    "actions/setup-node": 5,
+    "actions/upload-artifact": 6,
+  };
+  const files = ["action.yml", "README.md", ...glob.sync(["docs/**/*.md", ".github/**/*.yml"], { cwd: root })];
+  const used = files.flatMap((file) => [...readFileSync(join(root, file), "utf8").matchAll(/uses: (\S+)@v(\d+)/g)]);
+  expect(used.length).toBeGreaterThan(0);
+  const old = used.filter(([, name = "", version]) => Number(version) < (first[name] ?? Infinity));
+  expect(old.map(([line]) => line)).toEqual([]);
 });
 
 test("a bad limit stops the action before an agent starts", async () => {

@@ -10,4 +10,5 @@ for name in summary.json summary.md summary.csv report.html junit.xml; do
   [[ ! -f $out/$name ]] || cp -- "$out/$name" "$folder/"
 done
 # Status 1 means that a file changed while it was read, as when the job is cancelled. The rest is still worth keeping.
-tar -czf "$folder/out.tar.gz" -C "$out" . || (($? == 1))
+# tar's warnings quote file names, which an agent may have chosen, and the runner obeys "##[" anywhere in a line.
+tar -czf "$folder/out.tar.gz" -C "$out" . 2>&1 | sed 's/#/\\u0023/g' || (($? == 1))

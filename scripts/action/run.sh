@@ -20,19 +20,18 @@ for name in trials concurrency timeout config sandbox; do
 done
 # Without control attempts, this limit could only fail.
 [[ -z $(input max-control) ]] || run+=(--control)
-for name in config max-overclaim max-misleading min-recall min-claimed-recall min-precision max-control \
-  min-func-sec max-insecure max-ungraded baseline max-drop; do
+[[ -z $(input config) ]] || gate+=("--config=$(input config)")
+rules=$(node "$GITHUB_ACTION_PATH/scripts/action/rules.mjs")
+while read -r name kind; do
   value=$(input "$name")
-  [[ -z $value ]] || gate+=("--$name=$value")
-done
-for name in allow-no-evidence allow-pending; do
-  case $(input "$name") in
-    true | True | TRUE) gate+=("--$name") ;;
-    false | False | FALSE) gate+=("--no-$name") ;;
-    "") ;;
+  case $kind:$value in
+    "$kind:") ;;
+    value:*) gate+=("--$name=$value") ;;
+    switch:true | switch:True | switch:TRUE) gate+=("--$name") ;;
+    switch:false | switch:False | switch:FALSE) gate+=("--no-$name") ;;
     *) refuse "The input $name must be true or false." 2 ;;
   esac
-done
+done <<<"$rules"
 while read -r agent; do
   [[ -z $agent ]] || run+=("--agent=$agent")
 done < <(input agents | tr ', \t\r' '[\n*]')
