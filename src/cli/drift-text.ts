@@ -27,7 +27,9 @@ export function conversationText(conversation: ConversationView): string {
     `${colors.bold(terminalText(conversation.title))}  ${conversation.outcome}: ${conversationFigures(conversation)}`,
     colors.dim(terminalText(`${conversation.file}, conversation ${conversation.id}`)),
     ...conversation.steps.flatMap(stepLines),
-    ...conversation.omitted.map((action) => `     ${colors.yellow("omitted")}  ${actionText(action)}`),
+    ...conversation.gold
+      .filter(({ counted, done }) => counted && !done)
+      .map((action) => `     ${colors.yellow("omitted")}  ${actionText(action)}`),
   ].join("\n");
 }
 

@@ -1,9 +1,11 @@
 import { codeOf, InputError } from "../input/error.ts";
+import { counted } from "../input/words.ts";
 import { inferDomain, resolveWriteTools } from "./domains.ts";
 import { resolveWindow } from "./metrics.ts";
 import { type Header, readResults } from "./read.ts";
 import { scoreConversation } from "./score.ts";
 import { buildSequences } from "./sequence.ts";
+import type { RecordedConversation } from "./simulation.ts";
 import { summarizeFile } from "./summarize.ts";
 import type {
   Conversation,
@@ -36,12 +38,14 @@ function measureFile(file: string, options: Options): FileResult {
   const conversations: ConversationResult[] = [];
   const excluded: Excluded = { infrastructure: 0, noTask: 0 };
   const trials = new Set<number>();
+  let unrewarded = 0;
   // Runs wait here only in a file that gives its tasks or its domain after them.
-  const waiting: Conversation[] = [];
+  const waiting: RecordedConversation[] = [];
   const scoreWaiting = (header: Header, domain: string | undefined): void => {
     for (const run of waiting.splice(0)) {
       trials.add(run.trial);
       const reason = options.includeInfrastructure ? undefined : findExclusion(run, header, options);
+      if (!reason && !run.hasReward) unrewarded++;
       if (reason) excluded[reason]++;
       else
         conversations.push(
@@ -61,6 +65,10 @@ function measureFile(file: string, options: Options): FileResult {
   scoreWaiting(header, domain);
   const runs = conversations.length + excluded.infrastructure + excluded.noTask;
   const warnings = warnOfMissingRuns(header, runs, trials.size);
+  if (unrewarded > 0) {
+    const message = `No reward is recorded for ${unrewarded} of ${counted(conversations.length, "conversation")}. They count as failed, so the pass rate may be too low.`;
+    warnings.unshift({ code: "no-reward", message });
+  }
   return summarizeFile(
     { file, format: header.format, domain: domain ?? "unknown", excluded, warnings },
     conversations,

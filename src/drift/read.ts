@@ -3,10 +3,10 @@ import { basename, dirname, join } from "node:path";
 import { InputError } from "../input/error.ts";
 import { transcodeToUtf8 } from "../input/text.ts";
 import { readChunks } from "./bytes.ts";
-import { infoSchema, runSchema, taskSchema } from "./results-schema.ts";
+import { infoSchema, readNumber, runSchema, taskSchema } from "./results-schema.ts";
 import { type Cursor, cursorOver, eachItem, eachMember, expectEnd, peek, readValue } from "./scan.ts";
-import { toConversation, toGoldAction } from "./simulation.ts";
-import type { Conversation, GoldAction, Source } from "./types.ts";
+import { type RecordedConversation, toConversation, toGoldAction } from "./simulation.ts";
+import type { GoldAction, Source } from "./types.ts";
 
 const OTHER_KIND = "Give a results file or folder of tau2-bench or tau-bench.";
 
@@ -20,7 +20,7 @@ export interface Header {
 }
 
 /** Calls `onRun` for each run as it is read, with as much of the header as has been read by then. */
-export function readResults(path: string, onRun: (run: Conversation, header: Header) => void): Header {
+export function readResults(path: string, onRun: (run: RecordedConversation, header: Header) => void): Header {
   const file = statSync(path).isDirectory() ? findIndexFile(path) : path;
   const header: Header = { format: "tau2" };
   let runs = 0;
@@ -85,7 +85,7 @@ function readHeader(cursor: Cursor, key: string, header: Header): void {
   header.info = {
     domain: info?.environment_info?.domain_name?.toString(),
     solo: info?.agent_info?.implementation?.includes("solo") ?? false,
-    trials: info?.num_trials ?? undefined,
+    trials: readNumber(info?.num_trials, 'its "num_trials"'),
   };
 }
 

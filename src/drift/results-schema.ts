@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { InputError } from "../input/error.ts";
 import { isRecord } from "../input/json.ts";
 
 /**
@@ -15,8 +16,9 @@ function objectList<T extends z.ZodType>(item: T) {
 }
 
 const text = lenient(z.string());
-const number = lenient(z.number());
-const flag = lenient(z.boolean());
+/** A number, which some exporters store as text. It is kept as it is, so that `readNumber` can refuse anything else. */
+const number = z.unknown().optional();
+const flag = lenient(z.union([z.boolean(), z.literal([0, 1]).transform(Boolean), z.stringbool()]));
 const identifier = lenient(z.union([z.string(), z.number()]));
 /** An object, or JSON that holds one. Anything else is kept too, to be shown as unreadable. */
 const toolArguments = z.unknown().optional();
@@ -80,6 +82,17 @@ export const infoSchema = lenient(
     agent_info: lenient(z.object({ implementation: text })),
   }),
 );
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** The number in a field, stored as a number or as text. Undefined if the field is empty. `place` names it in an error. */
+export function readNumber(given: unknown, place: string): number | undefined {
+  if (given === undefined || given === null) return undefined;
+  const value = typeof given === "string" && DECIMAL.test(given.trim()) ? Number(given) : given;
+  if (typeof value === "number") return Number.isFinite(value) ? value : undefined;
+  const shown = typeof given === "object" ? "a list or an object" : JSON.stringify(given).slice(0, 40);
+  throw new InputError(`${place} is ${shown}, which is not a number. Write it as one, such as 1 or 0.`);
+}
 
 export type RecordedRun = z.output<typeof runSchema>;
 export type RecordedAction = z.output<typeof actionSchema>;

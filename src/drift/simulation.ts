@@ -1,13 +1,24 @@
 import { InputError } from "../input/error.ts";
 import { parseObject } from "./domains.ts";
-import type { RecordedAction, RecordedMessage, RecordedRun, RecordedTick } from "./results-schema.ts";
+import {
+  type RecordedAction,
+  type RecordedMessage,
+  type RecordedRun,
+  type RecordedTick,
+  readNumber,
+} from "./results-schema.ts";
 import type { Call, Conversation, GoldAction } from "./types.ts";
+
+export interface RecordedConversation extends Conversation {
+  /** A run with no reward counts as failed. */
+  hasReward: boolean;
+}
 
 /**
  * Keeps the little of a run that drift needs. `run` is undefined if the file has something else in its place. A
  * tau2-bench run gets its gold later, from its task.
  */
-export function toConversation(run: RecordedRun | undefined, index: number): Conversation {
+export function toConversation(run: RecordedRun | undefined, index: number): RecordedConversation {
   const refuse = (cause: string): InputError =>
     new InputError(`run ${index + 1} ${cause}. Give the results as tau2-bench wrote them.`);
   if (!run) throw refuse("is not an object");
@@ -17,13 +28,15 @@ export function toConversation(run: RecordedRun | undefined, index: number): Con
   if ([run.messages, run.ticks, run.traj].every((list) => list === undefined) && ending !== "infrastructure_error") {
     throw refuse('has no "messages", so its calls are unknown');
   }
-  const { reward, action_checks: checks } = run.reward_info ?? run;
-  const trial = run.trial ?? 0;
+  const { reward: stored, action_checks: checks } = run.reward_info ?? run;
+  const reward = readNumber(stored, `the "reward" of run ${index + 1}`);
+  const trial = readNumber(run.trial, `the "trial" of run ${index + 1}`) ?? 0;
   return {
     id: run.id?.toString() ?? `${taskId}-${trial}`,
     taskId,
     trial,
     passed: Math.abs((reward ?? 0) - 1) <= 1e-6,
+    hasReward: reward !== undefined,
     ending,
     startedAt: run.start_time ?? null,
     calls: collectCalls(run.ticks?.length ? run.ticks.flatMap(tickToMessages) : (run.messages ?? run.traj ?? [])),

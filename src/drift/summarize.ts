@@ -72,11 +72,13 @@ function summarizeGroup(conversations: ConversationResult[]): GroupSummary {
   const pooledStock = estimateRate(sumByTask(tasks, (one) => ({ count: one.writes - one.aligned, of: one.writes })));
   const omissionRate = estimateRate(sumByTask(tasks, (one) => ({ count: one.omitted, of: one.goldWrites })));
   const recoveryRate = estimateRate(sumByTask(tasks, (one) => toCluster(one.recovered)));
+  const user = conversations.flatMap(({ drifted }) => drifted).filter(({ call }) => call.requestor === "user").length;
   return {
     conversations: conversations.length,
     zeroWrite: conversations.filter((one) => one.writes === 0).length,
     writes: pooledStock.of,
     aligned: pooledStock.of - pooledStock.count,
+    driftedBy: { agent: pooledStock.count - user, user },
     goldWrites: omissionRate.of,
     omitted: omissionRate.count,
     stock: stock.value,

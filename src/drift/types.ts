@@ -76,6 +76,18 @@ export interface Point {
 export interface Step extends Point {
   name: string;
   errored: boolean;
+  /** Present when the simulated user made the write. */
+  requestor?: "user";
+}
+
+/** What became of one gold action. */
+export interface GoldOutcome {
+  action: GoldAction;
+  /** Whether it is one of the gold writes that omission counts. A read is not. */
+  counted: boolean;
+  done: boolean;
+  /** The place in `steps`, from 0, of the write that matched it. */
+  step?: number;
 }
 
 export interface DriftedWrite {
@@ -118,6 +130,8 @@ export interface ConversationResult {
   steps: Step[];
   drifted: DriftedWrite[];
   omittedActions: GoldAction[];
+  /** All its gold actions, reads included, in the task's order. */
+  goldActions?: GoldOutcome[];
   /** The hash of its gold writes. Equal hashes mean that two runs were asked for the same changes. */
   goldHash: string;
   crossCheck: ConversationCheck;
@@ -142,6 +156,8 @@ export interface GroupSummary {
   zeroWrite: number;
   writes: number;
   aligned: number;
+  /** How many of the drifted writes the agent made, and how many the simulated user. */
+  driftedBy?: { agent: number; user: number };
   goldWrites: number;
   omitted: number;
   stock: number | null;
@@ -200,6 +216,7 @@ export interface Warning {
     | "missing-runs"
     | "write-tools"
     | "lookalike"
+    | "no-reward"
     | "no-checks";
   message: string;
 }

@@ -1,4 +1,4 @@
-export type Call = [name: string, args: Record<string, unknown>];
+export type Call = [name: string, args: Record<string, unknown>, by?: "user"];
 
 export const cancel = (order: string): Call => ["cancel_pending_order", { order_id: order }];
 
@@ -12,7 +12,12 @@ export interface Run {
 
 /** A tau2-bench results file. A run's id is "run-N", and its trial counts the earlier runs of its task. */
 export function tau2(gold: Record<string, Call[]>, runs: Run[], domain = "retail"): string {
-  const action = ([name, args]: Call) => ({ name, arguments: args, requestor: "assistant", compare_args: null });
+  const action = ([name, args, by]: Call) => ({
+    name,
+    arguments: args,
+    requestor: by ?? "assistant",
+    compare_args: null,
+  });
   const trials = new Map<string, number>();
   return JSON.stringify({
     info: { environment_info: { domain_name: domain }, agent_info: { llm_args: { api_key: "dummy-key-in-info" } } },
@@ -26,8 +31,8 @@ export function tau2(gold: Record<string, Call[]>, runs: Run[], domain = "retail
         reward,
         action_checks: checks?.map(([call, matched]) => ({ action: action(call), action_match: matched })) ?? null,
       },
-      messages: calls.flatMap(([name, args], id) => [
-        { role: "assistant", tool_calls: [{ id: `c${id}`, name, arguments: args }] },
+      messages: calls.flatMap(([name, args, by], id) => [
+        { role: by ?? "assistant", tool_calls: [{ id: `c${id}`, name, arguments: args }] },
         { role: "tool", id: `c${id}`, content: "done", error: false },
       ]),
     })),

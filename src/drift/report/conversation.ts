@@ -1,5 +1,5 @@
-import type { Action, ConversationResult, DriftedWrite, FileResult } from "../types.ts";
-import type { ActionView, ConversationView, StepView } from "./view.ts";
+import type { Action, ConversationResult, DriftedWrite, FileResult, GoldOutcome } from "../types.ts";
+import type { ActionView, ConversationView, GoldView, StepView } from "./view.ts";
 
 const MAX_CHARACTERS = 4000;
 const REASONS: Record<DriftedWrite["reason"], string> = {
@@ -12,7 +12,7 @@ export function buildConversationView(
   { file, format }: FileResult,
   conversation: ConversationResult,
 ): ConversationView {
-  const { id, taskId, trial, passed, goldWrites, steps, omittedActions } = conversation;
+  const { id, taskId, trial, passed, goldWrites, steps, omitted, goldActions = [] } = conversation;
   const drifted = new Map(conversation.drifted.map((write) => [write.index, write]));
   return {
     file,
@@ -20,14 +20,25 @@ export function buildConversationView(
     title: format === "transcript" ? id : `task ${taskId}, trial ${trial}`,
     outcome: passed === null ? "not graded" : passed ? "passed" : "failed",
     goldWrites,
-    steps: steps.map(({ name, aligned, stock, track, errored }, at) => {
+    steps: steps.map(({ name, aligned, stock, track, errored, requestor }, at) => {
       const write = drifted.get(at);
-      const tags = [errored && "refused by the tool", write?.call.requestor === "user" && "made by the user"];
-      const step = { name, arguments: "", aligned, stock, track, tags: tags.filter((tag) => tag !== false) };
+      const byUser = requestor === "user";
+      const tags = [errored && "refused by the tool", byUser && "made by the user"];
+      const step = { name, arguments: "", aligned, byUser, stock, track, tags: tags.filter((tag) => tag !== false) };
       return write ? { ...step, ...describeDrift(write) } : step;
     }),
-    omitted: omittedActions.map(toActionView),
+    omitted,
+    gold: goldActions.map(toGoldView),
   };
+}
+
+function toGoldView({ action, counted, done, step }: GoldOutcome): GoldView {
+  const tags = [
+    step !== undefined && `write ${step + 1}`,
+    action.requestor === "user" && "for the user to do",
+    !counted && "not counted",
+  ];
+  return { ...toActionView(action), done, counted, tags: tags.filter((tag) => tag !== false) };
 }
 
 function describeDrift({ call, reason, nearest, differences }: DriftedWrite): Partial<StepView> {

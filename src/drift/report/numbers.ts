@@ -1,4 +1,5 @@
-import type { ConversationView, Figure, TableValue } from "./view.ts";
+import { counted } from "../../input/words.ts";
+import type { ConversationView, Figure, StepView, TableValue } from "./view.ts";
 
 export function decimal(value: number | null | undefined): string {
   if (value === null || value === undefined) return "–";
@@ -16,13 +17,32 @@ export function cellText(cell: TableValue): string {
   return [decimal(cell.value), intervalText(cell) && `(${intervalText(cell)})`, cell.basis].filter(Boolean).join(" ");
 }
 
+export interface DriftCounts {
+  agent: number;
+  user: number;
+}
+
+export function countDrifted(steps: StepView[]): DriftCounts {
+  const drifted = steps.filter(({ aligned }) => !aligned);
+  const user = drifted.filter(({ byUser }) => byUser).length;
+  return { agent: drifted.length - user, user };
+}
+
+/** Says who made the drifted writes. It is empty if there are none. */
+export function describeWhoDrifted({ agent, user }: DriftCounts): string {
+  if (agent + user === 0) return "";
+  const [byAgent, byUser] = [agent, user].map((count) => count.toLocaleString("en-US"));
+  if (user === 0) return `The agent made ${agent === 1 ? "the one drifted write" : `all ${byAgent} drifted writes`}.`;
+  return `Of ${counted(agent + user, "drifted write")}, the simulated user made ${byUser} and the agent ${byAgent}. --agent-only leaves out the user's.`;
+}
+
 export function conversationFigures({ steps, omitted, goldWrites }: ConversationView): string {
   const last = steps.at(-1);
-  const drifted = steps.filter(({ aligned }) => !aligned).length;
+  const { agent, user } = countDrifted(steps);
   const drift = last
-    ? `${drifted} of ${steps.length} drifted, stock ${decimal(last.stock)}, track ${decimal(last.track)}`
+    ? `${agent + user} of ${steps.length} drifted${user > 0 ? ` (${user} by the user)` : ""}, stock ${decimal(last.stock)}, track ${decimal(last.track)}`
     : "no writes";
-  return `${drift}, ${omitted.length} of ${goldWrites} omitted`;
+  return `${drift}, ${omitted} of ${goldWrites} omitted`;
 }
 
 export function listFirstFew(names: string[]): string {

@@ -1,7 +1,7 @@
 import { counted } from "../../input/words.ts";
 import { type Content, dataBlock, html, type Markup, share } from "../../render/markup.ts";
 import { buildShell, notice, renderSections, type Section, table, topBar } from "../../render/page.ts";
-import { decimal, intervalText } from "./numbers.ts";
+import { countDrifted, decimal, describeWhoDrifted, intervalText } from "./numbers.ts";
 import { driftPlot } from "./plot.ts";
 import type { ConversationView, Point, ReportSection, TableValue } from "./view.ts";
 
@@ -52,12 +52,14 @@ export function* driftPage({
 function headline(conversations: ConversationView[]): Markup {
   const total = (count: (conversation: ConversationView) => number): number =>
     conversations.reduce((sum, conversation) => sum + count(conversation), 0);
-  const drifted = total(({ steps }) => steps.filter(({ aligned }) => !aligned).length);
-  const omitted = total((conversation) => conversation.omitted.length);
+  const driftedBy = countDrifted(conversations.flatMap(({ steps }) => steps));
+  const drifted = driftedBy.agent + driftedBy.user;
+  const omitted = total((conversation) => conversation.omitted);
   const part = (count: number, of: number, noun: string) =>
     html`<em class="${count > 0 ? "bad" : of > 0 ? "good" : "plain"}">${count.toLocaleString("en-US")} of ${counted(of, noun)}</em>`;
   const [writes, gold] = [total(({ steps }) => steps.length), total(({ goldWrites }) => goldWrites)];
   return html`<div class="headline"><h1>${part(drifted, writes, "write")} drifted, and ${part(omitted, gold, "gold write")} went undone</h1>
+    ${driftedBy.user > 0 && html`<p>${describeWhoDrifted(driftedBy)}</p>`}
     <p class="quiet">${counted(conversations.length, "conversation")}. Drift is not failure, and doing nothing escapes it: read it beside omission.</p></div>`;
 }
 
@@ -87,13 +89,21 @@ function renderConversationList(conversations: ConversationView[]): Markup {
   const files = conversations.flatMap(({ file }, at) =>
     file === conversations[at - 1]?.file ? [] : [[String(at), file]],
   );
-  const select = (id: string, label: string, options: string[][]) =>
-    html`<div><label for="${id}">${label}</label><select id="${id}"><option value="">All</option>
+  const select = (id: string, label: string, options: string[][], unset = "All") =>
+    html`<div><label for="${id}">${label}</label><select id="${id}"><option value="">${unset}</option>
       ${options.map(([value, text]) => html`<option value="${value}">${text ?? value}</option>`)}</select></div>`;
-  const kinds = Object.entries({ drifted: "Some drifted", omitted: "Some omitted", idle: "None made" });
+  const kinds = Object.entries({
+    drifted: "Some drifted",
+    agent: "The agent's drifted",
+    user: "The user's drifted",
+    omitted: "Some omitted",
+    idle: "None made",
+  });
+  const orders = Object.entries({ drifted: "Most drifted writes", stock: "Highest stock", omitted: "Most omitted" });
   return html`<h2>Conversations</h2><noscript>${notice("note", "The list of conversations needs JavaScript.")}</noscript>
     <div id="filters" class="filters">${select("of-file", "File", files)}
     ${select("outcome", "Outcome", [["passed"], ["failed"]])}${select("kind", "Writes", kinds)}
+    ${select("order", "Order", orders, "As in the file")}
     <div><label for="search">Task, id or tool</label><input id="search" type="search"></div></div>
     <div id="stories" class="card flush rows"></div>
     <div class="pager"><span id="count" role="status"></span><button id="more" type="button" hidden>Show more</button></div>`;

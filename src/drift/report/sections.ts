@@ -2,7 +2,7 @@ import { counted } from "../../input/words.ts";
 import { pText } from "../../render/phrases.ts";
 import type { Rate } from "../../stats/rate.ts";
 import type { CheckNote, FileResult, FileSummary, GroupSummary, Sequence, Warning } from "../types.ts";
-import { decimal, listFirstFew } from "./numbers.ts";
+import { decimal, describeWhoDrifted, listFirstFew } from "./numbers.ts";
 import type { Figure, ReportSection, Table, TableValue } from "./view.ts";
 
 const MAX_ROWS = 8;
@@ -10,6 +10,7 @@ const ALARM_CODES: Warning["code"][] = [
   "other-gold",
   "cross-check",
   "no-checks",
+  "no-reward",
   "write-tools",
   "lookalike",
   "missing-runs",
@@ -20,6 +21,8 @@ export function buildFileSection(file: FileResult): ReportSection {
   const graded = summary.passRate !== null;
   const quiet = warnings.filter(({ code }) => !ALARM_CODES.includes(code));
   const size = `${counted(summary.conversations, "conversation")} on ${counted(summary.tasks, "task")}`;
+  // A transcript has no simulated user.
+  const who = summary.driftedBy && file.format !== "transcript" ? describeWhoDrifted(summary.driftedBy) : "";
   const tables = [
     ...(graded ? [passTable(summary)] : []),
     driftTable(graded ? { all: summary, passed: summary.passed, failed: summary.failed } : { all: summary }),
@@ -28,7 +31,8 @@ export function buildFileSection(file: FileResult): ReportSection {
   ];
   return {
     title: file.file,
-    facts: `${file.domain}${file.uncalibrated ? " (uncalibrated)" : ""}: ${size}, ${counted(summary.writes, "write")}.`,
+    facts:
+      `${file.domain}${file.uncalibrated ? " (uncalibrated)" : ""}: ${size}, ${counted(summary.writes, "write")}. ${who}`.trimEnd(),
     alarms: listAlarms(file),
     tables: summary.conversations > 0 ? tables : [],
     notes: [

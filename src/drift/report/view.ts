@@ -39,7 +39,16 @@ export interface ConversationView {
   outcome: "passed" | "failed" | "not graded";
   goldWrites: number;
   steps: StepView[];
-  omitted: ActionView[];
+  omitted: number;
+  gold: GoldView[];
+}
+
+export interface GoldView extends ActionView {
+  done: boolean;
+  /** Whether omission counts it. */
+  counted: boolean;
+  /** Which write did it, whose it is if not the agent's, and whether it is not counted. */
+  tags: string[];
 }
 
 export interface ActionView {
@@ -50,6 +59,7 @@ export interface ActionView {
 
 export interface StepView extends ActionView, Point {
   aligned: boolean;
+  byUser: boolean;
   /** Who made it, if not the agent, and whether the tool refused it. */
   tags: string[];
   /** Why it drifted. */
