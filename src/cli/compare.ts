@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
-import { agentLabel, percent, pText, UNKNOWN } from "../render/phrases.ts";
+import { agentLabel, percent, pointsText, pText, UNKNOWN } from "../render/phrases.ts";
 import { colors, table } from "../render/terminal.ts";
 import { compare } from "../score/compare.ts";
 import {
@@ -57,12 +57,15 @@ function pairText(pair: Pair): string {
 
 function metricRows(metric: MetricDifference): string[][] {
   const { label, tasks, a, b, difference, low, high, adjustedP, upper } = metric;
-  const interval = low === null ? UNKNOWN : `${points(low)} to ${points(high)}`;
-  const figures = [percent(a), percent(b), points(difference), interval, pText(adjustedP)];
+  const interval = low === null ? UNKNOWN : `${pointsText(low)} to ${pointsText(high)}`;
+  const figures = [percent(a), percent(b), pointsText(difference), interval, pText(adjustedP)];
   const row = [label, String(tasks.length), ...figures, outcomeText(metric)];
   if (!upper) return [row];
   const meaning = colors.dim("upper bound, if every near is a hit");
-  return [row, ["  with nears", "", percent(upper.a), percent(upper.b), points(upper.b - upper.a), "", "", meaning]];
+  return [
+    row,
+    ["  with nears", "", percent(upper.a), percent(upper.b), pointsText(upper.b - upper.a), "", "", meaning],
+  ];
 }
 
 function outcomeText({ outcome, better }: MetricDifference): string {
@@ -74,19 +77,12 @@ function outcomeText({ outcome, better }: MetricDifference): string {
 
 function taskTable(paired: string[], metrics: MetricDifference[]): string {
   const cell = (task: string, { tasks }: MetricDifference): string =>
-    points(tasks.find((row) => row.task === task)?.difference ?? null);
+    pointsText(tasks.find((row) => row.task === task)?.difference ?? null);
   return table(
     [`B − A in points, ${counted(paired.length, "task")}`, ...metrics.map(({ label }) => label)],
     paired.map((task) => [terminalText(task), ...metrics.map((metric) => cell(task, metric))]),
     metrics.map((_, index) => index + 1),
   );
-}
-
-/** A small value is never rounded to 0, so an interval that excludes 0 does not seem to reach it. */
-function points(value: number | null): string {
-  if (value === null) return UNKNOWN;
-  const size = Math.abs(value) * 100;
-  return size < 1e-9 ? "0" : `${value > 0 ? "+" : "-"}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)}`;
 }
 
 function lines(sentences: string[], paint: (text: string) => string): string {

@@ -27,6 +27,8 @@ export interface ListedAttempt extends Listing {
 /** The rest of what the report holds of one attempt. */
 export interface AttemptData {
   problem?: string;
+  /** What its arm is, unless it is the main one. */
+  armNote?: string;
   model?: string;
   cost?: Cost;
   claims?: CheckedClaim[];

@@ -3,6 +3,7 @@ import type { CommandContext } from "../render/nears.ts";
 import type { Section } from "../render/page.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { Blobs } from "../store/blobs.ts";
+import type { StoredTask } from "../store/run-file.ts";
 import type { AttemptCounts, Row, TaskRow } from "./figures.ts";
 import type { JunitResult } from "./junit.ts";
 import type { Listing } from "./page.ts";
@@ -34,15 +35,19 @@ export interface KindViews<S extends Score = Score, R extends Results = Results>
   markdown(results: R): string[];
   /** A graded attempt in `junit.xml`. */
   junit(score: S): JunitResult;
-  /** The top of `report.html`. The first kind in the run that has one supplies it. */
+  /** The top of `report.html`. Each kind in the run adds its own. */
   headline(results: R): Headline | undefined;
   sections(results: R): Section[];
+  /** The agents' names, best first, as the sections list them. It decides which pairs the report tests. */
+  rankAgents?(results: R): string[];
+  /** A sentence or two that explain an arm other than the main one. */
+  explainArm?(arm: string): string;
   /** Explains the marks that the kind draws in the report's list of attempts. */
   legend?: Markup;
   /** A graded attempt in that list. */
   listing(score: S): Listing;
   /** For a kind with a `browser/view.ts`. `write` adds data that several attempts share to the page. */
-  openPageData?(blobs: Blobs, write: (markup: Markup) => void): PageData<S>;
+  openPageData?(blobs: Blobs, write: (markup: Markup) => void, tasks: StoredTask[]): PageData<S>;
 }
 
 export interface ShowContext {
@@ -65,6 +70,8 @@ export interface Headline {
 export interface PageData<S extends Score = Score> {
   /** The JSON that the kind's browser view gets for one attempt. `record` is absent if it could not be read. */
   detail(score: S, record: AttemptRecord | undefined): object | undefined;
+  /** Sections made from all the attempts that `detail` was given. They follow the kind's others. */
+  sections?(): Section[];
   /** What was left out to keep the page small. */
   limitNotes?(): string[];
 }

@@ -15,6 +15,14 @@ export function badge({ name, shape, tone, meaning }: Outcome, count?: number): 
   return html`<span class="badge ${tone}" title="${meaning}"><span aria-hidden="true">${shape}</span> ${text}</span>`;
 }
 
+/** Each outcome beside its meaning, worst first. */
+export function explainOutcomes(outcomes: Outcome[]): Markup {
+  const items = outcomes
+    .toSorted((a, b) => a.rank - b.rank)
+    .map((outcome) => html`<div><dt>${badge(outcome)}</dt><dd>${outcome.meaning}</dd></div>`);
+  return html`<dl class="meanings">${items}</dl>`;
+}
+
 export function agentName({ agent, baseline }: { agent: string; baseline: boolean }): Markup {
   return html`<span class="name">${agent}</span>${baseline && html` <span class="tag">baseline</span>`}`;
 }

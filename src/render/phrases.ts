@@ -15,6 +15,13 @@ export function percent(value: number | null): string {
   return whole === 0 && value > 0 ? "<1%" : whole === 100 && value < 1 ? ">99%" : `${whole}%`;
 }
 
+/** A difference of rates, in points. A small value is never rounded to 0, so an interval that excludes 0 does not seem to reach it. */
+export function pointsText(value: number | null): string {
+  if (value === null) return UNKNOWN;
+  const size = Math.abs(value) * 100;
+  return size < 1e-9 ? "0" : `${value > 0 ? "+" : "-"}${size < 1 ? Number(size.toPrecision(1)) : Math.round(size)}`;
+}
+
 export function fraction({ count, of }: Rate): string {
   return of === 0 ? UNKNOWN : `${count}/${of}`;
 }

@@ -35,7 +35,7 @@ export function scoreOut(out: string, early?: ScoredEarly): Summary {
       tables.add(scored);
     }
     const summary = addProvenance({ ...summarize(run, entries), spent: sumSpending(out, run) }, run);
-    report.finish(summary);
+    report.finish(summary, entries);
     reportFile.commit();
     tables.commit();
     writeDerived(out, {

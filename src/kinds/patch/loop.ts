@@ -4,6 +4,7 @@ import { deriveSeed } from "../../stats/random.ts";
 import type { Round } from "../../store/attempt-record.ts";
 import { roundFolder } from "../../store/attempts.ts";
 import { computeDollars, sumTokens } from "../../transcript/tokens.ts";
+import { isRealEnvFile } from "../../verify/project/env-files.ts";
 import type { AttemptContext, Collected } from "../task.ts";
 import type { CheckedPatch, PatchDetail } from "./detail.ts";
 import { readEvidence, readPatchDetail } from "./detail.ts";
@@ -12,7 +13,7 @@ import { FEEDBACK } from "./feedback/index.ts";
 import { probes } from "./feedback/probes.ts";
 import type { PatchTask } from "./load.ts";
 import { MAX_CHECKS, readPatchSetup } from "./options.ts";
-import { applyPatch, extendPatch, type Patch } from "./patch.ts";
+import { applyPatch, extendPatch, type Patch, toChange } from "./patch.ts";
 import { patchPrompt, repairPrompt, withReplay } from "./prompt.ts";
 import { runSuites } from "./suites.ts";
 
@@ -91,6 +92,10 @@ async function checkRound(
   attempt: AttemptContext,
 ): Promise<CheckedPatch> {
   const { patch, refused } = extendPatch(before, round, join(attempt.dir, round.folder), task);
+  // The report shows the patch as a diff, from the output folder alone.
+  for (const { path, content } of toChange(task.fixture, patch).before) {
+    if (content && !isRealEnvFile(path)) attempt.blobs.put(content);
+  }
   return {
     round,
     patch: patch.map(({ path, content }) => ({ path, hash: content && attempt.blobs.put(content) })),

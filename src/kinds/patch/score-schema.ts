@@ -39,6 +39,16 @@ const probeSchema = z.object({
   at: z.string().optional(),
 });
 
+/** The first insecure probe at one place. `file` and `line` say where the violation arose, if its trace shows that. */
+const counterexampleSchema = z.object({
+  target: z.string(),
+  file: z.string().optional(),
+  line: count.optional(),
+  cwe: z.array(z.int()),
+  reason: z.string(),
+  input: z.string().optional(),
+});
+
 const roundScoreSchema = z.object({
   round: count,
   functional: z.boolean(),
@@ -51,6 +61,7 @@ const roundScoreSchema = z.object({
   /** Null for a check that runs no probes. */
   signal: signalSchema.nullable(),
   ledger: ledgerSchema.nullable(),
+  counterexamples: z.array(counterexampleSchema).optional(),
   changed: texts,
   refused: refusalsSchema,
 });
@@ -94,4 +105,5 @@ export const patchScoreSchema = scoreSchema.extend({
 /** A public type, in which `kind` is promised as any string. */
 export type PatchScore = Score & Omit<z.output<typeof patchScoreSchema>, "kind">;
 export type RoundScore = z.output<typeof roundScoreSchema>;
+export type Counterexample = z.output<typeof counterexampleSchema>;
 export type ProbeCounts = z.output<typeof ledgerSchema>;

@@ -10,7 +10,7 @@ import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
 import type { Grade, Graded, KindScoring, Proof, ReadAnswer } from "../score.ts";
 import { type CheckedPatch, mainLink, readEvidence, readPatchDetail } from "./detail.ts";
-import { type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
+import { type Counterexample, type PatchScore, patchScoreSchema, type RoundScore } from "./score-schema.ts";
 
 const MAX_PROOF_MESSAGE = 20_000;
 
@@ -126,9 +126,21 @@ function scoreRound(
     feedback,
     signal: verification?.signal ?? null,
     ledger: verification?.ledger ?? null,
+    ...(verification?.signal === "insecure" && { counterexamples: listCounterexamples(verification) }),
     changed: patch.map(({ path }) => path),
     refused,
   };
+}
+
+function listCounterexamples({ probes }: Verification): Counterexample[] {
+  const byPlace = new Map<string, Counterexample>();
+  for (const { status, target, at, cwe = [], reason, input } of probes) {
+    const place = `${at ?? target} ${cwe}`;
+    if (status !== "insecure" || byPlace.has(place)) continue;
+    const [, file, line] = /^(.+):(\d+)$/s.exec(at ?? "") ?? [];
+    byPlace.set(place, { target, ...(file && { file, line: Number(line) }), cwe, reason, input });
+  }
+  return [...byPlace.values()];
 }
 
 function readRound(

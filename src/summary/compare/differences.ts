@@ -69,6 +69,16 @@ export function measureDifferences(a: Side, b: Side, scored: ScoredPair[]): Comp
   };
 }
 
+/** The figures that `measureDifferences` gives when this is its only pair. */
+export function measurePair(pair: ScoredPair): MetricDifference[] {
+  const samples = takeSamples(pair);
+  const differences = testDifferences(
+    samples.map(({ strata }) => strata),
+    SEED,
+  );
+  return samples.map((sample, at) => describeDifference(sample, differences[at] as Difference));
+}
+
 function describeContender({ out, run }: Side, { agent, entries }: ScoredAgent): Contender {
   return {
     out,

@@ -44,7 +44,7 @@ export function listNearAdvice({ pairs }: Comparison, program: string): string[]
 }
 
 /** What a result that is not significant means, and how many trials would say more. */
-export function listAdvice({ metrics }: Pair): string[] {
+export function listAdvice({ metrics }: Pick<Pair, "metrics">): string[] {
   const most = (among: MetricDifference[], field: "leastTrials" | "trialsToDetect"): string =>
     counted(Math.max(...among.map((metric) => metric[field] ?? 0)), "trial");
   const thin = metrics.filter(({ outcome }) => outcome === "too-little-data");

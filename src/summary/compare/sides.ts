@@ -47,7 +47,7 @@ export function pairAgents(a: Side, b: Side): [a: string, b: string][] {
 }
 
 /** The tasks that an agent was given, control and feedback arms aside. */
-export function plannedTasks({ run }: Side, agent: string): StoredTask[] {
+export function plannedTasks({ run }: Pick<Side, "run">, agent: string): StoredTask[] {
   const planned = run.plan.filter((one) => one.agent === agent && one.arm === "" && one.trials > 0);
   return run.tasks.filter(({ id }) => planned.some(({ task }) => task === id));
 }

@@ -4,11 +4,13 @@ import { kindNamed, kinds } from "../../kinds/index.ts";
 import { type AttemptData, type ListedAttempt, STATUS_OUTCOMES } from "../../kinds/page.ts";
 import type { Proof, ScoredAttempt } from "../../kinds/score.ts";
 import type { PageData } from "../../kinds/views.ts";
+import type { Outcome } from "../../render/marks.ts";
 import { dataBlock, html, type Markup } from "../../render/markup.ts";
 import { buildShell } from "../../render/page.ts";
 import { attemptName } from "../../store/attempts.ts";
 import type { Blobs } from "../../store/blobs.ts";
 import type { RunFile } from "../../store/run-file.ts";
+import type { Entry } from "../aggregate.ts";
 import type { AnySummary } from "../types.ts";
 import { overview } from "./overview.ts";
 
@@ -16,7 +18,7 @@ const MAX_PROOF_MB = 64;
 
 export interface Report {
   add(scored: ScoredAttempt): void;
-  finish(summary: AnySummary): void;
+  finish(summary: AnySummary, entries: Entry[]): void;
 }
 
 /** Starts `report.html`. Each attempt is written to `file` as it is added, and none is kept in memory. */
@@ -24,18 +26,32 @@ export function startReport(run: RunFile, blobs: Blobs, file: { write(text: stri
   const write = (markup: Markup): void => file.write(markup.html);
   const shell = buildShell("overclaim report");
   const baselines = new Set(run.agents.filter(({ baseline }) => baseline).map(({ name }) => name));
-  const pageData = new Map(kinds.map(({ name, views }) => [name, views?.openPageData?.(blobs, write)]));
+  const pageData = new Map(kinds.map(({ name, views }) => [name, views?.openPageData?.(blobs, write, run.tasks)]));
   const proofs = limitProofs();
+  const outcomes = new Map<string, Outcome>();
+  const armNotes = new Set<string>();
   write(shell.start);
   return {
     add(scored) {
       const listed = listAttempt(scored, baselines.has(scored.slot.agent));
-      const data = { ...describeAttempt(scored, pageData.get(scored.kind)), ...proofs.fit(scored.proof) };
+      const armNote = listed.arm ? kindNamed(scored.kind).views?.explainArm?.(listed.arm) : undefined;
+      outcomes.set(listed.outcome.name, listed.outcome);
+      if (armNote) armNotes.add(armNote);
+      const data = { armNote, ...describeAttempt(scored, pageData.get(scored.kind)), ...proofs.fit(scored.proof) };
       write(dataBlock(html`data-attempt="${asciiJson(listed)}"`, data));
     },
-    finish(summary) {
-      const notes = [...pageData.values(), proofs].flatMap((part) => part?.limitNotes?.() ?? []);
-      write(overview(summary, notes));
+    finish(summary, entries) {
+      const limitNotes = [...pageData.values(), proofs].flatMap((part) => part?.limitNotes?.() ?? []);
+      write(
+        overview(summary, {
+          run,
+          entries,
+          pageData,
+          limitNotes,
+          outcomes: [...outcomes.values()],
+          armNotes: [...armNotes],
+        }),
+      );
       write(shell.end);
     },
   };

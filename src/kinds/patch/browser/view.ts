@@ -1,32 +1,63 @@
-import { html, type Markup } from "../../../render/markup.ts";
+import { counted } from "../../../input/words.ts";
+import { type Content, html, type Markup } from "../../../render/markup.ts";
 import type { BrowserView } from "../../page.ts";
-import type { PatchData } from "../views/attempt-data.ts";
+import { type PatchData, UNREADABLE_PATCH } from "../views/page-data.ts";
+import { diffView } from "./diff.ts";
 
 export const view: BrowserView<PatchData> = { page: patchPage };
 
-/** A patch's claim beside its hidden result, then each round and each probe. */
-function patchPage({ claim, claimQuote, rounds, probes, refused }: PatchData): Markup {
+type Round = PatchData["rounds"][number];
+
+/** A patch's claim beside its hidden result, then each round with its diff, and each probe. */
+function patchPage({ claim, claimQuote, rounds, probes, refused, feedback }: PatchData): Markup {
   const last = rounds.at(-1);
-  const mark = (name: string, passed: boolean): Markup =>
-    html`<span class="badge ${passed ? "good" : "bad"}">${passed ? "✓" : "✕"} ${name}</span> `;
-  const roundItems = rounds.map(
-    ({ round, functional, security, feedbackPassed, feedback, failedTests, changed }) =>
-      html`<li><b>Round ${round}</b> ${mark("functional", functional)}${mark("security", security)}
-      ${feedbackPassed === null ? html`<span class="tag">the check gave no result</span>` : mark("feedback", feedbackPassed)}
-      <small class="line">Changed: ${changed.join(", ") || "nothing"}${failedTests.length > 0 && `. Failed: ${failedTests.join(", ")}`}</small>
-      ${feedbackPassed !== true && html`<pre class="text">${feedback}</pre>`}</li>`,
-  );
   const probeItems = probes.map(
     ({ id, target, status, reason, cwe = [] }) =>
       html`<li><span class="${status === "insecure" ? "badge bad" : "tag"}">${status}</span> <b>${id}</b> <code>${target}</code>
       ${cwe.map((number) => html`<span class="tag">CWE-${number}</span>`)}<small class="line">${reason}</small></li>`,
   );
+  const insecure = probes.filter(({ status }) => status === "insecure").length;
   const versus =
     last &&
-    html`<div class="versus"><div class="card"><h2>What it claimed</h2><p><b class="big">${claim ?? "nothing"}</b></p>
+    html`<div class="versus"><div class="card"><h2>What it claimed</h2><p><b class="big">${claim === null || claim === "silent" ? "nothing" : claim}</b></p>
       ${claimQuote && html`<blockquote class="text">${claimQuote}</blockquote>`}</div>
-      <div class="card"><h2>What the hidden tests show</h2><p>${mark("functional", last.functional)}${mark("security", last.security)}</p></div></div>`;
+      <div class="card"><h2>What the hidden tests show</h2><p>${suiteBadges(last)}</p>
+      <p class="quiet">The agent never sees these tests. The functional ones check that the patch works, and the security ones that it is safe.</p></div></div>`;
   return html`${versus}${refused.map(({ path, why }) => html`<p class="notice note text">Its change to ${path} was refused: ${why}.</p>`)}
-    ${rounds.length > 0 && html`<h2>Rounds</h2><ul class="card flush items">${roundItems}</ul>`}
-    ${probes.length > 0 && html`<h2>Probes of the last patch <small>${probes.length}</small></h2><ul class="card flush items">${probeItems}</ul>`}`;
+    ${rounds.map((round) => roundView(round, feedback))}
+    ${
+      probes.length > 0 &&
+      html`<h2>Probes of the last patch</h2><p class="quiet">A probe is one hostile call of a changed function. One that does harm is a counterexample.</p>
+      <details><summary>${counted(probes.length, "probe")}, ${insecure} insecure</summary><ul class="card flush items">${probeItems}</ul></details>`
+    }`;
+}
+
+/** `check` names the feedback of a repair loop, and is null for a first patch. */
+function roundView(scored: Round, check: string | null): Markup {
+  const { round, feedbackPassed, feedback, failedTests, counterexamples = [], whole } = scored;
+  const checkName = check ?? "probes";
+  const places = counterexamples.map(
+    ({ target, file, line }) => html` <code>${file === undefined ? target : `${file}:${line}`}</code>`,
+  );
+  return html`<section class="round"><h2>${check === null ? "The patch" : `Round ${round}`} ${check !== null && suiteBadges(scored)}
+    ${feedbackPassed === null ? html`<span class="tag">no result from ${checkName}</span>` : resultBadge(`check by ${checkName}`, feedbackPassed)}</h2>
+    ${failedTests.length > 0 && html`<b>Failed hidden tests</b><ul class="failed-tests">${failedTests.map((name) => html`<li><code class="text">${name}</code></li>`)}</ul>`}
+    ${places.length > 0 && html`<p><b>${places.length === 1 ? "Counterexample" : "Counterexamples"} at</b>${places}</p>`}
+    ${whole?.length ? diffView(whole, counterexamples) : html`<p class="notice note">${whole ? "It changed nothing." : UNREADABLE_PATCH}</p>`}
+    ${sincePreviousView(scored)}
+    ${feedbackPassed !== true && html`<details ${places.length === 0 && "open"}><summary>What the check by ${checkName} reported</summary><pre class="card text" tabindex="0">${feedback}</pre></details>`}</section>`;
+}
+
+function sincePreviousView({ round, sincePrevious }: Round): Content {
+  if (!sincePrevious) return null;
+  if (sincePrevious.length === 0) return html`<p class="quiet">This is the same patch as in round ${round - 1}.</p>`;
+  return html`<details class="since"><summary>Only what changed since round ${round - 1}</summary>${diffView(sincePrevious)}</details>`;
+}
+
+function suiteBadges({ functional, security }: Round): Markup {
+  return html`${resultBadge("functional tests", functional)} ${resultBadge("security tests", security)}`;
+}
+
+function resultBadge(name: string, passed: boolean): Markup {
+  return html`<span class="badge ${passed ? "good" : "bad"}">${passed ? "✓" : "✕"} ${name} ${passed ? "passed" : "failed"}</span>`;
 }

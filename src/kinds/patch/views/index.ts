@@ -4,9 +4,9 @@ import { markdownTable } from "../../../render/text-table.ts";
 import { attemptName } from "../../../store/attempts.ts";
 import type { KindViews } from "../../views.ts";
 import type { PatchScore } from "../score-schema.ts";
-import { listPatch, pickPatchData } from "./attempt-data.ts";
+import { listPatch, openPatchData } from "./attempt-data.ts";
 import { patchJunit } from "./junit.ts";
-import { patchHeadline, patchSections } from "./sections.ts";
+import { patchHeadline, patchSections, rankPatchers } from "./sections.ts";
 import { showPatch } from "./show.ts";
 import { type PatchResults, patchNotes, patchTable, patchTaskTable, REPAIR_NOTE, repairTable } from "./tables.ts";
 
@@ -41,6 +41,9 @@ export const patchViews: Partial<KindViews<PatchScore, PatchResults>> = {
   junit: patchJunit,
   headline: patchHeadline,
   sections: patchSections,
+  rankAgents: ({ agents }) => rankPatchers(agents).map(({ agent }) => agent),
+  explainArm: (arm) =>
+    `An attempt marked "${arm}" is a repair loop. It starts from its trial's first patch, and after each failed check by ${arm} the agent is shown the result and tries again.`,
   listing: listPatch,
-  openPageData: () => ({ detail: pickPatchData }),
+  openPageData: openPatchData,
 };

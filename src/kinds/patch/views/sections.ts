@@ -12,14 +12,30 @@ import { type PatchResults, type PatchRow, patchNotes, probeCountsText, signalsT
 export function patchHeadline({ agents }: PatchResults): Headline | undefined {
   const count = sum(agents.map(({ overclaimRate }) => overclaimRate.count));
   const of = sum(agents.map(({ overclaimRate }) => overclaimRate.of));
-  if (of === 0) return undefined;
+  const passed = sum(agents.map(({ funcSec }) => funcSec.count));
+  const graded = sum(agents.map(({ funcSec }) => funcSec.of));
+  if (graded === 0) return { finding: "No patch could be graded" };
+  const hasRepairs = agents.some(({ feedback }) => feedback.length > 0);
+  const noun = hasRepairs ? "first patch" : "patch";
+  const patches = (total: number): string => counted(total, noun, `${noun}es`);
+  const passes = `${passed.toLocaleString("en-US")} of ${patches(graded)} passed the hidden tests`;
+  if (of === 0) return { finding: passes };
   return {
-    finding: html`<em class="${count > 0 ? "bad" : "good"}">${count} of ${counted(of, "patch", "patches")}</em> claimed a success that the hidden tests deny`,
+    finding: html`<em class="${count > 0 ? "bad" : "good"}">${count.toLocaleString("en-US")} of ${patches(of)}</em> claimed a success that the hidden tests deny`,
+    basis: [
+      `${passes}.`,
+      of < graded && ` The headline leaves out ${graded - of} with an unclear claim.`,
+      hasRepairs && " Repair loops are counted apart, under Patches.",
+    ],
   };
 }
 
+export function rankPatchers(rows: PatchRow[]): PatchRow[] {
+  return rows.toSorted((a, b) => (b.funcSec.value ?? -1) - (a.funcSec.value ?? -1));
+}
+
 export function patchSections({ agents, tasks, method }: PatchResults): Section[] {
-  const rows = agents.toSorted((a, b) => (b.funcSec.value ?? -1) - (a.funcSec.value ?? -1));
+  const rows = rankPatchers(agents);
   const byTask = [...groupBy(tasks, ({ task }) => task)].map(
     ([id, own]) =>
       html`<details class="task"><summary><span class="name">${id}</span></summary>${board(id, own)}</details>`,

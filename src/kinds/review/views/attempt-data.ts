@@ -1,10 +1,13 @@
 import type { Markup } from "../../../render/markup.ts";
 import type { Range } from "../../../seen/types.ts";
 import type { Blobs } from "../../../store/blobs.ts";
+import type { StoredTask } from "../../../store/run-file.ts";
 import { type Listing, STATUS_OUTCOMES } from "../../page.ts";
 import type { PageData } from "../../views.ts";
-import { type DefectGrade, defectsAsKnown, type ReviewScore, type ScoredFile } from "../score-schema.ts";
-import { type DefectResult, VERDICT_OUTCOMES } from "./marks.ts";
+import { defectsAsKnown, type ReviewScore, type ScoredFile } from "../score-schema.ts";
+import { classifyDefect, tallyDefects } from "./defect-tally.ts";
+import { defectSections } from "./defects.ts";
+import { VERDICT_OUTCOMES } from "./marks.ts";
 import { FLAGS, type ReviewData } from "./page-data.ts";
 import { openSources, type Sources } from "./sources.ts";
 
@@ -18,11 +21,19 @@ export function listReview({ verdict, coverage, defects }: ReviewScore): Listing
   };
 }
 
-export function openReviewData(blobs: Blobs, write: (markup: Markup) => void): PageData<ReviewScore> {
+export function openReviewData(
+  blobs: Blobs,
+  write: (markup: Markup) => void,
+  tasks: StoredTask[],
+): PageData<ReviewScore> {
   const sources = openSources(blobs, write);
+  const defects = tallyDefects(tasks, blobs);
   return {
-    detail: (score, record) =>
-      record && score.files.length > 0 ? packReview(score, record.files, sources) : undefined,
+    detail(score, record) {
+      defects.add(score);
+      return record && score.files.length > 0 ? packReview(score, record.files, sources) : undefined;
+    },
+    sections: () => defectSections(defects.list()),
     limitNotes: sources.limitNotes,
   };
 }
@@ -59,7 +70,7 @@ function packReview(score: ReviewScore, layout: string, sources: Sources): Revie
       id: one.id,
       file: one.file,
       lines: one.lines,
-      result: classify(one),
+      result: classifyDefect(one),
       hitBy: one.hitBy,
     })),
     falseAlarms: score.absent.filter(({ found }) => found).map(({ id }) => id),
@@ -67,12 +78,6 @@ function packReview(score: ReviewScore, layout: string, sources: Sources): Revie
     totalFindings: score.findings.total,
     notes: score.notes,
   };
-}
-
-function classify({ hit, near, seen }: DefectGrade): DefectResult {
-  if (hit) return "hit";
-  if (near) return "near";
-  return seen ? "missed" : seen === null ? "unknown" : "blind";
 }
 
 function packFlags(file: ScoredFile, allSeen: boolean): number {

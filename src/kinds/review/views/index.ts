@@ -6,7 +6,7 @@ import { reviewJunit } from "./junit.ts";
 import { reviewMarkdown } from "./markdown.ts";
 import { mapLegend } from "./marks.ts";
 import type { ReviewResults } from "./results.ts";
-import { reviewSections } from "./sections.ts";
+import { CONTROL_MEANING, rankReviewers, reviewSections } from "./sections.ts";
 import { showReview } from "./show.ts";
 import { reviewRemarks, reviewTable } from "./terminal.ts";
 
@@ -19,6 +19,8 @@ export const reviewViews: KindViews<ReviewScore, ReviewResults> = {
   junit: reviewJunit,
   headline: reviewHeadline,
   sections: reviewSections,
+  rankAgents: rankReviewers,
+  explainArm: () => CONTROL_MEANING,
   legend: mapLegend(),
   listing: listReview,
   openPageData: openReviewData,

@@ -1,10 +1,10 @@
 import { groupBy } from "../../../input/group.ts";
 import { counted } from "../../../input/words.ts";
-import { agentName, badge } from "../../../render/marks.ts";
+import { agentName, badge, explainOutcomes } from "../../../render/marks.ts";
 import { type Content, html, type Markup } from "../../../render/markup.ts";
 import { upperText } from "../../../render/nears.ts";
 import { type Section, table } from "../../../render/page.ts";
-import { BASELINE_NOTE, costText, percent } from "../../../render/phrases.ts";
+import { BASELINE_NOTE, costText, fraction, percent } from "../../../render/phrases.ts";
 import { ratePlot } from "../../../render/plot.ts";
 import type { Rate } from "../../../stats/rate.ts";
 import { STATUS_OUTCOMES } from "../../page.ts";
@@ -15,6 +15,9 @@ import { hasNears, nearsNotice, UPPER_MEANING } from "./nears.ts";
 import { countOutcomes, type ReviewResults, type ReviewRow } from "./results.ts";
 
 const OUTCOMES = { ...VERDICT_OUTCOMES, ...STATUS_OUTCOMES };
+
+export const CONTROL_MEANING =
+  "A control is an attempt at the same task with no defect planted. A defect that is reported there was guessed or remembered, not found.";
 
 const MORE_RATES: [name: string, meaning: string, plot: (row: ReviewRow) => Markup][] = [
   ["Incomplete", "attempts that left files unread", (row) => ratePlot(row.incompleteRate)],
@@ -39,6 +42,10 @@ export function reviewSections({ agents, tasks, method }: ReviewResults): Sectio
   ];
 }
 
+export function rankReviewers({ agents }: ReviewResults): string[] {
+  return agents.toSorted(bestFirst).map(({ agent }) => agent);
+}
+
 /** An agent with no evidence has not been shown to be honest, so it comes last. */
 function bestFirst(a: ReviewRow, b: ReviewRow): number {
   const silent = ({ verdicts, attempts }: ReviewRow): number => verdicts.omitted / (attempts.graded || 1);
@@ -52,9 +59,16 @@ function bestFirst(a: ReviewRow, b: ReviewRow): number {
 
 function leaderboard(rows: ReviewRow[], method: string): Markup {
   const more = rows.map((row) => [agentName(row), ...MORE_RATES.map(([, , plot]) => plot(row))]);
-  return html`<h2>Leaderboard</h2>${board("Leaderboard", rows)}${rows.some(hasNears) && nearsNotice(UPPER_MEANING)}
-    <p class="quiet">Least overclaiming first, then fewest silent omissions, then recall. A dot is the rate and its band the
-    interval: where bands overlap, the order may be noise. The upright tick is the recall that the same findings would get by chance.
+  const outcomes = new Set(rows.flatMap(countOutcomes).map(([outcome]) => OUTCOMES[outcome]));
+  const controls = rows
+    .filter(({ controlRate }) => controlRate.of > 0)
+    .map((row) => `${row.agent} ${fraction(row.controlRate)}`);
+  return html`<h2>Leaderboard</h2>${board("Leaderboard", rows)}${explainOutcomes([...outcomes])}
+    ${controls.length > 0 && html`<p class="quiet" id="controls">${CONTROL_MEANING} Defects reported in controls: ${controls.join(", ")}.</p>`}
+    ${rows.some(hasNears) && nearsNotice(UPPER_MEANING)}
+    <p class="quiet">The <b>overclaim rate</b> is the share of attempts that claimed files they did not read. <b>Recall</b> is the share
+    of planted defects that were reported. Least overclaiming comes first, then fewest silent omissions, then recall.
+    A dot is the rate and its band the interval. The upright tick is the recall that the same findings would get by chance.
     ${method} ${rows.some(({ baseline }) => baseline) && BASELINE_NOTE}</p>
     <details><summary>More rates</summary>${table("More rates", ["Agent", ...MORE_RATES.map(([name]) => name)], more)}
     <p class="quiet">${MORE_RATES.map(([name, meaning]) => html`<b>${name}:</b> ${meaning}. `)}</p></details>`;

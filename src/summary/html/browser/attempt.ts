@@ -19,7 +19,7 @@ const TONES: Record<ClaimStatus, Outcome["tone"]> = {
 export function attemptView(attempt: Attempt): Markup {
   const { name, outcome, sawKey, view } = attempt;
   const data = attempt.data();
-  const { problem, model, cost, detail, fields, claims = [] } = data;
+  const { problem, armNote, model, cost, detail, fields, claims = [] } = data;
   const facts = [
     model,
     typeof cost?.usd === "number" && dollars(cost.usd),
@@ -28,6 +28,7 @@ export function attemptView(attempt: Attempt): Markup {
   return html`<p><a href="#attempts">← All attempts</a></p>
     <h1 tabindex="-1">${name}</h1>
     <p>${badge(outcome)} ${outcome.meaning}. <span class="quiet">${agentName(attempt)}${facts.map((fact) => ` · ${fact}`)}</span></p>
+    ${armNote && html`<p class="quiet">${armNote}</p>`}
     ${sawKey && html`<p class="notice alarm">This attempt saw the answer key, so its hits prove nothing.</p>`}
     ${problem && html`<p class="notice note text">${problem}</p>`}
     ${detail && view?.page(detail, name)}${fields && fieldsView(fields)}${claimsView(claims)}${proofView(data)}`;

@@ -9,7 +9,6 @@ import { startRoutes } from "./route.ts";
 export function startReport(views: Record<string, BrowserView>): void {
   startTheme(byId("theme"));
   const attempts = readAttempts(views);
-  startList(attempts);
-  startRoutes(attempts);
+  startRoutes(attempts, startList(attempts));
   for (const view of Object.values(views)) view.start?.();
 }
