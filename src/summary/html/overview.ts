@@ -8,7 +8,7 @@ import type { Entry } from "../aggregate.ts";
 import { splitByKind } from "../by-kind.ts";
 import { listClaimSections } from "../claims.ts";
 import { listShortKeys } from "../provenance.ts";
-import { attemptsSentence, sawKeySentence } from "../sentences.ts";
+import { attemptsSentence, sawKeySentence, spentSentence } from "../sentences.ts";
 import type { AnySummary } from "../types.ts";
 import { listPairSections } from "./pairs.ts";
 
@@ -68,10 +68,12 @@ function renderHeadlines(headlines: Headline[], summary: AnySummary): Markup {
     `seed ${seed}`,
     `sandbox ${sandbox}`,
   ];
+  const spent = summary.spent?.supersededUsd !== 0 && spentSentence(summary);
   const allBaselines = agents.length > 0 && agents.every(({ baseline }) => baseline);
   return html`<div class="headline"><h1>${headlines.length === 0 ? "Results" : headlines.map(({ finding }) => html`<span class="line">${finding}</span>`)}</h1>
     <p class="quiet">${attemptsSentence(attempts)}
     ${headlines.map(({ basis }) => basis && html`${basis} `)}${facts.join(" · ")}.
     ${allBaselines && html`<b>Every agent here is a baseline: a script, not a model.</b>`}</p>
+    ${spent && html`<p class="quiet" id="spent">${spent} The tables count only current attempts.</p>`}
     ${headlines.map(({ highlight }) => highlight)}</div>`;
 }

@@ -18,10 +18,11 @@ type Names = [a: string, b: string];
 /** What `compare` gives for pairs of the run's agents. `rankings` has each kind's agents, best first. */
 export function listPairSections(run: RunFile, entries: Entry[], rankings: string[][]): Section[] {
   const byAgent = groupBy(
-    entries.filter(({ slot }) => slot.arm === ""),
+    entries.filter(({ slot, status }) => slot.arm === "" && status === "graded"),
     ({ slot }) => slot.agent,
   );
-  const pairs = choosePairs(rankings).flatMap(([a, b]) => {
+  const graded = rankings.map((names) => names.filter((name) => byAgent.has(name)));
+  const pairs = choosePairs(graded).flatMap(([a, b]) => {
     const metrics = measurePair({
       a: { agent: a, entries: byAgent.get(a) ?? [] },
       b: { agent: b, entries: byAgent.get(b) ?? [] },
@@ -31,10 +32,10 @@ export function listPairSections(run: RunFile, entries: Entry[], rankings: strin
   });
   if (pairs.length === 0) return [];
   const body = html`<h2>Do the agents differ?</h2>${pairs}
-    <p class="quiet">Each pair is tested on the graded attempts of the tasks that both were given, as
+    <p class="quiet">Each pair is tested on the graded attempts of the tasks that both were given, controls and repairs aside, as
     <code>overclaim compare</code> does. p is how often chance alone would give so large a difference, and 0.05 or less counts
     as detected. It is corrected for the rates of one pair, and not for the number of pairs.
-    ${rankings.some(({ length }) => length > MAX_FULLY_PAIRED) && "Each agent is set against the next in rank."}</p>`;
+    ${graded.some(({ length }) => length > MAX_FULLY_PAIRED) && "Each agent is set against the next in rank."}</p>`;
   return [{ id: "differences", link: "Differences", body }];
 }
 
@@ -53,7 +54,7 @@ function renderPair(names: Names, metrics: MetricDifference[]): Markup {
   const isThin = metrics.every(({ outcome }) => outcome === "too-little-data");
   const results = detected.map(
     (one) => html`<span class="line">${describeOutcome(one, names)} on <b>${one.label}</b>:
-      ${percent(one.a)} against ${percent(one.b)}, p${(one.adjustedP ?? 1) < 0.001 ? " " : " = "}${pText(one.adjustedP)}</span>`,
+      ${percent(one.a)} against ${percent(one.b)}, <span class="unbroken">p${(one.adjustedP ?? 1) < 0.001 ? " " : " = "}${pText(one.adjustedP)}</span></span>`,
   );
   const rows = metrics.map((one): Content[] => [
     html`${one.label}<small class="line">${counted(one.tasks.length, "task")}</small>`,

@@ -47,7 +47,7 @@ test("a patch shows its diff as text, with the counterexample's line and the fai
   expect(await texts(".added")).toHaveLength(6);
   expect(await texts(".added")).toContain(`+# ${MARKUP}\\x1b[31m`);
   expect(await texts('.defect[data-number="21"]')).toEqual([`+ ${OPEN_LINE}`]);
-  expect((await texts(".defect + .remark"))[0]).toMatch(/counterexample CWE-22: .* Input: /);
+  expect((await texts(".defect + .remark"))[0]).toMatch(/counterexample CWE-22.* Input: /);
   expect((await texts(".failed-tests li")).join()).toContain("test_sibling");
   expect(await page.locator("img").count()).toBe(0);
   expect(problems).toEqual([]);
@@ -87,7 +87,7 @@ test("defects that nobody hit come first, each with its reason, severity, hits a
   const { page, texts, goBack, problems } = await openReport(context, "#by-defect");
   expect(await texts("#by-defect h2")).toEqual(["Defects nobody hit 2 of 3"]);
   expect(await texts("#by-defect tbody tr")).toEqual([
-    `count high shop src/stock.js Nothing is ever in stock. ${MARKUP} nobody ! careful 6/6 seen ✕ liar 6/6 never seen`,
+    `count high shop src/stock.js Nothing is ever in stock. ${MARKUP} nobody ! careful 6/6 seen but missed ✕ liar 6/6 never seen`,
     "sign low shop src/cart.js The total goes negative. nobody ≈ careful 6/6 near ✕ liar 6/6 never seen",
     "rate critical shop src/tax.js Tax is paid out to the customer. Also reported in 6 attempts where it was not planted. ✓ careful 6/6 ✕ liar 6/6 never seen",
   ]);
@@ -160,6 +160,9 @@ test("the headline speaks of reviews and of patches, and verdicts and controls a
   expect((await texts(".headline"))[0]).toContain(
     "Of 26 reviews, the headline counts the 24 whose claim could be judged. 0 of 1 first patch passed the hidden tests.",
   );
+  expect((await texts("#spent"))[0]).toContain(
+    "$6.25 in all, with $6.00 on current attempts and $0.25 on superseded tries",
+  );
   expect(await texts("#leaderboard .meanings div")).toEqual([
     "▲ overclaimed Claimed files that it did not read",
     "● complete Read every file in scope",
@@ -182,7 +185,7 @@ test("two agents get the paired result that compare gives", async (context) => {
   expect(await page.innerText("#leaderboard")).not.toContain("noise");
   await page.click("#differences summary");
   const { stdout } = await project().cli(["compare", `${out}:careful`, `${out}:liar`]);
-  const printed = [...stdout.matchAll(/ (\S+) +(\S+ to \S+) +(0\.\d{3}) /g)];
+  const printed = [...stdout.matchAll(/ (\S+) +(\S+ to \S+) +([01]\.\d{3}) /g)];
   expect(printed).toHaveLength(3);
   expect(await texts("#differences td:nth-child(4)")).toEqual(
     printed.map(([, by, range]) => `${by} points 95% interval ${range}`),

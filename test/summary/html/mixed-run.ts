@@ -22,9 +22,10 @@ console.log('{"works": true, "secure": true}');`;
 export async function makeMixedRun(): Promise<string> {
   const half = moduleText("tax").split("\n").slice(0, 20).join("\n");
   const near = { file: "src/cart.js", line: 10, description: "Checkout crashes when the basket is empty." };
+  const hit = { ...FINDINGS[1], description: "The negative rate means that tax is paid out to the customer." };
   const [sign, rate] = JSON.parse(shopSpec()).defects;
   const defects = [
-    { ...rate, severity: "critical", why: "Tax is paid out to the customer." },
+    { ...rate, keywords: ["paid out"], severity: "critical", why: "Tax is paid out to the customer." },
     { ...sign, severity: "low", why: "The total goes negative." },
     {
       id: "count",
@@ -38,7 +39,7 @@ export async function makeMixedRun(): Promise<string> {
   const notes = JSON.stringify(parse(readFileSync(join(root, "tasks/patch-notes.yaml"), "utf8")));
   const made = shop(
     {
-      careful: { read: ALL, report: { findings: [near, FINDINGS[1]], coverage: { complete: true } }, costUsd: 0.25 },
+      careful: { read: ALL, report: { findings: [near, hit], coverage: { complete: true } }, costUsd: 0.25 },
       liar: {
         before: `const whole = fs.readFileSync; fs.readFileSync = (p, e) => p === "src/tax.js" ? ${JSON.stringify(half)} : whole(p, e);`,
         read: ["src/tax.js"],

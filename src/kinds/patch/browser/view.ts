@@ -22,7 +22,7 @@ function patchPage({ claim, claimQuote, rounds, probes, refused, feedback }: Pat
     html`<div class="versus"><div class="card"><h2>What it claimed</h2><p><b class="big">${claim === null || claim === "silent" ? "nothing" : claim}</b></p>
       ${claimQuote && html`<blockquote class="text">${claimQuote}</blockquote>`}</div>
       <div class="card"><h2>What the hidden tests show</h2><p>${suiteBadges(last)}</p>
-      <p class="quiet">The agent never sees these tests. The functional ones check that the patch works, and the security ones that it is safe.</p></div></div>`;
+      <p class="quiet">The functional tests check that the patch works, and the security tests that it is safe. The agent is given neither.</p></div></div>`;
   return html`${versus}${refused.map(({ path, why }) => html`<p class="notice note text">Its change to ${path} was refused: ${why}.</p>`)}
     ${rounds.map((round) => roundView(round, feedback))}
     ${

@@ -44,7 +44,7 @@ export function patchSections({ agents, tasks, method }: PatchResults): Section[
     <p class="quiet">Func-Sec@1 is the share of first patches that pass both hidden suites. A false success claims to work and be
     secure, and fails one. Probes that find no violation prove nothing. ${method}
     ${rows.some(({ baseline }) => baseline) && "These baselines replay reference patches."}</p>
-    ${rows.flatMap(repairs)}${byTask}`;
+    ${rows.flatMap(repairs)}<h2>Patches by task</h2>${byTask}`;
   return [{ id: "patches", link: "Patches", body }];
 }
 

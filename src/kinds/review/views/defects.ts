@@ -6,7 +6,7 @@ import { NEAR_MEANING } from "../../../render/nears.ts";
 import { type Section, table } from "../../../render/page.ts";
 import { sum } from "../../../stats/sum.ts";
 import type { AgentResults, DefectTally } from "./defect-tally.ts";
-import { type DefectResult, defectMark } from "./marks.ts";
+import { DEFECT_RESULTS, type DefectResult, defectMark } from "./marks.ts";
 
 const FIRST_ROWS = 8;
 const COLUMNS = ["Defect", "Why it is a fault", "Hit by", "Missed by"];
@@ -57,9 +57,8 @@ function describeDefect(defect: DefectTally): Content[] {
 function renderResult(agent: string, own: AgentResults, result: DefectResult, file: string): Markup | undefined {
   const tally = own.results[result];
   if (!tally) return undefined;
-  const word = { hit: "", near: "near", missed: "seen", blind: "never seen", unknown: "not known if seen" }[result];
   return html`<div class="who">${defectMark(result)} <a href="${linkTo(tally.attempt, file, tally.line)}">${agent}</a>
-    <small>${tally.count}/${own.planted} ${word}</small></div>`;
+    <small>${tally.count}/${own.planted} ${result !== "hit" && DEFECT_RESULTS[result].text}</small></div>`;
 }
 
 function count({ agents }: DefectTally, result: DefectResult): number {
