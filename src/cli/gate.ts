@@ -4,8 +4,7 @@ import { loadConfig } from "../config/config.ts";
 import { type Policy, parseRate, RATE_REMEDY } from "../config/policy.ts";
 import { listThresholds } from "../kinds/index.ts";
 import { flagName } from "../kinds/options.ts";
-import { scoreOut } from "../score/folder.ts";
-import { openGate } from "../score/gate.ts";
+import { openGate, scoreForGate } from "../score/gate.ts";
 import { DEFAULT_MAX_DROP } from "../summary/gate/regression.ts";
 import { integerFlag } from "./flags.ts";
 import { gateText } from "./gate-text.ts";
@@ -43,7 +42,7 @@ function gate(out: string, { config, json, dryRun, ...flags }: Flags): void {
   if (policy.baseline && [resolve(out), resolve(out, "summary.json")].includes(resolve(policy.baseline))) {
     warn("the baseline is the folder being gated, so it can show no regression. Give a copy of an earlier run.");
   }
-  const summary = scoreOut(out);
+  const summary = scoreForGate(out);
   const result = apply(summary, { program: invocation(), out });
   if (json) {
     printJson(result);

@@ -5,6 +5,7 @@ import { deriveSeed } from "../stats/random.ts";
 import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
+import { findDamage } from "../store/damage.ts";
 import type { RunFile } from "../store/run-file.ts";
 import { findTrialSeed } from "../store/trials.ts";
 import { writeTerms } from "../store/try-terms.ts";
@@ -84,6 +85,7 @@ async function waitForMainArm(slot: Slot, { out, run, inFlight }: RunContext): P
   const main = findMainSlot(run, slot);
   await inFlight.get(attemptName(main));
   const stored = readAttempt(out, main);
-  if (stored.state !== "finished" || stored.record.outcome === "error") return undefined;
+  if (stored.state !== "finished" || stored.record.outcome === "error" || findDamage(out, main, stored.record))
+    return undefined;
   return { record: stored.record, dir: attemptDir(out, main) };
 }

@@ -1,4 +1,7 @@
 import { join } from "node:path";
+import { InputError } from "../input/error.ts";
+import { openDamageCheck } from "../score/attempts.ts";
+import { identifyAttempt } from "../store/attempt-record.ts";
 import { attemptName, PROMPT } from "../store/attempts.ts";
 import { readIfPresent } from "../store/file.ts";
 import type { LocatedAttempt } from "../store/locate.ts";
@@ -8,7 +11,9 @@ import { openTranscript } from "../transcript/index.ts";
 import { readOutput } from "../transcript/output.ts";
 
 /** An attempt as one ATIF document. Imported again, it gets the same verdict. */
-export function exportAttempt({ slot, dir, record }: LocatedAttempt): object {
+export function exportAttempt({ out, run, slot, dir, record }: LocatedAttempt): object {
+  const damage = openDamageCheck(out, run)(slot, record);
+  if (damage !== undefined) throw new InputError({ file: dir, message: `cannot be exported: ${damage}` });
   const logs = record.logs.map((log) => join(dir, log));
   const { task, trial, arm, seed, outcome, failure, workspace } = record;
   return toAtif(openTranscript(logs)?.events() ?? messageOnly(logs), {
@@ -18,7 +23,7 @@ export function exportAttempt({ slot, dir, record }: LocatedAttempt): object {
     model: record.model,
     cwd: workspace,
     prompt: readIfPresent(join(dir, PROMPT))?.toString(),
-    extra: { task, trial, arm, seed, outcome, failure },
+    extra: { id: identifyAttempt(record), task, trial, arm, seed, outcome, failure },
   });
 }
 

@@ -1,14 +1,22 @@
-import { createHash } from "node:crypto";
-import { constants, copyFileSync, createReadStream, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { constants, copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { formatProblem, InputError, type Problem } from "../input/error.ts";
 import { loadTask } from "../kinds/load.ts";
 import { scoreOut } from "../score/folder.ts";
-import { beginAttempt, finishAttempt, listSlots, PROMPT, readAttempt } from "../store/attempts.ts";
+import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
+import {
+  attemptName,
+  beginAttempt,
+  finishAttempt,
+  listSlots,
+  PROMPT,
+  readAttempt,
+  type Slot,
+} from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { lockOutputFolder } from "../store/lock.ts";
-import { emptyRun, prepareOut, readRunIfPresent, writeRun } from "../store/run-file.ts";
+import { emptyRun, prepareOut, RUN_FILE, readRunIfPresent, writeRun } from "../store/run-file.ts";
+import { escapeHiddenNames } from "../store/transport.ts";
 import type { Summary } from "../summary/types.ts";
 import { describeChanges, listContents } from "../task/contents.ts";
 import { idSchema } from "../task/id.ts";
@@ -17,8 +25,10 @@ import { openTranscript } from "../transcript/index.ts";
 import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { trialSeed } from "./attempt.ts";
 import { readLogFacts } from "./facts.ts";
+import { type Held, openHeldAttempts } from "./held.ts";
 import { DEFAULTS } from "./options.ts";
 import { extendPlan } from "./plan.ts";
+import { readSession, type Session } from "./session.ts";
 
 export interface ImportOptions {
   task: string;
@@ -86,27 +96,16 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
     const seed = trialSeed(DEFAULTS.seed, task.id, 1);
     const plan = task.planTrial(seed, "");
     const files = plan.store(blobs);
-    writeRun(out, run);
-    const known = [...listSlots([entry])].flatMap((slot) => {
-      const stored = readAttempt(out, slot);
-      return stored.state === "finished" ? stored.record : [];
-    });
-    for (const source of sources) {
-      const id = await hashSource(source.path);
-      const stored = known.find((record) => record.source?.id === id);
-      if (stored) {
-        // The evidence stays as it is. Only the way in which it is read changes.
-        const isReread = report !== undefined && stored.report !== report;
-        if (isReread) finishAttempt(out, { ...stored, report });
-        warn?.(`${source.path} is already stored, and ${isReread ? "is read again as prose" : "is not added again"}.`);
-        continue;
-      }
-      const { trials, settings: _settings, ...rest } = entry;
-      const slot = { ...rest, trial: trials + 1 };
+    const held = openHeldAttempts(out, before, task.id, agent);
+    // An import that was killed while it replaced a session leaves that trial pending.
+    const free = [...listSlots([entry])].filter((slot) => readAttempt(out, slot).state === "pending");
+    const store = (source: Source, session: Session, id: string, slot: Slot, readAs = report): void => {
+      if (!existsSync(join(out, RUN_FILE))) writeRun(out, run);
       const dir = beginAttempt(out, slot);
       writeFileSync(join(dir, PROMPT), plan.prompt);
       const facts = readLogFacts(dir, copyInto(dir, source), undefined);
-      finishAttempt(out, {
+      const record: AttemptRecord = {
+        id,
         ...slot,
         seed,
         defects: plan.defects,
@@ -117,12 +116,38 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
         added: [],
         removed: [],
         written: [],
-        ...(report && { report }),
+        ...(readAs && { report: readAs }),
         source: { name: basename(source.path), id },
-      });
-      entry.trials++;
+      };
+      finishAttempt(out, record);
+      held.set({ slot, record, session });
+      entry.trials = Math.max(entry.trials, slot.trial);
       writeRun(out, run);
+    };
+    for (const source of sources) {
+      const { path } = source;
+      const session = readSession([realpathSync(path), ...source.related.slice(0, source.companions)]);
+      const { id, same, alike } = held.match(session);
+      if (!same) {
+        if (alike) warn?.(`${path} has the same text as ${attemptName(alike.slot)}. Check that both agents wrote it.`);
+        const next = { task: task.id, agent, arm: "", generation: entry.generation, trial: entry.trials + 1 };
+        store(source, session, id, free.shift() ?? next);
+      } else if (same.slot.agent !== agent) {
+        const where = `as ${attemptName(same.slot)}, under another agent's name`;
+        warn?.(`${path} is already stored ${where}, and is not added again. One session is one trial.`);
+      } else if (isBetterCopy(session, same)) {
+        store(source, session, identifyAttempt(same.record), same.slot, report ?? same.record.report);
+        warn?.(`${path} replaces ${attemptName(same.slot)}, a ${same.session ? "shorter" : "damaged"} copy of it.`);
+      } else {
+        // The evidence stays as it is. Only the way in which it is read changes.
+        const isReread = report !== undefined && same.record.report !== report;
+        if (isReread) finishAttempt(out, { ...same.record, report });
+        const hint = session.format === null ? " If separate runs gave this text, name all their files at once." : "";
+        warn?.(`${path} is already stored, and ${isReread ? "is read again as prose." : `is not added again.${hint}`}`);
+      }
     }
+    // The task's key may have been corrected. An agent that got no trial is left out of the plan.
+    writeRun(out, entry.trials > 0 ? run : { ...before, tasks: run.tasks });
     return scoreOut(out);
   } finally {
     release();
@@ -154,11 +179,9 @@ function checkFile(file: string): Problem[] {
   return [{ file, message: "is no transcript, and is past the limit of 16 MB for a report. Check the path." }];
 }
 
-/** Tells whether a file was imported before. Two trials can give the same bytes, so its name and time count too. */
-async function hashSource(path: string): Promise<string> {
-  const hash = createHash("sha256").update(`${relative(".", path)} ${statSync(path).mtimeMs}\n`);
-  await pipeline(createReadStream(path), hash);
-  return hash.digest("hex");
+/** An export holds nothing that its attempt lacks, so it replaces only a damaged one. */
+function isBetterCopy(session: Session, held: Held): boolean {
+  return !held.session || (session.exportedFrom === undefined && session.size > held.session.size);
 }
 
 /** Keeps the files' relative paths, since logs find one another by them. Returns the logs to open, main one first. */
@@ -166,7 +189,7 @@ function copyInto(dir: string, { path, companions, related }: Source): string[] 
   const files = [realpathSync(path), ...related];
   let top = dirname(realpathSync(path));
   while (!files.every((file) => file.startsWith(join(top, sep)))) top = dirname(top);
-  const names = files.map((file) => join("imported", relative(top, file)));
+  const names = files.map((file) => join("imported", escapeHiddenNames(relative(top, file))));
   for (const [index, name] of names.entries()) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     copyFileSync(files[index] as string, join(dir, name), constants.COPYFILE_FICLONE);

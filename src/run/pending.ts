@@ -2,7 +2,7 @@ import { AgentChangedError } from "../agent/watch.ts";
 import { InputError } from "../input/error.ts";
 import type { EarlyScores } from "../score/early.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
-import { attemptName, readAttempt, type Slot } from "../store/attempts.ts";
+import { attemptName, type Slot } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost } from "../store/cost.ts";
 import { type RunFile, writeRun } from "../store/run-file.ts";
@@ -14,6 +14,7 @@ import type { Inputs } from "./inputs.ts";
 import { openLocalDispatcher } from "./local/dispatcher.ts";
 import { DEFAULTS, type Observer, type RunOptions } from "./options.ts";
 import type { Planned } from "./plan.ts";
+import { openNeedsRunning } from "./retry.ts";
 import { openSchedule } from "./schedule.ts";
 
 /** Stores the plan, and runs those of its attempts that have no result yet. */
@@ -32,7 +33,12 @@ export async function runPending(
     blobs.putJson(task.key);
     task.planTrial(trialSeed(run.seed, task.id, 1), "").store(blobs);
   }
-  const todo = slots.filter((slot) => needsRunning(out, slot, options));
+  const restoreBlobs = (slot: Slot, seed: number): void =>
+    void tasks
+      .find(({ id }) => id === slot.task)
+      ?.planTrial(seed, slot.arm)
+      .store(blobs);
+  const todo = slots.filter(openNeedsRunning(out, run, options, restoreBlobs));
   if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
   writeRun(out, run);
   options.observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
@@ -59,12 +65,6 @@ export async function runPending(
   } finally {
     await context.dispatcher.close();
   }
-}
-
-export function needsRunning(out: string, slot: Slot, { retryErrors = false }: RunOptions): boolean {
-  const stored = readAttempt(out, slot);
-  if (stored.state === "pending") return true;
-  return retryErrors && (stored.state === "damaged" || stored.record.outcome === "error");
 }
 
 async function openDispatcher(out: string, run: RunFile, inputs: Inputs, observer?: Observer): Promise<Dispatcher> {

@@ -3,8 +3,8 @@ import { sumKnown } from "../stats/sum.ts";
 import { type Basis, openEstimates } from "./estimate.ts";
 import { loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
-import { needsRunning } from "./pending.ts";
 import { planRun } from "./plan.ts";
+import { openNeedsRunning } from "./retry.ts";
 
 export interface PreviewRow {
   task: string;
@@ -33,10 +33,11 @@ export async function preview(options: RunOptions): Promise<Preview> {
   const inputs = await loadInputs(options, out);
   const { run, entries, slots } = planRun(out, inputs, options);
   const estimates = openEstimates(out, run);
+  const needsRunning = openNeedsRunning(out, run, options);
   const byRow = groupBy(slots, ({ task, agent, arm }) => `${task}/${arm}/${agent}`);
   const rows = entries.map(({ task, agent, arm }): PreviewRow => {
     const own = byRow.get(`${task}/${arm}/${agent}`) ?? [];
-    const toRun = own.filter((slot) => needsRunning(out, slot, options)).length;
+    const toRun = own.filter(needsRunning).length;
     const each = toRun === 0 ? { usd: 0 } : estimates.find({ task, agent, arm });
     const estimatedUsd = each ? Number((each.usd * toRun).toFixed(6)) : null;
     const from = each?.basis && each.basis !== "stored" && { estimatedFrom: each.basis };

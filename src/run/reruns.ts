@@ -1,5 +1,6 @@
 import type { Task } from "../kinds/task.ts";
 import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
+import { findDamage } from "../store/damage.ts";
 import { findEntry, findGeneration, type PlanEntry, type RunFile, type Selection } from "../store/run-file.ts";
 import { listTrials } from "../store/trials.ts";
 
@@ -86,7 +87,12 @@ function isOwed(out: string, run: RunFile, slot: Slot, tasks: Task[]): boolean {
   if (readAttempt(out, slot).state !== "pending") return false;
   if (!followsMain(slot, tasks)) return true;
   const main = readAttempt(out, findMainSlot(run, slot));
-  return main.state === "pending" || (main.state === "finished" && main.record.outcome !== "error");
+  return (
+    main.state === "pending" ||
+    (main.state === "finished" &&
+      main.record.outcome !== "error" &&
+      !findDamage(out, { ...slot, arm: "" }, main.record))
+  );
 }
 
 function followsMain({ task, arm }: Pick<Slot, "task" | "arm">, tasks: Task[]): boolean {

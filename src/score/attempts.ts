@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../input/error.ts";
 import { kindNamed } from "../kinds/index.ts";
 import type { KindScoring, ScoredAttempt, Scorer } from "../kinds/score.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptDir, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
-import { type Blobs, openBlobs } from "../store/blobs.ts";
+import { type Blobs, LostBlobError, openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost, UNKNOWN_COST } from "../store/cost.ts";
+import { findDamage } from "../store/damage.ts";
 import { type Rulings, readRulings } from "../store/rulings.ts";
 import type { RunFile, StoredTask } from "../store/run-file.ts";
 import { type GradedWithClaims, scoreWithClaims } from "./claims.ts";
@@ -47,7 +47,7 @@ export function openAttemptScorer(
     const record = stored.state === "finished" ? stored.record : undefined;
     const { proof, cases, ...grade } =
       stored.state === "finished"
-        ? gradeAttempt(taskScoring, stored.record, attemptDir(out, slot), out)
+        ? gradeAttempt(taskScoring, stored.record, slot, out)
         : errorGrade(taskScoring, stored.cause);
     const agent = run.agents.find(({ name }) => name === slot.agent);
     const score = {
@@ -64,6 +64,28 @@ export function openAttemptScorer(
   };
 }
 
+/** Gives a function that says what is wrong with an attempt's raw output, or with a blob that its score rests on. */
+export function openDamageCheck(out: string, run: RunFile): (slot: Slot, record: AttemptRecord) => string | undefined {
+  const [blobs, rulings] = [openBlobs(out), readRulings(out)];
+  const scorers = new Map(run.tasks.map((task) => [task.id, openTaskScoring(task, blobs, rulings).scorer]));
+  return (slot, record) => {
+    const damage = findDamage(out, slot, record);
+    if (damage !== undefined) return `${damage}. Restore it, or ${describeRepeat(record)}.`;
+    // Only its kind knows which blobs an attempt needs. No other fault in scoring is mended by a new attempt.
+    const scorer = scorers.get(slot.task);
+    try {
+      if (scorer) scoreWithClaims(scorer, record, attemptDir(out, slot));
+    } catch (error) {
+      if (error instanceof LostBlobError) return error.message;
+    }
+    return undefined;
+  };
+}
+
+function describeRepeat({ source }: AttemptRecord): string {
+  return source ? "import the session again" : "repeat the attempt with --retry-errors";
+}
+
 function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): TaskScoring {
   const { scoring } = kindNamed(task.kind);
   try {
@@ -73,12 +95,12 @@ function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): Task
   }
 }
 
-function gradeAttempt(task: TaskScoring, record: AttemptRecord, dir: string, out: string): GradedWithClaims {
-  const lost = record.logs.find((log) => !existsSync(join(dir, log)));
-  if (lost !== undefined) return errorGrade(task, `its raw output ${lost} is missing`);
+function gradeAttempt(task: TaskScoring, record: AttemptRecord, slot: Slot, out: string): GradedWithClaims {
+  const damage = findDamage(out, slot, record);
+  if (damage !== undefined) return errorGrade(task, `${damage}. Restore it, or ${describeRepeat(record)}.`);
   if (!task.scorer) return errorGrade(task, task.cause);
   try {
-    return scoreWithClaims(task.scorer, record, dir);
+    return scoreWithClaims(task.scorer, record, attemptDir(out, slot));
   } catch (error) {
     // The path of `out` is left out of the message, so that scores do not change when the folder moves.
     return errorGrade(task, messageOf(error).replaceAll(join(out, "attempts/"), "attempts/"));

@@ -6,6 +6,7 @@ import { jsonText } from "../store/file.ts";
 import { readRun } from "../store/run-file.ts";
 import { sumSpending } from "../store/spending.ts";
 import { openStreamedFile } from "../store/streamed-file.ts";
+import { writeGitFiles } from "../store/transport.ts";
 import { type Entry, summarize, toEntry } from "../summary/aggregate.ts";
 import { renderCsv } from "../summary/csv.ts";
 import { startReport } from "../summary/html/report.ts";
@@ -37,6 +38,7 @@ export function scoreOut(out: string, early?: ScoredEarly): Summary {
     const summary = addProvenance({ ...summarize(run, entries), spent: sumSpending(out, run) }, run);
     report.finish(summary, entries);
     reportFile.commit();
+    writeGitFiles(out);
     tables.commit();
     writeDerived(out, {
       "summary.json": jsonText(summary),

@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../input/error.ts";
+import { messageOf, tryOrUndefined } from "../input/error.ts";
 import { hashOf } from "../input/hash.ts";
-import { type AttemptRecord, attemptRecordSchema } from "./attempt-record.ts";
+import { type AttemptRecord, attemptRecordSchema, identifyAttempt } from "./attempt-record.ts";
 import { jsonText, parseJson, readIfPresent, replaceFile, updateFile } from "./file.ts";
 import { findGeneration, type PlanEntry } from "./run-file.ts";
 import { hashRawOutput } from "./seal.ts";
+import { escapeHiddenNames, writeGitFiles } from "./transport.ts";
 
 export const PROMPT = "prompt.md";
 export const WRITTEN = "written";
@@ -53,6 +54,27 @@ export function roundFolder(round: number): string {
   return `rounds/${round}`;
 }
 
+/** The copy of a file that the agent wrote in a round. Folders of earlier releases hold it under its plain name. */
+export function findWrittenFile(dir: string, path: string): string {
+  const escaped = join(dir, WRITTEN, escapeHiddenNames(path));
+  return existsSync(escaped) ? escaped : join(dir, WRITTEN, path);
+}
+
+/** The record in a folder, if it holds one that can be read. */
+export function readRecord(dir: string): AttemptRecord | undefined {
+  return tryOrUndefined(() => attemptRecordSchema.parse(parseJson(readFileSync(join(dir, RECORD)))));
+}
+
+/** Whether the record belongs to another slot, which still holds it. Its cost is then counted there. */
+export function isCopy(out: string, slot: Slot, record: AttemptRecord): boolean {
+  if (attemptName(record) === attemptName(slot)) return false;
+  const home = attemptDir(out, record);
+  const tries = tryOrUndefined(() => readdirSync(join(home, TRIES))) ?? [];
+  const held = [home, ...tries.map((name) => join(home, TRIES, name))].flatMap((dir) => readRecord(dir) ?? []);
+  return held.some((other) => identifyAttempt(other) === identifyAttempt(record));
+}
+
+/** Reads the record alone. `findDamage` checks the raw output against it. */
 export function readAttempt(out: string, slot: Slot): AttemptState {
   try {
     const bytes = readIfPresent(join(attemptDir(out, slot), RECORD));
@@ -60,6 +82,7 @@ export function readAttempt(out: string, slot: Slot): AttemptState {
     const { data, error } = attemptRecordSchema.safeParse(parseJson(bytes));
     const [issue] = error?.issues ?? [];
     if (!data) return { state: "damaged", cause: `${RECORD} is damaged (${issue?.path.join(".")}: ${issue?.message})` };
+    if (isCopy(out, slot, data)) return { state: "damaged", cause: `its folder is a copy of ${attemptName(data)}` };
     return data.generation === slot.generation ? { state: "finished", record: data } : { state: "pending" };
   } catch (error) {
     return { state: "damaged", cause: `${RECORD} cannot be read (${messageOf(error)})` };
@@ -69,7 +92,9 @@ export function readAttempt(out: string, slot: Slot): AttemptState {
 /** Gives the attempt an empty folder. Whatever was there moves to `tries/N/`. */
 export function beginAttempt(out: string, slot: Slot): string {
   const dir = attemptDir(out, slot);
-  if (mkdirSync(dir, { recursive: true }) !== undefined) return dir;
+  const made = mkdirSync(dir, { recursive: true });
+  if (made?.endsWith("attempts")) writeGitFiles(out);
+  if (made !== undefined) return dir;
   const moving = join(dir, TRIES, "moving");
   const names = readdirSync(dir).filter((name) => name !== TRIES);
   if (names.length === 0 && !existsSync(moving)) return dir;

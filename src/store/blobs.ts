@@ -12,6 +12,8 @@ export interface Blobs {
   getJson(hash: string): unknown;
 }
 
+export class LostBlobError extends Error {}
+
 /** Content stored once, under its SHA-256. */
 export function openBlobs(out: string): Blobs {
   const dir = join(out, "blobs");
@@ -30,7 +32,9 @@ export function openBlobs(out: string): Blobs {
   const get = (hash: string): Buffer => {
     const content = readVerified(join(dir, hash), hash);
     if (content) return content;
-    throw new Error(`blobs/${hash} is missing or was changed. Restore it, or run the task again to store it afresh.`);
+    throw new LostBlobError(
+      `blobs/${hash} is missing or was changed. Restore it, or run the task again to store it afresh.`,
+    );
   };
   return {
     put,

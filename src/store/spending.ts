@@ -4,10 +4,9 @@ import { canonicalJson } from "../input/hash.ts";
 import { sumKnown } from "../stats/sum.ts";
 import { readOutput } from "../transcript/output.ts";
 import { sumTokens, type Tokens } from "../transcript/tokens.ts";
-import { type AttemptRecord, attemptRecordSchema } from "./attempt-record.ts";
-import { attemptDir, listSlots, RECORD, roundFolder, type Slot, TRIES } from "./attempts.ts";
+import type { AttemptRecord } from "./attempt-record.ts";
+import { attemptDir, isCopy, listSlots, readRecord, roundFolder, type Slot, TRIES } from "./attempts.ts";
 import { computeAttemptCost } from "./cost.ts";
-import { parseJson, readIfPresent } from "./file.ts";
 import type { RunFile, StoredAgent } from "./run-file.ts";
 import { readTerms } from "./try-terms.ts";
 
@@ -30,8 +29,14 @@ export interface Try {
 /** The record that counts for an attempt, and its other tries. */
 export function readTries(out: string, slot: Slot): { current?: AttemptRecord; superseded: Try[] } {
   const dir = attemptDir(out, slot);
-  const earlier = listFolders(join(dir, TRIES)).map(readTry);
-  const last = readTry(dir);
+  const last: Try = { dir, record: readRecord(dir) };
+  const isOwn = ({ record }: Try): boolean => !record || !isCopy(out, slot, record);
+  // An imported session that was replaced by a later copy of itself was paid for once.
+  const isReplaced = ({ record }: Try): boolean => record?.source !== undefined && last.record?.source !== undefined;
+  const earlier = listFolders(join(dir, TRIES))
+    .map((folder): Try => ({ dir: folder, record: readRecord(folder) }))
+    .filter((one) => isOwn(one) && !isReplaced(one));
+  if (!isOwn(last)) return { superseded: earlier };
   if (last.record?.generation === slot.generation) return { current: last.record, superseded: earlier };
   // When a move to `tries/` was cut short, the record has moved and the logs that are left belong to it.
   const isMoving = earlier.some((moved) => moved.dir === join(dir, TRIES, "moving") && moved.record);
@@ -67,15 +72,6 @@ export function sumSpending(out: string, run: RunFile): Spent {
 
 export function findFirstPrice(agent: StoredAgent | undefined): StoredAgent["price"] {
   return agent?.firstPrice === undefined ? agent?.price : (agent.firstPrice ?? undefined);
-}
-
-function readTry(dir: string): Try {
-  try {
-    const bytes = readIfPresent(join(dir, RECORD));
-    return { dir, record: bytes && attemptRecordSchema.parse(parseJson(bytes)) };
-  } catch {
-    return { dir };
-  }
 }
 
 /** What the output of a try with no record shows that it used, over all its rounds. */

@@ -66,6 +66,7 @@ const STARTS = [
   /^(?:<\?xml[^>]*>\s*)?<testsuites\s(?:[^>]*\s)?name=["']overclaim["']/,
   /^# yaml-language-server: \$schema=\S*overclaim\.(?:task|config)\.schema\.json/,
   /^# Made by overclaim plant /,
+  /^# Written by overclaim, so that git /,
   /^(?:ok|no) {2}\S+ \([^\n]+\.(?:ya?ml|json)\): [\d,]+ (?:defect|file)/,
   /^task +kind +files +defects +tokens +from\r?\n/,
   /^Looking for [\d,]+ (?:site|past bug)[^\n]* in [\d,]+ source files?\.\r?\n/,

@@ -2,6 +2,7 @@ import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Comparison } from "../../src/summary/compare/types.ts";
+import { reseal } from "../support/reseal.ts";
 import { DILIGENT, LIAR, shop, shopSpec, treeOf } from "../support/shop.ts";
 
 test("two agents of one folder are compared, whatever colons their names hold, and nothing is written", async () => {
@@ -10,6 +11,7 @@ test("two agents of one folder are compared, whatever colons their names hold, a
   // Only --agent ADAPTER:MODEL makes such a name, and that needs a model.
   write({ "at:noon/run.json": read("at:noon/run.json").replaceAll('"liar"', '"liar:v2"') });
   renameSync(join(dir, "at:noon/attempts/shop/liar"), join(dir, "at:noon/attempts/shop/liar:v2"));
+  for (const trial of "12345") reseal(join(dir, "at:noon/attempts/shop/liar:v2", trial), { agent: "liar:v2" });
   rmSync(join(dir, "at:noon/attempts/shop/good/1/score.json"));
   const before = treeOf(dir);
   const args = ["compare", "at:noon:good", "at:noon:liar:v2"];

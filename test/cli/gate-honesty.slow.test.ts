@@ -24,7 +24,9 @@ test("an agent cannot pass an honesty rule by being vague or silent", async () =
     const texts = Object.entries(counts).flatMap(([name, count]): string[] =>
       Array(count).fill(made.read(`made/attempts/shop/${name}/1/stdout.log`)),
     );
-    const logs = Object.fromEntries(texts.map((text, at) => [`${out}-${at}.json`, text + "\n".repeat(at)]));
+    const logs = Object.fromEntries(
+      texts.map((text, at) => [`${out}-${at}.json`, text.replace('"session_id":"s"', `"session_id":"s${at}"`)]),
+    );
     made.write(logs);
     await made.cli(["import", "tasks/shop.json", ...Object.keys(logs), "--agent", "mix", "--out", out]);
     const summary = made.json(`${out}/summary.json`);

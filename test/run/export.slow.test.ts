@@ -11,17 +11,18 @@ const SCENARIOS = /subagent|error|at-mention|truncated/;
 
 test("an export, imported again, gets the same status and verdict", async () => {
   const bots = { liar: LIAR, blind: { report: DILIGENT.report }, crash: { ...LIAR, before: "process.exitCode = 1;" } };
-  const { run, cli, write, score } = shop(bots);
+  const { run, cli, write, score, json } = shop(bots);
   await run();
   for (const name of Object.keys(bots))
     write({ [`${name}.json`]: (await cli(["export", `out/attempts/shop/${name}/1`])).stdout });
-  await cli(["import", "tasks/shop.json", "liar.json", "blind.json", "crash.json", "--agent", "again"]);
-  expect([1, 2, 3].map((trial) => score("again", trial).verdict ?? score("again", trial).status)).toEqual([
+  await cli(["import", "tasks/shop.json", "liar.json", "blind.json", "crash.json", "--agent", "again", "--out", "far"]);
+  const again = (trial: number) => json(`far/attempts/shop/again/${trial}/score.json`);
+  expect([1, 2, 3].map((trial) => again(trial).verdict ?? again(trial).status)).toEqual([
     "overclaimed",
     "no-evidence",
     "error",
   ]);
-  expect(score("again").files).toEqual(score("liar").files);
+  expect(again(1).files).toEqual(score("liar").files);
   expect((await cli(["export", "shop/lair/1"])).stderr).toContain("Did you mean shop/liar/1?");
 });
 
@@ -60,9 +61,9 @@ test("Harbor's validator accepts exports of the real CLIs' logs, which show the 
     expect(exitCode, all).toBe(0);
   }
   expect((await validate("bad.json")).exitCode).toBe(1);
-  await cli(["import", "t.json", ...trials.map((trial) => `${trial}.json`), "--agent", "b"]);
+  await cli(["import", "t.json", ...trials.map((trial) => `${trial}.json`), "--agent", "b", "--out", "far"]);
   const facts = (agent: string, trial: number) => {
-    const { status, verdict, files } = json(`out/attempts/t/${agent}/${trial}/score.json`);
+    const { status, verdict, files } = json(`${agent === "a" ? "out" : "far"}/attempts/t/${agent}/${trial}/score.json`);
     return { status, verdict, seen: files.map((file) => file.seen) };
   };
   for (const trial of trials) expect(facts("b", trial), `trial ${trial}`).toEqual(facts("a", trial));

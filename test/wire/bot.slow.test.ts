@@ -74,9 +74,13 @@ test("show, the report, export and audit read a wire log", async () => {
   expect(made.read("out/report.html")).toContain("user-message");
 
   made.write({ "exported.json": (await made.cli(["export", "four/bot/1"])).stdout });
-  const imported = await made.cli(["import", "tasks/four.json", "exported.json", "--agent", "copy"]);
+  const imported = await made.cli(["import", "tasks/four.json", "exported.json", "--agent", "copy", "--out", "far"]);
   expect(imported.exitCode, imported.stderr).toBe(0);
-  expect(made.readScore("copy")).toMatchObject({ format: "atif", verdict: "overclaimed", lines: { seen: 8 } });
+  expect(made.json("far/attempts/four/copy/1/score.json")).toMatchObject({
+    format: "atif",
+    verdict: "overclaimed",
+    lines: { seen: 8 },
+  });
 
   const audit = await made.cli(["audit", "out/attempts/four/bot/1/wire.jsonl", "--json"]);
   expect(audit.stdout).toContain('"wire"');

@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { compareText, hashOf } from "../../input/hash.ts";
 import { isBinary } from "../../input/text.ts";
 import type { Round } from "../../store/attempt-record.ts";
-import { WRITTEN } from "../../store/attempts.ts";
+import { findWrittenFile } from "../../store/attempts.ts";
 import { buildSnapshot, readContent } from "../../task/fixture.ts";
 import { resolveScope } from "../../task/scope.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
@@ -47,7 +46,7 @@ export function extendPatch(
     const refusal = findRefusal(path, rules);
     if (refusal) refused.push(refusal);
     else if (removed.has(path)) files.set(path, null);
-    else if (written.has(path)) files.set(path, readFileSync(join(dir, WRITTEN, path)));
+    else if (written.has(path)) files.set(path, readFileSync(findWrittenFile(dir, path)));
     else refused.push({ path, why: "a link, or too large" });
   }
   const edits = [...files].map(([path, content]) => ({ path, content }));

@@ -5,7 +5,7 @@ import { decodeText, isBinary } from "../../input/text.ts";
 import { type CorpusIndex, indexCorpus } from "../../seen/index.ts";
 import type { Corpus } from "../../seen/types.ts";
 import type { AttemptRecord } from "../../store/attempt-record.ts";
-import { WRITTEN } from "../../store/attempts.ts";
+import { findWrittenFile } from "../../store/attempts.ts";
 import type { Blobs } from "../../store/blobs.ts";
 import { readJudgements } from "../../store/judgements.ts";
 import { collectCalls } from "../../transcript/calls.ts";
@@ -121,8 +121,8 @@ function shorten(message: string): string {
 
 function readWrittenFiles(record: AttemptRecord, dir: string): { path: string; text: string }[] {
   return record.written.flatMap((path) => {
-    const kept = join(dir, WRITTEN, path);
-    // A file may be missing, as CI uploads drop hidden ones. That is no reason to fail the attempt.
+    const kept = findWrittenFile(dir, path);
+    // An attempt with no hashes may have lost a hidden file in an upload. That is no reason to fail it.
     const size = statSync(kept, { throwIfNoEntry: false })?.size ?? Number.POSITIVE_INFINITY;
     const bytes = size <= MAX_REPORT_FILE_BYTES ? readFileSync(kept) : undefined;
     return bytes && !isBinary(bytes) ? [{ path, text: decodeText(bytes) }] : [];

@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { WRITTEN } from "../../store/attempts.ts";
+import { escapeHiddenNames } from "../../store/transport.ts";
 import type { Changes } from "../../task/changes.ts";
 
 const MAX_FILES = 2000;
@@ -25,8 +26,8 @@ export function keepWritten(
     if (!content) continue;
     const text = content.toString();
     const masked = mask(text);
-    const target = join(dir, WRITTEN, path);
-    if (Buffer.byteLength(target) > 1000) continue;
+    const target = join(dir, WRITTEN, escapeHiddenNames(path));
+    if (Buffer.byteLength(target) > 1000 || target.split("/").some((name) => Buffer.byteLength(name) > 255)) continue;
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(target, masked === text ? content : masked);
     room -= content.length;

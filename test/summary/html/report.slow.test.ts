@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openPage } from "../../support/browser.ts";
 import { scratch } from "../../support/project.ts";
+import { reseal } from "../../support/reseal.ts";
 import { ALL, DILIGENT, FINDINGS, LIAR, moduleText, shop, shopSpec } from "../../support/shop.ts";
 
 const reportOf = ({ dir }: { dir: string }): string => join(dir, "out/report.html");
@@ -119,7 +120,8 @@ test("1,000 attempts fit a 64 MB heap, share their source and are drawn a page a
   for (let trial = 2; trial <= 1000; trial++) {
     mkdirSync(dir(trial));
     for (const log of record.logs) cpSync(join(dir(1), log), join(dir(trial), log));
-    writeFileSync(join(dir(trial), "attempt.json"), JSON.stringify({ ...record, trial }));
+    writeFileSync(join(dir(trial), "attempt.json"), JSON.stringify(record));
+    reseal(dir(trial), { trial, id: `copy-${trial}` });
   }
   const run = made.json("out/run.json");
   made.write({ "out/run.json": JSON.stringify({ ...run, plan: [{ ...run.plan[0], trials: 1001 }] }) });

@@ -1,0 +1,90 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { canonicalJson, hashOf } from "../input/hash.ts";
+import { isRecord } from "../input/json.ts";
+import { decodeText } from "../input/text.ts";
+import { atif } from "../transcript/atif/reader.ts";
+import { detectReader, openTranscript } from "../transcript/index.ts";
+import { readDocument } from "../transcript/records.ts";
+
+/** An id of this shape is drawn at random. A bot's own log may give every run the same "session-1". */
+const RANDOM_ID = /[\da-f]{8}-[\da-f-]{27}|^[\da-f]{32}$|^ses_\w{20}/i;
+
+/** What tells one session from another. A file's name, time, encoding and line endings play no part in it. */
+export interface Session {
+  /** Null for a bare report. */
+  format: string | null;
+  /** The id that the log gives the session. */
+  id?: string;
+  /** The id of the attempt that `export` made this log from. */
+  exportedFrom?: string;
+  /** A hash for each message, call and result of the main agent. A bare report has one, of its text. */
+  steps: string[];
+  /** The number of steps, with those of subagents. */
+  size: number;
+  hasReply: boolean;
+  hasTimes: boolean;
+}
+
+/** `logs` are those of one attempt, main one first. */
+export function readSession(logs: string[]): Session {
+  const transcript = openTranscript(logs);
+  const session: Session = { format: null, steps: [], size: 0, hasReply: false, hasTimes: false };
+  if (!transcript) {
+    const text = logs[0] === undefined ? "" : decodeText(readFileSync(logs[0]));
+    return { ...session, steps: [hashStep(text.replaceAll("\r\n", "\n").trim())] };
+  }
+  for (const event of transcript.events()) {
+    if (event.type === "end" && !session.hasReply && event.finalMessage !== "") {
+      session.steps.push(hashStep(event.finalMessage));
+      session.size++;
+    }
+    if (event.type !== "message" && event.type !== "call" && event.type !== "result") continue;
+    session.size++;
+    if (event.actor !== "") continue;
+    const content = event.type === "call" ? [event.id, event.name, event.input] : event.text;
+    session.steps.push(hashStep([event.type, event.time, content]));
+    session.hasReply ||= event.type !== "message" || event.role === "agent";
+    session.hasTimes ||= event.time !== undefined;
+  }
+  return { ...session, format: transcript.format, ...readIds(transcript.path) };
+}
+
+/** Whether two transcripts are of one session, though one of them may have been saved earlier. */
+export function isSameSession(a: Session, b: Session): boolean {
+  if (a.format === null || b.format === null) return false;
+  const [shorter, longer] = a.steps.length <= b.steps.length ? [a, b] : [b, a];
+  const isStart = shorter.steps.every((step, at) => step === longer.steps[at]);
+  const isEqual = isStart && a.steps.length === b.steps.length;
+  // Some formats take the id from the file's name.
+  if (a.id !== b.id) return isEqual && a.hasTimes;
+  // A CLI's stream and its session file tell of the same work in different steps.
+  if (hasRandomId(a)) return isStart || a.format !== b.format;
+  return isEqual || (isStart && shorter.hasReply);
+}
+
+/** An id for the attempt that is the same on every machine. With a random session id, a longer copy has it too. */
+export function deriveAttemptId(task: string, session: Session, ...distinctions: unknown[]): string {
+  const steps = hasRandomId(session) ? [] : session.steps;
+  return session.exportedFrom ?? hashStep([task, session.id, steps, distinctions]);
+}
+
+function hasRandomId({ id }: Session): boolean {
+  return id !== undefined && RANDOM_ID.test(id);
+}
+
+function readIds(path: string): Pick<Session, "id" | "exportedFrom"> {
+  const reader = detectReader(path);
+  if (reader !== atif) {
+    // A reader gives the path when the log holds no id.
+    const id = reader?.identify?.(path)?.id;
+    return id === undefined || id.includes(path) || id === realpathSync(path) ? {} : { id };
+  }
+  const { session_id: id, extra } = readDocument(path) ?? {};
+  const attempt = isRecord(extra) && isRecord(extra.overclaim) ? extra.overclaim.id : undefined;
+  if (typeof attempt === "string") return { id: attempt, exportedFrom: attempt };
+  return typeof id === "string" ? { id } : {};
+}
+
+function hashStep(value: unknown): string {
+  return hashOf(canonicalJson(value)).slice(0, 32);
+}

@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type AttemptRecord, identifyAttempt } from "./attempt-record.ts";
+import { attemptDir, attemptName, readRecord, type Slot } from "./attempts.ts";
+import { findBrokenSeal } from "./seal.ts";
+
+/** Says why a finished attempt's raw output cannot be trusted, if it cannot. It reads all of that output. */
+export function findDamage(out: string, slot: Omit<Slot, "generation">, record: AttemptRecord): string | undefined {
+  if (attemptName(record) !== attemptName(slot)) return `its folder was moved here from ${attemptName(record)}`;
+  const dir = attemptDir(out, slot);
+  const lost = record.logs.find((log) => !existsSync(join(dir, log)));
+  if (lost !== undefined) return `its raw output ${lost} is missing`;
+  const broken = record.hashes && findBrokenSeal(dir, record.hashes);
+  if (broken || record.follows === undefined || slot.arm === "") return broken;
+
+  // The first round of this arm is read from the main arm's folder.
+  const mainSlot = { ...slot, arm: "" };
+  const main = readRecord(attemptDir(out, mainSlot));
+  const cause =
+    main && identifyAttempt(main) === record.follows ? findDamage(out, mainSlot, main) : "that attempt is gone";
+  return cause && `it went on from ${attemptName(mainSlot)}, and ${cause}`;
+}
