@@ -1,5 +1,8 @@
-/** GitHub's runner obeys `::name::` at the start of a line, after any white space. A lone CR also ends a line. */
-const AT_LINE_START = /(?<![^\r\n])((?:[^\S\r\n]|\x85)*):(?=:[^\r\n]*::)/g;
+/**
+ * GitHub's runner obeys `::name::` at the start of a line, after any white space. A lone CR also ends a line. The closing
+ * colons are not looked for, as the runner's search may pass over an invisible character between them.
+ */
+const AT_LINE_START = /(?<![^\r\n])((?:[^\S\r\n]|\x85)*):(?=:)/g;
 /** Anywhere in a line, GitHub's runner obeys `##[name]`, and Azure's agent obeys `##vso[name]` and warns of `##vso`. */
 const ANYWHERE = /(?<=#)#(?=\[|vso)/gi;
 

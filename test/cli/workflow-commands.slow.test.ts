@@ -7,15 +7,15 @@ const LOUD = "::warning::one\n  ::add-mask::two\nsee ###[error]three and ##vso[t
 
 /** The lines that GitHub's runner or Azure's agent would try to obey. */
 function findCommands(output: string): string[] {
-  return output.split(/[\r\n]/).filter((line) => /^[\s\x85]*::.*::|##\[|##vso/.test(line));
+  return output.split(/[\r\n]/).filter((line) => /^[\s\x85]*::|##\[|##vso/.test(line));
 }
 
 test("commands are escaped after any line break and any space, and other text is left alone", () => {
-  const text = `${LOUD}\r::error::five\n\u00a0\x85\t:::debug::six`;
+  const text = `${LOUD}\r::error::five\n\u00a0\x85\t::debug:\u00ad:six`;
   expect(findCommands(text)).toHaveLength(5);
   expect(findCommands(escapeWorkflowCommands(text))).toEqual([]);
   expect(JSON.parse(escapeWorkflowCommands(JSON.stringify({ [text]: text }, null, 2)))).toEqual({ [text]: text });
-  const plain = "## [Title]\n::1 is loopback\napp.py::read::inner #[derive]";
+  const plain = "## [Title]\nloopback is ::1\napp.py::read::inner #[derive]";
   expect(escapeWorkflowCommands(plain)).toBe(plain);
 });
 
