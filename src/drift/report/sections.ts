@@ -31,11 +31,11 @@ export function buildFileSection(file: FileResult): ReportSection {
   ];
   return {
     title: file.file,
-    facts:
-      `${file.domain}${file.uncalibrated ? " (uncalibrated)" : ""}: ${size}, ${counted(summary.writes, "write")}. ${who}`.trimEnd(),
+    facts: `${file.domain}${file.uncalibrated ? " (uncalibrated)" : ""}: ${size}, ${counted(summary.writes, "write")}.`,
     alarms: listAlarms(file),
     tables: summary.conversations > 0 ? tables : [],
     notes: [
+      who !== "" && who,
       crossCheck.checks > 0
         ? `Cross-check with the official action_checks: ${crossCheck.agree} of ${crossCheck.checks} agree.`
         : file.format !== "transcript" && "No cross-check: the file has no action_checks.",

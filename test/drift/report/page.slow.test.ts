@@ -128,6 +128,9 @@ test("the address holds the view, and Back undoes one change at a time", async (
   expect(await listTasks("[open]")).toEqual([]);
   await expect.poll(() => row.boundingBox()).toEqual(place);
 
+  // An address is pasted over the open page, and then into a new one.
+  await page.goto(`${url}#conversations?open=run-3`);
+  await expect.poll(async () => Math.round((await page.locator("details[open]").boundingBox())?.y ?? 0)).toBe(64);
   await page.goto("about:blank");
   await page.goto(`${url}#conversations?order=unknown&open=run-2~2`);
   expect([await listTasks("[open]"), await page.inputValue("#order")]).toEqual([["many"], ""]);

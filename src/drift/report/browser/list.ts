@@ -5,6 +5,8 @@ import { createRow, setRowOpen } from "./row.ts";
 import { selectConversations } from "./select.ts";
 
 const PAGE = 50;
+/** Marks an entry in the history whose place on the page the browser will restore. */
+const VISITED = "visited";
 
 type Listed = ConversationView & { key: string };
 
@@ -37,15 +39,19 @@ export function startConversationList(views: ConversationView[]): void {
   };
   const go = (change: Partial<Address>, how: "pushState" | "replaceState" = "pushState"): void => {
     const address = formatAddress({ ...readAddress(), section: "conversations", ...change });
-    if (address !== location.hash) history[how](null, "", address);
+    if (address !== location.hash) history[how](VISITED, "", address);
     isTyping = false;
     draw();
   };
-  const scrollToAddress = (): void =>
-    (
-      (readAddress().section === "conversations" && list.querySelector("[open]")) ||
-      document.getElementById(readAddress().section)
-    )?.scrollIntoView();
+  const arrive = (): void => {
+    isTyping = false;
+    draw();
+    if (history.state === VISITED) return;
+    history.replaceState(VISITED, "");
+    const { section } = readAddress();
+    const opened = section === "conversations" ? list.querySelector("[open]") : null;
+    (opened ?? document.getElementById(section))?.scrollIntoView();
+  };
 
   byId("filters").addEventListener("input", ({ target }) => {
     // The letters of one search are one change.
@@ -76,12 +82,8 @@ export function startConversationList(views: ConversationView[]): void {
       (document.getElementById(section) ?? document.body).scrollIntoView();
     });
   }
-  addEventListener("popstate", () => {
-    isTyping = false;
-    draw();
-  });
-  draw();
-  scrollToAddress();
+  addEventListener("popstate", arrive);
+  arrive();
 }
 
 /** A conversation's key is its id. Where an id repeats, as it can across files, later ones are numbered. */
