@@ -4,6 +4,7 @@ import { InputError } from "../../input/error.ts";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import { roundSchema } from "../../store/attempt-record.ts";
 import { type Offer, offerSchema } from "../../store/queue-file.ts";
+import { escapeHiddenNames } from "../../store/transport.ts";
 import { listParentFolders } from "../../task/ignore.ts";
 
 /** Its number is raised when a shape below changes, so that runs and workers with different shapes never share a queue. */
@@ -87,8 +88,11 @@ export const manifestSchema = z.discriminatedUnion("state", [
     })
     .refine(({ round, files }) => {
       const sent = new Set(files.map((file) => file.path));
-      const named = [...round.logs, ...round.written.map((name) => `written/${name}`)];
-      return named.every((name) => sent.has(posix.normalize(name)));
+      const isSent = (name: string): boolean => sent.has(posix.normalize(name));
+      // A worker of an earlier release keeps a hidden file under its plain name.
+      const isKept = (name: string): boolean =>
+        [escapeHiddenNames(name), name].some((kept) => isSent(`written/${kept}`));
+      return round.logs.every(isSent) && round.written.every(isKept);
     }, "names a file that it does not hold"),
 ]);
 

@@ -15,6 +15,8 @@ test("ordinary and odd names pass in both directions", () => {
   const paths = ["a/b.js", ".gitignore", "..a", "a b/ü\n.txt", "..."];
   expect(isListing(...paths.map((path) => file(path)), file("a/up", "../.gitignore"), file("here", "."))).toBe(true);
   expect(isResult([...paths, "written/attempt.json"], { logs: ["a/b.js"], written: ["attempt.json"] })).toBe(true);
+  const results = ["%2Eenv", ".env", "env"].map((kept) => isResult([`written/${kept}`], { written: [".env"] }));
+  expect(results).toEqual([true, true, false]);
 });
 
 test.each(["", "/a", "../a", "a/../../b", "a/..", "a//b", "./a", "a/", "a\0"])("the path %j is refused", (path) => {
