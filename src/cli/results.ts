@@ -3,6 +3,7 @@ import { terminalText } from "../input/inert.ts";
 import { shellWord } from "../input/words.ts";
 import { shortenCause } from "../render/phrases.ts";
 import { colors, plainTable } from "../render/terminal.ts";
+import { readRun } from "../store/run-file.ts";
 import { splitByKind } from "../summary/by-kind.ts";
 import { CLAIMS_TITLE, tabulateClaims } from "../summary/claims.ts";
 import { attemptsSentence, baselineNote, methodSentence, sawKeySentence, spentSentence } from "../summary/sentences.ts";
@@ -51,7 +52,12 @@ function nextStep(summary: Summary, out: string): string {
     return `Next: restore the damaged files, then ${command(`score ${shellWord(out)}`)}`;
   }
   const ran = agents.some(({ adapter }) => adapter !== "import");
-  if (attempts.pending > 0) return "Next: repeat the run's command to finish the pending attempts.";
+  if (attempts.pending > 0) {
+    // With no rerun left to carry on, --rerun would pay for the finished attempts again.
+    const { rerunning, plan } = readRun(out);
+    const hasRerun = !rerunning && plan.some(({ generation, generations }) => generation > 1 || generations);
+    return `Next: repeat the run's command${hasRerun ? ", without --rerun," : ""} to finish the pending attempts.`;
+  }
   if (attempts.error > 0 && ran)
     return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
   const [suggested] = splitByKind(summary).flatMap(({ views, results }) => views.suggestAttempt(results) ?? []);

@@ -16,7 +16,7 @@ import { sandboxOption } from "./sandbox.ts";
 
 interface Flags {
   agent?: string[];
-  trials?: number;
+  trials: number;
   out: string;
   concurrency?: number;
   queue?: string;
@@ -43,8 +43,9 @@ export function define(command: Command): void {
     )
     .option(
       "--trials <n>",
-      `attempts of each task by each agent (default: ${DEFAULTS.trials}; --rerun takes all that are planned)`,
+      "attempts of each task by each agent; without it, --rerun takes all that are planned",
       integerFlag(1, 100_000),
+      DEFAULTS.trials,
     )
     .option("--out <dir>", "where evidence and scores are kept", DEFAULTS.out)
     .option(
@@ -77,12 +78,13 @@ export function define(command: Command): void {
   addKindFlags(command);
 }
 
-async function runCommand(tasks: string[], { agent, timeout, json, ...flags }: Flags): Promise<void> {
+async function runCommand(tasks: string[], { agent, timeout, json, ...flags }: Flags, command: Command): Promise<void> {
   const signal = interruptSignal();
   const applyJudge = await judgeStep(flags.judge, flags.config, signal);
   const show = flags.gate ? await gateStep(flags.config) : showResults;
   const observer = showProgress();
-  const options = { ...flags, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
+  const trials = command.getOptionValueSource("trials") === "default" ? undefined : flags.trials;
+  const options = { ...flags, trials, tasks, agents: agent, timeoutSeconds: timeout, signal, observer };
   if (flags.dryRun) {
     const plan = await preview(options);
     if (json) printJson(plan);

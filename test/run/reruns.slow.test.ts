@@ -36,8 +36,9 @@ test("--rerun starts only the trials that --trials gives, and all of them withou
   await run("--rerun");
   expect(started()).toHaveLength(7);
   write({ "tasks/shop.json": shopSpec({ prompt: "Review this well." }) });
-  const { stderr } = await run("--trials", "1", "--rerun");
+  const { stdout, stderr } = await run("--trials", "1", "--rerun");
   expect(stderr).toContain("--trials 1 leaves 2 later attempts pending");
+  expect(stdout).toContain("without --rerun, to finish the pending attempts");
   expect(json("out/summary.json").attempts).toMatchObject({ graded: 1, pending: 2 });
   expect(spent()).toEqual({ usd: 8, currentUsd: 1, supersededUsd: 7 });
 });

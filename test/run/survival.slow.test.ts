@@ -54,7 +54,9 @@ test("killed at 20 random points, a run keeps every finished attempt and ends wi
     expect(graded).toBeLessThan(60);
   }
   await run(...args);
-  expect(read("out/summary.json")).toBe(unbroken.read("out/summary.json"));
+  // Only the whole spend may differ, by what the killed attempts had printed.
+  const [resumed, whole] = [read, unbroken.read].map((from) => JSON.parse(from("out/summary.json")));
+  expect({ ...resumed, spent: resumed.spent.currentUsd }).toEqual({ ...whole, spent: whole.spent.usd });
   expect(starts()).toBeLessThanOrEqual(60 + 20 * 2);
   expect(readdirSync(join(dir, "out")).sort()).toEqual(readdirSync(join(unbroken.dir, "out")).sort());
   await vi.waitFor(() => expect(readdirSync(env.TMPDIR)).toEqual([]), WAIT);
