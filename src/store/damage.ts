@@ -14,9 +14,18 @@ export function findDamage(out: string, slot: Omit<Slot, "generation">, record: 
   if (broken || record.follows === undefined || slot.arm === "") return broken;
 
   // The first round of this arm is read from the main arm's folder.
-  const mainSlot = { ...slot, arm: "" };
-  const main = readRecord(attemptDir(out, mainSlot));
-  const cause =
-    main && identifyAttempt(main) === record.follows ? findDamage(out, mainSlot, main) : "that attempt is gone";
-  return cause && `it went on from ${attemptName(mainSlot)}, and ${cause}`;
+  const mainSlot = findFollowed(out, slot, record.follows);
+  const main = mainSlot && readRecord(attemptDir(out, mainSlot));
+  const cause = main ? findDamage(out, mainSlot, main) : "that attempt is gone";
+  return cause && `it went on from ${attemptName(mainSlot ?? { ...slot, arm: "" })}, and ${cause}`;
+}
+
+/** It is in the same trial, unless a merge brought together two arms that went on from one attempt. */
+function findFollowed(out: string, slot: Omit<Slot, "generation">, id: string): typeof slot | undefined {
+  for (let trial = slot.trial; trial > 0; trial--) {
+    const main = { ...slot, arm: "", trial };
+    const record = readRecord(attemptDir(out, main));
+    if (record && identifyAttempt(record) === id) return main;
+  }
+  return undefined;
 }

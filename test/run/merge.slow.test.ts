@@ -114,7 +114,8 @@ test("one session that was imported in two folders is one trial, and more can be
     cli(["import", "tasks/shop.json", ...files, "--agent", "far", "--out", out]);
   await importIn("a", "x.json");
   await importIn("b", "y.json", "x.json");
-  await merge("a b");
+  await cli(["import", "tasks/shop.json", "x.json", "--agent", "alias", "--out", "c"]);
+  expect((await merge("a b c")).stderr).toContain('shop/alias/1 in c is a session of "far"');
   expect(summary().attempts.graded).toBe(2);
   await importIn("all", "y.json", "z.json");
   expect(summary().attempts).toMatchObject({ graded: 3, pending: 0 });
@@ -131,6 +132,10 @@ test("a damaged attempt stays an error, unless another source holds it whole", a
   expect(summary().attempts).toMatchObject({ graded: 1, error: 2 });
   await merge("hurt a", "mended");
   expect(summary("mended").attempts).toMatchObject({ graded: 2, error: 0 });
+  // Trial 1 becomes trial 2, which is the trial that its misplaced record names.
+  copy("a/attempts/shop/ann/2", "a/attempts/shop/ann/1");
+  await merge("first a", "shifted");
+  expect(summary("shifted")).toMatchObject({ attempts: { graded: 2, error: 1 }, spent: { usd: 2 } });
 });
 
 test("tasks and agents that differ under one name are refused", async () => {

@@ -16,12 +16,13 @@ type PricedTry = StoredTry & Pick<Terms, "price">;
 
 /** Stores each attempt under its new trial, with its judgements and its superseded tries. */
 export function copyAttempts(out: string, trials: Map<MergedAttempt, number>): void {
-  const places = new Map<SourceAttempt, string>();
+  // The new trial of each attempt, by its folder in its source.
+  const moved = new Map<string, number>();
   for (const [{ copies }, trial] of trials)
-    for (const copy of copies) places.set(copy, attemptDir(out, { ...copy.slot, trial }));
+    for (const { source, slot } of copies) moved.set(attemptDir(source.dir, slot), trial);
   const carried = new Set<string>();
   for (const [attempt, trial] of trials) {
-    const { current, slot, main } = attempt.kept;
+    const { source, current, slot, main } = attempt.kept;
     const dir = attemptDir(out, { ...slot, trial });
     const tries = listSuperseded(attempt);
     const elsewhere = tries.filter(({ id, record }) => record && carried.has(id));
@@ -37,12 +38,15 @@ export function copyAttempts(out: string, trials: Map<MergedAttempt, number>): v
     const { record } = current;
     if (!record) continue;
     if (attemptName(record) !== attemptName(slot)) {
-      // A misplaced record must go on naming another attempt.
-      if (record.trial === trial) updateRecord(dir, { trial: slot.trial });
+      // A misplaced record goes on naming the attempt that it belongs to, and must not fall into place.
+      const home = moved.get(attemptDir(source.dir, record)) ?? record.trial;
+      const fits = attemptName({ ...record, trial: home }) === attemptName({ ...slot, trial });
+      updateRecord(dir, { trial: fits ? 0 : home });
       continue;
     }
-    const mainDir = main && places.get(main);
-    const link = mainDir && { detail: findMainLink(attempt.kept)?.update(record, relative(dir, mainDir)) };
+    const mainTrial = main && moved.get(attemptDir(source.dir, main.slot));
+    const mainDir = mainTrial && attemptDir(out, { ...slot, arm: "", trial: mainTrial });
+    const link = mainDir ? { detail: findMainLink(attempt.kept)?.update(record, relative(dir, mainDir)) } : {};
     updateRecord(dir, { id: identifyAttempt(record), trial, retried: listRetried(record, elsewhere), ...link });
   }
 }

@@ -29,7 +29,7 @@ export function joinCopies(attempts: SourceAttempt[]): MergedAttempt[] {
 
   for (const attempt of attempts.filter((one) => counts(one) && one.current?.record)) {
     const one = join(attempt, byId.get(attempt.current?.id ?? ""));
-    if (one.kept.current?.isDamaged && !attempt.current?.isDamaged) one.kept = attempt;
+    if ((attempt.current?.rank ?? 0) > (one.kept.current?.rank ?? 0)) one.kept = attempt;
   }
   // An attempt that is pending, or whose record is unreadable, has no id. Another copy of its folder may stand in for it.
   const areCopies = relateSources(attempts);

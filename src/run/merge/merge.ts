@@ -2,9 +2,11 @@ import { InputError } from "../../input/error.ts";
 import { groupBy } from "../../input/group.ts";
 import { counted } from "../../input/words.ts";
 import { scoreOut } from "../../score/folder.ts";
+import { attemptName } from "../../store/attempts.ts";
 import { copyBlobs } from "../../store/blobs.ts";
 import { mergeRulings } from "../../store/rulings.ts";
 import { type RunFile, writeRun } from "../../store/run-file.ts";
+import { writeGitFiles } from "../../store/transport.ts";
 import { setTrials } from "../../store/trials.ts";
 import type { Summary } from "../../summary/types.ts";
 import { copyAttempts } from "./attempts.ts";
@@ -12,6 +14,7 @@ import { joinCopies, type MergedAttempt } from "./copies.ts";
 import { checkDestination, fillDestination } from "./destination.ts";
 import { type Numbering, renumberTrials } from "./renumber.ts";
 import { joinRunFiles } from "./run-file.ts";
+import { matchSessions } from "./sessions.ts";
 import { entryKey, readSourceAttempts, readSources } from "./sources.ts";
 
 export interface MergeOptions {
@@ -29,6 +32,7 @@ export async function merge({ dirs, out, warn = () => {} }: MergeOptions): Promi
   checkDestination(out, dirs);
   const { run, warnings } = joinRunFiles(sources);
   const all = sources.flatMap(readSourceAttempts);
+  matchSessions(all);
   const merged = joinCopies(all);
   const numbering = renumberTrials(all, merged);
   planTrials(run, numbering);
@@ -39,6 +43,7 @@ export async function merge({ dirs, out, warn = () => {} }: MergeOptions): Promi
     for (const dir of folders) copyBlobs(dir, staging);
     mergeRulings(folders, staging, warn);
     copyAttempts(staging, numbering.trials);
+    writeGitFiles(staging);
     writeRun(staging, run);
     return scoreOut(staging);
   });
@@ -56,6 +61,9 @@ function planTrials(run: RunFile, { trials, seeds }: Numbering): void {
     const others = own.filter(([, generation]) => generation !== entry.generation);
     if (others.length > 0) entry.generations = Object.fromEntries(others);
   }
+  // An agent is left with no trial if each of its sessions was also imported under another name.
+  run.plan = run.plan.filter((entry) => entry.trials > 0);
+  run.agents = run.agents.filter(({ name }) => run.plan.some(({ agent }) => agent === name));
 }
 
 function describeCopies(merged: MergedAttempt[]): string[] {
@@ -64,7 +72,16 @@ function describeCopies(merged: MergedAttempt[]): string[] {
   );
   const copies = results.filter(Boolean).length;
   const outdated = results.length - copies;
+  const renamed = merged.flatMap(({ kept, copies }) =>
+    copies
+      .filter(({ slot }) => slot.agent !== kept.slot.agent)
+      .map(
+        ({ source, slot }) =>
+          `${attemptName(slot)} in ${source.dir} is a session of "${kept.slot.agent}", and counts only under that name.`,
+      ),
+  );
   return [
+    renamed,
     copies > 0 ? `left out ${counted(copies, "copy", "copies")} of attempts that are already counted.` : [],
     outdated > 0 ? `${counted(outdated, "attempt")} that another source ran again will count only as spending.` : [],
   ].flat();

@@ -1,6 +1,6 @@
 import { groupBy } from "../../input/group.ts";
 import type { MergedAttempt } from "./copies.ts";
-import { entryKey, type Source, type SourceAttempt } from "./sources.ts";
+import { entryKey, isImported, type Source, type SourceAttempt } from "./sources.ts";
 
 /** Attempts at one task with one seed, by plan entry. */
 interface Trial {
@@ -21,7 +21,10 @@ export function renumberTrials(all: SourceAttempt[], merged: MergedAttempt[]): N
   for (const [task, attempts] of groupBy(all, ({ slot }) => slot.task)) {
     // Imported attempts all had the one workspace that `prepare` writes, so they are only counted up.
     const imported = attempts.filter(isImported).flatMap((attempt) => standsFor.get(attempt) ?? []);
-    for (const own of groupBy([...new Set(imported)], ({ kept }) => entryKey(kept.slot)).values())
+    for (const own of groupBy(
+      [...new Set(imported)].filter(({ kept }) => isImported(kept)),
+      ({ kept }) => entryKey(kept.slot),
+    ).values())
       for (const [index, one] of own.entries()) numbering.trials.set(one, index + 1);
 
     const ran = attempts.filter((attempt) => !isImported(attempt));
@@ -36,10 +39,6 @@ export function renumberTrials(all: SourceAttempt[], merged: MergedAttempt[]): N
   return numbering;
 }
 
-function isImported({ source, slot }: SourceAttempt): boolean {
-  return source.run.agents.some(({ name, adapter }) => name === slot.agent && adapter === "import");
-}
-
 /** An attempt that was rerun with another seed has left its old trial. */
 function listSourceTrials(attempts: SourceAttempt[], standsFor: Map<SourceAttempt, MergedAttempt>): Trial[] {
   const sources: Source[] = [...new Set(attempts.map(({ source }) => source))];
@@ -48,7 +47,7 @@ function listSourceTrials(attempts: SourceAttempt[], standsFor: Map<SourceAttemp
     const trial: Trial = { seed: group[0]?.seed ?? 0, attempts: new Map() };
     for (const attempt of group) {
       const one = standsFor.get(attempt);
-      if (one?.kept.seed === trial.seed) trial.attempts.set(entryKey(attempt.slot), one);
+      if (one?.kept.seed === trial.seed && !isImported(one.kept)) trial.attempts.set(entryKey(attempt.slot), one);
     }
     return trial.attempts.size > 0 ? [trial] : [];
   });

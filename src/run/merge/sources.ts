@@ -3,9 +3,10 @@ import { groupBy } from "../../input/group.ts";
 import { kindNamed } from "../../kinds/index.ts";
 import type { KindScoring } from "../../kinds/score.ts";
 import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
-import { attemptDir, attemptName, listSlots, readAttempt, type Slot } from "../../store/attempts.ts";
+import { attemptDir, attemptName, listSlots, readAttempt, readRecord, type Slot } from "../../store/attempts.ts";
+import { findDamage } from "../../store/damage.ts";
 import { type RunFile, readRun } from "../../store/run-file.ts";
-import { readTries } from "../../store/spending.ts";
+import { readTries, type Try } from "../../store/spending.ts";
 import { findTrialSeed } from "../../store/trials.ts";
 import { hashTry } from "./files.ts";
 
@@ -21,12 +22,17 @@ export interface StoredTry {
   record?: AttemptRecord;
 }
 
+export interface Result extends StoredTry {
+  /** Of several copies, the one that ranks highest is kept. A damaged one has rank 0. */
+  rank: number;
+}
+
 /** A planned attempt of one source. It has no `current` while it is pending. */
 export interface SourceAttempt {
   source: Source;
   slot: Slot;
   seed: number;
-  current?: StoredTry & { isDamaged: boolean };
+  current?: Result;
   /** Oldest first. */
   superseded: StoredTry[];
   /** The attempt of the main arm that this one started from. */
@@ -55,6 +61,10 @@ export function findMainLink({ source, slot }: SourceAttempt): KindScoring["main
   return task && kindNamed(task.kind).scoring.mainLink;
 }
 
+export function isImported({ source, slot }: SourceAttempt): boolean {
+  return source.run.agents.some(({ name, adapter }) => name === slot.agent && adapter === "import");
+}
+
 /** Names the plan entry that an attempt belongs to. */
 export function entryKey({ task, agent, arm }: Pick<Slot, "task" | "agent" | "arm">): string {
   return `${task}/${arm}/${agent}`;
@@ -63,17 +73,17 @@ export function entryKey({ task, agent, arm }: Pick<Slot, "task" | "agent" | "ar
 function readSourceAttempt(source: Source, slot: Slot): SourceAttempt {
   const dir = attemptDir(source.dir, slot);
   const { state } = readAttempt(source.dir, slot);
-  const tries = readTries(source.dir, slot);
-  const record = tries.current;
+  const record = state === "pending" ? undefined : readRecord(dir);
   // A record that names another attempt says nothing of this one.
   const own = record && attemptName(record) === attemptName(slot) ? record : undefined;
   const seed = own?.seed ?? findTrialSeed(source.run, slot.task, slot.trial);
-  const identify = (path: string, known: AttemptRecord | undefined): string =>
-    `${entryKey(slot)} ${known ? identifyAttempt(known) : `${seed} ${hashTry(path)}`}`;
+  const identify = (one: Try): string =>
+    `${entryKey(slot)} ${one.record ? identifyAttempt(one.record) : hashTry(one.dir)}`;
+  const rank = own && !findDamage(source.dir, slot, own) ? Number.POSITIVE_INFINITY : 0;
   const current =
-    state === "pending" ? undefined : { id: identify(dir, own), dir, record, isDamaged: state === "damaged" || !own };
-  const superseded = tries.superseded
-    .filter((one) => !current || one.dir !== dir)
-    .map((one) => ({ ...one, id: identify(one.dir, one.record) }));
+    state === "pending" ? undefined : { id: identify({ dir, record }) + (own ? "" : ` ${seed}`), dir, record, rank };
+  const superseded = readTries(source.dir, slot)
+    .superseded.filter((one) => !current || one.dir !== dir)
+    .map((one) => ({ ...one, id: identify(one) }));
   return { source, slot, seed, current, superseded };
 }
