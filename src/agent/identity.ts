@@ -64,13 +64,22 @@ export async function hashIdentity(
   return { identity, files };
 }
 
+/** A program may be large, so it is read again only when it has been touched. */
+const hashed = new Map<string, { stamp: string; hash: string }>();
+
 /** Undefined for a word that is not the path of a readable file. */
 export async function hashFile(path: string): Promise<string | undefined> {
   try {
-    if (!isAbsolute(path) || path.startsWith("/dev/") || !statSync(path).isFile()) return undefined;
+    if (!isAbsolute(path) || path.startsWith("/dev/")) return undefined;
+    const stats = statSync(path, { bigint: true });
+    if (!stats.isFile()) return undefined;
+    const stamp = `${stats.ino} ${stats.size} ${stats.ctimeNs}`;
+    if (hashed.get(path)?.stamp === stamp) return hashed.get(path)?.hash;
     const hash = createHash("sha256");
     for await (const chunk of createReadStream(path, { highWaterMark: 1024 * 1024 })) hash.update(chunk);
-    return hash.digest("hex");
+    const hex = hash.digest("hex");
+    hashed.set(path, { stamp, hash: hex });
+    return hex;
   } catch {
     return undefined;
   }

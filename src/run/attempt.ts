@@ -33,7 +33,11 @@ export function trialSeed(runSeed: number, task: string, trial: number): number 
 }
 
 /** Runs one attempt and stores it. If this throws or returns nothing, the attempt is still pending. */
-export async function runAttempt(slot: Slot, context: RunContext): Promise<AttemptRecord | undefined> {
+export async function runAttempt(
+  slot: Slot,
+  context: RunContext,
+  onRound: () => void,
+): Promise<AttemptRecord | undefined> {
   const { out, run, blobs, setup, signal, dispatcher, timeoutSeconds } = context;
   const task = context.tasks.get(slot.task);
   if (!task) throw new Error(`The task "${slot.task}" is planned, but was not loaded.`);
@@ -58,8 +62,15 @@ export async function runAttempt(slot: Slot, context: RunContext): Promise<Attem
   writeTerms(dir, { price: agent?.price, queued: dispatcher.isQueue });
 
   // Most attempts are one round. A kind that needs more, such as a repair loop, has a `collect` of its own.
-  const runRound: AttemptContext["runRound"] = (snapshot, prompt, folder = "") =>
-    dispatcher.runRound({ agent: slot.agent, prompt, snapshot, seed, timeoutSeconds }, join(dir, folder), signal, slot);
+  const runRound: AttemptContext["runRound"] = (snapshot, prompt, folder = "") => {
+    onRound();
+    return dispatcher.runRound(
+      { agent: slot.agent, prompt, snapshot, seed, timeoutSeconds },
+      join(dir, folder),
+      signal,
+      slot,
+    );
+  };
   const adapter = agent?.adapter ?? "";
   const collected = plan.collect
     ? await plan.collect({ dir, seed, signal, blobs, setup, main, adapter, runRound })

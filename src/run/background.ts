@@ -2,12 +2,13 @@ import { tryOrUndefined } from "../input/error.ts";
 import type { EarlyScores } from "../score/early.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import type { Slot } from "../store/attempts.ts";
-import { type RunContext, trialSeed } from "./attempt.ts";
+import { findTrialSeed } from "../store/trials.ts";
+import type { RunContext } from "./attempt.ts";
 import type { Schedule } from "./schedule.ts";
 
 /** Work that is done while agents run. It only saves time: what it leaves undone is done when it is needed. */
 export interface Background {
-  /** Has the workspace of the schedule's next attempt copied. */
+  /** Has the workspace of the schedule's next attempt copied. Call it as a round takes its own. */
   prepareNext(): void;
   score(slot: Slot, record: AttemptRecord): void;
   /** Drops the work that has not begun. */
@@ -25,7 +26,7 @@ export function openBackground(context: RunContext, schedule: Schedule, scores: 
 
   function prepare(): void {
     const slot = dispatcher.prepare && schedule.peek();
-    const plan = slot && tasks.get(slot.task)?.planTrial(trialSeed(run.seed, slot.task, slot.trial), slot.arm);
+    const plan = slot && tasks.get(slot.task)?.planTrial(findTrialSeed(run, slot.task, slot.trial), slot.arm);
     if (plan) dispatcher.prepare?.(plan.snapshot);
   }
 

@@ -103,10 +103,7 @@ async function runSideBySide(
   while (schedule.hasWaiting() && !signal.aborted && failures.length === 0 && !budget.isSpent()) {
     const slot = inFlight.size < concurrency && budget.hasRoom() ? schedule.take() : undefined;
     if (slot) inFlight.set(attemptName(slot), runAndAccount(slot));
-    else {
-      background.prepareNext();
-      await schedule.nextChange(signal);
-    }
+    else await schedule.nextChange(signal);
   }
   await Promise.all(inFlight.values());
   background.stop();
@@ -118,7 +115,7 @@ async function runSideBySide(
     budget.start(slot);
     try {
       observer?.started?.(slot);
-      record = await runAttempt(slot, context);
+      record = await runAttempt(slot, context, background.prepareNext);
     } catch (error) {
       if (error instanceof AgentChangedError) {
         edits.set(slot.agent, error);
