@@ -19,7 +19,7 @@ try {
     env,
     args: ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-lcd-text"],
   });
-  const shots = { report: ["", 1160], "report-attempt": ["#payments-review/bluffer/1", 900] };
+  const shots = { report: ["", 1300], "report-attempt": ["#payments-review/bluffer/1", 900] };
   for (const [name, [hash, height]] of Object.entries(shots)) {
     const page = await browser.newPage({ viewport: { width: 1240, height }, offline: true });
     await page.goto(pathToFileURL(join(out, "report.html")).href + hash);

@@ -81,7 +81,7 @@ test("with no browser code of its own, it gets a page of its rates and of each s
   await run();
   const { page, problems } = await openPage(context, join(dir, "out/report.html"));
   const texts = (selector: string) => page.locator(selector).allInnerTexts();
-  expect(await texts("nav a")).toEqual(["quiz tasks", "Attempts"]);
+  expect(await texts("nav a")).toEqual(["quiz tasks", "Differences", "Attempts"]);
   expect(await texts('table[aria-label="quiz tasks"] .rate b')).toEqual(["100%", "0%"]);
   expect(await page.innerText("body")).not.toMatch(/review|recall|defect|claimed/i);
   await page.click('a.row[href="#capital/wrong/1"]');

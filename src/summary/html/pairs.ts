@@ -5,13 +5,15 @@ import { type Section, table } from "../../render/page.ts";
 import { percent, pointsText, pText } from "../../render/phrases.ts";
 import type { RunFile } from "../../store/run-file.ts";
 import type { Entry } from "../aggregate.ts";
-import { measurePair } from "../compare/differences.ts";
+import { measurePair, type ScoredAgent } from "../compare/differences.ts";
 import { listAdvice } from "../compare/notes.ts";
 import { pairTasks, plannedTasks } from "../compare/sides.ts";
 import type { MetricDifference } from "../compare/types.ts";
 
 /** With more agents than this, testing every pair would be slow to do and to read, so only neighbours are tested. */
 const MAX_FULLY_PAIRED = 4;
+/** A test takes time in proportion to its attempts, and runs at each scoring. This limits the sum over all pairs. */
+const MAX_TESTED_ATTEMPTS = 2000;
 
 type Names = [a: string, b: string];
 
@@ -22,12 +24,18 @@ export function listPairSections(run: RunFile, entries: Entry[], rankings: strin
     ({ slot }) => slot.agent,
   );
   const graded = rankings.map((names) => names.filter((name) => byAgent.has(name)));
+  let room = MAX_TESTED_ATTEMPTS;
   const pairs = choosePairs(graded).flatMap(([a, b]) => {
-    const metrics = measurePair({
-      a: { agent: a, entries: byAgent.get(a) ?? [] },
-      b: { agent: b, entries: byAgent.get(b) ?? [] },
-      tasks: pairTasks(plannedTasks({ run }, a), plannedTasks({ run }, b)),
-    }).filter(({ outcome }) => outcome !== "no-data");
+    const tasks = pairTasks(plannedTasks({ run }, a), plannedTasks({ run }, b));
+    const takeSide = (agent: string): ScoredAgent => ({
+      agent,
+      entries: (byAgent.get(agent) ?? []).filter(({ slot }) => tasks.paired.includes(slot.task)),
+    });
+    const pair = { a: takeSide(a), b: takeSide(b), tasks };
+    const size = pair.a.entries.length + pair.b.entries.length;
+    if (size > room) return renderUntested([a, b]);
+    room -= size;
+    const metrics = measurePair(pair).filter(({ outcome }) => outcome !== "no-data");
     return metrics.length > 0 ? renderPair([a, b], metrics) : [];
   });
   if (pairs.length === 0) return [];
@@ -70,7 +78,16 @@ function renderPair(names: Names, metrics: MetricDifference[]): Markup {
     ${results.length > 0 ? results : html`<small>${isThin ? "too little data to tell" : "no difference detected"}</small>`}</summary>
     ${table(`${a} against ${b}`, ["Rate", a, b, "Second less first", "p", "Result"], rows)}
     <p class="quiet">${listAdvice({ metrics }).join(" ")} ${metrics.some(({ upper }) => upper) && "Only hits are tested, so settling the nears may change the result."}
-    For each task's figures, run <code>overclaim compare ${shellWord(`out:${a}`)} ${shellWord(`out:${b}`)}</code>.</p></details>`;
+    For each task's figures, run ${renderCommand(names)}.</p></details>`;
+}
+
+function renderUntested([a, b]: Names): Markup {
+  return html`<p class="task"><span class="name">${a}</span> against <span class="name">${b}</span>
+    <small>has too many attempts to test here. Run ${renderCommand([a, b])}.</small></p>`;
+}
+
+function renderCommand(names: Names): Markup {
+  return html`<code>overclaim compare ${names.map((name) => shellWord(`out:${name}`)).join(" ")}</code>`;
 }
 
 function describeOutcome({ outcome, better }: MetricDifference, [a, b]: Names): string {
