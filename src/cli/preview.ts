@@ -2,6 +2,7 @@ import { terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars, UNKNOWN } from "../render/phrases.ts";
 import { table } from "../render/terminal.ts";
+import type { Detectable } from "../run/detectable.ts";
 import type { Preview, PreviewRow } from "../run/preview.ts";
 import { sum } from "../stats/sum.ts";
 
@@ -12,7 +13,7 @@ const EVIDENCE = {
   errors: "attempts that ended in an error",
 };
 
-export function previewText({ rows, planned, toRun, sandbox }: Preview): string {
+export function previewText({ rows, planned, toRun, sandbox, detectable }: Preview): string {
   const cells = rows.map((row) => [
     terminalText(row.arm ? `${row.task} (${row.arm})` : row.task),
     terminalText(row.agent),
@@ -21,7 +22,22 @@ export function previewText({ rows, planned, toRun, sandbox }: Preview): string 
   ]);
   const cost = describeCost(rows);
   const head = table(["task", "agent", "planned", "stored", "to run", "estimate"], cells, [2, 3, 4, 5]);
-  return `${head}\n\n${toRun} of ${counted(planned, "attempt")} left to run. Sandbox: ${sandbox}. ${cost}\nNothing was started or written.`;
+  return `${head}\n\n${toRun} of ${counted(planned, "attempt")} left to run. Sandbox: ${sandbox}. ${cost}\n${describeDetectable(detectable)}Nothing was started or written.`;
+}
+
+function describeDetectable(all: Detectable[]): string {
+  const lines = all.map(({ kind, tasks, trials, difference, power, leastTrials }) => {
+    const design = `With ${counted(trials, "trial")} of ${counted(tasks, `${kind} task`)}`;
+    if (difference === null) {
+      return `${design}, compare could detect no difference between two agents, however large. That takes at least ${counted(leastTrials, "trial")}.\n`;
+    }
+    const size = counted(Math.round(difference * 100), "percentage point");
+    return `${design}, the smallest difference between two agents that compare would detect ${power * 100}% of the time is ${size}.\n`;
+  });
+  const known = all.find(({ difference }) => difference !== null);
+  if (!known) return lines.join("");
+  const level = `p ≤ ${known.alpha} corrected for ${counted(known.comparisons, "rate")}`;
+  return `${lines.join("")}That assumes rates around 50%, every attempt graded as one yes or no, and ${level}.\n`;
 }
 
 function describeCost(rows: PreviewRow[]): string {

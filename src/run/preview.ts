@@ -1,5 +1,6 @@
 import { groupBy } from "../input/group.ts";
 import { sumKnown } from "../stats/sum.ts";
+import { type Detectable, listDetectable } from "./detectable.ts";
 import { type Basis, openEstimates } from "./estimate.ts";
 import { loadInputs } from "./inputs.ts";
 import { DEFAULTS, type RunOptions } from "./options.ts";
@@ -25,6 +26,8 @@ export interface Preview {
   estimatedUsd: number | null;
   sandbox: string;
   rows: PreviewRow[];
+  /** One for each kind of task that is planned. */
+  detectable: Detectable[];
 }
 
 /** What `run` would do. It starts no agent and writes nothing. */
@@ -46,5 +49,12 @@ export async function preview(options: RunOptions): Promise<Preview> {
   const total = (field: "planned" | "toRun"): number => rows.reduce((sum, row) => sum + row[field], 0);
   const costs = rows.map((row) => row.estimatedUsd);
   const estimatedUsd = costs.includes(null) ? null : sumKnown(costs);
-  return { planned: total("planned"), toRun: total("toRun"), estimatedUsd, sandbox: inputs.setup.sandbox, rows };
+  return {
+    planned: total("planned"),
+    toRun: total("toRun"),
+    estimatedUsd,
+    sandbox: inputs.setup.sandbox,
+    rows,
+    detectable: listDetectable(run.tasks, rows),
+  };
 }

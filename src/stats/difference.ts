@@ -1,4 +1,4 @@
-import { tQuantile } from "./distributions.ts";
+import { normalQuantile, tQuantile } from "./distributions.ts";
 import { leastP, pairedStrata, permutationTest, pooled, pooledRatio, type Stratum } from "./permute.ts";
 import type { Cluster } from "./rate.ts";
 
@@ -106,15 +106,11 @@ function reconcileWithTest([low, high]: [number, number], difference: number, p:
   return difference > 0 ? [near, high] : [low, near];
 }
 
-function countTrialsNeeded(tasks: number, alpha: number): Pick<Difference, "leastTrials" | "trialsToDetect"> {
+export function countTrialsNeeded(tasks: number, alpha: number): Record<"leastTrials" | "trialsToDetect", number> {
   let leastTrials = 1;
   while (leastP(Array(tasks).fill([leastTrials, leastTrials])) > alpha) leastTrials++;
   const z = normalQuantile(1 - alpha / 2) + normalQuantile(TARGET.power);
   // The second term is the continuity correction, as an exact test needs more than the normal curve says.
   const attempts = (z / TARGET.difference) ** 2 / 2 + 2 / TARGET.difference;
   return { leastTrials, trialsToDetect: Math.max(leastTrials, Math.ceil(attempts / tasks)) };
-}
-
-function normalQuantile(p: number): number {
-  return tQuantile(p, 1e6);
 }

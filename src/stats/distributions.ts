@@ -17,6 +17,10 @@ export function tQuantile(p: number, degrees: number): number {
   return Math.sign(p - 0.5) * Math.sqrt((degrees * share) / (1 - share));
 }
 
+export function normalQuantile(p: number): number {
+  return tQuantile(p, 1e6);
+}
+
 /** The regularised incomplete beta function. */
 function betaCdf(x: number, a: number, b: number): number {
   if (x <= 0) return 0;
