@@ -7,7 +7,7 @@ import { InputError, type Problem } from "../input/error.ts";
 import { isFolder } from "../input/folder.ts";
 import { compareText } from "../input/hash.ts";
 import { decodeText } from "../input/text.ts";
-import { isConfigName, mayBeSpec } from "./recognize.ts";
+import { isConfigName, isUnfinishedSpec, mayBeSpec } from "./recognize.ts";
 
 export const packageRoot = resolve(fileURLToPath(import.meta.url), "../../..");
 const bundled = join(packageRoot, "tasks");
@@ -46,7 +46,7 @@ function findSpecsInFolder(folder: string): string[] {
     })
     .sort(compareText)
     .map((path) => join(folder, path))
-    .filter(isSpecFile);
+    .filter((path) => isSpecFile(path, true));
 }
 
 function findSpecsByPattern(pattern: string): string[] {
@@ -59,10 +59,14 @@ function findSpecsByPattern(pattern: string): string[] {
     })
     .sort(compareText)
     .flatMap((path) => (isFolder(path) ? ["yaml", "yml", "json"].map((end) => join(path, `task.${end}`)) : [path]))
-    .filter((path) => /\.(ya?ml|json)$/i.test(path) && isSpecFile(path));
+    .filter(
+      (path) =>
+        /\.(ya?ml|json)$/i.test(path) && isSpecFile(path, !pattern.includes("**") || parse(path).name === "task"),
+    );
 }
 
-function isSpecFile(path: string): boolean {
+/** Where a spec `isExpected`, an empty file counts, so that it is reported. Deep in a tree it may be a fixture's. */
+function isSpecFile(path: string, isExpected: boolean): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || isConfigName(basename(path))) return false;
   const head = Buffer.alloc(Math.min(stats.size, MAX_DOCUMENT_BYTES + 1));
@@ -74,7 +78,8 @@ function isSpecFile(path: string): boolean {
     // Reading it as a spec tells the user why it cannot be read.
     return true;
   }
-  return mayBeSpec(decodeText(head));
+  const text = decodeText(head);
+  return mayBeSpec(text) || (isExpected && isUnfinishedSpec(text));
 }
 
 function bundledSpecs(): string[] {

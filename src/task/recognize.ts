@@ -58,6 +58,15 @@ export function mayBeSpec(text: string): boolean {
   return findSpecKeys(text).length >= 2;
 }
 
+/** It holds nothing, only comments, or no more than the start of a spec. */
+export function isUnfinishedSpec(text: string): boolean {
+  if (text.length > START_LENGTH) return text.trim() === "";
+  const value: unknown = tryOrUndefined(() => parse(cleanPastedText(text), { logLevel: "error" }));
+  return (
+    value === null || (isRecord(value) && Object.keys(value).every((key) => [...SPEC_KEYS, "$schema"].includes(key)))
+  );
+}
+
 /** Strict, so that a fixture does not lose data that happens to have an `id` and a `prompt`. */
 export function isSpec(text: string): boolean {
   if (!text.includes("fixture") && !text.includes("defects")) return false;
