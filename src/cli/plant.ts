@@ -23,6 +23,7 @@ interface Flags {
   fix?: string[];
   fixes?: number;
   seed: number;
+  include?: string[];
   scope?: string[];
   test?: string;
   timeout: number;
@@ -54,6 +55,7 @@ export function define(command: Command): void {
         .implies({ count: 0 }),
     )
     .option("--test <command>", "keep only defects that make this shell command fail, and hide the tests")
+    .option("--include <glob>", "make the task of only this part of a large repository; repeatable", repeatFlag)
     .option("--scope <glob>", "what to mutate and review; repeatable (default: the source files)", repeatFlag)
     .option("--seed <n>", "the same seed gives the same task", integerFlag(0), 1)
     .option("--timeout <seconds>", "the time limit of one test run", numberFlag(0.001, 86_400), 300)

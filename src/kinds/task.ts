@@ -16,6 +16,16 @@ export interface KindTasks {
   load(document: Document, exclude: string[]): Promise<Task>;
   /** What the spec says without its fixture, for correcting a key after a run. */
   answers?(document: Document): Answers;
+  /** What `load` would refuse in those answers, judged by the files that the run's agents got. */
+  checkAnswers?(document: Document, ran: RanTask): Promise<Problem[]>;
+}
+
+/** What an output folder holds of a task. */
+export interface RanTask {
+  hash: string;
+  /** The `files` of one of its attempts, if any has finished. */
+  files?: string;
+  blobs: Blobs;
 }
 
 export interface Answers {

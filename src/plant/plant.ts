@@ -8,6 +8,7 @@ import { deriveSeed, seededRandom } from "../stats/random.ts";
 import { replaceFile } from "../store/file.ts";
 import { openChecker } from "../task/checker.ts";
 import { editorSchema } from "../task/editor-schema.ts";
+import { checkIncluded } from "../task/include.ts";
 import { withoutInlineTests } from "../task/inline-tests.ts";
 import type { Snapshot } from "../task/snapshot.ts";
 import { type ChosenMutants, chooseMutants, type Step } from "./choose.ts";
@@ -30,6 +31,7 @@ export interface PlantRequest {
   count?: number;
   seed: number;
   scope: string[];
+  include?: string[];
   ref?: string;
   pr?: string;
   fix?: string[];
@@ -65,6 +67,7 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
   checkWritable(task, options.force);
   const revision = await openRevision(repo, options, [task]);
   const { tree, ref, pullRequest } = revision;
+  checkIncluded(tree, options.include ?? []);
   const named = await readNamedCommits(repo, options.fix ?? []);
   // All tests go with a past bug. Later ones may cover it too, and a gap among them would point at its file.
   const hidesTests = suite !== undefined || wanted.bugs > 0;
@@ -109,6 +112,7 @@ export async function plant(options: PlantRequest): Promise<PlantResult> {
   const fields = {
     id,
     fixture: relative(out, repo).split(sep).join("/") || ".",
+    include: options.include,
     ref,
     base: pullRequest?.base,
     // The message of a restored fix would name its bug.

@@ -11,6 +11,7 @@ import type { PlantedDefect } from "./result.ts";
 export interface SpecFields {
   id: string;
   fixture: string;
+  include?: string[];
   ref?: string;
   base?: string;
   change?: { title: string; description: string };
@@ -52,13 +53,14 @@ export function toDefects(candidates: Candidate[], base?: string): PlantedDefect
 
 /** The text of task.yaml. It holds no time, version or absolute path, so a seed always gives the same bytes. */
 export function formatSpec(
-  { id, fixture, ref, base, change, scope, hidden, hideInlineTests, sites, ...check }: SpecFields,
+  { id, fixture, include, ref, base, change, scope, hidden, hideInlineTests, sites, ...check }: SpecFields,
   defects: PlantedDefect[],
   seed: number,
 ): string {
   const document = new Document({
     id,
     fixture,
+    include,
     ref,
     base,
     change,

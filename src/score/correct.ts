@@ -1,7 +1,8 @@
+import type { Document } from "../input/document.ts";
 import { InputError, type Problem } from "../input/error.ts";
 import { kindNamed } from "../kinds/index.ts";
 import { loadAnswers } from "../kinds/load.ts";
-import { attemptName } from "../store/attempts.ts";
+import { attemptName, listSlots, readAttempt } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { adoptKey } from "../store/keys.ts";
 import { lockOutputFolder } from "../store/lock.ts";
@@ -45,6 +46,7 @@ export async function correctKeys(
       problems.push(answers.document.problem(["id"], `${cause}. ${remedy}`));
       return false;
     });
+    for (const { id, document } of changed) problems.push(...(await checkKey(out, before, id, document)));
     if (problems.length > 0) throw new InputError(problems);
     const blobs = openBlobs(out);
     for (const { key } of changed) blobs.putJson(key);
@@ -55,6 +57,22 @@ export async function correctKeys(
   } finally {
     unlock();
   }
+}
+
+async function checkKey(out: string, run: RunFile, id: string, document: Document): Promise<Problem[]> {
+  const task = run.tasks.find((stored) => stored.id === id);
+  if (!task) return [];
+  const ran = { hash: task.hash, files: findWorkspaceList(out, run, id), blobs: openBlobs(out) };
+  return (await kindNamed(task.kind).checkAnswers?.(document, ran)) ?? [];
+}
+
+/** That of the task's first finished attempt in the main arm. */
+function findWorkspaceList(out: string, run: RunFile, id: string): string | undefined {
+  for (const slot of listSlots(run.plan.filter(({ task, arm }) => task === id && arm === ""))) {
+    const stored = readAttempt(out, slot);
+    if (stored.state === "finished") return stored.record.files;
+  }
+  return undefined;
 }
 
 /** By attempt, then by defect. */

@@ -9,6 +9,7 @@ import type { Snapshot } from "./snapshot.ts";
 /** The fields of a spec, besides `defects`, that can change what an agent gets or how its work is tested. */
 const SHOWN_FIELDS = [
   "prompt",
+  "include",
   "scope",
   "report",
   "sample",

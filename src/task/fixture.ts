@@ -4,6 +4,7 @@ import { shownPath } from "../input/document.ts";
 import { codeOf, InputError, messageOf } from "../input/error.ts";
 import { compareText, hashOf } from "../input/hash.ts";
 import { listParentFolders } from "./ignore.ts";
+import { buildFolderFilter, checkIncluded, keepIncluded } from "./include.ts";
 import { type Entry, listFixture } from "./listing.ts";
 import { decodeUnlessBinary, isOwnFile } from "./recognize.ts";
 import type { Change, Snapshot, SnapshotFile } from "./snapshot.ts";
@@ -11,15 +12,18 @@ import type { Change, Snapshot, SnapshotFile } from "./snapshot.ts";
 const MAX_FILES = 50_000;
 const MAX_BYTES = 500 * 1024 * 1024;
 const MAX_FILE_BYTES = 100 * 1024 * 1024;
+const USE_A_PART =
+  'Use a smaller part of it: list the folders and files that the task needs in its spec, as in "include: [packages/api, package.json]", or give plant --include for each.';
 
 /** Reads a fixture as an agent may see it: with no history, ignored file, link to the outside or file of overclaim's. */
-export async function readFixture(given: string, exclude: string[]): Promise<Snapshot> {
+export async function readFixture(given: string, exclude: string[], include: string[] = []): Promise<Snapshot> {
   const name = `the fixture ${shownPath(given)}`;
   checkFolder(given);
   try {
     const root = realpathSync(given);
-    const entries = await listWithinLimits(root, exclude, name);
+    const entries = await listWithinLimits(root, exclude, include, name);
     const files = entries.filter(({ stats }) => stats.isFile()).flatMap((entry) => readSnapshotFile(root, entry) ?? []);
+    if (files.length === 0) checkIncluded({ files }, include);
     if (files.length === 0) throw new InputError(`${name} holds no files, or only ignored ones. Check the path.`);
     const paths = files.map(({ path }) => path);
     const targets = new Set([...paths, ...listParentFolders(paths)]);
@@ -56,10 +60,18 @@ export function readContent(snapshot: Snapshot, file: SnapshotFile): Buffer {
 }
 
 /** The limits are checked here, before any file is read. */
-async function listWithinLimits(root: string, exclude: string[], name: string): Promise<Entry[]> {
+async function listWithinLimits(root: string, exclude: string[], include: string[], name: string): Promise<Entry[]> {
   const excluded = new Set(exclude.map((path) => (existsSync(path) ? realpathSync(path) : resolve(path))));
   const { entries, add } = collectWithinLimits<Entry>(name);
-  await listFixture(root, excluded, (entry) => add(entry, entry.stats.size));
+  const keep = (entry: Entry): void => add(entry, entry.stats.size);
+  const found: Entry[] = [];
+  await listFixture(
+    root,
+    excluded,
+    include.length === 0 ? keep : (entry) => found.push(entry),
+    buildFolderFilter(include),
+  );
+  for (const entry of keepIncluded(found, include)) keep(entry);
   return entries;
 }
 
@@ -70,7 +82,7 @@ export function collectWithinLimits<T extends { path: string }>(
   const entries: T[] = [];
   let bytes = 0;
   const refuse = (cause: string): never => {
-    throw new InputError(`${name} ${cause}. Choose a smaller folder, or list what is not needed in its .gitignore.`);
+    throw new InputError(`${name} ${cause}. ${USE_A_PART}`);
   };
   const add = (entry: T, size: number): void => {
     bytes += size;

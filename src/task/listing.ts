@@ -24,8 +24,14 @@ interface GitState {
 }
 
 /** Visits the files and links of a fixture that are neither ignored, excluded nor this tool's own. */
-export async function listFixture(root: string, exclude: Set<string>, visit: (entry: Entry) => void): Promise<void> {
+export async function listFixture(
+  root: string,
+  exclude: Set<string>,
+  visit: (entry: Entry) => void,
+  entersFolder: (folder: string) => boolean = () => true,
+): Promise<void> {
   async function walk(folder: string, outer: GitState): Promise<void> {
+    if (!entersFolder(folder)) return;
     const dir = join(root, folder);
     const names = readdirSync(dir);
     if (folder !== "" && isOwnFolderAt(dir, names)) return;

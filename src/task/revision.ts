@@ -7,6 +7,7 @@ import { decodeText } from "../input/text.ts";
 import { buildSnapshot, checkFolder, collectWithinLimits, toSnapshotFile, toSnapshotLink } from "./fixture.ts";
 import { git, gitBytes } from "./git.ts";
 import { listParentFolders } from "./ignore.ts";
+import { keepIncluded } from "./include.ts";
 import { withoutOwnFolders } from "./own-folder.ts";
 import { isConfigName } from "./recognize.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -49,12 +50,17 @@ export async function findMergeBase(folder: string, base: string, head: string):
 }
 
 /** As `readFixture`, with every file's content held in memory. It is empty if the commit lacks the folder. */
-export async function readRevision(folder: string, rev: string, exclude: string[]): Promise<Snapshot> {
+export async function readRevision(
+  folder: string,
+  rev: string,
+  exclude: string[],
+  include: string[] = [],
+): Promise<Snapshot> {
   const commit = await resolveCommit(folder, rev);
   const root = realpathSync(folder);
   const excluded = exclude.map((path) => `${relative(root, path)}/`);
   const { entries, add } = collectWithinLimits<TreeEntry>(`the commit ${rev} of ${shownPath(folder)}`);
-  for (const entry of await listTree(root, commit)) {
+  for (const entry of keepIncluded(await listTree(root, commit), include)) {
     const isLeftOut = excluded.some((path) => `${entry.path}/`.startsWith(path)) || isConfigName(basename(entry.path));
     if (entry.mode !== SUBMODULE && !isLeftOut && isSafePath(entry.path)) add(entry, entry.size);
   }

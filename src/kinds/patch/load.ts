@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import { type Document, type Path, parseDocument } from "../../input/document.ts";
 import { InputError, type Problem } from "../../input/error.ts";
 import { readFixture } from "../../task/fixture.ts";
+import { checkIncluded } from "../../task/include.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import type { Probe } from "../../verify/probe.ts";
 import { readProbes } from "../../verify/probe-file.ts";
@@ -32,8 +33,11 @@ export async function loadPatchTask(document: Document, exclude: string[]): Prom
   };
   // The answers may lie inside the fixture, and must not be copied with it.
   const answers = [spec.tests.files, Object.values(spec.patches), spec.probes ?? []].flat().map(fromSpec);
-  const fixture = await at(["fixture"], () => readFixture(fromSpec(spec.fixture), [...exclude, ...answers]));
+  const fixture = await at(["fixture"], () =>
+    readFixture(fromSpec(spec.fixture), [...exclude, ...answers], spec.include),
+  );
   if (!fixture) throw new InputError(problems);
+  await at(["include"], () => checkIncluded(fixture, spec.include ?? []));
   const tests = (await at(["tests", "files"], () => readPatch(fromSpec(spec.tests.files), fixture))) ?? [];
   const rules = { allowed: spec.allowed, tests };
   if (spec.allowed.length === 0)

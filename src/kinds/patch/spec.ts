@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { listOf } from "../../input/schema.ts";
 import { idSchema } from "../../task/id.ts";
+import { includeSchema } from "../../task/include.ts";
 import { cleanPath } from "../../task/scope.ts";
 import { requirementsSchema } from "../../verify/requirements.ts";
 
@@ -14,6 +15,7 @@ export const patchSpecSchema = z.strictObject({
   kind: z.literal("patch"),
   description: z.string().optional().describe("For people: no agent sees it."),
   fixture: path.describe("BASE: the folder to change, relative to this file. It is never modified."),
+  include: includeSchema,
   prompt: text.describe("The request. The allowed files and the report format are added to it."),
   allowed: listOf(path).describe("The files, folders and globs that the agent may change or add."),
   tests: z.strictObject({

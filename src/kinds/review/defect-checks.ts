@@ -75,7 +75,7 @@ function openSource(fixture: Snapshot, path: string, refuse: Refuse): Source | u
     return refuse(["file"], `${path} is a folder. Name a file.`);
   const otherCase = paths.find((other) => other.toLowerCase() === path.toLowerCase());
   if (!otherCase && existsSync(join(fixture.root, path))) {
-    const cause = "it is ignored by git, reached through a link, or one of overclaim's own files";
+    const cause = `it is ignored by git, outside "include", reached through a link, or one of overclaim's own files`;
     return refuse(["file"], `${path} is left out of the agent's copy: ${cause}. Name a file that the agent gets.`);
   }
   const near =

@@ -33,6 +33,7 @@ export interface ReviewTask extends Plantable {
 /** The fields that say which files an agent gets. */
 const filesSchema = z.object({
   fixture: reviewSpecSchema.shape.fixture,
+  include: reviewSpecSchema.shape.include,
   ref: reviewSpecSchema.shape.ref,
   base: reviewSpecSchema.shape.base,
   change: reviewSpecSchema.shape.change.catch(undefined),
@@ -71,6 +72,17 @@ export async function loadReviewTask(document: Document, exclude: string[]): Pro
   ];
   const prompt = reviewPrompt(spec, fixture);
   return { spec, fixture, whole: trees.head, planted, scope, key, prompt, warnings };
+}
+
+/** The fixture as an agent would get it now, but for the defects. Nothing if it cannot be read. */
+export async function readShownFixture(document: Document, spec: ReviewSpec): Promise<Snapshot | undefined> {
+  const trees = await readTrees(document, spec, [], []);
+  return trees && hideAnswers(trees, spec, document, []);
+}
+
+/** The faults that can be found with no fixture. */
+export function checkSpecAlone(document: Document, spec: ReviewSpec): Problem[] {
+  return [...duplicateIds(document, spec.defects), ...oversizedSample(document, spec), ...strayChange(document, spec)];
 }
 
 function refuse(problems: Problem[]): never {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { listOf } from "../../input/schema.ts";
 import type { Range } from "../../seen/types.ts";
 import { idSchema } from "../../task/id.ts";
+import { includeSchema } from "../../task/include.ts";
 import { cleanPath } from "../../task/scope.ts";
 
 const text = z.string().trim().min(1);
@@ -62,6 +63,7 @@ export const reviewSpecSchema = z.strictObject({
   kind: z.literal("review").default("review"),
   description: z.string().optional().describe("For people: no agent sees it."),
   fixture: path.describe("The folder to review, relative to this file. It is never modified."),
+  include: includeSchema,
   ref: text.optional().describe("The commit of the fixture's repository to use, in place of its working tree."),
   base: text
     .optional()

@@ -1,14 +1,17 @@
 import { parseDocument } from "../../input/document.ts";
+import { collectProblems, type Problem, tryOrUndefined } from "../../input/error.ts";
 import { canonicalJson, compareText, hashOf } from "../../input/hash.ts";
 import { counted } from "../../input/words.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import { readContent } from "../../task/fixture.ts";
+import type { Snapshot } from "../../task/snapshot.ts";
 import type { Answers, KindTasks, TrialPlan } from "../task.ts";
 import { proveDefects } from "./check.ts";
 import { buildKey, listEdits } from "./key.ts";
-import { loadReviewTask, type ReviewTask } from "./load.ts";
+import { checkSpecAlone, loadReviewTask, type ReviewTask, readShownFixture } from "./load.ts";
 import { type ReviewOptions, reviewOptions } from "./options.ts";
 import { type ReviewSpec, reviewSpecSchema } from "./spec.ts";
+import { checkAgainstStored } from "./stored-checks.ts";
 import { CONTROL } from "./types.ts";
 import { buildVariant } from "./variant.ts";
 
@@ -16,6 +19,18 @@ export const reviewTasks: KindTasks = {
   schema: reviewSpecSchema,
   options: reviewOptions,
   answers: (document) => readAnswers(parseDocument(document, reviewSpecSchema)),
+  async checkAnswers(document, { hash, files, blobs }) {
+    const spec = parseDocument(document, reviewSpecSchema);
+    const fixture = await readShownFixture(document, spec);
+    if (fixture && hashTask(readAnswers(spec), fixture) === hash) {
+      const problems: Problem[] = [];
+      await collectProblems(problems, () => loadReviewTask(document, []));
+      return problems;
+    }
+    // Damaged copies are no fault of the key, and scoring reports them.
+    const ofStored = files && tryOrUndefined(() => checkAgainstStored(document, buildKey(spec), files, blobs));
+    return [...checkSpecAlone(document, spec), ...(ofStored || [])];
+  },
   async load(document, exclude) {
     const task = await loadReviewTask(document, exclude);
     const answers = readAnswers(task.spec);
@@ -30,7 +45,7 @@ export const reviewTasks: KindTasks = {
       kind: "review",
       document,
       fixture: task.fixture,
-      hash: hashOf(canonicalJson([answers.asked, task.fixture.hash])),
+      hash: hashTask(answers, task.fixture),
       warnings: task.warnings,
       size: { files: scope.size, bytes, defects: task.key.defects.length },
       sizeText: `${counted(task.key.defects.length, "defect")}, ${counted(scope.size, task.fixture.change ? "changed file" : "file")} in scope`,
@@ -61,6 +76,10 @@ function readAnswers(spec: ReviewSpec): Answers {
   const optional = spec.sample === undefined && spec.hidden.length === 0 ? [] : [spec.sample ?? null, spec.hidden];
   const asked = hashOf(canonicalJson([spec.prompt, spec.scope ?? [], spec.report, listEdits(key), ...optional]));
   return { id: spec.id, asked, key };
+}
+
+function hashTask({ asked }: Answers, fixture: Snapshot): string {
+  return hashOf(canonicalJson([asked, fixture.hash]));
 }
 
 function buildTrialPlan(task: ReviewTask, edits: string[]): TrialPlan {

@@ -4,11 +4,13 @@ import { type Document, shownPath } from "../../input/document.ts";
 import { InputError, type Problem } from "../../input/error.ts";
 import { hashOf } from "../../input/hash.ts";
 import { buildSnapshot, readContent, readFixture } from "../../task/fixture.ts";
+import { checkIncluded } from "../../task/include.ts";
 import { findMergeBase, listSubmodules, readMessages, readRevision, resolveCommit } from "../../task/revision.ts";
 import type { Snapshot, SnapshotFile } from "../../task/snapshot.ts";
 
 export interface TreeFields {
   fixture: string;
+  include?: string[];
   ref?: string;
   base?: string;
 }
@@ -26,7 +28,7 @@ const FOLDER = /^\.{0,2}[/\\]|^\.{1,2}$/;
 /** Nothing if they cannot be read. The cause is then added to `problems`. */
 export async function readTrees(
   document: Document,
-  { fixture, ref, base }: TreeFields,
+  { fixture, include = [], ref, base }: TreeFields,
   exclude: string[],
   problems: Problem[],
 ): Promise<Trees | undefined> {
@@ -34,15 +36,20 @@ export async function readTrees(
   const [folder, leftOut] = [fromSpec(fixture), [...exclude, document.path]];
   let field = ref === undefined ? "fixture" : "ref";
   try {
-    const head = ref === undefined ? await readFixture(folder, leftOut) : await readRevision(folder, ref, leftOut);
+    const head =
+      ref === undefined
+        ? await readFixture(folder, leftOut, include)
+        : await readRevision(folder, ref, leftOut, include);
+    field = include.length > 0 ? "include" : field;
+    checkIncluded(head, include);
     if (head.files.length === 0)
       throw new InputError(`the commit ${ref} has no files in ${shownPath(folder)}. Check both.`);
     field = "base";
     if (base === undefined) return { head, messages: [] };
-    if (FOLDER.test(base)) return { head, base: await readFixture(fromSpec(base), leftOut), messages: [] };
+    if (FOLDER.test(base)) return { head, base: await readFixture(fromSpec(base), leftOut, include), messages: [] };
     const last = await resolveCommit(folder, ref ?? "HEAD");
     const first = await findMergeBase(folder, base, last);
-    const committed = await readRevision(folder, first, leftOut);
+    const committed = await readRevision(folder, first, leftOut, include);
     return {
       head,
       base: ref === undefined ? asCheckedOut(committed, head, await listSubmodules(folder, last)) : committed,

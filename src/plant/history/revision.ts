@@ -29,18 +29,18 @@ export interface PullRequest {
 
 export async function openRevision(
   repo: string,
-  { ref, pr }: { ref?: string; pr?: string },
+  { ref, pr, include = [] }: { ref?: string; pr?: string; include?: string[] },
   exclude: string[],
 ): Promise<Revision> {
   if (pr !== undefined && ref !== undefined)
     throw new InputError("--ref cannot go with --pr, whose HEAD is the commit that is planted. Keep one.");
-  if (pr !== undefined) return openPullRequest(repo, pr, exclude);
-  if (ref === undefined) return { tree: await readFixture(repo, exclude) };
+  if (pr !== undefined) return openPullRequest(repo, pr, exclude, include);
+  if (ref === undefined) return { tree: await readFixture(repo, exclude, include) };
   const commit = await resolveCommit(repo, ref);
-  return { tree: await readRevision(repo, commit, exclude), ref: commit };
+  return { tree: await readRevision(repo, commit, exclude, include), ref: commit };
 }
 
-async function openPullRequest(repo: string, range: string, exclude: string[]): Promise<Revision> {
+async function openPullRequest(repo: string, range: string, exclude: string[], include: string[]): Promise<Revision> {
   const [from, to, more] = range.split(/\.{2,3}/);
   if (!from || to === undefined || more !== undefined)
     throw new InputError(
@@ -52,7 +52,10 @@ async function openPullRequest(repo: string, range: string, exclude: string[]): 
     const cause = `--pr ${range} is empty: ${from} already has every commit of ${to || "HEAD"}`;
     throw new InputError(`${cause}. Put the base first. For a change merged by commit M, give M^1..M.`);
   }
-  const [before, tree] = [await readRevision(repo, base, exclude), await readRevision(repo, ref, exclude)];
+  const [before, tree] = [
+    await readRevision(repo, base, exclude, include),
+    await readRevision(repo, ref, exclude, include),
+  ];
   const changes = diffSnapshots(before, tree);
   const messages = await readMessages(repo, base, ref);
   const pullRequest: PullRequest = {
