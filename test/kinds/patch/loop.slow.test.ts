@@ -133,3 +133,22 @@ test("validate names a reference patch that is not what it should be, and reads 
     expect(stderr).toContain(cause);
   }
 });
+
+test("an edit to a round's output fails its repair loop, and one to the first round fails both arms", async (context) => {
+  const { cli, score, write } = notes(context, { bot: botOf("gold") });
+  await cli(["run", "--feedback", "probes", "--rounds", "2"]);
+  const problemsAfterEditing = async (file: string) => {
+    write({ [`out/attempts/patch-notes/bot/${file}`]: "It does not work." });
+    await cli(["score"]);
+    return [score("bot/1").problem, score("bot/1.probes").problem];
+  };
+  expect(await problemsAfterEditing("1.probes/rounds/2/stdout.log")).toEqual([
+    null,
+    expect.stringContaining("rounds/2/stdout.log was changed"),
+  ]);
+  write({ "out/attempts/patch-notes/bot/1.probes/rounds/2/stdout.log": `${SUCCESS}\n` });
+  expect(await problemsAfterEditing("1/stdout.log")).toEqual([
+    expect.stringContaining("stdout.log was changed"),
+    expect.stringContaining("it went on from patch-notes/bot/1, and its raw output stdout.log was changed"),
+  ]);
+});
