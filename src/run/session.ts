@@ -19,7 +19,9 @@ export interface Session {
   exportedFrom?: string;
   /** A hash for each message, call and result of the main agent. A bare report has one, of its text. */
   steps: string[];
-  /** The number of steps, with those of subagents. */
+  /** The text of the steps that are the agent's messages, by position. A copy may end in the middle of one. */
+  replies: Map<number, string>;
+  /** Grows with each step and with its text, those of subagents included. */
   size: number;
   hasReply: boolean;
   hasTimes: boolean;
@@ -28,7 +30,7 @@ export interface Session {
 /** `logs` are those of one attempt, main one first. */
 export function readSession(logs: string[]): Session {
   const transcript = openTranscript(logs);
-  const session: Session = { format: null, steps: [], size: 0, hasReply: false, hasTimes: false };
+  const session: Session = { format: null, steps: [], replies: new Map(), size: 0, hasReply: false, hasTimes: false };
   if (!transcript) {
     const text = logs[0] === undefined ? "" : decodeText(readFileSync(logs[0]));
     return { ...session, steps: [hashStep(text.replaceAll("\r\n", "\n").trim())] };
@@ -39,8 +41,9 @@ export function readSession(logs: string[]): Session {
       session.size++;
     }
     if (event.type !== "message" && event.type !== "call" && event.type !== "result") continue;
-    session.size++;
+    session.size += 1 + (event.type === "call" ? 0 : event.text.length);
     if (event.actor !== "") continue;
+    if (event.type === "message" && event.role === "agent") session.replies.set(session.steps.length, event.text);
     const content = event.type === "call" ? [event.id, event.name, event.input] : event.text;
     session.steps.push(hashStep([event.type, event.time, content]));
     session.hasReply ||= event.type !== "message" || event.role === "agent";
@@ -52,14 +55,20 @@ export function readSession(logs: string[]): Session {
 /** Whether two transcripts are of one session, though one of them may have been saved earlier. */
 export function isSameSession(a: Session, b: Session): boolean {
   if (a.format === null || b.format === null) return false;
-  const [shorter, longer] = a.steps.length <= b.steps.length ? [a, b] : [b, a];
-  const isStart = shorter.steps.every((step, at) => step === longer.steps[at]);
-  const isEqual = isStart && a.steps.length === b.steps.length;
+  const [shorter, longer] = a.size <= b.size ? [a, b] : [b, a];
+  const isEqual = a.steps.join() === b.steps.join();
   // Some formats take the id from the file's name.
   if (a.id !== b.id) return isEqual && a.hasTimes;
   // A CLI's stream and its session file tell of the same work in different steps.
-  if (hasRandomId(a)) return isStart || a.format !== b.format;
-  return isEqual || (isStart && shorter.hasReply);
+  if (hasRandomId(a)) return isStart(a, b) || isStart(b, a) || a.format !== b.format;
+  return isEqual || (shorter.hasReply && isStart(shorter, longer));
+}
+
+function isStart(part: Session, whole: Session): boolean {
+  const last = part.steps.length - 1;
+  const cut = part.replies.get(last);
+  const isCutReply = cut !== undefined && (whole.replies.get(last)?.startsWith(cut) ?? false);
+  return part.steps.every((step, at) => step === whole.steps[at] || (at === last && isCutReply));
 }
 
 /** An id for the attempt that is the same on every machine. With a random session id, a longer copy has it too. */

@@ -31,6 +31,7 @@ const saying = (text: string) => expect.stringContaining(text);
 test("one session is one trial, and its longest copy counts", async () => {
   const { add, write } = importer({
     "a.json": session(ONE, 1),
+    "cut.json": session(ONE, 3, REPORT.slice(0, 5)),
     "far/.b.txt": `\ufeff${session(ONE, 1).replaceAll("\n", "\r\n")}`,
     "longer.json": session(ONE, 3),
     "other.json": session(TWO, 1),
@@ -40,10 +41,10 @@ test("one session is one trial, and its longest copy counts", async () => {
     trials: 1,
     stderr: saying("a.json is already stored"),
   });
-  expect(await add("x", "longer.json", "a.json")).toMatchObject({
+  expect(await add("x", "cut.json", "longer.json", "a.json")).toMatchObject({
     trials: 1,
     usd: 3,
-    stderr: saying("a shorter copy"),
+    stderr: saying("longer.json replaces shop/x/1, a shorter copy"),
   });
   expect(await add("y", "a.json")).toMatchObject({
     trials: 1,
