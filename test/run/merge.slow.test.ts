@@ -139,9 +139,10 @@ test("a damaged attempt stays an error, unless another source holds it whole", a
 });
 
 test("tasks and agents that differ under one name are refused", async () => {
-  const { runIn, merge, write, path } = machines({ ...PAID, Ann: PAID.ann });
+  const { runIn, merge, write, read, path } = machines();
   await runIn("a", "--agent ann --agent bob");
   write({ "bots/bob.mjs": botSource(DILIGENT), "tasks/shop.json": shopSpec({ prompt: "Look again." }) });
+  write({ "overclaim.config.json": read("overclaim.config.json").replace('"ann"', '"Ann"') });
   await runIn("b", "--agent Ann --agent bob");
   const { exitCode, stderr } = await merge("a b");
   expect(exitCode).toBe(2);
@@ -155,7 +156,7 @@ test("the latest ruling and a corrected key hold, and unrelated keys are refused
   const { runAll, groups, cli, merge, copy, write, json } = withMerge(await reviewedShop({ ann: [NEAR] }));
   await runAll();
   for (const out of ["yes", "no", "fixed"]) copy("out", out);
-  const [{ id }] = await groups();
+  const { id } = (await groups())[0].findings[0];
   await cli(["triage", "no", "--reject", id]);
   await cli(["triage", "yes", "--accept", id]);
   const isHit = (out: string) => json(`${out}/attempts/shop/ann/1/score.json`).defects[0].hit;
