@@ -52,7 +52,8 @@ export interface KindScoring<S extends Score = Score> {
   openScorer(key: unknown, blobs: Blobs, context: ScoringContext): Scorer<S>;
   /** For a kind with arms that start from the main arm's attempt, and read its output where it lies. */
   mainLink?: {
-    exists(record: AttemptRecord): boolean;
+    /** The main attempt's folder, relative to this attempt's, if this one went on from it. */
+    read(record: AttemptRecord): string | undefined;
     /** The record's `detail`, once the main attempt is in `folder`, which is relative to this attempt's. */
     update(record: AttemptRecord, folder: string): unknown;
   };

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type AttemptRecord, identifyAttempt } from "./attempt-record.ts";
 import { attemptDir, attemptName, readRecord, type Slot } from "./attempts.ts";
 import { findBrokenSeal } from "./seal.ts";
@@ -21,11 +21,17 @@ export function findDamage(out: string, slot: Omit<Slot, "generation">, record: 
 }
 
 /** It is in the same trial, unless a merge brought together two arms that went on from one attempt. */
-function findFollowed(out: string, slot: Omit<Slot, "generation">, id: string): typeof slot | undefined {
-  for (let trial = slot.trial; trial > 0; trial--) {
+export function findFollowed(out: string, slot: Omit<Slot, "generation">, id: string): typeof slot | undefined {
+  const check = (trial: number): typeof slot | undefined => {
     const main = { ...slot, arm: "", trial };
     const record = readRecord(attemptDir(out, main));
-    if (record && identifyAttempt(record) === id) return main;
-  }
-  return undefined;
+    // A misplaced copy in another trial must not hide the attempt itself.
+    const isInPlace = trial === slot.trial || record?.trial === trial;
+    return record && isInPlace && identifyAttempt(record) === id ? main : undefined;
+  };
+  const listTrials = (): number[] =>
+    readdirSync(dirname(attemptDir(out, slot)))
+      .map(Number)
+      .filter(Number.isInteger);
+  return check(slot.trial) ?? listTrials().map(check).find(Boolean);
 }

@@ -214,3 +214,57 @@ test("read-only folders of the release merge, and a repair loop keeps its own fi
   rmSync(path("again"), { recursive: true });
   expect((await merge("out other", "again")).stderr).toMatch(/--rounds 3, but with .*--rounds 2 in out/);
 });
+
+test("a session that one folder ran and another imported counts once", async () => {
+  const { runIn, cli, merge, summary } = machines();
+  await runIn("a", "--agent ann");
+  await cli(["import", "tasks/shop.json", "a/attempts/shop/ann/1/stdout.log", "--agent", "far", "--out", "b"]);
+  expect((await merge("b a")).stderr).toContain('shop/far/1 in b is a session of "ann"');
+  expect(summary()).toMatchObject({ attempts: { graded: 1 }, spent: { usd: 1 } });
+});
+
+test("a killed try is left out only if its output is the start of a kept try", async () => {
+  const { runIn, merge, copy, summary, path, read, write } = machines();
+  await runIn("a", "--agent ann");
+  const attempt = "attempts/shop/ann/1";
+  const log = read(`a/${attempt}/stdout.log`);
+  for (const [out, text] of Object.entries({ early: log.slice(0, 50), b: log.replace("negative", "below zero") })) {
+    copy("a", out);
+    rmSync(path(`${out}/${attempt}/attempt.json`));
+    write({ [`${out}/${attempt}/stdout.log`]: text });
+  }
+  await merge("early a b");
+  const expected = { attempts: { graded: 1, pending: 1 }, spent: { usd: 2 } };
+  expect(summary()).toMatchObject(expected);
+  await merge("b all", "again");
+  expect(summary("again")).toMatchObject(expected);
+  for (const out of ["all", "again"])
+    expect(glob.sync("**/tries/*/stdout.log", { cwd: path(out) }).map((name) => read(`${out}/${name}`))).toEqual([
+      read(`b/${attempt}/stdout.log`),
+    ]);
+});
+
+test.each([{ follows: "main" }, {}])(
+  "an arm keeps a main attempt of a later trial through two merges: %j",
+  async (link) => {
+    const { dir, path, copy, merge, summary, json, write } = withMerge(project());
+    cpSync(join(import.meta.dirname, "../release/v1"), dir, { recursive: true });
+    const record = (out: string, name: string) => `${out}/attempts/greet/repairer/${name}/attempt.json`;
+    const edit = (name: string, fields: object) => write({ [name]: JSON.stringify({ ...json(name), ...fields }) });
+    for (const out of ["x", "a", "b"]) {
+      copy("out", out);
+      edit(record(out, "1"), { id: out === "x" ? "other" : "main" });
+      edit(record(out, "1.probes"), { id: `arm-${out}`, ...link });
+    }
+    rmSync(path("x/attempts/greet/repairer/1.probes"), { recursive: true });
+    for (const [dirs, out] of [
+      ["x a b", "all"],
+      ["all", "again"],
+    ] as const) {
+      await merge(dirs, out);
+      expect(json(record(out, "2")).id).toBe("main");
+      expect(json(record(out, "1.probes")).detail.checks[0].round.folder).toBe("../2");
+      expect(summary(out).attempts).toMatchObject({ graded: 9, error: 2, pending: 0 });
+    }
+  },
+);

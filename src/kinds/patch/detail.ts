@@ -58,8 +58,10 @@ export function readPatchDetail({ detail }: AttemptRecord): PatchDetail {
 
 /** The first round of a feedback arm lies in the main attempt's folder. */
 export const mainLink = {
-  exists: ({ detail }: AttemptRecord): boolean =>
-    detailSchema.safeParse(detail).data?.checks[0]?.round.folder.startsWith("..") ?? false,
+  read({ detail }: AttemptRecord): string | undefined {
+    const folder = detailSchema.safeParse(detail).data?.checks[0]?.round.folder;
+    return folder?.startsWith("..") ? folder : undefined;
+  },
   update(record: AttemptRecord, folder: string): PatchDetail {
     const detail = readPatchDetail(record);
     const checks = detail.checks.map((one, index) => (index === 0 ? { ...one, round: { ...one.round, folder } } : one));

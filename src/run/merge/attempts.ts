@@ -8,8 +8,8 @@ import { addJudgement, readJudgements } from "../../store/judgements.ts";
 import { findFirstPrice } from "../../store/spending.ts";
 import { readTerms, type Terms, writeTerms } from "../../store/try-terms.ts";
 import type { MergedAttempt } from "./copies.ts";
-import { copyFile, listTryFiles } from "./files.ts";
-import { findMainLink, type SourceAttempt, type StoredTry } from "./sources.ts";
+import { copyFile, isStartOfTry, listTryFiles } from "./files.ts";
+import { findMainLink, listTries, type SourceAttempt, type StoredTry } from "./sources.ts";
 
 /** `price` is what its own folder would price it at, if the try names none. */
 type PricedTry = StoredTry & Pick<Terms, "price">;
@@ -58,7 +58,7 @@ function listSuperseded({ kept, copies }: MergedAttempt): PricedTry[] {
     const seen = new Map<string, number>();
     const price = findFirstPrice(copy.source.run.agents.find(({ name }) => name === copy.slot.agent));
     for (const one of copy.superseded) {
-      if (one.id === kept.current?.id || (copy !== kept && isInFlight(one, copy))) continue;
+      if (one.id === kept.current?.id || isContinued(one, copy, copies)) continue;
       const nth = one.record ? 1 : (seen.get(one.id) ?? 0) + 1;
       seen.set(one.id, nth);
       if (!tries.has(`${one.id} ${nth}`)) tries.set(`${one.id} ${nth}`, { ...one, price });
@@ -67,7 +67,15 @@ function listSuperseded({ kept, copies }: MergedAttempt): PricedTry[] {
   return [...tries.values()];
 }
 
-/** A folder that was copied while an agent worked holds the start of a try that the kept copy has whole. */
+/** A folder that was copied while an agent worked holds the start of a try that another copy has more of. */
+function isContinued(one: StoredTry, copy: SourceAttempt, copies: SourceAttempt[]): boolean {
+  if (!isInFlight(one, copy)) return false;
+  // Of two equal tries in flight, neither continues the other.
+  const continues = (later: StoredTry, other: SourceAttempt): boolean =>
+    isStartOfTry(one.dir, later.dir) && !(isInFlight(later, other) && isStartOfTry(later.dir, one.dir));
+  return copies.some((other) => other !== copy && listTries(other).some((later) => continues(later, other)));
+}
+
 function isInFlight({ dir, record }: StoredTry, { source, slot }: SourceAttempt): boolean {
   return !record && dir === attemptDir(source.dir, slot);
 }

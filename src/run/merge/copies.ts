@@ -1,7 +1,8 @@
 import { groupBy } from "../../input/group.ts";
 import { canonicalJson } from "../../input/hash.ts";
 import { hashRawOutput } from "../../store/seal.ts";
-import { entryKey, type Source, type SourceAttempt } from "./sources.ts";
+import { isStartOfTry } from "./files.ts";
+import { entryKey, listTries, type Source, type SourceAttempt } from "./sources.ts";
 
 /** One attempt of the merged folder. */
 export interface MergedAttempt {
@@ -39,7 +40,7 @@ export function joinCopies(attempts: SourceAttempt[]): MergedAttempt[] {
     const { current, source } = attempt;
     const candidates = alike.get(seedKey(attempt)) ?? [];
     const standsIn = ({ kept, copies }: MergedAttempt): boolean =>
-      areCopies(kept.source, source) &&
+      areCopies(kept, attempt) &&
       copies.every((copy) => copy.source !== source) &&
       (!current || canonicalJson(hashRawOutput(current.dir)) === canonicalJson(kept.current?.record?.hashes ?? null));
     const one = join(attempt, (current ? byId.get(current.id) : findById(attempt)) ?? candidates.find(standsIn));
@@ -74,13 +75,20 @@ function seedKey({ slot, seed }: SourceAttempt): string {
   return `${entryKey(slot)} ${seed}`;
 }
 
-/** Two sources are copies of one folder if they share an attempt. One with no attempt may be a copy of any. */
-function relateSources(attempts: SourceAttempt[]): (a: Source, b: Source) => boolean {
+/** Two sources are copies of one folder if they share an attempt. If one has none, the output of its killed tries decides. */
+function relateSources(attempts: SourceAttempt[]): (a: SourceAttempt, b: SourceAttempt) => boolean {
   const holders = new Map<string, Set<Source>>();
   for (const attempt of attempts)
     for (const id of listIds(attempt)) holders.set(id, (holders.get(id) ?? new Set()).add(attempt.source));
   const related = new Map<Source, Set<Source>>();
   for (const sources of holders.values())
     for (const source of sources) related.set(source, new Set([...(related.get(source) ?? []), ...sources]));
-  return (a, b) => !related.has(a) || (related.get(b)?.has(a) ?? true);
+  return (a, b) => {
+    if (related.has(a.source) && related.has(b.source)) return related.get(b.source)?.has(a.source) ?? false;
+    return isEarlierState(b, a) || (!a.current && isEarlierState(a, b));
+  };
+}
+
+function isEarlierState(earlier: SourceAttempt, later: SourceAttempt): boolean {
+  return earlier.superseded.every((one) => listTries(later).some(({ dir }) => isStartOfTry(one.dir, dir)));
 }

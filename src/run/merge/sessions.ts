@@ -15,6 +15,7 @@ interface Known {
 /** Gives all copies of an imported session one id, by the rules of `import`, and ranks the fullest copy highest. */
 export function matchSessions(attempts: SourceAttempt[]): void {
   for (const atTask of groupBy(attempts, ({ slot }) => slot.task).values()) {
+    if (!atTask.some(isImported)) continue;
     const known = atTask.filter((attempt) => !isImported(attempt)).flatMap(describe);
     for (const one of atTask.filter(isImported).flatMap(describe)) {
       const { result, session, attempt } = one;
@@ -35,7 +36,7 @@ function describe(attempt: SourceAttempt): Known[] {
   const result = attempt.current;
   if (!result?.record) return [];
   const logs = result.record.logs.map((log) => join(result.dir, log));
-  const session = isImported(attempt) && result.rank > 0 ? tryOrUndefined(() => readSession(logs)) : undefined;
+  const session = result.rank > 0 ? tryOrUndefined(() => readSession(logs)) : undefined;
   return [{ attempt, result, recordId: identifyAttempt(result.record), session }];
 }
 

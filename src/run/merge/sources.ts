@@ -1,10 +1,11 @@
 import { realpathSync } from "node:fs";
+import { join } from "node:path";
 import { groupBy } from "../../input/group.ts";
 import { kindNamed } from "../../kinds/index.ts";
 import type { KindScoring } from "../../kinds/score.ts";
 import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
 import { attemptDir, attemptName, listSlots, readAttempt, readRecord, type Slot } from "../../store/attempts.ts";
-import { findDamage } from "../../store/damage.ts";
+import { findDamage, findFollowed } from "../../store/damage.ts";
 import { type RunFile, readRun } from "../../store/run-file.ts";
 import { readTries, type Try } from "../../store/spending.ts";
 import { findTrialSeed } from "../../store/trials.ts";
@@ -47,13 +48,22 @@ export function readSources(dirs: string[]): Source[] {
 
 export function readSourceAttempts(source: Source): SourceAttempt[] {
   const attempts = Array.from(listSlots(source.run.plan), (slot) => readSourceAttempt(source, slot));
-  const byName = new Map(attempts.map((attempt) => [attemptName(attempt.slot), attempt]));
+  const byDir = new Map(attempts.map((attempt) => [attemptDir(source.dir, attempt.slot), attempt]));
   for (const attempt of attempts) {
     const record = attempt.current?.record;
-    if (record && findMainLink(attempt)?.exists(record))
-      attempt.main = byName.get(attemptName({ ...attempt.slot, arm: "" }));
+    const link = record && findMainLink(attempt)?.read(record);
+    if (!record || link === undefined) continue;
+    // An earlier merge may have put the main attempt in another trial.
+    const followed = record.follows && findFollowed(source.dir, attempt.slot, record.follows);
+    attempt.main = byDir.get(
+      followed ? attemptDir(source.dir, followed) : join(attemptDir(source.dir, attempt.slot), link),
+    );
   }
   return attempts;
+}
+
+export function listTries({ current, superseded }: SourceAttempt): StoredTry[] {
+  return current ? [...superseded, current] : superseded;
 }
 
 export function findMainLink({ source, slot }: SourceAttempt): KindScoring["mainLink"] {
