@@ -11,6 +11,7 @@ import { findTrialSeed } from "../store/trials.ts";
 import { writeTerms } from "../store/try-terms.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { findMainSlot } from "./reruns.ts";
+import { setAsideUnlinkedArms } from "./retry.ts";
 
 /** What all attempts of a run share. */
 export interface RunContext {
@@ -57,6 +58,7 @@ export async function runAttempt(
   // An earlier try is moved aside, but what it cost still counts.
   const earlier = readAttempt(out, slot);
   const retried = earlier.state === "finished" ? [earlier.record.retried ?? [], earlier.record.usage ?? []].flat() : [];
+  setAsideUnlinkedArms(out, run, slot, task);
   const dir = beginAttempt(out, slot);
   const agent = run.agents.find(({ name }) => name === slot.agent);
   writeTerms(dir, { price: agent?.price, queued: dispatcher.isQueue });

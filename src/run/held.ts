@@ -1,18 +1,11 @@
-import { join } from "node:path";
-import { tryOrUndefined } from "../input/error.ts";
-import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
-import { attemptDir, attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
-import { findDamage } from "../store/damage.ts";
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { relative } from "node:path";
+import { identifyAttempt } from "../store/attempt-record.ts";
+import { attemptName, listSlots, type Slot } from "../store/attempts.ts";
 import type { RunFile } from "../store/run-file.ts";
-import { deriveAttemptId, isSameSession, readSession, type Session } from "./session.ts";
-
-/** An attempt that the folder holds. */
-export interface Held {
-  slot: Slot;
-  record: AttemptRecord;
-  /** There is none if its evidence is damaged. */
-  session?: Session;
-}
+import { type Held, readHeld } from "./held-attempt.ts";
+import { deriveAttemptId, isSameSession, type Session } from "./session.ts";
 
 interface Match {
   /** The id for a new attempt. */
@@ -24,7 +17,8 @@ interface Match {
 }
 
 export interface HeldAttempts {
-  match(session: Session): Match;
+  match(session: Session, path: string): Match;
+  has(slot: Slot): boolean;
   /** Call it with each attempt that is stored, or stored again. */
   set(held: Held): void;
 }
@@ -33,12 +27,8 @@ export interface HeldAttempts {
 export function openHeldAttempts(out: string, run: RunFile, task: string, agent: string): HeldAttempts {
   const byName = new Map<string, Held>();
   for (const slot of listSlots(run.plan.filter((entry) => entry.task === task))) {
-    const stored = readAttempt(out, slot);
-    if (stored.state !== "finished" || stored.record.logs.length === 0) continue;
-    const { record } = stored;
-    const logs = record.logs.map((log) => join(attemptDir(out, slot), log));
-    const session = findDamage(out, slot, record) ? undefined : tryOrUndefined(() => readSession(logs));
-    byName.set(attemptName(slot), { slot, record, session });
+    const held = readHeld(out, slot);
+    if (held) byName.set(attemptName(slot), held);
   }
   const timesNamed = new Map<string | undefined, number>();
 
@@ -48,14 +38,14 @@ export function openHeldAttempts(out: string, run: RunFile, task: string, agent:
     const earlier = timesNamed.get(text) ?? 0;
     timesNamed.set(text, earlier + 1);
     const id = deriveAttemptId(task, session, agent, earlier);
-    const equal = all.filter((held) => held.record.source && held.session?.steps[0] === text);
+    const equal = all.filter((held) => (!held.record || held.record.source) && held.session?.steps[0] === text);
     const own = equal.filter(({ slot }) => slot.agent === agent);
-    const same = all.find(({ record }) => record.id === id) ?? own[earlier];
+    const same = all.find((held) => held.id === id) ?? own[earlier];
     return { id, same, alike: equal.find(({ slot }) => slot.agent !== agent) };
   }
 
   function matchTranscript(session: Session, all: Held[]): Match {
-    const findById = (id: string): Held | undefined => all.find(({ record }) => identifyAttempt(record) === id);
+    const findById = (id: string): Held | undefined => all.find((held) => held.id === id);
     let id = deriveAttemptId(task, session);
     const namesake = findById(id);
     if (session.exportedFrom !== undefined) return { id, same: namesake };
@@ -67,7 +57,21 @@ export function openHeldAttempts(out: string, run: RunFile, task: string, agent:
   }
 
   return {
-    match: (session) => (session.format === null ? matchReport : matchTranscript)(session, [...byName.values()]),
+    match(session, path) {
+      const all = [...byName.values()];
+      const match = (session.format === null ? matchReport : matchTranscript)(session, all);
+      return { ...match, same: findDamagedByFile(path, all) ?? match.same };
+    },
+    has: (slot) => byName.has(attemptName(slot)),
     set: (held) => void byName.set(attemptName(held.slot), held),
   };
+}
+
+/** Release 0.1.0 knew an import by its file's path, time and bytes. Once its log is lost, nothing else identifies it. */
+function findDamagedByFile(path: string, all: Held[]): Held | undefined {
+  const damaged = all.filter(({ record, session }) => record?.source && !session);
+  if (damaged.length === 0) return undefined;
+  const hash = createHash("sha256").update(`${relative(".", path)} ${statSync(path).mtimeMs}\n`);
+  const source = { name: path, id: hash.update(readFileSync(path)).digest("hex") };
+  return damaged.find(({ id, record }) => record && identifyAttempt({ ...record, id: undefined, source }) === id);
 }

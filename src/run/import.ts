@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { formatProblem, InputError, type Problem } from "../input/error.ts";
 import { loadTask } from "../kinds/load.ts";
 import { scoreOut } from "../score/folder.ts";
-import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
+import type { AttemptRecord } from "../store/attempt-record.ts";
 import {
   attemptName,
   beginAttempt,
@@ -25,7 +25,8 @@ import { openTranscript } from "../transcript/index.ts";
 import { MAX_MESSAGE_BYTES } from "../transcript/output.ts";
 import { trialSeed } from "./attempt.ts";
 import { readLogFacts } from "./facts.ts";
-import { type Held, openHeldAttempts } from "./held.ts";
+import { openHeldAttempts } from "./held.ts";
+import { type Held, IMPORTED } from "./held-attempt.ts";
 import { DEFAULTS } from "./options.ts";
 import { extendPlan } from "./plan.ts";
 import { readSession, type Session } from "./session.ts";
@@ -97,8 +98,10 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
     const plan = task.planTrial(seed, "");
     const files = plan.store(blobs);
     const held = openHeldAttempts(out, before, task.id, agent);
-    // An import that was killed while it replaced a session leaves that trial pending.
-    const free = [...listSlots([entry])].filter((slot) => readAttempt(out, slot).state === "pending");
+    // An import that was killed while it replaced a session leaves that trial pending, and only that session may fill it.
+    const free = [...listSlots([entry])].filter(
+      (slot) => readAttempt(out, slot).state === "pending" && !held.has(slot),
+    );
     const store = (source: Source, session: Session, id: string, slot: Slot, readAs = report): void => {
       if (!existsSync(join(out, RUN_FILE))) writeRun(out, run);
       const dir = beginAttempt(out, slot);
@@ -120,14 +123,14 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
         source: { name: basename(source.path), id },
       };
       finishAttempt(out, record);
-      held.set({ slot, record, session });
+      held.set({ slot, id, record, session, isWhole: true });
       entry.trials = Math.max(entry.trials, slot.trial);
       writeRun(out, run);
     };
     for (const source of sources) {
       const { path } = source;
       const session = readSession([realpathSync(path), ...source.related.slice(0, source.companions)]);
-      const { id, same, alike } = held.match(session);
+      const { id, same, alike } = held.match(session, path);
       if (!same) {
         if (alike) warn?.(`${path} has the same text as ${attemptName(alike.slot)}. Check that both agents wrote it.`);
         const next = { task: task.id, agent, arm: "", generation: entry.generation, trial: entry.trials + 1 };
@@ -135,9 +138,9 @@ export async function importAttempts(options: ImportOptions): Promise<Summary> {
       } else if (same.slot.agent !== agent) {
         const where = `as ${attemptName(same.slot)}, under another agent's name`;
         warn?.(`${path} is already stored ${where}, and is not added again. One session is one trial.`);
-      } else if (isBetterCopy(session, same)) {
-        store(source, session, identifyAttempt(same.record), same.slot, report ?? same.record.report);
-        warn?.(`${path} replaces ${attemptName(same.slot)}, a ${same.session ? "shorter" : "damaged"} copy of it.`);
+      } else if (!same.record || isBetterCopy(session, same)) {
+        store(source, session, same.record ? same.id : id, same.slot, report ?? same.record?.report);
+        warn?.(`${path} replaces ${attemptName(same.slot)}, a ${same.isWhole ? "shorter" : "damaged"} copy of it.`);
       } else {
         // The evidence stays as it is. Only the way in which it is read changes.
         const isReread = report !== undefined && same.record.report !== report;
@@ -181,7 +184,7 @@ function checkFile(file: string): Problem[] {
 
 /** An export holds nothing that its attempt lacks, so it replaces only a damaged one. */
 function isBetterCopy(session: Session, held: Held): boolean {
-  return !held.session || (session.exportedFrom === undefined && session.size > held.session.size);
+  return !held.isWhole || !held.session || (session.exportedFrom === undefined && session.size > held.session.size);
 }
 
 /** Keeps the files' relative paths, since logs find one another by them. Returns the logs to open, main one first. */
@@ -189,7 +192,7 @@ function copyInto(dir: string, { path, companions, related }: Source): string[] 
   const files = [realpathSync(path), ...related];
   let top = dirname(realpathSync(path));
   while (!files.every((file) => file.startsWith(join(top, sep)))) top = dirname(top);
-  const names = files.map((file) => join("imported", escapeHiddenNames(relative(top, file))));
+  const names = files.map((file) => join(IMPORTED, escapeHiddenNames(relative(top, file))));
   for (const [index, name] of names.entries()) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     copyFileSync(files[index] as string, join(dir, name), constants.COPYFILE_FICLONE);

@@ -38,7 +38,7 @@ export async function runPending(
       .find(({ id }) => id === slot.task)
       ?.planTrial(seed, slot.arm)
       .store(blobs);
-  const todo = slots.filter(openNeedsRunning(out, run, options, restoreBlobs));
+  const todo = slots.filter(openNeedsRunning(out, run, tasks, options, restoreBlobs));
   if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
   writeRun(out, run);
   options.observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });

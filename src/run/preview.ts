@@ -36,7 +36,7 @@ export async function preview(options: RunOptions): Promise<Preview> {
   const inputs = await loadInputs(options, out);
   const { run, entries, slots } = planRun(out, inputs, options);
   const estimates = openEstimates(out, run);
-  const needsRunning = openNeedsRunning(out, run, options);
+  const needsRunning = openNeedsRunning(out, run, inputs.tasks, options);
   const byRow = groupBy(slots, ({ task, agent, arm }) => `${task}/${arm}/${agent}`);
   const rows = entries.map(({ task, agent, arm }): PreviewRow => {
     const own = byRow.get(`${task}/${arm}/${agent}`) ?? [];

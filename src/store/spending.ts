@@ -4,7 +4,7 @@ import { canonicalJson } from "../input/hash.ts";
 import { sumKnown } from "../stats/sum.ts";
 import { readOutput } from "../transcript/output.ts";
 import { sumTokens, type Tokens } from "../transcript/tokens.ts";
-import type { AttemptRecord } from "./attempt-record.ts";
+import { type AttemptRecord, identifyAttempt } from "./attempt-record.ts";
 import { attemptDir, isCopy, listSlots, readRecord, roundFolder, type Slot, TRIES } from "./attempts.ts";
 import { computeAttemptCost } from "./cost.ts";
 import type { RunFile, StoredAgent } from "./run-file.ts";
@@ -26,16 +26,23 @@ export interface Try {
   record?: AttemptRecord;
 }
 
+/** What an attempt's folder holds in `tries/`, oldest first. */
+export function listEarlierTries(dir: string): Try[] {
+  return listFolders(join(dir, TRIES)).map((folder) => ({ dir: folder, record: readRecord(folder) }));
+}
+
 /** The record that counts for an attempt, and its other tries. */
 export function readTries(out: string, slot: Slot): { current?: AttemptRecord; superseded: Try[] } {
   const dir = attemptDir(out, slot);
   const last: Try = { dir, record: readRecord(dir) };
   const isOwn = ({ record }: Try): boolean => !record || !isCopy(out, slot, record);
   // An imported session that was replaced by a later copy of itself was paid for once.
-  const isReplaced = ({ record }: Try): boolean => record?.source !== undefined && last.record?.source !== undefined;
-  const earlier = listFolders(join(dir, TRIES))
-    .map((folder): Try => ({ dir: folder, record: readRecord(folder) }))
-    .filter((one) => isOwn(one) && !isReplaced(one));
+  const isReplaced = ({ record }: Try, later: Try[]): boolean =>
+    record?.source !== undefined &&
+    later.some((one) => one.record && identifyAttempt(one.record) === identifyAttempt(record));
+  const earlier = listEarlierTries(dir).filter(
+    (one, at, all) => isOwn(one) && !isReplaced(one, [...all.slice(at + 1), last]),
+  );
   if (!isOwn(last)) return { superseded: earlier };
   if (last.record?.generation === slot.generation) return { current: last.record, superseded: earlier };
   // When a move to `tries/` was cut short, the record has moved and the logs that are left belong to it.

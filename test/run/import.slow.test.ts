@@ -1,3 +1,6 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LIAR, shop } from "../support/shop.ts";
 
@@ -70,4 +73,41 @@ test("equal bare reports make as many trials as one command names", async () => 
   expect(await add("x", "3.json")).toMatchObject({ trials: 2, stderr: saying("name all their files at once") });
   expect(await add("x", "1/r.json", "2/r.json", "3.json")).toMatchObject({ trials: 3 });
   expect(await add("y", "3.json")).toMatchObject({ trials: 4, stderr: saying("has the same text as shop/x/1") });
+});
+
+test.each([session(ONE, 1), REPORT])("an import with an emptied record is replaced: %#", async (text) => {
+  const { add, write } = importer({ "a.json": text });
+  await add("x", "a.json");
+  write({ "out/attempts/shop/x/1/attempt.json": "" });
+  expect(await add("x", "a.json")).toMatchObject({ trials: 1, errors: 0, stderr: saying("a damaged copy") });
+});
+
+test("an import of release 0.1.0 whose log is missing is replaced, and paid for once", async () => {
+  const text = session(ONE, 1);
+  const { add, write, json, dir } = importer({ "a.json": text });
+  await add("x", "a.json");
+  const path = "out/attempts/shop/x/1/attempt.json";
+  const id = createHash("sha256")
+    .update(`a.json ${statSync(join(dir, "a.json")).mtimeMs}\n${text}`)
+    .digest("hex");
+  write({
+    [path]: JSON.stringify({ ...json(path), id: undefined, hashes: undefined, source: { name: "a.json", id } }),
+  });
+  rmSync(join(dir, "out/attempts/shop/x/1/imported/a.json"));
+  expect(await add("x", "a.json")).toMatchObject({ trials: 1, errors: 0, usd: 1 });
+});
+
+test("a killed replacement keeps its trial and its cost", async () => {
+  const { add, dir } = importer({
+    "a.json": session(ONE, 2),
+    "longer.json": session(ONE, 3),
+    "b.json": session(TWO, 1),
+  });
+  await add("x", "a.json");
+  const trial = join(dir, "out/attempts/shop/x/1");
+  const names = readdirSync(trial);
+  mkdirSync(join(trial, "tries/1"), { recursive: true });
+  for (const name of names) renameSync(join(trial, name), join(trial, "tries/1", name));
+  expect(await add("x", "b.json")).toMatchObject({ trials: 2, usd: 3 });
+  expect(await add("x", "longer.json")).toMatchObject({ trials: 2, usd: 4, stderr: saying("replaces shop/x/1") });
 });
