@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "../../dist/stats/random.js";
+import { hashRawOutput } from "../../dist/store/seal.js";
 
 export const CLI = join(import.meta.dirname, "../../dist/cli/main.js");
 const TASK = "payments-review";
@@ -25,6 +26,11 @@ export function makeOut(dir, count, bytes, env) {
     const attempt = join(dir, "out/attempts", TASK, "generated", String(at + 1));
     const path = join(attempt, "imported", name);
     if (bytes > 0) writeFileSync(path, streamOf(files, at, bytes));
+    const record = join(attempt, "attempt.json");
+    writeFileSync(
+      record,
+      JSON.stringify({ ...JSON.parse(readFileSync(record, "utf8")), hashes: hashRawOutput(attempt) }),
+    );
     rmSync(join(attempt, "score.json"));
     return path;
   });
