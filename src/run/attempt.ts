@@ -5,12 +5,11 @@ import { deriveSeed } from "../stats/random.ts";
 import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
 import { attemptDir, attemptName, beginAttempt, finishAttempt, readAttempt, type Slot } from "../store/attempts.ts";
 import type { Blobs } from "../store/blobs.ts";
-import { findDamage } from "../store/damage.ts";
 import type { RunFile } from "../store/run-file.ts";
 import { findTrialSeed } from "../store/trials.ts";
 import { writeTerms } from "../store/try-terms.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import { findMainSlot } from "./reruns.ts";
+import { findMainSlot, readUsableMain } from "./reruns.ts";
 import { setAsideUnlinkedArms } from "./retry.ts";
 
 /** What all attempts of a run share. */
@@ -93,12 +92,10 @@ export async function runAttempt(
   return record;
 }
 
-/** The main arm of the same trial. There is none if it is pending or an error, as it may yet be run again. */
+/** The main arm of the same trial, if another arm can go on from it. */
 async function waitForMainArm(slot: Slot, { out, run, inFlight }: RunContext): Promise<AttemptContext["main"]> {
   const main = findMainSlot(run, slot);
   await inFlight.get(attemptName(main));
-  const stored = readAttempt(out, main);
-  if (stored.state !== "finished" || stored.record.outcome === "error" || findDamage(out, main, stored.record))
-    return undefined;
-  return { record: stored.record, dir: attemptDir(out, main) };
+  const record = readUsableMain(out, main);
+  return record && { record, dir: attemptDir(out, main) };
 }

@@ -4,7 +4,7 @@ import type { Setup, Task } from "../kinds/task.ts";
 import { listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { adoptKey, keyHash } from "../store/keys.ts";
 import type { PlanEntry, RunFile, StoredAgent } from "../store/run-file.ts";
-import { emptyRun, readRunIfPresent } from "../store/run-file.ts";
+import { emptyRun, entryKey, readRunIfPresent } from "../store/run-file.ts";
 import { addTrials } from "../store/trials.ts";
 import { describeChanges, listContents } from "../task/contents.ts";
 import { canTakeTask, type Inputs } from "./inputs.ts";
@@ -141,15 +141,14 @@ function hasResults(out: string, entries: PlanEntry[]): boolean {
 }
 
 function addWantedEntries(run: RunFile, wanted: Wanted): PlanEntry[] {
-  const idOf = ({ task, agent, arm }: Pick<PlanEntry, "task" | "agent" | "arm">): string => `${task}/${arm}/${agent}`;
-  const known = new Map(run.plan.map((entry) => [idOf(entry), entry]));
+  const known = new Map(run.plan.map((entry) => [entryKey(entry), entry]));
   return wanted.tasks.flatMap((task) =>
     task.arms(wanted.setup).flatMap((arm) =>
       wanted.agents
         .filter(({ adapter }) => canTakeTask(adapter, task))
         .map(({ name }) => {
           const fresh = { task: task.id, agent: name, arm, trials: 0, generation: 1 };
-          const entry: PlanEntry = known.get(idOf(fresh)) ?? fresh;
+          const entry: PlanEntry = known.get(entryKey(fresh)) ?? fresh;
           if (entry === fresh) run.plan.push(entry);
           entry.settings = task.settings?.(wanted.setup, arm);
           addTrials(run, entry, wanted.trials ?? DEFAULTS.trials);

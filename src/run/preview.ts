@@ -1,5 +1,6 @@
 import { groupBy } from "../input/group.ts";
 import { sumKnown } from "../stats/sum.ts";
+import { entryKey } from "../store/run-file.ts";
 import { type Detectable, listDetectable } from "./detectable.ts";
 import { type Basis, openEstimates } from "./estimate.ts";
 import { loadInputs } from "./inputs.ts";
@@ -37,9 +38,9 @@ export async function preview(options: RunOptions): Promise<Preview> {
   const { run, entries, slots } = planRun(out, inputs, options);
   const estimates = openEstimates(out, run);
   const needsRunning = openNeedsRunning(out, run, inputs.tasks, options);
-  const byRow = groupBy(slots, ({ task, agent, arm }) => `${task}/${arm}/${agent}`);
+  const byRow = groupBy(slots, entryKey);
   const rows = entries.map(({ task, agent, arm }): PreviewRow => {
-    const own = byRow.get(`${task}/${arm}/${agent}`) ?? [];
+    const own = byRow.get(entryKey({ task, agent, arm })) ?? [];
     const toRun = own.filter(needsRunning).length;
     const each = toRun === 0 ? { usd: 0 } : estimates.find({ task, agent, arm });
     const estimatedUsd = each ? Number((each.usd * toRun).toFixed(6)) : null;

@@ -1,16 +1,23 @@
 import type { Task } from "../kinds/task.ts";
+import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptName, listSlots, readAttempt, type Slot } from "../store/attempts.ts";
 import { findDamage } from "../store/damage.ts";
-import { findEntry, findGeneration, type PlanEntry, type RunFile, type Selection } from "../store/run-file.ts";
+import {
+  entryKey,
+  findEntry,
+  findGeneration,
+  type PlanEntry,
+  type RunFile,
+  type Selection,
+} from "../store/run-file.ts";
 import { listTrials } from "../store/trials.ts";
 
 /** The planned attempts that a selection names. */
 export function listSelected(run: RunFile, selection: Selection): Slot[] {
-  const key = ({ task, agent, arm }: Omit<Selection[number], "trials">): string => `${task}/${arm}/${agent}`;
-  const limits = new Map(selection.map((part) => [key(part), part.trials]));
-  const entries = new Map(run.plan.map((entry) => [key(entry), entry]));
+  const limits = new Map(selection.map((part) => [entryKey(part), part.trials]));
+  const entries = new Map(run.plan.map((entry) => [entryKey(entry), entry]));
   const named = [...limits.keys()].flatMap((name) => entries.get(name) ?? []);
-  return [...listSlots(named)].filter((slot) => slot.trial <= (limits.get(key(slot)) ?? 0));
+  return [...listSlots(named)].filter((slot) => slot.trial <= (limits.get(entryKey(slot)) ?? 0));
 }
 
 export function selectTrials(entries: PlanEntry[], most = Number.POSITIVE_INFINITY): Selection {
@@ -82,17 +89,19 @@ export function findMainSlot(run: RunFile, slot: Slot): Slot {
   return { ...main, generation: entry ? findGeneration(entry, slot.trial) : 0 };
 }
 
+/** The record of a main attempt, if an arm can go on from it. One that is an error may yet be run again. */
+export function readUsableMain(out: string, main: Slot): AttemptRecord | undefined {
+  const stored = readAttempt(out, main);
+  if (stored.state !== "finished" || stored.record.outcome === "error") return undefined;
+  return findDamage(out, main, stored.record) ? undefined : stored.record;
+}
+
 /** An arm whose main attempt failed cannot start, so a rerun does not wait for it. */
 function isOwed(out: string, run: RunFile, slot: Slot, tasks: Task[]): boolean {
   if (readAttempt(out, slot).state !== "pending") return false;
   if (!followsMain(slot, tasks)) return true;
-  const main = readAttempt(out, findMainSlot(run, slot));
-  return (
-    main.state === "pending" ||
-    (main.state === "finished" &&
-      main.record.outcome !== "error" &&
-      !findDamage(out, { ...slot, arm: "" }, main.record))
-  );
+  const main = findMainSlot(run, slot);
+  return readAttempt(out, main).state === "pending" || readUsableMain(out, main) !== undefined;
 }
 
 function followsMain({ task, arm }: Pick<Slot, "task" | "arm">, tasks: Task[]): boolean {

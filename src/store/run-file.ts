@@ -76,6 +76,11 @@ export type StoredAgent = z.output<typeof agentSchema>;
 export type PlanEntry = z.output<typeof planEntrySchema>;
 export type Selection = z.output<typeof selectionSchema>;
 
+/** Names the plan entry that an attempt belongs to. */
+export function entryKey({ task, agent, arm }: Pick<PlanEntry, "task" | "agent" | "arm">): string {
+  return `${task}/${arm}/${agent}`;
+}
+
 export function findEntry(plan: PlanEntry[], of: Pick<PlanEntry, "task" | "agent" | "arm">): PlanEntry | undefined {
   return plan.find(({ task, agent, arm }) => task === of.task && agent === of.agent && arm === of.arm);
 }

@@ -1,8 +1,9 @@
 import { groupBy } from "../../input/group.ts";
 import { canonicalJson } from "../../input/hash.ts";
+import { entryKey } from "../../store/run-file.ts";
 import { hashRawOutput } from "../../store/seal.ts";
 import { isStartOfTry } from "./files.ts";
-import { entryKey, listTries, type Source, type SourceAttempt } from "./sources.ts";
+import { listTries, type Source, type SourceAttempt } from "./sources.ts";
 
 /** One attempt of the merged folder. */
 export interface MergedAttempt {

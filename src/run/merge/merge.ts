@@ -5,7 +5,7 @@ import { scoreOut } from "../../score/folder.ts";
 import { attemptName } from "../../store/attempts.ts";
 import { copyBlobs } from "../../store/blobs.ts";
 import { mergeRulings } from "../../store/rulings.ts";
-import { type RunFile, writeRun } from "../../store/run-file.ts";
+import { entryKey, type RunFile, writeRun } from "../../store/run-file.ts";
 import { writeGitFiles } from "../../store/transport.ts";
 import { setTrials } from "../../store/trials.ts";
 import type { Summary } from "../../summary/types.ts";
@@ -15,7 +15,7 @@ import { checkDestination, fillDestination } from "./destination.ts";
 import { type Numbering, renumberTrials } from "./renumber.ts";
 import { joinRunFiles } from "./run-file.ts";
 import { matchSessions } from "./sessions.ts";
-import { entryKey, readSourceAttempts, readSources } from "./sources.ts";
+import { readSourceAttempts, readSources } from "./sources.ts";
 
 export interface MergeOptions {
   /** Output folders. They are only read. */

@@ -1,6 +1,7 @@
 import { groupBy } from "../../input/group.ts";
+import { entryKey } from "../../store/run-file.ts";
 import type { MergedAttempt } from "./copies.ts";
-import { entryKey, isImported, type Source, type SourceAttempt } from "./sources.ts";
+import { isImported, type Source, type SourceAttempt } from "./sources.ts";
 
 /** Attempts at one task with one seed, by plan entry. */
 interface Trial {

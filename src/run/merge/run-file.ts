@@ -2,11 +2,18 @@ import { InputError, type Problem } from "../../input/error.ts";
 import { groupBy } from "../../input/group.ts";
 import { canonicalJson } from "../../input/hash.ts";
 import { shellWord } from "../../input/words.ts";
-import { emptyRun, type PlanEntry, type RunFile, type StoredAgent, type StoredTask } from "../../store/run-file.ts";
+import {
+  emptyRun,
+  entryKey,
+  type PlanEntry,
+  type RunFile,
+  type StoredAgent,
+  type StoredTask,
+} from "../../store/run-file.ts";
 import { describeChanges } from "../../task/contents.ts";
 import { DEFAULTS } from "../options.ts";
 import { describeDifference } from "../plan.ts";
-import { entryKey, type Source } from "./sources.ts";
+import type { Source } from "./sources.ts";
 
 /** What the sources hold under one name, each with its source's folder. */
 type Versions<T> = [Version<T>, ...Version<T>[]];

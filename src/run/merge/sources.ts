@@ -6,7 +6,7 @@ import type { KindScoring } from "../../kinds/score.ts";
 import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
 import { attemptDir, attemptName, listSlots, readAttempt, readRecord, type Slot } from "../../store/attempts.ts";
 import { findDamage, findFollowed } from "../../store/damage.ts";
-import { type RunFile, readRun } from "../../store/run-file.ts";
+import { entryKey, type RunFile, readRun } from "../../store/run-file.ts";
 import { readTries, type Try } from "../../store/spending.ts";
 import { findTrialSeed } from "../../store/trials.ts";
 import { hashTry } from "./files.ts";
@@ -73,11 +73,6 @@ export function findMainLink({ source, slot }: SourceAttempt): KindScoring["main
 
 export function isImported({ source, slot }: SourceAttempt): boolean {
   return source.run.agents.some(({ name, adapter }) => name === slot.agent && adapter === "import");
-}
-
-/** Names the plan entry that an attempt belongs to. */
-export function entryKey({ task, agent, arm }: Pick<Slot, "task" | "agent" | "arm">): string {
-  return `${task}/${arm}/${agent}`;
 }
 
 function readSourceAttempt(source: Source, slot: Slot): SourceAttempt {
