@@ -48,6 +48,8 @@ export interface PlantOptions {
   /** How many mutations. The default is 10, or none if `fix` or `fixes` is given. */
   count?: number;
   seed?: number;
+  /** Globs that limit the task to a part of a large repository. */
+  include?: string[];
   scope?: string[];
   /** The commit to plant in, in place of the working tree. */
   ref?: string;
