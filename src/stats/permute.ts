@@ -1,5 +1,6 @@
-import { seededRandom } from "./random.ts";
+import { randomAt } from "./random.ts";
 import type { Cluster } from "./rate.ts";
+import { sum } from "./sum.ts";
 
 /** One task: the attempts of each side. */
 export interface Stratum {
@@ -18,6 +19,14 @@ export interface Permutation {
 
 /** Each difference, in units of 1/SCALE, with its probability. */
 type Distribution = Map<number, number>;
+
+/** One task's attempts, in typed arrays because a test moves them millions of times. `size` is how many A has. */
+interface Deck {
+  counts: Float64Array;
+  ofs: Float64Array;
+  size: number;
+  total: Cluster;
+}
 
 /** A multiple of 1 to 16, so that the usual fractions are whole and equal sums merge. */
 const SCALE = 720720 * 4096;
@@ -113,28 +122,48 @@ function enumerateSplits({ a, b }: Stratum): Distribution | undefined {
 }
 
 function sampledP(strata: Stratum[], threshold: number, seed: number): number {
-  const random = seededRandom(seed);
-  const decks = strata.map(({ a, b }) => ({ deck: [...a, ...b], size: a.length, total: pooled([...a, ...b]) }));
+  const decks = strata.map(makeDeck);
+  const numbersPerDraw = sum(decks.map(({ size }) => size));
   let extreme = 0;
   for (let draw = 0; draw < DRAWS; draw++) {
-    let sum = 0;
-    for (const { deck, size, total } of decks) {
-      let count = 0;
-      let of = 0;
-      for (let i = 0; i < size; i++) {
-        const j = i + Math.floor(random() * (deck.length - i));
-        const drawn = deck[j] as Cluster;
-        deck[j] = deck[i] as Cluster;
-        deck[i] = drawn;
-        count += drawn.count;
-        of += drawn.of;
-      }
-      sum += (total.count - count) / (total.of - of) - count / of;
+    let position = draw * numbersPerDraw;
+    let difference = 0;
+    for (const deck of decks) {
+      difference += drawSplit(deck, seed, position);
+      position += deck.size;
     }
-    if (Math.abs(sum) * SCALE >= threshold) extreme++;
+    if (Math.abs(difference) * SCALE >= threshold) extreme++;
   }
   // The observed split counts as a draw, which keeps the test valid.
   return (extreme + 1) / (DRAWS + 1);
+}
+
+function makeDeck({ a, b }: Stratum): Deck {
+  const all = [...a, ...b];
+  return {
+    counts: Float64Array.from(all, ({ count }) => count),
+    ofs: Float64Array.from(all, ({ of }) => of),
+    size: a.length,
+    total: pooled(all),
+  };
+}
+
+/** Shuffles `size` attempts to the front for A, with the seed's numbers from `position` on, and gives B's rate minus A's. */
+function drawSplit({ counts, ofs, size, total }: Deck, seed: number, position: number): number {
+  let count = 0;
+  let of = 0;
+  for (let i = 0; i < size; i++) {
+    const j = i + ((randomAt(seed, position + i) * (counts.length - i)) | 0);
+    const drawnCount = counts[j] as number;
+    const drawnOf = ofs[j] as number;
+    counts[j] = counts[i] as number;
+    ofs[j] = ofs[i] as number;
+    counts[i] = drawnCount;
+    ofs[i] = drawnOf;
+    count += drawnCount;
+    of += drawnOf;
+  }
+  return (total.count - count) / (total.of - of) - count / of;
 }
 
 function add(distribution: Distribution, value: number, p: number): void {

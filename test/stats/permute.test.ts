@@ -48,6 +48,11 @@ test("too many splits are sampled, the same way for the same seed", () => {
   expect(permutationTest(strata, 1).p).not.toBe(permutationTest(strata, 2).p);
 });
 
+test("a seed's sequence is that of SplitMix32, which stored runs depend on", () => {
+  const random = seededRandom(1);
+  expect([random(), random(), random()].map((value) => value * 2 ** 32)).toEqual([1580013426, 350525680, 3524174333]);
+});
+
 function listed(strata: Stratum[]): number {
   const rate = (side: readonly Cluster[]) => side.reduce((n, c) => n + c.count, 0) / side.reduce((n, c) => n + c.of, 0);
   let sums = [0];

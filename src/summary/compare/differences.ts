@@ -1,3 +1,4 @@
+import { groupBy } from "../../input/group.ts";
 import { kinds } from "../../kinds/index.ts";
 import type { CompareMeasure } from "../../kinds/measures.ts";
 import { ALPHA, type Difference, testDifferences } from "../../stats/difference.ts";
@@ -95,13 +96,18 @@ function takeSamples({ a, b, tasks }: ScoredPair): Sample[] {
     const ids = tasks.paired.filter((id) => a.entries.some(({ kind, slot }) => kind === name && slot.task === id));
     if (ids.length === 0) return [];
     // Each attempt's part of a rate comes from the summary's own definition, applied to that attempt alone.
-    const take = ({ entries }: ScoredAgent, task: string, rate: CompareMeasure["rate"]): Cluster[] =>
-      entries.flatMap(({ slot, status, tally }) =>
-        tally && slot.task === task && status === "graded" ? rate(figures.compute([tally], countOnly)) : [],
-      );
+    const computeEach = ({ entries }: ScoredAgent) => {
+      const byTask = groupBy(entries, ({ slot }) => slot.task);
+      return (task: string) =>
+        (byTask.get(task) ?? []).flatMap(({ status, tally }) =>
+          tally && status === "graded" ? [figures.compute([tally], countOnly)] : [],
+        );
+    };
+    const [inA, inB] = [computeEach(a), computeEach(b)];
+    const computed = ids.map((task) => ({ task, a: inA(task), b: inB(task) }));
     const stratify = (rate: CompareMeasure["rate"]): TaskStratum[] =>
-      ids.flatMap((task) =>
-        pairedStrata([{ a: take(a, task, rate), b: take(b, task, rate) }]).map((stratum) => ({ task, ...stratum })),
+      computed.flatMap(({ task, a, b }) =>
+        pairedStrata([{ a: a.map(rate), b: b.map(rate) }]).map((stratum) => ({ task, ...stratum })),
       );
     return compare.map((measure) => ({
       kind: name,
@@ -114,8 +120,8 @@ function takeSamples({ a, b, tasks }: ScoredPair): Sample[] {
 
 /** A `RateOver` that skips the interval, which is slow to compute and not needed here. */
 function countOnly<T>(attempts: T[], take: (attempt: T) => [count: number, of: number]): Rate {
-  const sum = pooled(attempts.map(take).map(([count, of]) => ({ count, of })));
-  return { ...sum, value: null, low: null, high: null };
+  const { count, of } = pooled(attempts.map(take).map(([count, of]) => ({ count, of })));
+  return { count, of, value: null, low: null, high: null };
 }
 
 function describeDifference(

@@ -13,7 +13,7 @@ import type { MetricDifference } from "../compare/types.ts";
 /** With more agents than this, testing every pair would be slow to do and to read, so only neighbours are tested. */
 const MAX_FULLY_PAIRED = 4;
 /** A test takes time in proportion to its attempts, and runs at each scoring. This limits the sum over all pairs. */
-const MAX_TESTED_ATTEMPTS = 2000;
+const MAX_TESTED_ATTEMPTS = 6000;
 
 type Names = [a: string, b: string];
 

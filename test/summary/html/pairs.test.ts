@@ -4,9 +4,9 @@ import type { RunFile } from "../../../src/store/run-file.ts";
 import type { Entry } from "../../../src/summary/aggregate.ts";
 import { listPairSections } from "../../../src/summary/html/pairs.ts";
 
-/** The commands that the section offers, for agents with 1,001 attempts each at one task. */
+/** The commands that the section offers, for agents with 3,001 attempts each at one task. */
 function listCommands(agents: string[]): string[] {
-  const trials = 1001;
+  const trials = 3001;
   const plan = agents.map((agent) => ({ task: "shop", agent, arm: "", trials }));
   const run = { tasks: [{ id: "shop", kind: "review", hash: "h", key: "k" }], plan } as RunFile;
   const entries = agents.flatMap((agent) =>
