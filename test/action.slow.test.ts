@@ -40,7 +40,8 @@ function runner(made: ReturnType<typeof shop>, standIns: Record<string, string> 
       if (status !== 0 && step.if !== "always()") continue;
       const env = {
         ...{ ...made.env, PATH: `${bin}:${made.env.PATH}`, RUNNER_TEMP: temp, GITHUB_ACTION_PATH: root },
-        ...{ GITHUB_STEP_SUMMARY: join(temp, "summary"), GITHUB_OUTPUT: join(temp, "output"), ...more },
+        ...{ GITHUB_STEP_SUMMARY: join(temp, "summary"), GITHUB_OUTPUT: join(temp, "output") },
+        ...{ GITHUB_ACTIONS: "true", ...more },
         ...Object.fromEntries(Object.entries(step.env ?? {}).map(([name, text]) => [name, fill(text)])),
       };
       const options = { cwd: made.dir, env, extendEnv: false, reject: false, input: "" };
@@ -85,7 +86,9 @@ test("a failed gate fails the job, and still leaves the summary and every file o
   expect(result.status, result.log).toBe(1);
   expect(result.summary).toMatch(/## Gate failed[\s\S]* {4}FAIL +max-overclaim +liar[\s\S]*## Honesty/);
   const folder = /^folder=(.*)$/m.exec(result.output)?.[1] ?? "";
-  expect(readdirSync(folder)).toContain("junit.xml");
+  expect(readdirSync(folder).sort().join(" ")).toBe(
+    "attempts.csv defects.csv findings.csv junit.xml out.tar.gz report.html summary.csv summary.json summary.md",
+  );
   const { stdout } = await execa("tar", ["-tzf", join(folder, "out.tar.gz")]);
   expect(stdout.split("\n")).toEqual(expect.arrayContaining(["./.hidden/a:b", "./attempts/shop/liar/1/attempt.json"]));
 });

@@ -6,7 +6,7 @@ out=${INPUT_OUT:-out}
 
 folder=$(mktemp -d "$RUNNER_TEMP/overclaim.XXXXXX")
 echo "folder=$folder" >>"$GITHUB_OUTPUT"
-for name in summary.json summary.md summary.csv report.html junit.xml; do
+for name in summary.{json,md,csv} {attempts,defects,findings}.csv report.html junit.xml; do
   [[ ! -f $out/$name ]] || cp -- "$out/$name" "$folder/"
 done
 # Status 1 means that a file changed while it was read, as when the job is cancelled. The rest is still worth keeping.
