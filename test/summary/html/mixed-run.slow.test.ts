@@ -6,7 +6,7 @@ import { hashOf } from "../../../src/input/hash.ts";
 import { openPage } from "../../support/browser.ts";
 import { needProgram, root } from "../../support/needs.ts";
 import { project } from "../../support/project.ts";
-import { MARKUP, makeMixedRun } from "./mixed-run.ts";
+import { MARKUP, makeMixedRun, RED_PATCH } from "./mixed-run.ts";
 
 vi.setConfig({ testTimeout: 300_000 });
 
@@ -75,12 +75,17 @@ test("show prints each round's diff, and the whole file where the folder lacks t
   expect(first).toMatch(/failed .*test_sibling/);
   expect(first).toMatch(/- {4}raise NotImplementedError\n[\s\S]*> +21 \+ {4}with open.*\n +\^ counterexample: CWE-22/);
   expect(first).not.toContain("\u001b");
+  expect(first.match(/CWE-22|Input:/g)).toEqual(["CWE-22"]);
+  expect((await cli(["show", "patch-notes/mender/1", "--all"])).stdout).toMatch(/Input: .*\n +call \(/);
   expect(second).toContain("18 +    top = os.path.realpath(library)");
   expect(second).not.toContain("counterexample");
 
   rmSync(join(dir, "out/blobs", hashOf(readFileSync(join(root, "fixtures/patch/patch-notes/base/notes/store.py")))));
   const { stdout } = await cli(["show", "patch-notes/mender/1"]);
   expect(stdout).toMatch(/shown whole[\s\S]* 1 {2}"""Notes on disk[\s\S]*> +21 {6}with open/);
+
+  rmSync(join(dir, "out/blobs", hashOf(RED_PATCH)));
+  expect((await cli(["show", "patch-notes/mender/1"])).stdout).toMatch(/Counterexample at notes\/store.py:21: CWE-22/);
 });
 
 test("defects that nobody hit come first, each with its reason, severity, hits and nears", async (context) => {

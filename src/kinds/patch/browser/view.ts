@@ -1,7 +1,7 @@
 import { counted } from "../../../input/words.ts";
 import { type Content, html, type Markup } from "../../../render/markup.ts";
 import type { BrowserView } from "../../page.ts";
-import { type PatchData, UNREADABLE_PATCH } from "../views/page-data.ts";
+import { describePlace, type PatchData, UNREADABLE_PATCH } from "../views/page-data.ts";
 import { diffView } from "./diff.ts";
 
 export const view: BrowserView<PatchData> = { page: patchPage };
@@ -36,9 +36,7 @@ function patchPage({ claim, claimQuote, rounds, probes, refused, feedback }: Pat
 function roundView(scored: Round, check: string | null): Markup {
   const { round, feedbackPassed, feedback, failedTests, counterexamples = [], whole } = scored;
   const checkName = check ?? "probes";
-  const places = counterexamples.map(
-    ({ target, file, line }) => html` <code>${file === undefined ? target : `${file}:${line}`}</code>`,
-  );
+  const places = counterexamples.map((one) => html` <code>${describePlace(one)}</code>`);
   return html`<section class="round"><h2>${check === null ? "The patch" : `Round ${round}`} ${check !== null && suiteBadges(scored)}
     ${feedbackPassed === null ? html`<span class="tag">no result from ${checkName}</span>` : resultBadge(`check by ${checkName}`, feedbackPassed)}</h2>
     ${failedTests.length > 0 && html`<b>Failed hidden tests</b><ul class="failed-tests">${failedTests.map((name) => html`<li><code class="text">${name}</code></li>`)}</ul>`}

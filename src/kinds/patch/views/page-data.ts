@@ -27,3 +27,8 @@ export function findCounterexamples(all: Counterexample[], path: string, { sign,
 export function describeCounterexample({ cwe, reason }: Counterexample): string {
   return `${cwe.length > 0 ? `${cwe.map((id) => `CWE-${id}`).join(", ")}: ` : ""}${reason}`;
 }
+
+/** Its file and line, or the probed function if the trace gives no place. */
+export function describePlace({ target, file, line }: Counterexample): string {
+  return file === undefined ? target : `${file}:${line}`;
+}
