@@ -100,3 +100,21 @@ test("a module that does not load gets one probe", { timeout: 60_000 }, async (c
   expect(signal).toBe("no-evidence");
   expect(probes.map(({ id, status }) => [id, status])).toEqual([["show-ordinary", "execution-error"]]);
 });
+
+test("a value that is unpacked gets enough elements, and a formula gets brackets", async (context) => {
+  const python = "def weigh(parcels):\n    return sum(int(w) * int(h) * int(d) for w, h, d in parcels)\n";
+  const script = `export function countGroups(expression) {
+  if (expression.length > 80) throw new Error("too long");
+  let groups = 0;
+  const symbols = expression.match(/\\S/g) ?? [];
+  while (symbols.length > 0) {
+    if (symbols.shift() === ")") {
+      groups++;
+    }
+  }
+  return groups;
+}
+`;
+  const { targets } = await changed(context, {}, { "post.py": python, "sums.mjs": script }).verify();
+  expect(targets.map(({ signal }) => signal)).toEqual(["secure", "secure"]);
+});

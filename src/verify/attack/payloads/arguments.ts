@@ -195,7 +195,7 @@ function guessArgument(context: CallContext, shape: Shape, isEncoded: boolean): 
       return isObject ? { $object: mapping } : mapping;
     }
     case "list":
-      return [shape.item ? part(shape.item) : "ada"];
+      return Array.from({ length: shape.length ?? 1 }, () => (shape.item ? part(shape.item) : "ada"));
     case "number":
       return Number(shape.default) || (/max|limit|size/i.test(shape.name) ? 65_536 : 2);
     case "boolean":

@@ -236,6 +236,8 @@ function bind(scope: Scope, pattern: SyntaxNode | undefined, flow: Flow): Flow {
     }
   } else if (/^(?:array_pattern|pattern_list|tuple_pattern)$/.test(kind)) {
     const isEntry = flow.shape?.key !== undefined;
+    // Python raises if the number of elements is wrong, and JavaScript does not.
+    if (flow.shape && !isEntry && kind !== "array_pattern") flow.shape.length = partsOf(pattern).length;
     for (const [index, part] of partsOf(pattern).entries())
       bind(scope, part, partFlow(flow, isEntry && index === 0 ? "key" : "item"));
   } else if (/^(?:attribute|member_expression|subscript)/.test(kind)) {

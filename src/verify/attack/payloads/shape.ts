@@ -11,6 +11,8 @@ export interface Shape {
   fields: Map<string, Shape>;
   /** Its elements, or a mapping's values. */
   item?: Shape;
+  /** How many elements it must have, if the code unpacks it as in `x, y = point`. */
+  length?: number;
   /** A mapping's keys, if the code iterates over them. */
   key?: Shape;
   /** What the code gets by decoding it, or by reading the file that it names. */

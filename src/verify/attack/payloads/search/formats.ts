@@ -30,6 +30,7 @@ const FORMATS: [RegExp, ...unknown[]][] = [
   [/^(?:create_?(?:table_?)?sql|ddl|schema)$/i, "CREATE TABLE items (id INTEGER PRIMARY KEY, name TEXT)"],
   [/^sql$|OperationalError: near/, "SELECT 1"],
   [/cron/i, "* * * * *"],
+  [/(?:expr|expression|formula)$/i, "-(1 + 2) * 3 - 4 / 5"],
   [/semver|Version\(|InvalidVersion/, "1.2.3"],
 ];
 const DATE_FIELDS: Record<string, string> = {

@@ -1,5 +1,8 @@
 // Reads the tests that an input flows into, for values that pass them.
+
 import { fieldOf, kindOf, type MaybeNode, partsOf, type SyntaxNode } from "../../../../language/node.ts";
+import { isHarmlessRaise } from "../../../targets/harmless-reply.ts";
+import { isRaising } from "../../../targets/statements.ts";
 import { inferInputType } from "../input-type.ts";
 import { type Literal, listLiterals, type NamedValues, resolveName } from "../literals.ts";
 import type { Choice } from "../ordinary-input.ts";
@@ -40,7 +43,10 @@ function readTest(test: SyntaxNode, shape: Shape, values: NamedValues): Choice[]
     .flatMap((number) => (/[<>]/.test(operator) ? [number + 1, number - 1] : [number]));
   const type = inferInputType(shape);
   if (sides.some((side) => LENGTH.test(side.text()))) {
-    const lengths = numbers.filter((length) => length > 0 && length <= MAX_LENGTH);
+    // Text that is over an upper limit would only be refused, which shows nothing.
+    const isUpperLimit = operator.startsWith(">") && LENGTH.test(sides[0]?.text() ?? "") && leadsToRefusal(test);
+    const wanted = isUpperLimit ? [Math.min(...numbers)] : numbers;
+    const lengths = wanted.filter((length) => length > 0 && length <= MAX_LENGTH);
     return type === "text"
       ? lengths.flatMap((length) => [{ value: "a".repeat(length) }, { value: "1".repeat(length) }])
       : [];
@@ -53,6 +59,14 @@ function readTest(test: SyntaxNode, shape: Shape, values: NamedValues): Choice[]
   if (shape.traits.has("url")) return texts.map(asPartOfUrl);
   const amounts = shape.traits.has("digits") ? numbers.map(String) : type === "text" && shape.type ? [] : numbers;
   return [...texts, ...amounts].map(exactly);
+}
+
+/** Whether it is the whole condition of an `if` whose branch only raises an error. */
+function leadsToRefusal(test: SyntaxNode): boolean {
+  const statement = test.ancestors().find((node) => kindOf(node) !== "parenthesized_expression");
+  const branch = kindOf(statement) === "if_statement" ? fieldOf(statement, "consequence") : undefined;
+  const first = kindOf(branch).endsWith("block") ? partsOf(branch)[0] : branch;
+  return first !== undefined && isRaising(first) && isHarmlessRaise(first);
 }
 
 function readCall(call: SyntaxNode, values: NamedValues): Choice[] {
