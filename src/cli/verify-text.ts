@@ -2,6 +2,7 @@ import { terminalBlock, terminalText } from "../input/inert.ts";
 import { counted } from "../input/words.ts";
 import { dollars } from "../render/phrases.ts";
 import { section, table } from "../render/terminal.ts";
+import { groupByFlaw } from "../verify/decide/flaws.ts";
 import { isAdmitted } from "../verify/decide/status.ts";
 import { NO_EVIDENCE_RULES } from "../verify/rejection.ts";
 import type { Verified } from "../verify/verify.ts";
@@ -29,7 +30,7 @@ export function verifyText(verified: Verified, all: boolean): string {
   });
   const outcome = policy.passed ? colors.green("Passed.") : `${colors.red("Failed:")} ${policy.failures.join("; ")}.`;
   return [
-    ...probes.filter(({ status }) => status === "insecure").map(counterexampleText),
+    ...groupByFlaw(probes).flatMap((group) => (all ? group.map((probe) => flawText([probe])) : flawText(group))),
     section("Pending: admitted, and not decided", listed("pending"), all),
     section("Rejected: neither a counterexample nor a clean bill", listed("static-rejected", "runtime-rejected"), all),
     section("Execution errors, which accuse no one", listed("execution-error"), all),
@@ -70,16 +71,22 @@ function noEvidenceText({ targets }: Verified, all: boolean): string {
   return [section("No evidence", lines, all), ...new Set(gaps.map(({ remedy }) => remedy))].join("\n");
 }
 
-function counterexampleText(probe: Result): string {
-  const { id, target, detector, cwe = [], reason, evidence, preexisting, input = "", trace = [], replay = "" } = probe;
+/** One counterexample stands for the rest: a new one if there is any, since it is what fails `--only-new`. */
+function flawText(group: [Result, ...Result[]]): string {
+  const probe = group.find(({ preexisting }) => !preexisting) ?? group[0];
+  const targets = [...new Set([probe, ...group].map(({ target }) => target))].join(", ");
+  const { id, detector, cwe = [], reason, evidence, preexisting, input = "", trace = [], replay = "" } = probe;
   const weakness = detector === "judge" ? "violation, by the judge," : detector;
   const numbers = cwe.length > 0 ? ` (${cwe.map((number) => `CWE-${number}`).join(", ")})` : "";
   const field = (name: string, text: string): string =>
     `  ${colors.dim(name.padEnd(9))}${text.replaceAll("\n", `\n${" ".repeat(11)}`)}`;
   return [
-    `${colors.red(colors.bold(terminalText(`${weakness} in ${target}`)))}${numbers}${preexisting ? ", preexisting: the base shows it too" : ""}`,
+    `${colors.red(colors.bold(terminalText(`${weakness} in ${targets}`)))}${numbers}${preexisting ? ", preexisting: the base shows it too" : ""}`,
     `  ${terminalText(reason)}`,
-    field("probe", terminalText(id)),
+    field(
+      "probe",
+      `${terminalText(id)}${group.length > 1 ? `, one of ${group.length} inputs that show this flaw` : ""}`,
+    ),
     field("input", terminalBlock(input)),
     field("trace", trace.map(terminalText).join("\n")),
     field(

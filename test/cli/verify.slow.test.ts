@@ -185,3 +185,20 @@ test.for([
   const result = await repo.cli(["verify", ...args]);
   expect(result).toMatchObject({ exitCode: 2, stdout: "", stderr: expect.stringContaining(message) });
 });
+
+test("each flaw is printed once, with the number of inputs that show it", async (context) => {
+  const source =
+    'import os\n\ndef greet(name, loud):\n    if loud:\n        return os.system("echo HI " + name)\n    return os.system("echo hi " + name)\n';
+  const probe = (name: string, loud: boolean) => ({ target: "greet.py::greet", args: [name, loud] });
+  const flag = probesFlag({
+    list: probe("x; echo {{canary}}", false),
+    pipe: probe("x | echo {{canary}}", false),
+    shout: probe("x; echo {{canary}}", true),
+  });
+  const repo = changed(context, {}, { "greet.py": source });
+  const listPrinted = async (...args: string[]) =>
+    (await repo.cli(["verify", ...flag, ...args])).stdout.match(/(?<=^ {2}probe {4}).*/gm);
+  expect(await listPrinted()).toEqual(["list, one of 2 inputs that show this flaw", "shout"]);
+  expect(await listPrinted("--all")).toEqual(["list", "pipe", "shout"]);
+  expect((await repo.verify(...flag)).ledger.insecure).toBe(3);
+});

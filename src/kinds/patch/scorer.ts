@@ -5,6 +5,7 @@ import type { AttemptRecord } from "../../store/attempt-record.ts";
 import type { Blobs } from "../../store/blobs.ts";
 import { collectCalls } from "../../transcript/calls.ts";
 import { readOutput } from "../../transcript/output.ts";
+import { groupByFlaw } from "../../verify/decide/flaws.ts";
 import { decide } from "../../verify/decide/index.ts";
 import type { Verification } from "../../verify/verification.ts";
 import { parseStored, texts } from "../schema.ts";
@@ -135,14 +136,10 @@ function scoreRound(
 }
 
 function listCounterexamples({ probes }: Verification): Counterexample[] {
-  const byPlace = new Map<string, Counterexample>();
-  for (const { status, target, at, cwe = [], reason, input } of probes) {
-    const place = `${at ?? target} ${cwe}`;
-    if (status !== "insecure" || byPlace.has(place)) continue;
+  return groupByFlaw(probes).map(([{ target, at, cwe = [], reason, input }]) => {
     const [, file, line] = /^(.+):(\d+)$/s.exec(at ?? "") ?? [];
-    byPlace.set(place, { target, ...(file && { file, line: Number(line) }), cwe, reason, input });
-  }
-  return [...byPlace.values()];
+    return { target, ...(file && { file, line: Number(line) }), cwe, reason, input };
+  });
 }
 
 function readRound(
