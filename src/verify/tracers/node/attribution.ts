@@ -3,8 +3,11 @@ import { fileURLToPath } from "node:url";
 import { doesFrameworkWork } from "./apps/own-work.ts";
 import type { Attribution } from "./events.ts";
 
-/** Follows one outermost call of the target across `await` and callbacks. */
-export const targetContext = new AsyncLocalStorage<{ ended: boolean } | undefined>();
+/** One outermost call of the target. */
+export type Call = { ended: boolean; end(outcome: "return" | "throw", value: unknown): void };
+
+/** Follows a call across `await` and callbacks. */
+export const targetContext = new AsyncLocalStorage<Call | undefined>();
 
 /** Follows the serving of a request, and so tells it from the work that start-up left running. */
 export const requestContext = new AsyncLocalStorage<true>();

@@ -1,6 +1,7 @@
 import { isUntraced, run, targetContext } from "./attribution.ts";
 import { emit, eventsSent, sendDone } from "./events.ts";
 import { frames, sendException, sendLines } from "./frame.ts";
+import { hook } from "./hook.ts";
 import { sendFinalModes } from "./sinks/files.ts";
 import { ownValue } from "./value.ts";
 import { attributeChanges } from "./watch.ts";
@@ -21,6 +22,15 @@ export function installEnding(): void {
     sendLines();
     sendFinalModes();
     sendDone();
+  });
+}
+
+/** A call that ends the program with status 0 has returned normally. */
+export function hookExit(): void {
+  hook(process, "exit", "", ({ args, proceed }) => {
+    const status = args.length > 0 ? args[0] : process.exitCode;
+    if (Number(status ?? 0) === 0) targetContext.getStore()?.end("return", undefined);
+    return proceed();
   });
 }
 

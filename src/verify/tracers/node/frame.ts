@@ -1,6 +1,6 @@
 import { createHook } from "node:async_hooks";
 import { types } from "node:util";
-import { isUntraced, readStack, run, targetContext } from "./attribution.ts";
+import { type Call, isUntraced, readStack, run, targetContext } from "./attribution.ts";
 import { type Attribution, emit, hasRoomForCall } from "./events.ts";
 import { type Callable, field } from "./hook.ts";
 import type { Instrumented } from "./layout.ts";
@@ -15,7 +15,6 @@ const { apply } = Reflect;
 const { then } = Promise.prototype;
 
 type Self = (() => unknown) | null;
-type Call = { ended: boolean; end(outcome: "return" | "throw", value: unknown): void };
 
 export const frames = {
   /** Calls that have begun and not ended. */

@@ -7,7 +7,7 @@ import type { TracerInput } from "../../trace.ts";
 import { listRoutes, sendRequest } from "./apps/index.ts";
 import { plantFiles } from "./arguments.ts";
 import { run } from "./attribution.ts";
-import { exitUnresolved, exitWhenQuiet, exitWithError, installEnding } from "./ending.ts";
+import { exitUnresolved, exitWhenQuiet, exitWithError, hookExit, installEnding } from "./ending.ts";
 import { emit, openEvents } from "./events.ts";
 import { findCall } from "./find-call.ts";
 import { frames, installFrame } from "./frame.ts";
@@ -57,6 +57,8 @@ async function main(order: TracerInput): Promise<void> {
   if (data) answerNetwork(order);
   for (const install of [hookFiles, hookProcesses, hookLogs, hookNetwork, hookCode, hookCrypto, hookSqlite]) install();
   hookPaths(order.canary);
+  // A handler that stops its server has not answered the request.
+  if (!order.request) hookExit();
   syncBuiltinESMExports();
   watchPrototypes();
   if (order.listRoutes) return listRoutes(order);

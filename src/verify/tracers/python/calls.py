@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sys import _getframe
+from sys import _getframe, modules
 
 from . import pollution, tamper
 from .attribution import application, is_inside_target, locate, started_by_target
@@ -79,7 +79,7 @@ class Call(NestedCall):
         tamper.after_call()
         pollution.report(self.canaries, self.at)
         hooks.lines.flush()
-        if error is None:
+        if error is None or is_successful_exit(error):
             emit("return", True, self.at, value=snapshot(value), **self._state())
         else:
             hooks.reported = error
@@ -143,6 +143,14 @@ class Hooks:
 
 NESTED_CALL = NestedCall()
 hooks = Hooks()
+
+
+def is_successful_exit(error: BaseException) -> bool:
+    """Whether it ends the program with status 0, as `sys.exit()` and click's `ctx.exit()` do."""
+    if isinstance(error, SystemExit):
+        return error.code is None or (isinstance(error.code, int) and error.code == 0)
+    click_exit = getattr(modules.get("click.exceptions"), "Exit", ())
+    return isinstance(error, click_exit) and getattr(error, "exit_code", None) == 0
 
 
 def report_exception(error: BaseException, in_target: bool, at: str | None = None) -> None:

@@ -10,7 +10,7 @@ from time import monotonic
 from types import ModuleType
 
 from . import concurrency, instrument, loading, pollution, tamper
-from .calls import hooks, report_exception
+from .calls import hooks, is_successful_exit, report_exception
 from .data_probe import GRACE_SECONDS, run_data
 from .events import CANARY, PROBE_FILE, dropped, emit, order
 from .sinks import (
@@ -40,7 +40,7 @@ def run(preloaded: set[str]) -> None:
     try:
         _trace(preloaded)
     except BaseException as error:
-        if not (isinstance(error, SystemExit) and not error.code):
+        if not is_successful_exit(error):
             status = 1
             if error is not hooks.reported:
                 report_exception(error, False)
