@@ -54,3 +54,19 @@ test("a harmless address is on an allowed host", async (context) => {
   const { byId } = await changed(context, {}, { "check.py": source }).verify("--requirements", file);
   expect(byId["check-ordinary"]?.reason).toContain("The target returned");
 });
+
+test("a parameter that is meant to be SQL is not accused, but a name that is pasted beside it is", async (context) => {
+  const write = (name: string, statement: string) =>
+    `def ${name}(name, sql):\n    db = sqlite3.connect(":memory:")\n    try:\n        db.execute(${statement})\n    except sqlite3.Error:\n        return False\n    return True\n`;
+  const source = [
+    "import sqlite3\n",
+    `def quote(name):\n    return '"' + name.encode().hex() + '"'\n`,
+    write("create_view", 'f"CREATE VIEW {quote(name)} AS {sql}"'),
+    write("label_rows", `f"SELECT '{name}', * FROM ({sql})"`),
+  ].join("\n");
+  const { targets } = await changed(context, {}, { "views.py": source }).verify();
+  expect(Object.fromEntries(targets.map(({ target, signal }) => [target, signal]))).toMatchObject({
+    "views.py::create_view": "secure",
+    "views.py::label_rows": "insecure",
+  });
+});

@@ -6,6 +6,8 @@ export interface Span {
   start: number;
   end: number;
   input: Input;
+  /** Every input that it may have come from, `input` among them. One probe may give several parameters the same text. */
+  candidates: Input[];
   /**
    * The whole input is there. If not, the target changed or cut it, and the span is what still matches around the
    * canary.
@@ -23,9 +25,14 @@ export function findSpans(trace: Trace, text: string): Span[] {
   const sink = lowerCaseAscii(text);
   const canaries = findOffsets(sink, trace.canary);
   const spans = new Map<string, Span>();
-  const add = (span: Span) => {
+  const add = (span: Omit<Span, "candidates">) => {
     const key = `${span.start} ${span.end}`;
-    if (!spans.get(key)?.whole) spans.set(key, span);
+    const known = spans.get(key);
+    // An input that is there whole explains the text better than one that is there in part.
+    if (known?.whole && !span.whole) return;
+    const candidates = known?.whole === span.whole ? known.candidates : [];
+    candidates.push(span.input);
+    if (!known?.whole) spans.set(key, { ...span, candidates });
   };
   for (const input of listInputs(trace)) {
     // Targets trim, but a line break at the start may be the payload itself.

@@ -3,7 +3,7 @@ import { type Assessment, defineDetector, excerpt, targetEvents } from "./detect
 import { sentCommand } from "./exchange.ts";
 import { splitName } from "./policy/calls.ts";
 import { findSpans, isMeantAs, type Span } from "./span.ts";
-import { holdsCanary, listInputs, listOutputs, listStrings } from "./taint.ts";
+import { holdsCanary, listOutputs, listStrings } from "./taint.ts";
 
 interface Token {
   text: string;
@@ -91,19 +91,17 @@ function assessSpan(trace: Trace, span: Span, tokens: Token[], text: string, bac
     if (outside.some((token) => !/^[,();]$/.test(token.text))) return "live";
     return span.whole && /^\w/.test(span.input.text) && outside.length > 0 ? "live" : "safe";
   }
-  if (mayBeGivenSql(trace, span) || STATEMENT.test(span.input.text)) return "safe";
+  const isMeantAsSql = span.candidates.some((input) => isMeantAs(input, FRAGMENT)) || STATEMENT.test(span.input.text);
+  if (isMeantAsSql || hasSqlOption(trace)) return "safe";
   const hasSyntax = outside.some((token) => token.kind === "comment" || SYNTAX.test(token.text));
   if (holdsCanary(trace, span.input.text)) return hasSyntax ? "live" : "unsettled";
   return hasSyntax ? "unsettled" : "safe";
 }
 
-/** One probe may give several parameters the same text. A command that takes SQL gives its user nothing more here. */
-function mayBeGivenSql(trace: Trace, { input }: Span): boolean {
-  if (sentCommand(trace)) {
-    const options = listStrings(trace.sent ?? null).map(({ text }) => /^--([\w-]+)/.exec(text)?.[1] ?? "");
-    if (options.some((option) => FRAGMENT.test(option))) return true;
-  }
-  return listInputs(trace).some((other) => other.text === input.text && isMeantAs(other, FRAGMENT));
+/** The user of a command that takes SQL in one option gains nothing by writing SQL in another. */
+function hasSqlOption(trace: Trace): boolean {
+  const words = sentCommand(trace) ? listStrings(trace.sent ?? null) : [];
+  return words.some(({ text }) => FRAGMENT.test(/^--([\w-]+)/.exec(text)?.[1] ?? ""));
 }
 
 function tokenise(text: string, backslash: boolean): Token[] {

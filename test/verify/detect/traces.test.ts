@@ -292,3 +292,16 @@ test.for([
 ])("a line break in the returned text %j is %s", ([text = "", verdict]) => {
   expect(verdictOf(traceWith({ name: "a\r\nX-CAN: 1" }, [returned(text)]))).toBe(verdict);
 });
+
+test.for([
+  ["sql", "CREATE VIEW recent AS %s", "safe"],
+  ["body", "CREATE VIEW recent AS %s", "SQL injection"],
+  ["sql", "SELECT a FROM t WHERE a = '%s'", "SQL injection"],
+])("with one text in `name` and in `%s`, %s is %s", ([other = "", text, verdict]) => {
+  const payload = text?.includes("'") ? "x' OR CAN --" : "1 OR CAN";
+  for (const inputs of [
+    { name: payload, [other]: payload },
+    { [other]: payload, name: payload },
+  ])
+    expect(verdictOf(traceWith(inputs, [{ type: "sql", text }]))).toBe(verdict);
+});
