@@ -42,6 +42,11 @@ export function nodesOfKind(node: SyntaxNode, kinds: string[]): SyntaxNode[] {
   return kinds.length === 0 ? [] : node.findAll({ rule: { any: kinds.map((kind) => ({ kind })) } });
 }
 
+/** The node itself and every node under it, in the order of the text. */
+export function listDescendants(node: SyntaxNode): SyntaxNode[] {
+  return node.findAll({ rule: { regex: "" } });
+}
+
 /** The first line of `first` and the last line of `node`, counted from 1. */
 export function lineSpan(node: SyntaxNode, first: SyntaxNode = node): [number, number] {
   const { end } = node.range();

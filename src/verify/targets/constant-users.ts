@@ -1,10 +1,12 @@
 import { languageOf } from "../../language/index.ts";
 import { isTestFile } from "../../task/test-files.ts";
+import { openSources } from "../attack/sources.ts";
 import type { Change } from "../change.ts";
 import type { Target } from "../target.ts";
 import { readChangeSource } from "./change-source.ts";
 import { type ChangedFile, MAX_SOURCE } from "./changed-file.ts";
-import { type Constant, findUses, importsModule } from "./constants.ts";
+import { type Constant, findUses } from "./constants.ts";
+import { listImportedFiles } from "./imported-files.ts";
 import { findOwners, parseSourceFile, toTarget } from "./source-file.ts";
 
 export interface ConstantUsers {
@@ -19,13 +21,14 @@ export async function findConstantUsers(change: Change, changed: ChangedFile[]):
   const homes = changed.filter(({ constants }) => constants.length > 0);
   if (homes.length === 0) return found;
   for (const file of new Set([...change.files, ...homes.map((home) => home.file)])) {
-    if (!languageOf(file)?.verification || isTestFile(file)) continue;
+    const runtime = languageOf(file)?.verification?.runtime;
+    if (!runtime || isTestFile(file)) continue;
     const text = readChangeSource(change, "after", file) ?? "";
-    const constants = homes.flatMap((home) => {
-      const mentioned = home.constants.filter(({ name }) => text.includes(name));
-      return mentioned.length > 0 && (home.file === file || importsModule(text, home.file)) ? mentioned : [];
-    });
-    const parsed = constants.length > 0 && text.length <= MAX_SOURCE && (await parseSourceFile(file, text));
+    const isMentioned = ({ name }: Constant) => text.includes(name);
+    if (text.length > MAX_SOURCE || !homes.some((home) => home.constants.some(isMentioned))) continue;
+    const visible = [file, ...listImportedFiles(file, await openSources(change, runtime))];
+    const constants = homes.flatMap((home) => (visible.includes(home.file) ? home.constants.filter(isMentioned) : []));
+    const parsed = constants.length > 0 && (await parseSourceFile(file, text));
     if (!parsed) continue;
     const uses = findUses(parsed.code, constants);
     for (const definition of parsed.definitions) {

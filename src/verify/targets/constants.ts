@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Code } from "../../language/language.ts";
 import { fieldOf, hasKind, kindOf, lineSpan, type SyntaxNode } from "../../language/node.ts";
 
@@ -11,7 +10,6 @@ export interface Constant {
 
 const ASSIGNMENT = /^(?:assignment|assignment_expression|variable_declarator|(?:public_)?field_definition)$/;
 const IMPORT = /^(?:await )?(?:require|import)\(/;
-const PACKAGE_FILE = /^(?:index|__init__)$/;
 
 /** The constants that hold one of these lines, and those that are computed from them. */
 export function findChangedConstants(code: Code, changed: number[]): Constant[] {
@@ -40,15 +38,6 @@ export function findUses({ root }: Code, constants: Constant[]): { constant: Con
     .flatMap((node) =>
       constants.filter(({ name }) => name === node.text()).map((constant) => ({ constant, line: lineSpan(node)[0] })),
     );
-}
-
-/** Whether a file's text has an import that seems to name the module in `file`. */
-export function importsModule(text: string, file: string): boolean {
-  const { dir, name } = posix.parse(file);
-  const module = PACKAGE_FILE.test(name) ? posix.basename(dir) : name;
-  return text
-    .split("\n")
-    .some((line) => /\b(?:import|from|require)\b/.test(line) && line.split(/[^\w$-]+/).includes(module));
 }
 
 function listAssignments({ root, language }: Code): SyntaxNode[] {

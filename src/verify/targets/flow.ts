@@ -1,6 +1,6 @@
-import { kindOf, lineSpan, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { kindOf, lineSpan, listDescendants, partsOf, type SyntaxNode } from "../../language/node.ts";
 import type { Flow } from "../target.ts";
-import { HANDLER, isRaising, listDescendants } from "./statements.ts";
+import { HANDLER, isRaising } from "./statements.ts";
 
 const STATEMENT = /_(?:statement|declaration)$|^elif_clause$/;
 

@@ -1,6 +1,5 @@
 // Whether a statement that refuses an input could do anything else.
-import { fieldOf, kindOf, partsOf, type SyntaxNode } from "../../language/node.ts";
-import { listDescendants } from "./statements.ts";
+import { fieldOf, kindOf, listDescendants, partsOf, type SyntaxNode } from "../../language/node.ts";
 
 const CALL = /^(?:call|call_expression|new_expression)$/;
 const MEMBER = /^(?:attribute|member_expression)$/;

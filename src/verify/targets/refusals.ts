@@ -1,6 +1,6 @@
-import { kindOf, lineSpan, partsOf, type SyntaxNode } from "../../language/node.ts";
+import { kindOf, lineSpan, listDescendants, partsOf, type SyntaxNode } from "../../language/node.ts";
 import { isHarmlessRaise, isHarmlessReply } from "./harmless-reply.ts";
-import { HANDLER, isRaising, listDescendants } from "./statements.ts";
+import { HANDLER, isRaising } from "./statements.ts";
 
 const JUMP = /^(?:return|continue|break|pass)_statement$/;
 const BRANCH = /^(?:if_statement|(?:elif|else|case)_clause|switch_\w+)$/;

@@ -16,7 +16,3 @@ export function findFunctionNode({ root, language }: Code, { lines: [first, last
 export function isRaising(statement: SyntaxNode): boolean {
   return /^(?:raise|throw)_statement$/.test(kindOf(statement)) || ABORT.test(statement.text());
 }
-
-export function listDescendants(node: SyntaxNode): SyntaxNode[] {
-  return node.findAll({ rule: { regex: "" } });
-}

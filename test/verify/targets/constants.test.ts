@@ -87,3 +87,36 @@ test("an edited function also has to run its lines that use a changed constant",
   const { targets } = await find({ "a.py": text("a+", 1) }, { "a.py": text(".+", 2) });
   expect(targets).toMatchObject([{ changedLines: [5, 6], constants: ["PATTERN"] }]);
 });
+
+test.for<[string, string, boolean]>([
+  ["shop/a.py", "from shop import (\n    cart,\n    limits,\n)", true],
+  ["shop/a.py", "import os, shop.limits as limits", true],
+  ["shop/a.py", "from .limits import *", true],
+  ["shop/a.py", "from post import limits", false],
+  ["shop/a.py", "# The limits come from the database.", false],
+  ["web/a.js", 'const limits = require("./limits");', true],
+  ["web/a.js", 'const limits = await import("./limits.js");', true],
+  ["web/a.ts", 'import limits = require("./limits");', true],
+  ["web/a.ts", 'import * as limits from "@caps";', true],
+  ["web/a.js", 'import * as limits from "limits";', false],
+  ["web/a.js", 'import * as limits from "../shop/limits.js";', false],
+])("%s, with %j, uses the changed constant: %s", async ([file, header, isUser]) => {
+  const body = file.endsWith(".py") ? "def cap():\n    return limits.MOST" : "function cap() { return limits.MOST; }";
+  const write = (most: number) => ({
+    "shop/limits.py": `MOST = ${most}\n`,
+    "web/limits.js": `export const MOST = ${most};\n`,
+  });
+  const others = {
+    "post/limits.py": "MOST = 1\n",
+    "tsconfig.json": JSON.stringify({ compilerOptions: { paths: { "@caps": ["./web/limits.js"] } } }),
+  };
+  const { targets } = await find({ ...write(1), ...others, [file]: `${header}\n${body}\n` }, write(2));
+  expect(targets.map(({ ref }) => ref)).toEqual(isUser ? [`${file}::cap`] : []);
+});
+
+test("a changed Django setting makes a target of a function that reads it from django.conf", async () => {
+  const view = "from django.conf import settings\n\ndef cap():\n    return settings.MOST\n";
+  const before = { "site/settings.py": "MOST = 1\n", "shop/views.py": view };
+  const { targets } = await find(before, { "site/settings.py": "MOST = 2\n" });
+  expect(targets.map(({ ref }) => ref)).toEqual(["shop/views.py::cap"]);
+});

@@ -1,5 +1,5 @@
 // Reads what the project's own code passes to a helper, so that the helper is not blamed for a call that nothing makes.
-import { fieldOf, kindOf, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
+import { fieldOf, kindOf, listDescendants, nodesOfKind, partsOf, type SyntaxNode } from "../../../language/node.ts";
 import type { Target } from "../../target.ts";
 import type { Application } from "../requests/index.ts";
 import { type Declaration, listWords, type ProjectCode } from "../requests/project-code.ts";
@@ -117,8 +117,4 @@ function isGuarded(variable: string, use: SyntaxNode, caller: Declaration, check
       /\b(?:return|raise|throw|abort|continue)\b/.test(fieldOf(branch, "consequence")?.text() ?? "")
     );
   });
-}
-
-function listDescendants(node: SyntaxNode): SyntaxNode[] {
-  return partsOf(node).flatMap((part) => [part, ...listDescendants(part)]);
 }
