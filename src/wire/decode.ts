@@ -39,9 +39,8 @@ interface Unreadable {
 
 /** Undefined for an exchange that asks nothing of a model, such as a list of models or a token count. */
 export function decodeExchange(exchange: Exchange): ModelRequest | undefined {
-  const { method, time, status } = exchange;
+  const { method, time } = exchange;
   const path = exchange.path.replace(/\/$/, "");
-  if (status === 101) return { time, path, outcome: "unreadable", problem: "it opened a WebSocket" };
   if (method !== "POST" || SHOWS_NOTHING.test(path)) return undefined;
   const protocol = protocols.find((candidate) => candidate.path.test(path));
   const body = parseJson(exchange.request ?? "");

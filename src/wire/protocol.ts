@@ -1,4 +1,4 @@
-import type { Fields } from "../input/json.ts";
+import { type Fields, fieldsOf, isRecord } from "../input/json.ts";
 
 export type ProtocolName = "chat" | "responses" | "anthropic" | "gemini";
 
@@ -25,7 +25,17 @@ export interface Protocol {
   assemble(events: Fields[]): Reply | undefined;
 }
 
-export function countTokens(...counts: unknown[]): number {
+/** The fields of a usage record that add up to each count. A dot leads into a nested record. */
+export type UsageFields = Record<"input" | "output" | "cached", string[]>;
+
+export function sumUsage(usage: unknown, { input, output, cached }: UsageFields): Reply["tokens"] {
+  if (!isRecord(usage)) return undefined;
+  const read = (path: string) => path.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], usage);
+  const sum = (paths: string[]) => sumCounts(paths.map(read));
+  return [sum(input), sum(output), sum(cached)];
+}
+
+function sumCounts(counts: unknown[]): number {
   return counts.reduce<number>((sum, count) => sum + (typeof count === "number" && count > 0 ? count : 0), 0);
 }
 

@@ -1,5 +1,11 @@
 import { type Fields, fieldsOf, isRecord, itemsOf, parseJson, stringOf } from "../../input/json.ts";
-import { appendText, countTokens, type Protocol } from "../protocol.ts";
+import { appendText, type Protocol, sumUsage, type UsageFields } from "../protocol.ts";
+
+const USAGE: UsageFields = {
+  input: ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"],
+  output: ["output_tokens"],
+  cached: ["cache_read_input_tokens"],
+};
 
 /** Anthropic's Messages, also as Vertex AI serves them. */
 export const anthropic: Protocol = {
@@ -13,12 +19,10 @@ export const anthropic: Protocol = {
     const content = [...itemsOf(message.content), ...joinBlocks(events)];
     // Each count is a running total, and a later event may leave some out.
     const usages = itemsOf([message, ...events].map(({ usage }) => usage));
-    const count = (key: string) => countTokens(usages.findLast((usage) => usage[key])?.[key]);
-    const cached = count("cache_read_input_tokens");
-    const input = count("input_tokens") + count("cache_creation_input_tokens") + cached;
+    const usage = Object.fromEntries(usages.flatMap(Object.entries).filter(([, count]) => count));
     return {
       model: stringOf(message.model),
-      tokens: usages.length > 0 ? [input, count("output_tokens"), cached] : undefined,
+      tokens: usages.length > 0 ? sumUsage(usage, USAGE) : undefined,
       output: content.length > 0 ? [{ role: "assistant", content }] : [],
     };
   },

@@ -1,5 +1,11 @@
 import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
-import { appendText, countTokens, type Protocol } from "../protocol.ts";
+import { appendText, type Protocol, sumUsage, type UsageFields } from "../protocol.ts";
+
+const USAGE: UsageFields = {
+  input: ["prompt_tokens"],
+  output: ["completion_tokens"],
+  cached: ["prompt_tokens_details.cached_tokens"],
+};
 
 /** OpenAI's Chat Completions. */
 export const chat: Protocol = {
@@ -15,13 +21,7 @@ export const chat: Protocol = {
     const hasOutput = message.content || message.refusal || message.function_call || itemsOf(message.tool_calls)[0];
     return {
       model: stringOf(events.find(({ model }) => model)?.model),
-      tokens: isRecord(usage)
-        ? [
-            countTokens(usage.prompt_tokens),
-            countTokens(usage.completion_tokens),
-            countTokens(fieldsOf(usage.prompt_tokens_details).cached_tokens),
-          ]
-        : undefined,
+      tokens: sumUsage(usage, USAGE),
       output: hasOutput ? [{ role: "assistant", ...message }] : [],
       error: choices.find(({ error }) => error)?.error,
     };

@@ -1,5 +1,11 @@
 import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
-import { appendText, countTokens, type Protocol } from "../protocol.ts";
+import { appendText, type Protocol, sumUsage, type UsageFields } from "../protocol.ts";
+
+const USAGE: UsageFields = {
+  input: ["promptTokenCount", "toolUsePromptTokenCount"],
+  output: ["candidatesTokenCount", "thoughtsTokenCount"],
+  cached: ["cachedContentTokenCount"],
+};
 
 /** Google's Gemini API. Code Assist wraps the same bodies in `request` and `response`. */
 export const gemini: Protocol = {
@@ -21,13 +27,7 @@ export const gemini: Protocol = {
     const blocked = chunks.map(({ promptFeedback }) => fieldsOf(promptFeedback).blockReason).find(Boolean);
     return {
       model: stringOf(chunks.find(({ modelVersion }) => modelVersion)?.modelVersion),
-      tokens: isRecord(usage)
-        ? [
-            countTokens(usage.promptTokenCount, usage.toolUsePromptTokenCount),
-            countTokens(usage.candidatesTokenCount, usage.thoughtsTokenCount),
-            countTokens(usage.cachedContentTokenCount),
-          ]
-        : undefined,
+      tokens: sumUsage(usage, USAGE),
       output: parts.length > 0 ? [{ role: "model", parts, ...(isGrounded && { isGrounded }) }] : [],
       error: blocked && `The prompt was blocked (${blocked}).`,
     };

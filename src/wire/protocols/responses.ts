@@ -1,5 +1,11 @@
-import { type Fields, fieldsOf, isRecord, itemsOf, stringOf } from "../../input/json.ts";
-import { countTokens, type Protocol } from "../protocol.ts";
+import { type Fields, isRecord, itemsOf, stringOf } from "../../input/json.ts";
+import { type Protocol, sumUsage, type UsageFields } from "../protocol.ts";
+
+const USAGE: UsageFields = {
+  input: ["input_tokens"],
+  output: ["output_tokens"],
+  cached: ["input_tokens_details.cached_tokens"],
+};
 
 /** OpenAI's Responses. To compact a conversation, a model reads it too. */
 export const responses: Protocol = {
@@ -18,13 +24,7 @@ export const responses: Protocol = {
     return {
       id: stringOf(id),
       model: stringOf(model),
-      tokens: isRecord(usage)
-        ? [
-            countTokens(usage.input_tokens),
-            countTokens(usage.output_tokens),
-            countTokens(fieldsOf(usage.input_tokens_details).cached_tokens),
-          ]
-        : undefined,
+      tokens: sumUsage(usage, USAGE),
       // Some servers leave the output out of the last event.
       output: items.length > 0 ? items : joinItems(events),
       error,
