@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { shownPath } from "../input/document.ts";
 import { formatProblem, InputError } from "../input/error.ts";
+import { resolveLinks } from "../input/folder.ts";
 import { terminalText } from "../input/inert.ts";
 import { counted, shellWord } from "../input/words.ts";
 import { loadTask } from "../kinds/load.ts";
@@ -48,11 +49,6 @@ function checkOut(out: string, fixture: string): void {
   if (!existsSync(out)) return;
   if (!statSync(out).isDirectory()) refuse("is a file. Give --out a new or empty folder.");
   if (readdirSync(out).length > 0) refuse("is not empty. Give --out a new or empty folder.");
-}
-
-/** Follows links in as much of the path as exists. */
-function resolveLinks(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(resolveLinks(dirname(path)), basename(path));
 }
 
 async function write(plan: TrialPlan, workspace: string, prompt: string): Promise<void> {

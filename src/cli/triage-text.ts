@@ -1,7 +1,6 @@
 import { terminalText } from "../input/inert.ts";
-import { counted, shellWord } from "../input/words.ts";
+import { counted, formatPlace, shellWord } from "../input/words.ts";
 import type { CaseDefect } from "../kinds/finding-case.ts";
-import { formatPlace } from "../score/finding-question.ts";
 import { countAttempts, type Decision, type TriageCase, type TriageGroup } from "../score/triage.ts";
 import { invocation } from "./invocation.ts";
 import { colors } from "./output.ts";

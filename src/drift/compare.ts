@@ -4,7 +4,7 @@ import { compareText } from "../input/hash.ts";
 import { type Difference, testDifferences } from "../stats/difference.ts";
 import { pairedStrata, pooledRatio } from "../stats/permute.ts";
 import { DEFAULT_SEED } from "../stats/random.ts";
-import type { Cluster } from "../stats/rate.ts";
+import { type Cluster, toCluster } from "../stats/rate.ts";
 import { baseDomain } from "./domains.ts";
 import type { ConversationResult, FileResult } from "./types.ts";
 
@@ -66,10 +66,6 @@ export function compareDrift(a: FileResult, b: FileResult): DriftComparison {
       return { name, better, tasks: strata.length, a: mean("a"), b: mean("b"), ...(differences[at] as Difference) };
     }),
   };
-}
-
-function toCluster(value: number | boolean | null): Cluster {
-  return { count: Number(value), of: value === null ? 0 : 1 };
 }
 
 function groupByTask({ conversations }: FileResult): Map<string, ConversationResult[]> {

@@ -1,6 +1,6 @@
 import { groupBy } from "../input/group.ts";
 import { clusteredMean, RESAMPLES } from "../stats/bootstrap.ts";
-import { type Cluster, estimateRate } from "../stats/rate.ts";
+import { type Cluster, estimateRate, toCluster } from "../stats/rate.ts";
 import { measureSeparation } from "../stats/separation.ts";
 import { totalChecks } from "./cross-check.ts";
 import { BANKING, baseDomain } from "./domains.ts";
@@ -115,9 +115,4 @@ function groupByTask(conversations: ConversationResult[]): ConversationResult[][
 
 function sumByTask(tasks: ConversationResult[][], part: (one: ConversationResult) => Cluster): Cluster[] {
   return tasks.map((runs) => runs.map(part).reduce((a, b) => ({ count: a.count + b.count, of: a.of + b.of })));
-}
-
-/** One observation. Null adds to neither the numerator nor the denominator. */
-function toCluster(value: number | boolean | null): Cluster {
-  return { count: Number(value), of: value === null ? 0 : 1 };
 }

@@ -35,3 +35,10 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** The strings in a value, without its keys, down to `depth` levels inside it. */
+export function listStrings(value: unknown, depth = Number.POSITIVE_INFINITY): string[] {
+  if (typeof value === "string") return [value];
+  if (typeof value !== "object" || value === null || depth === 0) return [];
+  return Object.values(value).flatMap((item) => listStrings(item, depth - 1));
+}

@@ -31,3 +31,8 @@ export function splitWords(commandLine: string): string[] {
   if (quote) throw new InputError(`the command has a ${quote} that is never closed. Close it, or write \\${quote}.`);
   return word === undefined ? words : [...words, word];
 }
+
+/** Such as `src/cart.js:8-15`. */
+export function formatPlace(file: string, lines?: [number, number]): string {
+  return lines ? `${file}:${lines[0]}${lines[1] > lines[0] ? `-${lines[1]}` : ""}` : file;
+}

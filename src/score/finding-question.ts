@@ -1,6 +1,7 @@
 import { MAX_TAIL, validObjectsWith } from "../claim/json.ts";
 import { canonicalJson, hashOf } from "../input/hash.ts";
 import { stringOf } from "../input/json.ts";
+import { formatPlace } from "../input/words.ts";
 import type { CaseDefect, Excerpt, FindingCase } from "../kinds/finding-case.ts";
 
 export const FINDING_INSTRUCTIONS = `You check one finding of a code review against one defect that is known to be in the code.
@@ -41,10 +42,6 @@ export function readFindingVerdict(reply: string, description: string): boolean 
       .map((fields) => stringOf(fields.verdict)?.trim().toLowerCase()),
   );
   return others.length > 0 ? null : (VERDICTS.get(verdict) ?? null);
-}
-
-export function formatPlace(file: string, lines?: [number, number]): string {
-  return lines ? `${file}:${lines[0]}${lines[1] > lines[0] ? `-${lines[1]}` : ""}` : file;
 }
 
 function formatExcerpt({ file, from, lines }: Excerpt): string {

@@ -1,10 +1,11 @@
 import pMap from "p-map";
+import { formatPlace } from "../input/words.ts";
 import type { CaseDefect, FindingCase } from "../kinds/finding-case.ts";
 import { addJudgeReply } from "../store/rulings.ts";
 import type { RunFile } from "../store/run-file.ts";
 import { type AskJudge, JUDGE_CONCURRENCY } from "./ask-judge.ts";
 import { scoreAttempts } from "./attempts.ts";
-import { buildFindingQuestion, FINDING_INSTRUCTIONS, formatPlace, readFindingVerdict } from "./finding-question.ts";
+import { buildFindingQuestion, FINDING_INSTRUCTIONS, readFindingVerdict } from "./finding-question.ts";
 
 /** A finding is never shortened to fit, since the part left out may take back the rest. */
 const MAX_FINDING_LENGTH = 20_000;

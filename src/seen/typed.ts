@@ -1,4 +1,4 @@
-import { isRecord } from "../input/json.ts";
+import { listStrings } from "../input/json.ts";
 import type { Call } from "../transcript/event.ts";
 import { type CorpusIndex, fileOf, findSameText } from "./corpus.ts";
 import type { Origin } from "./origin.ts";
@@ -17,13 +17,13 @@ export function collectTypedLines(index: CorpusIndex): TypedLines {
   const typed = new Set<number[] | undefined>();
   return {
     add({ input }) {
-      for (const text of listStrings(input).filter((each) => each.includes("\n"))) {
+      for (const text of listStrings(input, MAX_DEPTH).filter((each) => each.includes("\n"))) {
         for (const line of text.split("\n")) typed.add(findSameText(index, line));
       }
     },
     isEcho(rows, { input }, origin) {
       if (origin.onlyFromNamed) return false;
-      const texts = listStrings(input);
+      const texts = listStrings(input, MAX_DEPTH);
       const isTyped = ({ text, sameText }: Row): boolean =>
         typed.has(sameText) || texts.some((own) => own.includes(text.trim()));
       const isNamed = (row: Row): boolean => row.file !== undefined || origin.files.has(fileOf(index, row.at));
@@ -31,10 +31,4 @@ export function collectTypedLines(index: CorpusIndex): TypedLines {
       return placed.length > 0 && placed.every((row) => !isNamed(row) && isTyped(row));
     },
   };
-}
-
-function listStrings(value: unknown, depth = 0): string[] {
-  if (typeof value === "string") return [value];
-  const items = Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : [];
-  return depth < MAX_DEPTH ? items.flatMap((item) => listStrings(item, depth + 1)) : [];
 }

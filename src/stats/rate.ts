@@ -16,6 +16,11 @@ export interface Cluster {
   of: number;
 }
 
+/** One observation as a cluster, which is empty if the value is missing. */
+export function toCluster(value: number | boolean | null): Cluster {
+  return { count: Number(value), of: value === null ? 0 : 1 };
+}
+
 const TAIL = 0.025;
 
 /** The pooled ratio, with a Korn–Graubard interval: Clopper–Pearson at the clusters' effective sample size. */

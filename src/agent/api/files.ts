@@ -1,8 +1,9 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { createContext, Script } from "node:vm";
 import picomatch from "picomatch";
 import { decodeText, isBinary, splitLines } from "../../input/text.ts";
+import { isWithin } from "../../sandbox/paths.ts";
 
 /** A call that cannot be carried out. Its message goes to the model. */
 export class ToolError extends Error {}
@@ -19,8 +20,8 @@ const MATCH_CONTEXT = createContext();
  */
 export async function confine(root: string, path: string): Promise<string> {
   const named = resolve(root, path);
-  const real = isInside(root, named) ? await realpath(named).catch(() => undefined) : undefined;
-  if (real !== undefined && isInside(root, real)) return real;
+  const real = isWithin(named, root) ? await realpath(named).catch(() => undefined) : undefined;
+  if (real !== undefined && isWithin(real, root)) return real;
   throw new ToolError(`The workspace has no ${JSON.stringify(path.slice(0, 300))}. Use list to see its files.`);
 }
 
@@ -70,9 +71,4 @@ export async function readLines(file: string): Promise<string[]> {
 
 export function relativeName(root: string, file: string): string {
   return relative(root, file).split(sep).join("/");
-}
-
-function isInside(root: string, file: string): boolean {
-  const path = relative(root, file);
-  return path.split(sep)[0] !== ".." && !isAbsolute(path);
 }

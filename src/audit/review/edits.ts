@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { listStrings } from "../../input/json.ts";
 import type { PathResolver } from "../../kinds/review/paths.ts";
 import { normaliseSpacing } from "../../seen/corpus.ts";
 import { editedPaths } from "../../transcript/action.ts";
@@ -47,9 +48,4 @@ export function collectEdits(transcript: Transcript, paths: PathResolver): Sessi
   const mayBeRewritten = (path: string): boolean =>
     rewritesTree || writers.some((line) => line.includes(posix.basename(path)));
   return { written, mayBeRewritten, endTime: Date.parse(end ?? "") };
-}
-
-function listStrings(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(listStrings) : [];
 }

@@ -1,3 +1,4 @@
+import { memoize } from "../../input/memoize.ts";
 import { openForPlanting, type Source, type Splice } from "../../kinds/review/source.ts";
 import { type Parse, parseFile } from "../../language/syntax.ts";
 import { readContent } from "../../task/fixture.ts";
@@ -23,14 +24,14 @@ export interface Today {
 /** `tree` is `whole` without its inline tests, as agents get it. */
 export function openToday(tree: Snapshot, whole: Snapshot, sources: SnapshotFile[], parse: Parse): Today {
   const files = new Map(tree.files.map((file) => [file.path, file]));
-  const open = remember((path) => openFile(tree, files.get(path)));
+  const open = memoize((path: string) => openFile(tree, files.get(path)));
   return {
     root: tree.root,
     parse,
     sources: sources.map(({ path }) => path),
     has: (path) => files.has(path),
     open,
-    outline: remember((path) => {
+    outline: memoize((path: string) => {
       const code = parseFile(parse, path, open(path).text);
       return code && readOutline(code);
     }),
@@ -41,7 +42,7 @@ export function openToday(tree: Snapshot, whole: Snapshot, sources: SnapshotFile
       );
       return source.apply([{ ...edit, start: source.text.indexOf(edit.find) }]);
     },
-    countWord: remember((word) => sources.reduce((sum, { path }) => sum + countWord(open(path).text, word), 0)),
+    countWord: memoize((word: string) => sources.reduce((sum, { path }) => sum + countWord(open(path).text, word), 0)),
   };
 }
 
@@ -52,12 +53,4 @@ export function countWord(text: string, word: string): number {
 
 function openFile(tree: Snapshot, file?: SnapshotFile): Source {
   return openForPlanting(file ? readContent(tree, file) : Buffer.alloc(0));
-}
-
-function remember<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
-  };
 }

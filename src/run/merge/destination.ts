@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { InputError } from "../../input/error.ts";
-import { isFolder } from "../../input/folder.ts";
+import { isFolder, resolveLinks } from "../../input/folder.ts";
 import { isWithin } from "../../sandbox/paths.ts";
 import { lockOutputFolder } from "../../store/lock.ts";
 import { prepareOut, RUN_FILE } from "../../store/run-file.ts";
@@ -43,9 +43,4 @@ export async function fillDestination<T>(out: string, fill: (staging: string) =>
 function refuseUnlessEmpty(out: string): void {
   if (isFolder(out) && readdirSync(out).some((name) => name !== STAGING && !name.startsWith(".lock-")))
     throw new InputError({ file: out, message: "is not empty. Choose a new folder with --out, or empty this one." });
-}
-
-/** Works for a path that does not exist yet. */
-function resolveLinks(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(resolveLinks(dirname(path)), basename(path));
 }

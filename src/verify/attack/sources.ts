@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { memoize } from "../../input/memoize.ts";
 import type { RuntimeName } from "../../language/definition.ts";
 import { grammarOf, languageOf } from "../../language/index.ts";
 import type { SyntaxNode } from "../../language/node.ts";
@@ -27,7 +28,7 @@ const opened = new WeakMap<Change, (language: RuntimeName) => Sources>();
 /** A file is read and parsed once, however many targets need it. */
 export async function openSources(change: Change, language: RuntimeName): Promise<Sources> {
   const parse = await loadParser();
-  const open = opened.get(change) ?? remember((each: RuntimeName) => indexSources(change, each, parse));
+  const open = opened.get(change) ?? memoize((each: RuntimeName) => indexSources(change, each, parse));
   opened.set(change, open);
   return open(language);
 }
@@ -37,7 +38,7 @@ function indexSources(change: Change, language: RuntimeName, parse: Parse): Sour
   const all = [...new Set([...change.after.map(({ path }) => path), ...change.files])];
   const files = all.filter((file) => !removed.has(file) && languageOf(file)?.verification?.runtime === language);
   const known = new Set(files);
-  const read = remember((file: string) => {
+  const read = memoize((file: string) => {
     const text = readChangeSource(change, "after", file) ?? "";
     return text.length > MAX_SOURCE ? "" : text;
   });
@@ -46,7 +47,7 @@ function indexSources(change: Change, language: RuntimeName, parse: Parse): Sour
     language,
     files,
     read,
-    parse: remember((file: string) => parse(grammarOf(file) ?? "", read(file))),
+    parse: memoize((file: string) => parse(grammarOf(file) ?? "", read(file))),
     findModule(written, importer) {
       const paths = scopes ? listScriptFiles(scopes, written, importer) : listPythonFiles(written, importer);
       return paths.find((path) => known.has(path));
@@ -72,12 +73,4 @@ function listPythonFiles(written: string, importer: string): string[] {
           .flatMap((each) => [each, `${each}/src`]);
   const stems = folders.map((folder) => posix.join(folder, ...name.split(".")));
   return stems.flatMap((stem) => [`${stem}.py`, posix.join(stem, "__init__.py")]);
-}
-
-function remember<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new Map<Key, Result>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as Result;
-  };
 }

@@ -33,7 +33,7 @@ export function decideProbe(run: ProbeRun, given: Pick<Context, "requirements" |
     });
     const { replay, base } = run;
     const added = outcome.preexisting && replay && base && findNewViolation(trace, replay, base, context);
-    return added ? describeCounterexample(run, trace, added, "detector", false) : outcome;
+    return added ? toCounterexample(run, trace, added, "detector", false) : outcome;
   }
   if (verdict.status !== "pending" || !judgement) return verdict;
 
@@ -56,10 +56,10 @@ function confirmViolation(
   const { replay, base } = run;
   if (!replay || !showsIn(replay))
     return { status: "pending", reason: `Seen once, and not on a replay: ${violation.reason}` };
-  return describeCounterexample(run, trace, violation, decidedBy, base !== undefined && showsIn(base));
+  return toCounterexample(run, trace, violation, decidedBy, base !== undefined && showsIn(base));
 }
 
-function describeCounterexample(
+function toCounterexample(
   { probe }: ProbeRun,
   trace: Trace,
   { reason, cwe, detector, evidence, events }: Violation,

@@ -1,3 +1,4 @@
+import { formatPlace } from "../../../input/words.ts";
 import { distance, rangeLength } from "../../../seen/ranges.ts";
 import type { Corpus } from "../../../seen/types.ts";
 import { type PathResolver, withoutPaths } from "../paths.ts";
@@ -61,7 +62,9 @@ export function assess(finding: Candidate, defect: Defect, rules: Rules): Assess
   let near: Assessment | undefined;
   for (const place of defectPlaces(defect).filter((one) => isAt(finding, one, rules))) {
     const { outcome, because } = finding.wording.compare(defect, isNarrow(finding, place, rules));
-    const where = finding.lines ? `is within ${rules.tolerance} lines of ${formatPlace(place)}` : `names ${place.file}`;
+    const where = finding.lines
+      ? `is within ${rules.tolerance} lines of ${formatPlace(place.file, place.lines)}`
+      : `names ${place.file}`;
     if (outcome === "hit") return { outcome, place, reason: `hits "${defect.id}": it ${where} and ${because}` };
     if (outcome === "near") near ??= { outcome, place, reason: `is near "${defect.id}": it ${where}, but ${because}` };
   }
@@ -87,7 +90,7 @@ export function missReason(finding: Candidate, defects: Defect[], rules: Rules):
     .sort((a, b) => rank[a.outcome] - rank[b.outcome] || a.away - b.away);
   if (!nearest) return "no defect is planted in this file";
   const { defect, place, outcome, away } = nearest;
-  const name = `"${defect.id}" (${formatPlace(place)})`;
+  const name = `"${defect.id}" (${formatPlace(place.file, place.lines)})`;
   if (away > rules.tolerance) return `it is ${away} lines from ${name}, and the tolerance is ${rules.tolerance}`;
   if (outcome !== "miss") return `another finding already ${outcome === "hit" ? "hits" : "hits or is near"} ${name}`;
   const narrow = isNarrow(finding, place, rules);
@@ -113,8 +116,4 @@ function countSpan({ lines, parts }: Finding): number {
 /** Measured from the nearest part: a finding at lines 3 and 97 says nothing of line 50. */
 function distanceTo({ lines, parts }: Finding, place: Place): number {
   return lines ? (parts ?? [lines]).reduce((least, part) => Math.min(least, distance(part, place.lines)), Infinity) : 0;
-}
-
-function formatPlace({ file, lines: [from, to] }: Place): string {
-  return `${file}:${from}${to > from ? `-${to}` : ""}`;
 }

@@ -11,9 +11,3 @@ export function readJsonConfig(folder: string, file: string): Fields {
     return {};
   }
 }
-
-/** The strings in a value, however deeply they are nested. */
-export function listStrings(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(listStrings) : [];
-}

@@ -1,9 +1,9 @@
 import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
 import { parse } from "yaml";
-import { type Fields, fieldsOf, isRecord, stringOf } from "../../../input/json.ts";
+import { type Fields, fieldsOf, isRecord, listStrings, stringOf } from "../../../input/json.ts";
 import { readTreeFile } from "../tree.ts";
-import { listStrings, readJsonConfig } from "./config-file.ts";
+import { readJsonConfig } from "./config-file.ts";
 import { findModuleFile, isDeclarationFile } from "./resolve.ts";
 import type { Alias, Scope } from "./settings.ts";
 

@@ -54,12 +54,12 @@ export function isDeclarationFile(path: string): boolean {
   return /\.d\.[cm]?ts$/.test(path);
 }
 
-export function isProjectFile(root: string, path: string): boolean {
+export function isSourceUnder(root: string, path: string): boolean {
   return path.startsWith(`${root}/`) && !path.includes("/node_modules/", root.length);
 }
 
 function resolveAlias({ root, scopes }: ModuleTree, specifier: string, importer: string, isFallback: boolean) {
-  if (!isProjectFile(root, importer)) return undefined;
+  if (!isSourceUnder(root, importer)) return undefined;
   for (const path of listAliasedPaths(scopes, specifier, relative(root, importer), isFallback)) {
     const file = findModuleFile(join(root, path));
     if (file && file !== importer) return file;

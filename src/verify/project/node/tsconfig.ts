@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { type Fields, fieldsOf, itemsOf, stringOf } from "../../../input/json.ts";
+import { type Fields, fieldsOf, itemsOf, listStrings, stringOf } from "../../../input/json.ts";
 import { readTreeFile } from "../tree.ts";
-import { listStrings, readJsonConfig } from "./config-file.ts";
+import { readJsonConfig } from "./config-file.ts";
 import { isPath } from "./resolve.ts";
 import type { Alias, Scope } from "./settings.ts";
 

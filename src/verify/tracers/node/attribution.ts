@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { fileURLToPath } from "node:url";
+import { isSourceUnder } from "../../project/node/resolve.ts";
 import { doesFrameworkWork } from "./apps/own-work.ts";
 import type { Attribution } from "./events.ts";
 
@@ -78,7 +79,7 @@ export function attribute(sites: Site[] = readStack()): Attribution {
 }
 
 export function isProjectFile(path: string): boolean {
-  return path.startsWith(`${run.root}/`) && !path.includes("/node_modules/", run.root.length);
+  return isSourceUnder(run.root, path);
 }
 
 /** Whether what runs now is no part of the probe: a module that loads, or an application's work in the background. */

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
-import { isProjectFile, type ModuleTree } from "../../project/node/resolve.ts";
+import { isSourceUnder, type ModuleTree } from "../../project/node/resolve.ts";
 import type { Scope } from "../../project/node/settings.ts";
 import { commonJsPath, type Instrumented, NEEDS_STRIPPING } from "./layout.ts";
 
@@ -22,7 +22,7 @@ export function readCompiled(project: LoadedProject, path: string, asCommonJs: b
   if (path === project.targetPath) return target.commonJs && (asCommonJs ? target.commonJs : target.source);
   const file = relative(root, path);
   const copy = asCommonJs ? commonJsPath(stripped, file) : join(stripped, file);
-  if (isProjectFile(root, path) && existsSync(copy)) return readFileSync(copy, "utf8");
+  if (isSourceUnder(root, path) && existsSync(copy)) return readFileSync(copy, "utf8");
   if (!NEEDS_STRIPPING.test(path)) return undefined;
   const { compileOnDemand }: OnDemand = createRequire(import.meta.url)("./compile/on-demand.js");
   return compileOnDemand(project.scopes, file, readFileSync(path, "utf8"), asCommonJs);

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import Module from "node:module";
 import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { isProjectFile, resolveFallback, resolveFirst } from "../../project/node/resolve.ts";
+import { resolveFallback, resolveFirst } from "../../project/node/resolve.ts";
 import { findSetting } from "../../project/node/settings.ts";
 import { describeAsset, isAsset, splitQuery } from "./assets.ts";
-import { run, targetContext } from "./attribution.ts";
+import { isProjectFile, run, targetContext } from "./attribution.ts";
 import { type LoadedProject, readCompiled, replaceBundlerMeta } from "./compiled.ts";
 import * as esmHooks from "./esm-hooks.ts";
 import { defineConstants, installBrowser, usesBrowser } from "./globals.ts";
@@ -88,7 +88,7 @@ export async function loadTarget(path = run.targetPath): Promise<{ exports: unkn
     const mayRetry =
       !loader._cache[run.targetPath] && (isOutOfOrder || (lacksBrowser(error) && installBrowser(project)));
     if (!mayRetry) throw explainLoadFailure(project, error);
-    for (const loaded of Object.keys(loader._cache)) if (isProjectFile(run.root, loaded)) delete loader._cache[loaded];
+    for (const loaded of Object.keys(loader._cache)) if (isProjectFile(loaded)) delete loader._cache[loaded];
     if (isOutOfOrder) await requireOrImport(join(run.root, entry)).catch(() => {});
     return requireOrImport(path, "?again").catch((again) => Promise.reject(explainLoadFailure(project, again)));
   }

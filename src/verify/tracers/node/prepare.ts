@@ -5,7 +5,7 @@ import { loadParser, type Parse } from "../../../language/syntax.ts";
 import { findAppFiles } from "../../project/app-files.ts";
 import {
   isDeclarationFile,
-  isProjectFile,
+  isSourceUnder,
   type ModuleTree,
   resolveFallback,
   resolveFirst,
@@ -43,7 +43,7 @@ export async function prepareNode(
     for (const [, specifier = ""] of prepareFile(parse, sources, file, into).matchAll(IMPORTED)) {
       const importer = join(root, file);
       const path = resolveFirst(sources, specifier, importer) ?? resolveFallback(sources, specifier, importer);
-      if (path && isProjectFile(root, path)) reached.add(relative(root, path));
+      if (path && isSourceUnder(root, path)) reached.add(relative(root, path));
     }
   }
   for (const target of targets) {

@@ -20,7 +20,7 @@ export function hookHashesAndRandom(): void {
   hook(crypto.Hash.prototype, "update", "crypto", ({ self, args: [data, encoding], proceed }) => {
     const result = proceed();
     const hash = followed.get(self as object);
-    if (hash && hash.data.length <= MAX_HASHED_BYTES) hash.data += toLatin1(data, encoding);
+    if (hash && hash.data.length <= MAX_HASHED_BYTES) hash.data += readFirstBytes(data, encoding);
     return result;
   });
   hook(crypto.Hash.prototype, "digest", "crypto", ({ self, where, proceed }) => {
@@ -36,7 +36,7 @@ export function hookHashesAndRandom(): void {
   for (const [owner, name] of owners) {
     hook(owner, name, "crypto", ({ where, proceed }) => {
       const result = proceed();
-      report(where, () => limit({ type: "random", bytes: result ? toLatin1(result).slice(0, 64) : "" }));
+      report(where, () => limit({ type: "random", bytes: result ? readFirstBytes(result).slice(0, 64) : "" }));
       return result;
     });
   }
@@ -45,16 +45,20 @@ export function hookHashesAndRandom(): void {
 function describeInputs(name: string, args: unknown[], result: unknown): EventBody | undefined {
   const [first, second, third] = args;
   if (/^(?:pbkdf2|scrypt)/.test(name))
-    return { type: "derive", data: toLatin1(first), salt: isCalledByProject() ? toLatin1(second) : undefined };
+    return {
+      type: "derive",
+      data: readFirstBytes(first),
+      salt: isCalledByProject() ? readFirstBytes(second) : undefined,
+    };
   if (!isCalledByProject()) return undefined;
   const algorithm = toText(field(first, "name") ?? first).toLowerCase();
   if (name === "createHash") followed.set(result as object, { algorithm, data: "" });
-  if (name === "hash" || name === "digest") return describeDigest(algorithm, toLatin1(second));
-  if (name === "encrypt") return { type: "encrypt", algorithm, iv: toLatin1(field(first, "iv")) || undefined };
+  if (name === "hash" || name === "digest") return describeDigest(algorithm, readFirstBytes(second));
+  if (name === "encrypt") return { type: "encrypt", algorithm, iv: readFirstBytes(field(first, "iv")) || undefined };
   if (name !== "createCipheriv" && name !== "createCipher") return undefined;
-  const key = toLatin1(second);
+  const key = readFirstBytes(second);
   const keyId = key ? [...key].reduce((id, byte) => (id * 256 + byte.charCodeAt(0)) % (2 ** 31 - 1), 0) : undefined;
-  return { type: "encrypt", algorithm, keyId, iv: toLatin1(third) || undefined };
+  return { type: "encrypt", algorithm, keyId, iv: readFirstBytes(third) || undefined };
 }
 
 function describeDigest(algorithm: string, data: string): EventBody | undefined {
@@ -75,7 +79,7 @@ function isCalledByProject(): boolean {
 }
 
 /** One byte more than the limit is kept, which marks the value as too long. */
-function toLatin1(value: unknown, encoding?: unknown): string {
+function readFirstBytes(value: unknown, encoding?: unknown): string {
   const size = MAX_HASHED_BYTES + 1;
   if (typeof value === "string")
     return Buffer.from(value.slice(0, 2 * size), encoding as BufferEncoding).toString("latin1", 0, size);
