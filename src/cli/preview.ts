@@ -48,6 +48,9 @@ function describeCost(rows: PreviewRow[]): string {
   const likely = `should cost about ${dollars(sum(known.map(({ estimatedUsd }) => estimatedUsd ?? 0)))}${basis}.`;
   if (unknown.length === 0) return `That ${likely}`;
   const agents = [...new Set(unknown.map(({ agent }) => `"${terminalText(agent)}"`))].join(", ");
-  const missing = `The cost is not known for ${agents}. Run one trial to get an estimate of the cost.`;
+  const remedy = unknown.some(({ planned, toRun }) => planned > toRun)
+    ? 'The stored attempts give none. An agent that reports only tokens needs a "price".'
+    : "Run one trial to get an estimate of the cost.";
+  const missing = `The cost is not known for ${agents}. ${remedy}`;
   return known.length === 0 ? missing : `${sum(known.map(({ toRun }) => toRun))} of them ${likely} ${missing}`;
 }

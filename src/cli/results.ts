@@ -52,14 +52,15 @@ function nextStep(summary: Summary, out: string): string {
     return `Next: restore the damaged files, then ${command(`score ${shellWord(out)}`)}`;
   }
   const ran = agents.some(({ adapter }) => adapter !== "import");
-  if (attempts.pending > 0) {
-    // With no rerun left to carry on, --rerun would pay for the finished attempts again.
-    const { rerunning, plan } = readRun(out);
-    const hasRerun = !rerunning && plan.some(({ generation, generations }) => generation > 1 || generations);
-    return `Next: repeat the run's command${hasRerun ? ", without --rerun," : ""} to finish the pending attempts.`;
+  const canRetry = attempts.error > 0 && ran;
+  if (attempts.pending > 0 || canRetry) {
+    // If the command's own rerun has finished, --rerun would pay for all its attempts again.
+    const hasRerun = readRun(out).plan.some(({ generation, generations }) => generation > 1 || generations);
+    const repeat = `repeat the run's command${hasRerun ? ", without --rerun," : ""}`;
+    const retry = colors.bold("--retry-errors");
+    if (attempts.pending === 0) return `Next: mend the cause, and ${repeat} with ${retry}.`;
+    return `Next: ${repeat} to finish the pending attempts.${canRetry ? ` Add ${retry} to repeat the errors.` : ""}`;
   }
-  if (attempts.error > 0 && ran)
-    return `Next: mend the cause, and repeat the run's command with ${colors.bold("--retry-errors")}.`;
   const [suggested] = splitByKind(summary).flatMap(({ views, results }) => views.suggestAttempt(results) ?? []);
   if (suggested) return `Next, to see ${suggested.toSee}: ${command(`show ${shellWord(suggested.attempt)}${where}`)}`;
   if (agents.every(({ baseline }) => baseline)) {

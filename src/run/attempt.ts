@@ -60,7 +60,7 @@ export async function runAttempt(
   setAsideUnlinkedArms(out, run, slot, task);
   const dir = beginAttempt(out, slot);
   const agent = run.agents.find(({ name }) => name === slot.agent);
-  writeTerms(dir, { price: agent?.price, queued: dispatcher.isQueue });
+  writeTerms(dir, { price: agent?.price, queued: dispatcher.isQueue, generation: slot.generation });
 
   // Most attempts are one round. A kind that needs more, such as a repair loop, has a `collect` of its own.
   const runRound: AttemptContext["runRound"] = (snapshot, prompt, folder = "") => {

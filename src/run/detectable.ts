@@ -2,6 +2,8 @@ import { kinds } from "../kinds/index.ts";
 import { ALPHA, countTrialsNeeded, TARGET } from "../stats/difference.ts";
 import { findDetectableDifference } from "../stats/power.ts";
 import { sum } from "../stats/sum.ts";
+import type { PlanEntry } from "../store/run-file.ts";
+import { listTrials } from "../store/trials.ts";
 
 /** What `compare` could show between two agents that each ran the planned tasks of one kind. */
 export interface Detectable {
@@ -21,10 +23,8 @@ export interface Detectable {
 }
 
 /** As in `compare`, only the main arm counts. */
-export function listDetectable(
-  tasks: { id: string; kind: string }[],
-  rows: { task: string; arm: string; planned: number }[],
-): Detectable[] {
+export function listDetectable(tasks: { id: string; kind: string }[], entries: PlanEntry[]): Detectable[] {
+  const rows = entries.map((entry) => ({ ...entry, planned: listTrials(entry).length }));
   const planned = kinds.flatMap(({ name, compare }) => {
     const ids = new Set(tasks.filter(({ kind }) => kind === name).map(({ id }) => id));
     const own = rows.filter(({ task, arm, planned }) => arm === "" && planned > 0 && ids.has(task));

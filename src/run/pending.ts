@@ -1,5 +1,5 @@
-import { AgentChangedError } from "../agent/watch.ts";
-import { InputError } from "../input/error.ts";
+import { AgentStoppedError } from "../agent/watch.ts";
+import { InputError, type Problem } from "../input/error.ts";
 import type { EarlyScores } from "../score/early.ts";
 import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
@@ -17,14 +17,14 @@ import type { Planned } from "./plan.ts";
 import { openNeedsRunning } from "./retry.ts";
 import { openSchedule } from "./schedule.ts";
 
-/** Stores the plan, and runs those of its attempts that have no result yet. */
+/** Stores the plan, and runs those of its attempts that have no result yet. Returns the bad input that stopped any. */
 export async function runPending(
   out: string,
   planned: Planned,
   inputs: Inputs,
   options: RunOptions,
   scores: EarlyScores,
-): Promise<void> {
+): Promise<Problem[]> {
   const { run, slots } = planned;
   const { tasks, agents, setup, queue } = inputs;
   const blobs = openBlobs(out);
@@ -55,7 +55,7 @@ export async function runPending(
     inFlight: new Map(),
   };
   try {
-    await runSideBySide(
+    return await runSideBySide(
       todo,
       context,
       options.concurrency ?? queue?.concurrency ?? DEFAULTS.concurrency,
@@ -91,14 +91,14 @@ async function runSideBySide(
   concurrency: number,
   { observer, maxCost }: RunOptions,
   scores: EarlyScores,
-): Promise<void> {
+): Promise<Problem[]> {
   const { out, run, signal, dispatcher, inFlight } = context;
   const warn = (message: string): void => observer?.warn?.(message);
   const budget = openBudget(maxCost, out, run, warn);
   const schedule = openSchedule(todo, warn);
   const background = openBackground(context, schedule, scores);
   const failures: unknown[] = [];
-  const edits = new Map<string, AgentChangedError>();
+  const stops = new Map<string, AgentStoppedError>();
 
   while (schedule.hasWaiting() && !signal.aborted && failures.length === 0 && !budget.isSpent()) {
     const slot = inFlight.size < concurrency && budget.hasRoom() ? schedule.take() : undefined;
@@ -107,8 +107,9 @@ async function runSideBySide(
   }
   await Promise.all(inFlight.values());
   background.stop();
-  if (failures.length > 0) throw failures[0];
-  if (edits.size > 0) throw new InputError([...edits.values()].flatMap(({ problems }) => problems));
+  const [failure] = failures;
+  if (failures.length > 0 && !(failure instanceof InputError)) throw failure;
+  return [...(failure instanceof InputError ? [failure] : []), ...stops.values()].flatMap(({ problems }) => problems);
 
   async function runAndAccount(slot: Slot): Promise<void> {
     let record: AttemptRecord | undefined;
@@ -117,8 +118,8 @@ async function runSideBySide(
       observer?.started?.(slot);
       record = await runAttempt(slot, context, background.prepareNext);
     } catch (error) {
-      if (error instanceof AgentChangedError) {
-        edits.set(slot.agent, error);
+      if (error instanceof AgentStoppedError) {
+        stops.set(slot.agent, error);
         schedule.stop(slot.agent);
       } else if (!signal.aborted) failures.push(error);
     }

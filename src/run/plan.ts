@@ -29,6 +29,8 @@ export interface Planned {
   slots: Slot[];
   /** The ids of tasks whose answer key was corrected. */
   corrected: string[];
+  /** Whether it is a rerun that carries on an unfinished one. */
+  isResumed: boolean;
 }
 
 /** The plan that the folder will have once this run's tasks and agents are added. */
@@ -70,7 +72,9 @@ export function extendPlan(out: string, before: RunFile, wanted: Wanted): Planne
   // When something has changed, --rerun repeats only that.
   const changed = [...new Set(changes.flatMap((change) => change.entries))];
   supersede(run, changes.length > 0 ? [...listSlots(changed)] : again, wanted.tasks);
-  return { run, entries, slots: listSelected(run, selection), corrected };
+  const slots = listSelected(run, selection);
+  const isResumed = wanted.rerun && changes.length === 0 && again.length < slots.length;
+  return { run, entries, slots, corrected, isResumed };
 }
 
 /** The first price that is given to an unchanged agent also holds for what it did before, so that is no change. */

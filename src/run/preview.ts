@@ -56,6 +56,6 @@ export async function preview(options: RunOptions): Promise<Preview> {
     estimatedUsd,
     sandbox: inputs.setup.sandbox,
     rows,
-    detectable: listDetectable(run.tasks, rows),
+    detectable: listDetectable(run.tasks, entries),
   };
 }

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { InputError, tryOrUndefined } from "../input/error.ts";
 import { counted } from "../input/words.ts";
 import { openEarlyScores } from "../score/early.ts";
 import { scoreOut } from "../score/folder.ts";
@@ -39,20 +41,32 @@ async function runAndScore(
   options: RunOptions,
 ): Promise<{ planned: Planned; scored: Summary }> {
   const planned = planRun(out, inputs, options);
-  for (const id of planned.corrected) {
-    options.observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
-  }
-  const names = new Set(planned.slots.map(attemptName));
-  const others = [...listSlots(planned.entries)].filter((slot) => !names.has(attemptName(slot)));
-  const left = others.filter((slot) => readAttempt(out, slot).state === "pending").length;
-  if (left > 0) {
-    const remedy = "To start them afterwards, leave out --rerun.";
-    options.observer?.warn?.(`--trials ${options.trials} leaves ${counted(left, "later attempt")} pending. ${remedy}`);
-  }
+  warnOfPlan(out, planned, options);
   const scores = openEarlyScores(out);
-  await runPending(out, planned, inputs, options, scores);
+  const problems = await runPending(out, planned, inputs, options, scores);
   options.observer?.scoring?.();
-  return { planned, scored: scoreOut(out, scores.finish()) };
+  const score = (): Summary => scoreOut(out, scores.finish());
+  if (problems.length === 0) return { planned, scored: score() };
+  // A failure to score must not hide why the run stopped.
+  const counts = tryOrUndefined(score)?.attempts;
+  const hasFinished = counts && counts.pending < counts.planned;
+  const message = `The attempts that finished are scored in ${join(out, "report.html")}.`;
+  throw new InputError([...problems, ...(hasFinished ? [{ message }] : [])]);
+}
+
+function warnOfPlan(
+  out: string,
+  { corrected, isResumed, entries, slots }: Planned,
+  { observer, trials }: RunOptions,
+): void {
+  for (const id of corrected)
+    observer?.warn?.(`the answer key of "${id}" has changed. All of its attempts are scored by the new one.`);
+  if (isResumed) observer?.warn?.("this carries on an unfinished rerun. What that has stored does not run again.");
+  const names = new Set(slots.map(attemptName));
+  const others = [...listSlots(entries)].filter((slot) => !names.has(attemptName(slot)));
+  const left = others.filter((slot) => readAttempt(out, slot).state === "pending").length;
+  const remedy = "To start them afterwards, leave out --rerun.";
+  if (left > 0) observer?.warn?.(`--trials ${trials} leaves ${counted(left, "later attempt")} pending. ${remedy}`);
 }
 
 async function whileLocked<T>(out: string, work: () => T | Promise<T>): Promise<T> {

@@ -27,6 +27,7 @@ export const roundSchema = z.object({
   model: z.string().optional(),
   cliVersion: z.string().optional(),
   usage: usageSchema.optional(),
+  lostStarts: z.int().optional().describe("Earlier starts on workers that were lost. What they used is not known."),
   sandbox: z.string().optional(),
   startedAt: z.string().optional(),
   durationMs: z.number().optional(),

@@ -29,3 +29,15 @@ export function computeAttemptCost(
     seconds: record.durationMs === undefined ? null : Math.round(record.durationMs + seconds * 1000) / 1000,
   };
 }
+
+/** An agent that is ended at the time limit may not have reported its last request. */
+export function isWholeCostKnown(
+  { usage, outcome, lostStarts, overhead }: AttemptRecord,
+  agent: Pick<StoredAgent, "baseline" | "price"> | undefined,
+): boolean {
+  if (overhead?.usage.some(({ costUsd }) => costUsd === undefined)) return false;
+  if (agent?.baseline) return true;
+  return (
+    outcome !== "timeout" && !lostStarts && usage !== undefined && computeDollars(usage, agent?.price) !== undefined
+  );
+}

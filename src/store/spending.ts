@@ -2,22 +2,20 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalJson } from "../input/hash.ts";
 import { sumKnown } from "../stats/sum.ts";
-import { readOutput } from "../transcript/output.ts";
-import { sumTokens, type Tokens } from "../transcript/tokens.ts";
 import { type AttemptRecord, identifyAttempt } from "./attempt-record.ts";
-import { attemptDir, isCopy, listSlots, readRecord, roundFolder, type Slot, TRIES } from "./attempts.ts";
-import { computeAttemptCost } from "./cost.ts";
+import { attemptDir, isCopy, listSlots, readRecord, type Slot, TRIES } from "./attempts.ts";
+import { computeAttemptCost, isWholeCostKnown } from "./cost.ts";
+import { hasStarted, readLoggedUsage } from "./logged-usage.ts";
 import type { RunFile, StoredAgent } from "./run-file.ts";
-import { readTerms } from "./try-terms.ts";
-
-/** The logs that are written while an agent works. Each tells of the same work, so only the first with a usage counts. */
-const LIVE_LOGS = ["wire.jsonl", "transcript.jsonl", "stdout.log"];
+import { readTerms, type Terms } from "./try-terms.ts";
 
 /** In US dollars. `null` is unknown, which is not zero. */
 export interface Spent {
   usd: number | null;
   currentUsd: number | null;
   supersededUsd: number | null;
+  /** Present if the cost of some try is not known in full. */
+  isLowerBound?: boolean;
 }
 
 /** One start of an attempt. It has no record if it was cut short, or if its record is damaged. */
@@ -55,45 +53,52 @@ export function sumSpending(out: string, run: RunFile): Spent {
   const agents = new Map(run.agents.map((agent) => [agent.name, agent]));
   const current: (number | null)[] = [];
   const superseded: (number | null)[] = [];
+  let isLowerBound = false;
   for (const slot of listSlots(run.plan)) {
     const agent = agents.get(slot.agent);
     const tries = readTries(out, slot);
-    if (tries.current) current.push(computeAttemptCost(tries.current, agent).usd);
+    if (tries.current) {
+      current.push(computeAttemptCost(tries.current, agent).usd);
+      isLowerBound ||= !isWholeCostKnown(tries.current, agent);
+    }
     // A current attempt's cost already holds the usage of the errors that it retried.
     const counted = (tries.current?.retried ?? []).map((usage) => canonicalJson(usage));
+    const all = [...tries.superseded, { dir: attemptDir(out, slot), record: tries.current }];
     for (const { dir, record } of tries.superseded.toReversed()) {
       const terms = readTerms(dir);
-      if (!record && terms.queued) continue;
+      const priced = { baseline: agent?.baseline ?? false, price: terms.price ?? findFirstPrice(agent) };
+      if (!record && terms.queued) {
+        isLowerBound ||= !priced.baseline && !all.some((one) => isFetchedResult(one, terms));
+        continue;
+      }
+      if (!record && !hasStarted(dir)) continue;
+      isLowerBound ||= record ? !isWholeCostKnown(record, priced) : !priced.baseline;
       const usage = record ? record.usage : readLoggedUsage(dir);
       const at = usage ? counted.indexOf(canonicalJson(usage)) : -1;
       if (at >= 0) counted.splice(at, 1);
       if (at >= 0 && !record?.overhead) continue;
-      const price = terms.price ?? findFirstPrice(agent);
-      const own = { usage: at >= 0 ? undefined : usage, overhead: record?.overhead };
-      superseded.push(computeAttemptCost(own, { baseline: agent?.baseline ?? false, price }).usd);
+      superseded.push(
+        computeAttemptCost({ usage: at >= 0 ? undefined : usage, overhead: record?.overhead }, priced).usd,
+      );
     }
   }
   const total = (costs: (number | null)[]): number | null => (costs.length === 0 ? 0 : sumKnown(costs));
-  return { usd: total([...current, ...superseded]), currentUsd: total(current), supersededUsd: total(superseded) };
+  return {
+    usd: total([...current, ...superseded]),
+    currentUsd: total(current),
+    supersededUsd: total(superseded),
+    ...(isLowerBound && { isLowerBound }),
+  };
 }
 
 export function findFirstPrice(agent: StoredAgent | undefined): StoredAgent["price"] {
   return agent?.firstPrice === undefined ? agent?.price : (agent.firstPrice ?? undefined);
 }
 
-/** What the output of a try with no record shows that it used, over all its rounds. */
-function readLoggedUsage(dir: string): Tokens | undefined {
-  const folders = [dir];
-  for (let round = 2; existsSync(join(dir, roundFolder(round))); round++) folders.push(join(dir, roundFolder(round)));
-  return sumTokens(folders.map((folder) => LIVE_LOGS.map((log) => readUsage(join(folder, log))).find(Boolean)));
-}
-
-function readUsage(log: string): Tokens | undefined {
-  try {
-    return existsSync(log) ? readOutput([log]).usage : undefined;
-  } catch {
-    return undefined;
-  }
+/** Whether a try stored the result of the job that a queued try with these terms had sent. */
+function isFetchedResult({ dir, record }: Try, { generation }: Terms): boolean {
+  const own = readTerms(dir);
+  return record !== undefined && own.queued === true && own.generation === generation;
 }
 
 /** Oldest first. */

@@ -16,12 +16,14 @@ export function attemptsSentence(attempts: AttemptCounts): string {
 /** Nothing if no cost is known, or all was free. */
 export function spentSentence({ spent }: Pick<AnySummary, "spent">): string | undefined {
   if (!spent?.usd) return undefined;
-  const { usd, currentUsd, supersededUsd } = spent;
-  if (supersededUsd === 0) return `Spent: ${dollars(usd)}.`;
+  const { usd, currentUsd, supersededUsd, isLowerBound } = spent;
+  const total = `Spent: ${isLowerBound ? "at least " : ""}${dollars(usd)}`;
+  const caveat = isLowerBound ? " The cost of some tries is not known in full." : "";
+  if (supersededUsd === 0) return `${total}.${caveat}`;
   const [current, superseded] = [currentUsd, supersededUsd].map((part) =>
     part === null ? "an unknown amount" : dollars(part),
   );
-  return `Spent: ${dollars(usd)} in all, with ${current} on current attempts and ${superseded} on superseded tries.`;
+  return `${total} in all, with ${current} on current attempts and ${superseded} on superseded tries.${caveat}`;
 }
 
 export function sawKeySentence(attempts: string[]): string {

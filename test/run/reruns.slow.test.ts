@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CHARGING_SCRIPT, chargingShop } from "../support/charging.ts";
-import { shopSpec } from "../support/shop.ts";
+import { needProgram, root } from "../support/needs.ts";
+import { DILIGENT, shop, shopSpec } from "../support/shop.ts";
 
 const SERIAL = ["--concurrency", "1"];
 
@@ -62,7 +65,7 @@ test("superseded and killed tries keep the price of their time", async () => {
   await kill({ at: "charged", start: 2 }, "--rerun");
   price(4);
   await run("--rerun");
-  expect(spent()).toEqual({ usd: 7, currentUsd: 4, supersededUsd: 3 });
+  expect(spent()).toEqual({ usd: 7, currentUsd: 4, supersededUsd: 3, isLowerBound: true });
 });
 
 test("a try that was priced afterwards keeps that price when the agent changes", async () => {
@@ -114,13 +117,47 @@ test("--dry-run goes by superseded tries and other tasks, and names the agent wh
   expect((await run(...args)).stdout).toMatch(/4 of them should cost about \$2\.00.*not known for "b"/);
 });
 
-test("an agent whose script is edited during a run stops, while the others finish", async () => {
-  const { run, write, started } = chargingShop({ a: 1, b: 1 });
-  write({ "bots/b.sh": `${CHARGING_SCRIPT}echo "# edited" >> a.sh\n` });
-  const { exitCode, stderr } = await run("--trials", "3", ...SERIAL);
-  expect([exitCode, started().join("")]).toEqual([2, "abbb"]);
-  expect(stderr).toContain('a.sh: changed after the agent "a" was loaded, so that agent is stopped');
-  write({ "bots/a.sh": CHARGING_SCRIPT });
-  await run("--agent", "a", "--trials", "3");
-  expect(started().join("")).toBe("abbbaa");
+test("--dry-run counts the trials that a rerun keeps, and asks for a price where no cost is reported", async () => {
+  const { run } = chargingShop({ a: 1 });
+  await run("--trials", "2");
+  const { detectable, toRun } = JSON.parse((await run("--trials", "1", "--rerun", "--dry-run", "--json")).stdout);
+  expect([toRun, detectable[0].trials]).toEqual([1, 2]);
+  const silent = shop({ bot: DILIGENT });
+  await silent.run();
+  expect((await silent.run("--trials", "2", "--dry-run")).stdout).toContain('needs a "price"');
+});
+
+test("a killed rerun carries on when --trials is raised or lowered", async () => {
+  const { run, kill, started, spent } = chargingShop({ a: 1 });
+  await run("--trials", "4");
+  await kill({ at: "started", start: 6 }, "--trials", "3", "--rerun", ...SERIAL);
+  await run("--trials", "2", "--rerun");
+  expect(started()).toHaveLength(7);
+  await run("--trials", "5", "--rerun");
+  expect([started().length, spent().usd]).toEqual([10, 9]);
+});
+
+test("the next step after a rerun never suggests paying for it again", async () => {
+  const { run, kill, write } = chargingShop({ a: 1, b: 1 });
+  await run(...SERIAL);
+  await kill({ at: "started", start: 3 }, "--agent", "a", "--rerun");
+  expect((await run("--agent", "b", "--rerun")).stdout).toContain("command, without --rerun, to finish the pending");
+  write({ "bots/a.sh": "exit 1" });
+  expect((await run("--rerun")).stdout).toContain("command, without --rerun, with --retry-errors");
+});
+
+test("a repair arm is rerun with its main attempt, and a kill in its round repeats only that arm", async (context) => {
+  needProgram(context, "python3");
+  const { run, kill, write, started, spent, json } = chargingShop({ a: 1 });
+  const spec = readFileSync(join(root, "tasks/patch-notes.yaml"), "utf8").replaceAll("../", `${root}/`);
+  const patch = `cp "${root}/fixtures/patch/patch-notes/red/notes/store.py" notes/`;
+  write({ "notes.yaml": spec, "bots/a.sh": `${patch}\n${CHARGING_SCRIPT}` });
+  const args = ["notes.yaml", "--feedback", "probes", "--rounds", "2"];
+  const { stderr } = await run(...args);
+  expect(started(), stderr).toHaveLength(2);
+  await kill({ at: "charged", start: 4 }, ...args, "--rerun");
+  await run(...args, "--rerun");
+  expect([started().length, spent()]).toMatchObject([5, { usd: 5, currentUsd: 2 }]);
+  await run("notes.yaml", "--rerun");
+  expect(json("out/summary.json")).toMatchObject({ attempts: { graded: 1, pending: 1 }, spent: { usd: 6 } });
 });

@@ -58,7 +58,7 @@ export function chargingShop(costs: Record<string, number>) {
     let writer: number | undefined;
     const isStored = (start: number): boolean =>
       glob
-        .sync("out/attempts/*/*/*/stdout.log", { cwd: made.dir })
+        .sync("out/attempts/*/*/*/{,rounds/*/}stdout.log", { cwd: made.dir })
         .some((log) => made.read(log).includes(`"start-${start}"`) && made.read(log).endsWith("\n"));
     const hasArrived = (): boolean => {
       if (point.at !== "scoring")

@@ -77,6 +77,7 @@ export async function repair(task: PatchTask, arm: string, attempt: AttemptConte
     written: [],
     // The first patch is paid for in the main arm.
     usage: rounds.length === 0 ? nothing : sumTokens(rounds.map(({ usage }) => usage)),
+    lostStarts: rounds.reduce((sum, { lostStarts = 0 }) => sum + lostStarts, 0) || undefined,
     durationMs: rounds.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0),
     detail: { feedback: arm, budget, checks } satisfies PatchDetail,
     overhead: sumOverhead(checks),

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { AgentStoppedError } from "../../agent/watch.ts";
 import { InputError, messageOf } from "../../input/error.ts";
 import { canonicalJson, hashOf } from "../../input/hash.ts";
 import type { Round } from "../../store/attempt-record.ts";
@@ -67,7 +68,9 @@ export async function openQueueDispatcher({ url, out, plan, agents, warn }: Queu
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       await jobs.acknowledge(entry);
-      throw new InputError(`${error.message}\nIt stays pending. Mend or stop that worker, and repeat the command.`);
+      throw new AgentStoppedError(
+        `${error.message}\nIt stays pending. Mend or stop that worker, and repeat the command.`,
+      );
     }
   }
 

@@ -88,7 +88,7 @@ async function runJob(job: Job, agent: string, start: string, worker: WorkerCont
     const { prompt, seed, timeoutSeconds } = data;
     const round = await worker.dispatcher.runRound({ agent, prompt, snapshot, seed, timeoutSeconds }, dir, signal);
     say(`${data.attempt} ${round.outcome}`);
-    return await buildManifest(round, dir);
+    return await buildManifest(count > 1 ? { ...round, lostStarts: count - 1 } : round, dir);
   } catch (error) {
     await removeTree(dir);
     if (signal.aborted || LOCAL_FAULTS.includes(codeOf(error) ?? "")) throw error;

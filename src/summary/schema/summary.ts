@@ -22,6 +22,7 @@ export const generalSummarySchema = z.object({
       usd: z.number().nullable(),
       currentUsd: z.number().nullable().describe("The attempts that count, which is what --max-cost limits."),
       supersededUsd: z.number().nullable().describe("Tries that were run again or cut short."),
+      isLowerBound: z.boolean().optional().describe("True if the cost of some try is not known in full."),
     })
     .optional()
     .describe("What all attempts cost, in US dollars. A part is null if none of its costs is known."),
