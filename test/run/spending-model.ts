@@ -5,6 +5,7 @@ export interface Request {
   trials: number;
   rerun: boolean;
   cap?: number;
+  concurrency?: number;
 }
 
 export interface Attempt {
@@ -14,7 +15,7 @@ export interface Attempt {
   start?: number;
 }
 
-/** What docs/running.md says of an output folder with one task, when attempts run one at a time. */
+/** What docs/running.md says of an output folder with one task. Once an agent's cost is known, concurrency does not alter what starts. */
 export interface Model {
   attempts: Attempt[];
   /** The attempts that each unfinished rerun names. */
@@ -23,6 +24,8 @@ export interface Model {
   started: string[];
   /** What each imported session cost. */
   imports: Map<number, number>;
+  /** The agents of which an attempt has finished, so that their cost is known. */
+  priced: Set<string>;
   last?: Request;
 }
 

@@ -3,7 +3,15 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chargedTranscript, chargingShop, type KillPoint } from "../support/charging.ts";
-import { COSTS, finishRequest, type Model, planRequest, type Request, sumCurrent } from "./spending-model.ts";
+import {
+  type Attempt,
+  COSTS,
+  finishRequest,
+  type Model,
+  planRequest,
+  type Request,
+  sumCurrent,
+} from "./spending-model.ts";
 
 type Shop = ReturnType<typeof chargingShop>;
 type Command = fc.AsyncCommand<Model, Shop>;
@@ -14,16 +22,16 @@ interface Kill {
   after: number;
 }
 
-const SEED = 20;
+const SEED = 29;
 const IMPORT_USD = 0.5;
 
 /** What the sequences came to do, so that a seed which misses a case is noticed. */
 const reached = new Set<string>();
 
-function toArguments({ agents, trials, rerun, cap }: Request): string[] {
+function toArguments({ agents, trials, rerun, cap, concurrency = 1 }: Request): string[] {
   return [
     ...agents.flatMap((agent) => ["--agent", agent]),
-    ...["--trials", `${trials}`, "--concurrency", "1"],
+    ...["--trials", `${trials}`, "--concurrency", `${concurrency}`],
     ...(rerun ? ["--rerun"] : []),
     ...(cap === undefined ? [] : ["--max-cost", `${cap}`]),
   ];
@@ -51,25 +59,43 @@ function expectSameSpend(model: Model, shop: Shop): void {
   expect([spent.currentUsd, spent.supersededUsd ?? 0]).toEqual([currentUsd, usd - currentUsd]);
 }
 
+/** Attempts that run side by side start in any order, so the model checks which they were and takes the order from the ledger. */
+function adoptOrder(model: Model, shop: Shop, due: Attempt[]): void {
+  expect(shop.started().toSorted(), "the agents' starts").toEqual(model.started.toSorted());
+  model.started = shop.started();
+  for (const attempt of due) {
+    const log = shop.read(`out/attempts/shop/${attempt.agent}/${attempt.trial}/stdout.log`);
+    attempt.start = Number(/"start-(\d+)"/.exec(log)?.[1]);
+    expect(attempt.start).toBeGreaterThan(model.started.length - due.length);
+  }
+}
+
 async function runRequest(model: Model, shop: Shop, request: Request, kill?: Kill, edited?: string): Promise<void> {
   model.last = request;
-  const wasRerunning = model.reruns.length > 0;
+  const open = [...model.reruns];
   const { named, due } = planRequest(model, request, edited);
+  const isParallel = !kill && (request.cap === undefined || request.agents.every((agent) => model.priced.has(agent)));
+  const args = toArguments({ ...request, concurrency: isParallel ? 3 : 1 });
   const point = due.length === 0 && kill ? "scoring" : kill?.at;
   const cutShort = kill && point !== "scoring" ? due[kill.after % due.length] : undefined;
+  const isCarriedOn = request.rerun && !edited && named.some(({ start }) => start !== undefined);
   for (const attempt of due) {
     model.started.push(attempt.agent);
     if (attempt === cutShort) break;
     attempt.start = model.started.length;
+    model.priced.add(attempt.agent);
   }
   if (point) {
     reached.add(`${request.rerun ? "rerun" : "run"} killed when ${point}`);
-    await shop.kill({ at: point, start: model.started.length }, ...toArguments(request));
+    await shop.kill({ at: point, start: model.started.length }, ...args);
     return expectSameAttempts(model, shop);
   }
-  if (request.rerun && wasRerunning && due.length < named.length) reached.add("rerun carried on");
-  if (request.rerun && named.some(({ start }) => start === undefined)) reached.add("rerun capped");
-  await expectToEnd(shop.run(...toArguments(request)));
+  const isSame = open.some((rerun) => rerun.length === named.length && rerun.every((one) => named.includes(one)));
+  if (isCarriedOn) reached.add(`rerun carried on by ${isSame ? "the same" : "another"} command`);
+  if (request.rerun && due.length > 0 && named.some(({ start }) => start === undefined))
+    reached.add(`rerun capped ${isParallel && due.length < 3 ? "by attempts in flight" : "otherwise"}`);
+  await expectToEnd(shop.run(...args));
+  if (isParallel) adoptOrder(model, shop, due);
   finishRequest(model, named);
   expectSameAttempts(model, shop);
   expectSameSpend(model, shop);
@@ -95,13 +121,19 @@ const runs = fc.tuple(requests, kills).map(
   }),
 );
 
-const repeats = fc.boolean().map(
-  (keepsCap): Command => ({
+const changes = fc.constantFrom<Partial<Request>>(
+  {},
+  { cap: undefined },
+  { cap: undefined, trials: 3 },
+  { trials: 1 },
+  { cap: undefined, agents: ["a", "b"] },
+);
+
+const repeats = changes.map(
+  (change): Command => ({
     check: ({ last }) => last !== undefined,
-    run: async (model, shop) => {
-      if (model.last) await runRequest(model, shop, { ...model.last, cap: keepsCap ? model.last.cap : undefined });
-    },
-    toString: () => `repeat the last run${keepsCap ? "" : " with no cap"}`,
+    run: async (model, shop) => model.last && runRequest(model, shop, { ...model.last, ...change }),
+    toString: () => `repeat the last run with ${fc.stringify(change)}`,
   }),
 );
 
@@ -147,6 +179,7 @@ const merges = fc.constantFrom("a", "b").map(
       renameSync(path("merged"), path("out"));
       model.attempts.push({ agent, trial: Math.max(...model.attempts.map(({ trial }) => trial)) + 1, start });
       model.reruns = [];
+      model.priced.add(agent);
       expectSameAttempts(model, shop);
       expectSameSpend(model, shop);
     },
@@ -160,7 +193,7 @@ test("whatever is run, rerun, capped, imported, merged or killed, nothing is pai
     size: "max",
   });
   const property = fc.asyncProperty(commands, async (sequence) => {
-    const model: Model = { attempts: [], reruns: [], started: [], imports: new Map() };
+    const model: Model = { attempts: [], reruns: [], started: [], imports: new Map(), priced: new Set() };
     const shop = chargingShop(COSTS);
     await runRequest(model, shop, { agents: ["a"], trials: 2, rerun: false });
     await fc.asyncModelRun(() => ({ model, real: shop }), sequence);
@@ -171,7 +204,8 @@ test("whatever is run, rerun, capped, imported, merged or killed, nothing is pai
   expect([...reached]).toEqual(
     expect.arrayContaining([
       ...["started", "charged", "scoring"].map((point) => `rerun killed when ${point}`),
-      ...["rerun carried on", "rerun capped", "agent changed", "session imported again", "merged"],
+      ...["the same", "another"].map((command) => `rerun carried on by ${command} command`),
+      ...["rerun capped by attempts in flight", "agent changed", "session imported again", "merged"],
     ]),
   );
 }, 600_000);
