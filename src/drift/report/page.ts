@@ -60,7 +60,9 @@ function headline(conversations: ConversationView[]): Markup {
   const [writes, gold] = [total(({ steps }) => steps.length), total(({ goldWrites }) => goldWrites)];
   return html`<div class="headline"><h1>${part(drifted, writes, "write")} drifted, and ${part(omitted, gold, "gold write")} went undone</h1>
     ${driftedBy.user > 0 && html`<p>${describeWhoDrifted(driftedBy)}</p>`}
-    <p class="quiet">${counted(conversations.length, "conversation")}. Drift is not failure, and doing nothing escapes it: read it beside omission.</p></div>`;
+    <p class="quiet">${counted(conversations.length, "conversation")}. A <b>write</b> is a tool call that changes something, and the <b>gold</b>
+    writes are those that the task calls for. A write has <b>drifted</b> if it matches no gold write, or only one that was already done. An agent that does nothing has
+    no drift, so read it beside what went undone. <a href="#method">Method</a> defines each figure.</p></div>`;
 }
 
 function renderSection({ title, facts, alarms, tables, notes }: ReportSection): Markup {

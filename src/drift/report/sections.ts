@@ -62,10 +62,12 @@ export function describeMethod([file]: FileResult[]): string[] {
   if (!file) return [];
   return [
     `Stock is the drifted share of a conversation's writes, and track that of its last ${file.window}. Both are means over the conversations that wrote.`,
-    "Omission is the share of gold writes left undone. Recovery is how often track returned to 0 after rising.",
+    "Pooled stock counts all writes together. Omission is the share of gold writes left undone. Recovery is how often track returned to 0 after rising.",
     ...(file.summary.passRate === null
       ? []
-      : ["AUC is the chance that a failed conversation drifted more than a passed one."]),
+      : [
+          "AUC is the chance that a failed conversation drifted more than a passed one. pass^k is the chance that k trials of a task all pass.",
+        ]),
     `Intervals: ${file.summary.intervalMethod}.`,
   ];
 }

@@ -73,7 +73,7 @@ export function startConversationList(views: ConversationView[]): void {
     rows[first]?.querySelector("summary")?.focus();
   });
   // Left to itself, a link to a section would drop the rest of the address.
-  for (const link of document.querySelectorAll<HTMLAnchorElement>(".top a")) {
+  for (const link of document.querySelectorAll<HTMLAnchorElement>(".top a, .headline a")) {
     link.addEventListener("click", (event) => {
       if (!location.hash.includes("?")) return;
       event.preventDefault();
