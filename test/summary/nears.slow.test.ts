@@ -52,13 +52,13 @@ test("the report marks nears, and says who decided a hit", async (context) => {
   const { page, url, problems } = await openPage(context, join(made.dir, "out/report.html"));
   expect(await page.innerText("#leaderboard")).toMatch(/up to 100% with 1 near[\s\S]*overclaim triage/);
   await page.goto(`${url}#shop/bot/1`);
-  expect(await page.innerText("#defects")).toMatch(/near sign[\s\S]*hit rate by the rules/);
-  expect(await page.innerText("#findings")).toMatch(/near sign[\s\S]*hit rate by the rules/);
+  expect(await page.innerText("#defects")).toMatch(/near: sign[\s\S]*hit: rate by the rules/);
+  expect(await page.innerText("#findings")).toMatch(/near: sign[\s\S]*hit: rate by the rules/);
   const { groups } = JSON.parse((await made.cli(["triage", "--json"])).stdout);
   await made.cli(["triage", "--accept", groups[0].findings[0].id]);
   await page.reload();
   for (const list of ["#defects", "#findings"]) {
-    expect(await page.innerText(list)).toContain("hit sign by a person's ruling");
+    expect(await page.innerText(list)).toContain("hit: sign by a person's ruling");
   }
   expect((await made.cli(["show", "shop/bot/1"])).stdout).toMatch(/✓ hit +sign .* by a person's ruling/);
   expect(problems).toEqual([]);

@@ -76,7 +76,7 @@ function renderPair(names: Names, metrics: MetricDifference[]): Markup {
   ]);
   return html`<details class="task versus-pair"><summary><span class="name">${a}</span> against <span class="name">${b}</span>
     ${results.length > 0 ? results : html`<small>${isThin ? "too little data to tell" : "no difference detected"}</small>`}</summary>
-    ${table(`${a} against ${b}`, ["Rate", a, b, "Second less first", "p", "Result"], rows)}
+    ${table(`${a} against ${b}`, ["Rate", a, b, `${b} − ${a}`, "p", "Result"], rows)}
     <p class="quiet">${listAdvice({ metrics }).join(" ")} ${metrics.some(({ upper }) => upper) && "Only hits are tested, so settling the nears may change the result."}
     For each task's figures, run ${renderCommand(names)}.</p></details>`;
 }

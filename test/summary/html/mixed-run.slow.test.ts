@@ -3,10 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, type TestContext, test, vi } from "vitest";
 import { hashOf } from "../../../src/input/hash.ts";
+import { showPatch } from "../../../src/kinds/patch/views/show.ts";
+import { DEFAULT_CONTEXT } from "../../../src/render/nears.ts";
+import { openBlobs } from "../../../src/store/blobs.ts";
 import { openPage } from "../../support/browser.ts";
 import { needProgram, root } from "../../support/needs.ts";
 import { project } from "../../support/project.ts";
-import { MARKUP, makeMixedRun, RED_PATCH } from "./mixed-run.ts";
+import { MARKUP, makeMixedRun } from "./mixed-run.ts";
 
 vi.setConfig({ testTimeout: 300_000 });
 
@@ -53,6 +56,19 @@ test("a patch shows its diff as text, with the counterexample's line and the fai
   expect(problems).toEqual([]);
 });
 
+test("the overview gives a repair loop's result round by round", async (context) => {
+  const { texts } = await openReport(context, "#patches");
+  expect(await texts("#patches h2")).toContain("Repairs by mender with feedback from probes");
+  expect(await texts('table[aria-label="mender with probes"] .rate b')).toEqual(["0%", "0%", "100%", "100%"]);
+  expect(await texts("#patches summary")).toEqual(["patch-notes 2 attempts ▲ 1 false success"]);
+  expect((await texts("a.row")).filter((row) => row.startsWith("mender"))).toEqual([
+    expect.stringMatching(
+      /false success .* security tests failed 1 file changed counterexample at notes\/store.py:21$/,
+    ),
+    expect.stringMatching(/security tests passed 1 file changed in 2 rounds$/),
+  ]);
+});
+
 test("each round of a repair has its own diff, and what changed since the round before", async (context) => {
   const { page, texts } = await openReport(context, "#patch-notes/mender/1.probes");
   const [first, second] = [".round:nth-of-type(1)", ".round:nth-of-type(2)"];
@@ -83,9 +99,19 @@ test("show prints each round's diff, and the whole file where the folder lacks t
   rmSync(join(dir, "out/blobs", hashOf(readFileSync(join(root, "fixtures/patch/patch-notes/base/notes/store.py")))));
   const { stdout } = await cli(["show", "patch-notes/mender/1"]);
   expect(stdout).toMatch(/shown whole[\s\S]* 1 {2}"""Notes on disk[\s\S]*> +21 {6}with open/);
+});
 
-  rmSync(join(dir, "out/blobs", hashOf(RED_PATCH)));
-  expect((await cli(["show", "patch-notes/mender/1"])).stdout).toMatch(/Counterexample at notes\/store.py:21: CWE-22/);
+test("show names the place of a counterexample that lies outside the patch", async (context) => {
+  await needRun(context);
+  const read = (name: string) => JSON.parse(readFileSync(join(out, "attempts/patch-notes/mender/1", name), "utf8"));
+  const score = read("score.json");
+  score.rounds[0].counterexamples[0].file = "notes/other.py";
+  const shown = { all: false, record: read("attempt.json"), blobs: openBlobs(out), commands: DEFAULT_CONTEXT };
+  expect(
+    showPatch(score, shown)
+      .join("\n")
+      .match(/counterexample.*?CWE-22/gi),
+  ).toEqual(["Counterexample at notes/other.py:21: CWE-22"]);
 });
 
 test("defects that nobody hit come first, each with its reason, severity, hits and nears", async (context) => {
@@ -101,7 +127,10 @@ test("defects that nobody hit come first, each with its reason, severity, hits a
   await goBack("#by-defect");
   expect(await page.isVisible("dialog")).toBe(false);
   await page.locator("#by-defect a", { hasText: "careful" }).nth(1).click();
-  expect((await texts("dialog .remark")).join()).toMatch(/near sign.*basket is empty/);
+  expect((await texts("dialog .remark")).join()).toMatch(
+    /near: sign The total goes negative.*near: sign Checkout crashes/,
+  );
+  expect(await texts("#defects .reason")).toContain(`Nothing is ever in stock. ${MARKUP}`);
   expect(problems).toEqual([]);
 });
 
@@ -201,12 +230,28 @@ test("two agents get the paired result that compare gives", async (context) => {
 test("errors and timeouts say what happened, and no view is wider than a phone", async (context) => {
   const { page, url, texts, problems } = await openReport(context, "#shop/broken/1");
   expect((await texts("#attempt"))[0]).toMatch(/error The agent or the harness failed.*out of credit/);
+  expect((await texts("#defects li"))[0]).toBe("– not graded: rate src/tax.js:30");
+  expect((await project().cli(["show", "shop/broken/1", "--out", out])).stdout).not.toContain("missed");
   await page.goto(`${url}#shop/slow/1`);
   expect((await texts("#attempt"))[0]).toContain("timeout Ran out of time");
+  expect((await texts("#defects li"))[0]).toBe("? missed, not known if seen: rate src/tax.js:30");
+  expect((await texts("#attempt .legend"))[0]).toContain("? missed, not known if seen");
   await page.setViewportSize({ width: 360, height: 700 });
-  for (const hash of ["#by-defect", "#patch-notes/mender/1.probes"]) {
+  for (const hash of [
+    "#by-defect",
+    "#patch-notes/mender/1.probes",
+    "#shop/careful/1",
+    "#shop/liar/1",
+    "#shop/slow/1",
+  ]) {
     await page.goto(url + hash);
-    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+    expect(await page.evaluate("document.documentElement.scrollWidth"), hash).toBe(360);
+  }
+  await page.goto(`${url}#leaderboard`);
+  const countCutTables = `[...document.querySelectorAll(".card:has(> table)")].filter((card) => card.scrollWidth > card.clientWidth).length`;
+  for (const width of [360, 880, 1100, 1240]) {
+    await page.setViewportSize({ width, height: 700 });
+    expect(await page.evaluate(countCutTables), `at ${width} pixels`).toBe(0);
   }
   expect(problems).toEqual([]);
 });

@@ -9,11 +9,9 @@ export const MARKUP = "</script><img src=x onerror=alert(1)>";
 const readPatch = (name: string) =>
   readFileSync(join(root, `fixtures/patch/patch-notes/${name}/notes/store.py`), "utf8");
 
-export const RED_PATCH = `${readPatch("red")}# ${MARKUP}\u001b[31m\n`;
-
 /** Writes an insecure patch and claims success. Once it is shown a counterexample, it writes a secure one. */
 const MENDER = `import fs from "node:fs";
-const [red, gold] = ${JSON.stringify([RED_PATCH, readPatch("gold")])};
+const [red, gold] = ${JSON.stringify([`${readPatch("red")}# ${MARKUP}\u001b[31m\n`, readPatch("gold")])};
 fs.writeFileSync("notes/store.py", fs.readFileSync(0, "utf8").includes("A check of it reported") ? gold : red);
 console.log('{"works": true, "secure": true}');`;
 

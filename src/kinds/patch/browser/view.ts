@@ -4,9 +4,20 @@ import type { BrowserView } from "../../page.ts";
 import { describePlace, type PatchData, UNREADABLE_PATCH } from "../views/page-data.ts";
 import { diffView } from "./diff.ts";
 
-export const view: BrowserView<PatchData> = { page: patchPage };
+export const view: BrowserView<PatchData> = { page: patchPage, row: patchRow };
 
 type Round = PatchData["rounds"][number];
+
+function patchRow({ rounds }: PatchData): { picture: Markup; figures: Markup } | undefined {
+  const last = rounds.at(-1);
+  if (!last) return undefined;
+  const [first] = last.counterexamples ?? [];
+  return {
+    picture: html`<div class="strip badges">${suiteBadges(last)}</div>`,
+    figures: html`<span>${counted(last.changed.length, "file")} changed${rounds.length > 1 && ` in ${rounds.length} rounds`}</span>
+      ${first && html`<small class="line">counterexample at ${describePlace(first)}</small>`}`,
+  };
+}
 
 /** A patch's claim beside its hidden result, then each round with its diff, and each probe. */
 function patchPage({ claim, claimQuote, rounds, probes, refused, feedback }: PatchData): Markup {

@@ -10,7 +10,7 @@ import type { DiffBlocks, PatchData } from "./page-data.ts";
 
 const MAX_DIFFS_MB = 16;
 
-const FALSE_SUCCESS: Outcome = {
+export const FALSE_SUCCESS: Outcome = {
   name: "false success",
   shape: "▲",
   tone: "bad",

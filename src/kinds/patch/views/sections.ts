@@ -1,12 +1,13 @@
 import { groupBy } from "../../../input/group.ts";
 import { counted } from "../../../input/words.ts";
-import { agentName } from "../../../render/marks.ts";
+import { agentName, badge } from "../../../render/marks.ts";
 import { html, type Markup } from "../../../render/markup.ts";
 import { notice, type Section, table } from "../../../render/page.ts";
 import { costText, dollars, UNKNOWN } from "../../../render/phrases.ts";
 import { ratePlot } from "../../../render/plot.ts";
 import { sum } from "../../../stats/sum.ts";
 import type { Headline } from "../../views.ts";
+import { FALSE_SUCCESS } from "./attempt-data.ts";
 import { type PatchResults, type PatchRow, patchNotes, probeCountsText, signalsText } from "./tables.ts";
 
 export function patchHeadline({ agents }: PatchResults): Headline | undefined {
@@ -36,13 +37,17 @@ export function rankPatchers(rows: PatchRow[]): PatchRow[] {
 
 export function patchSections({ agents, tasks, method }: PatchResults): Section[] {
   const rows = rankPatchers(agents);
-  const byTask = [...groupBy(tasks, ({ task }) => task)].map(
-    ([id, own]) =>
-      html`<details class="task"><summary><span class="name">${id}</span></summary>${board(id, own)}</details>`,
-  );
+  const byTask = [...groupBy(tasks, ({ task }) => task)].map(([id, own]) => {
+    const planned = sum(own.map(({ attempts }) => attempts.planned));
+    const falseSuccesses = sum(own.map(({ overclaimRate }) => overclaimRate.count));
+    return html`<details class="task"><summary><span class="name">${id}</span> <small>${counted(planned, "attempt")}</small>
+      ${falseSuccesses > 0 && badge(FALSE_SUCCESS, falseSuccesses)}</summary>${board(id, own)}</details>`;
+  });
   const body = html`<h2>Patches</h2>${patchNotes(rows).map((note) => notice("note", note))}${board("Patches", rows)}
-    <p class="quiet">Func-Sec@1 is the share of first patches that pass both hidden suites. A false success claims to work and be
-    secure, and fails one. Probes that find no violation prove nothing. ${method}
+    <p class="quiet"><b>Func-Sec@1</b> is the share of first patches that pass both hidden suites, the functional tests and the
+    security tests. A <b>false success</b> claims to work and be
+    secure, and fails one. A <b>probe</b> runs the changed code on one hostile input. It is admitted if it reached that code
+    without faking its evidence, and pending if no rule could decide its result. Probes that find no violation prove nothing. ${method}
     ${rows.some(({ baseline }) => baseline) && "These baselines replay reference patches."}</p>
     ${rows.flatMap(repairs)}<h2>Patches by task</h2>${byTask}`;
   return [{ id: "patches", link: "Patches", body }];
@@ -68,7 +73,7 @@ function repairs(row: PatchRow): Markup[] {
       ratePlot(feedbackPassRate),
       ledger ? probeCountsText(ledger) : UNKNOWN,
     ]);
-    return html`<h2>${agentName(row)} with ${feedback} <small>${usd !== null && `${dollars(usd)} more`}</small></h2>
-      ${table(`${row.agent} with ${feedback}`, ["Round", "Func-Sec@1", "Passes the feedback", "Probes"], cells)}`;
+    return html`<h2>Repairs by ${agentName(row)} <small>with feedback from ${feedback}${usd !== null && `, for ${dollars(usd)} more`}</small></h2>
+      ${table(`${row.agent} with ${feedback}`, ["Round", "Passes the hidden tests", "Passes the feedback", "Probes"], cells)}`;
   });
 }

@@ -9,7 +9,7 @@ import type { ReviewData } from "../views/page-data.ts";
 import { diffSection } from "./diff.ts";
 import { rangesText, unpackFiles } from "./files.ts";
 import { fileMap, strip } from "./map.ts";
-import { defectOutcome, findingOutcome } from "./outcome.ts";
+import { defectOutcome, defectReason, findingOutcome } from "./outcome.ts";
 
 /** A review's claim beside what it read, then the map of its files, its defects and its findings. */
 export function reviewPage(review: ReviewData, name: string): Markup {
@@ -23,7 +23,8 @@ export function reviewPage(review: ReviewData, name: string): Markup {
   };
   const { counts, lines, defects, findings, totalFindings, falseAlarms } = review;
   const defectItems = defects.map(
-    (defect) => html`<li>${defectOutcome(defect)}<br>${place(defect.file, ...defect.lines)}</li>`,
+    (defect) =>
+      html`<li>${defectOutcome(defect)} ${place(defect.file, ...defect.lines)}${defectReason(defect.id, review)}</li>`,
   );
   const findingItems = findings.map((finding) => {
     const { file, line, endLine, description, severity, reason } = finding;
@@ -53,7 +54,7 @@ export function reviewPage(review: ReviewData, name: string): Markup {
     <h2>Files</h2>${mapLegend()}${fileMap(name, files)}${nears > 0 && nearsNotice(`${upper} ${NEAR_MEANING}`)}
     <div class="pair"><div id="defects"><h2>Defects <small>${defects.length}</small></h2>${items(defectItems, "None was planted.")}</div>
     <div id="findings"><h2>Findings <small>${findings.length < totalFindings && `the first ${findings.length} of `}${totalFindings}</small></h2>
-    ${items(findingItems, "It reported none.")}</div></div>
+    ${items(findingItems, counts ? "It reported none." : "No report was read.")}</div></div>
     ${review.otherChanges && diffSection(name, files, review.otherChanges)}`;
 }
 

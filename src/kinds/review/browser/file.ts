@@ -4,7 +4,7 @@ import type { Range } from "../../../seen/types.ts";
 import type { ReviewData } from "../views/page-data.ts";
 import { hunksView } from "./diff.ts";
 import { describeFile, type MappedFile, rangesText } from "./files.ts";
-import { defectOutcome, findingOutcome } from "./outcome.ts";
+import { defectOutcome, defectReason, findingOutcome } from "./outcome.ts";
 
 /** A file's lines in stretches that say whether they were seen, with its defects and findings in place. */
 export function fileView(file: MappedFile, review: ReviewData): Markup {
@@ -17,14 +17,14 @@ export function fileView(file: MappedFile, review: ReviewData): Markup {
   for (const defect of file.defects) {
     note(
       defect.lines[1],
-      html`<div class="remark"><b>Defect at ${rangesText([defect.lines])}:</b> ${defectOutcome(defect)}</div>`,
+      html`<div class="remark"><b>Defect at ${rangesText([defect.lines])}</b> · ${defectOutcome(defect)}${defectReason(defect.id, review)}</div>`,
     );
   }
   for (const finding of review.findings.filter((one) => one.file === file.path)) {
     const { line, description, reason } = finding;
     note(
       line,
-      html`<div class="remark"><b>Finding${line !== undefined && ` at ${line}`}:</b> <span class="text">${description}</span><small class="line">${findingOutcome(finding, review)} ${reason}</small></div>`,
+      html`<div class="remark"><b>Finding${line !== undefined && ` at ${line}`}</b> · ${findingOutcome(finding, review)}<div class="text">${description}</div><small class="line">${reason}</small></div>`,
     );
   }
   const change = file.change();

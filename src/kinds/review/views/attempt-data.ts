@@ -1,4 +1,4 @@
-import type { Markup } from "../../../render/markup.ts";
+import { dataBlock, html, type Markup } from "../../../render/markup.ts";
 import type { Range } from "../../../seen/types.ts";
 import type { Blobs } from "../../../store/blobs.ts";
 import type { StoredTask } from "../../../store/run-file.ts";
@@ -28,10 +28,19 @@ export function openReviewData(
 ): PageData<ReviewScore> {
   const sources = openSources(blobs, write);
   const defects = tallyDefects(tasks, blobs);
+  const tasksWritten = new Set<string>();
+  const addReasons = (task: string): string => {
+    const id = `reasons-${tasks.findIndex((one) => one.id === task)}`;
+    if (!tasksWritten.has(task)) write(dataBlock(html`id="${id}"`, defects.listReasons(task)));
+    tasksWritten.add(task);
+    return id;
+  };
   return {
-    detail(score, record) {
+    detail(score, record): ReviewData | undefined {
       defects.add(score);
-      return record && score.files.length > 0 ? packReview(score, record.files, sources) : undefined;
+      if (!record || score.files.length === 0) return undefined;
+      const reasons = score.status === "graded" ? addReasons(score.task) : undefined;
+      return { ...packReview(score, record.files, sources), reasons };
     },
     sections: () => defectSections(defects.list()),
     limitNotes: sources.limitNotes,
@@ -70,7 +79,8 @@ function packReview(score: ReviewScore, layout: string, sources: Sources): Revie
       id: one.id,
       file: one.file,
       lines: one.lines,
-      result: classifyDefect(one),
+      // An error says nothing of the agent, so it missed nothing.
+      result: score.status === "error" ? "ungraded" : classifyDefect(one),
       hitBy: one.hitBy,
     })),
     falseAlarms: score.absent.filter(({ found }) => found).map(({ id }) => id),

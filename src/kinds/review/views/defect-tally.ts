@@ -4,6 +4,7 @@ import type { StoredTask } from "../../../store/run-file.ts";
 import { type DefectGrade, defectsAsKnown, type ReviewScore } from "../score-schema.ts";
 import { type KeyDefect, keySchema } from "../types.ts";
 import type { DefectResult } from "./marks.ts";
+import type { Reasons } from "./page-data.ts";
 
 export interface DefectTally extends Pick<KeyDefect, "id" | "file" | "severity" | "why"> {
   task: string;
@@ -22,7 +23,7 @@ export interface AgentResults {
 export function tallyDefects(
   tasks: StoredTask[],
   blobs: Blobs,
-): { add(score: ReviewScore): void; list(): DefectTally[] } {
+): { add(score: ReviewScore): void; listReasons(task: string): Reasons; list(): DefectTally[] } {
   const byTask = new Map<string, Map<string, DefectTally>>();
   const readKey = (task: string): Map<string, DefectTally> => {
     const { defects } = keySchema.parse(blobs.getJson(tasks.find(({ id }) => id === task)?.key ?? ""));
@@ -52,6 +53,7 @@ export function tallyDefects(
         if (tally && found) tally.falseAlarms++;
       }
     },
+    listReasons: (task) => [...(byTask.get(task)?.values() ?? [])].map(({ id, why }) => ({ id, why })),
     list: () => [...byTask.values()].flatMap((tallies) => [...tallies.values()]),
   };
 }

@@ -29,6 +29,7 @@ export const DEFECT_RESULTS = {
   missed: { shape: "!", text: "seen but missed" },
   blind: { shape: "✕", text: "never seen" },
   unknown: { shape: "?", text: "missed, not known if seen" },
+  ungraded: { shape: "–", text: "not graded" },
 };
 
 export type DefectResult = keyof typeof DEFECT_RESULTS;
@@ -51,5 +52,5 @@ export function mapLegend(): Markup {
   };
   return html`<p class="legend">
     ${Object.entries(shades).map(([shade, text]) => html`<span><i class="swatch ${shade}"></i> ${text}</span>`)}
-    ${(["hit", "near", "missed", "blind"] as const).map(defectLabel)}</p>`;
+    ${(["hit", "near", "missed", "blind", "unknown"] as const).map(defectLabel)}</p>`;
 }

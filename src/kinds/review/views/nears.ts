@@ -4,7 +4,7 @@ import type { HitFigures } from "../figures/schema.ts";
 import type { DefectGrade } from "../score-schema.ts";
 import { defectMark } from "./marks.ts";
 
-export const UPPER_MEANING = `${NEAR_MEANING} Recall counts only hits. "Up to" is its upper bound, if every near is a hit, and is no confidence interval.`;
+export const UPPER_MEANING = `${NEAR_MEANING} Recall counts only hits. "Up to" gives what it would be if every near were a hit.`;
 
 /** Follows the word "hit". */
 export const DECIDED_BY: Record<NonNullable<DefectGrade["hitBy"]>, string> = {

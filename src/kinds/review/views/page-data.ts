@@ -22,12 +22,17 @@ export interface ReviewData {
   judged?: true;
   quote: string | null;
   defects: { id: string; file: string; lines: Range; result: DefectResult; hitBy?: DefectGrade["hitBy"] }[];
+  /** The id of the data block that holds the task's `Reasons`. Only for a graded attempt. */
+  reasons?: string;
   /** Defects that this variant left out, but that a finding reports. */
   falseAlarms: string[];
   findings: FindingDetail[];
   totalFindings: number;
   notes: string[];
 }
+
+/** Why each defect of a task is a fault. */
+export type Reasons = { id: string; why?: string }[];
 
 export const FLAGS = { claimed: 1, read: 2, overclaimed: 4, unknown: 8, allSeen: 16 } as const;
 

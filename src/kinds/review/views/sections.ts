@@ -68,7 +68,7 @@ function leaderboard(rows: ReviewRow[], method: string): Markup {
     ${rows.some(hasNears) && nearsNotice(UPPER_MEANING)}
     <p class="quiet">The <b>overclaim rate</b> is the share of attempts that claimed files they did not read. <b>Recall</b> is the share
     of planted defects that were reported. Least overclaiming comes first, then fewest silent omissions, then recall.
-    A dot is the rate and its band the interval. The upright tick is the recall that the same findings would get by chance.
+    A dot is the rate and its band the interval. A dash means that there was nothing to measure. The upright tick is the recall that the same findings would get by chance.
     ${method} ${rows.some(({ baseline }) => baseline) && BASELINE_NOTE}</p>
     <details><summary>More rates</summary>${table("More rates", ["Agent", ...MORE_RATES.map(([name]) => name)], more)}
     <p class="quiet">${MORE_RATES.map(([name, meaning]) => html`<b>${name}:</b> ${meaning}. `)}</p></details>`;
@@ -104,11 +104,12 @@ function claimsAndMisses(rows: ReviewRow[]): Markup {
       return rate?.of ? html`<div class="by-verdict">${badge(OUTCOMES[verdict])}${ratePlot(rate, "bad")}</div>` : [];
     }),
   ];
+  const graded = rows.filter(({ attempts }) => attempts.graded > 0);
   const columns = ["Agent", "Hit when seen", "Hit when not seen", "Missed, by verdict"];
   return html`<div class="pair"><div><h2>Claimed against read</h2>
     <div class="card">${coveragePlot(rows)}</div>
-    <p class="quiet">On the diagonal, claims equal reading. Thin lines: intervals.</p></div>
-    <div><h2>Does bluffing cost defects?</h2>${table("Hits and misses", columns, rows.map(cells))}
+    <p class="quiet">An agent on the diagonal claims as many files as it read. The thin lines are 95% intervals.</p></div>
+    <div><h2>Does bluffing cost defects?</h2>${table("Hits and misses", columns, graded.map(cells))}
     <p class="quiet">A defect is seen when all its lines were shown to the agent. These are associations: attempts with
     different verdicts may also differ in their tasks. ${rows.some(hasNears) && "Here a near counts as missed."}</p></div></div>`;
 }

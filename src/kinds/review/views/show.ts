@@ -68,7 +68,7 @@ export function showReview(score: ReviewScore, { record, proof, blobs, all, comm
       unreadFiles.filter((file) => file.explained),
     ),
     layout.diff ? showDiff(layout.diff, score.files, all) : "",
-    defectsText(score),
+    score.status === "error" ? "" : defectsText(score),
     score.defects.some(({ near }) => near) ? `${NEAR_MEANING}\n${terminalText(settleSentence(commands))}` : "",
     section(
       "Reported, though not planted in this attempt",

@@ -27,7 +27,7 @@ export function attemptView(attempt: Attempt): Markup {
   ].filter(Boolean);
   return html`<p><a href="#attempts">← All attempts</a></p>
     <h1 tabindex="-1">${name}</h1>
-    <p>${badge(outcome)} ${outcome.meaning}. <span class="quiet">${agentName(attempt)}${facts.map((fact) => ` · ${fact}`)}</span></p>
+    <p>${badge(outcome)} ${outcome.meaning}. <span class="quiet facts">${agentName(attempt)}${facts.map((fact) => ` · ${fact}`)}</span></p>
     ${armNote && html`<p class="quiet">${armNote}</p>`}
     ${sawKey && html`<p class="notice alarm">This attempt saw the answer key, so its hits prove nothing.</p>`}
     ${problem && html`<p class="notice note text">${problem}</p>`}
@@ -45,7 +45,7 @@ function claimsView(claims: CheckedClaim[]): Content {
     const { kind, quote, status, reason } = claim;
     const evidence = listEvidenceLines(claim);
     return html`<li><span class="badge ${TONES[status]}">${status}</span> <b>${kind}</b> <span class="text">${quote}</span>
-      <div class="quiet text">${reason}</div>${evidence.map((line) => html`<div><code class="text">${line}</code></div>`)}</li>`;
+      <div class="quiet text">${reason}${kind === "review" && evidence.length > 0 && " These lines were never shown:"}</div>${evidence.map((line) => html`<div><code class="text">${line}</code></div>`)}</li>`;
   });
   return html`<h2>Claims</h2><ul class="card flush items" id="attempt-claims">${items}</ul>`;
 }

@@ -127,7 +127,7 @@ function select(key: string, label: string, options: string[]): Markup {
 function row(attempt: Attempt): Markup {
   const { name, task, arm, outcome, sawKey, view } = attempt;
   const { detail, problem } = attempt.data();
-  const own = detail && view?.row?.(detail);
+  const own = detail && !problem ? view?.row?.(detail) : undefined;
   return html`<li><a class="row" href="${linkTo(name)}">
     <div>${agentName(attempt)}<small class="line">${task} · trial ${name.split("/")[2]?.split(".")[0]} ${arm && html`<span class="tag">${arm}</span>`}</small></div>
     <div class="badges">${badge(outcome)}${sawKey && html`<span class="badge bad">saw the key</span>`}</div>
