@@ -1,5 +1,7 @@
 import { hash } from "node:crypto";
 
+export const EMPTY_HASH = hashOf("");
+
 export function hashOf(content: string | Uint8Array): string {
   return hash("sha256", content);
 }

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { collectActivity } from "../audit/activity/collect.ts";
 import type { Activity } from "../audit/activity/types.ts";
@@ -15,6 +16,8 @@ export function scoreWithClaims(scorer: Scorer, record: AttemptRecord, dir: stri
   const activity = collectActivity();
   let output: Output | undefined;
   const readAnswer: ReadAnswer = (paths, onEvent) => {
+    // A missing log reads as an empty one, and only a hash can show that it was.
+    if (!record.hashes) for (const path of paths) statSync(path);
     output = readOutput(paths, (event) => {
       activity.add(event);
       onEvent?.(event);

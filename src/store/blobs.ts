@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson, hashOf } from "../input/hash.ts";
+import { canonicalJson, EMPTY_HASH, hashOf } from "../input/hash.ts";
 import { readIfPresent, replaceFile } from "./file.ts";
 
 export interface Blobs {
@@ -56,6 +56,8 @@ export function copyBlobs(from: string, to: string): void {
 
 /** The file's content, if it has this hash. Git and some archivers convert line endings, so LF and CRLF are tried too. */
 function readVerified(path: string, hash: string): Buffer | undefined {
+  // An upload may have dropped the empty file.
+  if (hash === EMPTY_HASH) return Buffer.alloc(0);
   const content = /^[0-9a-f]{64}$/.test(hash) ? readIfPresent(path) : undefined;
   if (!content || hashOf(content) === hash) return content;
   // Latin-1 maps each byte to one character and back, so no other byte changes.

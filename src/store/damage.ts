@@ -8,7 +8,7 @@ import { findBrokenSeal } from "./seal.ts";
 export function findDamage(out: string, slot: Omit<Slot, "generation">, record: AttemptRecord): string | undefined {
   if (attemptName(record) !== attemptName(slot)) return `its folder was moved here from ${attemptName(record)}`;
   const dir = attemptDir(out, slot);
-  const lost = record.logs.find((log) => !existsSync(join(dir, log)));
+  const lost = record.logs.find((log) => !record.hashes?.[log] && !existsSync(join(dir, log)));
   if (lost !== undefined) return `its raw output ${lost} is missing`;
   const broken = record.hashes && findBrokenSeal(dir, record.hashes);
   if (broken || record.follows === undefined || slot.arm === "") return broken;

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../input/error.ts";
-import { compareText } from "../input/hash.ts";
+import { compareText, EMPTY_HASH } from "../input/hash.ts";
 
 /** What lies at the top of an attempt's folder and is not its raw output. */
 const NOT_RAW = /^(attempt\.json|score\.json|judgements|tries)$|\.\d+\.partial$/;
@@ -32,7 +32,8 @@ export function findBrokenSeal(dir: string, hashes: Record<string, string>): str
 function describeChange(path: string, hash: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return "is missing";
+    // Some archivers and uploads drop empty files, which loses nothing.
+    if (!stats?.isFile()) return !stats && hash === EMPTY_HASH ? undefined : "is missing";
     if (hashFile(path) === hash || hashWithOtherLineEndings(path).includes(hash)) return undefined;
     return `was ${stats.size === 0 ? "emptied" : "changed"} after the attempt ended`;
   } catch (error) {

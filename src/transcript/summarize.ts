@@ -1,7 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { decodeText } from "../input/text.ts";
 import { unwrapMessage } from "./envelope.ts";
 import type { Event, Transcript } from "./event.ts";
+import { sizeOf } from "./lines.ts";
 import { collectOutline, type Outline } from "./outline.ts";
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
@@ -26,8 +27,8 @@ export function summarizeOutput(
     return { ...outline.finish(), format: transcript.format };
   }
   const nothing = { format: null, finalMessage: "", toolCalls: 0, subagents: 0 };
-  if (path === undefined) return nothing;
-  if (statSync(path).size > MAX_MESSAGE_BYTES) {
+  if (path === undefined || sizeOf(path) === 0) return nothing;
+  if (sizeOf(path) > MAX_MESSAGE_BYTES) {
     const message = "The output is no transcript, and is past the limit of 16 MB for a final message.";
     return { ...nothing, failure: { cause: "process", message } };
   }

@@ -4,13 +4,14 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { gitIn } from "../support/git.ts";
 import { needProgram } from "../support/needs.ts";
-import { bin, scratch, writeFiles } from "../support/project.ts";
+import { bin, project, scratch, writeFiles } from "../support/project.ts";
+import { NEAR, OTHER_NEAR, reviewedShop, verdict } from "../support/rulings.ts";
 import { DILIGENT, LIAR, shop, treeOf } from "../support/shop.ts";
 
 const at = (trial: number, file = "") => `out/attempts/shop/bot/${trial}/${file}`;
 const WRITES = `fs.mkdirSync("dist"); fs.mkdirSync(".notes");
 for (const path of ["a.jsonl", ".env", "dist/a.txt", ".notes/b.md"]) fs.writeFileSync(path, "one\\r\\ntwo\\n");
-fs.writeFileSync(".gitignore", "*\\n"); fs.writeFileSync(".gitattributes", "* text eol=crlf\\n");`;
+fs.writeFileSync("empty.md", ""); fs.writeFileSync(".gitignore", "*\\n"); fs.writeFileSync(".gitattributes", "* text eol=crlf\\n");`;
 
 test("each kind of damage is an error with its cause, which --retry-errors repeats at a cost that adds up", async () => {
   const made = shop({ bot: { ...LIAR, costUsd: 1, before: 'fs.writeFileSync("notes.md", "Mine.");' } });
@@ -79,11 +80,11 @@ function commitAndClone(dir: string): string {
   return clone;
 }
 
-/** Copies files alone, and no hidden ones, as a CI service's upload does. */
+/** Copies files alone, and no hidden or empty ones, as some uploads do. */
 function upload(dir: string): string {
   const copy = scratch();
-  const visible = Object.keys(treeOf(dir)).filter((path) => !/(^|\/)\./.test(path));
-  for (const path of visible) cpSync(join(dir, path), join(copy, path));
+  const visible = Object.entries(treeOf(dir)).filter(([path, text]) => text !== "" && !/(^|\/)\./.test(path));
+  for (const [path] of visible) cpSync(join(dir, path), join(copy, path));
   return copy;
 }
 
@@ -106,6 +107,42 @@ test("out/ scores the same after git, after an upload, and after both in turn", 
     made.write({ ".gitignore": `${rule}\n` });
     expect(gitIn(made.dir, "ls-files", "--others", "--exclude-standard", "out")).toBe("");
   }
+});
+
+test("an agent that printed nothing scores the same once its empty logs are dropped, but not once they are filled", async () => {
+  const made = shop({ bot: { ...LIAR, before: "process.exit();" } });
+  await made.run();
+  const expected = made.json("out/summary.json");
+  expect(expected.attempts["invalid-report"]).toBe(1);
+  const uploaded = join(upload(made.dir), "out");
+  expect(JSON.parse((await made.cli(["score", uploaded, "--json"])).stdout)).toEqual(expected);
+  expect(JSON.parse((await made.cli(["merge", uploaded, "--out", "all", "--json"])).stdout)).toEqual(expected);
+  made.write({ [at(1, "stdout.log")]: JSON.stringify(LIAR.report) });
+  await made.cli(["score"]);
+  expect(made.score("bot").problem).toContain("stdout.log was changed");
+});
+
+test("a repair loop of the release is an error if the log of a later round is missing", async () => {
+  const { dir, cli, json } = project();
+  cpSync(join(import.meta.dirname, "../release/v1"), dir, { recursive: true });
+  const arm = "out/attempts/greet/repairer/1.probes";
+  rmSync(join(dir, arm, "rounds/2/stdout.log"));
+  await cli(["score"]);
+  expect(json(`${arm}/score.json`)).toMatchObject({ status: "error", problem: expect.stringContaining("stdout.log") });
+});
+
+test("neither triage nor a judge is given the findings of a damaged attempt", async () => {
+  const { runAll, groups, cli, write, read, requests } = await reviewedShop(
+    { ann: [NEAR], bob: [OTHER_NEAR] },
+    verdict("same"),
+  );
+  await runAll();
+  const log = "out/attempts/shop/bob/1/stdout.log";
+  write({ [log]: read(log).replace("two", "three") });
+  expect((await groups())[0].findings).toMatchObject([{ description: NEAR.description }]);
+  await cli(["score", "--judge", "j"]);
+  expect(JSON.stringify(requests)).toContain(NEAR.description);
+  expect(JSON.stringify(requests)).not.toContain("threads race");
 });
 
 test("a log whose line endings were converted still counts", async () => {
