@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { groupBy } from "../dist/input/group.js";
-import { importAttempts } from "../dist/run/import.js";
+import { importAttempts } from "../dist/run/import/import.js";
 import { scoreAttempts } from "../dist/score/attempts.js";
 import { judgeOut, loadJudge } from "../dist/score/judge.js";
 import { readRun } from "../dist/store/run-file.js";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { importAttempts } from "../run/import.ts";
+import { importAttempts } from "../run/import/import.ts";
 import { DEFAULTS } from "../run/options.ts";
 import { JUDGE_CONFIG_FLAG, JUDGE_FLAG, judgeStep } from "./judge.ts";
 import { warn } from "./output.ts";

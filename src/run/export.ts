@@ -9,6 +9,7 @@ import { toAtif } from "../transcript/atif/writer.ts";
 import type { Event } from "../transcript/event.ts";
 import { openTranscript } from "../transcript/index.ts";
 import { readOutput } from "../transcript/output.ts";
+import { readIds } from "./session.ts";
 
 /** An attempt as one ATIF document. Imported again, it gets the same verdict. */
 export function exportAttempt({ out, run, slot, dir, record }: LocatedAttempt): object {
@@ -16,14 +17,16 @@ export function exportAttempt({ out, run, slot, dir, record }: LocatedAttempt): 
   if (damage !== undefined) throw new InputError({ file: dir, message: `cannot be exported: ${damage}` });
   const logs = record.logs.map((log) => join(dir, log));
   const { task, trial, arm, seed, outcome, failure, workspace } = record;
-  return toAtif(openTranscript(logs)?.events() ?? messageOnly(logs), {
+  const transcript = openTranscript(logs);
+  const session = transcript && readIds(transcript.path).id;
+  return toAtif(transcript?.events() ?? messageOnly(logs), {
     name: slot.agent,
     id: attemptName(slot),
     version: record.cliVersion,
     model: record.model,
     cwd: workspace,
     prompt: readIfPresent(join(dir, PROMPT))?.toString(),
-    extra: { id: identifyAttempt(record), task, trial, arm, seed, outcome, failure },
+    extra: { id: identifyAttempt(record), session, task, trial, arm, seed, outcome, failure },
   });
 }
 

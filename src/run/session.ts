@@ -1,9 +1,10 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { canonicalJson, hashOf } from "../input/hash.ts";
-import { isRecord } from "../input/json.ts";
+import { isRecord, stringOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 import { atif } from "../transcript/atif/reader.ts";
 import { detectReader, openTranscript } from "../transcript/index.ts";
+import { sizeOf } from "../transcript/lines.ts";
 import { readDocument } from "../transcript/records.ts";
 
 /** An id of this shape is drawn at random. A bot's own log may give every run the same "session-1". */
@@ -13,7 +14,7 @@ const RANDOM_ID = /[\da-f]{8}-[\da-f-]{27}|^[\da-f]{32}$|^ses_\w{20}/i;
 export interface Session {
   /** Null for a bare report. */
   format: string | null;
-  /** The id that the log gives the session. */
+  /** The id that the log gives the session. An export has that of the log that it was made from. */
   id?: string;
   /** The id of the attempt that `export` made this log from. */
   exportedFrom?: string;
@@ -21,7 +22,7 @@ export interface Session {
   steps: string[];
   /** The text of the steps that are the agent's messages, by position. A copy may end in the middle of one. */
   replies: Map<number, string>;
-  /** Grows with each step and with its text, those of subagents included. */
+  /** Grows with each log, call, result and reply. Prompts and subagents' replies do not count, as streams lack them. */
   size: number;
   hasReply: boolean;
   hasTimes: boolean;
@@ -30,9 +31,16 @@ export interface Session {
 /** `logs` are those of one attempt, main one first. */
 export function readSession(logs: string[]): Session {
   const transcript = openTranscript(logs);
-  const session: Session = { format: null, steps: [], replies: new Map(), size: 0, hasReply: false, hasTimes: false };
+  const session: Session = {
+    format: null,
+    steps: [],
+    replies: new Map(),
+    size: logs.length,
+    hasReply: false,
+    hasTimes: false,
+  };
   if (!transcript) {
-    const text = logs[0] === undefined ? "" : decodeText(readFileSync(logs[0]));
+    const text = logs[0] === undefined || sizeOf(logs[0]) === 0 ? "" : decodeText(readFileSync(logs[0]));
     return { ...session, steps: [hashStep(text.replaceAll("\r\n", "\n").trim())] };
   }
   for (const event of transcript.events()) {
@@ -41,12 +49,13 @@ export function readSession(logs: string[]): Session {
       session.size++;
     }
     if (event.type !== "message" && event.type !== "call" && event.type !== "result") continue;
-    session.size += 1 + (event.type === "call" ? 0 : event.text.length);
+    const isWork = event.type !== "message" || (event.role === "agent" && event.actor === "");
+    if (isWork) session.size += 1 + (event.type === "call" ? 0 : event.text.length);
     if (event.actor !== "") continue;
     if (event.type === "message" && event.role === "agent") session.replies.set(session.steps.length, event.text);
     const content = event.type === "call" ? [event.id, event.name, event.input] : event.text;
     session.steps.push(hashStep([event.type, event.time, content]));
-    session.hasReply ||= event.type !== "message" || event.role === "agent";
+    session.hasReply ||= isWork;
     session.hasTimes ||= event.time !== undefined;
   }
   return { ...session, format: transcript.format, ...readIds(transcript.path) };
@@ -55,20 +64,32 @@ export function readSession(logs: string[]): Session {
 /** Whether two transcripts are of one session, though one of them may have been saved earlier. */
 export function isSameSession(a: Session, b: Session): boolean {
   if (a.format === null || b.format === null) return false;
-  const [shorter, longer] = a.size <= b.size ? [a, b] : [b, a];
+  if (a.exportedFrom && b.exportedFrom) return a.exportedFrom === b.exportedFrom;
+  // An export has other steps than its log, so only the session's id ties the two.
+  if (a.exportedFrom || b.exportedFrom) return a.id === b.id && hasRandomId(a);
   const isEqual = a.steps.join() === b.steps.join();
-  // Some formats take the id from the file's name.
-  if (a.id !== b.id) return isEqual && a.hasTimes;
+  // A session may be resumed under a new id, and some formats take the id from the file's name.
+  if (a.id !== b.id) return (isEqual && a.hasTimes) || isTimedStart(a, b) || isTimedStart(b, a);
   // A CLI's stream and its session file tell of the same work in different steps.
   if (hasRandomId(a)) return isStart(a, b) || isStart(b, a) || a.format !== b.format;
-  return isEqual || (shorter.hasReply && isStart(shorter, longer));
+  return isEqual || (a.hasReply && isStart(a, b)) || (b.hasReply && isStart(b, a));
+}
+
+/** Of two copies of a session, the one that ranks higher is kept. An export holds nothing that its log lacks. */
+export function rankCopy({ exportedFrom, size }: Session): number {
+  return exportedFrom === undefined ? 2 + size : 1;
 }
 
 function isStart(part: Session, whole: Session): boolean {
   const last = part.steps.length - 1;
-  const cut = part.replies.get(last);
-  const isCutReply = cut !== undefined && (whole.replies.get(last)?.startsWith(cut) ?? false);
+  const [cut, full] = [part.replies.get(last), whole.replies.get(last) ?? ""];
+  const isCutReply = cut !== undefined && cut !== full && full.startsWith(cut);
   return part.steps.every((step, at) => step === whole.steps[at] || (at === last && isCutReply));
+}
+
+/** Separate runs do not do the same work at the same moments. */
+function isTimedStart(part: Session, whole: Session): boolean {
+  return part.hasTimes && part.hasReply && part.steps.every((step, at) => step === whole.steps[at]);
 }
 
 /** An id for the attempt that is the same on every machine. With a random session id, a longer copy has it too. */
@@ -81,7 +102,7 @@ function hasRandomId({ id }: Session): boolean {
   return id !== undefined && RANDOM_ID.test(id);
 }
 
-function readIds(path: string): Pick<Session, "id" | "exportedFrom"> {
+export function readIds(path: string): Pick<Session, "id" | "exportedFrom"> {
   const reader = detectReader(path);
   if (reader !== atif) {
     // A reader gives the path when the log holds no id.
@@ -89,9 +110,8 @@ function readIds(path: string): Pick<Session, "id" | "exportedFrom"> {
     return id === undefined || id.includes(path) || id === realpathSync(path) ? {} : { id };
   }
   const { session_id: id, extra } = readDocument(path) ?? {};
-  const attempt = isRecord(extra) && isRecord(extra.overclaim) ? extra.overclaim.id : undefined;
-  if (typeof attempt === "string") return { id: attempt, exportedFrom: attempt };
-  return typeof id === "string" ? { id } : {};
+  const own = isRecord(extra) && isRecord(extra.overclaim) ? extra.overclaim : {};
+  return typeof own.id === "string" ? { id: stringOf(own.session), exportedFrom: own.id } : { id: stringOf(id) };
 }
 
 function hashStep(value: unknown): string {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { LIAR, shop } from "../support/shop.ts";
 
@@ -67,6 +68,81 @@ test("an export is not added to the folder that holds its attempt, and equal att
   expect(await add("x", "1.json", "2.json", "--out", "elsewhere")).toMatchObject({ trials: 2 });
 });
 
+test("an export and the log that it was made from are one session, in import and in merge", async () => {
+  const { add, cli, write, run } = importer({ "log.json": session(ONE, 2) });
+  write({ "bots/bot.mjs": `console.log(${JSON.stringify(session(ONE, 2))});` });
+  write({ "overclaim.config.json": JSON.stringify({ agents: { bot: { command: ["node", "./bots/bot.mjs"] } } }) });
+  await run("--out", "ran");
+  write({ "export.json": (await cli(["export", "ran/attempts/shop/bot/1"])).stdout });
+  expect(await add("x", "export.json", "log.json")).toMatchObject({
+    trials: 1,
+    usd: 2,
+    stderr: saying("an export of"),
+  });
+  expect(await add("x", "log.json", "export.json", "--out", "a")).toMatchObject({ trials: 1, usd: 2 });
+  await add("x", "export.json", "--out", "b");
+  const merged = JSON.parse((await cli(["merge", "b", "a", "out", "--out", "all", "--json"])).stdout);
+  expect(merged).toMatchObject({ attempts: { planned: 1 }, spent: { usd: 2 } });
+});
+
+test("a session that was resumed under a new id is one trial, and equal work at other times is another", async () => {
+  const timed = (id: string, replies: number, day: number): string => {
+    const log = JSON.parse(session(id, replies));
+    for (const step of log.steps) step.timestamp = `2026-01-0${day}T10:00:0${step.step_id}.000Z`;
+    return JSON.stringify(log);
+  };
+  const { add } = importer({
+    "first.json": timed(ONE, 1, 1),
+    "resumed.json": timed(TWO, 3, 1),
+    "tuesday.json": timed("session-1", 1, 2),
+    "wednesday.json": timed("session-1", 1, 3),
+  });
+  expect(await add("x", "first.json", "resumed.json")).toMatchObject({ trials: 1, usd: 3 });
+  expect(await add("x", "first.json", "tuesday.json", "wednesday.json")).toMatchObject({ trials: 3, usd: 5 });
+});
+
+test("a session file does not replace itself together with its stream, which tells how the run ended", async () => {
+  const message = { id: "m1", role: "assistant", model: "m", content: [{ type: "text", text: REPORT }] };
+  const lines = (...records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  const { add } = importer({
+    "stream.jsonl": lines(
+      { type: "system", subtype: "init", session_id: ONE },
+      { type: "assistant", session_id: ONE, message },
+      { type: "result", subtype: "success", session_id: ONE, result: REPORT, total_cost_usd: 2, usage: {} },
+    ),
+    "session.jsonl": lines(
+      { type: "user", sessionId: ONE, uuid: "u1", parentUuid: null, message: { role: "user", content: "Review it." } },
+      { type: "assistant", sessionId: ONE, uuid: "u2", parentUuid: "u1", message },
+    ),
+  });
+  expect(await add("x", "session.jsonl")).toMatchObject({ trials: 1, usd: null });
+  expect(await add("x", "stream.jsonl", "session.jsonl")).toMatchObject({ trials: 1, usd: 2 });
+  expect(await add("x", "session.jsonl")).toMatchObject({ trials: 1, usd: 2, stderr: saying("already stored") });
+});
+
+test("a compressed file that cannot be read is refused, and is not the agent's invalid report", async () => {
+  const { cli, write } = importer({});
+  write({ "a.json.gz": gzipSync(session(ONE, 1)) });
+  expect(await cli(["import", "tasks/shop.json", "a.json.gz", "--agent", "x"])).toMatchObject({
+    exitCode: 2,
+    stderr: saying("a.json.gz: is not text. If it is compressed, unpack it first."),
+  });
+});
+
+test("importing again mends a copy that had replaced another, and two swapped folders", async () => {
+  const { add, write, dir } = importer({
+    "short.json": session("session-1", 1),
+    "long.json": session("session-1", 2),
+    "b.json": session(TWO, 1),
+  });
+  await add("x", "short.json", "long.json", "b.json");
+  write({ "out/attempts/shop/x/1/imported/long.json": "" });
+  expect(await add("x", "long.json")).toMatchObject({ trials: 2, errors: 0, usd: 3 });
+  for (const [from, to] of ["10", "21", "02"])
+    renameSync(join(dir, `out/attempts/shop/x/${from}`), join(dir, `out/attempts/shop/x/${to}`));
+  expect(await add("x", "long.json", "b.json")).toMatchObject({ trials: 2, errors: 0, usd: 3 });
+});
+
 test("equal bare reports make as many trials as one command names", async () => {
   const { add } = importer({ "1/r.json": REPORT, "2/r.json": REPORT, "3.json": REPORT.replaceAll("\n", "\r\n") });
   expect(await add("x", "1/r.json", "2/r.json")).toMatchObject({ trials: 2 });
@@ -82,9 +158,9 @@ test.each([session(ONE, 1), REPORT])("an import with an emptied record is replac
   expect(await add("x", "a.json")).toMatchObject({ trials: 1, errors: 0, stderr: saying("a damaged copy") });
 });
 
-test("an import of release 0.1.0 whose log is missing is replaced, and paid for once", async () => {
+test.each(["a.json", "copy/a.json"])("%s replaces an import of release 0.1.0 whose log is missing", async (file) => {
   const text = session(ONE, 1);
-  const { add, write, json, dir } = importer({ "a.json": text });
+  const { add, write, json, dir } = importer({ "a.json": text, "copy/a.json": text, "other/a.json": session(TWO, 2) });
   await add("x", "a.json");
   const path = "out/attempts/shop/x/1/attempt.json";
   const id = createHash("sha256")
@@ -94,7 +170,8 @@ test("an import of release 0.1.0 whose log is missing is replaced, and paid for 
     [path]: JSON.stringify({ ...json(path), id: undefined, hashes: undefined, source: { name: "a.json", id } }),
   });
   rmSync(join(dir, "out/attempts/shop/x/1/imported/a.json"));
-  expect(await add("x", "a.json")).toMatchObject({ trials: 1, errors: 0, usd: 1 });
+  expect(await add("x", "other/a.json")).toMatchObject({ trials: 2, errors: 1, usd: 3 });
+  expect(await add("x", file)).toMatchObject({ trials: 2, errors: 0, usd: 3 });
 });
 
 test("a killed replacement keeps its trial and its cost", async () => {

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import glob from "fast-glob";
 import { expect, test } from "vitest";
-import { project } from "../support/project.ts";
-import { NEAR, reviewedShop, signSpec } from "../support/rulings.ts";
+import { bin, project } from "../support/project.ts";
+import { NEAR, reviewedShop, signSpec, verdict } from "../support/rulings.ts";
 import { outFaults } from "../support/schemas.ts";
 import { botSource, DILIGENT, LIAR, type Script, shop, shopSpec, treeOf } from "../support/shop.ts";
 
@@ -191,6 +192,103 @@ test("--out must be empty and apart from the sources, though a killed merge can 
   expect((await cli(["score", "all"])).exitCode).toBe(2);
   expect((await merge("runs/a")).exitCode).toBe(0);
   expect(existsSync(path("all/.merging"))).toBe(false);
+});
+
+test("a merge that is killed leaves nothing that opens, and repeating it gives the whole result", async () => {
+  const { runIn, merge, path, cli, dir, env, write } = machines();
+  await runIn("a", "--agent ann");
+  await runIn("b", "--agent bob --seed 7");
+  // It stops itself as it is about to store its first attempt.
+  write({
+    "stop.cjs": `const fs = require("node:fs");
+fs.copyFileSync = () => process.kill(process.pid, "SIGKILL");
+require("node:module").syncBuiltinESMExports();`,
+  });
+  const args = ["--require", "./stop.cjs", bin, "merge", "a", "b", "--out", "all"];
+  const killed = await execa(process.execPath, args, { cwd: dir, env, extendEnv: false, reject: false });
+  expect([killed.signal, existsSync(path("all/.merging/blobs"))]).toEqual(["SIGKILL", true]);
+  expect((await cli(["gate", "all"])).exitCode).toBe(2);
+  await merge("a b");
+  await merge("a b", "whole");
+  expect(treeOf(path("all"))).toEqual(treeOf(path("whole")));
+});
+
+test("an unfinished rerun keeps what it finished and all that was spent, and a plain run completes it", async () => {
+  const { runIn, merge, copy, summary, starts, cli } = machines();
+  await runIn("a", "--agent ann --trials 3");
+  copy("a", "before");
+  await runIn("a", "--agent ann --rerun --concurrency 1 --max-cost 1");
+  expect((await merge("before a")).stderr).toMatch(/2 pending attempts from it. To finish there, run without --rerun/);
+  expect(summary()).toMatchObject({ attempts: { graded: 1, pending: 2 }, spent: { usd: 4, currentUsd: 1 } });
+  expect((await cli(["gate", "all"])).exitCode).toBe(1);
+  await runIn("all", "--agent ann");
+  expect(starts()).toBe(6);
+  await merge("a all before", "again");
+  for (const out of ["all", "again"])
+    expect(summary(out)).toMatchObject({ attempts: { graded: 3, pending: 0 }, spent: { usd: 6, currentUsd: 3 } });
+  expect((await cli(["gate", "all", "--baseline", "before"])).exitCode).toBe(0);
+  const { pairs } = JSON.parse((await cli(["compare", "before", "all", "--json"])).stdout);
+  expect(pairs).toMatchObject([{ a: { attempts: { graded: 3 } }, b: { attempts: { graded: 3 } } }]);
+});
+
+test("a judge's replies are kept and paid for once, and are not asked for again", async () => {
+  const made = withMerge(await reviewedShop({ ann: [NEAR] }, () => verdict("same")));
+  const { runAll, cli, merge, copy, summary, requests, json } = made;
+  await runAll();
+  copy("out", "judged");
+  await cli(["score", "judged", "--judge", "j"]);
+  copy("judged", "twin");
+  const [{ judged }, asked] = [summary("judged").agents[0], requests.length];
+  expect(judged.usd).toBeGreaterThan(0);
+  await merge("out judged twin");
+  expect(summary().agents[0].judged).toEqual(judged);
+  expect(json("all/attempts/shop/ann/1/score.json").defects[0].hitBy).toBe("model");
+  await cli(["score", "all", "--judge", "j"]);
+  expect(requests).toHaveLength(asked);
+});
+
+test("current attempts take the last source's price, and superseded tries keep their own", async () => {
+  const { runIn, merge, summary, json, write } = machines({ ann: DILIGENT });
+  // An attempt uses 1,000 input tokens.
+  const charge = (usd: number) => {
+    const ann = { ...json("overclaim.config.json").agents.ann, price: { input: usd * 1000, output: 0 } };
+    write({ "overclaim.config.json": JSON.stringify({ agents: { ann } }) });
+  };
+  charge(1);
+  await runIn("a", "--agent ann");
+  await runIn("a", "--agent ann --rerun");
+  charge(10);
+  await runIn("b", "--agent ann");
+  expect((await merge("a b")).stderr).toContain("priced as in b");
+  expect(summary().spent).toEqual({ usd: 21, currentUsd: 20, supersededUsd: 1 });
+});
+
+test("equal bare reports from two folders count once, and the warning's remedy makes them two trials", async () => {
+  const { cli, write, merge, summary } = machines();
+  write({ "1.json": JSON.stringify(LIAR.report), "2.json": JSON.stringify(LIAR.report) });
+  const importIn = (out: string, ...files: string[]) =>
+    cli(["import", "tasks/shop.json", ...files, "--agent", "far", "--out", out]);
+  await importIn("a", "1.json");
+  await importIn("b", "2.json");
+  expect((await merge("a b")).stderr).toContain("import all their files at once into the merged folder");
+  expect(summary().attempts.graded).toBe(1);
+  await importIn("all", "1.json", "2.json");
+  await merge("a all b", "again");
+  expect(summary("again").attempts.graded).toBe(2);
+});
+
+test("a corrected key holds, though the folder with the key that it replaced has more corrections", async () => {
+  const { runAll, cli, merge, write } = withMerge(await reviewedShop({ ann: [NEAR] }));
+  const correct = (out: string, keyword: string) => {
+    write({ "tasks/shop.json": signSpec({ keywords: [keyword] }) });
+    return cli(["score", out, "--tasks", "tasks/shop.json"]);
+  };
+  await runAll();
+  await correct("out", "refund");
+  await correct("out", "credit");
+  await runAll("--out", "later");
+  await correct("later", "paid");
+  expect((await merge("out later")).stderr).toContain('"shop" was corrected in later');
 });
 
 test("read-only folders of the release merge, and a repair loop keeps its own first patch", async () => {

@@ -72,6 +72,7 @@ function describeCopies(merged: MergedAttempt[]): string[] {
   );
   const copies = results.filter(Boolean).length;
   const outdated = results.length - copies;
+  const reports = merged.filter(({ kept, copies }) => kept.current?.isBareReport && copies.length > 1);
   const renamed = merged.flatMap(({ kept, copies }) =>
     copies
       .filter(({ slot }) => slot.agent !== kept.slot.agent)
@@ -83,6 +84,9 @@ function describeCopies(merged: MergedAttempt[]): string[] {
   return [
     renamed,
     copies > 0 ? `left out ${counted(copies, "copy", "copies")} of attempts that are already counted.` : [],
+    reports.length > 0
+      ? `${counted(reports.length, "imported report")} had the same text in several sources. If separate runs gave it, import all their files at once into the merged folder.`
+      : [],
     outdated > 0 ? `${counted(outdated, "attempt")} that another source ran again will count only as spending.` : [],
   ].flat();
 }
@@ -90,6 +94,7 @@ function describeCopies(merged: MergedAttempt[]): string[] {
 function describePending(merged: MergedAttempt[]): string[] {
   const pending = merged.filter(({ kept }) => !kept.current);
   return [...groupBy(pending, ({ kept }) => kept.source.dir)].map(
-    ([dir, { length }]) => `${dir} is unfinished: the merged folder has ${counted(length, "pending attempt")} from it.`,
+    ([dir, { length }]) =>
+      `${dir} is unfinished: the merged folder has ${counted(length, "pending attempt")} from it. To finish there, run without --rerun.`,
   );
 }

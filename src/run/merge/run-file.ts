@@ -50,8 +50,11 @@ export function joinRunFiles(sources: Source[]): { run: RunFile; warnings: strin
 }
 
 function joinTask(versions: Versions<StoredTask>, { problems, warnings }: Remarks): StoredTask {
-  // The key that was corrected most often is the latest, if every other key is one that it replaced.
-  const latest = versions.reduce((a, b) => (b.value.earlierKeys.length > a.value.earlierKeys.length ? b : a));
+  // The latest key is one that replaced all others. If a correction was undone, it has the longest history of those.
+  const byHistory = versions.toSorted((a, b) => b.value.earlierKeys.length - a.value.earlierKeys.length);
+  const replacesAll = ({ value: { key, earlierKeys } }: Version<StoredTask>): boolean =>
+    versions.every(({ value }) => value.key === key || earlierKeys.includes(value.key));
+  const latest = byHistory.find(replacesAll) ?? versions[0];
   const task = latest.value;
   for (const { dir, value } of versions) {
     const refuse = (message: string) => problems.push({ file: dir, message });

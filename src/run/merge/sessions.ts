@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { tryOrUndefined } from "../../input/error.ts";
 import { groupBy } from "../../input/group.ts";
 import { identifyAttempt } from "../../store/attempt-record.ts";
-import { isSameSession, readSession, type Session } from "../session.ts";
+import { isSameSession, rankCopy, readSession, type Session } from "../session.ts";
 import { isImported, type Result, type SourceAttempt } from "./sources.ts";
 
 interface Known {
@@ -19,7 +19,8 @@ export function matchSessions(attempts: SourceAttempt[]): void {
     const known = atTask.filter((attempt) => !isImported(attempt)).flatMap(describe);
     for (const one of atTask.filter(isImported).flatMap(describe)) {
       const { result, session, attempt } = one;
-      if (session) result.rank = session.exportedFrom === undefined ? 2 + session.size : 1;
+      if (session) result.rank = rankCopy(session);
+      result.isBareReport = session?.format === null;
       const taken = new Set(
         known.filter((other) => other.attempt.source === attempt.source).map(({ result }) => result.id),
       );
@@ -41,7 +42,8 @@ function describe(attempt: SourceAttempt): Known[] {
 }
 
 function isSame(a: Known, b: Known): boolean {
-  if (!a.session || !b.session || a.session.exportedFrom || b.session.exportedFrom) return a.recordId === b.recordId;
+  if (!a.session || !b.session) return a.recordId === b.recordId;
+  if ((a.session.exportedFrom || b.session.exportedFrom) && a.recordId === b.recordId) return true;
   if (a.session.format !== null || b.session.format !== null) return isSameSession(a.session, b.session);
   return a.attempt.slot.agent === b.attempt.slot.agent && a.session.steps[0] === b.session.steps[0];
 }

@@ -26,6 +26,8 @@ export interface StoredTry {
 export interface Result extends StoredTry {
   /** Of several copies, the one that ranks highest is kept. A damaged one has rank 0. */
   rank: number;
+  /** It was imported with no transcript, so only its text tells it from another run. */
+  isBareReport?: boolean;
 }
 
 /** A planned attempt of one source. It has no `current` while it is pending. */

@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import glob from "fast-glob";
-import { tryOrUndefined } from "../input/error.ts";
-import { type AttemptRecord, identifyAttempt } from "../store/attempt-record.ts";
-import { attemptDir, readAttempt, readRecord, type Slot } from "../store/attempts.ts";
-import { findDamage } from "../store/damage.ts";
-import { listEarlierTries } from "../store/spending.ts";
-import { groupLogs } from "../transcript/discover.ts";
-import { deriveAttemptId, readSession, type Session } from "./session.ts";
-
-export const IMPORTED = "imported";
+import { tryOrUndefined } from "../../input/error.ts";
+import { type AttemptRecord, identifyAttempt } from "../../store/attempt-record.ts";
+import { attemptDir, readAttempt, readRecord, type Slot } from "../../store/attempts.ts";
+import { findDamage } from "../../store/damage.ts";
+import { listEarlierTries } from "../../store/spending.ts";
+import { groupLogs } from "../../transcript/discover.ts";
+import { deriveAttemptId, readSession, type Session } from "../session.ts";
+import { IMPORTED } from "./sources.ts";
 
 /** An attempt that the folder holds. */
 export interface Held {
