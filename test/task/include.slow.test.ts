@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gitIn } from "../support/git.ts";
 import { project } from "../support/project.ts";
@@ -36,6 +38,37 @@ test("a repository past the file limit is refused with a remedy, and a part of i
     expect(paths).toEqual(["package.json", "packages/api/age.js", "packages/api/fits.js"]);
   }
 }, 180_000);
+
+test("plant puts back only fixes to the included part, and says why it passes over the others", async () => {
+  const buggy = SOURCE.replace("<=", "<");
+  const { cli, dir, write } = project();
+  const commit = (files: Record<string, string>, message: string): void => {
+    write(files);
+    gitIn(`${dir}/repo`, "add", ".");
+    gitIn(`${dir}/repo`, "-c", "user.name=Ann", "-c", "user.email=ann@example.com", "commit", "-qm", message);
+  };
+  gitIn(dir, "init", "repo");
+  commit({ "repo/api/fits.js": buggy, "repo/web/fits.js": buggy }, "Start");
+  commit({ "repo/api/fits.js": SOURCE }, "Fix a full box being refused");
+  commit({ "repo/web/fits.js": SOURCE }, "Fix a full page being refused");
+  const { stdout } = await cli(["plant", "repo", "--out", "t", "--fixes", "1", "--include", "api", "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    defects: [{ file: "api/fits.js" }],
+    fixes: { skipped: [{ subject: "Fix a full page being refused", reason: "no-source" }] },
+  });
+});
+
+test("a patch task must include the files that its patches change", async () => {
+  const { cli, dir, write, read } = project();
+  cpSync(join(import.meta.dirname, "../release/v1"), dir, { recursive: true });
+  const spec = read("tasks/greet.yaml");
+  const validate = (include: string) => {
+    write({ "greet/base/docs/a.md": "Notes\n", "tasks/greet.yaml": `${spec}include: ${include}\n` });
+    return cli(["validate", "tasks/greet.yaml", "--no-check"]);
+  };
+  expect((await validate("greet.mjs")).stdout).toContain("1 file");
+  expect((await validate("docs")).stderr).toContain('the gold patch changes greet.mjs, which is outside "include"');
+});
 
 test.each([
   ["./src/", "4 files"],

@@ -1,8 +1,9 @@
-import { dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { type Document, type Path, parseDocument } from "../../input/document.ts";
 import { InputError, type Problem } from "../../input/error.ts";
 import { readFixture } from "../../task/fixture.ts";
-import { checkIncluded } from "../../task/include.ts";
+import { checkIncluded, keepIncluded } from "../../task/include.ts";
 import type { Snapshot } from "../../task/snapshot.ts";
 import type { Probe } from "../../verify/probe.ts";
 import { readProbes } from "../../verify/probe-file.ts";
@@ -46,6 +47,11 @@ export async function loadPatchTask(document: Document, exclude: string[]): Prom
     const patch = (await at(["patches", name], () => readPatch(fromSpec(spec.patches[name]), fixture))) ?? [];
     for (const { path, why } of patch.flatMap((edit) => findRefusal(edit.path, rules) ?? [])) {
       const message = `the ${name} patch changes ${path}, which is ${why}. An agent could not, so change the patch or "allowed".`;
+      problems.push(document.problem(["patches", name], message));
+    }
+    const included = new Set(keepIncluded(patch, spec.include ?? []));
+    for (const { path } of patch.filter((edit) => !included.has(edit) && existsSync(join(fixture.root, edit.path)))) {
+      const message = `the ${name} patch changes ${path}, which is outside "include", so no agent would get it. Add it there.`;
       problems.push(document.problem(["patches", name], message));
     }
     return patch;

@@ -26,6 +26,7 @@ export interface FixRequest {
   /** The commits of `--fix`, and how many more `--fixes` asks for. */
   named: Commit[];
   count: number;
+  include?: string[];
   runTests?: (edit: { file: string; content: Buffer }) => Promise<MutantOutcome>;
   onFix?: (step: FixStep) => void;
   signal?: AbortSignal;
@@ -100,7 +101,7 @@ export async function restoreBugs(today: Today, revision: Revision, request: Fix
   }
 
   async function tryCommit(commit: Commit, isNamed: boolean): Promise<Skip | undefined> {
-    const fix = await readFix(commit, today);
+    const fix = await readFix(commit, today, request.include);
     if ("reason" in fix) return fix;
     const skips: Skip[] = [];
     // A part that may be no bug is used only if the tests or the user vouch for it.

@@ -3,6 +3,7 @@ import { decodeText } from "../../input/text.ts";
 import { languageOf } from "../../language/index.ts";
 import { type Parse, parseFile } from "../../language/syntax.ts";
 import { buildSnapshot, readContent } from "../../task/fixture.ts";
+import { keepIncluded } from "../../task/include.ts";
 import { withoutInlineTests } from "../../task/inline-tests.ts";
 import { isTestFile } from "../../task/test-files.ts";
 import type { SkippedFix, SkipReason } from "../result.ts";
@@ -31,11 +32,18 @@ const MAX_FILES = 6;
 const MAX_LINES = 250;
 
 /** What a commit did to the source, or why that is no bug fix. */
-export async function readFix({ hash, parent, message }: Commit, today: Today): Promise<Fix | Skip> {
+export async function readFix(
+  { hash, parent, message }: Commit,
+  today: Today,
+  include: string[] = [],
+): Promise<Fix | Skip> {
   if (!parent) return { reason: "too-large", detail: "it has no parent, as in a first commit or a shallow clone" };
   const changed = await listChangedFiles(today.root, parent, hash);
-  const isSource = ({ path }: ChangedFile): boolean =>
-    today.has(path) ? today.sources.includes(path) : languageOf(path) !== undefined && !isTestFile(path);
+  const included = new Set(keepIncluded(changed, include));
+  const isSource = (file: ChangedFile): boolean =>
+    today.has(file.path)
+      ? today.sources.includes(file.path)
+      : included.has(file) && languageOf(file.path) !== undefined && !isTestFile(file.path);
   const sources = changed.filter(isSource);
   const others = changed.filter((file) => !isSource(file)).map(({ path }) => path);
   if (sources.length === 0) return { reason: classifyPaths(others) };
