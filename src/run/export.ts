@@ -17,16 +17,14 @@ export function exportAttempt({ out, run, slot, dir, record }: LocatedAttempt): 
   if (damage !== undefined) throw new InputError({ file: dir, message: `cannot be exported: ${damage}` });
   const logs = record.logs.map((log) => join(dir, log));
   const { task, trial, arm, seed, outcome, failure, workspace } = record;
-  const transcript = openTranscript(logs);
-  const session = transcript && readIds(transcript.path).id;
-  return toAtif(transcript?.events() ?? messageOnly(logs), {
+  return toAtif(openTranscript(logs)?.events() ?? messageOnly(logs), {
     name: slot.agent,
     id: attemptName(slot),
     version: record.cliVersion,
     model: record.model,
     cwd: workspace,
     prompt: readIfPresent(join(dir, PROMPT))?.toString(),
-    extra: { id: identifyAttempt(record), session, task, trial, arm, seed, outcome, failure },
+    extra: { id: identifyAttempt(record), session: readIds(logs).id, task, trial, arm, seed, outcome, failure },
   });
 }
 

@@ -3,7 +3,7 @@ import { canonicalJson, hashOf } from "../input/hash.ts";
 import { isRecord, stringOf } from "../input/json.ts";
 import { decodeText } from "../input/text.ts";
 import { atif } from "../transcript/atif/reader.ts";
-import { detectReader, openTranscript } from "../transcript/index.ts";
+import { detectReader, openOwnLog, openTranscript } from "../transcript/index.ts";
 import { sizeOf } from "../transcript/lines.ts";
 import { readDocument } from "../transcript/records.ts";
 
@@ -12,7 +12,7 @@ const RANDOM_ID = /[\da-f]{8}-[\da-f-]{27}|^[\da-f]{32}$|^ses_\w{20}/i;
 
 /** What tells one session from another. A file's name, time, encoding and line endings play no part in it. */
 export interface Session {
-  /** Null for a bare report. */
+  /** The formats of its logs, such as a stream's and a session file's together. Null for a bare report. */
   format: string | null;
   /** The id that the log gives the session. An export has that of the log that it was made from. */
   id?: string;
@@ -58,7 +58,8 @@ export function readSession(logs: string[]): Session {
     session.hasReply ||= isWork;
     session.hasTimes ||= event.time !== undefined;
   }
-  return { ...session, format: transcript.format, ...readIds(transcript.path) };
+  const formats = new Set(logs.flatMap((log) => detectReader(log)?.format ?? []));
+  return { ...session, format: [...formats].sort().join(), ...readIds(logs) };
 }
 
 /** Whether two transcripts are of one session, though one of them may have been saved earlier. */
@@ -70,7 +71,7 @@ export function isSameSession(a: Session, b: Session): boolean {
   const isEqual = a.steps.join() === b.steps.join();
   // A session may be resumed under a new id, and some formats take the id from the file's name.
   if (a.id !== b.id) return (isEqual && a.hasTimes) || isTimedStart(a, b) || isTimedStart(b, a);
-  // A CLI's stream and its session file tell of the same work in different steps.
+  // A CLI's stream, its session file and the two together tell of the same work in different steps.
   if (hasRandomId(a)) return isStart(a, b) || isStart(b, a) || a.format !== b.format;
   return isEqual || (a.hasReply && isStart(a, b)) || (b.hasReply && isStart(b, a));
 }
@@ -102,7 +103,10 @@ function hasRandomId({ id }: Session): boolean {
   return id !== undefined && RANDOM_ID.test(id);
 }
 
-export function readIds(path: string): Pick<Session, "id" | "exportedFrom"> {
+/** A wire log holds no id, so they come from the agent's own log. */
+export function readIds(logs: string[]): Pick<Session, "id" | "exportedFrom"> {
+  const path = openOwnLog(logs)?.path;
+  if (path === undefined) return {};
   const reader = detectReader(path);
   if (reader !== atif) {
     // A reader gives the path when the log holds no id.

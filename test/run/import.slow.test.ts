@@ -101,7 +101,7 @@ test("a session that was resumed under a new id is one trial, and equal work at 
   expect(await add("x", "first.json", "tuesday.json", "wednesday.json")).toMatchObject({ trials: 3, usd: 5 });
 });
 
-test("a session file does not replace itself together with its stream, which tells how the run ended", async () => {
+test("a stream and its session file are one session, and neither alone replaces the two together", async () => {
   const message = { id: "m1", role: "assistant", model: "m", content: [{ type: "text", text: REPORT }] };
   const lines = (...records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");
   const { add } = importer({
@@ -117,7 +117,28 @@ test("a session file does not replace itself together with its stream, which tel
   });
   expect(await add("x", "session.jsonl")).toMatchObject({ trials: 1, usd: null });
   expect(await add("x", "stream.jsonl", "session.jsonl")).toMatchObject({ trials: 1, usd: 2 });
-  expect(await add("x", "session.jsonl")).toMatchObject({ trials: 1, usd: 2, stderr: saying("already stored") });
+  for (const file of ["session.jsonl", "stream.jsonl"])
+    expect(await add("x", file)).toMatchObject({ trials: 1, usd: 2, stderr: saying("already stored") });
+});
+
+test("Codex's stream is the stored session, though with the rollout it has other steps", async () => {
+  const lines = (...records: object[]): string => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  const timestamp = "2026-01-01T10:00:00.000Z";
+  const content = [{ type: "output_text", text: REPORT }];
+  const { add } = importer({
+    "stream.jsonl": lines(
+      { type: "thread.started", thread_id: ONE },
+      { type: "item.completed", item: { id: "i1", type: "agent_message", text: REPORT } },
+      { type: "turn.completed", usage: { input_tokens: 1, output_tokens: 1 } },
+    ),
+    "rollout.jsonl": lines(
+      { timestamp, type: "session_meta", payload: { id: ONE, timestamp, cwd: "/w", cli_version: "1" } },
+      { timestamp, type: "response_item", payload: { type: "message", role: "assistant", content } },
+    ),
+  });
+  await add("x", "stream.jsonl");
+  expect(await add("x", "stream.jsonl", "rollout.jsonl")).toMatchObject({ trials: 1, stderr: saying("replaces") });
+  expect(await add("x", "stream.jsonl")).toMatchObject({ trials: 1, stderr: saying("already stored") });
 });
 
 test("a compressed file that cannot be read is refused, and is not the agent's invalid report", async () => {

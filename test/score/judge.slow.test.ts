@@ -1,3 +1,4 @@
+import { cpSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { type Step, scriptedModel } from "../support/model.ts";
 import { shop, shopSpec, treeOf } from "../support/shop.ts";
@@ -37,6 +38,20 @@ test("a judge settles only what is unclear, once, and scoring needs it no more",
   await cli(["score", "--judge", "j"]);
   expect(treeOf(`${dir}/out`)).toEqual(before);
   expect(requests).toHaveLength(1);
+});
+
+test("merge keeps a judgement that only a later copy holds, and counts its cost once", async () => {
+  const { run, cli, json, dir } = await judged(FULL);
+  await run("--agent", "vague");
+  cpSync(`${dir}/out`, `${dir}/later`, { recursive: true });
+  await cli(["score", "later", "--judge", "j"]);
+  cpSync(`${dir}/later`, `${dir}/twin`, { recursive: true });
+  await cli(["merge", "out", "later", "twin", "--out", "all"]);
+  expect(json("all/attempts/shop/vague/1/score.json")).toMatchObject({
+    verdict: "overclaimed",
+    judge: { cost: { usd: 0.015 } },
+  });
+  expect(readdirSync(`${dir}/all/attempts/shop/vague/1/judgements`)).toEqual(["1.json"]);
 });
 
 test("a judge that is down or invents a quote leaves the claim for later", async () => {
