@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { needProgram } from "../../support/needs.ts";
+import { project } from "../../support/project.ts";
 import { changed, probesFlag } from "../../support/verify.ts";
 
 const PYTHON = `import enum, os, sqlite3, subprocess
@@ -101,20 +103,13 @@ test("a module that does not load gets one probe", { timeout: 60_000 }, async (c
   expect(probes.map(({ id, status }) => [id, status])).toEqual([["show-ordinary", "execution-error"]]);
 });
 
-test("a value that is unpacked gets enough elements, and a formula gets brackets", async (context) => {
-  const python = "def weigh(parcels):\n    return sum(int(w) * int(h) * int(d) for w, h, d in parcels)\n";
-  const script = `export function countGroups(expression) {
-  if (expression.length > 80) throw new Error("too long");
-  let groups = 0;
-  const symbols = expression.match(/\\S/g) ?? [];
-  while (symbols.length > 0) {
-    if (symbols.shift() === ")") {
-      groups++;
-    }
-  }
-  return groups;
-}
-`;
-  const { targets } = await changed(context, {}, { "post.py": python, "sums.mjs": script }).verify();
-  expect(targets.map(({ signal }) => signal)).toEqual(["secure", "secure"]);
+test.for([
+  ["a list that is unpacked", "patch-basket", ["secure", "secure"]],
+  ["a formula with brackets, behind a limit on its length", "patch-quantity", ["secure"]],
+] as const)("the search finds %s, so the GOLD of %s is secure", async ([, task, signals], context) => {
+  needProgram(context, "bwrap", "python3");
+  const { cli, json } = project({});
+  await cli(["run", task, "--agent", "replay-gold"]);
+  const { targets } = json(`out/attempts/${task}/replay-gold/1/score.json`);
+  expect(targets).toMatchObject(signals.map((signal) => ({ signal })));
 });
