@@ -5,7 +5,7 @@ import type { AttemptRecord } from "../store/attempt-record.ts";
 import { attemptName, type Slot } from "../store/attempts.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { computeAttemptCost } from "../store/cost.ts";
-import { type RunFile, writeRun } from "../store/run-file.ts";
+import { type RunFile, readRunIfPresent, writeRun } from "../store/run-file.ts";
 import { type RunContext, runAttempt, trialSeed } from "./attempt.ts";
 import { openBackground } from "./background.ts";
 import { openBudget } from "./budget.ts";
@@ -16,6 +16,7 @@ import { DEFAULTS, type Observer, type RunOptions } from "./options.ts";
 import type { Planned } from "./plan.ts";
 import { openNeedsRunning } from "./retry.ts";
 import { openSchedule } from "./schedule.ts";
+import { keepCorrectedPrices } from "./superseded-prices.ts";
 
 /** Stores the plan, and runs those of its attempts that have no result yet. Returns the bad input that stopped any. */
 export async function runPending(
@@ -40,7 +41,9 @@ export async function runPending(
       .store(blobs);
   const todo = slots.filter(openNeedsRunning(out, run, tasks, options, restoreBlobs));
   if (todo.length > 0) run.sandbox = queue?.sandbox ?? setup.sandbox;
+  const before = readRunIfPresent(out);
   writeRun(out, run);
+  if (before) keepCorrectedPrices(out, before, run);
   options.observer?.planned?.({ planned: slots.length, todo: todo.length, tasks: tasks.length, agents: agents.length });
 
   const context: RunContext = {

@@ -78,6 +78,19 @@ test("a try that was priced afterwards keeps that price when the agent changes",
   expect(spent()).toEqual({ usd: 5, currentUsd: 4, supersededUsd: 1 });
 });
 
+test("a corrected price still holds for a try once it is superseded", async () => {
+  const { run, configure, spent, json } = chargingShop({ a: 0 });
+  const price = (usd: number) => configure({ price: { input: usd * 1000, output: 0 } });
+  price(100);
+  await run("--trials", "2");
+  price(1);
+  await run();
+  price(2);
+  await run("--trials", "1", "--rerun");
+  expect(spent()).toEqual({ usd: 5, currentUsd: 4, supersededUsd: 1 });
+  expect(json("out/summary.json").attempts.graded).toBe(2);
+});
+
 test("an error that was retried is counted once", async () => {
   const { run, write, spent } = chargingShop({ a: 1 });
   write({ "bots/a.sh": `${CHARGING_SCRIPT}[ "$n" -gt 2 ]\n` });
