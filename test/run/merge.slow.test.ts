@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import glob from "fast-glob";
@@ -137,6 +137,21 @@ test("a damaged attempt stays an error, unless another source holds it whole", a
   copy("a/attempts/shop/ann/2", "a/attempts/shop/ann/1");
   await merge("first a", "shifted");
   expect(summary("shifted")).toMatchObject({ attempts: { graded: 2, error: 1 }, spent: { usd: 2 } });
+});
+
+test("swapped attempts stay errors, unless another source holds them in place", async () => {
+  const { runIn, merge, copy, path, summary } = machines();
+  await runIn("a", "--agent ann --agent bob");
+  await runIn("other", "--agent ann --agent bob");
+  copy("a", "swapped");
+  const folder = (agent: string) => path(`swapped/attempts/shop/${agent}`);
+  renameSync(folder("ann"), folder("aside"));
+  renameSync(folder("bob"), folder("ann"));
+  renameSync(folder("aside"), folder("bob"));
+  await merge("swapped other");
+  expect(summary()).toMatchObject({ attempts: { graded: 2, error: 2 }, spent: { usd: 22 } });
+  await merge("swapped a", "mended");
+  expect(summary("mended")).toMatchObject({ attempts: { graded: 2, error: 0 }, spent: { usd: 11 } });
 });
 
 test("tasks and agents that differ under one name are refused", async () => {

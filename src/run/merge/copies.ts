@@ -1,5 +1,7 @@
 import { groupBy } from "../../input/group.ts";
 import { canonicalJson } from "../../input/hash.ts";
+import { identifyAttempt } from "../../store/attempt-record.ts";
+import { attemptName } from "../../store/attempts.ts";
 import { entryKey } from "../../store/run-file.ts";
 import { hashRawOutput } from "../../store/seal.ts";
 import { isStartOfTry } from "./files.ts";
@@ -29,26 +31,46 @@ export function joinCopies(attempts: SourceAttempt[]): MergedAttempt[] {
   };
   const findById = (attempt: SourceAttempt) => listIds(attempt).flatMap((id) => byId.get(id) ?? [])[0];
 
-  for (const attempt of attempts.filter((one) => counts(one) && one.current?.record)) {
+  for (const attempt of attempts.filter((one) => counts(one) && isInPlace(one))) {
     const one = join(attempt, byId.get(attempt.current?.id ?? ""));
     if ((attempt.current?.rank ?? 0) > (one.kept.current?.rank ?? 0)) one.kept = attempt;
   }
-  // An attempt that is pending, or whose record is unreadable, has no id. Another copy of its folder may stand in for it.
-  const areCopies = relateSources(attempts);
+  // An attempt that is pending, or whose record is unreadable or misplaced, has no id. Another copy may stand in for it.
+  const canStandIn = openStandInCheck(attempts);
   const alike = groupBy(merged, ({ kept }) => seedKey(kept));
-  const unreadable = attempts.filter(({ current }) => current && !current.record);
-  for (const attempt of [...unreadable, ...attempts.filter(({ current }) => !current)]) {
+  const unknown = attempts.filter((one) => one.current && !isInPlace(one));
+  for (const attempt of [...unknown, ...attempts.filter(({ current }) => !current)]) {
     const { current, source } = attempt;
     const candidates = alike.get(seedKey(attempt)) ?? [];
     const standsIn = ({ kept, copies }: MergedAttempt): boolean =>
-      areCopies(kept, attempt) &&
-      copies.every((copy) => copy.source !== source) &&
-      (!current || canonicalJson(hashRawOutput(current.dir)) === canonicalJson(kept.current?.record?.hashes ?? null));
+      copies.every((copy) => copy.source !== source) && canStandIn(kept, attempt);
     const one = join(attempt, (current ? byId.get(current.id) : findById(attempt)) ?? candidates.find(standsIn));
     if (one.kept === attempt) alike.set(seedKey(attempt), [...candidates, one]);
   }
-  for (const attempt of attempts) if (attempt.current?.record && !counts(attempt)) join(attempt, findById(attempt));
+  for (const attempt of attempts) if (isInPlace(attempt) && !counts(attempt)) join(attempt, findById(attempt));
   return merged;
+}
+
+function isInPlace({ current, slot }: SourceAttempt): boolean {
+  return current?.record !== undefined && attemptName(current.record) === attemptName(slot);
+}
+
+/** Gives a test of whether `kept` is another source's copy of an attempt that has no id. */
+function openStandInCheck(attempts: SourceAttempt[]): (kept: SourceAttempt, attempt: SourceAttempt) => boolean {
+  const areCopies = relateSources(attempts);
+  const holds = (source: Source, id: string): boolean =>
+    attempts.some(
+      (one) =>
+        one.source === source && isInPlace(one) && one.current?.record && identifyAttempt(one.current.record) === id,
+    );
+  return (kept, attempt) => {
+    const { current } = attempt;
+    if (!current) return areCopies(kept, attempt);
+    // A misplaced record can be left out only if that source holds it in its proper place.
+    if (current.record) return holds(kept.source, identifyAttempt(current.record));
+    const hashes = kept.current?.record?.hashes ?? null;
+    return areCopies(kept, attempt) && canonicalJson(hashRawOutput(current.dir)) === canonicalJson(hashes);
+  };
 }
 
 /** An imported session keeps its id when it is stored again, so a try does not supersede its own attempt. */
