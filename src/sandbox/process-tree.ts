@@ -18,10 +18,12 @@ interface ProcessEntry {
   session: number;
   /** Clock ticks since boot. With the id, it tells a process from a later one that reuses the id. */
   started: number;
+  /** It will run no more of its program, though the kernel may still be taking its namespaces apart. */
   dead: boolean;
   kernel: boolean;
 }
 
+const PF_EXITING = 0x4;
 const PF_KTHREAD = 0x200000;
 
 /** The name of a variable that descendants inherit. Each tree has its own name, so trees can nest. */
@@ -117,14 +119,15 @@ function readProcess(pid: number): ProcessEntry | undefined {
     const text = statBuffer.toString("latin1", 0, readSync(fd, statBuffer));
     // The program's name comes before these fields, and may itself hold spaces and brackets.
     const fields = text.slice(text.lastIndexOf(")") + 2).split(" ", 20);
+    const flags = Number(fields[6]);
     return {
       pid,
       parent: Number(fields[1]),
       group: Number(fields[2]),
       session: Number(fields[3]),
       started: Number(fields[19]),
-      dead: fields[0] === "Z" && Number(fields[17]) <= 1,
-      kernel: (Number(fields[6]) & PF_KTHREAD) !== 0,
+      dead: (fields[0] === "Z" || (flags & PF_EXITING) !== 0) && Number(fields[17]) <= 1,
+      kernel: (flags & PF_KTHREAD) !== 0,
     };
   } catch {
     return undefined;

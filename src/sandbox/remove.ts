@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
-import { lstatSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { lstatSync, readdirSync, unlinkSync } from "node:fs";
+import { rm, rmdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 
@@ -9,7 +9,7 @@ const SMALL_TREE = 200;
 
 /** Removes a temporary folder, even where an agent left read-only or endlessly deep ones. It never throws. */
 export async function removeTree(dir: string): Promise<void> {
-  if (removeSmall(dir) || (await succeeds("rm", "-rf", resolve(dir)))) return;
+  if ((await removeSmall(dir)) || (await succeeds("rm", "-rf", resolve(dir)))) return;
   await succeeds("chmod", "-R", "u+rwX", resolve(dir));
   if (await succeeds("rm", "-rf", resolve(dir))) return;
   // A full process table leaves no room for `rm`.
@@ -17,7 +17,7 @@ export async function removeTree(dir: string): Promise<void> {
 }
 
 /** Follows no link. It gives up, with part of the work done, on a large tree or any error. */
-function removeSmall(root: string): boolean {
+async function removeSmall(root: string): Promise<boolean> {
   try {
     const stats = lstatSync(root, { throwIfNoEntry: false });
     if (!stats) return true;
@@ -33,7 +33,8 @@ function removeSmall(root: string): boolean {
         else unlinkSync(`${folder}/${entry.name}`);
       }
     }
-    for (const folder of folders.reverse()) rmdirSync(folder);
+    // Freeing a folder's block can wait for the disk, which must not hold up the agents' output.
+    for (const folder of folders.reverse()) await rmdir(folder);
     return true;
   } catch {
     return false;
