@@ -15,11 +15,10 @@ export function escapeWorkflowCommands(text: string): string {
 }
 
 /**
- * Only a whole line shows whether a text is a command, so this is done on the stream, after all layout. Unless GitHub's
- * runner or Azure's agent has set its variable, the stream is left as it is.
+ * Only a whole line shows whether a text is a command, so this is done on the stream, after all layout. It is done
+ * outside CI too: a container in a job lacks the runner's variables, and saved output may be printed by a later step.
  */
 export function escapeWorkflowCommandsOn(stream: NodeJS.WriteStream): void {
-  if (!process.env.GITHUB_ACTIONS && !process.env.TF_BUILD) return;
   const write = stream.write;
   stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean =>
     Reflect.apply(write, stream, [typeof chunk === "string" ? escapeWorkflowCommands(chunk) : chunk, ...rest]);

@@ -19,7 +19,7 @@ test("commands are escaped after any line break and any space, and other text is
   expect(escapeWorkflowCommands(plain)).toBe(plain);
 });
 
-test("on a runner, no command prints an agent's or a log's text as a workflow command, and JSON keeps its value", async () => {
+test("no command prints an agent's or a log's text as a workflow command, and JSON keeps its value", async () => {
   const findings = [{ file: "src/cart.js", line: 10, description: LOUD }];
   const made = shop(
     {
@@ -28,21 +28,13 @@ test("on a runner, no command prints an agent's or a log's text as a workflow co
     },
     { "tau.json": tau2({ t: [cancel("A")] }, [{ task: "t", calls: [cancel(LOUD)] }]) },
   );
-  const env = { GITHUB_ACTIONS: "true" };
-  const results = [await made.cli(["run"], { env })];
+  const results = [await made.run()];
   for (const line of ["show shop/loud/1", "show shop/crash/1", "drift tau.json --show t", "export shop/loud/1"])
-    results.push(await made.cli(line.split(" "), { env }));
-  const json = await made.cli(["drift", "tau.json", "--json"], { env: { TF_BUILD: "True" } });
+    results.push(await made.cli(line.split(" ")));
+  const json = await made.cli(["drift", "tau.json", "--json"]);
   for (const { stdout, stderr, command } of [...results, json]) {
     expect(stdout + stderr, command).toContain("[error]three");
     expect(findCommands(`${stdout}\n${stderr}`), command).toEqual([]);
   }
   expect(JSON.parse(json.stdout).files[0].conversations[0].drifted[0].call.arguments.order_id).toBe(LOUD);
-});
-
-test("away from a runner, an agent's text is printed as it is", async () => {
-  const made = shop({ crash: { before: `console.error(${JSON.stringify(LOUD)}); process.exit(1);` } });
-  await made.run();
-  const { stdout } = await made.cli(["show", "shop/crash/1"], { env: { CI: "true" } });
-  for (const line of LOUD.split("\n")) expect(stdout).toContain(line);
 });
