@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import glob from "fast-glob";
 import { expect, test } from "vitest";
+import { needProgram } from "../support/needs.ts";
 import { bin, project } from "../support/project.ts";
 import { NEAR, reviewedShop, signSpec, verdict } from "../support/rulings.ts";
 import { outFaults } from "../support/schemas.ts";
@@ -381,3 +382,12 @@ test.each([{ follows: "main" }, {}])(
     }
   },
 );
+
+test("attempts from different sandboxes are merged with a warning, and the summary says that they are mixed", async (context) => {
+  needProgram(context, "bwrap");
+  const { cli, merge, summary } = machines();
+  for (const mode of ["none", "bwrap"]) await cli(["run", "--agent", "honest", "--sandbox", mode, "--out", mode]);
+  const { stderr } = await merge("none bwrap");
+  expect(stderr).toContain("the sandboxes differ (none in none, bwrap in bwrap). Each attempt records its own.");
+  expect(summary()).toMatchObject({ sandbox: "mixed", attempts: { graded: 2 } });
+});

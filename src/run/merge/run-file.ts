@@ -104,12 +104,12 @@ function joinEntry(versions: Versions<PlanEntry>, { problems }: Remarks): PlanEn
   return { task, agent, arm, trials: 0, settings, generation: first.generation };
 }
 
-/** The merged folder claims no sandbox unless every source had one. */
+/** What the summary says until an attempt is stored. It claims no sandbox unless every source had one. */
 function joinSandboxes(sources: Source[], { warnings }: Remarks): string {
   const modes = new Set(sources.map(({ run }) => run.sandbox));
   const mode = modes.has("none") ? "none" : (sources[0]?.run.sandbox ?? "none");
   const list = sources.map(({ dir, run }) => `${run.sandbox} in ${dir}`).join(", ");
-  if (modes.size > 1) warnings.push(`the sandboxes differ (${list}). The summary says "${mode}".`);
+  if (modes.size > 1) warnings.push(`the sandboxes differ (${list}). Each attempt records its own.`);
   return mode;
 }
 
