@@ -1,5 +1,5 @@
 import type { Code, Syntax, Variable } from "../language/language.ts";
-import { fieldOf, hasKind, nodesOfKind, partsOf, type SyntaxNode } from "../language/node.ts";
+import { fieldOf, hasKind, type MaybeNode, nodesOfKind, partsOf, type SyntaxNode } from "../language/node.ts";
 import { enclosingFunction } from "../language/tree.ts";
 
 const OPPOSITES = [
@@ -10,25 +10,43 @@ const OPPOSITES = [
   .flatMap((line) => line.split(","))
   .map((pair) => pair.split(" "));
 
+/** A statement or a parameter. Its variables are read on first use, since finding their types can be slow. */
+interface Declarer {
+  node: SyntaxNode;
+  end: number;
+  variables?: Variable[];
+}
+
+/** For each file, the parts of its blocks and parameter lists, by their ids. Every mention of a variable needs them. */
+const declarers = new WeakMap<Code, Map<number, Declarer[]>>();
+
 /** The local variables that are declared before this node, innermost block first, then its function's parameters. */
-export function variablesInScope(node: SyntaxNode, syntax: Syntax): Variable[] {
-  const owner = enclosingFunction(node, syntax);
-  if (!owner) return [];
+export function variablesInScope(node: SyntaxNode, code: Code): Variable[] {
+  const { syntax } = code.language;
+  const ancestors = node.ancestors();
+  const depth = ancestors.findIndex((outer) => hasKind(outer, syntax.kinds.function));
+  if (depth < 0) return [];
   const at = node.range().start.index;
-  const locals: Variable[] = [];
-  for (const outer of node.ancestors()) {
-    if (outer.id() === owner.id()) break;
-    if (!hasKind(outer, syntax.kinds.scope)) continue;
-    for (const statement of partsOf(outer)) {
-      if (statement.range().end.index > at) break;
-      locals.push(...syntax.readDeclaration(statement));
-    }
-  }
-  const parameters = partsOf(fieldOf(owner, "parameters")).filter((one) => one.range().end.index <= at);
-  const variables = [...locals, ...parameters.flatMap((parameter) => syntax.readParameter(parameter))];
+  const readBefore = (list: MaybeNode, read: (part: SyntaxNode) => Variable[]): Variable[] =>
+    listDeclarers(list, code)
+      .filter(({ end }) => end <= at)
+      .flatMap((part) => (part.variables ??= read(part.node)));
+  const scopes = ancestors.slice(0, depth).filter((outer) => hasKind(outer, syntax.kinds.scope));
+  const variables = [
+    ...scopes.flatMap((scope) => readBefore(scope, (statement) => syntax.readDeclaration(statement))),
+    ...readBefore(fieldOf(ancestors[depth], "parameters"), (parameter) => syntax.readParameter(parameter)),
+  ];
   // A variable that is shadowed may have another type than the one that its name now means.
   const isVisible = (one: Variable): boolean => variables.find(({ name }) => name === one.name) === one;
   return syntax.checksTypes ? variables.filter(isVisible) : variables;
+}
+
+function listDeclarers(list: MaybeNode, code: Code): Declarer[] {
+  if (!list) return [];
+  const known = declarers.get(code) ?? new Map<number, Declarer[]>();
+  const parts = known.get(list.id()) ?? partsOf(list).map((node) => ({ node, end: node.range().end.index }));
+  declarers.set(code, known.set(list.id(), parts));
+  return parts;
 }
 
 /** Whether one could be typed for the other: `start` and `end`, `userId` and `orderId`, two of one declared type. */

@@ -1,4 +1,4 @@
-import type { Syntax, Variable } from "../../language/language.ts";
+import type { Code, Variable } from "../../language/language.ts";
 import type { SyntaxNode } from "../../language/node.ts";
 import { BACKWARDS, splitKeywords } from "../keywords.ts";
 import { type Operator, quote } from "../operator.ts";
@@ -19,7 +19,9 @@ const KEYWORDS = [
 export const swappedArguments: Operator = {
   name: "swapped-arguments",
   appliesTo: (kinds) => [...kinds.call, ...kinds.construction],
-  mutate(node, { text, language: { syntax } }) {
+  mutate(node, code) {
+    const { text } = code;
+    const { syntax } = code.language;
     const { name, args } = syntax.readCall(node);
     const functionName = name?.text() ?? "";
     if (args.length < 2 || COMMUTATIVE.test(functionName)) return undefined;
@@ -27,7 +29,7 @@ export const swappedArguments: Operator = {
       const first = args[index - 1];
       if (!first || ![first, second].every((one) => NAME.test(one.text()))) continue;
       if ([first, second].every((one) => INTERCHANGEABLE.test(one.text()))) continue;
-      if (!areConfusable(lookUpVariable(first, syntax), lookUpVariable(second, syntax), syntax)) continue;
+      if (!areConfusable(lookUpVariable(first, code), lookUpVariable(second, code), syntax)) continue;
       const [a, b] = [first.range(), second.range()];
       return {
         start: a.start.index,
@@ -44,6 +46,6 @@ export const swappedArguments: Operator = {
   },
 };
 
-function lookUpVariable(node: SyntaxNode, syntax: Syntax): Variable {
-  return variablesInScope(node, syntax).find(({ name }) => name === node.text()) ?? { name: node.text() };
+function lookUpVariable(node: SyntaxNode, code: Code): Variable {
+  return variablesInScope(node, code).find(({ name }) => name === node.text()) ?? { name: node.text() };
 }

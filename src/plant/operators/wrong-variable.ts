@@ -15,7 +15,7 @@ export const wrongVariable: Operator = {
   mutate(node, code) {
     const { syntax } = code.language;
     if (!isRead(node, syntax)) return undefined;
-    const variables = variablesInScope(node, syntax);
+    const variables = variablesInScope(node, code);
     const right = variables.find(({ name }) => name === node.text());
     if (!right) return undefined;
     const neighbours = (node.parent()?.text() ?? "").split(/[^\w$]+/);
