@@ -1,3 +1,4 @@
+import { groupBy } from "../input/group.ts";
 import { type Bounds, bootstrapShare, boundsAt } from "./bootstrap.ts";
 
 export interface Observation {
@@ -16,11 +17,13 @@ export function measureSeparation(
   const levels = [...new Set(clusters.flat().map((one) => one.value))].sort((a, b) => a - b);
   const ranks = new Map(levels.map((level, rank) => [level, rank]));
   // Each distinct value has two bins: one for its negatives, then one for its positives.
-  const bins = clusters.map((cluster) => cluster.map((one) => 2 * (ranks.get(one.value) ?? 0) + Number(one.positive)));
+  const bins = clusters.map((cluster) =>
+    countEach(cluster.map((one) => 2 * (ranks.get(one.value) ?? 0) + Number(one.positive))),
+  );
   const tally = (draws: Uint32Array): Tally => {
     const counts = new Float64Array(2 * levels.length);
     for (let at = 0; at < bins.length; at++) {
-      for (const bin of bins[at] as number[]) (counts[bin] as number) += draws[at] as number;
+      for (const { bin, size } of bins[at] ?? []) (counts[bin] as number) += size * (draws[at] as number);
     }
     return tallyBins(counts);
   };
@@ -35,6 +38,10 @@ export function measureSeparation(
   if (fewest < 2) return { auc, p, low: null, high: null };
   if (auc === 0 || auc === 1 || p === null) return { auc, p, ...boundsAt(auc, fewest) };
   return { auc, p, ...bootstrapShare(clusters.length, (draws) => computeAuc(tally(draws))) };
+}
+
+function countEach(bins: number[]): { bin: number; size: number }[] {
+  return [...groupBy(bins, String)].map(([bin, { length }]) => ({ bin: Number(bin), size: length }));
 }
 
 interface Tally {
