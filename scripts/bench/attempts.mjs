@@ -8,6 +8,7 @@ import { timePromptfoo } from "./promptfoo.mjs";
 
 const FEW = scaled(100);
 const [MANY, FILES, HEAP] = [10 * FEW, 10, 64];
+const ROUNDS = scaled(3);
 const LIMITS = { none: 1.25, bwrap: 1.5 };
 const OTHER_TOOLS = [
   { name: "promptfoo", installed: process.env.BENCH_PROMPTFOO, time: timePromptfoo },
@@ -21,11 +22,14 @@ await inScratch(async (root, env) => {
   const { mode, why } = await chooseSandbox("auto");
   if (why) console.error(`The sandboxed row is left out: ${why}`);
 
-  // Half of the starts come before and half after, so that a drift in the machine's load favours neither side.
-  let floor = await timeStarts(agent, MANY / 2, { cwd, env });
-  const times = { none: await run(MANY, "none"), ...(mode === "bwrap" && { bwrap: await run(MANY, "bwrap") }) };
-  floor += await timeStarts(agent, MANY / 2, { cwd, env });
-  const few = await run(FEW, mode);
+  // A shared machine's speed changes from minute to minute, so the measurements take turns and the best of each counts.
+  let [floor, few] = [Infinity, Infinity];
+  const times = { none: Infinity, ...(mode === "bwrap" && { bwrap: Infinity }) };
+  for (let round = 0; round < ROUNDS; round++) {
+    floor = Math.min(floor, await timeStarts(agent, MANY, { cwd, env }));
+    for (const sandbox of Object.keys(times)) times[sandbox] = Math.min(times[sandbox], await run(MANY, sandbox));
+    few = Math.min(few, await run(FEW, mode));
+  }
 
   const note = `${CONCURRENCY} at a time, ${HEAP} MB heap`;
   for (const [sandbox, seconds] of Object.entries(times)) {

@@ -25,6 +25,7 @@ export async function inScratch(work) {
     for (const dir of [env.HOME, env.TMPDIR]) mkdirSync(dir);
     return await work(root, env);
   } finally {
+    process.off("exit", remove);
     remove();
   }
 }
