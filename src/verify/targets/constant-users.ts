@@ -26,10 +26,11 @@ export async function findConstantUsers(change: Change, changed: ChangedFile[]):
     const text = readChangeSource(change, "after", file) ?? "";
     const isMentioned = ({ name }: Constant) => text.includes(name);
     if (text.length > MAX_SOURCE || !homes.some((home) => home.constants.some(isMentioned))) continue;
-    const visible = [file, ...listImportedFiles(file, await openSources(change, runtime))];
-    const constants = homes.flatMap((home) => (visible.includes(home.file) ? home.constants.filter(isMentioned) : []));
-    const parsed = constants.length > 0 && (await parseSourceFile(file, text));
+    const parsed = await parseSourceFile(file, text);
     if (!parsed) continue;
+    const visible = [file, ...listImportedFiles(file, parsed.code.root, await openSources(change, runtime))];
+    const constants = homes.flatMap((home) => (visible.includes(home.file) ? home.constants.filter(isMentioned) : []));
+    if (constants.length === 0) continue;
     const uses = findUses(parsed.code, constants);
     for (const definition of parsed.definitions) {
       const own = uses.filter(({ line }) => findOwners(parsed, line).includes(definition));

@@ -4,8 +4,12 @@ import type { Sources } from "../attack/sources.ts";
 const DJANGO_SETTINGS = /(?:^|\/)settings(?:\.py$|\/)/;
 
 /** The files of the tree that a file imports, anywhere in its code. */
-export function listImportedFiles(importer: string, { language, files, parse, findModule }: Sources): string[] {
-  const modules = (language === "python" ? listPythonModules : listScriptModules)(parse(importer));
+export function listImportedFiles(
+  importer: string,
+  root: SyntaxNode,
+  { language, files, findModule }: Sources,
+): string[] {
+  const modules = (language === "python" ? listPythonModules : listScriptModules)(root);
   // Django hands out the project's settings under a name of its own.
   const settings = modules.includes("django.conf.settings") ? files.filter((file) => DJANGO_SETTINGS.test(file)) : [];
   return [...modules.flatMap((written) => findModule(written, importer) ?? []), ...settings];

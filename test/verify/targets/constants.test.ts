@@ -120,3 +120,12 @@ test("a changed Django setting makes a target of a function that reads it from d
   const { targets } = await find(before, { "site/settings.py": "MOST = 2\n" });
   expect(targets.map(({ ref }) => ref)).toEqual(["shop/views.py::cap"]);
 });
+
+test("a file of over 500,000 characters uses the changed constant that it imports", async () => {
+  const user = `from limits import MOST\n\n# ${"x".repeat(500_000)}\n\ndef cap():\n    return MOST\n`;
+  const { targets } = await find(
+    { "limits.py": "MOST = 1\n", "a.py": user },
+    { "limits.py": "MOST = 2\n", "a.py": user },
+  );
+  expect(targets).toMatchObject([{ changedLines: [6], constants: ["MOST"] }]);
+});
