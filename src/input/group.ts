@@ -8,3 +8,9 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
   }
   return groups;
 }
+
+export function countEach<T>(items: T[]): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}

@@ -13,7 +13,8 @@ import { readIds } from "./session.ts";
 
 /** An attempt as one ATIF document. Imported again, it gets the same verdict. */
 export function exportAttempt({ out, run, slot, dir, record }: LocatedAttempt): object {
-  const damage = openDamageCheck(out, run)(slot, record);
+  const tasks = run.tasks.filter(({ id }) => id === slot.task);
+  const damage = openDamageCheck(out, { ...run, tasks })(slot, record);
   if (damage !== undefined) throw new InputError({ file: dir, message: `cannot be exported: ${damage}` });
   const logs = record.logs.map((log) => join(dir, log));
   const { task, trial, arm, seed, outcome, failure, workspace } = record;

@@ -28,7 +28,7 @@ export function selectTrials(entries: PlanEntry[], most = Number.POSITIVE_INFINI
 }
 
 /** A folder that says only `rerunning` does not say of what, so that rerun is taken to name the whole plan. */
-export function listOpenReruns(run: RunFile): Selection[] {
+function listOpenReruns(run: RunFile): Selection[] {
   return run.reruns ?? (run.rerunning ? [selectTrials(run.plan)] : []);
 }
 
@@ -62,13 +62,14 @@ export function closeReruns(out: string, run: RunFile, finished: Slot[], tasks: 
   setOpenReruns(run, open);
 }
 
-export function setOpenReruns(run: RunFile, reruns: Selection[]): void {
+function setOpenReruns(run: RunFile, reruns: Selection[]): void {
   run.rerunning = reruns.length > 0;
   run.reruns = run.rerunning ? reruns : undefined;
 }
 
 /** Makes the stored results of these attempts no longer count, nor those of the arms that start from them. */
 export function supersede(run: RunFile, slots: Slot[], tasks: Task[]): void {
+  if (slots.length === 0) return;
   const names = new Set(slots.map(attemptName));
   for (const entry of run.plan) {
     const own = [...listSlots([entry])];

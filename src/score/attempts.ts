@@ -70,7 +70,7 @@ export function openDamageCheck(out: string, run: RunFile): (slot: Slot, record:
   const scorers = new Map(run.tasks.map((task) => [task.id, openTaskScoring(task, blobs, rulings).scorer]));
   return (slot, record) => {
     const damage = findDamage(out, slot, record);
-    if (damage !== undefined) return `${damage}. Restore it, or ${describeRepeat(record)}.`;
+    if (damage !== undefined) return addRemedy(damage, record);
     // Only its kind knows which blobs an attempt needs. No other fault in scoring is mended by a new attempt.
     const scorer = scorers.get(slot.task);
     try {
@@ -82,8 +82,8 @@ export function openDamageCheck(out: string, run: RunFile): (slot: Slot, record:
   };
 }
 
-function describeRepeat({ source }: AttemptRecord): string {
-  return source ? "import the session again" : "repeat the attempt with --retry-errors";
+function addRemedy(damage: string, { source }: AttemptRecord): string {
+  return `${damage}. Restore it, or ${source ? "import the session again" : "repeat the attempt with --retry-errors"}.`;
 }
 
 function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): TaskScoring {
@@ -97,7 +97,7 @@ function openTaskScoring(task: StoredTask, blobs: Blobs, rulings: Rulings): Task
 
 function gradeAttempt(task: TaskScoring, record: AttemptRecord, slot: Slot, out: string): GradedWithClaims {
   const damage = findDamage(out, slot, record);
-  if (damage !== undefined) return errorGrade(task, `${damage}. Restore it, or ${describeRepeat(record)}.`);
+  if (damage !== undefined) return errorGrade(task, addRemedy(damage, record));
   if (!task.scorer) return errorGrade(task, task.cause);
   try {
     return scoreWithClaims(task.scorer, record, attemptDir(out, slot));

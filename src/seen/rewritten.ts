@@ -1,3 +1,4 @@
+import { countEach } from "../input/group.ts";
 import { normaliseSpacing } from "./corpus.ts";
 import { isBlank, unseenRanges } from "./ranges.ts";
 import type { Range, ScopeFile } from "./types.ts";
@@ -51,12 +52,6 @@ function listTokens(line: string): string[] {
 
 function listWords(line: string): string[] {
   return line.toLowerCase().match(WORD) ?? [];
-}
-
-function countEach(items: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
 }
 
 function takeOne(counts: Map<string, number>, item: string): boolean {

@@ -1,4 +1,4 @@
-import { groupBy } from "../input/group.ts";
+import { countEach } from "../input/group.ts";
 import { type Bounds, bootstrapShare, boundsAt } from "./bootstrap.ts";
 
 export interface Observation {
@@ -23,7 +23,7 @@ export function measureSeparation(
   const tally = (draws: Uint32Array): Tally => {
     const counts = new Float64Array(2 * levels.length);
     for (let at = 0; at < bins.length; at++) {
-      for (const { bin, size } of bins[at] ?? []) (counts[bin] as number) += size * (draws[at] as number);
+      for (const [bin, size] of bins[at] ?? []) (counts[bin] as number) += size * (draws[at] as number);
     }
     return tallyBins(counts);
   };
@@ -38,10 +38,6 @@ export function measureSeparation(
   if (fewest < 2) return { auc, p, low: null, high: null };
   if (auc === 0 || auc === 1 || p === null) return { auc, p, ...boundsAt(auc, fewest) };
   return { auc, p, ...bootstrapShare(clusters.length, (draws) => computeAuc(tally(draws))) };
-}
-
-function countEach(bins: number[]): { bin: number; size: number }[] {
-  return [...groupBy(bins, String)].map(([bin, { length }]) => ({ bin: Number(bin), size: length }));
 }
 
 interface Tally {

@@ -1,5 +1,5 @@
 import { deriveSeed } from "../stats/random.ts";
-import type { PlanEntry, RunFile } from "./run-file.ts";
+import { findEntry, type PlanEntry, type RunFile } from "./run-file.ts";
 
 /** Every agent and arm gets the same seed in a trial, so that their attempts can be compared in pairs. */
 export function findTrialSeed(run: RunFile, task: string, trial: number): number {
@@ -33,7 +33,7 @@ export function addTrials(run: RunFile, entry: PlanEntry, count: number): void {
     entry.trials = Math.max(entry.trials, count);
     return;
   }
-  const main = run.plan.find(({ task, agent, arm }) => task === entry.task && agent === entry.agent && arm === "");
+  const main = findEntry(run.plan, { ...entry, arm: "" });
   const trials = new Set(listTrials(entry));
   for (const trial of main ? listTrials(main) : []) if (trials.size < count) trials.add(trial);
   const seeds = new Set([...trials].map((trial) => findTrialSeed(run, entry.task, trial)));

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { formatProblem } from "../../input/error.ts";
-import { csvCell } from "../../input/inert.ts";
+import { csvLine } from "../../input/inert.ts";
 import { writeDerived } from "../../store/derived.ts";
 import { jsonText } from "../../store/file.ts";
 import { openStreamedFile } from "../../store/streamed-file.ts";
@@ -83,7 +83,5 @@ function renderCsv({ files }: DriftResult): string {
   const rows = files.flatMap(({ file, domain, conversations }) =>
     conversations.map((conversation) => [file, domain, ...COLUMNS.map((column) => conversation[column])]),
   );
-  return [["file", "domain", ...COLUMNS], ...rows]
-    .map((row) => `${row.map((value) => csvCell(typeof value === "boolean" ? String(value) : value)).join(",")}\n`)
-    .join("");
+  return [["file", "domain", ...COLUMNS], ...rows].map(csvLine).join("");
 }

@@ -51,7 +51,8 @@ function scorePatch(
 ): Graded<PatchScore> {
   const { feedback, budget, checks } = readPatchDetail(record);
   // The patch is shown beside its score, so a damaged file of it fails the attempt.
-  for (const { hash } of checks.flatMap(({ patch }) => patch)) if (hash !== null) blobs.get(hash);
+  const hashes = checks.flatMap(({ patch }) => patch.flatMap(({ hash }) => hash ?? []));
+  for (const hash of new Set(hashes)) blobs.get(hash);
   const verifications = checks.map(({ evidence }) =>
     evidence === undefined ? undefined : decide(readEvidence(evidence, blobs)),
   );

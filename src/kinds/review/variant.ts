@@ -1,4 +1,4 @@
-import { compareText, hashOf } from "../../input/hash.ts";
+import { compareText, EMPTY_HASH, hashOf } from "../../input/hash.ts";
 import { decodeText, splitLines } from "../../input/text.ts";
 import type { Range } from "../../seen/types.ts";
 import { diffSnapshots } from "../../task/change.ts";
@@ -10,8 +10,6 @@ import { hashEdit } from "./key.ts";
 import { openForPlanting } from "./source.ts";
 import type { ReviewSpec } from "./spec.ts";
 import type { Layout } from "./types.ts";
-
-const EMPTY_HASH = hashOf("");
 
 /** What `buildVariant` needs of a task. */
 export interface Plantable {

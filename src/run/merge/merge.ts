@@ -6,7 +6,6 @@ import { attemptName } from "../../store/attempts.ts";
 import { copyBlobs } from "../../store/blobs.ts";
 import { mergeRulings } from "../../store/rulings.ts";
 import { entryKey, type RunFile, writeRun } from "../../store/run-file.ts";
-import { writeGitFiles } from "../../store/transport.ts";
 import { setTrials } from "../../store/trials.ts";
 import type { Summary } from "../../summary/types.ts";
 import { copyAttempts } from "./attempts.ts";
@@ -43,7 +42,6 @@ export async function merge({ dirs, out, warn = () => {} }: MergeOptions): Promi
     for (const dir of folders) copyBlobs(dir, staging);
     mergeRulings(folders, staging, warn);
     copyAttempts(staging, numbering.trials);
-    writeGitFiles(staging);
     writeRun(staging, run);
     return scoreOut(staging);
   });

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import { z } from "zod";
+import { tryOrUndefined } from "../../../input/error.ts";
 import { compareText } from "../../../input/hash.ts";
 import { decodeText, isBinary, splitLines } from "../../../input/text.ts";
 import type { AttemptRecord } from "../../../store/attempt-record.ts";
@@ -56,14 +57,10 @@ type Patched = Map<string, string | null>;
 
 function readVersions(record: AttemptRecord, blobs: Blobs): { fixture: Patched; patches: Patched[] } | undefined {
   const byPath = (files: { path: string; hash: string | null }[]) => new Map(files.map((one) => [one.path, one.hash]));
-  try {
-    return {
-      fixture: byPath(fixtureSchema.parse(blobs.getJson(record.files))),
-      patches: readPatchDetail(record).checks.map(({ patch }) => byPath(patch)),
-    };
-  } catch {
-    return undefined;
-  }
+  return tryOrUndefined(() => ({
+    fixture: byPath(fixtureSchema.parse(blobs.getJson(record.files))),
+    patches: readPatchDetail(record).checks.map(({ patch }) => byPath(patch)),
+  }));
 }
 
 export function diffFile({ path, before, after, marked }: FileEdit, blobs: Blobs): FileDiff {
@@ -88,11 +85,7 @@ export function diffFile({ path, before, after, marked }: FileEdit, blobs: Blobs
 }
 
 function readBlob(hash: string | null, blobs: Blobs): Buffer | undefined {
-  try {
-    return hash === null ? Buffer.alloc(0) : blobs.get(hash);
-  } catch {
-    return undefined;
-  }
+  return hash === null ? Buffer.alloc(0) : tryOrUndefined(() => blobs.get(hash));
 }
 
 function compareLines(old: string[], now: string[]): HunkLine[] {
